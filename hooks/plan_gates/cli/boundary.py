@@ -1,0 +1,58 @@
+"""Where errors become exit statuses, and text reaches the terminal."""
+
+import io
+import os
+import sys
+from collections.abc import Callable, Sequence
+from typing import TextIO
+
+from plan_gates.core.errors import UsageError
+from plan_gates.core.text import printable
+
+PASSED, BLOCKED, BAD_USAGE, INTERRUPTED = 0, 1, 2, 130
+
+
+def guarded(program: str, command: Callable[[list[str]], int], argv: Sequence[str] | None) -> int:
+    """Run the command, and end in an exit status whatever happens."""
+    if argv is None and sys.getfilesystemencoding() != "utf-8" and not sys.flags.utf8_mode:
+        # Plans and git spell file names in UTF-8, whatever the locale says.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+    try:
+        return command(list(sys.argv[1:] if argv is None else argv))
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except (UsageError, OSError) as error:
+        say(f"{program}: error: {error}")
+    except Exception as error:
+        if os.environ.get("PLAN_GATES_DEBUG"):
+            raise
+        say(
+            f"{program}: internal error, so nothing passed: {error!r}. PLAN_GATES_DEBUG=1 shows where."
+        )
+    return BAD_USAGE
+
+
+def emit(text: str, stream: TextIO | None = None) -> None:
+    """Write to stdout or the stream. A reader that has gone away changes nothing about the verdict."""
+    stream = stream or sys.stdout
+    if stream is None or not text:
+        return
+    try:
+        stream.write(text)
+        stream.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def say(line: str) -> None:
+    """One line on stderr."""
+    if sys.stderr is not None:
+        emit(f"{printable(line)}\n", sys.stderr)
+
+
+def wants_colour() -> bool:
+    is_terminal = sys.stdout is not None and sys.stdout.isatty()
+    return is_terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"

@@ -1,0 +1,87 @@
+"""The command lines of the gates."""
+
+import os
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from plan_gates import __version__
+from plan_gates.core.findings import SEVERITIES
+from plan_gates.gates.contract import Options
+
+if TYPE_CHECKING:
+    from argparse import ArgumentParser
+
+FORMATS = ("text", "json", "toon", "sarif", "github")
+
+
+class Flags:
+    """A parsed command line. These are the defaults, so plain file names need no parser."""
+
+    files: Sequence[str] = ()
+    format: str | None = None
+    fail_on = "medium"
+    fix = False
+    diff = False
+    no_baseline = False
+    root = "."
+    path: Sequence[str] | None = None
+    check = False
+    audit = False  # findings are listed, and only a file that could not be read fails the run
+
+    def options(self) -> Options:
+        return Options(**{name: value for name, value in vars(self).items() if name in Options._fields})
+
+
+def _switch(about: str) -> dict[str, Any]:
+    return {"action": "store_true", "help": about}
+
+
+_COMMON: dict[str, dict[str, Any]] = {
+    "--format": {"choices": FORMATS, "help": "how to print findings (default: text)"},
+    "--fail-on": {"choices": list(SEVERITIES), "help": "the lowest severity that blocks (default: medium)"},
+    "--fix": _switch("mend what has one right answer; exits 1 if a file changed"),
+    "--diff": _switch("print what --fix would change, and write nothing"),
+    "--no-baseline": _switch("also report the findings that the baseline accepts"),
+}
+_OWN: dict[str, dict[str, Any]] = {
+    "--root": {"metavar": "DIR", "help": "audit this folder instead of the current one"},
+    "--path": {"metavar": "FILE", "action": "append", "help": "audit this file, relative to --root; may be repeated"},
+    "--check": _switch("make an audit exit 1 on a leak"),
+    "--strict": _switch("only [to-be-created] excuses an absent path"),
+    "--include-finished": _switch("check finished plans too"),
+    "--from-ref": {"metavar": "REF", "help": "judge the changes since this commit, not the staged ones"},
+    "--to-ref": {"metavar": "REF", "help": "with --from-ref: where the changes end (default: HEAD)"},
+    "--strict-design-refs": _switch("make a story without design_refs critical"),
+    "--sidecar": {"metavar": "PLAN", "help": "the plan.json to use instead of the one beside the TRD"},
+    "--prd": {"metavar": "PRD", "help": "the PRD to use instead of the one beside the TRD"},
+}
+
+
+def parse_flags(program: str, about: str, own_flags: Sequence[str], argv: Sequence[str]) -> Flags:
+    flags = Flags()
+    # pre-commit puts no `--` before file names, so `-draft.plan.md` looks like a flag.
+    dashed = [each for each in argv if each.startswith("-") and {".", "/"} & set(each) and os.path.lexists(each)]
+    argv = [each for each in argv if each not in dashed]
+    if any(each.startswith("-") for each in argv):
+        split = argv.index("--") if "--" in argv else len(argv)
+        _parser(program, about, own_flags).parse_intermixed_args(argv[:split], flags)
+        argv = [*flags.files, *argv[split + 1 :]]
+    flags.files = [*argv, *dashed]
+    return flags
+
+
+def _parser(program: str, about: str, own_flags: Sequence[str]) -> "ArgumentParser":
+    from argparse import ArgumentParser
+
+    parser = ArgumentParser(
+        prog=program,
+        description=about,
+        epilog="Exit status: 0 if nothing blocks, 1 if something does, 2 for bad usage or configuration.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("files", nargs="*", metavar="FILE", help="files to check, or folders to search (default: all)")
+    for name, settings in (_COMMON | {name: _OWN[name] for name in own_flags}).items():
+        parser.add_argument(name, **settings)
+    parser.add_argument("-v", "--verbose", action="store_true", help="also tell what passed, and why")
+    parser.add_argument("--version", action="version", version=f"plan-gates {__version__}")
+    return parser

@@ -1,0 +1,80 @@
+"""A project's settings, and the schema of the file that holds them."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from plan_gates.core.findings import SEVERITIES, Severity
+from plan_gates.core.globs import Globs
+
+CONFIG_FILE = ".plan-gates.yaml"
+CUE_GROUPS = {
+    "creates": "Words that say a path is new.",
+    "edits": "Words that treat a path as already there.",
+    "removes": "Words that say a path is deleted or renamed.",
+    "excuses": "Words that say a path may be absent, or is only an example.",
+    "finished": "Values of a plan's status that mean it is done.",
+}
+
+
+class Config:
+    """The settings in a document that meets `config_schema`."""
+
+    def __init__(self, document: Mapping[str, Any] | None = None) -> None:
+        document = document or {}
+        plans, safety, paths = (document.get(key) or {} for key in ("plans", "safety", "paths"))
+        rules = document.get("rules") or {}
+        # None switches the rule off.
+        self.severities: dict[str, Severity | None] = {kind: SEVERITIES.get(label) for kind, label in rules.items()}
+        self.included_plans = Globs(plans.get("include") or ())
+        self.excluded_files = Globs(plans.get("exclude") or ())
+        self.allowed_accounts = frozenset(name.casefold() for name in safety.get("allowed_accounts") or ())
+        self.ignored_paths = Globs(paths.get("ignore") or ())
+        self.strict: bool = paths.get("strict", False)
+        self.cues: dict[str, list[str]] = {name: words or [] for name, words in (paths.get("cues") or {}).items()}
+        self.retired: Mapping[str, str | None] = document.get("retired") or {}
+
+
+def config_schema(kinds: Iterable[str]) -> dict[str, Any]:
+    # Null is allowed throughout: it is what remains when a key's entries are commented out.
+    def section(description: str, **properties: Any) -> dict[str, Any]:
+        return {
+            "description": description,
+            "type": ["object", "null"],
+            "properties": properties,
+            "additionalProperties": False,
+        }
+
+    def texts(description: str) -> dict[str, Any]:
+        return {"description": description, "type": ["array", "null"], "items": {"type": "string", "minLength": 1}}
+
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": CONFIG_FILE,
+        **section(
+            "Settings of plan-gates.",
+            rules=section(
+                "A severity, or off, for a kind.", **{kind: {"enum": [*SEVERITIES, "off"]} for kind in kinds}
+            ),
+            plans=section(
+                "Which files are plans.",
+                include=texts("Globs of Markdown files that are plans, beside the usual places."),
+                exclude=texts("Globs of files that no gate checks."),
+            ),
+            safety=section(
+                "Options of check-plan-safety.",
+                allowed_accounts=texts("Accounts whose home folder a plan may name."),
+            ),
+            paths=section(
+                "Options of check-plan-paths.",
+                ignore=texts("Globs of paths that are never reported."),
+                strict={"description": "Only [to-be-created] excuses an absent path.", "type": "boolean"},
+                cues=section("More wording cues.", **{group: texts(about) for group, about in CUE_GROUPS.items()}),
+            ),
+            retired={
+                "description": "A retired path or glob, and its replacement if it has one.",
+                "type": ["object", "null"],
+                "propertyNames": {"type": "string", "minLength": 1},
+                "additionalProperties": {"type": ["string", "null"]},
+            },
+        ),
+    }

@@ -1,0 +1,84 @@
+"""Rules, and the findings that they give."""
+
+from collections.abc import Mapping
+from enum import IntEnum
+from typing import NamedTuple
+
+from plan_gates.core.errors import Unreadable
+
+
+class Severity(IntEnum):
+    REVIEW = 1
+    WARN = 2
+    MEDIUM = 3
+    HIGH = 4
+    CRITICAL = 5
+
+    @property
+    def label(self) -> str:
+        return self.name.lower()
+
+
+SEVERITIES = {severity.label: severity for severity in reversed(Severity)}
+
+
+class Example(NamedTuple):
+    """A committed repository whose first file is the one to check, and shell commands to run before checking."""
+
+    files: Mapping[str, str]
+    commands: tuple[str, ...] = ()
+
+
+class Rule(NamedTuple):
+    kind: str
+    severity: Severity
+    summary: str
+    reason: str
+    failing: Example
+    passing: Example
+    fixable: bool = False
+    on_by_default: bool = True
+
+
+class Edit(NamedTuple):
+    """Replaces `Source.text[start:end]` of the finding's file. Line ends are written as LF."""
+
+    start: int
+    end: int
+    text: str
+
+
+class Finding(NamedTuple):
+    file: str  # relative to the root, with forward slashes
+    line: int
+    column: int
+    kind: str
+    token: str
+    severity: Severity
+    message: str
+    fix: str | None
+    edits: tuple[Edit, ...] = ()  # only where there is one right answer
+    identity: str = ""  # what, beside the token, tells it from its neighbours in a baseline; never a line number
+    width: int = 1  # how many characters to mark, from the column on
+
+
+def plan_example(text: str, beside: Mapping[str, str] | None = None, *commands: str) -> Example:
+    return Example({"docs/plans/example.md": text, **(beside or {})}, commands)
+
+
+UNREADABLE = Rule(
+    "unreadable",
+    Severity.CRITICAL,
+    "The file could not be read, so it was not checked.",
+    "A file that is absent, not UTF-8, over 10 MiB or nested over 100 deep never passes. "
+    "No comment, baseline or severity hides this; `plans.exclude` leaves a file out.",
+    failing=plan_example("# Plan\n", None, "printf '\\351' >> docs/plans/example.md"),
+    passing=plan_example("# Plan\n"),
+)
+
+
+def unreadable_finding(error: Unreadable) -> Finding:
+    message = f"Not checked: {error.cause}."
+    return Finding(
+        error.file, error.line, error.column, UNREADABLE.kind, error.file, UNREADABLE.severity, message, error.fix
+    )

@@ -1,0 +1,1 @@
+"""Markdown, plan.json and the feature folder, each parsed once, with positions."""

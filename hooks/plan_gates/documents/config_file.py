@@ -1,0 +1,52 @@
+"""Reads .plan-gates.yaml, and explains what is wrong with it."""
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any
+
+from plan_gates.core.config import Config, config_schema
+from plan_gates.core.errors import UsageError
+from plan_gates.core.schema import schema_errors
+from plan_gates.core.text import nearest
+from plan_gates.documents.source import Source
+from plan_gates.documents.yaml_file import load_yaml, position_in_yaml
+
+if TYPE_CHECKING:
+    from jsonschema import ValidationError
+
+_SHAPES = {
+    "object": "a mapping (`key: value` lines)",
+    "array": "a list (`- item` lines)",
+    "string": "text (put it in quotes)",
+    "boolean": "true or false",
+}
+
+
+def parse_config(source: Source, kinds: Iterable[str]) -> Config:
+    document = load_yaml(source)
+    problems = [problem for error in schema_errors(document, config_schema(kinds)) for problem in _problems(error)]
+    if problems:
+        (line, column), message = min((position_in_yaml(source, path), message) for path, message in problems)
+        raise UsageError(f"{source.name}:{line}:{column}: {message}")
+    return Config(document)
+
+
+def _problems(error: "ValidationError") -> Iterator[tuple[list[Any], str]]:
+    path = list(error.absolute_path)
+    subject = "`" + ".".join(step for step in path if isinstance(step, str)) + "`" if path else "the file"
+    if path and not isinstance(path[-1], str):
+        subject = f"an entry of {subject}"
+    schema: Any = error.schema
+    wanted: Any = error.validator_value
+    given: Any = error.instance
+    if error.validator == "additionalProperties":
+        known = list(schema["properties"])
+        for key in given.keys() - set(known):
+            guess = nearest(str(key), known)
+            choices = "`plan-gates explain` lists the kinds." if path == ["rules"] else f"Use {', '.join(known)}."
+            yield [*path, key], f"unknown key `{key}`. " + (f"Did you mean `{guess}`?" if guess else choices)
+    elif error.validator == "enum":
+        yield path, f"{subject} must be one of {', '.join(wanted)}."
+    elif error.validator == "type":
+        yield path, f"{subject} must be {_SHAPES[wanted if isinstance(wanted, str) else wanted[0]]}."
+    else:
+        yield path, f"{subject} must not be empty."

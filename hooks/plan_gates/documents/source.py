@@ -1,0 +1,114 @@
+"""A file's text, with positions."""
+
+import codecs
+import os
+import re
+import stat
+from bisect import bisect_right
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import accumulate
+
+from plan_gates.core.errors import Unreadable
+from plan_gates.core.findings import Edit, Finding, Rule
+
+MAX_BYTES = 10 * 1024 * 1024
+MAX_DEPTH = 100
+_LINE_END = r"\r\n|\r|\n"
+
+
+class Source:
+    """`text` has LF line ends and no byte order mark; every offset counts its characters."""
+
+    def __init__(self, name: str, saved_text: str, has_bom: bool = False) -> None:
+        self.name = name
+        self.saved_text = saved_text
+        self.has_bom = has_bom
+        self.text = saved_text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in saved_text else saved_text
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *accumulate(len(line) + 1 for line in self.text.split("\n"))]
+
+    def position(self, offset: int) -> tuple[int, int]:
+        """Line and column, both from 1."""
+        line = bisect_right(self._line_starts, offset)
+        return line, offset - self._line_starts[line - 1] + 1
+
+    def line_span(self, line: int) -> tuple[int, int]:
+        """The offsets of a line, less its line end."""
+        return self._line_starts[line - 1], self._line_starts[line] - 1
+
+    def finding(
+        self,
+        rule: Rule,
+        offset: int,
+        token: str,
+        message: str,
+        fix: str | None,
+        edits: Iterable[Edit] = (),
+        identity: str = "",
+    ) -> Finding:
+        line, column = self.position(offset)
+        width = len(token) if token and self.text.startswith(token, offset) else self.line_span(line)[1] - offset
+        return Finding(
+            self.name,
+            line,
+            column,
+            rule.kind,
+            token,
+            rule.severity,
+            message,
+            fix,
+            tuple(edits),
+            identity,
+            max(width, 1),
+        )
+
+    def edited(self, edits: Iterable[Edit]) -> "Source":
+        """A copy with the edits made and every other byte kept. Of two edits that overlap, the first wins."""
+        line_ends = re.findall(_LINE_END, self.saved_text) or ["\n"]
+        extra = [0, *accumulate(len(end) - 1 for end in line_ends)]
+        pieces, done = [], 0
+        for edit in sorted(set(edits)):
+            first, last = self.position(edit.start)[0] - 1, self.position(edit.end)[0] - 1
+            start, end = edit.start + extra[first], edit.end + extra[last]
+            if start >= done:
+                line_end = line_ends[min(first, len(line_ends) - 1)]
+                pieces += [self.saved_text[done:start], edit.text.replace("\n", line_end)]
+                done = end
+        return Source(self.name, "".join(pieces) + self.saved_text[done:], self.has_bom)
+
+    def to_bytes(self) -> bytes:
+        return self.saved_text.encode("utf-8-sig" if self.has_bom else "utf-8")
+
+
+def read_source(path: str, name: str) -> Source:
+    """Read the file at `path`, which findings call `name`."""
+    try:
+        status = os.stat(path)
+        if not stat.S_ISREG(status.st_mode):
+            raise Unreadable(name, "it is not a regular file", "Name a text file.")
+        if status.st_size > MAX_BYTES:
+            raise Unreadable(name, "it is over 10 MiB", "Split it, or list it under `plans.exclude`.")
+        with open(path, "rb", buffering=0) as file:
+            return decode_source(file.read(), name)
+    except FileNotFoundError as error:
+        raise Unreadable(name, "the file does not exist", "Check the name and the working directory.") from error
+    except OSError as error:
+        cause = f"it cannot be opened ({error.strerror})"
+        raise Unreadable(name, cause, "Check its name and its permissions.") from error
+
+
+def decode_source(data: bytes, name: str) -> Source:
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        before = Source(name, error.object[: error.start].decode())
+        cause = f"it is not UTF-8 (byte 0x{error.object[error.start]:02x})"
+        raise Unreadable(name, cause, "Save it as UTF-8.", *before.position(len(before.text))) from error
+    source = Source(name, text, data.startswith(codecs.BOM_UTF8))
+    if "\0" in text:  # UTF-16 without a mark decodes, and would hide everything in it
+        cause = "it is not UTF-8 text (it holds NUL bytes, as UTF-16 and binary files do)"
+        raise Unreadable(name, cause, "Save it as UTF-8.", *source.position(source.text.index("\0")))
+    return source

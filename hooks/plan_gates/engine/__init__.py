@@ -1,0 +1,1 @@
+"""Runs gates; owns severity, silencing, the baseline and applying fixes."""

@@ -1,0 +1,72 @@
+"""Makes the edits that findings offer: first in memory, then on disk or as a diff."""
+
+import difflib
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from plan_gates.core.atomic import write_atomically
+from plan_gates.core.errors import UsageError
+from plan_gates.core.findings import Edit
+from plan_gates.documents.source import Source
+from plan_gates.documents.workspace import Workspace
+from plan_gates.engine.run import Run
+from plan_gates.repo.root import leaves
+
+# One fix can call for another: a mended `touches_lld` changes the milestone block.
+_MAX_PASSES = 5
+
+
+class Change(NamedTuple):
+    before: Source
+    after: Source
+
+
+class Draft(NamedTuple):
+    changes: list[Change]
+    refused: list[str]  # links that leave the repository
+    remaining: Run  # the findings that the changes leave
+
+
+def draft_fixes(first: Run, run_again: Callable[[], Run]) -> Draft:
+    """Fix in memory until nothing more can be fixed. The workspace then reads the fixed text."""
+    workspace, run = first.workspace, first
+    originals: dict[str, Source] = {}
+    refused: set[str] = set()
+    for _ in range(_MAX_PASSES):
+        edits: dict[str, list[Edit]] = {}
+        for finding in run.findings:
+            if finding.edits:
+                edits.setdefault(finding.file, []).extend(finding.edits)
+        refused.update(name for name in edits if links_out(workspace, name))
+        if not edits.keys() - refused:
+            break
+        for name in edits.keys() - refused:
+            source = workspace.read(name)
+            originals.setdefault(name, source)
+            workspace.drafts[name] = source.edited(edits[name])
+        run = run_again()
+    changes = (Change(originals[name], workspace.drafts[name]) for name in sorted(originals))
+    return Draft([change for change in changes if change.before.text != change.after.text], sorted(refused), run)
+
+
+def links_out(workspace: Workspace, name: str) -> bool:
+    return not name.startswith("../") and leaves(workspace.root, name)
+
+
+def save(workspace: Workspace, name: str, data: bytes) -> None:
+    if links_out(workspace, name):
+        raise UsageError(f"{workspace.shown(name)} is a link that leaves the repository, so it was not written.")
+    try:
+        write_atomically(workspace.path(name), data)
+    except OSError as error:
+        raise UsageError(f"cannot write {workspace.shown(name)}: {error.strerror}") from error
+
+
+def diff_lines(change: Change) -> Iterator[str]:
+    """A unified diff that `git apply` takes, less each line's LF."""
+    before, after = (re.findall(r"[^\n]*\n|[^\n]+", source.to_bytes().decode()) for source in change)
+    for line in difflib.unified_diff(before, after, f"a/{change.before.name}", f"b/{change.after.name}"):
+        yield line.removesuffix("\n")
+        if not line.endswith("\n"):
+            yield "\\ No newline at end of file"

@@ -1,0 +1,31 @@
+"""Opens a workspace with its settings."""
+
+import os
+from collections.abc import Sequence
+
+from plan_gates.core.config import CONFIG_FILE
+from plan_gates.core.errors import Unreadable, UsageError
+from plan_gates.documents.source import Source
+from plan_gates.documents.workspace import Workspace
+from plan_gates.engine.registry import configurable_kinds
+
+
+def open_workspace(folder: str = ".", arguments: Sequence[str] = ()) -> Workspace:
+    if not os.path.isdir(folder):
+        raise UsageError(f"{folder} is not a folder.")
+    workspace = Workspace(folder, arguments)
+    if workspace.exists(CONFIG_FILE):
+        from plan_gates.documents.config_file import parse_config
+
+        workspace.config = parse_config(read_settings_file(workspace, CONFIG_FILE), configurable_kinds())
+    elif workspace.exists(".plan-gates.yml"):
+        raise UsageError(f".plan-gates.yml is not read. Rename it to {CONFIG_FILE}.")
+    return workspace
+
+
+def read_settings_file(workspace: Workspace, name: str) -> Source:
+    """Unlike a plan, a file of settings that cannot be read stops the run."""
+    try:
+        return workspace.read(name)
+    except Unreadable as error:
+        raise UsageError(f"{name}:{error.line}:{error.column}: {error.cause}. {error.fix}") from error

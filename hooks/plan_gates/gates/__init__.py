@@ -1,0 +1,1 @@
+"""Documents and a repository view in, findings out. No gate imports another."""

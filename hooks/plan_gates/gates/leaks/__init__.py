@@ -1,0 +1,1 @@
+"""The leak gate: references that resolve on one machine only."""

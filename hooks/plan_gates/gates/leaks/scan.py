@@ -1,0 +1,140 @@
+"""Finds machine-local references in text.
+
+Each search starts from a plain substring, which is quick; patterns run only on what surrounds a hit.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from plan_gates.core.findings import Rule
+from plan_gates.gates.leaks.rules import ENV_HOME, ENV_USER, HOME_ABS_PATH, HOME_PLAN_LINK
+
+
+class Leak(NamedTuple):
+    rule: Rule
+    start: int
+    end: int
+    home_end: int  # where the home folder ends and the path below it begins
+    account: str = ""
+
+
+_REACH = 300  # how far a path's beginning is looked for
+_SLASH = r"(?:\\{0,4}/|\\{1,4}|%2[Ff]|%5[Cc])"
+_ACCOUNT = r"(?:\w|%[89A-Fa-f][0-9A-Fa-f])(?:[\w.@+-]|%20|%[89A-Fa-f][0-9A-Fa-f]){0,100}"
+_REST = r"""[^\s`'"<>|*(),;\[\]{}“”‘’、。，）」]{0,1000}"""
+_AFTER_HOME = rf"{_SLASH}({_ACCOUNT})"
+_DRIVE = rf"[A-Za-z](?::|%3[Aa]){_SLASH}"
+_PATH_CHARACTER = r"A-Za-z0-9_\u00c0-\u052f"  # scripts that set words apart with spaces
+# What may stand before `home` or `Users`, as (pattern, whether any letter case counts).
+_ROOTS = (
+    (rf"(?:(?<![A-Za-z0-9])|(?<=%2[Ff])|(?<=\\[nt])){_DRIVE}", True),
+    (rf"{_SLASH}(?:(?:mnt|cygdrive|host_mnt){_SLASH})?[a-zA-Z]{_SLASH}", True),
+    (rf"{_SLASH}{{2}}(?i:wsl(?:\.localhost|\$)){_SLASH}[\w.-]+{_SLASH}", False),
+    (r"(?:/(?:var|usr|export|System/Volumes/Data))?(?:\\{0,4}/|%2[Ff])", False),
+    (r"(?<![.:\\])\\{1,2}", False),
+)
+_WEB_SCHEMES = frozenset({"http", "https", "ws", "wss", "ftp", "s3", "gs"})
+_VARIABLE = (
+    r"\$(?:(HOME|USER)(?![A-Za-z0-9_])|\{(HOME|USER)(?:[:#%/=?+^,-][^}\n]{0,200})?\}"
+    r"|(?i:env:(USERPROFILE|USERNAME|HOMEPATH|HOME|USER)\b|\{env:(USERPROFILE|USERNAME|HOMEPATH|HOME|USER)\}))"
+    r"|%(?i:(USERPROFILE|HOMEPATH|USERNAME))%"
+)
+
+
+def scan(text: str, plan_links: bool = False) -> Iterator[Leak]:
+    folded = text.encode("ascii", "replace").lower()  # one byte for each character, so offsets agree
+    for word in (b"home", b"users"):
+        done = 0
+        for start in _occurrences(folded, word):
+            before, after = folded[start - 1 : start], folded[start + len(word) : start + len(word) + 1]
+            if start >= done and before in b"/\\-fc" and after and after in b"/\\-%":
+                find = _flattened_home if before == b"-" else _home_path
+                if leak := find(text, start, start + len(word)):
+                    done = leak.home_end
+                    yield leak
+    if b"$" in folded or b"%" in folded:
+        yield from _variables(text, folded)
+    if plan_links:
+        for link in re.finditer(r"~[/\\]\.[\w-]+[/\\]plans[/\\][\w.-]{1,200}\.(?i:md)\b", text):
+            yield Leak(HOME_PLAN_LINK, link.start(), link.end(), link.start() + 1)
+
+
+def _occurrences(folded: bytes, word: bytes) -> Iterator[int]:
+    start = folded.find(word)
+    while start >= 0:
+        yield start
+        start = folded.find(word, start + len(word))
+
+
+def _home_path(text: str, start: int, end: int) -> Leak | None:
+    word = text[start:end]
+    windows_only = word not in ("home", "Users")
+    if windows_only and not re.search(r"(?i)(?::|%3a|[/\\][a-z])(?:[/\\]+|%2f|%5c)$", text[max(start - 8, 0) : start]):
+        return None  # a route such as /users/7, and far the commonest hit
+    name = re.compile(_AFTER_HOME).match(text, end)
+    if name is None:
+        return None
+    before = text[max(start - _REACH, 0) : start].rpartition("\n")[2]
+    for pattern, any_case in _ROOTS:
+        if windows_only and not (any_case and word.lower() == "users"):
+            continue
+        root = re.compile(f"{pattern}$").search(before, max(len(before) - 80, 0))
+        if root is None or (word == "home" and (any_case or not root[0].strip("\\"))):
+            continue
+        account = name[1].rstrip(".")
+        home_end = name.start(1) + len(account)
+        path_end = _end_of_path(text, home_end)
+        if _is_absolute(before[: root.start()], root[0], text[path_end : path_end + _REACH], path_end > home_end):
+            return Leak(HOME_ABS_PATH, start - len(root[0]), path_end, home_end, account)
+    return None
+
+
+def _is_absolute(lead: str, root: str, following: str, goes_deeper: bool) -> bool:
+    """Whether a path begins after `lead`, rather than going on from it."""
+    word = re.split(r"""[\s`'"(\[|,;]""", lead)[-1]
+    if "://" in word or "%3A%2F" in word.upper() or word.endswith(":/"):
+        scheme = re.findall(r"([a-z][a-z0-9+.-]{0,30})(?::/|%3a%2f)", word.lower())
+        if scheme and scheme[-1] in _WEB_SCHEMES:
+            return goes_deeper and "?" in word and word.endswith("=")  # the value in a query is not the URL's path
+        if scheme and re.search(r"(?i)(?::|%3a)(?:/|%2f){1,2}(?:(?!%2f)[^/])*(?:/|%2f)*$", word):
+            return True
+    if root[0].isalpha():  # a drive letter
+        return True
+    if word.endswith("*"):  # emphasis closes again; a glob does not
+        return bool(re.match(r"[^*\n]*\*+(?![/.*])", following))
+    if re.search(r"(?:\\[nt]|%20|%22|%3[Dd]|^-[A-Za-z]|^_+)$", word):
+        return True
+    if word.endswith(">"):  # markup or a redirection, unless it closes a placeholder
+        return "<" not in word or following.startswith("</")
+    if word == "@":  # a coding agent's file mention, or the import alias `@/home/x`
+        return goes_deeper and not following.startswith(("'", '"'))
+    return not re.search(rf"[{_PATH_CHARACTER}.~}})\]%]$", lead) or lead.endswith("...")
+
+
+def _flattened_home(text: str, start: int, end: int) -> Leak | None:
+    """Coding agents name a project's folder after its path, with dashes for slashes: -Users-sam-shop."""
+    before = text[max(start - 12, 0) : start]
+    lead = re.search(r"(?:(?<![\w-])[A-Za-z]-|(?<![\w-])-mnt-[a-z]|(?<![\w*}>)\]-]))-$", before)
+    name = re.compile(r"-([A-Za-z0-9_.]{1,100})((?:-[\w.-]{0,300})?)").match(text, end)
+    if lead is None or name is None or text[start:end] not in ("home", "Users"):
+        return None
+    in_path = before[: lead.start()].endswith(("/", "\\"))
+    if text[start:end] == "home" and not (in_path or name[2]):  # a flag such as -home-dir
+        return None
+    return Leak(HOME_ABS_PATH, start - len(lead[0]), _end_of_path(text, name.end()), name.end(), name[1])
+
+
+def _variables(text: str, folded: bytes) -> Iterator[Leak]:
+    needles = (b"$home", b"$user", b"${home", b"${user", b"$env:", b"${env:", b"%user", b"%homepath")
+    for start in sorted(start for needle in needles if needle[:1] in folded for start in _occurrences(folded, needle)):
+        if variable := re.compile(_VARIABLE).match(text, start):
+            name = variable[variable.lastindex or 0].upper()
+            rule = ENV_USER if name in ("USER", "USERNAME") else ENV_HOME
+            end = _end_of_path(text, variable.end()) if rule is ENV_HOME else variable.end()
+            yield Leak(rule, start, end, variable.end())
+
+
+def _end_of_path(text: str, home_end: int) -> int:
+    rest = re.compile(f"{_SLASH}{_REST}").match(text, home_end)
+    return home_end + len(rest[0].rstrip(".:!?\\")) if rest else home_end

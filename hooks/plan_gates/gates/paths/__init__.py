@@ -1,0 +1,1 @@
+"""The path gate: collect, read the intent, resolve, judge."""

@@ -1,0 +1,104 @@
+"""What HEAD and the index hold, for a plain folder and as the git program tells it."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from plan_gates.core.errors import UsageError
+from plan_gates.repo.disk import Disk, nfc
+
+if TYPE_CHECKING:
+    from plan_gates.repo.git_program import GitProgram
+
+GITLINK = 0o160000
+
+
+def with_folders(files: Iterable[str]) -> set[str]:
+    """The files and every folder above them, in NFC."""
+    paths: set[str] = set()
+    for file in files:
+        path = nfc(file)
+        while path and path not in paths:
+            paths.add(path)
+            path = path.rpartition("/")[0]
+    return paths
+
+
+class FolderStore:
+    """Outside git, the disk decides. Paths are relative to the root and in NFC, with no trailing slash."""
+
+    def __init__(self, disk: Disk) -> None:
+        self.disk = disk
+
+    @cached_property
+    def files(self) -> list[str]:
+        """Every file of the commit. This is slow in a large repository: ask only after a lookup has missed."""
+        return list(self.disk.walk())
+
+    def in_index(self, path: str) -> bool:
+        return self.disk.spelling(path) is not None
+
+    def in_head(self, path: str) -> bool:
+        return False
+
+    def is_submodule(self, path: str) -> bool:
+        return False
+
+    def is_ignored(self, path: str) -> bool:
+        return False
+
+    def blob(self, path: str) -> bytes | None:
+        """The staged content of a file that a sparse checkout leaves off the disk."""
+        return None
+
+
+class GitStore(FolderStore):
+    """For what libgit2 cannot read: split and sparse indexes, SHA-256, reftable."""
+
+    @cached_property
+    def git(self) -> "GitProgram":
+        from plan_gates.repo.git_program import GitProgram
+
+        return GitProgram(self.disk.root)
+
+    @cached_property
+    def files(self) -> list[str]:
+        return self.git.fields("ls-files", "-z")
+
+    @cached_property
+    def _staged(self) -> set[str]:
+        return with_folders(self.files)
+
+    @cached_property
+    def _committed(self) -> set[str]:
+        born = self.git.has_commit()
+        return with_folders(self.git.fields("ls-tree", "-r", "-z", "--name-only", "HEAD") if born else ())
+
+    @cached_property
+    def _submodules(self) -> set[str]:
+        rows = self.git.fields("ls-files", "--stage", "-z")
+        return {nfc(row.partition("\t")[2]) for row in rows if row.startswith(f"{GITLINK:o}")}
+
+    @cached_property
+    def _off_disk(self) -> dict[str, str]:
+        return {nfc(row[2:]): row[2:] for row in self.git.fields("ls-files", "-t", "-z") if row.startswith("S")}
+
+    def in_index(self, path: str) -> bool:
+        return path in self._staged
+
+    def in_head(self, path: str) -> bool:
+        return path in self._committed
+
+    def is_submodule(self, path: str) -> bool:
+        return path in self._submodules
+
+    def is_ignored(self, path: str) -> bool:
+        return self.git.is_ignored(path)
+
+    def blob(self, path: str) -> bytes | None:
+        if path not in self._off_disk:
+            return None
+        try:
+            return self.git.run("cat-file", "blob", f":0:{self._off_disk[path]}")
+        except UsageError:  # a partial clone lacks it
+            return None

@@ -1,0 +1,49 @@
+"""Rules as Markdown, for `plan-gates explain`, SARIF and docs/rules.md."""
+
+from plan_gates.core.findings import UNREADABLE, Example, Rule
+from plan_gates.engine.registry import FILE_GATES
+
+
+def explanation(rule: Rule) -> str:
+    traits = [f"Severity: {rule.severity.label}."]
+    if not rule.on_by_default:
+        traits.append("Off until `rules:` gives it a severity.")
+    if rule.fixable:
+        traits.append("`--fix` mends it where there is one right answer.")
+    paragraphs = [
+        f"### {rule.kind}",
+        f"{rule.summary} {rule.reason}",
+        " ".join(traits),
+        f"Fails:\n\n{_shown(rule.failing)}",
+        f"Passes:\n\n{_shown(rule.passing)}",
+    ]
+    return "\n\n".join(paragraphs) + "\n"
+
+
+def _shown(example: Example) -> str:
+    lines = []
+    for name, text in example.files.items():
+        lines += [f"{name}:", *(f"  {line}" for line in text.splitlines())] if text else [name]
+    lines += (f"$ {command}" for command in example.commands)
+    return "\n".join(f"    {line}".rstrip() for line in lines)
+
+
+def rules_by_gate() -> dict[str, tuple[Rule, ...]]:
+    return {gate.name: gate.rules() for gate in FILE_GATES} | {"Every gate": (UNREADABLE,)}
+
+
+def rule_list() -> str:
+    lines = []
+    for title, rules in rules_by_gate().items():
+        lines += [title, *(f"  {rule.kind:<28}{rule.severity.label:<10}{rule.summary}" for rule in rules)]
+    return "\n".join(lines) + "\n"
+
+
+def rule_reference() -> str:
+    parts = ["# Rules\n", "<!-- Written by `make docs` from the rules' declarations. -->\n"]
+    parts.append("`plan-gates explain KIND` prints any entry of this page. The tests run every example.\n")
+    for title, rules in rules_by_gate().items():
+        rows = (f"| [`{rule.kind}`](#{rule.kind}) | {rule.severity.label} | {rule.summary} |\n" for rule in rules)
+        parts += [f"## {title}\n", "| Kind | Severity | Finding |\n|---|---|---|\n" + "".join(rows)]
+        parts += map(explanation, rules)
+    return "\n".join(parts)

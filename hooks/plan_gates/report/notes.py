@@ -1,0 +1,27 @@
+"""What a run says about itself, beside its findings."""
+
+from plan_gates.core.findings import Severity
+from plan_gates.core.text import counted
+from plan_gates.engine.run import Run
+
+_NAMED_FILES = 3
+
+
+def skip_notes(run: Run, verbose: bool) -> list[str]:
+    notes = []
+    for reason, names in run.skipped.items():
+        files = [run.workspace.shown(name) for name in dict.fromkeys(names)]
+        named = files if verbose else files[:_NAMED_FILES]
+        rest = f" and {len(files) - len(named)} more" if len(files) > len(named) else ""
+        notes.append(f"Skipped {', '.join(named)}{rest}: {reason}")
+    return notes
+
+
+def closing_count(run: Run, fail_on: Severity) -> str:
+    skipped = {name for names in run.skipped.values() for name in names}
+    blocking = len(run.blocking(fail_on))
+    return (
+        f"{counted(len(run.checked), 'file')} checked, {len(skipped)} skipped; "
+        f"{counted(blocking, 'blocking finding')}, {counted(len(run.findings) - blocking, 'warning')}, "
+        f"{run.silenced} silenced, {run.baselined} in the baseline."
+    )

@@ -1,0 +1,18 @@
+"""The report as a TOON table."""
+
+from plan_gates.core.text import printable
+from plan_gates.engine.run import Run
+from plan_gates.report.json_array import FIELDS, records
+
+_LEAK_FIELDS = ("file", "line", "kind", "token")
+
+
+def render(run: Run, as_leaks: bool) -> str:
+    """The leak gate keeps the table of the scanner that it replaces."""
+    title, fields = ("leaks", _LEAK_FIELDS) if as_leaks else ("findings", FIELDS)
+    if not run.findings:  # the library would write `[]`, with no header
+        return f"{title}[0]{{{','.join(fields)}}}:\n"
+    import toon_format
+
+    table = toon_format.encode({title: [{field: record[field] for field in fields} for record in records(run)]})
+    return "".join(f"{printable(line)}\n" for line in table.split("\n"))
