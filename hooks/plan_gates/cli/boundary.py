@@ -29,9 +29,7 @@ def guarded(program: str, command: Callable[[list[str]], int], argv: Sequence[st
     except Exception as error:
         if os.environ.get("PLAN_GATES_DEBUG"):
             raise
-        say(
-            f"{program}: internal error, so nothing passed: {error!r}. PLAN_GATES_DEBUG=1 shows where."
-        )
+        say(f"{program}: internal error, so nothing passed: {error!r}. PLAN_GATES_DEBUG=1 shows where.")
     return BAD_USAGE
 
 

@@ -2,7 +2,6 @@
 
 import os
 import subprocess
-from collections.abc import Iterator
 
 from plan_gates.core.errors import UsageError
 
@@ -31,9 +30,9 @@ class GitProgram:
             raise GitFailed(f"git {args[0]} failed: {cause}")
         return done.stdout
 
-    def fields(self, *args: str) -> list[str]:
+    def fields(self, *args: str, stdin: bytes = b"") -> list[str]:
         """The output of a command that was given `-z`."""
-        return os.fsdecode(self.run(*args)).split("\0")[:-1]
+        return os.fsdecode(self.run(*args, stdin=stdin)).split("\0")[:-1]
 
     def has_commit(self) -> bool:
         try:
@@ -41,13 +40,6 @@ class GitProgram:
         except GitFailed:
             return False
         return True
-
-    def changes(self, *command: str) -> Iterator[tuple[str, str | None]]:
-        """The deletions and renames in a diff or a log, as (old path, new path or None)."""
-        name, *args = command
-        fields = iter(self.fields(name, "-z", "--name-status", "--diff-filter=DR", "--no-relative", *args, "--"))
-        for status in fields:
-            yield next(fields), next(fields) if status.strip().startswith("R") else None
 
     def is_ignored(self, path: str) -> bool:
         """Asks one long-lived `git check-ignore`, since a plan can name thousands of paths."""

@@ -77,6 +77,11 @@ class Libgit2Store(GitStore):
         position = bisect_left(range(size), order(path), key=lambda number: order(entry(number)))
         return entry(position) if position < size else ""
 
+    def has_file(self, path: str) -> bool:
+        if not path.isascii():
+            return super().has_file(path)
+        return path in self._index and (not self._folds_case or self.in_index(path))
+
     def in_head(self, path: str) -> bool:
         if not path.isascii():
             return super().in_head(path)
@@ -96,5 +101,6 @@ class Libgit2Store(GitStore):
         except OSError:
             return True
 
-    def blob(self, path: str) -> bytes | None:
-        return None  # a sparse checkout never comes here
+    @cached_property
+    def _off_disk(self) -> dict[str, str]:
+        return {}  # a sparse checkout never comes here

@@ -2,6 +2,7 @@
 
 import os
 import stat
+from bisect import bisect_left
 from enum import Enum
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -95,6 +96,18 @@ class Repository:
     def ending_in(self, tail: str) -> list[str]:
         tail = f"/{tail}"
         return sorted(path for path in self.by_name.get(tail.rpartition("/")[2], ()) if path.endswith(tail))
+
+    def names_in(self, folder: str) -> list[str]:
+        return [*self.disk.entries(folder), *self.store.names_off_disk(folder)]
+
+    def starting_with(self, prefix: str) -> str | None:
+        """The first tracked file that starts so. This lists the whole index."""
+        position = bisect_left(self._sorted_files, prefix)
+        return next((file for file in self._sorted_files[position : position + 1] if file.startswith(prefix)), None)
+
+    @cached_property
+    def _sorted_files(self) -> list[str]:
+        return sorted(map(nfc, self.store.files))
 
     def read(self, path: str, limit: int) -> bytes | None:
         """The start of a file; None for a folder, and for anything that a link puts outside the repository."""

@@ -1,5 +1,6 @@
 """What HEAD and the index hold, for a plain folder and as the git program tells it."""
 
+import os
 from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -38,8 +39,15 @@ class FolderStore:
     def in_index(self, path: str) -> bool:
         return self.disk.spelling(path) is not None
 
+    def has_file(self, path: str) -> bool:
+        return self.in_index(path) and os.path.isfile(os.path.join(self.disk.root, path))
+
     def in_head(self, path: str) -> bool:
         return False
+
+    def names_off_disk(self, folder: str) -> list[str]:
+        """The folder's files that a sparse checkout leaves out."""
+        return []
 
     def is_submodule(self, path: str) -> bool:
         return False
@@ -86,8 +94,18 @@ class GitStore(FolderStore):
     def in_index(self, path: str) -> bool:
         return path in self._staged
 
+    @cached_property
+    def _staged_files(self) -> set[str]:
+        return set(map(nfc, self.files))
+
+    def has_file(self, path: str) -> bool:
+        return path in self._staged_files
+
     def in_head(self, path: str) -> bool:
         return path in self._committed
+
+    def names_off_disk(self, folder: str) -> list[str]:
+        return [path.rpartition("/")[2] for path in self._off_disk if path.rpartition("/")[0] == folder]
 
     def is_submodule(self, path: str) -> bool:
         return path in self._submodules

@@ -1,0 +1,224 @@
+"""Step 4: decides whether a path's absence is a fault."""
+
+import os
+import posixpath
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from enum import Enum
+from functools import cached_property
+from typing import NamedTuple
+
+from plan_gates.gates.paths.declarations import NEW, Declaration, Declarations, Siblings, full_path
+from plan_gates.gates.paths.mention import Intent, Mention, Origin
+from plan_gates.gates.paths.plan import Plan
+from plan_gates.gates.paths.resolve import Place, Resolver, Unreachable
+from plan_gates.repo.repository import Presence
+
+
+class Verdict(Enum):
+    PRESENT = "present"
+    NEW = "to be created"
+    EXCUSED = "excused"
+    NOT_CHECKABLE = "not checkable"
+    NOT_A_PATH = "not a path"
+    MISSING = "missing"
+    UNDECLARED = "undeclared"
+
+
+class Ruling(NamedTuple):
+    verdict: Verdict
+    why: str
+    mention: Mention | None = None  # the one to report, or the one that creates the path
+    found: str | None = None  # where it turned out to be
+    is_marked: bool = False
+
+
+class AbsenceJudge:
+    def __init__(self, plan: Plan, resolver: Resolver, siblings: Siblings, strict: bool) -> None:
+        self._plan = plan
+        self._resolver = resolver
+        self._repository = resolver.repository
+        self._siblings = siblings
+        self._strict = strict
+        self._own = Declarations(plan)
+
+    def rule_on(self, mentions: Sequence[Mention], place: Place) -> Ruling:
+        """The quick reasons come first, so that a clean plan seldom lists the repository."""
+        if mentions[0].shape.doubt:
+            return Ruling(Verdict.NOT_CHECKABLE, mentions[0].shape.doubt)
+        excuse = self._declared(self._own, place)
+        if excuse and (not self._strict or excuse.is_marked):
+            return excuse
+        claims = [mention for mention in mentions if self._is_a_claim(mention, place, is_declared=bool(excuse))]
+        # A tree's leaf is only a piece of the path, so the whole is reported where the plan writes it out.
+        claims.sort(key=lambda mention: bool(mention.base) and mention.origin is not Origin.COMMAND)
+        if not claims:
+            return Ruling(Verdict.NOT_A_PATH, "nothing shows that it is a path of this repository")
+        ruling = self._out_of_reach(claims[0], place) or self._elsewhere(claims, place)
+        if ruling is None and not self._strict:
+            ruling = self._declared_nearby(place)
+        return ruling or self._fault(claims, is_new=bool(excuse and excuse.verdict is Verdict.NEW))
+
+    def _declared(self, declarations: Declarations, place: Place) -> Ruling | None:
+        said = declarations.of(place.path)
+        if declarations.are_notes:
+            said = [each for each in said if each.reading.explicit]
+        # Once a plan has said outright that a file is there, "write the cache in it" does not make it new.
+        relied_on = declarations is not self._own and self._is_relied_on(self._own.of(place.path))
+        for number, each in enumerate(sorted(said, key=lambda each: each.reading.intent is not Intent.MARKED)):
+            intent = each.reading.intent
+            if intent is Intent.MAY_CREATE and (
+                relied_on or self._is_relied_on(said[:number]) or _is_vague(each, place)
+            ):
+                continue
+            if intent is Intent.LISTED and not _is_vague(each, place) and not any(map(_is_worked_on, said)):
+                return _new(each, declarations is self._own)
+            if intent in NEW:
+                return _new(each, declarations is self._own)
+            if intent in (Intent.REMOVES, Intent.EXCUSED) and not _is_vague(each, place):
+                return Ruling(Verdict.EXCUSED, f"{intent.value}: {each}")
+        surely = any(map(_is_worked_on, self._own.of(place.path)))
+        for folder in self._absent_folders(place.path):
+            maker = declarations.creating_within(folder, besides=place.path, surely=surely)
+            if maker and (not self._strict or self._is_marked(maker, folder, place)):
+                return Ruling(Verdict.NEW, f"{maker} makes {folder}/", is_marked=maker.reading.intent is Intent.MARKED)
+        return None
+
+    def _is_relied_on(self, said: Sequence[Declaration]) -> bool:
+        return any(each.reading.intent is Intent.EDITS and each.reading.explicit for each in said[:20])
+
+    def _is_marked(self, maker: Declaration, folder: str, place: Place) -> bool:
+        return maker.reading.intent is Intent.MARKED and (folder == place.path or not maker.mention.shape.is_file)
+
+    def _absent_folders(self, path: str) -> Iterator[str]:
+        while (
+            path
+            and not path.endswith("..")
+            and self._repository.presence(path) in (Presence.ABSENT, Presence.UNTRACKED)
+        ):
+            yield path
+            path = posixpath.dirname(path)
+
+    @cached_property
+    def _nearby(self) -> list[str]:
+        return self._siblings.of(self._plan.source.name)
+
+    def _declared_nearby(self, place: Place) -> Ruling | None:
+        for needle in self._absent_folders(place.path):
+            for declarations in self._siblings.naming(self._nearby, needle):
+                ruling = self._declared(declarations, place)
+                if ruling and (ruling.verdict is Verdict.NEW or needle == place.path):
+                    return ruling
+        return None
+
+    def _is_a_claim(self, mention: Mention, place: Place, is_declared: bool) -> bool:
+        """Whether this mention says clearly enough that the repository has such a path."""
+        shape, reading = mention.shape, self._plan.intents.read(mention)
+        if reading.intent is Intent.EXAMPLE:
+            return False
+        if mention.origin is Origin.LINK:
+            return shape.is_file or (place.anchored and not shape.written.startswith("/"))
+        relies = reading.intent is Intent.EDITS
+        if mention.origin in (Origin.TREE, Origin.LISTING) and mention.base:
+            return place.anchored and (
+                (relies and reading.explicit) or is_declared or self._in_a_true_tree(mention, place)
+            )
+        if "/" not in shape.path:
+            return shape.is_file and mention.origin is Origin.CODE and (is_declared or self._is_labelled(mention))
+        if not place.anchored:
+            outright = (relies and reading.explicit) or is_declared
+            return (
+                shape.is_file
+                and outright
+                and not shape.written.startswith("/")
+                and "." not in shape.path.partition("/")[0]
+            )
+        # With no extension it may be a branch or a route, unless it stands deep in the repository's own folders.
+        is_deep = shape.path.count("/") >= 2 and self._repository.holds(posixpath.dirname(place.path))
+        if shape.is_file or shape.is_folder or (is_deep and mention.origin is Origin.CODE):
+            return True
+        return (
+            relies
+            and mention.origin is not Origin.PROSE
+            and not (shape.sigil or shape.written.startswith("/"))
+            and not self._is_branch(mention)
+        )
+
+    def _is_labelled(self, mention: Mention) -> bool:
+        """A bare name is often a file of some other project, unless a step starts by editing it."""
+        before = self._plan.intents.sentence(mention)[0].strip(" :")
+        return before in ("modify", "edit", "update")
+
+    def _is_branch(self, mention: Mention) -> bool:
+        before, after = self._plan.intents.sentence(mention)
+        return "branch" in f"{before[-30:]} {after[:20]}" or self._plan.intents.read(mention).cue in (
+            "checkout",
+            "worktree",
+            "rebase",
+        )
+
+    @cached_property
+    def _tree_tallies(self) -> dict[bool, Counter[tuple[int, int] | None]]:
+        tallies: dict[bool, Counter[tuple[int, int] | None]] = {True: Counter(), False: Counter()}
+        for each in self._plan.mentions:
+            if each.origin in (Origin.TREE, Origin.LISTING) and each.shape.is_file:
+                is_there = self._resolver.resolve(each).presence is Presence.TRACKED
+                tallies[is_there or self._plan.intents.read(each).intent in NEW][each.block.fence] += 1
+        return tallies
+
+    def _in_a_true_tree(self, mention: Mention, place: Place) -> bool:
+        """Most trees sketch the layout to come. In one that is otherwise accurate, a lone stray entry is a fault."""
+        if self._resolver.folder and place.path.startswith(f"{self._resolver.folder}/"):
+            return False  # the feature's own documents are still being written
+        tree = mention.block.fence
+        return mention.shape.is_file and self._tree_tallies[False][tree] == 1 and self._tree_tallies[True][tree] > 0
+
+    def _out_of_reach(self, mention: Mention, place: Place) -> Ruling | None:
+        reason = self._resolver.unreachable(mention, place)
+        if reason is None:
+            return None
+        if self._strict and reason is not Unreachable.SUBMODULE and mention.base is not None:
+            paths = (os.path.join(self._repository.root, path) for path, _ in self._resolver.candidates(mention))
+            if not any(map(os.path.lexists, paths)):
+                return None
+        return Ruling(Verdict.NOT_CHECKABLE, reason.value)
+
+    def _elsewhere(self, claims: Sequence[Mention], place: Place) -> Ruling | None:
+        mention = claims[0]
+        if found := self._resolver.by_stem(mention, place):
+            return Ruling(Verdict.PRESENT, f"short for {found}")
+        tails = self._resolver.by_tail(mention)
+        if len(tails) == 1:
+            return Ruling(Verdict.PRESENT, f"the tail of {tails[0]}", found=tails[0])
+        return Ruling(Verdict.PRESENT, f"the tail of {len(tails)} tracked paths") if tails else None
+
+    def _fault(self, claims: Sequence[Mention], is_new: bool) -> Ruling:
+        if is_new:
+            return Ruling(Verdict.UNDECLARED, "new by wording alone, which --strict does not accept", claims[0])
+        for mention in claims:
+            reading = self._plan.intents.read(mention)
+            if reading.intent in (Intent.EDITS, Intent.REMOVES):
+                return Ruling(
+                    Verdict.MISSING, f"{reading.intent.value}: {Declaration(self._plan, mention, reading)}", claims[0]
+                )
+        return Ruling(Verdict.UNDECLARED, "no wording says that it is new", claims[0])
+
+
+def _new(declaration: Declaration, is_own: bool) -> Ruling:
+    return Ruling(
+        Verdict.NEW,
+        str(declaration),
+        declaration.mention if is_own else None,
+        is_marked=declaration.reading.intent is Intent.MARKED,
+    )
+
+
+def _is_worked_on(declaration: Declaration) -> bool:
+    """A command that runs a file is no sign that it is there today: the steps before may have written it."""
+    is_run = declaration.mention.origin is Origin.COMMAND
+    return declaration.reading.intent is Intent.EDITS and not is_run
+
+
+def _is_vague(declaration: Declaration, place: Place) -> bool:
+    """A bare name, such as README.md, may be another file than the one with the full path."""
+    return "/" in place.path and "/" not in full_path(declaration.mention) and not declaration.reading.explicit

@@ -1,0 +1,96 @@
+"""Reads a text's statements that a file is retired. The word alone proves nothing: it must be said of the file."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+HEAD_LINES = 15
+_RETIRED = r"(?:deprecated|retired|obsolete|superseded)"
+_DO_NOT_USE = r"(?:do not|don't|never) use"
+_NAME = r"(?:[\w.@-]{1,100}/){1,20}[\w.@-]{0,100}|[\w@-][\w.@-]{0,100}\.[A-Za-z]\w{0,9}"
+_THIS = r"this(?: [\w-]+){0,2}"
+_IS = r"(?:is|are|was|has been|have been)(?: now)?"
+_ENDS_OR_EXPLAINS = r"(?=\s*(?:$|[.!,;:()\]|—–→-])| (?:by|in favou?r|since|as of|use|and|on \d|in v?\d)\b)"
+_ABOUT_ITSELF = (
+    rf"(?:status|state)\W{{1,4}}{_RETIRED}"
+    rf"|{_RETIRED}(?:[_-]by:|(?!: *(?:false|no|null|\[|\{{))(?!-\w){_ENDS_OR_EXPLAINS})"
+    rf"|{_DO_NOT_USE}(?: this(?: \w+)?| any ?more)?(?=\s*(?:$|[.!,;:(—–-]))"
+    rf"|this(?: [\w-]+)? {_IS} {_RETIRED}"
+)
+_ABOUT_A_PART = r"this (?:function|method|option|flag|field|parameter|argument|section|setting|endpoint|property|key)\b"
+_DECLARATION = r"(?:export |pub |public )?(?:func|def|fn|class|type|function|const|var|let|interface|struct)\b"
+
+
+class Statement(NamedTuple):
+    line: int
+    subject: str  # the name as written; "" for the text's own file
+    replacement: str | None
+
+
+def _bare(line: str) -> str:
+    """The line less its emphasis, code marks, link targets and comment leader."""
+    line = re.sub(r"\[([^\[\]]{1,200})\]\(([^()\s]{1,200})\)", r"\2", line[:500])
+    line = re.sub(r"[*`~]|(?<!\w)_+(?=\w+_*(?:\s|:|$))|\"\"\"|'''|-->|\*/", "", line)
+    return re.sub(r"(?i)^[^\w.]*(?:(?:warning|note|caution|important|notice)\b[^\w.]*)?", "", line).rstrip()
+
+
+def _replacement(text: str) -> str | None:
+    found = re.search(
+        rf"(?i)(?:\b(?<!not )(?:use|by|with|favou?r of|see|prefer|to)\b:?|_by:|→|->) +(?:the )?[\"']?({_NAME})", text
+    )
+    found = found or re.search(
+        r"(?i)\b(?<!not )(?:use|superseded by|favou?r of) (?:the )?([\w./-]+)(?= instead|[.\s]*$)", text
+    )
+    return found[1].rstrip(".") if found else None
+
+
+def about_itself(text: str, is_prose: bool) -> Statement | None:
+    lines = text.split("\n", HEAD_LINES + 5)[: HEAD_LINES + 5]
+    for number, line in enumerate(lines[:HEAD_LINES]):
+        bare = _bare(line)
+        is_title = is_prose and line.startswith("# ") and re.search(rf"(?i)[(\[—–:-] ?{_RETIRED}[)\]]?$", bare)
+        if not (is_title or re.match(f"(?i){_ABOUT_ITSELF}", bare)) or re.match(f"(?i){_ABOUT_A_PART}", bare):
+            continue
+        is_status = bare.lower().startswith(("status", "state"))
+        is_section = is_prose and re.match(r"##|\s*[-*+|] ", line) and not is_status and bare.lower()[:4] != "this"
+        is_nested = line.startswith(("  ", "\t")) and not (is_prose and lines[0].strip() != "---")
+        goes_on = (
+            bare[:1].islower()
+            and number
+            and _bare(lines[number - 1])[-1:].isalpha()
+            and ":" not in bare[:16]
+            and not lines[number - 1].startswith("#!")
+        )
+        if not (is_section or is_nested or goes_on or (not is_prose and _is_about_code(lines[number:]))):
+            return Statement(number + 1, "", _replacement(" ".join(map(_bare, lines[number : number + 2]))))
+    return None
+
+
+def _is_about_code(lines: list[str]) -> bool:
+    """A comment that touches a declaration describes that, not the file."""
+    if not lines[0].lstrip().startswith(("//", "*", "/*", "@")):
+        return False
+    following = next((line for line in lines[1:] if not line.lstrip().startswith(("//", "*", "/*", "@"))), "")
+    return bool(re.match(_DECLARATION, following))
+
+
+def about_others(text: str) -> Iterator[Statement]:
+    """Lines such as "old.sh is retired; use new.sh", "| old.sh | deprecated |" and "Do not use old.sh"."""
+    for number, line in enumerate(text.split("\n"), 1):
+        if not re.search(f"(?i){_RETIRED}|{_DO_NOT_USE}", line):
+            continue
+        bare = _bare(line)
+        names = rf"((?:{_NAME})(?:(?:,| and|, and| or) (?:{_NAME})){{0,10}})"
+        subject_first = rf"(?<![\w./@-]){names}(?: \w+)?(?: {_IS} |\s*[—–:|(\[-]+\s*)(?:{_RETIRED}|{_DO_NOT_USE}){_ENDS_OR_EXPLAINS}"
+        subject_last = rf"(?:^{_RETIRED}: |\b{_DO_NOT_USE} ){names}(?! (?:for|to|in|when|with|without|directly|unless|on)\b)(?![\w./@-])"
+        for found in re.finditer(f"(?i){subject_first}|{subject_last}", bare):
+            for name in re.findall(_NAME, found[1] or found[2]):
+                yield Statement(number, name.rstrip("."), _replacement(bare[found.end(found.lastindex or 0) :]))
+
+
+def about_predecessors(text: str) -> Iterator[Statement]:
+    """Lines at the top such as "Replaces old.sh" and "supersedes: 0003-queue.md"."""
+    for number, line in enumerate(text.split("\n", HEAD_LINES)[:HEAD_LINES], 1):
+        claim = rf"(?i)(?:^|[.;—–(-] ?)(?:{_THIS} |it )?(?:replaces|supersedes):? +(?:the )?(?:old |legacy )?[\[\"']*({_NAME})(?![\w/]|'s| (?:with|by|in)\b|\.\w)"
+        if found := re.search(claim, _bare(line)):
+            yield Statement(number, found[1].rstrip("."), None)
