@@ -5,12 +5,14 @@ The copy made here has those tags and comments blanked, and the indentation insi
 """
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 _FRONT_MATTER = re.compile(
     r"\s*---[ \t]*\n((?:#.*\n|[ \t]*\n)*[\w\"'-][^\n:]*:.*\n(?:.*\n)*?)(?:---|\.\.\.)[ \t]*$", re.M
 )
-_NEEDS_CARE = re.compile(r"^[ \t]*(?:<[A-Za-z/!?]|(?:```|~~~)[ \t]*(?:markdown|md)\b)", re.M)
+_OPENS_WITH_A_TAG = re.compile(r"\n[ \t]*+<[A-Za-z/!?]")
+_FENCE_INFO = re.compile(r"```([^`\n]*+)\n")
 _FENCE = r"[ \t>]*(?:(?:[-*+]|\d+[.)])[ \t]+)?(`{3,}(?=[^`]*$)|~{3,})[ \t]*(\S*)"
 _TAG = r"<(/?)([A-Za-z][\w-]*)(?:\s[^<>\n]*)?>"
 _VOID_TAGS = frozenset({"br", "hr", "img", "input", "meta", "link", "source"})
@@ -30,18 +32,25 @@ def prepare(text: str) -> Prepared:
     if front:
         plain = " " * front.end() + plain[front.end() :]
     prepared = Prepared(plain, front.span(1) if front else None, [], [])
-    return _Unwrapper(text, prepared).run() if _NEEDS_CARE.search(plain) else prepared
+    labelled = [bool(info.strip()) for info in _FENCE_INFO.findall(plain)]
+    if any(map(all, pairwise(labelled))):
+        # Authors quote text that has fences of its own, and forget to lengthen the outer one.
+        nesting = _Unwrapper(text, prepared._replace(comments=[], elements=[]), nests_fences=True)
+        nested = nesting.run()
+        if not nesting.fence:  # otherwise a fence was simply left open
+            return nested
+    return _Unwrapper(text, prepared, nests_fences=False).run() if _OPENS_WITH_A_TAG.search(f"\n{plain}") else prepared
 
 
 class _Unwrapper:
-    def __init__(self, original: str, prepared: Prepared) -> None:
+    def __init__(self, original: str, prepared: Prepared, nests_fences: bool) -> None:
         self._original = original
         self._prepared = prepared
         self._text = prepared.text
         self._open: list[str] = []
         self._margin: int | None = 0  # of the current element's content; None until its first line is seen
-        self._fence = ""
-        self._quotes_markdown = False
+        self.fence = ""
+        self._nests_fences = nests_fences
         self._inner_fences = 0
         self._last_comment_end = self._text.rfind("-->")
         self._closed = set(re.findall(r"</([A-Za-z][\w-]*)>", original))
@@ -53,20 +62,20 @@ class _Unwrapper:
             line = text[start : len(text) if end < 0 else end]
             content = line.lstrip(" \t")
             indent = len(line) - len(content)
-            if not self._fence and content.startswith("<!--") and self._last_comment_end >= start + indent + 2:
+            if not self.fence and content.startswith("<!--") and self._last_comment_end >= start + indent + 2:
                 end = text.index("-->", start + indent + 2) + 3
                 self._prepared.comments.append((start + indent, end))
                 pieces.append(" " * (end - start - 1) + "\n")
                 start = end
                 continue
-            if self._fence or not content.startswith("<"):
+            if self.fence or not content.startswith("<"):
                 line = self._follow_fences(line)
                 if self._margin is None and content:
                     self._margin = indent
                 shift = min(indent, self._margin or 0)
             else:
                 line, shift = self._blank_tags(line, start, indent), indent
-            if self._open and not self._fence and content.endswith(">"):
+            if self._open and not self.fence and content.endswith(">"):
                 line = self._blank_last_tag(line, start)
             if shift and pieces:  # the margin moves to the end of the line above, so no offset changes
                 pieces[-1] = pieces[-1][:-1] + " " * shift + "\n"
@@ -79,14 +88,13 @@ class _Unwrapper:
         fence = re.match(_FENCE, line) if "```" in line or "~~~" in line else None
         if fence is None:
             return line
-        if not self._fence:
-            self._fence, self._quotes_markdown = fence[1], fence[2] in ("markdown", "md")
-        elif fence[1].startswith(self._fence):
-            # Authors quote Markdown that has fences of its own, and forget to lengthen the outer one.
-            if self._quotes_markdown and (fence[2] or self._inner_fences):
+        if not self.fence:
+            self.fence = fence[1]
+        elif fence[1].startswith(self.fence):
+            if self._nests_fences and (fence[2] or self._inner_fences):
                 self._inner_fences += 1 if fence[2] else -1
                 return line.replace(fence[1][0], "'")
-            self._fence = self._fence if fence[2] else ""
+            self.fence = self.fence if fence[2] else ""
         return line
 
     def _blank_tags(self, line: str, start: int, indent: int) -> str:

@@ -93,6 +93,11 @@ class Repository:
             names.setdefault(path.rpartition("/")[2], []).append(path)
         return names
 
+    @cached_property
+    def extensions(self) -> set[str]:
+        """With the dot. This lists the whole index."""
+        return {name[name.rfind(".") :] for name in self.by_name if "." in name}
+
     def ending_in(self, tail: str) -> list[str]:
         tail = f"/{tail}"
         return sorted(path for path in self.by_name.get(tail.rpartition("/")[2], ()) if path.endswith(tail))

@@ -12,6 +12,7 @@ from plan_gates.gates.paths.declarations import NEW, Declaration, Declarations, 
 from plan_gates.gates.paths.mention import Intent, Mention, Origin
 from plan_gates.gates.paths.plan import Plan
 from plan_gates.gates.paths.resolve import Place, Resolver, Unreachable
+from plan_gates.gates.paths.shape import UNKNOWN_KIND
 from plan_gates.repo.repository import Presence
 
 
@@ -44,8 +45,15 @@ class AbsenceJudge:
 
     def rule_on(self, mentions: Sequence[Mention], place: Place) -> Ruling:
         """The quick reasons come first, so that a clean plan seldom lists the repository."""
-        if mentions[0].shape.doubt:
-            return Ruling(Verdict.NOT_CHECKABLE, mentions[0].shape.doubt)
+        doubt = mentions[0].shape.doubt
+        if (
+            doubt == UNKNOWN_KIND
+            and place.anchored
+            and posixpath.splitext(place.path)[1] in self._repository.extensions
+        ):
+            mentions = [each._replace(shape=each.shape._replace(is_file=True)) for each in mentions]
+        elif doubt:
+            return Ruling(Verdict.NOT_CHECKABLE, doubt)
         excuse = self._declared(self._own, place)
         if excuse and (not self._strict or excuse.is_marked):
             return excuse

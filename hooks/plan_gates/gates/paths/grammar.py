@@ -63,12 +63,14 @@ def read_before(words: Sequence[str]) -> Reading | None:
     # "Write a test in x" and "add a module under x" make a file; "add tests to x" does not.
     if on_object in (Intent.CREATES, Intent.MAY_CREATE) and not WORDS["files"].isdisjoint(between[:5]):
         return Reading(Intent.EDITS if VERBS[verb] == "adds" and link == "to" else Intent.MAY_CREATE, cue)
-    is_far = len(between) > _CLAUSE
+    if on_place is Intent.MAY_CREATE and len(between) > _CLAUSE:  # too far to be about the path
+        return None
+    is_destination = VERBS[verb] == "creates" or (link != "in" and len(between) <= _NOUN_PHRASE + 1)
     return Reading(
         on_place,
         cue,
         explicit=VERBS[verb] == "edits" and not verb_at,
-        placed=is_far or (VERBS[verb] == "writes" and link != "to"),
+        placed=not is_destination,
     )
 
 
@@ -158,6 +160,8 @@ def read_after(words: Sequence[str]) -> Reading | None:
     alone = not rest or rest[0] in _PAUSES or rest[0] in ("file", "it", "this", "entirely")
     if first in WORDS["existing"]:
         return Reading(Intent.EDITS, first, explicit=True)
+    if rest[:1] in (["/"], ["or"]) and not WORDS["tags"].isdisjoint(remark[:3]):  # "modify/new"
+        return Reading(Intent.MAY_CREATE, " ".join(remark[:3]), explicit=True)
     if first not in VERBS or (words[0] not in _PAUSES and not alone and first != "new"):
         return Reading(Intent.CREATES, "new", explicit=True) if _says_new_later(words) else None
     on_object, on_place = _EFFECTS[VERBS[first]]
@@ -170,8 +174,9 @@ def read_after(words: Sequence[str]) -> Reading | None:
         )
     if first.endswith("ed") and on_object is not Intent.EDITS and rest[0] in WORDS["places"] | WORDS["sources"]:
         return Reading(on_object, first)  # "(created in step 2)"
-    if on_place is Intent.MAY_CREATE and VERBS[first] in ("creates", "writes"):
-        return Reading(on_place, first, placed=WORDS["files"].isdisjoint(rest[:4]))
+    names_a_file = not WORDS["files"].isdisjoint(rest[:4])
+    if VERBS[first] == "creates" or (VERBS[first] == "writes" and (names_a_file or first.startswith("implement"))):
+        return Reading(on_place, first, placed=not names_a_file)
     return Reading(Intent.EDITS, first, explicit=VERBS[first] == "edits")
 
 

@@ -70,18 +70,17 @@ class Resolver:
                 return Place(path, base, presence)
         if not inside:
             return Place(*candidates[0], Presence.ABSENT, anchored=False)
-        depth, path, base = max(
-            ((self._depth(path, base), path, base) for path, base in inside), key=lambda each: each[0]
-        )
-        climbs_or_enters = mention.shape.path.startswith("../") or bool(mention.base)
-        starts_well = self.repository.holds(
-            posixpath.dirname(path) if climbs_or_enters else _first_step(base, mention.shape.path)
-        )
-        return Place(path, base, Presence.ABSENT, anchored=depth > 0 or starts_well)
+        path, base = max(inside, key=lambda each: self._depth(mention, *each))
+        if mention.shape.path.startswith("../"):  # most often a neighbouring checkout, unless it names a file here
+            is_near = mention.shape.is_file and mention.origin is not Origin.COMMAND
+            return Place(path, base, Presence.ABSENT, is_near and self.repository.holds(posixpath.dirname(path)))
+        return Place(path, base, Presence.ABSENT, anchored=self._depth(mention, path, base) > 0)
 
-    def _depth(self, path: str, base: str) -> int:
-        """How many of the folders written in the path exist."""
-        folder, depth = (base, 0) if path.startswith(f"{base}/") else ("", 0)
+    def _depth(self, mention: Mention, path: str, base: str) -> int:
+        """How many of the folders that the plan writes for the path exist."""
+        is_drawn = mention.origin in (Origin.TREE, Origin.LISTING) and base not in self._bases
+        folder = base if path.startswith(f"{base}/") and not is_drawn else ""
+        depth = 0
         for part in path[len(folder) :].lstrip("/").split("/")[:-1]:
             folder = posixpath.join(folder, part)
             if self.repository.presence(folder) not in (Presence.TRACKED, Presence.REMOVED):

@@ -9,6 +9,7 @@ from plan_gates.gates.paths.wording import SHAPES
 from plan_gates.repo.disk import nfc
 
 MAX_LENGTH = 400
+UNKNOWN_KIND = "a symbol, or a kind of file that the repository does not have"
 _MAX_EXPANSIONS = 32
 _PLAIN = re.compile(r"[\w-][\w.-]*(?:/[\w.-]+)*/?").fullmatch
 _STAND_IN = re.compile(r"YYYY|NNN|XX|(?:^|/)(?:path/to|my-\w)|(?:^|/)[A-Z](?:\.\w+)?$").search
@@ -64,7 +65,7 @@ def _shape(written: str, path: str, suffix: str, doubt: str) -> tuple[Shape, ...
         elif any(map(has_extension, parts[:-1])):
             doubt = "a choice of names"
         elif not (is_file or is_folder or is_dotfile) and "." in name:
-            doubt = "a symbol or an unknown kind of file"
+            doubt = UNKNOWN_KIND
         elif name.endswith(("-", "_")):
             doubt = "the start of a name"
     return (Shape(written, path, suffix, is_file, is_folder, doubt),)

@@ -73,7 +73,7 @@ class Shell:
         if first is None:
             return
         (name, name_start), rest = words[first], words[first + 1 :]
-        if name in _TAKE_NO_PATHS:
+        if name in _TAKE_NO_PATHS or (name[0].isupper() and name.rstrip(":").isalpha()):  # or a line of prose
             return
         if "/" in name:
             yield self._argument(name, name_start, Reading(Intent.EDITS, "it is run"))
