@@ -3,10 +3,10 @@
 import io
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TextIO
 
-from plan_gates.core.errors import UsageError
+from plan_gates.core.errors import Unreadable, UsageError
 from plan_gates.core.text import printable
 
 PASSED, BLOCKED, BAD_USAGE, INTERRUPTED = 0, 1, 2, 130
@@ -24,6 +24,8 @@ def guarded(program: str, command: Callable[[list[str]], int], argv: Sequence[st
         return command(list(sys.argv[1:] if argv is None else argv))
     except KeyboardInterrupt:
         return INTERRUPTED
+    except Unreadable as error:  # settings, or a command's only input: there is nothing else to go on with
+        say(f"{program}: error: {error.file}:{error.line}:{error.column}: {error.cause}. {error.fix}")
     except (UsageError, OSError) as error:
         say(f"{program}: error: {error}")
     except Exception as error:
@@ -43,6 +45,12 @@ def emit(text: str, stream: TextIO | None = None) -> None:
         stream.flush()
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def emit_lines(lines: Iterable[str], stream: TextIO | None = None) -> None:
+    """For lines of a plan: controls are escaped, but for the CR of a line end, which a diff needs."""
+    ends = ((line.removesuffix("\r"), "\r\n" if line.endswith("\r") else "\n") for line in lines)
+    emit("".join(printable(line) + end for line, end in ends), stream)
 
 
 def say(line: str) -> None:

@@ -3,10 +3,9 @@
 import sys
 from collections.abc import Callable, Sequence
 
-from plan_gates.cli.boundary import BLOCKED, PASSED, emit, guarded, say, wants_colour
+from plan_gates.cli.boundary import BLOCKED, PASSED, emit, emit_lines, guarded, say, wants_colour
 from plan_gates.cli.flags import Flags, parse_flags
 from plan_gates.core.findings import SEVERITIES, UNREADABLE, Severity
-from plan_gates.core.text import printable
 from plan_gates.engine.registry import SAFETY, Gate
 from plan_gates.engine.run import Run, run_gates
 from plan_gates.engine.selection import select_files
@@ -50,8 +49,7 @@ def _fix(run: Run, run_again: Callable[[], Run], flags: Flags) -> tuple[Run, boo
         say(f"Not fixed: {workspace.shown(name)} is a link that leaves the repository.")
     for change in draft.changes:
         if flags.diff:
-            lines = (printable(line.removesuffix("\r")) + "\r" * line.endswith("\r") for line in diff_lines(change))
-            emit("".join(f"{line}\n" for line in lines), sys.stdout if flags.format in (None, "text") else sys.stderr)
+            emit_lines(diff_lines(change), sys.stdout if flags.format in (None, "text") else sys.stderr)
         else:
             save(workspace, change.after.name, change.after.to_bytes())
             say(f"Fixed {workspace.shown(change.after.name)}")

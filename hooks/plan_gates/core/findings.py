@@ -38,6 +38,7 @@ class Rule(NamedTuple):
     passing: Example
     fixable: bool = False
     on_by_default: bool = True
+    shield_gate: str = ""  # 0a to 0i
 
 
 class Edit(NamedTuple):

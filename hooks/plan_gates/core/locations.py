@@ -33,9 +33,8 @@ LEAK_PATTERN = (
     rf"|specs/[^/]+/.+({_MD}|\.(json|ya?ml|txt|log))|([^/]*\.plan|PLAN|ExecPlan[^/]*){_MD})$"
 )
 
-SHIELD_PATTERN = (
-    rf"{_START}(docs/shield/[^/]+/(plan\.json|(trd|prd|lld-[^/]+){_MD})|docs/lld/[^/]+{_MD}|\.shield\.json)$"
-)
+SHIELD_FILES = rf"plan\.json|(trd|prd|lld-[^/]+){_MD}"
+SHIELD_PATTERN = rf"{_START}(docs/shield/[^/]+/({SHIELD_FILES})|docs/lld/[^/]+{_MD}|\.shield\.json)$"
 
 EVERY_PATTERN = f"{LEAK_PATTERN}|{SHIELD_PATTERN}"
 

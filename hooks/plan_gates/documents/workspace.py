@@ -6,8 +6,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from plan_gates.core.config import Config
-from plan_gates.documents.source import Source, read_source
-from plan_gates.repo.root import plain_root, work_tree
+from plan_gates.core.errors import Unreadable
+from plan_gates.documents.source import MAX_BYTES, Source, decode_source, read_source
+from plan_gates.repo.root import leaves, plain_root, work_tree
 
 if TYPE_CHECKING:
     from plan_gates.repo.repository import Repository
@@ -70,6 +71,17 @@ class Workspace:
                 del self._recent[next(iter(self._recent))]
             source = self._recent[name] = read_source(self.path(name), name)
         return source
+
+    def is_off_disk(self, name: str) -> bool:
+        """Whether git holds a file that the disk lacks, as in a sparse checkout."""
+        return not self.exists(name) and not name.startswith("../") and self.repository.holds(name)
+
+    def read_committed(self, name: str) -> Source:
+        """For a file that a plan led to: never through a link that leaves the repository, and from git if need be."""
+        if not name.startswith("../") and leaves(self.root, name):
+            raise Unreadable(name, "it is a link that leaves the repository", "Put the file itself there.")
+        blob = self.repository.read(name, MAX_BYTES) if self.is_off_disk(name) else None
+        return self.read(name) if blob is None else decode_source(blob, name)
 
 
 def _relative(path: str, start: str) -> str:

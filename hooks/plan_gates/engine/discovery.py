@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from plan_gates.core.errors import UsageError
 from plan_gates.core.locations import PLAN_PATTERN, SHIELD_FOLDER, SHIELD_PATTERN, is_markdown
-from plan_gates.documents.shield_project import SHIELD_FILE, shield_project
+from plan_gates.documents.shield.project import SHIELD_FILE, shield_project
 from plan_gates.documents.workspace import Workspace
 from plan_gates.repo.disk import Disk
 

@@ -7,7 +7,6 @@ from plan_gates.core.errors import Unreadable
 from plan_gates.core.findings import UNREADABLE, Finding, Severity
 from plan_gates.documents.workspace import Workspace
 from plan_gates.engine.registry import Gate
-from plan_gates.engine.settings import read_settings_file
 from plan_gates.engine.silencing import Silencer
 from plan_gates.gates.contract import Options
 
@@ -68,7 +67,7 @@ class _Sieve:
         if use_baseline and self._workspace.exists(BASELINE_FILE):
             from plan_gates.engine.baseline import parse_baseline
 
-            self._accepted = parse_baseline(read_settings_file(self._workspace, BASELINE_FILE))
+            self._accepted = parse_baseline(self._workspace.read(BASELINE_FILE))
 
     def standing(self, gate: Gate, findings: Sequence[Finding]) -> list[Finding]:
         if not findings:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from plan_gates.core.locations import EVERY_PATTERN, PLAN_PATTERN, SHIELD_PATTERN, is_markdown
 from plan_gates.documents.workspace import Workspace
-from plan_gates.engine.registry import Gate
+from plan_gates.engine.registry import SAFETY, Gate
 
 
 def select_files(workspace: Workspace, gates: Sequence[Gate], arguments: Sequence[str]) -> dict[Gate, list[str]]:
@@ -23,21 +23,19 @@ def select_files(workspace: Workspace, gates: Sequence[Gate], arguments: Sequenc
 
 
 def _share_of(workspace: Workspace, gate: Gate, named: list[str]) -> list[str]:
-    """When all gates run, the path gate leaves out a plan's companions. Any other Markdown file is a draft plan."""
+    """When all gates run, a file in a known place goes to the gates of that place. Any other goes by its name."""
     from plan_gates.engine.discovery import claims
 
-    if gate.pattern == SHIELD_PATTERN:
-        return [name for name in named if claims(workspace, EVERY_PATTERN, name) or _is_shield_file(name)]
-    if gate.pattern == PLAN_PATTERN:
-        drafts = {name for name in named if is_markdown(name) and not _is_shield_file(name)}
-        return [
-            name
-            for name in named
-            if claims(workspace, PLAN_PATTERN, name) or (name in drafts and not claims(workspace, EVERY_PATTERN, name))
-        ]
-    return named
+    def is_own(name: str) -> bool:
+        if claims(workspace, gate.pattern, name):
+            return True
+        return not claims(workspace, EVERY_PATTERN, name) and gate.pattern == _pattern_by_name(name)
+
+    return named if gate is SAFETY else list(filter(is_own, named))
 
 
-def _is_shield_file(name: str) -> bool:
+def _pattern_by_name(name: str) -> str | None:
     last = name.rpartition("/")[2].lower()
-    return last in ("plan.json", "trd.md", "prd.md") or last.startswith("lld-")
+    if last in ("plan.json", "trd.md", "prd.md") or last.startswith("lld-"):
+        return SHIELD_PATTERN
+    return PLAN_PATTERN if is_markdown(last) else None

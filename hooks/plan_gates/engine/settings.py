@@ -4,8 +4,7 @@ import os
 from collections.abc import Sequence
 
 from plan_gates.core.config import CONFIG_FILE
-from plan_gates.core.errors import Unreadable, UsageError
-from plan_gates.documents.source import Source
+from plan_gates.core.errors import UsageError
 from plan_gates.documents.workspace import Workspace
 from plan_gates.engine.registry import configurable_kinds
 
@@ -17,15 +16,7 @@ def open_workspace(folder: str = ".", arguments: Sequence[str] = ()) -> Workspac
     if workspace.exists(CONFIG_FILE):
         from plan_gates.documents.config_file import parse_config
 
-        workspace.config = parse_config(read_settings_file(workspace, CONFIG_FILE), configurable_kinds())
+        workspace.config = parse_config(workspace.read(CONFIG_FILE), configurable_kinds())
     elif workspace.exists(".plan-gates.yml"):
         raise UsageError(f".plan-gates.yml is not read. Rename it to {CONFIG_FILE}.")
     return workspace
-
-
-def read_settings_file(workspace: Workspace, name: str) -> Source:
-    """Unlike a plan, a file of settings that cannot be read stops the run."""
-    try:
-        return workspace.read(name)
-    except Unreadable as error:
-        raise UsageError(f"{name}:{error.line}:{error.column}: {error.cause}. {error.fix}") from error

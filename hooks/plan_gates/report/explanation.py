@@ -6,6 +6,8 @@ from plan_gates.engine.registry import FILE_GATES
 
 def explanation(rule: Rule) -> str:
     traits = [f"Severity: {rule.severity.label}."]
+    if rule.shield_gate:
+        traits.append(f"Shield's gate {rule.shield_gate}.")
     if not rule.on_by_default:
         traits.append("Off until `rules:` gives it a severity.")
     if rule.fixable:

@@ -58,11 +58,11 @@ class IntentReader:
         return own or _NO_CUE
 
     def _is_named_after_its_work(self, mention: Mention) -> bool:
-        """In "Implement RetryPolicy in retry_policy.py" the file is new; in "Implement retries in client.py", hardly."""
+        """In "Implement RetryPolicy in retry_policy.py" the file is new; in "… in client.py", hardly."""
         block, (start, end) = mention.block, mention.outer
         around = self._text[max(block.start, start - 200) : start] + self._text[end : min(block.end, end + 100)]
         words = re.findall(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}", mention.shape.path.rpartition("/")[2].partition(".")[0])
-        return not mention.shape.is_file or bool(words) and all(word[:5].lower() in around.lower() for word in words)
+        return not mention.shape.is_file or (bool(words) and all(word[:5].lower() in around.lower() for word in words))
 
     def justification(self, mention: Mention) -> str | None:
         """What follows the path's [to-be-created] mark; None if it has no mark."""

@@ -17,6 +17,18 @@ _ABOUT_ITSELF = (
     rf"|{_DO_NOT_USE}(?: this(?: \w+)?| any ?more)?(?=\s*(?:$|[.!,;:(—–-]))"
     rf"|this(?: [\w-]+)? {_IS} {_RETIRED}"
 )
+_NAMES = rf"((?:{_NAME})(?:(?:,| and|, and| or) (?:{_NAME})){{0,10}})"
+_SUBJECT_FIRST = (
+    rf"(?<![\w./@-]){_NAMES}(?: \w+)?(?: {_IS} |\s*[—–:|(\[-]+\s*)(?:{_RETIRED}|{_DO_NOT_USE}){_ENDS_OR_EXPLAINS}"
+)
+_SUBJECT_LAST = (
+    rf"(?:^{_RETIRED}: |\b{_DO_NOT_USE} ){_NAMES}(?![\w/@-]|\.\w)"
+    r"(?! (?:for|to|in|when|with|without|directly|unless|on)\b)"  # a limit on its use is no retirement
+)
+_REPLACES = (
+    rf"(?i)(?:^|[.;—–(-] ?)(?:{_THIS} |it )?(?:replaces|supersedes):? +(?:the )?(?:old |legacy )?[\[\"']*({_NAME})"
+    r"(?![\w/]|'s| (?:with|by|in)\b|\.\w)"  # "replaces x with y" tells what the code does
+)
 _ABOUT_A_PART = r"this (?:function|method|option|flag|field|parameter|argument|section|setting|endpoint|property|key)\b"
 _DECLARATION = r"(?:export |pub |public )?(?:func|def|fn|class|type|function|const|var|let|interface|struct)\b"
 
@@ -80,10 +92,7 @@ def about_others(text: str) -> Iterator[Statement]:
         if not re.search(f"(?i){_RETIRED}|{_DO_NOT_USE}", line):
             continue
         bare = _bare(line)
-        names = rf"((?:{_NAME})(?:(?:,| and|, and| or) (?:{_NAME})){{0,10}})"
-        subject_first = rf"(?<![\w./@-]){names}(?: \w+)?(?: {_IS} |\s*[—–:|(\[-]+\s*)(?:{_RETIRED}|{_DO_NOT_USE}){_ENDS_OR_EXPLAINS}"
-        subject_last = rf"(?:^{_RETIRED}: |\b{_DO_NOT_USE} ){names}(?! (?:for|to|in|when|with|without|directly|unless|on)\b)(?![\w./@-])"
-        for found in re.finditer(f"(?i){subject_first}|{subject_last}", bare):
+        for found in re.finditer(f"(?i){_SUBJECT_FIRST}|{_SUBJECT_LAST}", bare):
             for name in re.findall(_NAME, found[1] or found[2]):
                 yield Statement(number, name.rstrip("."), _replacement(bare[found.end(found.lastindex or 0) :]))
 
@@ -91,6 +100,5 @@ def about_others(text: str) -> Iterator[Statement]:
 def about_predecessors(text: str) -> Iterator[Statement]:
     """Lines at the top such as "Replaces old.sh" and "supersedes: 0003-queue.md"."""
     for number, line in enumerate(text.split("\n", HEAD_LINES)[:HEAD_LINES], 1):
-        claim = rf"(?i)(?:^|[.;—–(-] ?)(?:{_THIS} |it )?(?:replaces|supersedes):? +(?:the )?(?:old |legacy )?[\[\"']*({_NAME})(?![\w/]|'s| (?:with|by|in)\b|\.\w)"
-        if found := re.search(claim, _bare(line)):
+        if found := re.search(_REPLACES, _bare(line)):
             yield Statement(number, found[1].rstrip("."), None)

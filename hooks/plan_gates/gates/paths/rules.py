@@ -48,7 +48,7 @@ PATH_REMOVED = Rule(
     "path_removed",
     Severity.WARN,
     "This commit deletes or renames a path that the plan relies on.",
-    "The plan is wrong from this commit on. check-plan-moves looks for this in every open plan, and reports it as medium.",
+    "The plan is wrong from this commit on. check-plan-moves looks in every open plan, and reports it as medium.",
     failing=plan_example("Modify `src/app.py`.\n", _APP, "git mv src/app.py src/main.py"),
     passing=plan_example("Rename `src/app.py` to `src/main.py`.\n", _APP, "git mv src/app.py src/main.py"),
     fixable=True,

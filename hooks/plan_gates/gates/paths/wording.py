@@ -1,14 +1,12 @@
 """The vocabulary in data/wording.toml, with a project's additions."""
 
-import os
 import re
 import tomllib
 from collections.abc import Iterable, Mapping, Sequence
 
-import plan_gates
+from plan_gates.data import data_text
 
-with open(os.path.join(os.path.dirname(plan_gates.__file__), "data", "wording.toml"), "rb") as _file:
-    _DATA: dict[str, dict[str, str]] = tomllib.load(_file)
+_DATA: dict[str, dict[str, str]] = tomllib.loads(data_text("wording.toml"))
 
 
 def _entries(text: str) -> list[str]:

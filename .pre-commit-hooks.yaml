@@ -1,0 +1,83 @@
+# A test holds each `files:` line equal to its pattern in hooks/plan_gates/core/locations.py.
+# `verbose` shows warnings, which pre-commit hides when a hook passes.
+
+- id: plan-gates
+  name: plan gates
+  description: The leak, path and Shield gates in one process.
+  entry: plan-gates check
+  language: python
+  files: '(^|/)(((\.agents|\.claude|\.cursor|docs|docs/superpowers|datarim)/plans|\.kiro/specs|openspec/changes|\.planning|docs/shield/[^/]+)/.+|specs/[^/]+/.+(\.[mM][dD]|\.(json|ya?ml|txt|log))|([^/]*\.plan|PLAN|ExecPlan[^/]*)\.[mM][dD])$|(^|/)(docs/shield/[^/]+/(plan\.json|(trd|prd|lld-[^/]+)\.[mM][dD])|docs/lld/[^/]+\.[mM][dD]|\.shield\.json)$'
+  types: [text]
+  require_serial: true
+  stages: [pre-commit, pre-merge-commit, pre-push, manual]
+  minimum_pre_commit_version: '3.2.0'
+  verbose: true
+
+- id: check-plan-safety
+  name: plans hold no machine-local references
+  description: Refuses home folders and account names in plans.
+  entry: check-plan-safety
+  language: python
+  files: '(^|/)(((\.agents|\.claude|\.cursor|docs|docs/superpowers|datarim)/plans|\.kiro/specs|openspec/changes|\.planning|docs/shield/[^/]+)/.+|specs/[^/]+/.+(\.[mM][dD]|\.(json|ya?ml|txt|log))|([^/]*\.plan|PLAN|ExecPlan[^/]*)\.[mM][dD])$'
+  types: [text]
+  require_serial: true
+  stages: [pre-commit, pre-merge-commit, pre-push, manual]
+  minimum_pre_commit_version: '3.2.0'
+
+- id: check-plan-paths
+  name: plans name real paths
+  description: Refuses plans that rely on a missing or retired file.
+  entry: check-plan-paths
+  language: python
+  files: '(^|/)(\.agents/plans/.+|[^/]*\.plan|\.claude/plans/.+|\.cursor/plans/.+|docs/(superpowers/)?plans/.+|datarim/plans/.+|specs/[^/]+/(plan|tasks)|\.kiro/specs/[^/]+/(design|tasks)|openspec/changes/(.+/)?(proposal|design|tasks)|\.planning/.*PLAN|PLAN|ExecPlan[^/]*|docs/shield/[^/]+/plan)\.[mM][dD]$'
+  types: [text]
+  require_serial: true
+  stages: [pre-commit, pre-merge-commit, pre-push, manual]
+  minimum_pre_commit_version: '3.2.0'
+  verbose: true
+
+- id: check-plan-moves
+  name: open plans survive this commit
+  description: Refuses to delete or rename a file that an open plan relies on.
+  entry: check-plan-moves
+  language: python
+  always_run: true
+  pass_filenames: false
+  stages: [pre-commit, pre-merge-commit, pre-push, manual]
+  minimum_pre_commit_version: '3.2.0'
+
+- id: check-plan-json
+  name: Shield plan.json is sound
+  description: Shield's gates 0a, 0f and 0g.
+  entry: check-plan-json
+  language: python
+  files: '(^|/)(docs/shield/[^/]+/(plan\.json|(trd|prd|lld-[^/]+)\.[mM][dD])|docs/lld/[^/]+\.[mM][dD]|\.shield\.json)$'
+  types: [text]
+  require_serial: true
+  stages: [pre-commit, pre-merge-commit, pre-push, manual]
+  minimum_pre_commit_version: '3.2.0'
+  verbose: true
+
+- id: check-plan-trd
+  name: Shield TRD is complete
+  description: Shield's gates 0b to 0e.
+  entry: check-plan-trd
+  language: python
+  files: '(^|/)(docs/shield/[^/]+/(plan\.json|(trd|prd|lld-[^/]+)\.[mM][dD])|docs/lld/[^/]+\.[mM][dD]|\.shield\.json)$'
+  types: [text]
+  require_serial: true
+  stages: [pre-commit, pre-merge-commit, pre-push, manual]
+  minimum_pre_commit_version: '3.2.0'
+  verbose: true
+
+- id: check-plan-lld
+  name: Shield LLDs are complete
+  description: Shield's gates 0h and 0i.
+  entry: check-plan-lld
+  language: python
+  files: '(^|/)(docs/shield/[^/]+/(plan\.json|(trd|prd|lld-[^/]+)\.[mM][dD])|docs/lld/[^/]+\.[mM][dD]|\.shield\.json)$'
+  types: [text]
+  require_serial: true
+  stages: [pre-commit, pre-merge-commit, pre-push, manual]
+  minimum_pre_commit_version: '3.2.0'
+  verbose: true

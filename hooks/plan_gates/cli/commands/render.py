@@ -1,0 +1,29 @@
+"""plan-gates render"""
+
+from argparse import ArgumentParser
+
+from plan_gates.cli.boundary import PASSED, emit_lines
+from plan_gates.core.errors import UsageError
+from plan_gates.documents.json_document import InvalidJson
+from plan_gates.documents.shield.milestones import block
+from plan_gates.documents.shield.shape_faults import shape_faults
+from plan_gates.documents.shield.sidecar import Sidecar
+from plan_gates.documents.source import read_source
+
+
+def run(argv: list[str]) -> int:
+    parser = ArgumentParser(prog="plan-gates render", description="Print the block that §10 of the TRD must hold.")
+    parser.add_argument("section", choices=("milestones",))
+    parser.add_argument("plan", metavar="PLAN", help="a plan.json")
+    name = parser.parse_args(argv).plan
+    source = read_source(name, name)
+    try:
+        sidecar = Sidecar(source)
+    except InvalidJson as error:
+        line, column = source.position(error.offset)
+        raise UsageError(f"{name}:{line}:{column}: not valid JSON: {error}.") from error
+    for fault in shape_faults(sidecar):
+        if fault.path[:1] in ((), ("milestones",)):
+            raise UsageError(f"{name}:{sidecar.line(fault.path)}: {fault.message}")
+    emit_lines(block([milestone for _, milestone in sidecar.milestones]).split("\n"))
+    return PASSED

@@ -1,0 +1,1 @@
+"""Shield's gates 0h and 0i, on low-level designs."""

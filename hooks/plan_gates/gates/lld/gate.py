@@ -1,0 +1,43 @@
+"""check-plan-lld"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from plan_gates.core.errors import Unreadable
+from plan_gates.core.findings import unreadable_finding
+from plan_gates.documents.shield.feature import Feature
+from plan_gates.documents.shield.outline import Outline
+from plan_gates.documents.shield.soundness import FAILS_0A
+from plan_gates.documents.workspace import Workspace
+from plan_gates.gates.contract import Options, Outcome
+from plan_gates.gates.features import on_features
+from plan_gates.gates.lld.draft import check_draft, likeliest_type
+from plan_gates.gates.lld.links import check_links
+
+
+def check(workspace: Workspace, names: Sequence[str], options: Options) -> Iterator[Outcome]:
+    return on_features(workspace, names, _gate_0h, _gate_0i)
+
+
+def _gate_0h(feature: Feature) -> Iterator[Outcome]:
+    if feature.plan_json is None:
+        return
+    if sidecar := feature.sound_sidecar():
+        yield Outcome(feature.plan_json, list(check_links(feature, sidecar)))
+    else:
+        yield Outcome(feature.plan_json, skipped=f"gate 0h did not run, as {FAILS_0A}")
+
+
+def _gate_0i(feature: Feature) -> Iterator[Outcome]:
+    sidecar = None
+    with suppress(Unreadable):  # gate 0h has said so, and a draft's anchors tell its type too
+        sidecar = feature.sidecar()
+    for component, name in feature.drafts.items() if feature.is_touched else ():
+        try:
+            outline = Outline(feature.workspace.read(name))
+        except Unreadable as error:
+            yield Outcome(name, [unreadable_finding(error)])
+        else:
+            yield Outcome(
+                name, list(check_draft(outline, (sidecar and sidecar.type_of(component)) or likeliest_type(outline)))
+            )

@@ -1,0 +1,84 @@
+"""The TRD against plan.json: the milestone block (gate 0b) and the stories' links (gate 0c)."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from itertools import takewhile
+
+from plan_gates.core.findings import Edit, Finding
+from plan_gates.documents.shield import milestones
+from plan_gates.documents.shield.feature import Feature
+from plan_gates.documents.shield.outline import template
+from plan_gates.documents.shield.sidecar import Sidecar
+from plan_gates.gates.trd import rules
+from plan_gates.gates.trd.structure import Trd
+
+_BEGIN = r"<!--\s*BEGIN rendered:milestones\b[^<>]*-->"
+_END = r"<!--\s*END rendered:milestones\s*-->"
+_SLUG = "milestones"
+
+
+def check_block(trd: Trd, feature: Feature) -> Iterator[Finding]:
+    start, stop = trd.span(_SLUG)
+    begin = re.compile(_BEGIN).search(trd.text, start, stop)
+    if begin is None:
+        return
+    end = re.compile(_END).search(trd.text, begin.end(), stop)
+    if end is None:
+        message, fix = "The rendered milestone block never ends.", f"Add `{milestones.END}` after it, inside §10."
+        yield trd.source.finding(rules.UNBOUNDED_MARKERS, begin.start(), _SLUG, message, fix)
+    elif feature.sidecar() is None:
+        name = feature.plan_json or posixpath.join(feature.folder, "plan.json")
+        message = (
+            f"The milestone block is rendered from {name}, which is {'not JSON' if feature.plan_json else 'absent'}."
+        )
+        fix = f"{'Mend' if feature.plan_json else 'Add'} {name}, or remove the block."
+        yield trd.source.finding(rules.MISSING_SIDECAR, begin.start(), name, message, fix)
+    elif sidecar := feature.sound_sidecar():
+        yield from _drift(trd, sidecar, begin.end(), end.start())
+
+
+def _drift(trd: Trd, sidecar: Sidecar, start: int, end: int) -> Iterator[Finding]:
+    listed = [milestone for _, milestone in sidecar.milestones]
+    fresh, between = milestones.rendered(listed).strip(), trd.text[start:end]
+    if between.strip() == fresh:
+        return
+    agreeing = sum(1 for _ in takewhile(bool, map(str.__eq__, between.strip(), fresh)))
+    offset = start + len(between) - len(between.lstrip()) + agreeing
+    # Text that would end the block or the section early, or that UTF-8 cannot hold, must not be written.
+    is_writable = not re.search(rf"(?m){_END}|^##\s|[\0\ud800-\udfff]", fresh)
+    how = (
+        "If plan.json is right, --fix writes this block:"
+        if is_writable
+        else "Take headings and markers out of the milestones:"
+    )
+    yield trd.source.finding(
+        rules.MILESTONE_DRIFT,
+        offset,
+        _SLUG,
+        "From here on, the milestone block differs from plan.json.",
+        f"{how}\n{milestones.block(listed)}",
+        [Edit(start, end, f"\n\n{fresh}\n\n")] if is_writable else [],
+        identity=f"{between.strip()}\0{fresh}",
+    )
+
+
+def check_anchors(trd: Trd, sidecar: Sidecar) -> Iterator[Finding]:
+    for story, path, ref in sidecar.refs():
+        url = ref.get("anchor_url") or ""
+        link = re.fullmatch(r"(?s)(?:\./)?trd\.md#(.+)", url)
+        if link and link[1] not in trd.sections:
+            slug, field = link[1], "anchor_url"
+            lack = "a section that the TRD lacks" if slug in template("trd") else "none of the TRD's 14 sections"
+            complaint, remedy = f"links to {url}, which is {lack}", "restore the anchor, or point the ref at another"
+        elif ref.get("stale"):
+            slug, field = ref.get("section_id") or "unknown", "stale"
+            complaint, remedy = (
+                "has a ref that is marked stale",
+                'restore the anchor or repoint the ref; then drop "stale"',
+            )
+        else:
+            continue
+        fix = f"In design_refs[{path[-1]}] of {story['id']} ({url or 'no URL'}), {remedy}."
+        offset, message = sidecar.node((*path, field)).start, f"Story {story['id']} {complaint}."
+        yield sidecar.source.finding(rules.STALE_ANCHOR, offset, f"{story['id']}:{slug}", message, fix)

@@ -1,0 +1,44 @@
+"""check-plan-trd"""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from plan_gates.documents.shield.feature import Feature
+from plan_gates.documents.shield.outline import Outline
+from plan_gates.documents.shield.soundness import FAILS_0A
+from plan_gates.documents.workspace import Workspace
+from plan_gates.gates.contract import Options, Outcome
+from plan_gates.gates.features import on_features
+from plan_gates.gates.trd.agreement import check_anchors, check_block
+from plan_gates.gates.trd.structure import Trd, check_structure
+from plan_gates.gates.trd.substance import check_code, check_duplication
+
+_parse_trd = lru_cache(maxsize=1)(Trd)
+
+
+def check(workspace: Workspace, names: Sequence[str], options: Options) -> Iterator[Outcome]:
+    def alone(feature: Feature) -> Iterator[Outcome]:
+        if trd := _trd_of(feature):
+            yield Outcome(trd.source.name, [*check_structure(trd), *check_code(trd)])
+
+    def against_plan_json(feature: Feature) -> Iterator[Outcome]:
+        feature.plan_json = workspace.adopt(options.sidecar) if options.sidecar else feature.plan_json
+        if trd := _trd_of(feature):
+            yield Outcome(trd.source.name, list(check_block(trd, feature)))
+            if sidecar := feature.sound_sidecar():
+                yield Outcome(trd.source.name, list(check_anchors(trd, sidecar)))
+            elif feature.plan_json:
+                yield Outcome(
+                    trd.source.name, skipped=f"gate 0c and the milestone block were not checked, as {FAILS_0A}"
+                )
+
+    def against_prd(feature: Feature) -> Iterator[Outcome]:
+        prd = workspace.adopt(options.prd) if options.prd else feature.prd
+        if prd and (trd := _trd_of(feature)):
+            yield Outcome(trd.source.name, list(check_duplication(trd, Outline(workspace.read(prd)))))
+
+    return on_features(workspace, names, alone, against_plan_json, against_prd)
+
+
+def _trd_of(feature: Feature) -> Trd | None:
+    return _parse_trd(feature.workspace.read(feature.trd)) if feature.trd and feature.is_touched else None
