@@ -59,6 +59,12 @@ def say(line: str) -> None:
         emit(f"{printable(line)}\n", sys.stderr)
 
 
+def ask(question: str) -> str:
+    """The user's reply; empty if the input ends."""
+    emit(printable(question), sys.stderr)
+    return sys.stdin.readline().strip()
+
+
 def wants_colour() -> bool:
     is_terminal = sys.stdout is not None and sys.stdout.isatty()
     return is_terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"

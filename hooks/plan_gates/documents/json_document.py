@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from plan_gates.core.errors import Unreadable
+from plan_gates.core.errors import Unreadable, UsageError
 from plan_gates.core.findings import Edit
 from plan_gates.documents.source import MAX_DEPTH, Source
 
@@ -18,6 +18,10 @@ class InvalidJson(Exception):
     def __init__(self, problem: str, offset: int) -> None:
         super().__init__(problem)
         self.offset = offset
+
+    def as_usage_error(self, source: Source) -> UsageError:
+        line, column = source.position(self.offset)
+        return UsageError(f"{source.name}:{line}:{column}: not valid JSON: {self}.")
 
 
 class Node(NamedTuple):
@@ -120,6 +124,17 @@ class JsonDocument:
         last = self.node((*owner, next(reversed(members))))
         before = text[max(last.key_start - 200, 0) : last.key_start]
         return Edit(last.end, last.end, f',{before[len(before.rstrip()) :]}"{key}": {written}')
+
+
+def settings_in(source: Source) -> Any:
+    """The value of a file without which a command cannot go on. Raises UsageError, with the position."""
+    try:
+        document = JsonDocument(source)
+    except InvalidJson as error:
+        raise error.as_usage_error(source) from error
+    for path, _, again in document.repeated_keys:
+        raise UsageError(f'{source.name}:{source.position(again)[0]}: "{path[-1]}" is given twice.')
+    return document.value
 
 
 def dotted(path: Sequence[str | int]) -> str:

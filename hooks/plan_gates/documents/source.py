@@ -79,6 +79,17 @@ class Source:
                 done = end
         return Source(self.name, "".join(pieces) + self.saved_text[done:], self.has_bom)
 
+    def rewritten(self, text: str) -> "Source":
+        """A copy with this text, in which the lines that stay keep their own line ends."""
+        from difflib import SequenceMatcher
+
+        old, new = (re.findall(r"[^\n]*\n|[^\n]+", each) for each in (self.text, text))
+        starts = [0, *accumulate(map(len, old))]
+        steps = SequenceMatcher(None, old, new).get_opcodes()
+        return self.edited(
+            Edit(starts[a], starts[b], "".join(new[c:d])) for step, a, b, c, d in steps if step != "equal"
+        )
+
     def to_bytes(self) -> bytes:
         return self.saved_text.encode("utf-8-sig" if self.has_bom else "utf-8")
 

@@ -20,8 +20,7 @@ def run(argv: list[str]) -> int:
     try:
         sidecar = Sidecar(source)
     except InvalidJson as error:
-        line, column = source.position(error.offset)
-        raise UsageError(f"{name}:{line}:{column}: not valid JSON: {error}.") from error
+        raise error.as_usage_error(source) from error
     for fault in shape_faults(sidecar):
         if fault.path[:1] in ((), ("milestones",)):
             raise UsageError(f"{name}:{sidecar.line(fault.path)}: {fault.message}")

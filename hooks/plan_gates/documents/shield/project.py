@@ -1,13 +1,13 @@
 """The .shield.json that governs a file."""
 
-import json
 import posixpath
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from plan_gates.core.errors import Unreadable, UsageError
+from plan_gates.core.errors import UsageError
 from plan_gates.core.locations import SHIELD_FOLDER
+from plan_gates.documents.json_document import settings_in
 from plan_gates.documents.workspace import Workspace
 
 SHIELD_FILE = ".shield.json"
@@ -26,14 +26,7 @@ def shield_project(workspace: Workspace, folder: str) -> ShieldProject | None:
     if not workspace.exists(name):
         parent = posixpath.dirname(folder)
         return shield_project(workspace, parent) if parent != folder else None
-    try:
-        settings = json.loads(workspace.read(name).text)
-    except Unreadable as error:
-        raise UsageError(f"{error}. {error.fix}") from error
-    except json.JSONDecodeError as error:
-        raise UsageError(f"{name}:{error.lineno}:{error.colno}: not valid JSON: {error.msg}") from error
-    except (RecursionError, ValueError) as error:
-        raise UsageError(f"{name}: not valid JSON: it is nested too deep, or holds a huge number") from error
+    settings = settings_in(workspace.read(name))
     output_dir = (settings.get("output_dir") or SHIELD_FOLDER) if isinstance(settings, dict) else None
     if not isinstance(output_dir, str):
         raise UsageError(f"{name}: it must be a JSON object, and its `output_dir` a folder's name.")

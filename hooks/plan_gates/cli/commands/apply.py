@@ -1,0 +1,60 @@
+"""plan-gates apply"""
+
+import os
+import shlex
+import subprocess
+import sys
+from argparse import ArgumentParser
+
+from plan_gates.cli.boundary import BLOCKED, PASSED, ask, emit_lines, say
+from plan_gates.core.errors import UsageError
+from plan_gates.documents.workspace import Workspace
+from plan_gates.engine.fixing import diff_lines, save
+from plan_gates.engine.settings import open_workspace
+from plan_gates.review.applying import ENHANCED, PlanChanged, find_review, pending_change
+
+
+def run(argv: list[str]) -> int:
+    parser = ArgumentParser(prog="plan-gates apply", description="Show a review's changes to the plan, and offer them.")
+    parser.add_argument(
+        "review", nargs="?", metavar="REVIEW", help="a review's folder, or a feature (default: the latest)"
+    )
+    parser.add_argument("-y", "--yes", action="store_true", help="apply without asking; needed without a terminal")
+    parser.add_argument("--plan", metavar="PATH", help="the plan, if it has moved or lies outside the repository")
+    flags = parser.parse_args(argv)
+    workspace = open_workspace()
+    try:
+        return _offer(workspace, find_review(workspace, flags.review), flags.plan, flags.yes)
+    except PlanChanged as refusal:
+        say(f"Not applied: {refusal} Review it again.")
+        return BLOCKED
+
+
+def _offer(workspace: Workspace, folder: str, plan: str | None, is_agreed: bool) -> int:
+    while True:
+        change = pending_change(workspace, folder, plan)
+        name = workspace.shown(change.before.name)
+        if change.before.text == change.after.text:
+            say(f"{workspace.shown(folder)} has no changes that {name} lacks.")
+            return PASSED
+        emit_lines(diff_lines(change))
+        if not is_agreed and not sys.stdin.isatty():
+            raise UsageError("there is no terminal to ask on. Give --yes to apply these changes.")
+        choice = (
+            "a" if is_agreed else ask(f"From {workspace.shown(folder)}: [a]pply, [e]dit first, or [s]kip? ").lower()
+        )
+        if choice in ("e", "edit"):
+            _edit(workspace.path(f"{folder}/{ENHANCED}"))
+        elif choice not in ("a", "apply"):
+            say(f"Skipped; {name} is unchanged.")
+            return PASSED
+        elif pending_change(workspace, folder, plan).after.text == change.after.text:  # still what was shown
+            save(workspace, change.before.name, change.after.to_bytes())
+            say(f"Applied {workspace.shown(folder)} to {name}.")
+            return PASSED
+
+
+def _edit(path: str) -> None:
+    editor = os.environ.get("VISUAL") or os.environ.get("EDITOR") or ("notepad" if os.name == "nt" else "vi")
+    if subprocess.run([*shlex.split(editor), path]).returncode:
+        raise UsageError(f"{editor} failed, so nothing was applied.")

@@ -1,0 +1,81 @@
+"""Runs every gate on the subject, and sorts the findings into the rows of the summary."""
+
+from typing import NamedTuple
+
+from plan_gates.core.errors import Unreadable
+from plan_gates.core.findings import UNREADABLE, Finding, Severity
+from plan_gates.documents.shield.feature import Feature
+from plan_gates.documents.workspace import Workspace
+from plan_gates.engine.registry import LLD, PATHS, SAFETY, SIDECAR, TRD, all_rules
+from plan_gates.engine.run import run_gates
+from plan_gates.gates.contract import Options
+from plan_gates.review.subject import Subject
+
+_CHECKS = {
+    "0a": "plan.json is sound",
+    "0b": "TRD sections",
+    "0c": "Links into the TRD",
+    "0d": "PRD and TRD overlap",
+    "0e": "Code in the design",
+    "0f": "touches_lld",
+    "0g": "Component registry",
+    "0h": "Links into LLDs",
+    "0i": "Draft LLDs",
+    "leaks": "Machine-local references",
+    "paths": "Paths that the plan names",
+    "reading": "Every file could be read",
+}
+
+
+class GateResult(NamedTuple):
+    gate: str
+    check: str
+    findings: list[Finding]
+    not_run: str | None
+
+    @property
+    def blocks(self) -> bool:
+        return any(finding.severity >= Severity.MEDIUM for finding in self.findings)
+
+
+def run_every_gate(workspace: Workspace, subject: Subject) -> list[GateResult]:
+    plan, feature = subject.plan.name, subject.feature
+    own = (
+        [name for name in (feature.plan_json, feature.trd, feature.prd, *feature.drafts.values()) if name]
+        if feature
+        else []
+    )
+    if subject.is_html:  # lines then count in source-plan.md
+        workspace.drafts[plan] = subject.plan
+    names = list(dict.fromkeys([*(source.name for source in subject.documents), *own]))
+    files = {SAFETY: names, PATHS: [] if plan.endswith(".json") else [plan], SIDECAR: own, TRD: own, LLD: own}
+    findings = run_gates(workspace, files, Options(include_finished=True)).findings
+    gate_of = {kind: rule.shield_gate for kind, rule in all_rules().items()} | {UNREADABLE.kind: "reading"}
+    gate_of |= {rule.kind: "leaks" for rule in SAFETY.rules()} | {rule.kind: "paths" for rule in PATHS.rules()}
+    not_run = _not_run(feature) if feature else {}
+    if plan in workspace.config.excluded_files:
+        not_run |= dict.fromkeys(("leaks", "paths"), "the plan is under plans.exclude")
+    elif not files[PATHS]:
+        not_run["paths"] = "no Markdown plan"
+    results = []
+    for gate, check in _CHECKS.items():
+        found = [finding for finding in findings if gate_of[finding.kind] == gate]
+        if found or gate in ("leaks", "paths") or (feature and gate != "reading"):
+            results.append(GateResult(gate, check, found, None if found else not_run.get(gate)))
+    return results
+
+
+def _not_run(feature: Feature) -> dict[str, str]:
+    try:
+        sidecar = feature.sound_sidecar()
+    except Unreadable:
+        sidecar = None
+    lacks = (
+        ("0d", not feature.prd, "no prd.md"),
+        ("0i", not feature.drafts, "no drafts"),
+        ("0f 0g", sidecar is not None and sidecar.version < (1, 5), "plan.json is older than 1.5"),
+        ("0c 0f 0g 0h", sidecar is None, "plan.json fails gate 0a"),
+        ("0a 0c 0f 0g 0h", not feature.plan_json, "no plan.json"),
+        ("0b 0c 0d 0e", not feature.trd, "no trd.md"),
+    )
+    return {gate: why for gates, applies, why in lacks if applies for gate in gates.split()}

@@ -1,0 +1,92 @@
+"""From grades to a verdict, in exact arithmetic."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from plan_gates.core.errors import UsageError
+from plan_gates.core.text import counted
+from plan_gates.review.personas import personas
+
+VALUES = {"A": 4, "B": 3, "C": 2, "D": 1, "F": 0}
+_SEVERITIES = ("Critical", "Important", "Warning")
+
+
+def letter(score: Fraction) -> str:
+    return next(grade for grade, value in VALUES.items() if score >= value - Fraction(1, 2))
+
+
+def mean_grade(grades: Iterable[str]) -> str:
+    values = [VALUES[grade] for grade in grades]
+    return letter(Fraction(sum(values), len(values)))
+
+
+def priority(severity: str, grade: str) -> str | None:
+    if grade == "A":
+        return None
+    if grade == "B" or severity == "Warning":
+        return "P2"
+    return "P0" if severity == "Critical" and grade != "C" else "P1"
+
+
+class Score(NamedTuple):
+    composite: Fraction
+    p0_count: int
+
+    @property
+    def number(self) -> str:
+        return f"{float(round(self.composite, 2)):.2f}"
+
+    @property
+    def grade(self) -> str:
+        return letter(self.composite)
+
+    @property
+    def label(self) -> str:
+        if self.composite < Fraction(3, 2):
+            return "Not Ready"
+        return "Needs Work" if self.composite < Fraction(5, 2) or self.p0_count else "Ready"
+
+    @property
+    def verdict(self) -> str:
+        is_blocked = self.p0_count and self.composite >= Fraction(5, 2)
+        blocked = f", blocked by {counted(self.p0_count, 'P0')}" if is_blocked else ""
+        return f"{self.label} (composite {self.number}{blocked})"
+
+    def lines(self) -> list[str]:
+        return [f"composite: {self.number} ({self.grade})", f"p0_count: {self.p0_count}", f"verdict: {self.verdict}"]
+
+
+def score_of(grades: object) -> Score:
+    """From the content of a grades.json. Raises UsageError."""
+    if not isinstance(grades, dict) or not grades.get("personas"):
+        raise UsageError('there are no personas: give {"personas": [{"name": "architect", "grade": "A"}]}.')
+    values: dict[str, int] = {}
+    for where, row in _rows(grades, "personas"):
+        name = _one_of(row, "name", personas(), where)
+        if name in values:
+            raise UsageError(f"{where} grades {name} a second time.")
+        values[name] = VALUES[_one_of(row, "grade", VALUES, where)]
+    weights = {name: personas()[name].weight for name in values}
+    composite = sum((weights[name] * value for name, value in values.items()), Fraction()) / sum(weights.values())
+    priorities = [
+        priority(_one_of(row, "severity", _SEVERITIES, where), _one_of(row, "grade", VALUES, where))
+        for where, row in _rows(grades, "findings")
+    ]
+    return Score(composite, priorities.count("P0"))
+
+
+def _rows(grades: dict[str, Any], key: str) -> list[tuple[str, dict[str, Any]]]:
+    rows = grades.get(key) or []
+    if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
+        raise UsageError(f"`{key}` must be an array of objects.")
+    return [(f"{key}[{number}]", row) for number, row in enumerate(rows)]
+
+
+def _one_of(row: dict[str, Any], key: str, choices: Iterable[str], where: str) -> str:
+    given = row.get(key)
+    for choice in choices:
+        if isinstance(given, str) and given.strip().lower() == choice.lower():
+            return choice
+    found = f"is `{str(given)[:40]}`" if key in row else "is absent"
+    raise UsageError(f"{where}.{key} {found}, but must be one of {', '.join(choices)}.")

@@ -1,0 +1,124 @@
+"""Finds what is to be reviewed: a Shield feature, or any Markdown plan."""
+
+import os
+import posixpath
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from plan_gates.core.errors import UsageError
+from plan_gates.core.locations import is_markdown
+from plan_gates.documents.shield.feature import Feature, features_of, project_of
+from plan_gates.documents.shield.project import ShieldProject
+from plan_gates.documents.source import Source
+from plan_gates.documents.workspace import Workspace
+
+_PLAN_FILES = (
+    "plan.md",
+    "trd.md",
+    "plan-architecture.md",
+    "outputs/plan.html",
+    "outputs/trd.html",
+    "outputs/plan-architecture.html",
+    "plan.json",
+)
+_GENERIC_NAMES = ("plan", "tasks", "design", "proposal")
+
+
+class Subject(NamedTuple):
+    name: str  # of the feature's folder under the output folder
+    project: ShieldProject
+    feature: Feature | None
+    original: Source  # the file that `apply` would replace
+    plan: Source  # as Markdown; the same, unless the original is HTML or JSON
+    companions: list[Source]  # read by the reviewers too
+
+    @property
+    def folder(self) -> str:
+        return posixpath.join(self.project.output_dir, self.name)
+
+    @property
+    def documents(self) -> list[Source]:
+        return [self.plan, *self.companions]
+
+    @property
+    def is_html(self) -> bool:
+        return is_html(self.original.name)
+
+    @property
+    def title(self) -> str:
+        heading = re.search(r"(?m)^# +(\S.{0,200})", self.plan.text)
+        return heading[1].strip() if heading else self.name
+
+
+def is_html(name: str) -> bool:
+    return name.lower().endswith((".html", ".htm"))
+
+
+def find_subject(workspace: Workspace, argument: str | None, choose: Callable[[list[str]], str]) -> Subject:
+    project = project_of(workspace, workspace.name_of("."))
+    features = {posixpath.basename(each.folder): each for each in features_of(workspace, project) if _plan_of(each)}
+    if argument is None:
+        if not features:
+            raise UsageError(f"there is no feature in {project.output_dir}/. Name the plan: plan-gates review PATH.")
+        argument = next(iter(features)) if len(features) == 1 else choose(list(features))
+    dated = [name for name in features if re.fullmatch(rf"{re.escape(argument)}(?:-\d{{8}})?", name)]
+    if argument in features or (dated and not os.path.exists(argument)):
+        return _of_feature(
+            features[argument if argument in features else dated[0] if len(dated) == 1 else choose(dated)]
+        )
+    name = workspace.name_of(argument)
+    if not workspace.exists(name):
+        known = f" The features are {', '.join(features)}." if features else ""
+        raise UsageError(f"`{argument}` is neither a file nor a feature.{known}")
+    return _of_path(workspace, name, project)
+
+
+def _of_path(workspace: Workspace, name: str, project: ShieldProject) -> Subject:
+    is_folder = os.path.isdir(workspace.path(name))
+    feature = Feature(workspace, name if is_folder else posixpath.dirname(name))
+    is_feature = feature.plan_json or feature.trd or posixpath.dirname(feature.folder) == feature.project.output_dir
+    if is_feature and _plan_of(feature) and (is_folder or posixpath.basename(name) in _PLAN_FILES):
+        return _of_feature(feature, None if is_folder or name == feature.plan_json else name)
+    plan = _plan_of(feature) if is_folder else name
+    if plan is None or not (is_markdown(plan) or is_html(plan)):
+        raise UsageError(f"{workspace.shown(name)} is no plan. Name a Markdown file, or a feature's folder.")
+    source = workspace.read(plan)
+    return Subject(_slug(plan), project, None, source, _as_markdown(source), [])
+
+
+def _plan_of(feature: Feature) -> str | None:
+    return next(filter(feature.workspace.exists, (posixpath.join(feature.folder, name) for name in _PLAN_FILES)), None)
+
+
+def _of_feature(feature: Feature, named: str | None = None) -> Subject:
+    workspace = feature.workspace
+    # These go to a model, so no link may lead out of the repository.
+    source = workspace.read_committed(named or _plan_of(feature) or "")
+    design = feature.trd or posixpath.join(feature.folder, "plan-architecture.md")
+    others = (design, posixpath.join(feature.folder, "plan.md"), feature.plan_json)
+    companions = [
+        workspace.read_committed(name) for name in others if name and name != source.name and workspace.exists(name)
+    ]
+    name = os.path.basename(os.path.realpath(workspace.path(feature.folder)))
+    return Subject(name, feature.project, feature, source, _as_markdown(source), companions)
+
+
+def _as_markdown(source: Source) -> Source:
+    origin = f"<!-- Converted from {posixpath.basename(source.name)} -->\n\n"
+    if source.name.endswith(".json"):
+        return Source(source.name, f"{origin}```json\n{source.text.rstrip()}\n```\n")
+    if not is_html(source.name):
+        return source
+    from markdownify import markdownify
+
+    return Source(source.name, f"{origin}{markdownify(source.text, heading_style='ATX').strip()}\n")
+
+
+def _slug(name: str) -> str:
+    folder, file = posixpath.split(name)
+    stem = posixpath.splitext(file)[0].lower().removesuffix(".plan")
+    if stem in _GENERIC_NAMES and posixpath.basename(folder).strip("."):
+        stem = f"{posixpath.basename(folder)}-{stem}".removesuffix("-plan")
+    slug = re.sub(r"[\W_]+", "-", stem.lower()).strip("-")[:80]
+    return slug if slug not in ("", "outputs") else f"{slug}-plan".lstrip("-")
