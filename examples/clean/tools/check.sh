@@ -1,0 +1,2 @@
+#!/bin/sh
+python -m compileall -q src
