@@ -89,7 +89,6 @@ class _Builder:
         self._heading: Block | None = None
         self._header: list[Block] = []
         self._row: list[Block] = []
-        self._ticked: bool | None = None
 
     def build(self) -> list[Block]:
         events: Any = pyromark.events_with_range(self._prepared, options=_OPTIONS)
@@ -114,7 +113,7 @@ class _Builder:
                 if value.startswith("<!--"):
                     self.comments.append((start, end))
             elif name == "TaskListMarker":
-                self._ticked = value
+                self._open("text", end).ticked = value
         for block in self._blocks:
             block.end = max(block.start, block.end)
         return self._blocks
@@ -183,7 +182,7 @@ class _Builder:
         if kind == "text":
             frame.last = block
             if frame.awaits_text:
-                block.is_item, block.ticked, self._ticked = True, self._ticked, None
+                block.is_item = True
                 frame.parent, frame.lead = block, None
         frame.awaits_text = False
         self._blocks.append(block)

@@ -32,8 +32,14 @@ def _with_code(text: str) -> Markup:
     return Markup().join(Markup("<code>%s</code>") % each if n % 2 else escape(each) for n, each in enumerate(pieces))
 
 
+class _Markdown(MarkdownIt):
+    def validateLink(self, url: str) -> bool:
+        """A plan's relative links would lead nowhere from here, so they stay text."""
+        return url.startswith(("https://", "http://")) or url == "../summary.html"
+
+
 def _from_markdown(text: str) -> Markup:
-    parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"]).disable("image")
+    parser = _Markdown("commonmark", {"html": False}).enable(["table", "strikethrough"]).disable("image")
     return Markup(parser.render("\n".join(map(printable, text.split("\n")))))
 
 

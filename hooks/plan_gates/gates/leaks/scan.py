@@ -34,6 +34,8 @@ _ROOTS = (
     (r"(?:/(?:var|usr|export|System/Volumes/Data))?(?:\\{0,4}/|%2[Ff])", False),
     (r"(?<![.:\\])\\{1,2}", False),
 )
+# An editor's URL may name the machine once more, as in vscode://vscode-remote/wsl+Ubuntu/home/sam.
+_AFTER_HOST = r"(?i)(?::|%3a)(?:/|%2f){1,2}(?:(?!%2f)[^/])*(?:/[\w-]+(?:\+|%2b)[^/]*)?(?:/|%2f)*$"
 _WEB_SCHEMES = frozenset({"http", "https", "ws", "wss", "ftp", "s3", "gs"})
 _VARIABLE = (
     r"\$(?:(HOME|USER)(?![A-Za-z0-9_])|\{(HOME|USER)(?:[:#%/=?+^,-][^}\n]{0,200})?\}"
@@ -97,7 +99,7 @@ def _is_absolute(lead: str, root: str, following: str, goes_deeper: bool) -> boo
         scheme = re.findall(r"([a-z][a-z0-9+.-]{0,30})(?::/|%3a%2f)", word.lower())
         if scheme and scheme[-1] in _WEB_SCHEMES:
             return goes_deeper and "?" in word and word.endswith("=")  # the value in a query is not the URL's path
-        if scheme and re.search(r"(?i)(?::|%3a)(?:/|%2f){1,2}(?:(?!%2f)[^/])*(?:/|%2f)*$", word):
+        if scheme and re.search(_AFTER_HOST, word):
             return True
     if root[0].isalpha():  # a drive letter
         return True
@@ -106,7 +108,7 @@ def _is_absolute(lead: str, root: str, following: str, goes_deeper: bool) -> boo
     if re.search(r"(?:\\[nt]|%20|%22|%3[Dd]|^-[A-Za-z]|^_+)$", word):
         return True
     if word.endswith(">"):  # markup or a redirection, unless it closes a placeholder
-        return "<" not in word or following.startswith("</")
+        return "<" not in word or f"</{word.rpartition('<')[2]}" in following
     if word == "@":  # a coding agent's file mention, or the import alias `@/home/x`
         return goes_deeper and not following.startswith(("'", '"'))
     return not re.search(rf"[{_PATH_CHARACTER}.~}})\]%]$", lead) or lead.endswith("...")

@@ -2,12 +2,12 @@
 
 import os
 import posixpath
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from enum import Enum
 from functools import cached_property
 from typing import NamedTuple
 
+from plan_gates.gates.paths.claims import Claims
 from plan_gates.gates.paths.declarations import NEW, Declaration, Declarations, Siblings, full_path
 from plan_gates.gates.paths.mention import Intent, Mention, Origin
 from plan_gates.gates.paths.plan import Plan
@@ -41,6 +41,7 @@ class AbsenceJudge:
         self._repository = resolver.repository
         self._siblings = siblings
         self._strict = strict
+        self._claims = Claims(plan, resolver)
         self._own = Declarations(plan)
 
     def rule_on(self, mentions: Sequence[Mention], place: Place) -> Ruling:
@@ -57,7 +58,8 @@ class AbsenceJudge:
         excuse = self._declared(self._own, place)
         if excuse and (not self._strict or excuse.is_marked):
             return excuse
-        claims = [mention for mention in mentions if self._is_a_claim(mention, place, is_declared=bool(excuse))]
+        is_vouched_for = bool(excuse) or (self._strict and self._resolver.unreachable(mentions[0], place) is not None)
+        claims = [mention for mention in mentions if self._claims.is_claim(mention, place, is_vouched_for)]
         # A tree's leaf is only a piece of the path, so the whole is reported where the plan writes it out.
         claims.sort(key=lambda mention: bool(mention.base) and mention.origin is not Origin.COMMAND)
         if not claims:
@@ -118,68 +120,6 @@ class AbsenceJudge:
                 if ruling and (ruling.verdict is Verdict.NEW or needle == place.path):
                     return ruling
         return None
-
-    def _is_a_claim(self, mention: Mention, place: Place, is_declared: bool) -> bool:
-        """Whether this mention says clearly enough that the repository has such a path."""
-        shape, reading = mention.shape, self._plan.intents.read(mention)
-        if reading.intent is Intent.EXAMPLE:
-            return False
-        if mention.origin is Origin.LINK:
-            return shape.is_file or (place.anchored and not shape.written.startswith("/"))
-        relies = reading.intent is Intent.EDITS
-        if mention.origin in (Origin.TREE, Origin.LISTING) and mention.base:
-            return place.anchored and (
-                (relies and reading.explicit) or is_declared or self._in_a_true_tree(mention, place)
-            )
-        if "/" not in shape.path:
-            return shape.is_file and mention.origin is Origin.CODE and (is_declared or self._is_labelled(mention))
-        if not place.anchored:
-            outright = (relies and reading.explicit) or is_declared
-            return (
-                shape.is_file
-                and outright
-                and not shape.written.startswith("/")
-                and "." not in shape.path.partition("/")[0]
-            )
-        # With no extension it may be a branch or a route, unless it stands deep in the repository's own folders.
-        is_deep = shape.path.count("/") >= 2 and self._repository.holds(posixpath.dirname(place.path))
-        if shape.is_file or shape.is_folder or (is_deep and mention.origin is Origin.CODE):
-            return True
-        return (
-            relies
-            and mention.origin is not Origin.PROSE
-            and not (shape.sigil or shape.written.startswith("/"))
-            and not self._is_branch(mention)
-        )
-
-    def _is_labelled(self, mention: Mention) -> bool:
-        """A bare name is often a file of some other project, unless a step starts by editing it."""
-        before = self._plan.intents.sentence(mention)[0].strip(" :")
-        return before in ("modify", "edit", "update")
-
-    def _is_branch(self, mention: Mention) -> bool:
-        before, after = self._plan.intents.sentence(mention)
-        return "branch" in f"{before[-30:]} {after[:20]}" or self._plan.intents.read(mention).cue in (
-            "checkout",
-            "worktree",
-            "rebase",
-        )
-
-    @cached_property
-    def _tree_tallies(self) -> dict[bool, Counter[tuple[int, int] | None]]:
-        tallies: dict[bool, Counter[tuple[int, int] | None]] = {True: Counter(), False: Counter()}
-        for each in self._plan.mentions:
-            if each.origin in (Origin.TREE, Origin.LISTING) and each.shape.is_file:
-                is_there = self._resolver.resolve(each).presence is Presence.TRACKED
-                tallies[is_there or self._plan.intents.read(each).intent in NEW][each.block.fence] += 1
-        return tallies
-
-    def _in_a_true_tree(self, mention: Mention, place: Place) -> bool:
-        """Most trees sketch the layout to come. In one that is otherwise accurate, a lone stray entry is a fault."""
-        if self._resolver.folder and place.path.startswith(f"{self._resolver.folder}/"):
-            return False  # the feature's own documents are still being written
-        tree = mention.block.fence
-        return mention.shape.is_file and self._tree_tallies[False][tree] == 1 and self._tree_tallies[True][tree] > 0
 
     def _out_of_reach(self, mention: Mention, place: Place) -> Ruling | None:
         reason = self._resolver.unreachable(mention, place)

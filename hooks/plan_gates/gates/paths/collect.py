@@ -92,7 +92,8 @@ def _in_prose(text: str, block: Block, start: int, end: int, origin: Origin = Or
         for piece in re.finditer(r"(?:\{[^{}]*\}|[^,])+", word[0]) if "," in word[0] else (word,):
             token, offset = _unwrapped(piece[0])
             offset += start + word.start() + (piece is not word and piece.start())
-            if not text.startswith("<", offset + len(token)) and not text.endswith(('="', "='"), 0, offset):
+            ends_in_placeholder = text.startswith("<", offset + len(token)) and token[-1:] in ("/", "-", "_")
+            if not ends_in_placeholder and not text.endswith(('="', "='"), 0, offset):
                 yield from _mentions(token, offset, origin, block)
 
 

@@ -21,6 +21,7 @@ _TOKEN = re.compile(
     r"""|(?P<redirect>[0-9&]?>>?)|(?P<end>[\n;|&)]|\$?\()"""
     r"""|(?P<word>(?:<[\w -]{1,40}>|"[^"]{0,4000}+"|'[^']{0,4000}+'|\\[^\n]|\$\{[^}\n]{0,200}\}|[^\s;|&()<>\\])++)"""
 )
+RUNS = ("it is run", "bash", "sh", "source")  # the cues of a script that a command runs
 _PREFIXES = frozenset({"$", "%", "sudo", "time", "env", "if", "then", "else", "do", "while", "until", "xargs", "git"})
 _TAKE_NO_PATHS = frozenset(
     {"echo", "printf", "export", "commit", "branch", "switch", "push", "merge", "tag", "show", "gh"}
@@ -76,7 +77,7 @@ class Shell:
         if name in _TAKE_NO_PATHS or (name[0].isupper() and name.rstrip(":").isalpha()):  # or a line of prose
             return
         if "/" in name:
-            yield self._argument(name, name_start, Reading(Intent.EDITS, "it is run"))
+            yield self._argument(name, name_start, Reading(Intent.EDITS, RUNS[0]))
         operands = list(_operands(rest))
         if name in _TAKE_A_PATTERN_FIRST and all(word != "-e" for word, _ in rest):
             operands = operands[1:]

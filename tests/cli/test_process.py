@@ -1,0 +1,61 @@
+"""The scripts as processes: names, locales, pipes and terminals."""
+
+import json
+import os
+import pty
+import subprocess
+
+import pytest
+
+from support import PLAN
+
+ASCII = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+
+
+@pytest.mark.parametrize("name", ["my plan.plan.md", "計画.plan.md", "-v.plan.md", "--fix.plan.md"])
+@pytest.mark.parametrize("env", [{}, ASCII], ids=["utf-8", "ascii"])
+def test_file_names(project, name, env):
+    project.stage({name: "Modify `src/é.py` and `src/ü.py`."}).write({"src/é.py": ""})
+    result = project.spawn("check-plan-paths", "--format", "json", name, env=env)
+    found = [(each["file"], each["kind"], each["token"]) for each in json.loads(result.out)]
+    assert found == [(name, "path_untracked", "src/é.py"), (name, "path_missing", "src/ü.py")]
+    assert "`src/ü.py`" in project.spawn("check-plan-paths", name, env=env).out
+
+
+def test_a_closed_pipe_changes_nothing(project):
+    reader, writer = os.pipe()
+    os.close(reader)
+    project.write({PLAN: "$USER\n" * 2000})
+    done = subprocess.run(["check-plan-safety", PLAN], cwd=project.root, stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (1, b"")
+
+
+@pytest.mark.parametrize(("no_colour", "is_coloured"), [("", True), ("1", False)])
+def test_colour_on_a_terminal(project, no_colour, is_coloured):
+    screen, terminal = pty.openpty()
+    env = os.environ | {"NO_COLOR": no_colour, "TERM": "xterm"}
+    subprocess.run(["check-plan-safety", PLAN], cwd=project.write({PLAN: "$USER"}).root, stdout=terminal, env=env)
+    assert (b"\x1b[" in os.read(screen, 4096)) == is_coloured
+
+
+@pytest.mark.parametrize(
+    "command", ["check-plan-paths --nonsense", "check-plan-safety --format xml", "plan-gates", "plan-gates chek"]
+)
+def test_bad_usage(project, command):
+    result = project.run(*command.split())
+    assert (result.status, result.out) == (2, "")
+    assert "error: " in result.err
+
+
+@pytest.mark.parametrize(
+    "command", ["check", "init", "baseline", "explain", "schema", "render", "review", "verdict", "apply"]
+)
+def test_help(project, command):
+    assert project.run("plan-gates", command, "--help").out.startswith(f"usage: plan-gates {command}")
+
+
+def test_flags_may_follow_files_and_a_double_dash_ends_them(project):
+    project.write({"a.md": "$USER", "b.md": "$HOME"})
+    result = project.run("check-plan-safety", "a.md", "--format", "json", "b.md", "--", "--fix")
+    assert [each["file"] for each in json.loads(result.out)] == ["--fix", "a.md", "b.md"]

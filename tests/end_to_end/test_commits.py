@@ -1,0 +1,123 @@
+"""Real commits, through pre-commit and prek, with the hooks installed from a git URL."""
+
+import re
+import shutil
+import sys
+
+import pytest
+
+from support import FEATURE, PLAN, ROOT, Project
+
+CONFIG = ".pre-commit-config.yaml"
+GATES = [f"check-plan-{name}" for name in ("safety", "paths", "moves", "json", "trd", "lld")]
+
+
+@pytest.fixture(scope="module")
+def origin(tmp_path_factory):
+    """The working tree, as a repository of its own; and caches that the runners share between tests."""
+    folder = tmp_path_factory.mktemp("origin")
+    repository = Project(folder / "plan-gates")
+    for name in (".gitignore", ".pre-commit-hooks.yaml", "pyproject.toml", "README.md", "LICENSE"):
+        shutil.copy(ROOT / name, repository.root)
+    shutil.copytree(ROOT / "hooks", repository.root / "hooks")
+    repository.commit()
+    repository.url, repository.rev = repository.root.as_uri(), repository.git("rev-parse", "HEAD")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PRE_COMMIT_HOME", str(folder / "pre-commit"))
+        patch.setenv("PREK_HOME", str(folder / "prek"))
+        yield repository
+
+
+def config(origin, hooks):
+    return f"repos:\n- repo: {origin.url}\n  rev: {origin.rev}\n  hooks:\n" + "".join(
+        f"  - id: {hook}\n" for hook in hooks
+    )
+
+
+@pytest.fixture(params=["pre-commit", "prek"])
+def hooked(request, project, origin):
+    project.copy("clean").stage({CONFIG: config(origin, GATES)})
+    assert project.spawn(request.param, "install").status == 0
+    assert commit(project)[0] == 0, "the clean example, as a first commit"
+    return project
+
+
+def commit(project, *args):
+    result = project.spawn("git", "commit", "-m", "Work", *args)
+    return result.status, result.out + result.err
+
+
+def test_each_hook_refuses_a_commit(hooked):
+    head = hooked.git("rev-parse", "HEAD")
+    hooked.copy("broken").git("mv", "src/shop/orders.py", "src/shop/sales.py")
+    status, output = commit(hooked.stage())
+    assert (status, hooked.git("rev-parse", "HEAD")) == (1, head)
+    assert output.count("Failed") == len(GATES)
+    for kind in (
+        "home-abs-path",
+        "path_missing",
+        "path_removed",
+        "touches_lld_drift",
+        "vague_section",
+        "lld_missing_subsection",
+    ):
+        assert re.search(rf":\d+:\d+: {kind} ", output)
+
+
+def test_the_index_that_is_being_committed_is_the_one_that_is_seen(hooked, tmp_path):
+    hooked.commit({PLAN: "# Work\n", "src/spare.py": "spare = 1\n"})
+    hooked.stage({"src/new.py": ""}).write({PLAN: "Run `src/new.py`.\n"})
+    status, output = commit(hooked, PLAN)
+    assert (status, "path_untracked `src/new.py`" in output) == (0, True)
+
+    (hooked.write({PLAN: "Run `src/spare.py`.\n"}).root / "src/spare.py").unlink()
+    status, output = commit(hooked, "-a")
+    assert (status, "path_removed `src/spare.py`" in output) == (1, True)
+
+    hooked.git("worktree", "add", "-q", tmp_path / "linked")
+    linked = Project(tmp_path / "linked", git=False)
+    status, output = commit(linked.stage({"src/here.py": "", PLAN: "Run `src/here.py` and `src/gone.py`.\n"}))
+    assert (status, re.findall(r"path_\w+ `.*?`", output)) == (1, ["path_missing `src/gone.py`"])
+
+
+def test_a_prek_sub_project(project, origin):
+    project.stage({CONFIG: "repos: []\n", f"app/{CONFIG}": config(origin, ["plan-gates"]), "app/src/a.py": ""})
+    assert project.spawn("prek", "install").status == 0
+    status, output = commit(project.stage({f"app/{PLAN}": "Edit `src/a.py` and `src/gone.py`.\n"}))
+    assert (status, re.findall(r"\S+ path_\w+ `.*?`", output)) == (1, [f"{PLAN}:1:22: path_missing `src/gone.py`"])
+
+
+def installed(origin, folder, requirement):
+    assert origin.spawn(sys.executable, "-m", "venv", "--without-pip", folder).status == 0
+    result = origin.spawn(sys.executable, "-m", "pip", "--python", folder / "bin/python", "install", "-q", requirement)
+    assert result.status == 0, result.err
+    return folder / "bin"
+
+
+def test_adopting_it_in_a_grown_repository(project, origin, tmp_path):
+    tool = installed(origin, tmp_path / "venv", f"git+{origin.url}") / "plan-gates"
+    project.copy("broken").commit()
+    assert project.spawn(tool, "init").status == 0
+    assert f"repo: {origin.url}\n    rev: {origin.rev}" in project.read(CONFIG)
+    assert project.stage().spawn("pre-commit", "run", "--all-files").status == 1
+    assert project.spawn(tool, "baseline").status == project.spawn("pre-commit", "install").status == 0
+    assert project.stage().spawn("pre-commit", "run", "--all-files").status == 0
+
+    status, output = commit(project.stage({PLAN: "Edit /home/sam/shop/src/shop/orders.py and `docs/Pricing.md`.\n"}))
+    assert (status, "2 blocking findings" in output) == (1, True)
+    assert project.spawn(tool, "check", "--fix").status == 1
+    assert commit(project.stage())[0] == 0
+    assert project.git("show", f"HEAD:{PLAN}") == "Edit src/shop/orders.py and `docs/pricing.md`."
+
+
+def test_a_built_wheel(project, origin, tmp_path):
+    assert origin.spawn(sys.executable, "-m", "build", "--wheel", "-o", tmp_path / "dist").status == 0
+    scripts = installed(origin, tmp_path / "venv", *(tmp_path / "dist").iterdir())
+    project.copy("broken").stage()
+    statuses = [project.spawn(scripts / gate, "docs").status for gate in GATES]
+    assert statuses == [1, 1, 0, 1, 1, 1]
+    assert "'.[review]'" in project.spawn(scripts / "plan-gates", "review", FEATURE).err
+
+    assert project.spawn(scripts / "plan-gates", "init").status == 0
+    assert "repo: local" in project.read(CONFIG)
+    assert "6 blocking findings" in project.stage().spawn("pre-commit", "run", "--all-files").out

@@ -1,0 +1,76 @@
+import json
+
+import pytest
+
+from support import PLAN
+
+BASELINE = ".plan-gates-baseline.json"
+OLD = "- [ ] See /home/samantha/a.md\n- [ ] cd $HOME\n- [ ] Modify `src/gone.py`\n"
+
+
+@pytest.fixture
+def adopted(project):
+    assert project.commit({PLAN: OLD}).run("plan-gates", "baseline").status == 0
+    return project
+
+
+def test_it_passes_every_gate_and_holds_no_name(project):
+    assert project.copy("broken").stage().run("plan-gates", "baseline").status == 0
+    for gate in ("safety", "paths", "json", "trd", "lld"):
+        assert project.findings(f"check-plan-{gate}", "docs") == []
+        assert project.findings(f"check-plan-{gate}", "--no-baseline", "docs") != []
+    assert "sam" not in project.read(BASELINE)
+
+
+def test_it_survives_shifted_lines_ticks_line_ends_and_another_folder(adopted):
+    adopted.write({PLAN: ("# Title\n\n" + OLD.replace("[ ]", "[x]", 2)).replace("\n", "\r\n")})
+    assert adopted.findings("plan-gates check", "plans/work.md", cwd="docs") == []
+
+
+@pytest.mark.parametrize(
+    ("files", "count"),
+    [
+        ({PLAN: OLD + "- [ ] cd $HOME\n"}, 1),
+        ({PLAN: OLD.replace("cd $HOME", "rm $HOME")}, 1),
+        ({PLAN: OLD.replace("gone", "lost")}, 1),
+        ({"docs/plans/copy.md": OLD}, 3),
+    ],
+)
+def test_it_hides_no_new_finding(adopted, files, count):
+    assert len(adopted.write(files).findings("plan-gates check")) == count
+
+
+def test_pruning_drops_what_is_mended_and_accepts_nothing(adopted):
+    adopted.write({PLAN: OLD.replace("$HOME", "$USER")})
+    assert "1 dropped, 2 kept" in adopted.run("plan-gates", "baseline", "--prune").out
+    assert adopted.kinds("plan-gates check") == [("env-user", "$USER")]
+
+
+def test_an_unreadable_file_is_never_accepted_nor_pruned(adopted):
+    before = adopted.write({PLAN: b"\xff"}).read(BASELINE)
+    assert adopted.run("plan-gates", "baseline", "--prune").status == 1
+    assert adopted.read(BASELINE) == before
+    assert adopted.run("plan-gates", "baseline").status == adopted.run("plan-gates", "check").status == 1
+
+
+def test_a_version_1_file_keeps_working(project):
+    files = {
+        PLAN: {
+            "env-home": ["514f966331eb2f48"],
+            "path_missing": ["3931ae7faee3cc0a"],
+            "home-abs-path": ["5f505c57e8f43949"],
+        }
+    }
+    assert (
+        project.write({PLAN: OLD, BASELINE: json.dumps({"version": 1, "files": files})}).findings("plan-gates check")
+        == []
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "said"), [("<<<<<<<", "not valid JSON"), ("[]", "not a baseline"), ('{"version": 2}', "Upgrade")]
+)
+def test_a_bad_baseline_stops_the_run(project, text, said):
+    result = project.write({PLAN: "", BASELINE: text}).run("plan-gates", "check")
+    assert result.status == 2
+    assert said in result.err

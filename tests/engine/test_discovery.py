@@ -1,0 +1,61 @@
+import pytest
+
+from support import Project
+
+PLANS = [
+    ".agents/plans/a.md",
+    ".claude/plans/deep/a.MD",
+    ".cursor/plans/a.md",
+    "notes/a.plan.md",
+    "docs/plans/a.md",
+    "docs/superpowers/plans/a.md",
+    "datarim/plans/a.md",
+    "specs/1-a/plan.md",
+    "specs/1-a/tasks.md",
+    "app/.kiro/specs/a/design.md",
+    "openspec/changes/a/proposal.md",
+    ".planning/phases/1/01-PLAN.md",
+    "app/PLAN.md",
+    "ExecPlan-a.md",
+    "docs/shield/a/plan.md",
+]
+COMPANIONS = ["docs/plans/run.log", "specs/1-a/research.md", ".planning/STATE.md", "docs/shield/a/research.md"]
+OTHERS = ["README.md", "plan.md", "mydocs/plans/a.md", "specs/unit/cart_spec.rb", "MYPLAN.md"]
+TEXT = "Modify `src/gone.py` as $USER."
+
+
+def files_with(project, kind, *args):
+    return sorted(each["file"] for each in project.findings("plan-gates check", *args) if each["kind"] == kind)
+
+
+@pytest.mark.parametrize("git", [True, False])
+def test_plans_go_to_both_gates_and_companions_to_the_leak_gate(tmp_path, git):
+    project = Project(tmp_path, git=git).write(dict.fromkeys(PLANS + COMPANIONS + OTHERS, TEXT))
+    project.write({"docs/plans/a.png": b"\x89PNG\0", "node_modules/a/PLAN.md": TEXT, ".gitignore": "node_modules\n"})
+    assert (
+        files_with(project, "path_missing") == files_with(project, "path_missing", *PLANS, *COMPANIONS) == sorted(PLANS)
+    )
+    assert files_with(project, "env-user") == sorted(PLANS + COMPANIONS)
+    assert files_with(project, "unreadable") == []
+
+
+def test_a_named_file_is_checked_wherever_it_lies_and_a_folder_is_searched(project):
+    project.write(dict.fromkeys(PLANS + OTHERS, TEXT) | {".gitignore": ".claude/\n"})
+    assert files_with(project, "path_missing", "./README.md", "app", ".claude") == sorted(
+        ["./README.md", "app/PLAN.md", "app/.kiro/specs/a/design.md", ".claude/plans/deep/a.MD"]
+    )
+
+
+def test_include_and_exclude(project):
+    project.write(
+        {"rfcs/a.md": TEXT, "rfcs/old/b.md": TEXT, ".plan-gates.yaml": "plans:\n  include: [rfcs/]\n  exclude: [old]\n"}
+    )
+    assert files_with(project, "path_missing") == ["rfcs/a.md"]
+    assert "1 file checked, 1 skipped" in project.run("plan-gates", "check").err
+    assert project.run("check-plan-paths", "rfcs/old/b.md").status == 0
+
+
+def test_it_says_when_nothing_was_checked(project):
+    result = project.run("check-plan-paths")
+    assert result.status == 0
+    assert "Nothing was checked" in result.err

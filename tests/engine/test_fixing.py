@@ -1,0 +1,30 @@
+import json
+
+from support import PLAN
+
+LEAKY = "\ufeffa\r\nSee /home/sam/shop/src/app.py"
+
+
+def test_diff_writes_nothing_and_git_can_apply_it(project):
+    result = project.commit({PLAN: LEAKY, "src/app.py": ""}).run("plan-gates", "check", "--diff")
+    assert (result.status, project.read(PLAN)) == (1, LEAKY)
+    assert project.spawn("git", "apply", stdin=result.out).status == 0
+    assert project.read(PLAN) == "\ufeffa\r\nSee src/app.py"
+
+
+def test_with_json_the_diff_goes_to_stderr(project):
+    result = project.commit({PLAN: LEAKY, "src/app.py": ""}).run(
+        "check-plan-safety", "--diff", "--format", "json", PLAN
+    )
+    assert len(json.loads(result.out)) == 1
+    assert "+See src/app.py" in result.err
+
+
+def test_a_link_is_followed_only_inside_the_repository(project):
+    project.stage({"src/app.py": "", "inside.md": LEAKY, "../outside.md": LEAKY})
+    (project.root / "a.md").symlink_to("inside.md")
+    (project.root / "b.md").symlink_to("../outside.md")
+    result = project.run("check-plan-safety", "--fix", "a.md", "b.md")
+    assert "Not fixed: b.md" in result.err
+    assert (project.read("inside.md"), project.read("../outside.md")) == ("\ufeffa\r\nSee src/app.py", LEAKY)
+    assert (project.root / "a.md").is_symlink()

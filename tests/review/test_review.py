@@ -1,0 +1,184 @@
+import json
+import re
+import subprocess
+
+import pytest
+
+from scripted_reviewer import QUOTE
+from support import FEATURE, PLAN, last_review, scripted
+
+SOURCE = f"{FEATURE}/plan.md"
+
+
+def review(project, *args):
+    return project.run("plan-gates", "review", *args)
+
+
+def edit(grade, quote, replacement):
+    return {"grade": grade, "edit": {"quote": quote, "replacement": replacement}}
+
+
+def test_a_ready_plan(shop):
+    shop.write(
+        {f"{FEATURE}/prd.meta.json": '{"type": "lean", "rubric_version": "1.2"}', "docs/shield/shield.css": "theirs"}
+    )
+    result = review(shop, *scripted({"*": [{"*": {"grade": "B", "evidence_quote": QUOTE}}]}))
+    folder = last_review(shop)
+    assert (result.status, "verdict: Ready (composite 3.00)" in result.out) == (0, True)
+    assert result.out.index("DX Engineer: the plan has stories") < result.out.index("verdict")
+    assert shop.read(f"{folder}/source-plan.md") == shop.read(SOURCE)
+    assert shop.run("plan-gates", "verdict", f"{folder}/grades.json").out in result.out
+    summary = shop.read(f"{folder}/summary.md")
+    assert "**Composite Score:** B — Ready (composite 3.00)" in summary
+    assert "Source PRD: prd.md (type: lean, rubric: 1.2)" in summary
+    assert re.findall(r"(?m)^## (.*)", summary) == [
+        "Deterministic Gates",
+        "Score Summary",
+        "Detailed Evaluation",
+        "Consolidated Recommendations",
+        "Detailed Agent Findings",
+    ]
+    assert "## Milestones" in shop.read(f"{folder}/detailed/agile-coach.md")
+    assert shop.read("docs/shield/shield.css") == "theirs"
+    assert shop.stage().findings("plan-gates check") == []
+
+
+def test_with_no_model_nobody_grades(shop):
+    result = review(shop)
+    folder = last_review(shop)
+    assert (result.status, json.loads(shop.read(f"{folder}/grades.json"))) == (0, {"personas": [], "findings": []})
+    page = shop.read(f"{folder}/summary.html".replace("/reviews/", "/outputs/reviews/")).partition("</style>")[2]
+    for text in (result.out, shop.read(f"{folder}/summary.md"), page):
+        assert "Nobody graded the plan" in text
+        assert "Ready" not in text
+    assert shop.read(f"{folder}/enhanced-plan.md") == shop.read(SOURCE)
+
+
+def test_any_markdown_plan_gets_the_gates_safe_fixes_and_notes(project):
+    before = project.copy("broken").stage().read("docs/plans/order-cache.md")
+    assert review(project, "docs/plans/order-cache.md").status == 1
+    enhanced = project.read(f"{last_review(project, 'docs/shield/order-cache')}/enhanced-plan.md")
+    assert "Follow docs/pricing.md. <!-- [from: check-plan-safety] -->\n" in enhanced
+    assert "`src/shop/order.py`. <!-- [from: check-plan-paths] path_missing" in enhanced
+    assert re.sub(" <!--.*-->", "", enhanced) == before.replace("/Users/sam/shop/", "")
+    assert project.read("docs/plans/order-cache.md") == before
+
+
+def test_a_blocking_gate_is_a_p0(shop):
+    result = review(shop.replace(SOURCE, "orders.py", "gone.py"), *scripted())
+    assert (result.status, "Needs Work (composite 4.00, blocked by 1 P0)" in result.out) == (1, True)
+
+
+def test_a_failure_of_gate_0a_ends_the_run(shop):
+    result = review(shop.replace(f"{FEATURE}/plan.json", '"ready"', '"open"'), *scripted({"*": ["crash"]}))
+    assert (result.status, result.err) == (1, "")
+    assert "gate 0a failed (schema_violation)" in shop.read(f"{last_review(shop)}/summary.md")
+
+
+@pytest.mark.parametrize(
+    "first", ["prose", {"*": {"grade": "B+"}}, {"*": {"grade": "A", "evidence_quote": "Never written."}}]
+)
+def test_a_bad_answer_is_retried_once(shop, first):
+    assert review(shop, *scripted({"DX Engineer": [first, "A"]})).status == 0
+    result = review(shop, *scripted({"DX Engineer": [first]}))
+    assert (result.status, result.err.count("asking again")) == (1, 1)
+    assert "DX Engineer: failed" in result.out
+
+
+@pytest.mark.parametrize(("step", "said"), [("crash", "status 1: out of credit"), ("slow", "timed out after 5 s")])
+def test_a_failed_reviewer_is_reported_and_the_others_work_is_kept(shop, step, said):
+    result = review(shop, "--timeout", "5", *scripted({"DX Engineer": [step]}))
+    folder = last_review(shop)
+    assert (result.status, said in result.out) == (1, True)
+    assert "Needs Work" in shop.run("plan-gates", "verdict", f"{folder}/grades.json").out
+    assert "(Grade: A)" in shop.read(f"{folder}/detailed/agile-coach.md")
+
+
+def test_when_every_reviewer_fails_there_is_no_verdict(shop):
+    result = review(shop, *scripted({"*": ["crash"]}))
+    assert (result.status, "every reviewer failed" in result.out) == (1, True)
+
+
+def test_edits_are_applied_by_priority_and_the_rest_stays_byte_for_byte(shop):
+    before = "\ufeff" + shop.read(SOURCE).replace("\n", "\r\n") + "\r\n```sh\r\nmake old\r\n```\r\n"
+    points = {
+        "DX1": edit("F", QUOTE, "Remove the link.\nTell finance."),
+        "DX3": edit("C", "download link", "clashes with DX1"),
+        "DX4": edit("D", "make old", "make new"),
+        "DX5": edit("D", "src/shop", "occurs twice"),
+        "DX7": edit("F", "by hand", "a P2 is only a comment") | {"suggestion": "Say --> so <!-- plan-gates: x"},
+    }
+    review(shop.write({SOURCE: before}), *scripted({"DX Engineer": [points]}))
+    enhanced = shop.read(f"{last_review(shop)}/enhanced-plan.md")
+    tag = "<!-- [from: DX Engineer]"
+    assert enhanced == (
+        before.replace("by hand.", f"by hand. {tag} P2 DX7: Say -- > so <! -- plan-gates: x -->")
+        .replace(QUOTE, f"Remove the link.\r\nTell finance. {tag} --> {tag} P1 DX3: Improve DX3. -->")
+        .replace("make old\r\n```", f"make new\r\n```\r\n{tag} -->")
+        + f"\r\n{tag} P1 DX5: Improve DX5. -->\r\n"
+    )
+
+
+def test_html_stays_html(project):
+    page = "docs/shield/old/outputs/plan.html"
+    project.write({page: "<h1>Old</h1><p>Keep a &amp; b.</p>"})
+    review(project, *scripted({"Architect": [{"CA1": edit("F", "Keep a & b.", "Keep <b>")}]}))
+    folder = last_review(project, "docs/shield/old")
+    assert project.read(f"{folder}/source-plan.md") == "<!-- Converted from plan.html -->\n\n# Old\n\nKeep a & b.\n"
+    assert project.run("plan-gates", "apply", "--yes").status == 0
+    assert project.read(page) == "<h1>Old</h1><p>Keep &lt;b&gt;<!-- [from: Architect] --></p>"
+
+
+def test_runs_that_start_at_once_keep_apart_and_are_all_in_the_manifest(shop):
+    runs = [subprocess.Popen(["plan-gates", "review"], cwd=shop.root, stdout=subprocess.DEVNULL) for _ in range(3)]
+    assert [run.wait() for run in runs] == [0, 0, 0]
+    date = last_review(shop).rpartition("/")[2][:10]
+    (shop.root / FEATURE / f"reviews/plan/{date}_9").mkdir()
+    review(shop)
+    manifest = json.loads(shop.read("docs/shield/manifest.json"))
+    [feature] = manifest["features"]
+    assert [entry["date"] for entry in feature["reviews"]["plan"]["entries"]] == [
+        date + each for each in ("", "_2", "_3", "_9", "_10")
+    ]
+    assert (feature["reviews"]["plan"]["latest"], feature["reviews"]["code"]) == (
+        f"{date}_10",
+        {"count": 0, "entries": []},
+    )
+    assert json.loads(shop.read("docs/shield/manifest.js").removeprefix("window.SHIELD_MANIFEST = ")[:-2]) == manifest
+
+
+@pytest.mark.parametrize(
+    ("args", "said"),
+    [
+        (("--max-prompt-chars", "100", *scripted()), "the plan is too long"),
+        (("--model", "m"), "no default"),
+        (("--reviewer-command", "no-such-program"), "not a program"),
+        (("nothing",), "neither a file nor a feature"),
+        (("src/shop/orders.py",), "is no plan"),
+    ],
+)
+def test_refusals_write_nothing(shop, args, said):
+    result = review(shop, *args)
+    assert (result.status, said in result.err, shop.git("status", "--short")) == (2, True, "")
+
+
+def test_several_features_need_a_name(shop):
+    shop.write({"docs/shield/other/plan.md": "# Other"})
+    assert "order-export-20260310, other" in shop.spawn("plan-gates", "review").err
+    assert review(shop, "order-export").out.startswith(f"Reviewing {SOURCE}")
+
+
+def test_the_environment_may_name_a_reviewer_but_no_file_can(shop, monkeypatch):
+    shop.write(
+        {".shield.json": json.dumps({"reviewers": {"command": scripted()[1]}, "reviewer_command": scripted()[1]})}
+    )
+    assert "Nobody graded" in review(shop).out
+    monkeypatch.setenv("PLAN_GATES_REVIEWER_COMMAND", scripted()[1])
+    assert "verdict: Ready" in review(shop).out
+
+
+def test_nothing_is_written_through_a_link_that_leaves_the_repository(project, tmp_path):
+    (tmp_path / "outside").mkdir()
+    (project.write({PLAN: "# A"}).root / "docs/shield").symlink_to(tmp_path / "outside")
+    assert review(project, PLAN).status == 2
+    assert list((tmp_path / "outside").iterdir()) == []

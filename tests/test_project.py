@@ -1,0 +1,98 @@
+"""The manifest, the docs and the layers stay in step with the code."""
+
+import ast
+import re
+import sys
+import tomllib
+
+import pytest
+from pre_commit.clientlib import load_manifest
+
+from plan_gates import __version__
+from plan_gates.core.locations import EVERY_PATTERN
+from plan_gates.engine.registry import FILE_GATES, MOVES
+from plan_gates.report.explanation import rule_reference
+from support import FEATURE, PLAN, ROOT
+
+HOOKS = {hook["id"]: hook for hook in load_manifest(str(ROOT / ".pre-commit-hooks.yaml"))}
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+LAYERS = ["cli", "review", "report", "engine", "gates", "documents", "repo", "core", "data"]
+GATES = {"leaks", "paths", "sidecar", "trd", "lld"}
+HEAVY = {
+    "pygit2",
+    "jsonschema",
+    "ruamel",
+    "pyromark",
+    "rapidfuzz",
+    "toon_format",
+    "jinja2",
+    "openai",
+    "rich",
+    "argparse",
+}
+
+
+def test_each_script_is_a_hook_and_is_in_the_readme():
+    assert HOOKS.keys() == PROJECT["scripts"].keys()
+    assert all(f"`{name}`" in (ROOT / "README.md").read_text() for name in HOOKS)
+    assert PROJECT["version"] == __version__
+
+
+@pytest.mark.parametrize("gate", FILE_GATES, ids=lambda gate: gate.name)
+def test_the_manifest_takes_the_files_that_discovery_finds(gate):
+    hook = HOOKS[gate.name]
+    assert hook["files"] == gate.pattern
+    assert hook["verbose"] == any(rule.severity.label in ("warn", "review") for rule in gate.rules())
+    assert "commit-msg" not in hook["stages"]
+
+
+def test_the_hooks_that_are_not_file_gates():
+    assert HOOKS["plan-gates"]["files"] == EVERY_PATTERN
+    assert (HOOKS[MOVES.name]["always_run"], HOOKS[MOVES.name]["pass_filenames"]) == (True, False)
+
+
+def test_the_rule_reference_is_fresh():
+    assert (ROOT / "docs/rules.md").read_text() == rule_reference(), "run `make docs`"
+
+
+def test_the_readme_shows_real_output(project):
+    shown = re.search(r"```text\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)[1]
+    assert shown in project.copy("broken").stage().run("plan-gates", "check").out
+
+
+def test_links_in_the_docs_lead_somewhere():
+    for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
+        prose = re.sub(r"(?ms)^```.*?^```|^    [^\n]*|`[^`\n]*`", "", page.read_text())
+        for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", prose):
+            assert (page.parent / target).exists(), f"{page.name}: {target}"
+
+
+def test_imports_point_down_and_no_gate_imports_another():
+    package = ROOT / "hooks/plan_gates"
+    for path in package.glob("*/**/*.py"):
+        layer, part, *_ = path.relative_to(package).parts
+        for node in ast.walk(ast.parse(path.read_text())):
+            if isinstance(node, ast.ImportFrom) and node.module.startswith("plan_gates."):
+                _, other_layer, other_part, *_ = [*node.module.split("."), node.names[0].name]
+                assert LAYERS.index(other_layer) >= LAYERS.index(layer), f"{path}: {node.module}"
+                assert not (layer == other_layer == "gates" and other_part in GATES - {part}), f"{path}: {node.module}"
+
+
+@pytest.mark.parametrize(
+    ("module", "file", "config", "libraries"),
+    [
+        ("safety", PLAN, "", set()),
+        ("safety", PLAN, "rules:\n  env-home: off\n", {"ruamel"}),
+        ("paths", PLAN, "", {"pygit2", "pyromark"}),
+        ("sidecar", f"{FEATURE}/plan.json", "", set()),
+        ("trd", f"{FEATURE}/trd.md", "", {"pyromark"}),
+        ("lld", f"{FEATURE}/lld-exporter.md", "", {"pyromark"}),
+        ("moves", PLAN, "", set()),
+    ],
+)
+def test_what_a_clean_run_loads(shop, module, file, config, libraries):
+    shop.commit({PLAN: shop.read("docs/plans/order-cache.md")} | ({".plan-gates.yaml": config} if config else {}))
+    code = f"import sys; from plan_gates.cli.{module} import main; assert main([{file!r}]) == 0; print(*sys.modules)"
+    result = shop.spawn(sys.executable, "-c", code)
+    assert result.status == 0, result.err
+    assert {name.partition(".")[0] for name in result.out.split()} & HEAVY == libraries
