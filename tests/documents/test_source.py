@@ -26,6 +26,7 @@ def test_a_file_as_users_save_it_gives_the_same_findings(project, saved):
         (b"a" * (11 << 20), "over 10 MiB"),
         (b">" * 101 + b" a", "nested over 100 deep"),
         (b"`a` " * 400_000, "Markdown delimiters"),
+        (b"src/a.py " * 100_001, "names paths over 100,000 times"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

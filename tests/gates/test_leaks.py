@@ -94,6 +94,11 @@ def test_position_and_long_token(project):
     assert (finding["line"], finding["column"], len(finding["token"])) == (2, 4, 80)
 
 
+def test_a_scan_that_stops_early_says_so(project):
+    kinds = [kind for kind, _ in project.write({PLAN: "$USER\n" * 10_001}).kinds("check-plan-safety", PLAN)]
+    assert (kinds.count("env-user"), kinds.count("unreadable")) == (10_000, 1)
+
+
 def test_allowed_accounts(project):
     project.write(
         {PLAN: "/home/runner/a /home/runner2/a", ".plan-gates.yaml": "safety:\n  allowed_accounts: [runner]\n"}

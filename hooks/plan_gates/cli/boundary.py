@@ -1,5 +1,7 @@
 """Where errors become exit statuses, and text reaches the terminal."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -20,6 +22,9 @@ def guarded(program: str, command: Callable[[list[str]], int], argv: Sequence[st
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+    if argv is None:  # a process of our own, which makes little cyclic garbage: searching for it is a tenth of a run
+        gc.set_threshold(200_000)
+        atexit.register(gc.freeze)
     try:
         return command(list(sys.argv[1:] if argv is None else argv))
     except KeyboardInterrupt:

@@ -63,6 +63,14 @@ class Markdown:
             for block in self.blocks:
                 block.element = names[bisect_right(starts, block.start) - 1]
 
+    def covers(self, offset: int) -> bool:
+        """Whether a block or a comment holds the offset. The parser reports link definitions as neither."""
+        block = bisect_right(self.blocks, offset, key=lambda each: each.start)
+        comment = bisect_right(self.comments, offset, key=lambda each: each[0])
+        return bool(
+            (block and offset < self.blocks[block - 1].end) or (comment and offset < self.comments[comment - 1][1])
+        )
+
     def text_of(self, block: Block) -> str:
         return self.source.text[block.start : block.end]
 
@@ -93,15 +101,16 @@ class _Builder:
     def build(self) -> list[Block]:
         events: Any = pyromark.events_with_range(self._prepared, options=_OPTIONS)
         for event, place in events:
-            start, end = place["start"], place["end"]
             if type(event) is str:
                 if event == "Rule":
                     self._current = self._frames[-1].last = None
                 continue
-            [(name, value)] = event.items()
-            if name == "Text":
+            start, end = place["start"], place["end"]
+            if "Text" in event:  # most events are
                 self._extend(start, end)
-            elif name == "Code":
+                continue
+            [(name, value)] = event.items()
+            if name == "Code":
                 self._extend(start, end).spans.append(Span("code", start, end))
             elif name == "Start":
                 tag, details = (value, None) if type(value) is str else next(iter(value.items()))

@@ -27,8 +27,8 @@ class Prepared(NamedTuple):
 
 def prepare(text: str) -> Prepared:
     front = _FRONT_MATTER.match(text)
-    # Emphasis is of no interest, and every underscore would cost the parser an event.
-    plain = text.replace("\xa0", " ").encode("ascii", "replace").decode().replace("_", "x")
+    # Emphasis is of no interest, and each of its marks would cost the parser an event.
+    plain = text.replace("\xa0", " ").encode("ascii", "replace").decode().replace("_", "x").replace("**", "xx")
     if front:
         plain = " " * front.end() + plain[front.end() :]
     prepared = Prepared(plain, front.span(1) if front else None, [], [])

@@ -20,6 +20,10 @@ finally:
     os.environ.update(_saved)
 
 
+# Once the searches have cost as much as listing the index would, it is listed.
+_ENTRIES_LISTED_PER_SEARCH = 100
+
+
 def open_store(disk: Disk) -> GitStore:
     """The quick store, or the git program's where libgit2 cannot read the repository."""
     try:
@@ -39,6 +43,7 @@ class Libgit2Store(GitStore):
             raise ValueError("libgit2 would not see every ignore file")
         self._index = pygit2.Index(os.path.join(disk.root, index_file)) if index_file else self._repo.index
         self._folds_case = not index_file and self._flag("core.ignorecase")
+        self._searches = 0
         self._head = None if self._repo.head_is_unborn else self._repo.head.peel(pygit2.Tree)
 
     def _flag(self, key: str) -> bool:
@@ -54,6 +59,9 @@ class Libgit2Store(GitStore):
     def in_index(self, path: str) -> bool:
         if not self._folds_case and path in self._index:
             return True
+        self._searches += 1
+        if self._searches > 100 + len(self._index) // _ENTRIES_LISTED_PER_SEARCH:
+            return super().in_index(path)
         if self._folds_case or not path.isascii():  # libgit2 would match another case, and miss NFD
             return self._has_exactly(path) or (not path.isascii() and super().in_index(path))
         return self._first_from(f"{path}/").startswith(f"{path}/")

@@ -46,6 +46,8 @@ class Repository:
         return self._presence[path]
 
     def _probe(self, path: str) -> Presence:
+        if self._presence.get(path.rpartition("/")[0]) is Presence.ABSENT:
+            return Presence.ABSENT
         if self.store.in_index(path):
             return Presence.TRACKED
         if self.store.in_head(path):

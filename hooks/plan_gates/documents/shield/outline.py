@@ -43,7 +43,7 @@ class Heading(NamedTuple):
     end: int  # of its text
 
     def is_titled(self, section: Section) -> bool:
-        return " ".join(self.title.casefold().split()) == section.title.casefold()
+        return " ".join(self.title[:200].casefold().split()) == section.title.casefold()
 
     def anchoring(self, section: Section) -> Edit:
         return Edit(self.end, self.end, f" {{#{section.slug}}}")

@@ -1,6 +1,7 @@
 """check-plan-safety"""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from plan_gates.core.errors import Unreadable
 from plan_gates.core.findings import Finding, unreadable_finding
@@ -11,6 +12,7 @@ from plan_gates.gates.leaks.rules import ENV_HOME, ENV_USER, HOME_ABS_PATH, HOME
 from plan_gates.gates.leaks.scan import Leak, scan
 
 _TOKEN_LENGTH = 80
+_MAX_LEAKS = 10_000
 _COMPLAINTS = {
     HOME_ABS_PATH.kind: "is in a home folder: it names an account, and resolves on one machine only",
     ENV_HOME.kind: "depends on the reader's home folder",
@@ -32,7 +34,11 @@ def check(workspace: Workspace, names: Sequence[str], options: Options) -> Itera
         leaks = (
             leak for leak in scan(source.text, plan_links) if leak.account.casefold() not in config.allowed_accounts
         )
-        yield Outcome(name, [_finding(workspace, source, leak) for leak in leaks])
+        findings = [_finding(workspace, source, leak) for leak in islice(leaks, _MAX_LEAKS)]
+        if next(leaks, None):
+            cause = f"the scan stopped after {_MAX_LEAKS:,} leaks"
+            findings.append(unreadable_finding(Unreadable(name, cause, "Mend these, and check it again.")))
+        yield Outcome(name, findings)
 
 
 def _finding(workspace: Workspace, source: Source, leak: Leak) -> Finding:

@@ -36,6 +36,7 @@ _ROOTS = (
 )
 # An editor's URL may name the machine once more, as in vscode://vscode-remote/wsl+Ubuntu/home/sam.
 _AFTER_HOST = r"(?i)(?::|%3a)(?:/|%2f){1,2}(?:(?!%2f)[^/])*(?:/[\w-]+(?:\+|%2b)[^/]*)?(?:/|%2f)*$"
+_PLAINLY_NO_ROOT = r"(?a)(?:https?://|`?\w)[\w./-]*+(?<=[a-z]{2}/)"  # a shortcut for src/pages/ and web addresses
 _WEB_SCHEMES = frozenset({"http", "https", "ws", "wss", "ftp", "s3", "gs"})
 _VARIABLE = (
     r"\$(?:(HOME|USER)(?![A-Za-z0-9_])|\{(HOME|USER)(?:[:#%/=?+^,-][^}\n]{0,200})?\}"
@@ -46,13 +47,13 @@ _VARIABLE = (
 
 def scan(text: str, plan_links: bool = False) -> Iterator[Leak]:
     folded = text.encode("ascii", "replace").lower()  # one byte for each character, so offsets agree
-    for word in (b"home", b"users"):
+    for word in (rb"home(?=[/\\%-])", rb"users(?=[/\\%-])"):
         done = 0
-        for start in _occurrences(folded, word):
-            before, after = folded[start - 1 : start], folded[start + len(word) : start + len(word) + 1]
-            if start >= done and before in b"/\\-fc" and after and after in b"/\\-%":
-                find = _flattened_home if before == b"-" else _home_path
-                if leak := find(text, start, start + len(word)):
+        for hit in re.finditer(word, folded):
+            start, end = hit.span()
+            if start >= done and folded[start - 1 : start] in b"/\\-fc":  # a slash, a dash, %2f or %5c
+                find = _flattened_home if text[start - 1 : start] == "-" else _home_path
+                if leak := find(text, start, end):
                     done = leak.home_end
                     yield leak
     if b"$" in folded or b"%" in folded:
@@ -78,6 +79,9 @@ def _home_path(text: str, start: int, end: int) -> Leak | None:
     if name is None:
         return None
     before = text[max(start - _REACH, 0) : start].rpartition("\n")[2]
+    token = before[before.rfind(" ") + 1 :]
+    if re.fullmatch(_PLAINLY_NO_ROOT, token):
+        return None
     for pattern, any_case in _ROOTS:
         if windows_only and not (any_case and word.lower() == "users"):
             continue

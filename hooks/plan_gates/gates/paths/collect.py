@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from urllib.parse import unquote
 
+from plan_gates.core.errors import Unreadable
 from plan_gates.documents.markdown import Block, Markdown, Span
 from plan_gates.gates.paths import tree
 from plan_gates.gates.paths.mention import Intent, Mention, Origin, Reading
@@ -11,31 +13,31 @@ from plan_gates.gates.paths.shape import MAX_LENGTH, has_extension, shapes_of
 from plan_gates.gates.paths.shell import Shell
 from plan_gates.gates.paths.wording import SHAPES
 
-# Japanese and Chinese prose runs straight into a path, so their characters end one.
-_STOP = r"""\s`"'|;“”‘’\u2010-\u2025\u2027-\U0010ffff"""
-_WORD = re.compile(rf"(?<![^{_STOP}])[^{_STOP}/.]*+[/.][^{_STOP}]++")
+# Japanese and Chinese prose runs straight into a path, so only alphabets count as part of one.
+_WORD = re.compile(r"[!#-&(-:<-_a-{}~\xa1-\u052f\u1e00-\u1eff…]+")
+_SIGN_OF_A_PATH = re.compile(r"[/.](?:(?<=/)|[A-Za-z])\S*")
+MAX_MENTIONS = 100_000
 
 
 def collect(document: Markdown) -> list[Mention]:
-    """In the order in which they are written."""
-    text = document.source.text
-    mentions = list(_in_front_matter(text, *document.front_matter)) if document.front_matter else []
-    for block in document.blocks:
-        mentions += _in_code_block(text, block) if block.kind == "code" else _in_text(text, block)
-    for definition in re.finditer(r"(?m)^ {0,3}\[[^\]^\n]{1,200}\]: +<?([^\s<>]+)", text) if "]: " in text else ():
-        if not any(each.start <= definition.start() < each.end for each in _around(document, definition.start())):
-            block = Block("text", *definition.span())
-            mentions += _in_destination(definition[1], definition.start(1), block, definition.span())
+    """In the order in which they are written. Raises Unreadable."""
+    mentions = list(islice(_in_document(document), MAX_MENTIONS + 1))
+    if len(mentions) > MAX_MENTIONS:
+        cause = f"it names paths over {MAX_MENTIONS:,} times"
+        raise Unreadable(document.source.name, cause, "Split it, or list it under `plans.exclude`.")
     return sorted(mentions, key=lambda mention: mention.start)
 
 
-def _around(document: Markdown, offset: int) -> Iterator[Block | Span]:
-    from bisect import bisect_right
-
-    blocks = bisect_right(document.blocks, offset, key=lambda block: block.start)
-    comments = bisect_right(document.comments, (offset, offset))
-    yield from document.blocks[max(blocks - 1, 0) : blocks]
-    yield from (Span("html", *comment) for comment in document.comments[max(comments - 1, 0) : comments])
+def _in_document(document: Markdown) -> Iterator[Mention]:
+    text = document.source.text
+    if document.front_matter:
+        yield from _in_front_matter(text, *document.front_matter)
+    for block in document.blocks:
+        yield from _in_code_block(text, block) if block.kind == "code" else _in_text(text, block)
+    for definition in re.finditer(r"(?m)^ {0,3}\[[^\]^\n]{1,200}\]: +<?([^\s<>]+)", text) if "]: " in text else ():
+        if not document.covers(definition.start()):
+            block = Block("text", *definition.span())
+            yield from _in_destination(definition[1], definition.start(1), block, definition.span())
 
 
 def _mentions(
@@ -81,20 +83,27 @@ def _in_text(text: str, block: Block) -> Iterator[Mention]:
             ):
                 yield from _in_destination(target[1], target.start(1), block, span[1:])
             elif text.endswith("/", 0, span.start) or text.startswith(("/", "."), span.end):  # a <placeholder>
-                done = re.compile(r"[^\s`]*").match(text, span.end, block.end).end()  # type: ignore[union-attr]
+                rest = re.compile(r"[^\s`]+").match(text, span.end, block.end)
+                done = rest.end() if rest else done
     yield from _in_prose(text, block, done, block.end)
 
 
 def _in_prose(text: str, block: Block, start: int, end: int, origin: Origin = Origin.PROSE) -> Iterator[Mention]:
-    for word in _WORD.finditer(text[start:end]):
-        if len(word[0]) > MAX_LENGTH:
-            continue
-        for piece in re.finditer(r"(?:\{[^{}]*\}|[^,])+", word[0]) if "," in word[0] else (word,):
-            token, offset = _unwrapped(piece[0])
-            offset += start + word.start() + (piece is not word and piece.start())
-            ends_in_placeholder = text.startswith("<", offset + len(token)) and token[-1:] in ("/", "-", "_")
-            if not ends_in_placeholder and not text.endswith(('="', "='"), 0, offset):
-                yield from _mentions(token, offset, origin, block)
+    while sign := _SIGN_OF_A_PATH.search(text, start, end):
+        for word in _WORD.finditer(text, max(text.rfind(" ", start, sign.start()), start), sign.end()):
+            if len(word[0]) <= MAX_LENGTH and ("/" in word[0] or "." in word[0]):
+                yield from _in_word(text, block, word, origin)
+        start = sign.end()
+
+
+def _in_word(text: str, block: Block, word: re.Match[str], origin: Origin) -> Iterator[Mention]:
+    pieces = re.compile(r"(?:\{[^{}]*\}|[^,])+").finditer(text, *word.span()) if "," in word[0] else (word,)
+    for piece in pieces:
+        token, offset = _unwrapped(piece[0])
+        offset += piece.start()
+        ends_in_placeholder = text.startswith("<", offset + len(token)) and token[-1:] in ("/", "-", "_")
+        if not ends_in_placeholder and not text.endswith(('="', "='"), 0, offset):
+            yield from _mentions(token, offset, origin, block)
 
 
 def _unwrapped(word: str) -> tuple[str, int]:

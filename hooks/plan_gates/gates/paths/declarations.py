@@ -105,7 +105,7 @@ class Siblings:
         self._wording = wording
         self._text = lru_cache(maxsize=2 * _MAX_SIBLINGS)(lambda name: repository.read(name, MAX_BYTES) or b"")
         self.plan = lru_cache(maxsize=2 * _MAX_SIBLINGS)(self._plan)
-        self._declarations = lru_cache(maxsize=2 * _MAX_SIBLINGS)(Declarations)
+        self._declarations = lru_cache(maxsize=2 * _MAX_SIBLINGS)(self._read_declarations)
         self._topics = lru_cache(maxsize=64)(self._by_topic)
 
     def of(self, name: str) -> list[str]:
@@ -131,8 +131,14 @@ class Siblings:
         """What those files declare, parsing only the ones that have the path's last segment in them."""
         needle = os.fsencode(posixpath.basename(path))
         for name in names:
-            if needle in self._text(name) and (plan := self.plan(name)):
-                yield self._declarations(plan, True)
+            if needle in self._text(name) and (declarations := self._declarations(name)):
+                yield declarations
+
+    def _read_declarations(self, name: str) -> Declarations | None:
+        try:
+            return Declarations(plan, is_sibling=True) if (plan := self.plan(name)) and plan.mentions else None
+        except Unreadable:
+            return None
 
     def _plan(self, name: str) -> Plan | None:
         try:

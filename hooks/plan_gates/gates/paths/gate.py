@@ -23,14 +23,13 @@ def on_open_plans(
     for name in names:
         try:
             plan = Plan(workspace.read(name), probes.wording)
+            reason = None if options.include_finished else why_finished(plan, probes.repository, probes.siblings)
+            if reason is None:
+                yield check_plan(plan, probes)
+            else:
+                yield Outcome(name, skipped=f"finished: {reason}" if options.verbose else SKIPPED)
         except Unreadable as error:
             yield Outcome(name, [unreadable_finding(error)])
-            continue
-        reason = None if options.include_finished else why_finished(plan, probes.repository, probes.siblings)
-        if reason is None:
-            yield check_plan(plan, probes)
-        else:
-            yield Outcome(name, skipped=f"finished: {reason}" if options.verbose else SKIPPED)
 
 
 def _check_plan(plan: Plan, probes: Probes, options: Options) -> Outcome:

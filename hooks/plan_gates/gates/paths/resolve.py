@@ -30,6 +30,8 @@ class Resolver:
     def __init__(self, repository: Repository, plan: str) -> None:
         self.repository = repository
         self.folder = "" if plan.startswith("../") or os.path.isabs(plan) else posixpath.dirname(plan)
+        self._places: dict[tuple[str, str, str | None, Origin], Place] = {}
+        self._depths: dict[tuple[str, str], int] = {}
         self._bases = list(dict.fromkeys([*self._enclosing_projects(), "", self.folder]))
 
     def _enclosing_projects(self) -> list[str]:
@@ -60,6 +62,12 @@ class Resolver:
 
     def resolve(self, mention: Mention) -> Place:
         """Where it is, by direct lookups; or else where it would most likely be."""
+        key = (mention.shape.written, mention.shape.path, mention.base, mention.origin)
+        if key not in self._places:
+            self._places[key] = self._resolve(mention)
+        return self._places[key]
+
+    def _resolve(self, mention: Mention) -> Place:
         candidates = self.candidates(mention)
         inside = [(path, base) for path, base in candidates if not is_outside(path)]
         for path, base in inside:
@@ -80,8 +88,14 @@ class Resolver:
         """How many of the folders that the plan writes for the path exist."""
         is_drawn = mention.origin in (Origin.TREE, Origin.LISTING) and base not in self._bases
         folder = base if path.startswith(f"{base}/") and not is_drawn else ""
+        key = (folder, path.rpartition("/")[0])
+        if key not in self._depths:
+            self._depths[key] = self._existing_folders(*key)
+        return self._depths[key]
+
+    def _existing_folders(self, folder: str, below: str) -> int:
         depth = 0
-        for part in path[len(folder) :].lstrip("/").split("/")[:-1]:
+        for part in filter(None, below[len(folder) :].split("/")):
             folder = posixpath.join(folder, part)
             if self.repository.presence(folder) not in (Presence.TRACKED, Presence.REMOVED):
                 break

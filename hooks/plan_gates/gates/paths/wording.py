@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 
 from plan_gates.data import data_text
 
@@ -23,8 +24,9 @@ class Phrases:
 
     def __init__(self, phrases: Iterable[str]) -> None:
         self._phrases = [phrase.lower() for phrase in phrases]
+        self.found_in = lru_cache(maxsize=1024)(self._found_in)
 
-    def found_in(self, lower_case_text: str) -> str | None:
+    def _found_in(self, lower_case_text: str) -> str | None:
         for phrase in self._phrases:
             if phrase in lower_case_text and (
                 max(phrase) >= "\u2e80" or re.search(rf"(?<![\w-]){re.escape(phrase)}(?![\w-])", lower_case_text)

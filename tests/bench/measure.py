@@ -1,0 +1,48 @@
+"""CPU time and peak memory of a command, with everything that it starts."""
+
+import json
+import statistics
+import subprocess
+import sys
+from typing import NamedTuple
+
+# A child's peak memory starts from its parent's, so a small fresh parent does the measuring.
+_PARENT = """
+import os, sys
+null = os.open(os.devnull, os.O_WRONLY)
+pid = os.fork()
+if not pid:
+    os.dup2(null, 1), os.dup2(null, 2), os.execvp(sys.argv[1], sys.argv[1:])
+_, status, used = os.wait4(pid, 0)
+print([used.ru_utime + used.ru_stime, used.ru_maxrss, os.waitstatus_to_exitcode(status)])
+"""
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+
+    def __str__(self):
+        return f"{self.seconds * 1000:,.0f} ms, {self.megabytes:.0f} MB"
+
+
+class Command(NamedTuple):
+    folder: object
+    words: list
+    statuses: tuple = (0,)  # a run that ends otherwise measured something else
+
+
+def cost_of(command):
+    output = subprocess.check_output(
+        [sys.executable, "-S", "-c", _PARENT, *map(str, command.words)], cwd=command.folder
+    )
+    seconds, peak, status = json.loads(output)
+    if status not in command.statuses:
+        raise SystemExit(f"{command.words[:3]} exited with {status}")
+    return Cost(seconds, peak * (1 if sys.platform == "darwin" else 1024) / 1e6)
+
+
+def interleaved(commands, rounds):
+    """The median cost of each, taking turns, after one round that warms the caches."""
+    samples = [[cost_of(command) for command in commands] for _ in range(rounds + 1)][1:]
+    return [Cost(*map(statistics.median, zip(*column, strict=True))) for column in zip(*samples, strict=True)]
