@@ -8,9 +8,7 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
-_FRONT_MATTER = re.compile(
-    r"\s*---[ \t]*\n((?:#.*\n|[ \t]*\n)*[\w\"'-][^\n:]*:.*\n(?:.*\n)*?)(?:---|\.\.\.)[ \t]*$", re.M
-)
+_FRONT_MATTER = r"(?m)\s*---[ \t]*\n((?:#.*\n|[ \t]*\n)*[\w\"'-][^\n:]*:.*\n(?:.*\n)*?)(?:---|\.\.\.)[ \t]*$"
 _OPENS_WITH_A_TAG = re.compile(r"\n[ \t]*+<[A-Za-z/!?]")
 _FENCE_INFO = re.compile(r"```([^`\n]*+)\n")
 _FENCE = r"[ \t>]*(?:(?:[-*+]|\d+[.)])[ \t]+)?(`{3,}(?=[^`]*$)|~{3,})[ \t]*(\S*)"
@@ -26,7 +24,7 @@ class Prepared(NamedTuple):
 
 
 def prepare(text: str) -> Prepared:
-    front = _FRONT_MATTER.match(text)
+    front = re.match(_FRONT_MATTER, text) if "---" in text[:100] else None
     # Emphasis is of no interest, and each of its marks would cost the parser an event.
     plain = text.replace("\xa0", " ").encode("ascii", "replace").decode().replace("_", "x").replace("**", "xx")
     if front:

@@ -67,6 +67,10 @@ def _in_front_matter(text: str, start: int, end: int) -> Iterator[Mention]:
 
 
 def _in_text(text: str, block: Block) -> Iterator[Mention]:
+    if not _SIGN_OF_A_PATH.search(text, block.start, block.end):  # as in most blocks
+        spans = (text[span.start : span.end].strip("`") for span in block.spans if span.kind == "code")
+        if SHAPES["names"].isdisjoint(spans) and all(span.kind == "code" for span in block.spans):
+            return
     done = block.start
     for span in block.spans:
         if span.start < done:
@@ -181,7 +185,7 @@ def _in_code_block(text: str, block: Block) -> Iterator[Mention]:
     content = text[block.start : block.end]
     if re.match(r"\s*#!", content) or re.search(r"(?m)^\w+ ?\(\) ?\{", content):  # a script's source
         return
-    if tree.BRANCH.search(content) and not re.search("[┌┐┘]", content):
+    if re.search(tree.BRANCH, content) and not re.search("[┌┐┘]", content):
         yield from _in_tree(text, block, Origin.TREE)
     elif is_shell and not re.search(r"(?m)^\s*\$ ", content):
         yield from _in_commands(Shell(text), block, block.start, block.end)

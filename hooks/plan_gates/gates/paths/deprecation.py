@@ -70,7 +70,7 @@ class DeprecationProbe:
 
     def _by_guide(self, path: str) -> Notice | None:
         is_file = self._repository.store.has_file(path)
-        guide = self._guide_of(posixpath.dirname(path) if is_file else path)
+        guide = self._guide_of(path.rpartition("/")[0] if is_file else path)
         if guide is None:
             return None
         # A retired project's top README would condemn every path in it.
@@ -107,7 +107,7 @@ class DeprecationProbe:
     def _read_successors(self, folder: str, prefix: str) -> dict[str, Notice]:
         names = sorted(name for name in self._repository.names_in(folder) if name.startswith(prefix))
         notices: dict[str, Notice] = {}
-        for sibling in (posixpath.join(folder, name) for name in names[:_MAX_SIBLINGS]):
+        for sibling in (f"{folder}/{name}" if folder else name for name in names[:_MAX_SIBLINGS]):
             head = self._head(sibling)
             for statement in retirement.about_predecessors(head) if head else ():
                 if self._repository.holds(sibling) and not self._by_itself(sibling):

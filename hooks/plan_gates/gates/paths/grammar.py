@@ -8,7 +8,7 @@ from plan_gates.gates.paths.mention import Intent, Reading
 from plan_gates.gates.paths.wording import VERBS, WORDS
 
 THING = "¤"
-_TOKEN = re.compile(r"set up|instead of|rather than|[^\W_]+(?:['’.-][^\W_]+)*|¤|[-=]>|[-→⇒←:,;()\[\]—–+|#/（）]")
+_TOKEN = r"set up|instead of|rather than|[^\W_]+(?:['’.-][^\W_]+)*|¤|[-=]>|[-→⇒←:,;()\[\]—–+|#/（）]"
 _JOINERS = frozenset({THING, ",", "and", "or", "+", "/"})
 _PAUSES = frozenset(":,;()[]—–-+|#/←（）")
 _ARROWS = frozenset({"→", "->", "=>", "⇒"})
@@ -29,7 +29,7 @@ _EFFECTS = {
 
 
 def words_of(lower_case_text: str) -> list[str]:
-    return _TOKEN.findall(lower_case_text.replace("’", "'"))
+    return re.findall(_TOKEN, lower_case_text.replace("’", "'"))
 
 
 def read_before(words: Sequence[str]) -> Reading | None:

@@ -16,7 +16,7 @@ class Argument(NamedTuple):
 
 
 # shlex gives no positions, and raises on the unbalanced quotes that plans are full of.
-_TOKEN = re.compile(
+_TOKEN = (
     r"""(?P<comment>(?<!\S)\#[^\n]*)|(?P<heredoc><<-?[ ]?['"]?(?P<tag>[A-Za-z_]\w*)['"]?)|(?P<joined>\\\n)"""
     r"""|(?P<redirect>[0-9&]?>>?)|(?P<end>[\n;|&)]|\$?\()"""
     r"""|(?P<word>(?:<[\w -]{1,40}>|"[^"]{0,4000}+"|'[^']{0,4000}+'|\\[^\n]|\$\{[^}\n]{0,200}\}|[^\s;|&()<>\\])++)"""
@@ -30,7 +30,7 @@ _TAKE_A_PATTERN_FIRST = frozenset({"grep", "rg", "egrep", "sed", "awk", "jq", "y
 _TEXT_FLAGS = frozenset(
     {"-m", "-c", "-e", "-b", "-k", "-name", "-path", "--grep", "--message", "--branch", "--exclude"}
 )
-_OUTPUT_FLAG = re.compile(r"-o|--?(?:out|output|outfile|dest|target|report|save)(?:-\w+)?").fullmatch
+_OUTPUT_FLAG = r"-o|--?(?:out|output|outfile|dest|target|report|save)(?:-\w+)?"
 _ON_EVERY_ARGUMENT = {
     "mkdir": Intent.CREATES,
     "touch": Intent.CREATES,
@@ -54,7 +54,7 @@ class Shell:
     def arguments(self, start: int, end: int) -> Iterator[Argument]:
         words: list[tuple[str, int]] = []
         redirected, heredoc = False, ""
-        while token := _TOKEN.search(self._text, start, end):
+        while token := re.compile(_TOKEN).search(self._text, start, end):
             start = token.end()
             if token["word"] and redirected:
                 yield self._argument(token[0], token.start(), Reading(Intent.CREATES, ">", explicit=True))
@@ -87,7 +87,7 @@ class Shell:
             intent = _ON_EVERY_ARGUMENT.get(name, Intent.EDITS)
             if name in _ON_THE_SOURCES:
                 intent = Intent.CREATES if number == len(operands) - 1 else _ON_THE_SOURCES[name]
-            elif _OUTPUT_FLAG(flag):
+            elif flag and re.fullmatch(_OUTPUT_FLAG, flag):
                 intent = Intent.CREATES
             elif is_a_template and intent is Intent.EDITS:
                 intent = Intent.EXAMPLE

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-BRANCH = re.compile(r"[├└┣┗][─━]|[|`+\\]-- ")
-_ENTRY = re.compile(r"^([ \t│┃├└┣┗─━|`+\\*-]*+)([^\s#←(][^\s]*)([^\n]*)$", re.MULTILINE)
+BRANCH = r"[├└┣┗][─━]|[|`+\\]-- "
+_ENTRY = r"(?m)^([ \t│┃├└┣┗─━|`+\\*-]*+)([^\s#←(][^\s]*)([^\n]*)$"
 _MAX_DEPTH = 100
 
 
@@ -19,9 +19,9 @@ class Entry(NamedTuple):
 def entries(text: str, start: int, end: int) -> Iterator[Entry]:
     """The first word of each line, with the folders that it is drawn under."""
     above: list[tuple[int, str]] = []
-    for line in _ENTRY.finditer(text, text.rfind("\n", 0, start) + 1, end):
+    for line in re.compile(_ENTRY).finditer(text, text.rfind("\n", 0, start) + 1, end):
         name, column = line[2].rstrip(",:"), len(line[1])
-        if line[3].strip() and not re.match(r"\s{2}|\s*[#←<(\[—–/:,→*-]", line[3]) and not BRANCH.search(line[1]):
+        if line[3].strip() and not re.match(r"\s{2}|\s*[#←<(\[—–/:,→*-]", line[3]) and not re.search(BRANCH, line[1]):
             continue  # a sentence
         while above and above[-1][0] >= column:
             above.pop()
