@@ -9,7 +9,7 @@ from plan_gates.core.errors import Unreadable
 from plan_gates.documents.markup import prepare
 from plan_gates.documents.source import MAX_DEPTH, Source
 
-# The parser makes an event for each of these, at about a kilobyte apiece.
+# Each of these can cost the parser an event, and the gates a block or a span.
 MAX_MARKUP = 600_000
 _MARKUP = "\n`*[]<|&\\~>"
 _OPTIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_TASKLISTS | pyromark.Options.ENABLE_STRIKETHROUGH
@@ -105,10 +105,13 @@ class _Builder:
                 if event == "Rule":
                     self._current = self._frames[-1].last = None
                 continue
-            start, end = place["start"], place["end"]
-            if "Text" in event:  # most events are
-                self._extend(start, end)
+            if "Text" in event:  # most events are, and most of those just lengthen a block
+                if self._current is not None and 0 <= self._current.end <= place["end"]:
+                    self._current.end = place["end"]
+                else:
+                    self._extend(place["start"], place["end"])
                 continue
+            start, end = place["start"], place["end"]
             [(name, value)] = event.items()
             if name == "Code":
                 self._extend(start, end).spans.append(Span("code", start, end))

@@ -46,8 +46,13 @@ class Repository:
         return self._presence[path]
 
     def _probe(self, path: str) -> Presence:
-        if self._presence.get(path.rpartition("/")[0]) is Presence.ABSENT:
-            return Presence.ABSENT
+        if self.store.has_file(path):
+            return Presence.TRACKED
+        folder = ""
+        for part in path.split("/")[:-1]:  # misses tend to share an absent folder, which is then searched for once
+            folder = f"{folder}/{part}" if folder else part
+            if self.presence(folder) is Presence.ABSENT:
+                return Presence.ABSENT
         if self.store.in_index(path):
             return Presence.TRACKED
         if self.store.in_head(path):
@@ -84,7 +89,10 @@ class Repository:
 
     def _stays_inside(self, folder: str) -> bool:
         if folder not in self._real_folders:
-            self._real_folders[folder] = not leaves(self.root, folder)
+            is_link = os.path.islink(f"{self.root}/{folder}")
+            self._real_folders[folder] = not folder or (
+                self._stays_inside(folder.rpartition("/")[0]) and not (is_link and leaves(self.root, folder))
+            )
         return self._real_folders[folder]
 
     @cached_property
@@ -121,15 +129,18 @@ class Repository:
         spelling = path if path.isascii() else self.disk.spelling(path) or path
         full = f"{self.root}/{spelling}"
         try:
-            if not self._stays_inside(spelling.rpartition("/")[0]):
+            if ".." in spelling.split("/") or not self._stays_inside(spelling.rpartition("/")[0]):
                 return None
-            mode = os.lstat(full).st_mode
-            if stat.S_ISLNK(mode) and not leaves(self.root, spelling):
-                mode = os.stat(full).st_mode
-            if not stat.S_ISREG(mode):
+            status = os.lstat(full)
+            if stat.S_ISLNK(status.st_mode) and not leaves(self.root, spelling):
+                status = os.stat(full)
+            if not stat.S_ISREG(status.st_mode):
                 return None
-            with open(full, "rb", buffering=0) as file:
-                return file.read(limit)
+            descriptor = os.open(full, os.O_RDONLY | getattr(os, "O_BINARY", 0))  # cheaper than open(), for thousands
+            try:
+                return os.read(descriptor, min(limit, status.st_size))
+            finally:
+                os.close(descriptor)
         except FileNotFoundError:
             blob = self.store.blob(path)
             return None if blob is None else blob[:limit]

@@ -63,8 +63,9 @@ class DeprecationProbe:
         return Notice(source, statement.line, replacement)
 
     def _nearest_guide(self, folder: str) -> str | None:
+        names = self._repository.names_in(folder)
         for name in _GUIDES:
-            if self._repository.store.has_file(guide := posixpath.join(folder, name)):
+            if name in names and self._repository.holds(guide := posixpath.join(folder, name)):
                 return guide
         return self._guide_of(posixpath.dirname(folder)) if folder else None
 

@@ -51,9 +51,10 @@ class Judgement(NamedTuple):
 
 def references(plan: Plan, resolver: Resolver, probes: Probes) -> list[Reference]:
     by_path: dict[str, Reference] = {}
+    ignored = probes.config.ignored_paths
     for mention in plan.mentions:
         place = resolver.resolve(mention)
-        if place.path not in probes.config.ignored_paths and mention.shape.path not in probes.config.ignored_paths:
+        if not (ignored.patterns and (place.path in ignored or mention.shape.path in ignored)):
             reference = by_path.setdefault(place.path, Reference([], []))
             reference.mentions.append(mention)
             reference.places.append(place)
@@ -76,7 +77,7 @@ class Judge:
             ruling, findings = Ruling(Verdict.NOT_CHECKABLE, reason.value), []
         else:
             ruling = Ruling(Verdict.PRESENT, f"{place.path} is {place.presence.value}", found=place.path)
-            findings = list(self._about_uncommitted(reference))
+            findings = [] if place.presence is Presence.TRACKED else list(self._about_uncommitted(reference))
         if ruling.found:
             findings += (*self._deprecated(reference, ruling.found), *self._stale(reference, ruling.found))
         else:

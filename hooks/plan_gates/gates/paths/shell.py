@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from plan_gates.gates.paths.mention import Intent, Reading
+from plan_gates.gates.paths.shape import MAX_LENGTH
 
 
 class Argument(NamedTuple):
@@ -106,7 +107,7 @@ class Shell:
             self._base = ""
         elif self._base is not None:
             entered = posixpath.normpath(posixpath.join(self._base, folder))
-            self._base = "" if entered == "." else entered
+            self._base = None if len(entered) > MAX_LENGTH else "" if entered == "." else entered
 
     def _argument(self, word: str, start: int, reading: Reading) -> Argument:
         quoted = len(word) > 2 and word[0] == word[-1] and word[0] in "\"'"

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from plan_gates.gates.paths.shape import MAX_LENGTH
+
 BRANCH = r"[├└┣┗][─━]|[|`+\\]-- "
 _ENTRY = r"(?m)^([ \t│┃├└┣┗─━|`+\\*-]*+)([^\s#←(][^\s]*)([^\n]*)$"
-_MAX_DEPTH = 100
 
 
 class Entry(NamedTuple):
@@ -25,7 +26,8 @@ def entries(text: str, start: int, end: int) -> Iterator[Entry]:
             continue  # a sentence
         while above and above[-1][0] >= column:
             above.pop()
-        yield Entry(name, line.start(2), above[-1][1] if above else "", line.end())
-        if len(above) < _MAX_DEPTH and (name.endswith("/") or "." not in name.rpartition("/")[2][1:]):
+        parents = above[-1][1] if above else ""
+        yield Entry(name, line.start(2), parents, line.end())
+        if len(parents) + len(name) < MAX_LENGTH and (name.endswith("/") or "." not in name.rpartition("/")[2][1:]):
             folder = "" if name in (".", "./", "/") else name.strip("/")
-            above.append((column, "/".join(filter(None, (above[-1][1] if above else "", folder)))))
+            above.append((column, "/".join(filter(None, (parents, folder)))))
