@@ -40,6 +40,13 @@ def test_it_hides_no_new_finding(adopted, files, count):
     assert len(adopted.write(files).findings("plan-gates check")) == count
 
 
+def test_a_file_that_was_on_one_disk_only_stays_accepted_in_a_clone(project):
+    project.commit({PLAN: "Run `docs/seed.sh`.\n\n- `docs/data.csv`"}).write({"docs/seed.sh": "", "docs/data.csv": ""})
+    project.run("plan-gates", "baseline")
+    project.git("clean", "-fq", "docs")
+    assert project.findings("plan-gates check") == []
+
+
 def test_pruning_drops_what_is_mended_and_accepts_nothing(adopted):
     adopted.write({PLAN: OLD.replace("$HOME", "$USER")})
     assert "1 dropped, 2 kept" in adopted.run("plan-gates", "baseline", "--prune").out

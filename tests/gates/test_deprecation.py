@@ -50,6 +50,8 @@ def test_each_source_is_cited(project, files, expected):
         {OLD: "# Do not use sudo here.\n"},
         {OLD: "\n" * 15 + "# DEPRECATED\n"},
         {OLD: "// Deprecated: use Next.\nfunc Old() {}\n"},
+        {OLD: "import os\n\n# DEPRECATED: kept for old callers.\nsep = os.sep\n"},
+        {OLD: "# Warns of each option that is\n# deprecated.\n"},
         {OLD: "def a():\n    '''Deprecated: use b.'''\n"},
         {"tools/README.md": "---\ndeprecated: false\n---\n# Tools\n\n## Deprecated\n"},
         {"tools/README.md": "`old.sh` - finds deprecated calls\n"},

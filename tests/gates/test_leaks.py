@@ -120,6 +120,7 @@ def test_an_audit_prints_toon_and_fails_only_with_check(tmp_path):
 def test_an_audit_of_a_subfolder_stays_in_it(project):
     project.stage({"a/.agents/plans/a.md": "fine", "b/.agents/plans/b.md": "$USER"})
     assert project.run("check-plan-safety", "--root", "a", "--check").status == 0
+    assert project.run("check-plan-safety", "--check", cwd="a").status == 0
 
 
 @pytest.mark.parametrize(

@@ -111,6 +111,9 @@ READINGS = {
         "Create `x/a.py`. Then see `x/y.py`.",
         "Create `x/a.py` and update `x/y.py`.",
         "Replace `x/y.py`'s header.",
+        "This plan implements `x/y.py`.",
+        "Add an optional `id` to `x/y.py`.",
+        "ルーターを `x/y.py` から削除する",
         "The bug is at x/y.py:12.",
         "[the cache](x/y.py)",
         "## New files\n\n- Modify: `x/y.py`",
@@ -125,7 +128,7 @@ READINGS = {
         "`test ! -f x/y.py`",
     ],
     Intent.EXAMPLE: ["Any module (e.g. `x/y.py`).", "Do not create `x/y.py`.", "## Non-goals\n\n- `x/y.py`"],
-    Intent.LISTED: ["- Test: `x/y.py`", "---\nfiles_modified:\n  - x/y.py\n---\n"],
+    Intent.LISTED: ["- Test: `tests/y.py`", "---\nfiles_modified:\n  - x/y.py\n---\n"],
     Intent.MENTIONS: ["## Files\n\n- `x/y.py`", "`x/y.py`, `x/b.py` (new)", "Implement retries in `x/y.py`."],
 }
 

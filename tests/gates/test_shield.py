@@ -31,6 +31,7 @@ ANCHOR = ', "anchor_url": "lld-exporter.md#data-model"'
         ('"depends_on": []', '"depends_on": ["M1"]', "cycle_in_milestones", (14, 21), "M1 -> M1"),
         ("null}", "null},", "invalid_json", (6, 67), "comma"),
         ("null}", "NaN}", "invalid_json", (6, 62), "NaN"),
+        ("{\n", "```json\n{\n", "invalid_json", (1, 1), "Markdown fence"),
         ("{\n", "{ // ours\n", "invalid_json", (1, 3), "no comments"),
     ],
 )
@@ -107,6 +108,11 @@ def test_one_fix_run_mends_everything_that_has_one_answer_and_nothing_else(shop)
 def test_fix_adds_an_absent_member_in_its_neighbours_layout(shop):
     shop.replace(JSON, '      "touches_lld": ["exporter"],\n', "").run("check-plan-json", "--fix", JSON)
     assert 'csv",\n      "touches_lld": ["exporter"]\n    }' in shop.read(JSON)
+
+
+def test_drift_that_cannot_be_seen_is_named(shop):
+    [finding] = shop.replace(TRD, "(no deps)*", "(no deps)*  ").findings("check-plan-trd")
+    assert finding["message"].endswith("in spacing only.")
 
 
 def test_a_milestone_cannot_write_its_own_end_marker(shop):

@@ -22,5 +22,5 @@ def _scan(argv: list[str]) -> int:
     if not flags.files:
         flags.format = flags.format or "toon"
         flags.audit = not flags.check
-    flags.files = [*flags.files, *(flags.path or ())] or (["."] if flags.root != "." else [])
+    flags.files = [*flags.files, *(flags.path or ())] or ["."]
     return check([SAFETY], flags)

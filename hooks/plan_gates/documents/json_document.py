@@ -151,6 +151,7 @@ def _explained(error: json.JSONDecodeError, text: str) -> InvalidJson:
     if "trailing comma" in error.msg or (before.endswith(",") and rest[0] in "]}"):
         return InvalidJson("a comma stands before a closing bracket", error.pos if rest[0] == "," else len(before) - 1)
     causes = {("//", "/*", "#"): "JSON has no comments", ("<<<<<<<",): "it holds a merge conflict"}
+    causes[("```",)] = "it is wrapped in a Markdown fence"
     causes[("'", "“", "”")] = "JSON needs straight double quotes"
     general = error.msg[0].lower() + error.msg[1:].removesuffix(" at").removesuffix(" starting")
     return InvalidJson(next((cause for starts, cause in causes.items() if rest.startswith(starts)), general), error.pos)

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from plan_gates.core.errors import UsageError
 from plan_gates.core.findings import UNREADABLE, Finding
 from plan_gates.core.schema import schema_errors
+from plan_gates.documents.json_document import settings_in
 from plan_gates.documents.source import Source
 
 VERSION = 1
@@ -28,13 +29,16 @@ _SCHEMA = {
         },
     },
 }
+# What is untracked where the baseline is written is missing or undeclared in every clone.
+_SAME_FAULT = {"path_untracked": "path_missing", "path_undeclared": "path_missing"}
 _START_AGAIN = "Restore it from git, or write it again with `plan-gates baseline`."
 
 
 def key_of(finding: Finding) -> Key:
     """No line number, so that lines may shift; only a hash, so that a leaked name is not stored."""
-    text = json.dumps([finding.file, finding.kind, finding.token, finding.identity])
-    return finding.file, finding.kind, hashlib.sha256(text.encode()).hexdigest()[:16]
+    kind = _SAME_FAULT.get(finding.kind, finding.kind)
+    text = json.dumps([finding.file, kind, finding.token, finding.identity])
+    return finding.file, kind, hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
 def baseline_of(findings: Iterable[Finding]) -> Baseline:
@@ -43,12 +47,9 @@ def baseline_of(findings: Iterable[Finding]) -> Baseline:
 
 def parse_baseline(source: Source) -> Baseline:
     try:
-        document = json.loads(source.text)
-    except json.JSONDecodeError as error:
-        where = f"{source.name}:{error.lineno}:{error.colno}"
-        raise UsageError(f"{where}: not valid JSON: {error.msg}. {_START_AGAIN}") from error
-    except (RecursionError, ValueError):
-        document = None
+        document = settings_in(source)
+    except UsageError as error:
+        raise UsageError(f"{error} {_START_AGAIN}") from error
     version = document.get("version") if isinstance(document, dict) else None
     if isinstance(version, int) and version > VERSION:
         raise UsageError(f"{source.name} has format version {version}, and this release reads {VERSION}. Upgrade.")

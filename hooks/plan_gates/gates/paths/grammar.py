@@ -149,6 +149,7 @@ def read_after(words: Sequence[str]) -> Reading | None:
         return None
     if words and words[0] in WORDS["passives"]:
         verb = next((word for word in words[:4] if word not in WORDS["passives"] and word != "a"), "")
+        verb = "" if verb == "new" and words[0] in ("has", "have", "get", "gets") else verb
         intent = _EFFECTS[VERBS[verb]][0] if verb in VERBS and verb.endswith(("ed", "en", "new")) else None
         return Reading(intent, f"{words[0]} {verb}", explicit=True) if intent else None
     if words and words[0] in (",", ";", ")", "]", "+", "/"):

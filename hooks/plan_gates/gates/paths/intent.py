@@ -46,6 +46,8 @@ class IntentReader:
         if (own is None or not own.explicit) and mention.reading is None:
             inherited = self._inherited(mention.block, leads=_is_only_a_label(before))
             own = inherited if inherited and (inherited.explicit or own is None) else own
+        if own and own[:2] == (Intent.LISTED, "test") and not re.search("(?i)test|spec", mention.shape.path):
+            own = None
         if own is None or own.intent in (Intent.MENTIONS, Intent.EDITS):
             own = self._in_an_aside(mention.block) or own
         if own and own.intent is Intent.MAY_CREATE and not self._is_named_after_its_work(mention):
@@ -117,12 +119,15 @@ class IntentReader:
             return Reading(Intent.EXCUSED, "if … exists")
         if re.match(r"\W*if it\b", after):
             return Reading(Intent.EXCUSED, "if it …")
-        cue = phrases["examples"].found_in(re.split(r"[);]", before)[-1][-60:])
+        introduction = re.sub(rf"(?:{THING}(?:[,/ ]|and|or)*)+$", "", before[-120:])
+        cue = phrases["examples"].found_in(re.split(rf"[);{THING}]", introduction)[-1][-60:])
         return Reading(Intent.EXAMPLE, cue) if cue else None
 
     def _in_sentence(self, before: str, after: str) -> Reading | None:
         for group, intent in _ANYWHERE.items():
             if cue := self._wording.anywhere[group].found_in(f"{before}{THING}{after}"):
+                if intent in (Intent.CREATES, Intent.REMOVES) and after.lstrip().startswith(tuple(WORDS["particles"])):
+                    return Reading(Intent.MAY_CREATE if intent is Intent.CREATES else Intent.EDITS, cue)
                 return Reading(intent, cue, explicit=intent is not Intent.CREATES)
         by_verb, by_remark = read_before(words_of(before)), read_after(words_of(after))
         # "Replace x's header" and "add x entries" are about a part of the file.

@@ -30,6 +30,7 @@ _REPLACES = (
     r"(?![\w/]|'s| (?:with|by|in)\b|\.\w)"  # "replaces x with y" tells what the code does
 )
 _ABOUT_A_PART = r"this (?:function|method|option|flag|field|parameter|argument|section|setting|endpoint|property|key)\b"
+_IMPORT = r"import |from \S+ import |#include|#ifn?def|use \w+::"
 _DECLARATION = r"(?:export |pub |public )?(?:func|def|fn|class|type|function|const|var|let|interface|struct)\b"
 
 
@@ -63,27 +64,34 @@ def about_itself(text: str, is_prose: bool) -> Statement | None:
         is_title = is_prose and line.startswith("# ") and re.search(rf"(?i)[(\[—–:-] ?{_RETIRED}[)\]]?$", bare)
         if not (is_title or re.match(f"(?i){_ABOUT_ITSELF}", bare)) or re.match(f"(?i){_ABOUT_A_PART}", bare):
             continue
-        is_status = bare.lower().startswith(("status", "state"))
-        is_section = is_prose and re.match(r"##|\s*[-*+|] ", line) and not is_status and bare.lower()[:4] != "this"
-        is_nested = line.startswith(("  ", "\t")) and not (is_prose and lines[0].strip() != "---")
-        goes_on = (
-            bare[:1].islower()
-            and number
-            and _bare(lines[number - 1])[-1:].isalpha()
-            and ":" not in bare[:16]
-            and not lines[number - 1].startswith("#!")
-        )
-        if not (is_section or is_nested or goes_on or (not is_prose and _is_about_code(lines[number:]))):
+        is_about_a_part = _is_about_a_section if is_prose else _is_about_code
+        if not (is_about_a_part(lines, number) or _continues_a_sentence(lines, number)):
             return Statement(number + 1, "", _replacement(" ".join(map(_bare, lines[number : number + 2]))))
     return None
 
 
-def _is_about_code(lines: list[str]) -> bool:
-    """A comment that touches a declaration describes that, not the file."""
-    if not lines[0].lstrip().startswith(("//", "*", "/*", "@")):
+def _is_about_a_section(lines: list[str], number: int) -> bool:
+    """A changelog's "## Deprecated", a list's item, or a nested key of the front matter."""
+    line = lines[number]
+    if line.startswith(("  ", "\t")) and lines[0].strip() == "---":
+        return True
+    return bool(re.match(r"##|\s*[-*+|] ", line)) and not _bare(line).lower().startswith(("stat", "this"))
+
+
+def _is_about_code(lines: list[str], number: int) -> bool:
+    """What is indented, follows the imports or touches a declaration describes that code, not the file."""
+    line, leaders = lines[number], ("//", "*", "/*", "@")
+    if re.match(r"(?i)this (?:file|module|script|package)\b", _bare(line)):
         return False
-    following = next((line for line in lines[1:] if not line.lstrip().startswith(("//", "*", "/*", "@"))), "")
-    return bool(re.match(_DECLARATION, following))
+    if line.startswith(("  ", "\t")) or any(re.match(_IMPORT, earlier) for earlier in lines[:number]):
+        return True
+    following = next((each for each in lines[number:] if not each.lstrip().startswith(leaders)), "")
+    return line.lstrip().startswith(leaders) and bool(re.match(_DECLARATION, following))
+
+
+def _continues_a_sentence(lines: list[str], number: int) -> bool:
+    bare, previous = _bare(lines[number]), lines[number - 1] if number else ""
+    return bare[:1].islower() and ":" not in bare[:16] and _bare(previous)[-1:].isalpha() and previous[:2] != "#!"
 
 
 def about_others(text: str) -> Iterator[Statement]:

@@ -45,6 +45,7 @@ def _drift(trd: Trd, sidecar: Sidecar, start: int, end: int) -> Iterator[Finding
         return
     agreeing = sum(1 for _ in takewhile(bool, map(str.__eq__, between.strip(), fresh)))
     offset = start + len(between) - len(between.lstrip()) + agreeing
+    is_spacing = between.split() == fresh.split()  # which the eye does not find
     # Text that would end the block or the section early, or that UTF-8 cannot hold, must not be written.
     is_writable = not re.search(rf"(?m){_END}|^##\s|[\0\ud800-\udfff]", fresh)
     how = (
@@ -56,7 +57,7 @@ def _drift(trd: Trd, sidecar: Sidecar, start: int, end: int) -> Iterator[Finding
         rules.MILESTONE_DRIFT,
         offset,
         _SLUG,
-        "From here on, the milestone block differs from plan.json.",
+        f"From here on, the milestone block differs from plan.json{', in spacing only' * is_spacing}.",
         f"{how}\n{milestones.block(listed)}",
         [Edit(start, end, f"\n\n{fresh}\n\n")] if is_writable else [],
         identity=f"{between.strip()}\0{fresh}",
