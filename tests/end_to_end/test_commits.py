@@ -110,6 +110,16 @@ def test_adopting_it_in_a_grown_repository(project, origin, tmp_path):
     assert project.git("show", f"HEAD:{PLAN}") == "Edit src/shop/orders.py and `docs/pricing.md`."
 
 
+def test_as_on_pre_commit_ci(project, origin, tmp_path):
+    """All files of a shallow clone whose origin is gone, with a baseline that was written elsewhere."""
+    project.copy("broken").commit({CONFIG: config(origin, ["plan-gates", "check-plan-moves"])})
+    project.run("plan-gates", "baseline")
+    project.commit().git("clone", "-q", "--depth=1", project.root.as_uri(), tmp_path / "runner")
+    shutil.rmtree(project.root)
+    result = Project(tmp_path / "runner", git=False).spawn("pre-commit", "run", "--all-files")
+    assert (result.status, "6 in the baseline" in result.out) == (0, True)
+
+
 def test_a_built_wheel(project, origin, tmp_path):
     assert origin.spawn(sys.executable, "-m", "build", "--wheel", "-o", tmp_path / "dist").status == 0
     scripts = installed(origin, tmp_path / "venv", *(tmp_path / "dist").iterdir())
