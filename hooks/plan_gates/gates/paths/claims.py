@@ -41,7 +41,7 @@ class Claims:
         """A bare name is often some other project's file, unless a step starts by editing it or a `cd` places it."""
         if mention.origin is Origin.COMMAND:
             return bool(mention.base) and self._resolver.repository.holds(str(mention.base))
-        label = self._plan.intents.sentence(mention)[0].strip(" :")
+        label = self._plan.intents.sentences.around(mention)[0].strip(" :")
         return mention.origin is Origin.CODE and (is_vouched_for or label in ("modify", "edit", "update"))
 
     def _needs_no_anchor(self, mention: Mention) -> bool:
@@ -50,7 +50,9 @@ class Claims:
         if shape.written.startswith(("/", "../")) or "." in shape.path.partition("/")[0] or mention.base != "":
             return False
         is_run = mention.origin is Origin.COMMAND and reading.cue in RUNS
-        opens_step = mention.origin is not Origin.PROSE and self._plan.intents.sentence(mention)[0].strip(" :") in VERBS
+        opens_step = (
+            mention.origin is not Origin.PROSE and self._plan.intents.sentences.around(mention)[0].strip(" :") in VERBS
+        )
         return reading.explicit or is_run or opens_step
 
     def _is_path_without_extension(self, mention: Mention, place: Place, relies: bool) -> bool:
@@ -64,7 +66,7 @@ class Claims:
             return True
         if not relies or mention.origin is Origin.PROSE or shape.sigil or shape.written.startswith("/"):
             return False
-        before, after = self._plan.intents.sentence(mention)
+        before, after = self._plan.intents.sentences.around(mention)
         is_checked_out = self._plan.intents.read(mention).cue in ("checkout", "worktree", "rebase")
         return not is_checked_out and "branch" not in f"{before[-30:]} {after[:20]}"
 

@@ -35,13 +35,16 @@ def words_of(lower_case_text: str) -> list[str]:
 def read_before(words: Sequence[str]) -> Reading | None:
     """By the verb that governs the path, and by whether the path is its object, its place or its source."""
     words = _without_earlier_items(_without_asides(words))
+    if words[-1:] == [","] and "new" in words[-4:]:  # "a new file, x, holds it"
+        words.pop()
     phrase = _noun_phrase(words)
     if described := _by_adjective(phrase):
         return described
     link = words[-len(phrase) - 1] if len(words) > len(phrase) else ""
     verb_at = _governing_verb(words)
     if verb_at is None:
-        if not {"test", "tests"}.isdisjoint(words[:5]) and (link == "in" or words == ["test", ":"]):
+        is_a_task = link == "in" and WORDS["passives"].isdisjoint(words[-3:])
+        if not {"test", "tests"}.isdisjoint(words[:5]) and (is_a_task or words == ["test", ":"]):
             return Reading(Intent.LISTED, "test")  # "Test: x" and "Unit test for the cache in x"
         if link in _ARROWS and THING in words:
             return Reading(Intent.MAY_CREATE, link)

@@ -13,14 +13,14 @@ from plan_gates.gates.paths.citation import Citations
 from plan_gates.gates.paths.declarations import NEW, Siblings
 from plan_gates.gates.paths.deprecation import DeprecationProbe
 from plan_gates.gates.paths.hints import Hint, Hints, rename_hint, rewritten
-from plan_gates.gates.paths.intent import MARK, is_ticked
+from plan_gates.gates.paths.intent import is_ticked
+from plan_gates.gates.paths.marks import MARK, is_a_reason, justification
 from plan_gates.gates.paths.mention import Intent, Mention
 from plan_gates.gates.paths.plan import Plan
 from plan_gates.gates.paths.resolve import Place, Resolver, is_outside
+from plan_gates.gates.paths.rollback import is_restored_by_git
 from plan_gates.gates.paths.wording import Wording
 from plan_gates.repo.repository import Presence
-
-_GIT_RESTORES = r"\bgit (?:checkout|restore|revert|reset|stash)\b|\b(?:from|with|via|using) git\b"
 
 
 class Probes:
@@ -81,7 +81,8 @@ class Judge:
         if ruling.found:
             findings += (*self._deprecated(reference, ruling.found), *self._stale(reference, ruling.found))
         else:
-            findings += (*self._unjustified(reference), *self._not_restorable(reference))
+            findings += self._not_restorable(reference)
+        findings += self._unjustified(reference)
         return Judgement(ruling.mention or first, ruling, findings)
 
     def _finding(self, rule: Rule, mention: Mention, complaint: str, fix: str, identity: str = "") -> Finding:
@@ -182,7 +183,7 @@ class Judge:
         notice = self._probes.deprecations.notice(path)
         if notice is None or notice.source == self._plan.source.name or Intent.REMOVES in self._intents(reference):
             return
-        sentences = ("".join(self._plan.intents.sentence(mention)) for mention in reference.mentions)
+        sentences = ("".join(self._plan.intents.sentences.around(mention)) for mention in reference.mentions)
         if any(map(self._probes.wording.phrases["leaving"].found_in, sentences)):
             return
         mention, per = reference.mentions[0], f"(per {notice.source}:{notice.line})"
@@ -214,9 +215,9 @@ class Judge:
         marked = [
             (each, reason)
             for each in reference.mentions
-            if (reason := self._plan.intents.justification(each)) is not None
+            if (reason := justification(self._plan.source.text, each)) is not None
         ]
-        if marked and not any(_is_a_reason(reason) for _, reason in marked):
+        if marked and not any(is_a_reason(reason) for _, reason in marked):
             fix = "After the mark, add a sentence that says what the file is for."
             yield self._finding(rules.PATH_UNJUSTIFIED, marked[0][0], f"is marked {MARK} with no reason", fix)
 
@@ -227,31 +228,12 @@ class Judge:
     def _not_restorable(self, reference: Reference) -> Iterator[Finding]:
         path = reference.places[0].path
         for mention in reference.mentions:
-            if self._is_restored_by_git(mention) and not is_outside(path) and self._probes.repository.is_ignored(path):
+            if (
+                is_restored_by_git(self._plan, mention)
+                and not is_outside(path)
+                and self._probes.repository.is_ignored(path)
+            ):
                 complaint = "is ignored by git, so git cannot restore it"
                 fix = "Have the plan copy the file aside first, and restore that copy."
                 yield self._finding(rules.PATH_NOT_RESTORABLE, mention, complaint, fix)
                 return
-
-    def _is_restored_by_git(self, mention: Mention) -> bool:
-        block, document = mention.block, self._plan.document
-        titles = []
-        for label in (block.lead, block.heading):
-            while label is not None:
-                titles.append(document.source.text[label.start : min(label.end, label.start + 100)])
-                label = label.heading if label.kind == "heading" else None
-        text = document.source.text
-        near = text[max(block.start, mention.start - 300) : min(block.end, mention.start + 300)]
-        if not self._probes.wording.phrases["rollback"].found_in(" ".join([*titles, near[:12]]).lower()):
-            return False
-        if block.kind == "code":
-            near = text[max(block.start, mention.start - 300) : mention.start].rpartition("\n")[2]
-        by_hand = self._plan.intents.read(mention).intent in (*NEW, Intent.REMOVES) or re.search(
-            r"(?i)backup|\.bak\b", near
-        )
-        return bool(re.search(_GIT_RESTORES, f"{near} {titles[0] if block.lead else ''}")) and not by_hand
-
-
-def _is_a_reason(text: str) -> bool:
-    words = re.findall(r"[^\W\d_]+", text)
-    return len(words) >= 2 or any(len(word) >= 4 and not word.isascii() for word in words)

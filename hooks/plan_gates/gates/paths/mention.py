@@ -28,6 +28,10 @@ class Intent(Enum):
     MENTIONS = "mentioned"
 
 
+# What each group of cues under [anywhere] in the wording means, in the order in which they are tried.
+ANYWHERE = {"excuses": Intent.EXCUSED, "creates": Intent.CREATES, "removes": Intent.REMOVES, "edits": Intent.EDITS}
+
+
 class Reading(NamedTuple):
     intent: Intent
     cue: str = ""  # the words that decided

@@ -24,4 +24,4 @@ class Plan:
 
     @cached_property
     def intents(self) -> IntentReader:
-        return IntentReader(self.document, self.mentions, self.wording)
+        return IntentReader(self.source.text, self.mentions, self.wording)
