@@ -2,6 +2,9 @@ import os
 
 import pytest
 
+from plan_gates.documents.source import Source
+from plan_gates.documents.workspace import Workspace
+from plan_gates.gates.leaks.rewrite import rewrite
 from plan_gates.gates.leaks.scan import scan
 from support import PLAN, Project
 
@@ -132,6 +135,7 @@ def test_an_audit_of_a_subfolder_stays_in_it(project):
         ("[app](file:///home/sam/shop/src/app.py#L1)", "[app](../../src/app.py#L1)"),
         ("**/home/sam/shop/src/app.py**", "**src/app.py**"),
         ("/home/sam/notes/other.md", None),
+        ("mkdir $HOME/src", None),
         ("/home/sam/.claude/settings.json", None),
         ("`/home/sam/shop/src/app.py copy/a`", None),
         ("/home/sam/shop/src/*.py", None),
@@ -155,10 +159,11 @@ def test_fix_keeps_every_other_byte_and_the_mode(project):
 
 
 def test_fix_takes_a_path_inside_this_checkout_even_if_it_is_new(tmp_path):
-    from plan_gates.documents.source import Source
-    from plan_gates.documents.workspace import Workspace
-    from plan_gates.gates.leaks.rewrite import rewrite
 
-    workspace, source = Workspace(str(tmp_path)), Source(PLAN, "cd /home/sam/shop; touch /home/sam/shop/new.py")
+    workspace, source = (
+        Workspace(str(tmp_path)),
+        Source(PLAN, "cd /home/sam/shop; touch /home/sam/shop/new.py /home/sam/shop/a%0Ab"),
+    )
     workspace.root = "/home/sam/shop"
-    assert [rewrite(workspace, source, leak).text for leak in scan(source.text)] == [".", "new.py"]
+    edits = [rewrite(workspace, source, leak) for leak in scan(source.text)]
+    assert [edit and edit.text for edit in edits] == [".", "new.py", None]

@@ -27,9 +27,11 @@ _ENTRIES_LISTED_PER_SEARCH = 100
 def open_store(disk: Disk) -> GitStore:
     """The quick store, or the git program's where libgit2 cannot read the repository."""
     try:
-        return Libgit2Store(disk)
+        store = Libgit2Store(disk)
     except (pygit2.GitError, OSError, ValueError, KeyError):
         return GitStore(disk)
+    # In these two, libgit2 would not see every ignore file.
+    return GitStore(disk) if store.is_sparse or os.environ.get("GIT_WORK_TREE") else store
 
 
 class Libgit2Store(GitStore):
@@ -39,8 +41,7 @@ class Libgit2Store(GitStore):
         git_dir = os.path.join(disk.root, os.environ.get("GIT_DIR", ""))
         index_file = os.environ.get("GIT_INDEX_FILE")
         self._repo = pygit2.Repository(git_dir, pygit2.enums.RepositoryOpenFlag.NO_SEARCH)
-        if self._flag("core.sparseCheckout") or os.environ.get("GIT_WORK_TREE"):
-            raise ValueError("libgit2 would not see every ignore file")
+        self.is_sparse = self._flag("core.sparseCheckout")
         self._index = pygit2.Index(os.path.join(disk.root, index_file)) if index_file else self._repo.index
         self._folds_case = not index_file and self._flag("core.ignorecase")
         self._searches = 0

@@ -52,7 +52,7 @@ def answer_schema(persona: Persona) -> dict[str, Any]:
     def record(**members: Any) -> dict[str, Any]:
         return {"type": "object", "properties": members, "required": list(members), "additionalProperties": False}
 
-    text, grade = {"type": "string", "maxLength": 1000}, {"type": "string", "enum": list(VALUES)}
+    text, grade = {"type": "string"}, {"type": "string", "enum": list(VALUES)}
     optional_text = text | {"type": ["string", "null"]}
     edit = {"anyOf": [{"type": "null"}, record(quote={"type": "string"}, replacement={"type": "string"})]}
     rows = {"type": "array", "items": record(id=text, grade=grade, note=text)}

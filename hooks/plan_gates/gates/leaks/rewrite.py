@@ -23,7 +23,7 @@ def rewrite(workspace: Workspace, source: Source, leak: Leak) -> Edit | None:
     if text[leak.start] == "-" or _goes_on(text, leak):
         return None
     path = _inside_repository(workspace, text[leak.start : end]) or _held_tail(workspace, written)
-    if path is None:
+    if path is None or not path.isprintable():
         return None
     path += "/" * written.endswith("/")
     before = text[max(leak.start - 300, 0) : leak.start].rpartition("\n")[2]
@@ -49,16 +49,16 @@ def _parts(written: str) -> list[str]:
 
 def _inside_repository(workspace: Workspace, written: str) -> str | None:
     parts, root = _parts(written), _parts(workspace.root.replace(os.sep, "/"))
-    if parts[: len(root)] != root or ".." in parts:
+    if len(root) < 2 or parts[: len(root)] != root or ".." in parts:  # from / or /home, the name would remain
         return None
     return "/".join(parts[len(root) :]) or "."
 
 
 def _held_tail(workspace: Workspace, below_home: str) -> str | None:
     parts = _parts(below_home)
-    if not parts or len(parts) > 40 or {".", ".."} & set(parts) or not "".join(parts).isprintable():
+    if not 2 <= len(parts) <= 40 or {".", ".."} & set(parts) or not "".join(parts).isprintable():
         return None
-    # ~/.claude/settings.json is the user's own, even if the repository has a file of that name.
+    # ~/tools and ~/.claude/settings.json are the user's own, even if the repository has something of that name.
     tails = range(2, len(parts) - 1) if parts[0].startswith(".") else range(len(parts))
     try:
         return next((tail for first in tails if workspace.repository.holds(tail := "/".join(parts[first:]))), None)
