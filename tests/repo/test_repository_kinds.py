@@ -28,6 +28,7 @@ EXPECTED = [
 
 def assert_plain_findings(project, cwd="."):
     assert project.kinds("check-plan-paths", os.path.relpath(PLAN, cwd), cwd=cwd) == EXPECTED
+    project.write({f"docs/plans/filler{number}.md": "" for number in range(10)})  # a large run lists the index
     assert project.kinds("plan-gates check", cwd=cwd) == EXPECTED
 
 
@@ -108,8 +109,10 @@ def test_a_submodule_is_not_checkable_whether_or_not_it_is_there(project, tmp_pa
     [{"SSL_CERT_FILE": "/nowhere", "SSL_CERT_DIR": "/nowhere"}, {"PATH": str(SCRIPTS)}],
     ids=["no certificates", "no git program"],
 )
-def test_bare_machines(project, env):
-    result = project.commit(FILES).spawn(SCRIPTS / "check-plan-paths", "--format", "json", env=env)
+@pytest.mark.parametrize("names", [[PLAN], []], ids=["one plan", "many"])
+def test_bare_machines(project, env, names):
+    project.commit(FILES | {f"docs/plans/filler{number}.md": "" for number in range(10)})
+    result = project.spawn(SCRIPTS / "check-plan-paths", "--format", "json", *names, env=env)
     assert [(each["kind"], each["token"]) for each in json.loads(result.out)] == EXPECTED
 
 

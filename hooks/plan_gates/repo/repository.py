@@ -3,13 +3,15 @@
 import os
 import stat
 from bisect import bisect_left
+from contextlib import suppress
 from enum import Enum
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from plan_gates.core.errors import UsageError
 from plan_gates.repo.disk import Disk, nfc
 from plan_gates.repo.root import leaves
-from plan_gates.repo.stores import FolderStore, with_folders
+from plan_gates.repo.stores import FolderStore, GitStore, with_folders
 
 if TYPE_CHECKING:
     from plan_gates.repo.git_program import GitProgram
@@ -29,6 +31,8 @@ class Repository:
         self.root = root
         self.is_git = is_git
         self.disk = Disk(root)
+        # If the whole index will be listed anyway, that answers every lookup, and pygit2 need not be imported.
+        self.expects_listing = False
         self._presence: dict[str, Presence] = {"": Presence.TRACKED}
         self._real_folders: dict[str, bool] = {}
 
@@ -36,6 +40,9 @@ class Repository:
     def store(self) -> FolderStore:
         if not self.is_git:
             return FolderStore(self.disk)
+        if self.expects_listing:
+            with suppress(UsageError):  # without the git program, pygit2 may still do
+                return GitStore(self.disk).listed()
         from plan_gates.repo.libgit2 import open_store
 
         return open_store(self.disk)

@@ -61,7 +61,7 @@ class FolderStore:
 
 
 class GitStore(FolderStore):
-    """For what libgit2 cannot read: split and sparse indexes, SHA-256, reftable."""
+    """Lists the index once. For large runs, and what libgit2 cannot read: split or sparse index, SHA-256, reftable."""
 
     @cached_property
     def git(self) -> "GitProgram":
@@ -72,6 +72,11 @@ class GitStore(FolderStore):
     @cached_property
     def files(self) -> list[str]:
         return self.git.fields("ls-files", "-z")
+
+    def listed(self) -> "GitStore":
+        """Itself, once it has read the index. Raises UsageError."""
+        self._staged = with_folders(self.files)
+        return self
 
     @cached_property
     def _staged(self) -> set[str]:

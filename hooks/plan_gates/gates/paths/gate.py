@@ -11,6 +11,9 @@ from plan_gates.gates.paths.judge import Judge, Probes, references
 from plan_gates.gates.paths.plan import Plan
 from plan_gates.gates.paths.summary import trace, validation_block
 
+# Among this many, some path nearly always needs a search by its tail.
+_MANY_PLANS = 10
+
 
 def check(workspace: Workspace, names: Sequence[str], options: Options) -> Iterator[Outcome]:
     return on_open_plans(workspace, names, options, lambda plan, probes: _check_plan(plan, probes, options))
@@ -19,6 +22,7 @@ def check(workspace: Workspace, names: Sequence[str], options: Options) -> Itera
 def on_open_plans(
     workspace: Workspace, names: Sequence[str], options: Options, check_plan: Callable[[Plan, Probes], Outcome]
 ) -> Iterator[Outcome]:
+    workspace.repository.expects_listing = len(names) >= _MANY_PLANS
     probes = Probes(workspace)
     for name in names:
         try:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 
 from plan_gates.documents.markdown import Block
 from plan_gates.gates.paths.grammar import THING, read_after, read_before, words_of
@@ -19,6 +20,9 @@ class IntentReader:
         self.sentences = Sentences(text, mentions)
         self._labels = Labels(self.sentences, wording)
         self._readings: dict[int, Reading] = {}
+        # Lists and tables say the same of path after path.
+        self._excuse = cache(self._read_excuse)
+        self._in_sentence = cache(self._read_sentence)
 
     def read(self, mention: Mention) -> Reading:
         if mention.start not in self._readings:
@@ -68,7 +72,7 @@ class IntentReader:
         words = re.findall(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}", mention.shape.path.rpartition("/")[2].partition(".")[0])
         return not mention.shape.is_file or (bool(words) and all(word[:5].lower() in around.lower() for word in words))
 
-    def _excuse(self, before: str, after: str) -> Reading | None:
+    def _read_excuse(self, before: str, after: str) -> Reading | None:
         phrases = self._wording.phrases
         # A condition belongs to the nearest path, or to a whole list of them.
         ahead = re.split(rf";|(?<=\w )(?<!and )(?<!or ){THING}", after, maxsplit=1)[0]
@@ -83,7 +87,7 @@ class IntentReader:
         cue = phrases["examples"].found_in(re.split(rf"[);{THING}]", introduction)[-1][-60:])
         return Reading(Intent.EXAMPLE, cue) if cue else None
 
-    def _in_sentence(self, before: str, after: str) -> Reading | None:
+    def _read_sentence(self, before: str, after: str) -> Reading | None:
         for group, intent in ANYWHERE.items():
             if cue := self._wording.anywhere[group].found_in(f"{before}{THING}{after}"):
                 if intent in (Intent.CREATES, Intent.REMOVES) and after.lstrip().startswith(tuple(WORDS["particles"])):
