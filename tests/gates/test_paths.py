@@ -174,6 +174,11 @@ def test_fix_follows_renames_and_letter_case_but_no_guess(code):
     assert left["fix"].startswith("Did you mean `web/lib/card.ts`?")
 
 
+def test_a_check_that_stops_early_says_so(code):
+    kinds = [kind for kind, _ in check(code, "".join(f"- Edit `src/a{number}.py`\n" for number in range(10_001)))]
+    assert (kinds.count(MISSING), kinds.count("unreadable")) == (10_000, 1)
+
+
 def test_ignored_paths_in_the_settings(code):
     code.write({".plan-gates.yaml": "paths:\n  ignore: ['src/gen/**']\n"})
     assert check(code, "Edit `src/gen/a.py` and `src/gone.py`.") == [(MISSING, "src/gone.py")]

@@ -6,6 +6,7 @@ from plan_gates.core.errors import Unreadable
 from plan_gates.core.findings import Finding, unreadable_finding
 from plan_gates.documents.workspace import Workspace
 from plan_gates.gates.contract import Options, Outcome
+from plan_gates.gates.paths.absence import Verdict
 from plan_gates.gates.paths.finished import SKIPPED, why_finished
 from plan_gates.gates.paths.judge import Judge, Probes, references
 from plan_gates.gates.paths.plan import Plan
@@ -13,6 +14,7 @@ from plan_gates.gates.paths.summary import trace, validation_block
 
 # Among this many, some path nearly always needs a search by its tail.
 _MANY_PLANS = 10
+_MAX_MISSING = 10_000
 
 
 def check(workspace: Workspace, names: Sequence[str], options: Options) -> Iterator[Outcome]:
@@ -38,9 +40,18 @@ def on_open_plans(
 
 def _check_plan(plan: Plan, probes: Probes, options: Options) -> Outcome:
     judge = Judge(plan, probes, strict=options.strict or probes.config.strict)
-    judgements = [judge.judge(reference) for reference in references(plan, judge.resolver, probes)]
+    judgements, findings, missing = [], [], 0
+    for reference in references(plan, judge.resolver, probes):
+        judgement = judge.judge(reference)
+        missing += judgement.ruling.verdict in (Verdict.MISSING, Verdict.UNDECLARED)
+        if missing > _MAX_MISSING:
+            cause = f"the check stopped after {_MAX_MISSING:,} missing paths"
+            findings.append(unreadable_finding(Unreadable(plan.source.name, cause, "Mend these, and check it again.")))
+            break
+        judgements.append(judgement)
+        findings += judgement.findings
 
     def summary(standing: Sequence[Finding]) -> list[str]:
         return [*(trace(plan, judgements) if options.verbose else ()), *validation_block(judgements, standing)]
 
-    return Outcome(plan.source.name, [finding for each in judgements for finding in each.findings], summary=summary)
+    return Outcome(plan.source.name, findings, summary=summary)

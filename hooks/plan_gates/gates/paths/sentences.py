@@ -9,7 +9,7 @@ from plan_gates.gates.paths.mention import Mention
 
 _REACH = 400  # characters of context on either side
 _FILLER = "\x01"
-_SENTENCE_END = r"(?<!e\.g)(?<!i\.e)(?<!etc)(?<!vs)(?<!\d)[.!?][*_]*\s|。|\n(?=[ \t]*(?:[A-Z@]|\*\*))"
+_SENTENCE_END = r"[.!?](?<!e\.g.)(?<!i\.e.)(?<!etc.)(?<!vs.)(?<!\d.)[*_]*\s|。|\n(?=[ \t]*(?:[A-Z@]|\*\*))"
 
 
 class Sentences:
