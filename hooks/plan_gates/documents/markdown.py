@@ -36,7 +36,6 @@ class Block:
     lead: "Block | None" = None  # the paragraph just before its list, table or fence
     column: "Block | None" = None  # a cell's header
     row: "list[Block] | None" = None
-    element = ""  # the XML-like tag around it
 
     def __init__(self, kind: Literal["heading", "text", "cell", "code"], start: int, end: int) -> None:
         self.kind = kind
@@ -58,10 +57,6 @@ class Markdown:
         self.front_matter = prepared.front_matter
         self.blocks = builder.build()
         self.comments = sorted(prepared.comments + builder.comments)
-        if prepared.elements:
-            starts, names = zip((0, ""), *prepared.elements, strict=True)
-            for block in self.blocks:
-                block.element = names[bisect_right(starts, block.start) - 1]
 
     def covers(self, offset: int) -> bool:
         """Whether a block or a comment holds the offset. The parser reports link definitions as neither."""

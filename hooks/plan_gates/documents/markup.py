@@ -20,7 +20,6 @@ class Prepared(NamedTuple):
     text: str  # ASCII, so that the parser's byte offsets count characters
     front_matter: tuple[int, int] | None
     comments: list[tuple[int, int]]
-    elements: list[tuple[int, str]]  # from each offset on, the innermost tag; "" for none
 
 
 def prepare(text: str) -> Prepared:
@@ -29,11 +28,11 @@ def prepare(text: str) -> Prepared:
     plain = text.replace("\xa0", " ").encode("ascii", "replace").decode().replace("_", "x").replace("**", "xx")
     if front:
         plain = " " * front.end() + plain[front.end() :]
-    prepared = Prepared(plain, front.span(1) if front else None, [], [])
+    prepared = Prepared(plain, front.span(1) if front else None, [])
     labelled = [bool(info.strip()) for info in _FENCE_INFO.findall(plain)]
     if any(map(all, pairwise(labelled))):
         # Authors quote text that has fences of its own, and forget to lengthen the outer one.
-        nesting = _Unwrapper(text, prepared._replace(comments=[], elements=[]), nests_fences=True)
+        nesting = _Unwrapper(text, prepared._replace(comments=[]), nests_fences=True)
         nested = nesting.run()
         if not nesting.fence:  # otherwise a fence was simply left open
             return nested
@@ -125,7 +124,6 @@ class _Unwrapper:
                 pass
         elif not tag[1] and tag[2] in self._closed and not tag[0].endswith("/>"):
             self._open.append(tag[2])
-        self._prepared.elements.append((tag.end(), self._open[-1] if self._open else ""))
 
 
 _BLANK = dict.fromkeys(range(128), " ")

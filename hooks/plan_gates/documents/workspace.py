@@ -76,9 +76,13 @@ class Workspace:
         """Whether git holds a file that the disk lacks, as in a sparse checkout."""
         return not self.exists(name) and not name.startswith("../") and self.repository.holds(name)
 
+    def links_out(self, name: str) -> bool:
+        """Whether a name inside the repository leads, through a link, out of it."""
+        return not name.startswith("../") and leaves(self.root, name)
+
     def read_committed(self, name: str) -> Source:
         """For a file that a plan led to: never through a link that leaves the repository, and from git if need be."""
-        if not name.startswith("../") and leaves(self.root, name):
+        if self.links_out(name):
             raise Unreadable(name, "it is a link that leaves the repository", "Put the file itself there.")
         blob = self.repository.read(name, MAX_BYTES) if self.is_off_disk(name) else None
         return self.read(name) if blob is None else decode_source(blob, name)

@@ -11,7 +11,6 @@ from plan_gates.core.findings import Edit
 from plan_gates.documents.source import Source
 from plan_gates.documents.workspace import Workspace
 from plan_gates.engine.run import Run
-from plan_gates.repo.root import leaves
 
 # One fix can call for another: a mended `touches_lld` changes the milestone block.
 _MAX_PASSES = 5
@@ -38,7 +37,7 @@ def draft_fixes(first: Run, run_again: Callable[[], Run]) -> Draft:
         for finding in run.findings:
             if finding.edits:
                 edits.setdefault(finding.file, []).extend(finding.edits)
-        refused.update(name for name in edits if links_out(workspace, name))
+        refused.update(name for name in edits if workspace.links_out(name))
         if not edits.keys() - refused:
             break
         for name in edits.keys() - refused:
@@ -50,12 +49,8 @@ def draft_fixes(first: Run, run_again: Callable[[], Run]) -> Draft:
     return Draft([change for change in changes if change.before.text != change.after.text], sorted(refused), run)
 
 
-def links_out(workspace: Workspace, name: str) -> bool:
-    return not name.startswith("../") and leaves(workspace.root, name)
-
-
 def save(workspace: Workspace, name: str, data: bytes) -> None:
-    if links_out(workspace, name):
+    if workspace.links_out(name):
         raise UsageError(f"{workspace.shown(name)} is a link that leaves the repository, so it was not written.")
     try:
         write_atomically(workspace.path(name), data)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from plan_gates.core.errors import UsageError
 from plan_gates.repo.disk import Disk, nfc
 from plan_gates.repo.root import leaves
-from plan_gates.repo.stores import FolderStore, GitStore, with_folders
+from plan_gates.repo.stores import FolderStore, GitStore
 
 if TYPE_CHECKING:
     from plan_gates.repo.git_program import GitProgram
@@ -42,7 +42,9 @@ class Repository:
             return FolderStore(self.disk)
         if self.expects_listing:
             with suppress(UsageError):  # without the git program, pygit2 may still do
-                return GitStore(self.disk).listed()
+                store = GitStore(self.disk)
+                _ = store.files
+                return store
         from plan_gates.repo.libgit2 import open_store
 
         return open_store(self.disk)
@@ -106,7 +108,7 @@ class Repository:
     def by_name(self) -> dict[str, list[str]]:
         """Every tracked file and folder, by its last segment. This lists the whole index."""
         names: dict[str, list[str]] = {}
-        for path in with_folders(self.store.files):
+        for path in self.store.paths:
             names.setdefault(path.rpartition("/")[2], []).append(path)
         return names
 

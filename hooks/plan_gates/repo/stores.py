@@ -36,6 +36,11 @@ class FolderStore:
         """Every file of the commit. This is slow in a large repository: ask only after a lookup has missed."""
         return list(self.disk.walk())
 
+    @cached_property
+    def paths(self) -> set[str]:
+        """Those files, and their folders."""
+        return with_folders(self.files)
+
     def in_index(self, path: str) -> bool:
         return self.disk.spelling(path) is not None
 
@@ -73,15 +78,6 @@ class GitStore(FolderStore):
     def files(self) -> list[str]:
         return self.git.fields("ls-files", "-z")
 
-    def listed(self) -> "GitStore":
-        """Itself, once it has read the index. Raises UsageError."""
-        self._staged = with_folders(self.files)
-        return self
-
-    @cached_property
-    def _staged(self) -> set[str]:
-        return with_folders(self.files)
-
     @cached_property
     def _committed(self) -> set[str]:
         born = self.git.has_commit()
@@ -97,7 +93,7 @@ class GitStore(FolderStore):
         return {nfc(row[2:]): row[2:] for row in self.git.fields("ls-files", "-t", "-z") if row.startswith("S")}
 
     def in_index(self, path: str) -> bool:
-        return path in self._staged
+        return path in self.paths
 
     @cached_property
     def _staged_files(self) -> set[str]:

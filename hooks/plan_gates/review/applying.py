@@ -8,7 +8,7 @@ from plan_gates.core.locations import is_markdown
 from plan_gates.documents.shield.feature import project_of
 from plan_gates.documents.source import read_source
 from plan_gates.documents.workspace import Workspace
-from plan_gates.engine.fixing import Change, links_out
+from plan_gates.engine.fixing import Change
 from plan_gates.review.folder import digest, read_record, run_order, runs_of, subfolders
 from plan_gates.review.subject import is_html
 
@@ -49,7 +49,7 @@ def pending_change(workspace: Workspace, folder: str, named_plan: str | None) ->
     if not (is_markdown(plan) or is_html(plan)):
         raise UsageError(f"{plan} is not Markdown, so the review's changes must be made by hand.")
     for name in (plan, f"{folder}/{ENHANCED}"):
-        if links_out(workspace, name):
+        if workspace.links_out(name):
             raise UsageError(f"{workspace.shown(name)} is a link that leaves the repository.")
     before, after = (read_source(workspace.path(name), name) for name in (plan, f"{folder}/{ENHANCED}"))
     if before.text != after.text and digest(before) != record.sha256:

@@ -78,7 +78,7 @@ def _write_review(workspace: Workspace, review: Review, folder: str) -> None:
     write_json(workspace, f"{folder}/grades.json", review.grades)
     write(workspace, f"{folder}/enhanced-plan.md", enhanced.to_bytes())
     for opinion in review.opinions:
-        if opinion.answer or opinion.failure:
+        if opinion.was_asked:
             write(workspace, f"{folder}/detailed/{opinion.persona.slug}.md", reports.detailed(opinion))
     write(workspace, f"{folder}/summary.md", reports.summary(review))
     for name, page in pages.review_pages(workspace, review, enhanced):

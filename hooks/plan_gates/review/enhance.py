@@ -26,7 +26,7 @@ class _Proposal(NamedTuple):
 
 def enhanced_plan(review: Review) -> Source:
     subject = review.subject
-    base = subject.original if subject.is_html else subject.plan
+    base = subject.editable
     places = _CommentPlaces(base, subject.is_html)
     edits: list[Edit] = []
     for proposal in (*_from_gates(review, base), *_from_personas(review, base)):

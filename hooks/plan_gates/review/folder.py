@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from plan_gates.core.errors import Unreadable, UsageError
 from plan_gates.documents.source import Source
 from plan_gates.documents.workspace import Workspace
-from plan_gates.engine.fixing import links_out, save
+from plan_gates.engine.fixing import save
 from plan_gates.review.scoring import Score, score_of
 
 RECORD = "review.json"
@@ -50,7 +50,7 @@ def claim_run(workspace: Workspace, feature: str, date: str) -> str:
 
 
 def _make_folders(workspace: Workspace, folder: str) -> None:
-    if links_out(workspace, folder):
+    if workspace.links_out(folder):
         raise UsageError(
             f"{workspace.shown(folder)} is behind a link that leaves the repository, so nothing was written."
         )

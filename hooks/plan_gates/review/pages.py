@@ -65,17 +65,16 @@ def history(workspace: Workspace, feature: str) -> list[PastRun]:
 def review_pages(workspace: Workspace, review: Review, enhanced: Source) -> Iterator[tuple[str, str]]:
     """Each page's name within the run's folder, and its content."""
     subject = review.subject
-    before = subject.original if subject.is_html else subject.plan
     shared = {
         "title": f"Review — {subject.name}",
         "review": review,
-        "diff": list(diff_lines(Change(Source("", before.text), Source("", enhanced.text))))[2:],
+        "diff": list(diff_lines(Change(Source("", subject.editable.text), Source("", enhanced.text))))[2:],
     }
     runs = [run for run in history(workspace, subject.folder) if run_order(run.name) <= run_order(review.run)]
     yield "summary.html", _render("summary.html", up="", runs=runs, priorities=PRIORITIES, reports=reports, **shared)
     yield "enhanced-plan.html", _render("plan.html", up="", text=enhanced.text, **shared)
     for opinion in review.opinions:
-        if opinion.answer or opinion.failure:
+        if opinion.was_asked:
             text = reports.detailed(opinion).replace("(../summary.md)", "(../summary.html)", 1)
             yield f"detailed/{opinion.persona.slug}.html", _render("detailed.html", up="../", text=text, **shared)
 

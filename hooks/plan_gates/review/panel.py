@@ -18,6 +18,10 @@ class Opinion(NamedTuple):
     answer: Answer | None = None
     failure: str | None = None  # with no answer either, nobody was asked
 
+    @property
+    def was_asked(self) -> bool:
+        return bool(self.answer or self.failure)
+
 
 class Panel(NamedTuple):
     reviewer: Reviewer

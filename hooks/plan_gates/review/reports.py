@@ -101,7 +101,7 @@ def _summary_parts(review: Review) -> Iterator[str]:
             or "None."
         )
     yield "## Detailed Agent Findings"
-    asked = (each.persona for each in review.opinions if each.answer or each.failure)
+    asked = (each.persona for each in review.opinions if each.was_asked)
     yield "\n".join(f"- [{persona.name}](detailed/{persona.slug}.md)" for persona in asked) or "None."
 
 

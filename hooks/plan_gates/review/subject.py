@@ -46,6 +46,11 @@ class Subject(NamedTuple):
         return is_html(self.original.name)
 
     @property
+    def editable(self) -> Source:
+        """What the improved plan is made from: HTML stays HTML."""
+        return self.original if self.is_html else self.plan
+
+    @property
     def title(self) -> str:
         heading = re.search(r"(?m)^# +(\S.{0,200})", self.plan.text)
         return heading[1].strip() if heading else self.name

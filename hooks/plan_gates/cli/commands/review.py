@@ -98,7 +98,7 @@ def _closing_lines(workspace: Workspace, review: Review) -> list[str]:
             f"  {workspace.shown(each.file)}:{each.line}:{each.column}: {each.kind} {each.message}" for each in shown
         )
         lines += [f"  and {len(gate.findings) - len(shown)} more"] if len(gate.findings) > len(shown) else []
-    asked = [each for each in review.opinions if each.answer or each.failure]
+    asked = [each for each in review.opinions if each.was_asked]
     lines += ["", *("{}: {} — {}".format(each.persona.name, *standing(each)) for each in asked)]
     lines += review.score.lines() if review.score else [review.why_ungraded]
     folder = workspace.shown(f"{review.subject.folder}/reviews/plan/{review.run}")

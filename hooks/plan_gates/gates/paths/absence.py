@@ -61,7 +61,7 @@ class AbsenceJudge:
         is_vouched_for = bool(excuse) or (self._strict and self._resolver.unreachable(mentions[0], place) is not None)
         claims = [mention for mention in mentions if self._claims.is_claim(mention, place, is_vouched_for)]
         # A tree's leaf is only a piece of the path, so the whole is reported where the plan writes it out.
-        claims.sort(key=lambda mention: bool(mention.base) and mention.origin is not Origin.COMMAND)
+        claims.sort(key=lambda mention: bool(mention.base) and mention.is_drawn)
         if not claims:
             return Ruling(Verdict.NOT_A_PATH, "nothing shows that it is a path of this repository")
         ruling = self._out_of_reach(claims[0], place) or self._elsewhere(claims, place)

@@ -12,8 +12,6 @@ from plan_gates.gates.paths.shell import RUNS
 from plan_gates.gates.paths.wording import VERBS
 from plan_gates.repo.repository import Presence
 
-_DRAWN = (Origin.TREE, Origin.LISTING)
-
 
 class Claims:
     def __init__(self, plan: Plan, resolver: Resolver) -> None:
@@ -28,7 +26,7 @@ class Claims:
             return False
         if mention.origin is Origin.LINK:
             return shape.is_file or (place.anchored and not shape.written.startswith("/"))
-        if mention.origin in _DRAWN and mention.base:
+        if mention.is_drawn and mention.base:
             outright = (relies and reading.explicit) or is_vouched_for
             return place.anchored and (outright or self._is_lone_stray(mention, place))
         if "/" not in shape.path:
@@ -85,5 +83,5 @@ class Claims:
             is_there = self._resolver.resolve(mention).presence is Presence.TRACKED
             return is_there or self._plan.intents.read(mention).intent in NEW
 
-        drawn = (each for each in self._plan.mentions if each.origin in _DRAWN and each.shape.is_file)
+        drawn = (each for each in self._plan.mentions if each.is_drawn and each.shape.is_file)
         return Counter((each.block.fence, is_accounted_for(each)) for each in drawn)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from plan_gates.core.errors import Unreadable
 from plan_gates.core.locations import is_markdown
 from plan_gates.documents.source import MAX_BYTES, decode_source
-from plan_gates.gates.paths.mention import Intent, Mention, Origin, Reading
+from plan_gates.gates.paths.mention import Intent, Mention, Reading
 from plan_gates.gates.paths.plan import Plan
 from plan_gates.gates.paths.wording import Wording
 from plan_gates.repo.repository import Repository
@@ -33,7 +33,7 @@ class Declaration(NamedTuple):
 
 def full_path(mention: Mention) -> str:
     """With its tree's parents, and less any `../`."""
-    base = mention.base if mention.origin in (Origin.TREE, Origin.LISTING) else ""
+    base = mention.base if mention.is_drawn else ""
     return posixpath.join(base or "", mention.shape.path).rpartition("../")[2]
 
 

@@ -113,7 +113,7 @@ def rewritten(mention: Mention, place: Place, new_path: str) -> Edit | None:
         mention.origin is Origin.LINK or shape.path.startswith("../") or mention.base
     ):
         relative = new_path
-    if relative.startswith("../") and mention.origin in (Origin.TREE, Origin.LISTING):
+    if relative.startswith("../") and mention.is_drawn:
         return None
     lead = next((each for each in ("./", "/") if shape.written.startswith(each)), "")
     text = (

@@ -59,3 +59,8 @@ class Mention(NamedTuple):
     outer: tuple[int, int]  # the code span, link or token that holds it
     base: str | None = ""  # from a `cd` or a tree's parents; None if that is outside the repository
     reading: Reading | None = None  # where the syntax alone tells
+
+    @property
+    def is_drawn(self) -> bool:
+        """Whether it is an entry of a tree or a listing, so that `base` holds its parents."""
+        return self.origin in (Origin.TREE, Origin.LISTING)

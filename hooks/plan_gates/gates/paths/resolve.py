@@ -51,7 +51,7 @@ class Resolver:
             below = [posixpath.normpath(posixpath.join(base, mention.base)) for base in bases]
             # A tree often starts from the checkout's own folder, under whatever name it has.
             inner = mention.base.partition("/")[2]
-            is_tree = mention.origin is not Origin.COMMAND
+            is_tree = mention.is_drawn
             unnamed_top = is_tree and not any(self.repository.holds(_first_step(b, mention.base)) for b in bases)
             bases = [*below, *([inner] if unnamed_top else []), *([] if is_tree and "/" not in path else bases)]
         elif mention.origin is Origin.LINK or path.startswith("../"):
@@ -86,7 +86,7 @@ class Resolver:
 
     def _depth(self, mention: Mention, path: str, base: str) -> int:
         """How many of the folders that the plan writes for the path exist."""
-        is_drawn = mention.origin in (Origin.TREE, Origin.LISTING) and base not in self._bases
+        is_drawn = mention.is_drawn and base not in self._bases
         folder = base if path.startswith(f"{base}/") and not is_drawn else ""
         key = (folder, path.rpartition("/")[0])
         if key not in self._depths:
@@ -114,7 +114,7 @@ class Resolver:
     def by_tail(self, mention: Mention) -> list[str]:
         """Tracked paths that end in the mention. This lists the whole index, so it is the last resort."""
         path = mention.shape.path
-        if mention.origin in (Origin.TREE, Origin.LISTING) and mention.base:
+        if mention.is_drawn and mention.base:
             path = f"{mention.base}/{path}"
         while path.startswith("../") and mention.origin is not Origin.LINK:
             path = path[3:]
