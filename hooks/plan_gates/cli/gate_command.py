@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 
 from plan_gates.cli.boundary import BLOCKED, PASSED, emit, emit_lines, guarded, say, wants_colour
 from plan_gates.cli.flags import Flags, parse_flags
+from plan_gates.core.errors import ChangedMeanwhile
 from plan_gates.core.findings import SEVERITIES, UNREADABLE, Severity
 from plan_gates.engine.registry import SAFETY, Gate
 from plan_gates.engine.run import Run, run_gates
@@ -41,7 +42,7 @@ def check(gates: Sequence[Gate], flags: Flags) -> int:
 
 def _fix(run: Run, run_again: Callable[[], Run], flags: Flags) -> tuple[Run, bool]:
     """The run to report, which describes the files as they are left, and whether there was anything to change."""
-    from plan_gates.engine.fixing import diff_lines, draft_fixes, save
+    from plan_gates.engine.fixing import diff_lines, draft_fixes
 
     workspace = run.workspace
     draft = draft_fixes(run, run_again)
@@ -51,8 +52,12 @@ def _fix(run: Run, run_again: Callable[[], Run], flags: Flags) -> tuple[Run, boo
         if flags.diff:
             emit_lines(diff_lines(change), sys.stdout if flags.format in (None, "text") else sys.stderr)
         else:
-            save(workspace, change.after.name, change.after.to_bytes())
-            say(f"Fixed {workspace.shown(change.after.name)}")
+            try:
+                workspace.write(change.after.name, change.after.to_bytes(), was=change.before.to_bytes())
+            except ChangedMeanwhile as error:
+                say(f"Not fixed: {error}")
+            else:
+                say(f"Fixed {workspace.shown(change.after.name)}")
     return run if flags.diff else draft.remaining, bool(draft.changes)
 
 

@@ -1,8 +1,15 @@
-"""The two ways in which input can be refused."""
+"""The ways in which input, or a write, can be refused."""
 
 
 class UsageError(Exception):
     """Bad usage or configuration: the command stops with exit status 2."""
+
+
+class ChangedMeanwhile(UsageError):
+    """A file changed after it was read, so writing it would lose that change."""
+
+    def __init__(self, file: str) -> None:
+        super().__init__(f"{file} changed after it was read, so it was not written. Run the command again.")
 
 
 class Unreadable(Exception):

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from plan_gates.core.config import Config
-from plan_gates.core.errors import Unreadable
+from plan_gates.core.errors import ChangedMeanwhile, Unreadable, UsageError
 from plan_gates.documents.source import MAX_BYTES, Source, decode_source, read_source
 from plan_gates.repo.root import leaves, plain_root, work_tree
 
@@ -71,6 +71,19 @@ class Workspace:
                 del self._recent[next(iter(self._recent))]
             source = self._recent[name] = read_source(self.path(name), name)
         return source
+
+    def write(self, name: str, data: bytes, *, was: bytes | None) -> None:
+        """`was` is what was read from the file, or None if there was none. Raises UsageError."""
+        from plan_gates.core.atomic import write_atomically
+
+        if self.links_out(name):
+            raise UsageError(f"{self.shown(name)} is a link that leaves the repository, so it was not written.")
+        try:
+            write_atomically(self.path(name), data, was=was)
+        except ChangedMeanwhile:
+            raise ChangedMeanwhile(self.shown(name)) from None
+        except OSError as error:
+            raise UsageError(f"cannot write {self.shown(name)}: {error.strerror}") from error
 
     def is_off_disk(self, name: str) -> bool:
         """Whether git holds a file that the disk lacks, as in a sparse checkout."""

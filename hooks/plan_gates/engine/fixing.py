@@ -5,8 +5,6 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from plan_gates.core.atomic import write_atomically
-from plan_gates.core.errors import UsageError
 from plan_gates.core.findings import Edit
 from plan_gates.documents.source import Source
 from plan_gates.documents.workspace import Workspace
@@ -47,15 +45,6 @@ def draft_fixes(first: Run, run_again: Callable[[], Run]) -> Draft:
         run = run_again()
     changes = (Change(originals[name], workspace.drafts[name]) for name in sorted(originals))
     return Draft([change for change in changes if change.before.text != change.after.text], sorted(refused), run)
-
-
-def save(workspace: Workspace, name: str, data: bytes) -> None:
-    if workspace.links_out(name):
-        raise UsageError(f"{workspace.shown(name)} is a link that leaves the repository, so it was not written.")
-    try:
-        write_atomically(workspace.path(name), data)
-    except OSError as error:
-        raise UsageError(f"cannot write {workspace.shown(name)}: {error.strerror}") from error
 
 
 def diff_lines(change: Change) -> Iterator[str]:

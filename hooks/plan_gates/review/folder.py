@@ -7,10 +7,10 @@ import posixpath
 import re
 from typing import Any, NamedTuple
 
+from plan_gates.core.atomic import current_bytes
 from plan_gates.core.errors import Unreadable, UsageError
 from plan_gates.documents.source import Source
 from plan_gates.documents.workspace import Workspace
-from plan_gates.engine.fixing import save
 from plan_gates.review.scoring import Score, score_of
 
 RECORD = "review.json"
@@ -59,7 +59,8 @@ def _make_folders(workspace: Workspace, folder: str) -> None:
 
 def write(workspace: Workspace, name: str, content: str | bytes) -> None:
     _make_folders(workspace, posixpath.dirname(name))
-    save(workspace, name, content.encode(errors="backslashreplace") if isinstance(content, str) else content)
+    data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
+    workspace.write(name, data, was=current_bytes(workspace.path(name)))
 
 
 def write_json(workspace: Workspace, name: str, value: object) -> None:

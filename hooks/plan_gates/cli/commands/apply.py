@@ -9,7 +9,7 @@ from argparse import ArgumentParser
 from plan_gates.cli.boundary import BLOCKED, PASSED, ask, emit_lines, say
 from plan_gates.core.errors import UsageError
 from plan_gates.documents.workspace import Workspace
-from plan_gates.engine.fixing import diff_lines, save
+from plan_gates.engine.fixing import diff_lines
 from plan_gates.engine.settings import open_workspace
 from plan_gates.review.applying import ENHANCED, PlanChanged, find_review, pending_change
 
@@ -49,7 +49,7 @@ def _offer(workspace: Workspace, folder: str, plan: str | None, is_agreed: bool)
             say(f"Skipped; {name} is unchanged.")
             return PASSED
         elif pending_change(workspace, folder, plan).after.text == change.after.text:  # still what was shown
-            save(workspace, change.before.name, change.after.to_bytes())
+            workspace.write(change.before.name, change.after.to_bytes(), was=change.before.to_bytes())
             say(f"Applied {workspace.shown(folder)} to {name}.")
             return PASSED
 

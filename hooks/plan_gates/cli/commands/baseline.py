@@ -4,11 +4,11 @@ from argparse import ArgumentParser
 from collections import Counter
 
 from plan_gates.cli.boundary import BLOCKED, PASSED, emit, say
+from plan_gates.core.atomic import current_bytes
 from plan_gates.core.errors import UsageError
 from plan_gates.core.findings import UNREADABLE
 from plan_gates.core.text import counted
 from plan_gates.engine.baseline import baseline_of, parse_baseline, render_baseline
-from plan_gates.engine.fixing import save
 from plan_gates.engine.registry import FILE_GATES
 from plan_gates.engine.run import BASELINE_FILE, run_gates
 from plan_gates.engine.selection import select_files
@@ -28,6 +28,7 @@ def run(argv: list[str]) -> int:
         parser.add_argument(flag, action="store_true", help="as the hook is given it")
     flags = parser.parse_args(argv)
     workspace = open_workspace()
+    was = current_bytes(workspace.path(BASELINE_FILE))
     options = Options(strict=flags.strict, include_finished=flags.include_finished)
     result = run_gates(workspace, select_files(workspace, FILE_GATES, ()), options, use_baseline=False)
     baseline = baseline_of(result.findings)
@@ -41,7 +42,7 @@ def run(argv: list[str]) -> int:
         unseen = {file for file, _, _ in old if file in unread or workspace.is_off_disk(file)}
         baseline = (old & baseline) | Counter({key: count for key, count in old.items() if key[0] in unseen})
         news = f"{old.total() - baseline.total()} dropped, {baseline.total()} kept."
-    save(workspace, BASELINE_FILE, render_baseline(baseline))
+    workspace.write(BASELINE_FILE, render_baseline(baseline), was=was)
     emit(f"Wrote {workspace.shown(BASELINE_FILE)}: {news}\n")
     for file, finding in unread.items():
         say(f"{workspace.shown(file)} still blocks. {finding.message} {finding.fix}")

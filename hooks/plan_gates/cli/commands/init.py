@@ -9,7 +9,6 @@ from plan_gates.core.locations import CONVENTIONS, EVERY_PATTERN, PLAN_PATTERN, 
 from plan_gates.core.text import counted
 from plan_gates.documents.source import Source
 from plan_gates.engine.discovery import files_below, matching
-from plan_gates.engine.fixing import save
 from plan_gates.engine.hook_entry import Origin, entry_for, files_pattern, installed_from, own_hooks, with_entry
 from plan_gates.engine.settings import open_workspace
 
@@ -25,7 +24,10 @@ def run(argv: list[str]) -> int:
     workspace = open_workspace()
     names = files_below(workspace, "")
     files = files_pattern(workspace, names)
-    source = workspace.read(_CONFIG) if workspace.exists(_CONFIG) else Source(_CONFIG, "")
+    source, was = Source(_CONFIG, ""), None
+    if workspace.exists(_CONFIG):
+        source = workspace.read(_CONFIG)
+        was = source.to_bytes()
     lines = _survey(list(matching(workspace, PLAN_PATTERN, names)))
     if hooks := own_hooks(source):
         lines.append(f"{_CONFIG} already runs {', '.join(hook['id'] for hook in hooks)}; nothing changed.")
@@ -35,7 +37,7 @@ def run(argv: list[str]) -> int:
                 f"  files: {files}",
             ]
     else:
-        save(workspace, _CONFIG, with_entry(source, entry_for(origin, files)).to_bytes())
+        workspace.write(_CONFIG, with_entry(source, entry_for(origin, files)).to_bytes(), was=was)
         lines.append(f"Added the hook plan-gates to {_CONFIG}.")
         if origin is None:
             lines.append(
