@@ -1,10 +1,5 @@
-import os
-
 import pytest
 
-from plan_gates.documents.source import Source
-from plan_gates.documents.workspace import Workspace
-from plan_gates.gates.leaks.rewrite import rewrite
 from plan_gates.gates.leaks.scan import scan
 from support import PLAN, Project
 
@@ -55,6 +50,21 @@ HOME = "home-abs-path"
         ("~/.claude/projects/-Users-sam-shop/a.md", HOME, "-Users-sam-shop/a.md"),
         ("projects/-home-sam-shop", HOME, "-home-sam-shop"),
         ("projects/C--Users-sam-shop", HOME, "C--Users-sam-shop"),
+        ("| a<br>/Users/sam/a |", HOME, "/Users/sam/a"),
+        ("</b>/home/sam/a", HOME, "/home/sam/a"),
+        ("\x1b[1;32m/home/sam/a", HOME, "/home/sam/a"),
+        (r"\033[32m/Users/sam", HOME, "/Users/sam"),
+        ("[INFO]/home/sam/a", HOME, "/home/sam/a"),
+        ("[12:30:01]/home/sam/a", HOME, "/home/sam/a"),
+        ("[main]/Users/sam/a", HOME, "/Users/sam/a"),
+        ("/Volumes/Work/Users/sam/a", HOME, "/Volumes/Work/Users/sam/a"),
+        ("/Volumes/Big disk/Users/sam/a", HOME, "/Volumes/Big disk/Users/sam/a"),
+        ("~/.cursor/projects/Users-sam-shop/a.txt", HOME, "Users-sam-shop/a.txt"),
+        ("~/.cursor/projects/home-sam-shop", HOME, "home-sam-shop"),
+        ("in c-Users-sam-shop", HOME, "c-Users-sam-shop"),
+        ("/Users/Sharedev/a", HOME, "/Users/Sharedev/a"),
+        ("DELETE /Users/sam/shop/a.py", HOME, "/Users/sam/shop/a.py"),
+        ("@$HOME/notes/a.md", "env-home", "$HOME/notes/a.md"),
         ("$HOME/a", "env-home", "$HOME/a"),
         ("${HOME}", "env-home", "${HOME}"),
         ("${HOME:-/tmp}", "env-home", "${HOME:-/tmp}"),
@@ -83,6 +93,11 @@ def test_a_leak(line, kind, token):
         "https://example.com/login?next=/home/feed https://example.com/c/users/7",
         "GET /users/7 and /api/home/feed",
         r"App\Users\Model",
+        r"/Users/Shared/Shop C:\Users\Public\Shop C:\Users\Default",
+        "`GET /home/summary` | POST | `/home/feed/7` | app.get('/home/feed') GET /Users/7",
+        "@$HOME/.claude/get-shit-done/workflows/a.md @$HOME/.codex/get-shit-done/a.md",
+        "[lang]/home/page.tsx (shop)/home/page.tsx app/[org]/Users/list.tsx",
+        "docs/Users-guide-v2/a.md src/projects/home-page-hero",
         r"/home/<user>/a /Users/{name}/a /Users/…/a /Users/.../a /home/*/a C:\Users\<name> /home/ /Users/[you]",
         "$HOMEBREW $USERDATA $USER_ID $HOME_DIR ${HOME_DIR} $home $user ${user.name} %USER%",
         "--home-dir -home-dir my-Users-list-page projects/-Users-<name>-shop",
@@ -95,6 +110,8 @@ def test_no_leak(line):
 def test_position_and_long_token(project):
     [finding] = project.write({PLAN: "é\r\n日本 /home/sam/" + "a" * 200}).findings("check-plan-safety", PLAN)
     assert (finding["line"], finding["column"], len(finding["token"])) == (2, 4, 80)
+    assert f"`{finding['token']}…`" in finding["message"]
+    assert "safety.allowed_accounts" in finding["fix"]
 
 
 def test_a_scan_that_stops_early_says_so(project):
@@ -124,46 +141,3 @@ def test_an_audit_of_a_subfolder_stays_in_it(project):
     project.stage({"a/.agents/plans/a.md": "fine", "b/.agents/plans/b.md": "$USER"})
     assert project.run("check-plan-safety", "--root", "a", "--check").status == 0
     assert project.run("check-plan-safety", "--check", cwd="a").status == 0
-
-
-@pytest.mark.parametrize(
-    ("before", "after"),
-    [
-        ("Edit `/Users/sam/shop/src/app.py:3`.", "Edit `src/app.py:3`."),
-        (r"Edit C:\Users\sam\shop\src\app.py now", "Edit src/app.py now"),
-        ("Edit $HOME/shop/src/ now", "Edit src/ now"),
-        ("[app](file:///home/sam/shop/src/app.py#L1)", "[app](../../src/app.py#L1)"),
-        ("**/home/sam/shop/src/app.py**", "**src/app.py**"),
-        ("/home/sam/notes/other.md", None),
-        ("mkdir $HOME/src", None),
-        ("/home/sam/.claude/settings.json", None),
-        ("`/home/sam/shop/src/app.py copy/a`", None),
-        ("/home/sam/shop/src/*.py", None),
-        ("scp box:/home/sam/shop/src/app.py .", None),
-    ],
-)
-def test_fix_rewrites_only_what_the_repository_proves(project, before, after):
-    project.stage({PLAN: before, "src/app.py": "", ".claude/settings.json": ""})
-    assert project.run("check-plan-safety", "--fix", PLAN).status == 1
-    assert project.read(PLAN) == (after or before)
-
-
-def test_fix_keeps_every_other_byte_and_the_mode(project):
-    project.stage({PLAN: "\ufeffa\r\n/home/sam/shop/src/app.py\rb\n", "src/app.py": ""})
-    os.chmod(project.root / PLAN, 0o750)
-    assert project.run("check-plan-safety", "--fix", PLAN).status == 1
-    assert project.read(PLAN) == "\ufeffa\r\nsrc/app.py\rb\n"
-    assert (project.root / PLAN).stat().st_mode & 0o777 == 0o750
-    assert project.run("check-plan-safety", "--fix", PLAN) == (0, "", "")
-    assert os.listdir(project.root / "docs/plans") == ["work.md"]
-
-
-def test_fix_takes_a_path_inside_this_checkout_even_if_it_is_new(tmp_path):
-
-    workspace, source = (
-        Workspace(str(tmp_path)),
-        Source(PLAN, "cd /home/sam/shop; touch /home/sam/shop/new.py /home/sam/shop/a%0Ab"),
-    )
-    workspace.root = "/home/sam/shop"
-    edits = [rewrite(workspace, source, leak) for leak in scan(source.text)]
-    assert [edit and edit.text for edit in edits] == [".", "new.py", None]

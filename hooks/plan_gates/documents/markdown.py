@@ -11,6 +11,7 @@ from plan_gates.documents.source import MAX_DEPTH, Source
 
 # Each of these can cost the parser an event, and the gates a block or a span.
 MAX_MARKUP = 600_000
+MAX_MISSING_CELLS = 100_000
 _MARKUP = "\n`*[]<|&\\~>"
 _OPTIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_TASKLISTS | pyromark.Options.ENABLE_STRIKETHROUGH
 
@@ -53,6 +54,7 @@ class Markdown:
             cause = f"it has over {MAX_MARKUP:,} lines and Markdown delimiters"
             raise Unreadable(source.name, cause, "Split it, or list it under `plans.exclude`.")
         prepared = prepare(source.text)
+        _refuse_ragged_tables(source, prepared.text)
         builder = _Builder(source, prepared.text)
         self.front_matter = prepared.front_matter
         self.blocks = builder.build()
@@ -66,8 +68,35 @@ class Markdown:
             (block and offset < self.blocks[block - 1].end) or (comment and offset < self.comments[comment - 1][1])
         )
 
+    def code_around(self, offset: int) -> tuple[int, int] | None:
+        """The range of the code block or code span that holds the offset."""
+        after = bisect_right(self.blocks, offset, key=lambda each: each.start)
+        if not after or offset >= (block := self.blocks[after - 1]).end:
+            return None
+        if block.kind == "code":
+            return block.start, block.end
+        after = bisect_right(block.spans, offset, key=lambda each: each.start)
+        span = block.spans[after - 1] if after else None
+        return (span.start, span.end) if span and span.kind == "code" and offset < span.end else None
+
     def text_of(self, block: Block) -> str:
         return self.source.text[block.start : block.end]
+
+
+def _refuse_ragged_tables(source: Source, prepared: str) -> None:
+    """The parser fills up each short row, so a few kilobytes can ask for millions of cells."""
+    if prepared.count("|") * prepared.count("\n") <= MAX_MISSING_CELLS:
+        return
+    missing = columns = offset = 0
+    for line in prepared.split("\n"):
+        if not line.strip():
+            columns = 0
+        elif "|" in line and "-" in line and not line.strip("|-: \t>"):
+            columns = max(columns, line.count("|") + 1)
+        elif columns and (missing := missing + max(columns - line.count("|") - 1, 0)) > MAX_MISSING_CELLS:
+            cause = f"the rows of its tables lack over {MAX_MISSING_CELLS:,} cells"
+            raise Unreadable(source.name, cause, "Give each row as many cells as its header.", *source.position(offset))
+        offset += len(line) + 1
 
 
 class _Frame:

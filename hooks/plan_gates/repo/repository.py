@@ -105,6 +105,16 @@ class Repository:
         return self._real_folders[folder]
 
     @cached_property
+    def names(self) -> set[str]:
+        """What the repository is called: by its folder, and by its origin."""
+        names = {os.path.basename(self.root)}
+        with suppress(UsageError):
+            if self.git:
+                url = os.fsdecode(self.git.run("config", "remote.origin.url")).strip().rstrip("/")
+                names.add(url.replace(":", "/").rpartition("/")[2].removesuffix(".git"))
+        return names
+
+    @cached_property
     def by_name(self) -> dict[str, list[str]]:
         """Every tracked file and folder, by its last segment. This lists the whole index."""
         names: dict[str, list[str]] = {}

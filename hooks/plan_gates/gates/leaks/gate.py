@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from plan_gates.core.errors import Unreadable
 from plan_gates.core.findings import Finding, unreadable_finding
@@ -10,6 +11,9 @@ from plan_gates.documents.workspace import Workspace
 from plan_gates.gates.contract import Options, Outcome
 from plan_gates.gates.leaks.rules import ENV_HOME, ENV_USER, HOME_ABS_PATH, HOME_PLAN_LINK
 from plan_gates.gates.leaks.scan import Leak, scan
+
+if TYPE_CHECKING:
+    from plan_gates.gates.leaks.rewrite import Rewrite
 
 _TOKEN_LENGTH = 80
 _MAX_LEAKS = 10_000
@@ -20,6 +24,7 @@ _COMPLAINTS = {
     HOME_PLAN_LINK.kind: "is a private plan that nobody else can open",
 }
 _NEXT_STEP = "Bring the content into the repository and name it by a relative path."
+_SHARED_ACCOUNT = " If the account is a container's, list it under `safety.allowed_accounts`."
 
 
 def check(workspace: Workspace, names: Sequence[str], options: Options) -> Iterator[Outcome]:
@@ -34,21 +39,32 @@ def check(workspace: Workspace, names: Sequence[str], options: Options) -> Itera
         leaks = (
             leak for leak in scan(source.text, plan_links) if leak.account.casefold() not in config.allowed_accounts
         )
-        findings = [_finding(workspace, source, leak) for leak in islice(leaks, _MAX_LEAKS)]
+        findings = _findings(workspace, source, list(islice(leaks, _MAX_LEAKS)))
         if next(leaks, None):
             cause = f"the scan stopped after {_MAX_LEAKS:,} leaks"
             findings.append(unreadable_finding(Unreadable(name, cause, "Mend these, and check it again.")))
         yield Outcome(name, findings)
 
 
-def _finding(workspace: Workspace, source: Source, leak: Leak) -> Finding:
-    from plan_gates.gates.leaks.rewrite import rewrite
+def _findings(workspace: Workspace, source: Source, leaks: list[Leak]) -> list[Finding]:
+    if not leaks:
+        return []
+    from plan_gates.gates.leaks.rewrite import Rewriter
 
-    token = source.text[leak.start : leak.end][:_TOKEN_LENGTH]
-    edit = rewrite(workspace, source, leak) if leak.rule.fixable else None
-    fix = f"Write `{edit.text}` instead; --fix does that." if edit else _NEXT_STEP
-    message = f"`{token}` {_COMPLAINTS[leak.rule.kind]}."
-    return source.finding(leak.rule, leak.start, token, message, fix, [edit] if edit else [], _wording(source, leak))
+    rewriter = Rewriter(workspace, source, leaks)
+    return [_finding(source, leak, rewriter.rewrite(leak)) for leak in leaks]
+
+
+def _finding(source: Source, leak: Leak, rewrite: "Rewrite | None") -> Finding:
+    written = source.text[leak.start : leak.end]
+    token = written[:_TOKEN_LENGTH]
+    message = f"`{token}{'…' * (token != written)}` {_COMPLAINTS[leak.rule.kind]}."
+    if rewrite and rewrite.is_sure:
+        fix, edits = f"Write `{rewrite.edit.text}` instead; --fix does that.", [rewrite.edit]
+    else:
+        guess = f"If it means `{rewrite.edit.text}` in this repository, write that. " if rewrite else ""
+        fix, edits = guess + _NEXT_STEP + (_SHARED_ACCOUNT if leak.account else ""), []
+    return source.finding(leak.rule, leak.start, token, message, fix, edits, _wording(source, leak))
 
 
 def _wording(source: Source, leak: Leak) -> str:
