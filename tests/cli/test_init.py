@@ -26,6 +26,15 @@ def test_it_keeps_every_byte_and_a_second_run_changes_nothing(project):
         None,
         "# ours",
         "# ours\nrepos: []\n",
+        "# ours\n---\nrepos: []  # none yet\n",
+        "# ours\n{}\n",
+        "# ours\n---\n",
+        "# ours\n{repos: [], fail_fast: true}\n",
+        "# ours\nrepos: [  # none yet\n]\n",
+        "# ours\nrepos: ~\n",
+        "# ours\nfail_fast: true\n...\n",
+        "# ours\nrepos:\n- repo: local\n  hooks:\n  - {id: check-plan-budget, name: a, language: system, entry: x}\n",
+        "# ours\nrepos:\n- repo: local\n  hooks:\n  - {id: check-plan-json, name: a, language: system, entry: jq}\n",
         "# ours\nrepos:\nfail_fast: true\n",
         "# ours\nfail_fast: true\n",
         "# ours\nrepos: [{repo: meta, hooks: [{id: identity}]}]\n",
@@ -37,7 +46,7 @@ def test_pre_commit_accepts_the_result(project, text, flags):
     assert project.write({} if text is None else {CONFIG: text}).run("plan-gates", "init", *flags).status == 0
     entry = load_config(str(project.root / CONFIG))["repos"][-1]
     assert (entry["repo"], entry["hooks"][0]["id"]) == (flags[1] if flags else "local", "plan-gates")
-    assert text is None or project.read(CONFIG).startswith("# ours\n")
+    assert re.findall("#.*", project.read(CONFIG)) == re.findall("#.*", text or "")
 
 
 def test_the_entry_covers_the_projects_own_places(project):

@@ -36,6 +36,7 @@ def test_colour_on_a_terminal(project, no_colour, is_coloured):
     screen, terminal = pty.openpty()
     env = os.environ | {"NO_COLOR": no_colour, "TERM": "xterm"}
     subprocess.run(["check-plan-safety", PLAN], cwd=project.write({PLAN: "$USER"}).root, stdout=terminal, env=env)
+    os.close(terminal)  # or a run that printed nothing would leave the read waiting
     assert (b"\x1b[" in os.read(screen, 4096)) == is_coloured
 
 
@@ -59,3 +60,16 @@ def test_flags_may_follow_files_and_a_double_dash_ends_them(project):
     project.write({"a.md": "$USER", "b.md": "$HOME"})
     result = project.run("check-plan-safety", "a.md", "--format", "json", "b.md", "--", "--fix")
     assert [each["file"] for each in json.loads(result.out)] == ["--fix", "a.md", "b.md"]
+
+
+def test_toon_reports_on_a_name_that_is_not_utf_8(project):
+    result = project.write({os.fsdecode(b"docs/plans/pl\xe9.md"): "$USER"}).run(
+        "plan-gates", "check", "--format", "toon"
+    )
+    assert (result.status, "udce9.md" in result.out) == (1, True)
+
+
+def test_wide_tables_with_short_rows_are_refused(project):
+    table = "|" + "a|" * 500 + "\n|" + "-|" * 500 + "\n" + "|x\n" * 500 + "\n"
+    [finding] = project.write({PLAN: table * 30}).findings("plan-gates check", PLAN)
+    assert (finding["kind"], "lack over 100,000 cells" in finding["message"]) == ("unreadable", True)

@@ -1,5 +1,9 @@
 import json
 
+import pytest
+
+from plan_gates.core.atomic import write_atomically
+from plan_gates.core.errors import ChangedMeanwhile
 from support import PLAN
 
 LEAKY = "\ufeffa\r\nSee /home/sam/shop/src/app.py"
@@ -28,3 +32,20 @@ def test_a_link_is_followed_only_inside_the_repository(project):
     assert "Not fixed: b.md" in result.err
     assert (project.read("inside.md"), project.read("../outside.md")) == ("\ufeffa\r\nSee src/app.py", LEAKY)
     assert (project.root / "a.md").is_symlink()
+
+
+@pytest.mark.parametrize("name", ["a b.md", 'q"\t.md', "計画.md"])
+def test_a_piped_diff_keeps_controls_and_odd_names_and_applies_from_a_subfolder(project, name):
+    plan = f"docs/plans/{name}"
+    project.commit({plan: "See /home/sam/shop/src/app.py \x1b[0m\u202e\n", "src/app.py": ""})
+    patch = project.spawn("plan-gates", "check", "--diff", cwd="docs").out
+    assert project.spawn("git", "apply", stdin=patch, cwd="docs").status == 0
+    assert project.read(plan) == "See src/app.py \x1b[0m\u202e\n"
+
+
+@pytest.mark.parametrize("was", [None, b"old"])
+def test_a_file_that_changed_since_it_was_read_is_not_written(tmp_path, was):
+    (tmp_path / "a.md").write_text("newer")
+    with pytest.raises(ChangedMeanwhile):
+        write_atomically(str(tmp_path / "a.md"), b"fixed", was=was)
+    assert [(each.name, each.read_text()) for each in tmp_path.iterdir()] == [("a.md", "newer")]

@@ -12,6 +12,11 @@ from support import PLAN
         ("$USER\n\n<!-- plan-gates: ignore-file env-user -- why -->", []),
         ("<!-- plan-gates: ignore env-home -- why -->\n$USER", [2]),
         ("Write `<!-- plan-gates: ignore-file env-user -- why -->`.\n$USER", [2]),
+        ("Write `` a <!-- plan-gates: ignore-file env-user -- why --> ``.\n$USER", [2]),
+        ("```md\n<!-- plan-gates: ignore-file env-user -- why -->\n```\n$USER", [4]),
+        ("<!-- plan-gates: ignore env_user -- why -->\n```sh\na\necho $USER\n```\n$USER", [6]),
+        ("- a\n  <!-- plan-gates: ignore env-user -- why -->\n\n  ```sh\n  $USER\n  ```\n  $USER", [7]),
+        ("<!-- plan-gates: ignore env-user -- why -->\n\n$USER", [3]),
     ],
 )
 def test_what_a_comment_covers(project, text, lines):
@@ -29,3 +34,12 @@ def test_a_silenced_finding_is_counted_and_not_fixed(project):
     result = project.stage({PLAN: text, "a.py": ""}).run("plan-gates", "check", "--fix")
     assert (result.status, project.read(PLAN)) == (0, text)
     assert "1 silenced" in result.err
+
+
+def test_an_unknown_kind_gets_a_warning_with_the_nearest_name(project):
+    [warning] = project.write({PLAN: "<!-- plan-gates: ignore path_mising -- why -->"}).findings("plan-gates check")
+    assert (warning["kind"], warning["severity"], warning["fix"]) == (
+        "ignore_invalid",
+        "warn",
+        "Did you mean `path_missing`?",
+    )

@@ -2,10 +2,10 @@
 
 import pytest
 
-from plan_gates.core.findings import UNREADABLE
+from plan_gates.core.findings import ENGINE_RULES
 from plan_gates.engine.registry import FILE_GATES, SAFETY
 
-RULES = [(gate, rule) for gate in FILE_GATES for rule in gate.rules()] + [(SAFETY, UNREADABLE)]
+RULES = [(gate, rule) for gate in FILE_GATES for rule in gate.rules()] + [(SAFETY, rule) for rule in ENGINE_RULES]
 each_rule = pytest.mark.parametrize(("gate", "rule"), RULES, ids=[rule.kind for _, rule in RULES])
 
 

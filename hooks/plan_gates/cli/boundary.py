@@ -58,6 +58,15 @@ def emit_lines(lines: Iterable[str], stream: TextIO | None = None) -> None:
     emit("".join(printable(line) + end for line, end in ends), stream)
 
 
+def emit_patch(lines: Iterable[str], stream: TextIO | None = None) -> None:
+    """A pipe or a file gets every byte, so that git takes the patch. A terminal is never sent a plan's controls."""
+    stream = stream or sys.stdout
+    if stream is not None and not stream.isatty():
+        emit("".join(f"{line}\n" for line in lines), stream)
+    else:
+        emit_lines(lines, stream)
+
+
 def say(line: str) -> None:
     """One line on stderr."""
     if sys.stderr is not None:

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Sequence
 
-from plan_gates.cli.boundary import BLOCKED, PASSED, emit, emit_lines, guarded, say, wants_colour
+from plan_gates.cli.boundary import BLOCKED, PASSED, emit, emit_patch, guarded, say, wants_colour
 from plan_gates.cli.flags import Flags, parse_flags
 from plan_gates.core.errors import ChangedMeanwhile
 from plan_gates.core.findings import SEVERITIES, UNREADABLE, Severity
@@ -42,7 +42,7 @@ def check(gates: Sequence[Gate], flags: Flags) -> int:
 
 def _fix(run: Run, run_again: Callable[[], Run], flags: Flags) -> tuple[Run, bool]:
     """The run to report, which describes the files as they are left, and whether there was anything to change."""
-    from plan_gates.engine.fixing import diff_lines, draft_fixes
+    from plan_gates.engine.fixing import at_its_target, diff_lines, draft_fixes
 
     workspace = run.workspace
     draft = draft_fixes(run, run_again)
@@ -50,7 +50,10 @@ def _fix(run: Run, run_again: Callable[[], Run], flags: Flags) -> tuple[Run, boo
         say(f"Not fixed: {workspace.shown(name)} is a link that leaves the repository.")
     for change in draft.changes:
         if flags.diff:
-            emit_lines(diff_lines(change), sys.stdout if flags.format in (None, "text") else sys.stderr)
+            emit_patch(
+                diff_lines(at_its_target(workspace, change)),
+                sys.stdout if flags.format in (None, "text") else sys.stderr,
+            )
         else:
             try:
                 workspace.write(change.after.name, change.after.to_bytes(), was=change.before.to_bytes())

@@ -78,6 +78,25 @@ UNREADABLE = Rule(
 )
 
 
+IGNORE_INVALID = Rule(
+    "ignore_invalid",
+    Severity.WARN,
+    "An ignore comment names a kind that does not exist.",
+    "It silences nothing, though its author believes that it does.",
+    failing=plan_example("<!-- plan-gates: ignore env-hom -- the installer expands it -->\n"),
+    passing=plan_example("<!-- plan-gates: ignore env-home -- the installer expands it -->\n"),
+)
+ENGINE_RULES = (UNREADABLE, IGNORE_INVALID)
+
+# One fault at several strengths. What is untracked on one machine is missing in every clone.
+_SAME_FAULT = dict.fromkeys(("path_untracked", "path_undeclared"), "path_missing")
+
+
+def fault_of(kind: str) -> str:
+    """The kind by which an ignore comment or a baseline entry is matched."""
+    return _SAME_FAULT.get(kind, kind)
+
+
 def unreadable_finding(error: Unreadable) -> Finding:
     message = f"Not checked: {error.cause}."
     return Finding(

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from plan_gates.core.errors import UsageError
-from plan_gates.core.findings import UNREADABLE, Finding
+from plan_gates.core.findings import UNREADABLE, Finding, fault_of
 from plan_gates.core.schema import schema_errors
 from plan_gates.documents.json_document import settings_in
 from plan_gates.documents.source import Source
@@ -29,14 +29,12 @@ _SCHEMA = {
         },
     },
 }
-# What is untracked where the baseline is written is missing or undeclared in every clone.
-_SAME_FAULT = {"path_untracked": "path_missing", "path_undeclared": "path_missing"}
 _START_AGAIN = "Restore it from git, or write it again with `plan-gates baseline`."
 
 
 def key_of(finding: Finding) -> Key:
     """No line number, so that lines may shift; only a hash, so that a leaked name is not stored."""
-    kind = _SAME_FAULT.get(finding.kind, finding.kind)
+    kind = fault_of(finding.kind)
     text = json.dumps([finding.file, kind, finding.token, finding.identity])
     return finding.file, kind, hashlib.sha256(text.encode()).hexdigest()[:16]
 

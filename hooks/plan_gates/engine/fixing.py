@@ -1,6 +1,7 @@
 """Makes the edits that findings offer: first in memory, then on disk or as a diff."""
 
 import difflib
+import os
 import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -47,10 +48,26 @@ def draft_fixes(first: Run, run_again: Callable[[], Run]) -> Draft:
     return Draft([change for change in changes if change.before.text != change.after.text], sorted(refused), run)
 
 
+def at_its_target(workspace: Workspace, change: Change) -> Change:
+    """A patch must name the file that a link leads to."""
+    name = workspace.name_of(os.path.realpath(workspace.path(change.before.name)))
+    return Change(*(Source(name, source.saved_text, source.has_bom) for source in change))
+
+
 def diff_lines(change: Change) -> Iterator[str]:
     """A unified diff that `git apply` takes, less each line's LF."""
     before, after = (re.findall(r"[^\n]*\n|[^\n]+", source.to_bytes().decode()) for source in change)
-    for line in difflib.unified_diff(before, after, f"a/{change.before.name}", f"b/{change.after.name}"):
+    old, new = (_quoted(f"{side}/{change.before.name}") for side in "ab")
+    yield f"diff --git {old} {new}"  # so that git counts the name from the root, in any folder
+    for line in difflib.unified_diff(before, after, old, new):
         yield line.removesuffix("\n")
         if not line.endswith("\n"):
             yield "\\ No newline at end of file"
+
+
+def _quoted(name: str) -> str:
+    """As git writes a name that is not plain."""
+    if name.isprintable() and not {" ", '"', "\\"} & set(name):
+        return name
+    spelled = (chr(byte) if 32 <= byte < 127 and byte not in b'"\\' else f"\\{byte:03o}" for byte in os.fsencode(name))
+    return f'"{"".join(spelled)}"'

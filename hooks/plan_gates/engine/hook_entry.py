@@ -5,11 +5,12 @@ import json
 import posixpath
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import metadata
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
-from ruamel.yaml import YAML
+from ruamel.yaml import YAML, MappingNode, SequenceNode
 
 from plan_gates.core.errors import UsageError
 from plan_gates.core.findings import Edit
@@ -18,6 +19,7 @@ from plan_gates.documents.shield.project import SHIELD_FILE, shield_project
 from plan_gates.documents.source import Source
 from plan_gates.documents.workspace import Workspace
 from plan_gates.documents.yaml_file import load_yaml
+from plan_gates.engine.registry import GATES
 
 HOOK = "plan-gates"
 
@@ -62,36 +64,60 @@ def own_hooks(source: Source) -> list[dict[str, Any]]:
     """The hooks of this package that the configuration already has."""
     repos = (each for each in _configuration(source).get("repos") or () if isinstance(each, dict))
     hooks = (hook for repo in repos if isinstance(repo.get("hooks"), list) for hook in repo["hooks"])
-    return [hook for hook in hooks if isinstance(hook, dict) and str(hook.get("id")).startswith((HOOK, "check-plan-"))]
+    return [hook for hook in hooks if isinstance(hook, dict) and "id" in hook and _is_ours(hook)]
+
+
+def _is_ours(hook: dict[str, Any]) -> bool:
+    """A local hook may have any id, so there it is the command that tells."""
+    scripts = {HOOK, *(gate.name for gate in GATES)}
+    return not scripts.isdisjoint(posixpath.basename(word) for word in str(hook.get("entry", hook["id"])).split())
 
 
 def with_entry(source: Source, entry: dict[str, Any]) -> Source:
-    """ruamel.yaml would re-indent the whole file, so it only finds the place and writes the entry."""
+    """Only adds text, since a YAML library would re-indent the file and drop some comments. Raises UsageError."""
     old = _configuration(source)
-    wanted = {**old, "repos": [*(old.get("repos") or ()), entry]}
-    document = load_yaml(source, _round_trip())
-    if not old:
-        gap = "\n" if source.text and not source.text.endswith("\n") else ""
-        return source.edited([Edit(len(source.text), len(source.text), gap + _dumped(wanted))])
-    if old.get("repos") and not document["repos"].fa.flow_style():
-        spliced = source.edited([_appending(source, document, entry)])
-        if _configuration(spliced) == wanted:
+    spliced = source.edited(_insertion(source, entry))
+    with suppress(UsageError):
+        if _configuration(spliced) == {**old, "repos": [*(old.get("repos") or ()), entry]}:
             return spliced
-    document["repos"] = [*(document.get("repos") or ()), entry]
-    return source.edited([Edit(0, len(source.text), _dumped(document))])
+    raise UsageError(f"{source.name} is laid out in a way that init cannot add to. Add to `repos`: {json.dumps(entry)}")
 
 
-def _appending(source: Source, document: Any, entry: dict[str, Any]) -> Edit:
-    lines = source.text.split("\n")
-    start = document.lc.key("repos")[0]
-    later_keys = [line for line, *_ in document.lc.data.values() if line > start]
-    end = min(later_keys, default=len(lines))
-    while not lines[end - 1].strip() or lines[end - 1].startswith(("#", "...")):
-        end -= 1
-    dash = next(found for line in lines[start + 1 :] if (found := re.match(r"( *)-( *)", line)))
-    text = _dumped({"repos": [entry]}, offset=len(dash[1]), width=1 + max(len(dash[2]), 1))
-    offset = source.line_span(end)[1]
-    return Edit(offset, offset, "\n" + text.partition("\n")[2].rstrip("\n"))
+def _insertion(source: Source, entry: dict[str, Any]) -> list[Edit]:
+    text, top = source.text, YAML(typ="safe", pure=True).compose(source.text)
+    members = {key.value: (key, value) for key, value in top.value} if isinstance(top, MappingNode) else {}
+    if "repos" not in members:
+        if top is not None and getattr(top, "flow_style", False):
+            return [_at(top.start_mark.index + 1, f'"repos": [{json.dumps(entry)}]' + ", " * bool(members))]
+        end = re.search(r"(?m)^\.\.\.\s*\Z|\Z", text)
+        assert end
+        gap = "\n" if text[: end.start()][-1:] not in ("", "\n") else ""
+        return [_at(end.start(), f"{gap}repos:\n{_item(entry)}\n")]
+    key, repos = members["repos"]
+    if repos.value and isinstance(repos, SequenceNode) and not repos.flow_style:
+        return [_after_last_item(source, repos, entry)]
+    if isinstance(repos, SequenceNode) and repos.value:
+        return [_at(repos.value[-1].end_mark.index, f", {json.dumps(entry)}")]
+    written = text[repos.start_mark.index : repos.end_mark.index]
+    if isinstance(repos, SequenceNode) and (top.flow_style or written != "[]"):
+        return [_at(repos.start_mark.index + 1, json.dumps(entry))]
+    line_end = source.line_span(key.start_mark.line + 1)[1]
+    start = len(text[: repos.start_mark.index].rstrip(" "))
+    emptied = [Edit(start, repos.end_mark.index, "")] if written else []
+    return [*emptied, _at(line_end, f"\n{_item(entry, key.start_mark.column + 2)}")]
+
+
+def _after_last_item(source: Source, repos: SequenceNode, entry: dict[str, Any]) -> Edit:
+    """Before the blank lines and comments that lead to the next key."""
+    lines = source.text[: repos.end_mark.index].split("\n")
+    while not lines[-1].strip() or lines[-1].startswith("#"):
+        lines.pop()
+    dash = next(found for line in lines[repos.start_mark.line :] if (found := re.match(r"( *)-( *)", line)))
+    return _at(source.line_span(len(lines))[1], f"\n{_item(entry, len(dash[1]), 1 + max(len(dash[2]), 1))}")
+
+
+def _at(offset: int, text: str) -> Edit:
+    return Edit(offset, offset, text)
 
 
 def _configuration(source: Source) -> dict[str, Any]:
@@ -101,15 +127,10 @@ def _configuration(source: Source) -> dict[str, Any]:
     return document
 
 
-def _round_trip() -> YAML:
-    yaml = YAML()
-    yaml.preserve_quotes = True
+def _item(entry: dict[str, Any], offset: int = 2, width: int = 2) -> str:
+    """The entry as an item of a list whose dashes stand `offset` columns in."""
+    yaml, stream = YAML(), io.StringIO()
     yaml.width = 100_000
-    return yaml
-
-
-def _dumped(document: object, offset: int = 2, width: int = 2) -> str:
-    yaml, stream = _round_trip(), io.StringIO()
     yaml.indent(mapping=2, sequence=offset + width, offset=offset)
-    yaml.dump(document, stream)
-    return stream.getvalue()
+    yaml.dump({"repos": [entry]}, stream)
+    return stream.getvalue().partition("\n")[2].rstrip("\n")

@@ -48,6 +48,8 @@ def run_gates(
             if outcome.skipped:
                 run.skip(outcome.file, outcome.skipped)
             elif all(finding.kind != UNREADABLE.kind or finding.file != outcome.file for finding in outcome.findings):
+                if outcome.file not in run.checked:
+                    run.findings += sieve.standing(gate, sieve.about_comments(outcome.file))
                 run.checked.add(outcome.file)
             if outcome.summary and (standing or options.verbose):
                 run.summaries.setdefault(outcome.file, []).extend(outcome.summary(standing))
@@ -87,14 +89,21 @@ class _Sieve:
         if severity is None:
             return None
         silencer = self._silencer(finding.file)
-        heard = silencer.apply(finding) if silencer else finding
-        if heard is None:
+        ignore = silencer.covering(finding) if silencer else None
+        if ignore and ignore.reason:
             self._run.silenced += 1
             return None
         if self._is_accepted(finding):
             self._run.baselined += 1
             return None
-        return heard._replace(severity=severity)
+        if ignore:
+            why = f"The ignore comment on line {ignore.line} silences nothing without a reason: add `-- why`."
+            finding = finding._replace(message=f"{finding.message} {why}")
+        return finding._replace(severity=severity)
+
+    def about_comments(self, file: str) -> list[Finding]:
+        silencer = self._silencer(file)
+        return list(silencer.unknown_kinds()) if silencer else []
 
     def _read_silencer(self, file: str) -> Silencer | None:
         try:

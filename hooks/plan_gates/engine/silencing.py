@@ -1,37 +1,91 @@
 """The comments that silence a finding."""
 
 import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import TYPE_CHECKING, NamedTuple
 
-from plan_gates.core.findings import Finding
+from plan_gates.core.errors import Unreadable
+from plan_gates.core.findings import IGNORE_INVALID, Finding, fault_of
+from plan_gates.core.locations import is_markdown
+from plan_gates.core.text import nearest
 from plan_gates.documents.source import Source
+from plan_gates.engine.registry import all_rules, find_rule
 
-# A comment that opens a code span is being quoted, not used. Editors turn `--` into a dash.
+if TYPE_CHECKING:
+    from plan_gates.documents.markdown import Markdown
+
+# A comment that opens a code span is being quoted, in any kind of file. Editors turn `--` into a dash.
 _COMMENT = r"(?<!`)<!--\s{0,20}plan-gates:\s{0,20}(ignore-file|ignore)\s((?:(?!-->|<!--).){1,1000})-->"
 _BEFORE_REASON = r"(?:^|\s)(?:--|[—–])|--(?:\s|$)"
-_WHOLE_FILE = 0
+
+
+class Ignore(NamedTuple):
+    """One kind in one comment."""
+
+    file: str
+    offset: int
+    line: int
+    kind: str  # as written
+    reason: str
+    lines: range | None  # None for the whole file
+
+
+def ignores_in(source: Source) -> list[Ignore]:
+    comments = list(re.finditer(_COMMENT, source.text, re.DOTALL)) if "plan-gates:" in source.text else []
+    document = _markdown(source) if comments else None
+    fences = (block.fence for block in document.blocks if block.fence) if document else ()
+    fence_ends = {source.position(start)[0]: source.position(end - 1)[0] for start, end in fences}
+    ignores: list[Ignore] = []
+    for comment in comments:
+        if document and document.code_around(comment.start()):
+            continue
+        kinds, *reason = re.split(_BEFORE_REASON, comment[2], maxsplit=1)
+        first, last = source.position(comment.start())[0], source.position(comment.end())[0]
+        below = last + 1
+        if below + 1 in fence_ends and not source.text[slice(*source.line_span(below))].strip():
+            below += 1  # formatters put a blank line before a fence
+        lines = None if comment[1] == "ignore-file" else range(first, fence_ends.get(below, below) + 1)
+        why = " ".join("".join(reason).split())
+        ignores += (
+            Ignore(source.name, comment.start(), first, kind, why, lines) for kind in re.findall(r"[^\s,]+", kinds)
+        )
+    return ignores
+
+
+def _markdown(source: Source) -> "Markdown | None":
+    if is_markdown(source.name):
+        from plan_gates.documents.markdown import Markdown
+
+        with suppress(Unreadable):  # the gates that parse it say so
+            return Markdown(source)
+    return None
 
 
 class Silencer:
     def __init__(self, source: Source) -> None:
-        self._silenced: set[tuple[str, int]] = set()
-        self._without_reason: dict[tuple[str, int], int] = {}
-        for comment in re.finditer(_COMMENT, source.text, re.DOTALL) if "plan-gates:" in source.text else ():
-            kinds, *reason = re.split(_BEFORE_REASON, comment[2], maxsplit=1)
-            first, last = source.position(comment.start())[0], source.position(comment.end())[0]
-            lines = [_WHOLE_FILE] if comment[1] == "ignore-file" else range(first, last + 2)
-            covered = {(kind, line) for kind in kinds.replace(",", " ").split() for line in lines}
-            if reason and reason[0].strip():
-                self._silenced |= covered
-            else:
-                self._without_reason |= dict.fromkeys(covered, first)
+        self._source = source
+        self.ignores = ignores_in(source)
+        self._by_place: dict[tuple[str, int | None], list[Ignore]] = {}
+        for ignore in self.ignores:
+            if rule := find_rule(ignore.kind):
+                for line in ignore.lines or [None]:
+                    self._by_place.setdefault((fault_of(rule.kind), line), []).append(ignore)
 
-    def apply(self, finding: Finding) -> Finding | None:
-        """None if a comment silences the finding; otherwise the finding, which says why if a comment tried to."""
-        places = ((finding.kind, finding.line), (finding.kind, _WHOLE_FILE))
-        if not self._silenced.isdisjoint(places):
-            return None
-        line = self._without_reason.get(places[0]) or self._without_reason.get(places[1])
-        if line is None:
-            return finding
-        why = f"The ignore comment on line {line} silences nothing without a reason: add `-- why` after the kind."
-        return finding._replace(message=f"{finding.message} {why}")
+    def covering(self, finding: Finding) -> Ignore | None:
+        """The comment that is meant for the finding. It silences it only if it gives a reason."""
+        fault = fault_of(finding.kind)
+        found = (*self._by_place.get((fault, finding.line), ()), *self._by_place.get((fault, None), ()))
+        return min(found, key=lambda ignore: not ignore.reason, default=None)
+
+    def unknown_kinds(self) -> Iterator[Finding]:
+        for number, ignore in enumerate(self.ignores):
+            # Without its `--`, a reason reads as more kinds.
+            is_first = not number or self.ignores[number - 1].offset != ignore.offset
+            if find_rule(ignore.kind) is None and (ignore.reason or is_first):
+                guess = nearest(ignore.kind, all_rules())
+                message = (
+                    f"The ignore comment names `{ignore.kind}`, which is no kind of finding, so it silences nothing."
+                )
+                fix = f"Did you mean `{guess}`?" if guess else "`plan-gates explain` lists the kinds."
+                yield self._source.finding(IGNORE_INVALID, ignore.offset, ignore.kind, message, fix)

@@ -1,6 +1,6 @@
 """Rules as Markdown, for `plan-gates explain`, SARIF and docs/rules.md."""
 
-from plan_gates.core.findings import UNREADABLE, Example, Rule
+from plan_gates.core.findings import ENGINE_RULES, Example, Rule
 from plan_gates.engine.registry import FILE_GATES
 
 
@@ -31,7 +31,7 @@ def _shown(example: Example) -> str:
 
 
 def rules_by_gate() -> dict[str, tuple[Rule, ...]]:
-    return {gate.name: gate.rules() for gate in FILE_GATES} | {"Every gate": (UNREADABLE,)}
+    return {gate.name: gate.rules() for gate in FILE_GATES} | {"Every gate": ENGINE_RULES}
 
 
 def rule_list() -> str:

@@ -14,5 +14,10 @@ def render(run: Run, as_leaks: bool) -> str:
         return f"{title}[0]{{{','.join(fields)}}}:\n"
     import toon_format
 
-    table = toon_format.encode({title: [{field: record[field] for field in fields} for record in records(run)]})
+    table = toon_format.encode({title: [{field: _encodable(each[field]) for field in fields} for each in records(run)]})
     return "".join(f"{printable(line)}\n" for line in table.split("\n"))
+
+
+def _encodable(value: str | int | None) -> str | int | None:
+    """TOON is UTF-8, so it cannot hold the odd bytes of a file's name."""
+    return value.encode(errors="backslashreplace").decode() if isinstance(value, str) else value

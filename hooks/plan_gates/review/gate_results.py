@@ -59,7 +59,7 @@ def run_every_gate(workspace: Workspace, subject: Subject) -> list[GateResult]:
         not_run["paths"] = "no Markdown plan"
     results = []
     for gate, check in _CHECKS.items():
-        found = [finding for finding in findings if gate_of[finding.kind] == gate]
+        found = [finding for finding in findings if (gate_of[finding.kind] or "reading") == gate]
         if found or gate in ("leaks", "paths") or (feature and gate != "reading"):
             results.append(GateResult(gate, check, found, None if found else not_run.get(gate)))
     return results
