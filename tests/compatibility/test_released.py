@@ -1,0 +1,65 @@
+"""What users have stored, and what their programs read. The files in stored/ are from 0.1.0, and never change."""
+
+import json
+import os
+from pathlib import Path
+
+import pytest
+
+from plan_gates import __version__
+from plan_gates.core.findings import fault_of
+from plan_gates.engine.registry import all_rules
+from support import PLAN
+
+HERE = Path(__file__).parent
+BASELINE = ".plan-gates-baseline.json"
+FINGERPRINTS = json.loads((HERE / "fingerprints.json").read_text())
+
+
+@pytest.mark.parametrize("kind", [kind for kind in all_rules() if kind != "unreadable"])
+def test_the_fingerprint_of_every_rule(project, kind):
+    example = all_rules()[kind].failing
+    project.commit(example.files)
+    for command in example.commands:
+        assert project.spawn("sh", "-c", command).status == 0
+    project.run("plan-gates", "baseline")
+    files = json.loads(project.read(BASELINE))["files"]
+    found = [fingerprint for kinds in files.values() for fingerprint in kinds.get(fault_of(kind), ())]
+    assert found
+    assert found == FINGERPRINTS.get(kind), f"a new rule needs its line in fingerprints.json: {found}"
+
+
+def test_a_stored_baseline(project):
+    project.copy("broken").stage({BASELINE: (HERE / "stored/baseline.json").read_bytes()})
+    result = project.run("plan-gates", "check")
+    assert (result.status, "6 in the baseline" in result.err) == (0, True)
+
+
+def test_stored_settings(shop):
+    text = (
+        "`src/a.py` anlegen. `src/b.py` löschen. `src/c.py`, falls vorhanden. `src/d.py` ändern.\n"
+        "Modify `src/generated/e.py` in /home/runner and $HOME. Run `tools/check.sh`.\n"
+    )
+    shop.stage(
+        {
+            ".plan-gates.yaml": (HERE / "stored/config.yaml").read_bytes(),
+            "rfcs/a.md": text,
+            "docs/plans/2023/a.md": text,
+            PLAN: f"Status: erledigt\n\n{text}",
+        }
+    )
+    assert [(each["file"], each["token"], each["severity"]) for each in shop.findings("plan-gates check")] == [
+        ("docs/plans/order-cache.md", "tools/check.sh", "warn"),
+        ("rfcs/a.md", "src/d.py", "high"),
+        ("rfcs/a.md", "tools/check.sh", "warn"),
+    ]
+
+
+@pytest.mark.parametrize("output_format", ["text", "json", "sarif"])
+def test_the_report_on_the_broken_example(project, output_format):
+    snapshot = HERE / f"snapshots/broken.{output_format}"
+    report = project.copy("broken").commit().run("plan-gates", "check", "--format", output_format).out
+    report = report.replace(f'"{__version__}"', '"VERSION"')
+    if os.environ.get("UPDATE_SNAPSHOTS"):
+        snapshot.write_text(report)
+    assert report == snapshot.read_text(), "if this is meant, run the tests with UPDATE_SNAPSHOTS=1"
