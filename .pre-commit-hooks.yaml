@@ -1,4 +1,4 @@
-# A test holds each `files:` line equal to its pattern in hooks/plan_gates/core/locations.py.
+# `make docs` writes each `files:` line, from hooks/plan_gates/plan/conventions.
 # `verbose` shows warnings, which pre-commit hides when a hook passes.
 
 - id: plan-gates
@@ -6,7 +6,7 @@
   description: The leak, path and Shield gates in one process.
   entry: plan-gates check
   language: python
-  files: '(^|/)(((\.agents|\.claude|\.cursor|docs|docs/superpowers|datarim)/plans|\.kiro/specs|openspec/changes|\.planning|docs/shield/[^/]+)/.+|specs/[^/]+/.+(\.[mM][dD]|\.(json|ya?ml|txt|log))|([^/]*\.plan|PLAN|ExecPlan[^/]*)\.[mM][dD])$|(^|/)(docs/shield/[^/]+/(plan\.json|(trd|prd|lld-[^/]+)\.[mM][dD])|docs/lld/[^/]+\.[mM][dD]|\.shield\.json)$'
+  files: '(^|/)(\.agents/plans/.+|[^/]*\.plan\.[mM][dD]|\.claude/plans/.+|\.cursor/plans/.+|docs/(superpowers/)?plans/.+|datarim/plans/.+|specs/[^/]+/.+(\.[mM][dD]|\.(json|ya?ml|txt|log))|\.kiro/specs/.+|openspec/changes/.+|\.planning/.+|(PLAN|ExecPlan[^/]*)\.[mM][dD]|docs/shield/[^/]+/.+)$|(^|/)(docs/shield/[^/]+/(plan\.json|(trd|prd|lld-[^/]+)\.[mM][dD])|docs/lld/[^/]+\.[mM][dD]|\.shield\.json)$'
   types: [text]
   require_serial: true
   stages: [pre-commit, pre-merge-commit, pre-push, manual]
@@ -18,7 +18,7 @@
   description: Refuses home folders and account names in plans.
   entry: check-plan-safety
   language: python
-  files: '(^|/)(((\.agents|\.claude|\.cursor|docs|docs/superpowers|datarim)/plans|\.kiro/specs|openspec/changes|\.planning|docs/shield/[^/]+)/.+|specs/[^/]+/.+(\.[mM][dD]|\.(json|ya?ml|txt|log))|([^/]*\.plan|PLAN|ExecPlan[^/]*)\.[mM][dD])$'
+  files: '(^|/)(\.agents/plans/.+|[^/]*\.plan\.[mM][dD]|\.claude/plans/.+|\.cursor/plans/.+|docs/(superpowers/)?plans/.+|datarim/plans/.+|specs/[^/]+/.+(\.[mM][dD]|\.(json|ya?ml|txt|log))|\.kiro/specs/.+|openspec/changes/.+|\.planning/.+|(PLAN|ExecPlan[^/]*)\.[mM][dD]|docs/shield/[^/]+/.+)$'
   types: [text]
   require_serial: true
   stages: [pre-commit, pre-merge-commit, pre-push, manual]

@@ -16,6 +16,7 @@ lint: $(VENV)/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache --no-logo
 
 # Timed as users install it: from a wheel, in an environment of its own.
 bench: | $(BIN)/python
@@ -24,7 +25,7 @@ bench: | $(BIN)/python
 	$(VENV)/bench/bin/python tests/bench/run.py $(ARGS)
 
 docs: $(VENV)/.dev
-	$(BIN)/plan-gates explain --all > docs/rules.md
+	$(BIN)/python tests/generated.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

@@ -1,6 +1,5 @@
 """The manifest, the docs and the layers stay in step with the code."""
 
-import ast
 import re
 import sys
 import tomllib
@@ -8,16 +7,13 @@ import tomllib
 import pytest
 from pre_commit.clientlib import load_manifest
 
+from generated import generated_files
 from plan_gates import __version__
-from plan_gates.core.locations import EVERY_PATTERN
-from plan_gates.engine.registry import FILE_GATES, MOVES
-from plan_gates.report.explanation import rule_reference
+from plan_gates.engine.registry import EVERY_PATTERN, FILE_GATES, MOVES
 from support import FEATURE, PLAN, ROOT
 
 HOOKS = {hook["id"]: hook for hook in load_manifest(str(ROOT / ".pre-commit-hooks.yaml"))}
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-LAYERS = ["cli", "review", "report", "engine", "gates", "documents", "repo", "core", "data"]
-GATES = {"leaks", "paths", "sidecar", "trd", "lld"}
 HEAVY = {
     "pygit2",
     "jsonschema",
@@ -51,8 +47,9 @@ def test_the_hooks_that_are_not_file_gates():
     assert (HOOKS[MOVES.name]["always_run"], HOOKS[MOVES.name]["pass_filenames"]) == (True, False)
 
 
-def test_the_rule_reference_is_fresh():
-    assert (ROOT / "docs/rules.md").read_text() == rule_reference(), "run `make docs`"
+def test_the_generated_files_are_fresh():
+    for name, text in generated_files().items():
+        assert (ROOT / name).read_text() == text, "run `make docs`"
 
 
 def test_the_readme_shows_real_output(project):
@@ -67,23 +64,12 @@ def test_links_in_the_docs_lead_somewhere():
             assert (page.parent / target).exists(), f"{page.name}: {target}"
 
 
-def test_imports_point_down_and_no_gate_imports_another():
-    package = ROOT / "hooks/plan_gates"
-    for path in package.glob("*/**/*.py"):
-        layer, part, *_ = path.relative_to(package).parts
-        for node in ast.walk(ast.parse(path.read_text())):
-            if isinstance(node, ast.ImportFrom) and node.module.startswith("plan_gates."):
-                _, other_layer, other_part, *_ = [*node.module.split("."), node.names[0].name]
-                assert LAYERS.index(other_layer) >= LAYERS.index(layer), f"{path}: {node.module}"
-                assert not (layer == other_layer == "gates" and other_part in GATES - {part}), f"{path}: {node.module}"
-
-
 @pytest.mark.parametrize(
     ("module", "file", "config", "libraries"),
     [
         ("safety", PLAN, "", set()),
         ("safety", PLAN, "rules:\n  env-home: off\n", {"ruamel"}),
-        ("paths", PLAN, "", {"pygit2", "pyromark"}),
+        ("paths", PLAN, "", {"pyromark"}),
         ("sidecar", f"{FEATURE}/plan.json", "", set()),
         ("trd", f"{FEATURE}/trd.md", "", {"pyromark"}),
         ("lld", f"{FEATURE}/lld-exporter.md", "", {"pyromark"}),

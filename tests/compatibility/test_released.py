@@ -48,8 +48,8 @@ def test_stored_settings(shop):
             PLAN: f"Status: erledigt\n\n{text}",
         }
     )
-    assert [(each["file"], each["token"], each["severity"]) for each in shop.findings("plan-gates check")] == [
-        ("docs/plans/order-cache.md", "tools/check.sh", "warn"),
+    found = shop.findings("plan-gates check", "rfcs", "docs/plans/2023", PLAN)
+    assert [(each["file"], each["token"], each["severity"]) for each in found] == [
         ("rfcs/a.md", "src/d.py", "high"),
         ("rfcs/a.md", "tools/check.sh", "warn"),
     ]

@@ -81,3 +81,25 @@ def test_a_bad_baseline_stops_the_run(project, text, said):
     result = project.write({PLAN: "", BASELINE: text}).run("plan-gates", "check")
     assert result.status == 2
     assert said in result.err
+
+
+def test_it_follows_a_plan_that_the_commit_renames_and_pruning_makes_that_last(adopted):
+    adopted.commit().git("mv", PLAN, "docs/plans/renamed.md")
+    assert adopted.findings("plan-gates check") == []
+    assert len(adopted.commit().findings("plan-gates check")) == 3
+    assert "0 dropped, 3 kept" in adopted.run("plan-gates", "baseline", "--prune").out
+    assert adopted.findings("plan-gates check") == []
+
+
+def test_it_follows_an_archived_openspec_change_for_good(project):
+    project.commit({"app/openspec/changes/cart/design.md": "cd $HOME"}).run("plan-gates", "baseline")
+    (project.commit().root / "app/openspec/changes/archive").mkdir()
+    project.git("mv", "app/openspec/changes/cart", "app/openspec/changes/archive/2026-01-05-cart")
+    assert project.commit().findings("plan-gates check") == []
+    assert len(project.findings("plan-gates check", "--no-baseline")) == 1
+
+
+def test_writing_it_in_a_sparse_checkout_keeps_the_plans_that_are_left_out(adopted):
+    before = adopted.commit({"src/a.py": ""}).read(BASELINE)
+    adopted.git("sparse-checkout", "set", "src")
+    assert (adopted.run("plan-gates", "baseline").status, adopted.read(BASELINE)) == (0, before)

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from support import Project
@@ -59,3 +61,31 @@ def test_it_says_when_nothing_was_checked(project):
     result = project.run("check-plan-paths")
     assert result.status == 0
     assert "Nothing was checked" in result.err
+
+
+@pytest.mark.parametrize(
+    ("globs", "found"),
+    [
+        ("[rfcs/, '!rfcs/b*']", ["rfcs/[id].md", "rfcs/a.md"]),
+        ("['rfcs/[ab].md']", ["rfcs/a.md", "rfcs/b.md"]),
+        ("['rfcs/[!a].md']", ["rfcs/b.md"]),
+        ("['rfcs/[id].md']", ["rfcs/[id].md"]),
+    ],
+)
+def test_negation_and_sets_in_a_glob(project, globs, found):
+    project.write(dict.fromkeys(["rfcs/a.md", "rfcs/b.md", "rfcs/[id].md"], TEXT))
+    assert files_with(project.write({".plan-gates.yaml": f"plans:\n  include: {globs}\n"}), "env-user") == found
+
+
+@pytest.mark.parametrize("git", [True, False])
+def test_a_folder_that_cannot_be_listed_is_not_passed_over(tmp_path, git):
+    project = Project(tmp_path, git=git).write({"docs/plans/a.md": TEXT, "PLAN.md": ""})
+    if git:
+        project.commit()
+    as_a_user = ["setpriv", "--bounding-set", "-dac_override,-dac_read_search", "--inh-caps", "-all"] * (
+        os.geteuid() == 0
+    )
+    (project.root / "docs/plans").chmod(0)
+    result = project.spawn(*as_a_user, "plan-gates", "check")
+    (project.root / "docs/plans").chmod(0o755)
+    assert (result.status, "unreadable" in result.out) == (1, True)

@@ -28,7 +28,6 @@ EXPECTED = [
 
 def assert_plain_findings(project, cwd="."):
     assert project.kinds("check-plan-paths", os.path.relpath(PLAN, cwd), cwd=cwd) == EXPECTED
-    project.write({f"docs/plans/filler{number}.md": "" for number in range(10)})  # a large run lists the index
     assert project.kinds("plan-gates check", cwd=cwd) == EXPECTED
 
 

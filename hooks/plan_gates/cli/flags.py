@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 
 from plan_gates import __version__
 from plan_gates.core.findings import SEVERITIES
-from plan_gates.gates.contract import Options
 
 if TYPE_CHECKING:
     from argparse import ArgumentParser
@@ -27,9 +26,14 @@ class Flags:
     path: Sequence[str] | None = None
     check = False
     audit = False  # findings are listed, and only a file that could not be read fails the run
-
-    def options(self) -> Options:
-        return Options(**{name: value for name, value in vars(self).items() if name in Options._fields})
+    verbose = False
+    strict = False
+    include_finished = False
+    from_ref: str | None = None
+    to_ref: str | None = None
+    strict_design_refs = False
+    sidecar: str | None = None
+    prd: str | None = None
 
 
 def _switch(about: str) -> dict[str, Any]:

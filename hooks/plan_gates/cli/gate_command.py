@@ -1,16 +1,17 @@
-"""What every gate's script does: select files, run, fix, report."""
+"""What every gate's script does: check, fix, report."""
 
+import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 
+from plan_gates import api
 from plan_gates.cli.boundary import BLOCKED, PASSED, emit, emit_patch, guarded, say, wants_colour
 from plan_gates.cli.flags import Flags, parse_flags
-from plan_gates.core.errors import ChangedMeanwhile
-from plan_gates.core.findings import SEVERITIES, UNREADABLE, Severity
+from plan_gates.core.errors import ChangedMeanwhile, UsageError
+from plan_gates.core.findings import UNREADABLE
+from plan_gates.documents.workspace import View
 from plan_gates.engine.registry import SAFETY, Gate
-from plan_gates.engine.run import Run, run_gates
-from plan_gates.engine.selection import select_files
-from plan_gates.engine.settings import open_workspace
+from plan_gates.engine.run import Run
 from plan_gates.report.notes import closing_count, skip_notes
 
 
@@ -19,70 +20,100 @@ def gate_main(gate: Gate, about: str, own_flags: Sequence[str], argv: Sequence[s
 
 
 def check(gates: Sequence[Gate], flags: Flags) -> int:
-    workspace = open_workspace(flags.root, flags.files)
-    files = select_files(workspace, gates, flags.files)
-    fail_on = SEVERITIES[flags.fail_on]
-
-    def run_once() -> Run:
-        return run_gates(workspace, files, flags.options(), use_baseline=not flags.no_baseline)
-
-    run, changed = run_once(), False
+    report, changed = _check(gates, flags, {}), False
     if flags.fix or flags.diff:
-        run, changed = _fix(run, run_once, flags)
-    emit(_report(run, flags.format or "text", fail_on, as_leaks=list(gates) == [SAFETY]))
-    for note in skip_notes(run, flags.options().verbose):
+        report, changed = _fix(report, gates, flags)
+    emit(_rendered(report, flags.format or "text", as_leaks=list(gates) == [SAFETY]))
+    for note in skip_notes(report.run, flags.verbose):
         say(note)
-    if not any(files.values()):
+    if report.run.found_no_files:
         say("Nothing was checked: no plans were found. Name a file, or list its folder under `plans.include`.")
-    elif len(gates) > 1 or flags.options().verbose:
-        say(closing_count(run, fail_on))
-    blocking = [finding for finding in run.blocking(fail_on) if not flags.audit or finding.kind == UNREADABLE.kind]
+    elif len(gates) > 1 or flags.verbose:
+        say(closing_count(report))
+    blocking = [finding for finding in report.blocking if not flags.audit or finding.kind == UNREADABLE.kind]
     return BLOCKED if changed or blocking else PASSED
 
 
-def _fix(run: Run, run_again: Callable[[], Run], flags: Flags) -> tuple[Run, bool]:
-    """The run to report, which describes the files as they are left, and whether there was anything to change."""
+def _check(gates: Sequence[Gate], flags: Flags, texts: Mapping[str, bytes]) -> api.Report:
+    view = _view(flags)
+    return api.check(
+        flags.root,
+        flags.files or None,
+        texts=texts,
+        gates=[gate.name for gate in gates],
+        from_ref=view.from_ref,
+        to_ref=view.to_ref,
+        pushed=view.is_push,
+        baseline=not flags.no_baseline,
+        fail_on=flags.fail_on,
+        strict=flags.strict,
+        include_finished=flags.include_finished,
+        strict_design_refs=flags.strict_design_refs,
+        sidecar=flags.sidecar,
+        prd=flags.prd,
+        verbose=flags.verbose,
+    )
+
+
+def _view(flags: Flags) -> View:
+    """The commits that the flags name, or else those that pre-commit is judging."""
+    if flags.to_ref and not flags.from_ref:
+        raise UsageError("--to-ref needs --from-ref.")
+    if flags.from_ref:
+        return View(from_ref=flags.from_ref, to_ref=flags.to_ref)
+    from_ref, to_ref = (os.environ.get(f"PRE_COMMIT_{end}_REF") or None for end in ("FROM", "TO"))
+    if not os.environ.get("PRE_COMMIT_REMOTE_NAME"):
+        return View(from_ref=from_ref, to_ref=from_ref and to_ref)
+    # The first push of a history has no refs to compare, only the branch.
+    return View(from_ref=from_ref, to_ref=to_ref or os.environ.get("PRE_COMMIT_LOCAL_BRANCH") or "HEAD", is_push=True)
+
+
+def _fix(report: api.Report, gates: Sequence[Gate], flags: Flags) -> tuple[api.Report, bool]:
+    """The report that describes the files as they are left, and whether there was anything to change."""
     from plan_gates.engine.fixing import at_its_target, diff_lines, draft_fixes
 
-    workspace = run.workspace
-    draft = draft_fixes(run, run_again)
-    for name in draft.refused:
+    workspace = report.run.workspace
+
+    def run_again(texts: dict[str, bytes]) -> Run:
+        unsaved = {workspace.shown(name): text for name, text in (workspace.texts | texts).items()}
+        return _check(gates, flags, unsaved).run
+
+    fixes = draft_fixes(report.run, run_again)
+    for name in fixes.refused:
         say(f"Not fixed: {workspace.shown(name)} is a link that leaves the repository.")
-    for change in draft.changes:
+    for change in fixes.changes:
         if flags.diff:
-            emit_patch(
-                diff_lines(at_its_target(workspace, change)),
-                sys.stdout if flags.format in (None, "text") else sys.stderr,
-            )
+            stream = sys.stdout if flags.format in (None, "text") else sys.stderr
+            emit_patch(diff_lines(at_its_target(workspace, change)), stream)
+            continue
+        try:
+            workspace.write(change.after.name, change.after.to_bytes(), was=change.before.to_bytes())
+        except ChangedMeanwhile as error:
+            say(f"Not fixed: {error}")
         else:
-            try:
-                workspace.write(change.after.name, change.after.to_bytes(), was=change.before.to_bytes())
-            except ChangedMeanwhile as error:
-                say(f"Not fixed: {error}")
-            else:
-                say(f"Fixed {workspace.shown(change.after.name)}")
-    return run if flags.diff else draft.remaining, bool(draft.changes)
+            say(f"Fixed {workspace.shown(change.after.name)}")
+    return report if flags.diff else api.Report(fixes.remaining, report.fail_on), bool(fixes.changes)
 
 
-def _report(run: Run, output_format: str, fail_on: Severity, as_leaks: bool) -> str:
+def _rendered(report: api.Report, output_format: str, as_leaks: bool) -> str:
     match output_format:
         case "json":
             from plan_gates.report import json_array
 
-            return json_array.render(run)
+            return json_array.render(report)
         case "toon":
             from plan_gates.report import toon
 
-            return toon.render(run, as_leaks)
+            return toon.render(report, as_leaks)
         case "sarif":
             from plan_gates.report import sarif
 
-            return sarif.render(run, fail_on)
+            return sarif.render(report.run, report.fail_on)
         case "github":
             from plan_gates.report import github
 
-            return github.render(run, fail_on)
+            return github.render(report.run, report.fail_on)
         case _:
             from plan_gates.report import text
 
-            return text.render(run, fail_on, wants_colour())
+            return text.render(report.run, report.fail_on, wants_colour())

@@ -7,6 +7,7 @@ from plan_gates.core.findings import SEVERITIES, Severity
 from plan_gates.core.globs import Globs
 
 CONFIG_FILE = ".plan-gates.yaml"
+BASELINE_FILE = ".plan-gates-baseline.json"
 CUE_GROUPS = {
     "creates": "Words that say a path is new.",
     "edits": "Words that treat a path as already there.",

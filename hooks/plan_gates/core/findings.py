@@ -61,6 +61,7 @@ class Finding(NamedTuple):
     edits: tuple[Edit, ...] = ()  # only where there is one right answer
     identity: str = ""  # what, beside the token, tells it from its neighbours in a baseline; never a line number
     width: int = 1  # how many characters to mark, from the column on
+    suggestion: tuple[Edit, ...] = ()  # edits that an editor may offer, and that --fix never makes
 
 
 def plan_example(text: str, beside: Mapping[str, str] | None = None, *commands: str) -> Example:

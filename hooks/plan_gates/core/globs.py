@@ -10,14 +10,26 @@ def glob_pattern(glob: str) -> str:
     """A regular expression, to search with, for the paths that the glob names and everything below them."""
     glob = glob.replace("\\", "/").rstrip("/")
     start = "^" if "/" in glob else "(?:^|/)"
-    parts = re.split(r"(\*\*/|\*\*|\*|\?)", glob.removeprefix("./").lstrip("/"))
-    return start + "".join(_WILDCARDS.get(part) or re.escape(part) for part in parts) + "(?:/|$)"
+    parts = re.split(r"(\*\*/|\*\*|\*|\?|\[[^\[\]/]+\])", glob.removeprefix("./").lstrip("/"))
+    return start + "".join(_WILDCARDS.get(part) or _set_or_text(part) for part in parts) + "(?:/|$)"
+
+
+def _set_or_text(part: str) -> str:
+    """`[ab]` is one of those letters, or itself: web frameworks have folders such as `[id]`."""
+    if not re.fullmatch(r"\[[!^]?[^!^].*\]", part):
+        return re.escape(part)
+    is_negated = part[1] in "!^"
+    ranges = re.findall(r"(.)(?:-(.))?", part[1 + is_negated : -1])
+    members = "".join(f"{re.escape(low)}-{re.escape(max(low, high))}" for low, high in ranges)
+    return f"(?:[{'^/' * is_negated}{members}]|{re.escape(part)})"
 
 
 class Globs:
+    """The last glob that matches a path decides, and one that starts with `!` takes the path out again."""
+
     def __init__(self, globs: Iterable[str] = ()) -> None:
-        self.patterns = [glob_pattern(glob) for glob in globs]
-        self._any = re.compile("|".join(self.patterns)) if self.patterns else None
+        self._globs = [(re.compile(glob_pattern(glob.removeprefix("!"))), glob[0] != "!") for glob in globs]
+        self.patterns = [pattern.pattern for pattern, includes in self._globs if includes]
 
     def __contains__(self, path: str) -> bool:
-        return self._any is not None and self._any.search(path) is not None
+        return next((includes for pattern, includes in reversed(self._globs) if pattern.search(path)), False)

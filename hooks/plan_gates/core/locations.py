@@ -1,43 +1,19 @@
-"""Where plans live. The patterns here are also the `files:` lines of .pre-commit-hooks.yaml."""
+"""What a file's name tells. A name is its path from the root, with forward slashes."""
 
-_START = "(^|/)"
-_MD = r"\.[mM][dD]"
-_PLAN_FOLDERS = r"(\.agents|\.claude|\.cursor|docs|docs/superpowers|datarim)/plans"
+import unicodedata
 
-# Each convention's plans, less the extension.
-CONVENTIONS = {
-    "plan briefs": r"\.agents/plans/.+|[^/]*\.plan",
-    "Claude": r"\.claude/plans/.+",
-    "Cursor": r"\.cursor/plans/.+",
-    "Superpowers": r"docs/(superpowers/)?plans/.+",
-    "Datarim": r"datarim/plans/.+",
-    "Spec Kit": r"specs/[^/]+/(plan|tasks)",
-    "Kiro": r"\.kiro/specs/[^/]+/(design|tasks)",
-    "OpenSpec": r"openspec/changes/(.+/)?(proposal|design|tasks)",
-    "GSD": r"\.planning/.*PLAN",
-    "ExecPlans": r"PLAN|ExecPlan[^/]*",
-    "Shield": r"docs/shield/[^/]+/plan",
-}
 SHIELD_FOLDER = "docs/shield"
-
-
-def convention_pattern(stems: str) -> str:
-    return f"{_START}({stems}){_MD}$"
-
-
-PLAN_PATTERN = convention_pattern("|".join(CONVENTIONS.values()))
-
-# Plans, and the other files in their folders. `specs/` often holds test code, so only documents count there.
-LEAK_PATTERN = (
-    rf"{_START}(({_PLAN_FOLDERS}|\.kiro/specs|openspec/changes|\.planning|docs/shield/[^/]+)/.+"
-    rf"|specs/[^/]+/.+({_MD}|\.(json|ya?ml|txt|log))|([^/]*\.plan|PLAN|ExecPlan[^/]*){_MD})$"
-)
-
-SHIELD_FILES = rf"plan\.json|(trd|prd|lld-[^/]+){_MD}"
-SHIELD_PATTERN = rf"{_START}(docs/shield/[^/]+/({SHIELD_FILES})|docs/lld/[^/]+{_MD}|\.shield\.json)$"
-
-EVERY_PATTERN = f"{LEAK_PATTERN}|{SHIELD_PATTERN}"
 
 
 def is_markdown(name: str) -> bool:
     return name.lower().endswith((".md", ".markdown", ".mdx"))
+
+
+def is_outside(name: str) -> bool:
+    """Above the root, or where no relative path leads: on another Windows drive or share."""
+    return name == ".." or name.startswith(("../", "/")) or name[1:3] == ":/"
+
+
+def nfc(path: str) -> str:
+    """macOS spells accents apart from their letters, and plans do not."""
+    return path if path.isascii() else unicodedata.normalize("NFC", path)

@@ -23,11 +23,23 @@ _SHAPES = {
 
 def parse_config(source: Source, kinds: Iterable[str]) -> Config:
     document = load_yaml(source)
-    problems = [problem for error in schema_errors(document, config_schema(kinds)) for problem in _problems(error)]
+    schema = config_schema(_enough_of(kinds, document))
+    problems = [problem for error in schema_errors(document, schema) for problem in _problems(error)]
     if problems:
         (line, column), message = min((position_in_yaml(source, path), message) for path, message in problems)
         raise UsageError(f"{source.name}:{line}:{column}: {message}")
     return Config(document)
+
+
+def _enough_of(kinds: Iterable[str], document: object) -> list[str]:
+    """Up to the last one that the file names, since listing them all loads every gate."""
+    rules = document.get("rules") if isinstance(document, dict) else None
+    wanted, listed = set(rules) if isinstance(rules, dict) else set(), []
+    for kind in kinds if wanted else ():
+        listed.append(kind)
+        if not (wanted := wanted - {kind}):
+            break
+    return listed
 
 
 def _problems(error: "ValidationError") -> Iterator[tuple[list[Any], str]]:

@@ -1,11 +1,13 @@
 """A Markdown file as a flat list of blocks that know their place in the outline."""
 
 from bisect import bisect_right
+from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 import pyromark
 
 from plan_gates.core.errors import Unreadable
+from plan_gates.documents.front_matter import Field, fields_of
 from plan_gates.documents.markup import prepare
 from plan_gates.documents.source import MAX_DEPTH, Source
 
@@ -59,6 +61,15 @@ class Markdown:
         self.front_matter = prepared.front_matter
         self.blocks = builder.build()
         self.comments = sorted(prepared.comments + builder.comments)
+
+    @cached_property
+    def headings(self) -> list[Block]:
+        return [block for block in self.blocks if block.kind == "heading"]
+
+    @cached_property
+    def fields(self) -> list[Field]:
+        """The lines of the front matter."""
+        return fields_of(self.source.text, *self.front_matter) if self.front_matter else []
 
     def covers(self, offset: int) -> bool:
         """Whether a block or a comment holds the offset. The parser reports link definitions as neither."""

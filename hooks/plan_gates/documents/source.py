@@ -5,13 +5,15 @@ import os
 import re
 import stat
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from itertools import accumulate
+from typing import Any, TypeVar, cast
 
 from plan_gates.core.errors import Unreadable
 from plan_gates.core.findings import Edit, Finding, Rule
 
+T = TypeVar("T")
 MAX_BYTES = 10 * 1024 * 1024
 MAX_DEPTH = 100
 _LINE_END = r"\r\n|\r|\n"
@@ -25,6 +27,13 @@ class Source:
         self.saved_text = saved_text
         self.has_bom = has_bom
         self.text = saved_text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in saved_text else saved_text
+        self._parsed: dict[Any, Any] = {}
+
+    def parsed(self, parser: "Callable[[Source], T]") -> T:
+        """What the parser makes of it, once for all the gates of a run."""
+        if parser not in self._parsed:
+            self._parsed[parser] = parser(self)
+        return cast("T", self._parsed[parser])
 
     @cached_property
     def _line_starts(self) -> list[int]:
@@ -100,8 +109,7 @@ def read_source(path: str, name: str) -> Source:
         status = os.stat(path)
         if not stat.S_ISREG(status.st_mode):
             raise Unreadable(name, "it is not a regular file", "Name a text file.")
-        if status.st_size > MAX_BYTES:
-            raise Unreadable(name, "it is over 10 MiB", "Split it, or list it under `plans.exclude`.")
+        _refuse_a_large_file(status.st_size, name)
         with open(path, "rb", buffering=0) as file:
             return decode_source(file.read(), name)
     except FileNotFoundError as error:
@@ -111,7 +119,13 @@ def read_source(path: str, name: str) -> Source:
         raise Unreadable(name, cause, "Check its name and its permissions.") from error
 
 
+def _refuse_a_large_file(size: int, name: str) -> None:
+    if size > MAX_BYTES:
+        raise Unreadable(name, "it is over 10 MiB", "Split it, or list it under `plans.exclude`.")
+
+
 def decode_source(data: bytes, name: str) -> Source:
+    _refuse_a_large_file(len(data), name)
     try:
         text = data.decode("utf-8-sig")
     except UnicodeDecodeError as error:

@@ -2,40 +2,84 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from plan_gates.core.config import Config
 from plan_gates.core.errors import ChangedMeanwhile, Unreadable, UsageError
+from plan_gates.core.locations import is_outside, nfc
 from plan_gates.documents.source import MAX_BYTES, Source, decode_source, read_source
+from plan_gates.repo.disk import Disk
 from plan_gates.repo.root import leaves, plain_root, work_tree
 
 if TYPE_CHECKING:
+    from plan_gates.repo.change import Change
     from plan_gates.repo.repository import Repository
+    from plan_gates.repo.snapshot import Snapshot
 
 _REMEMBERED_FILES = 16
+
+
+class View(NamedTuple):
+    """Which state of the project is judged. By default it is the index."""
+
+    working_tree: bool = False
+    from_ref: str | None = None
+    to_ref: str | None = None
+    is_push: bool = False  # the plans themselves then come from `to_ref`, whatever is checked out
 
 
 class Workspace:
     """A file goes by its *name*: its path from the root, with forward slashes, and `../` if it lies outside."""
 
-    def __init__(self, folder: str = ".", arguments: Sequence[str] = ()) -> None:
+    def __init__(self, folder: str = ".", arguments: Sequence[str] = (), view: View | None = None) -> None:
         """The project around the folder or, if that is outside git, the repository of the first argument."""
         self.folder = os.path.realpath(folder)
-        tree = work_tree(self.folder) or (work_tree(os.path.realpath(arguments[0])) if arguments else None)
+        first = os.path.realpath(os.path.join(self.folder, arguments[0])) if arguments else None
+        tree = work_tree(self.folder) or (work_tree(first) if first else None)
         self.is_git = tree is not None
         self.root = tree or plain_root(self.folder)
+        self.view = view or View()
         self.config = Config()
-        self.drafts: dict[str, Source] = {}  # fixed in memory; these stand in for the files on disk
+        self.disk = Disk(self.root)
+        self.texts: dict[str, bytes] = {}  # unsaved; these stand in for files. Set them before anything is read
+        self.memo: dict[Any, Any] = {}  # for what holds throughout a run
         self._prefix = os.path.join(self.root, "")
         self._as_typed: dict[str, str] = {}
         self._recent: dict[str, Source] = {}
 
     @cached_property
-    def repository(self) -> "Repository":
+    def repository(self) -> "Repository | None":
         from plan_gates.repo.repository import Repository
 
-        return Repository(self.root, self.is_git)
+        return Repository(self.root) if self.is_git else None
+
+    @cached_property
+    def working_tree(self) -> "Snapshot":
+        from plan_gates.repo.snapshot import DiskSnapshot
+
+        return DiskSnapshot(self.disk, self.texts, self.repository)
+
+    @cached_property
+    def snapshot(self) -> "Snapshot":
+        """The files that plans are judged against. Outside git, the disk decides."""
+        from plan_gates.repo.snapshot import GitSnapshot
+
+        if self.repository is None or self.view.working_tree:
+            return self.working_tree
+        commit = self.view.to_ref and self.repository.git.commit_id(self.view.to_ref)
+        return GitSnapshot(self.disk, self.texts, self.repository, commit)
+
+    @cached_property
+    def change(self) -> "Change":
+        from plan_gates.repo.change import Change
+
+        return Change(self.repository, self.snapshot, self.view.from_ref, self.view.to_ref)
+
+    def close(self) -> None:
+        if repository := self.__dict__.get("repository"):
+            repository.close()
 
     def name_of(self, argument: str) -> str:
         """The name of a path that is absolute, or relative to the workspace's folder."""
@@ -60,17 +104,58 @@ class Workspace:
     def path(self, name: str) -> str:
         return os.path.join(self.root, name)
 
+    def _is_pushed(self, name: str) -> bool:
+        return self.view.is_push and not is_outside(name)
+
     def exists(self, name: str) -> bool:
-        return os.path.lexists(self.path(name))
+        if self._is_pushed(name):
+            return self.snapshot.holds(nfc(name))
+        return name in self.texts or os.path.lexists(self.path(name))
+
+    def names_in(self, folder: str) -> list[str]:
+        """Empty if it is no folder."""
+        if self._is_pushed(folder):
+            return self.snapshot.names_in(nfc(folder))
+        unsaved = (name.rpartition("/")[2] for name in self.texts if name.rpartition("/")[0] == folder)
+        return sorted({*(os.listdir(self.path(folder)) if os.path.isdir(self.path(folder)) else ()), *unsaved})
 
     def read(self, name: str) -> Source:
-        """Raises Unreadable."""
-        source = self.drafts.get(name) or self._recent.get(name)
-        if source is None:
-            if len(self._recent) >= _REMEMBERED_FILES:
-                del self._recent[next(iter(self._recent))]
-            source = self._recent[name] = read_source(self.path(name), name)
-        return source
+        """A file to check, as the user has it. Raises Unreadable."""
+        if name not in self._recent:
+            self._recent[name] = self._read(name)
+        return self._recent[name]
+
+    def _read(self, name: str) -> Source:
+        if name in self.texts:
+            return decode_source(self.texts[name], name)
+        if self.is_off_disk(name) or (self._is_pushed(name) and self.snapshot.has_file(nfc(name))):
+            data = self.snapshot.read(nfc(name), MAX_BYTES + 1)
+            if data is None:
+                raise Unreadable(name, "this clone lacks its content", "Check it out: `git sparse-checkout add`.")
+            return decode_source(data, name)
+        return read_source(self.path(name), name)
+
+    def forget_old_files(self) -> None:
+        """Between two jobs, so that memory stays flat and no job sees a file change under it."""
+        while len(self._recent) > _REMEMBERED_FILES:
+            del self._recent[next(iter(self._recent))]
+
+    def read_committed(self, name: str) -> Source:
+        """For a file that a plan led to: never through a link that leaves the repository."""
+        if self.links_out(name):
+            raise Unreadable(name, "it is a link that leaves the repository", "Put the file itself there.")
+        return self.read(name)
+
+    def is_off_disk(self, name: str) -> bool:
+        """Whether a sparse checkout leaves the file out."""
+        if self.is_git and not os.path.lexists(self.path(name)) and not is_outside(name):
+            with suppress(UsageError):  # the file is then reported as absent
+                return bool((entry := self.working_tree.entry(nfc(name))) and entry.is_sparse)
+        return False
+
+    def links_out(self, name: str) -> bool:
+        """Whether a name inside the repository leads, through a link, out of it."""
+        return not is_outside(name) and leaves(self.root, name)
 
     def write(self, name: str, data: bytes, *, was: bytes | None) -> None:
         """`was` is what was read from the file, or None if there was none. Raises UsageError."""
@@ -84,21 +169,6 @@ class Workspace:
             raise ChangedMeanwhile(self.shown(name)) from None
         except OSError as error:
             raise UsageError(f"cannot write {self.shown(name)}: {error.strerror}") from error
-
-    def is_off_disk(self, name: str) -> bool:
-        """Whether git holds a file that the disk lacks, as in a sparse checkout."""
-        return not self.exists(name) and not name.startswith("../") and self.repository.holds(name)
-
-    def links_out(self, name: str) -> bool:
-        """Whether a name inside the repository leads, through a link, out of it."""
-        return not name.startswith("../") and leaves(self.root, name)
-
-    def read_committed(self, name: str) -> Source:
-        """For a file that a plan led to: never through a link that leaves the repository, and from git if need be."""
-        if self.links_out(name):
-            raise Unreadable(name, "it is a link that leaves the repository", "Put the file itself there.")
-        blob = self.repository.read(name, MAX_BYTES) if self.is_off_disk(name) else None
-        return self.read(name) if blob is None else decode_source(blob, name)
 
 
 def _relative(path: str, start: str) -> str:

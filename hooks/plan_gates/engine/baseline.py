@@ -3,19 +3,22 @@
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 from plan_gates.core.errors import UsageError
 from plan_gates.core.findings import UNREADABLE, Finding, fault_of
 from plan_gates.core.schema import schema_errors
 from plan_gates.documents.json_document import settings_in
 from plan_gates.documents.source import Source
+from plan_gates.documents.workspace import Workspace
+from plan_gates.plan.conventions import unarchived
 
 VERSION = 1
 Key = tuple[str, str, str]  # file, kind, fingerprint
 Baseline = Counter[Key]
 
-_SCHEMA = {
+SCHEMA = {
     "type": "object",
     "required": ["version", "files"],
     "properties": {
@@ -43,6 +46,47 @@ def baseline_of(findings: Iterable[Finding]) -> Baseline:
     return Counter(key_of(finding) for finding in findings if finding.kind != UNREADABLE.kind)
 
 
+class Accepted:
+    """Hands out a baseline's entries. Each covers one finding, so a second copy of an old fault is new."""
+
+    def __init__(self, workspace: Workspace, baseline: Baseline, follows_history: bool = False) -> None:
+        self._workspace = workspace
+        self._left = baseline.copy()
+        self._files = {file for file, _, _ in baseline}
+        self._follows_history = follows_history
+
+    def take(self, finding: Finding) -> bool:
+        for name in self._names_of(finding.file):
+            if self._left[key := key_of(finding._replace(file=name))] > 0:
+                self._left[key] -= 1
+                return True
+        return False
+
+    def _names_of(self, file: str) -> Iterator[str]:
+        yield file
+        if former := unarchived(file):
+            yield former
+        if file not in self._files:
+            yield from self._former_names.get(file, ())
+
+    @cached_property
+    def _former_names(self) -> dict[str, list[str]]:
+        workspace = self._workspace
+        gone = [file for file in self._files if not workspace.exists(file)]
+        if not gone or workspace.repository is None:
+            return {}
+        from plan_gates.repo.history import recent_moves
+
+        moves = (recent_moves(workspace.repository.git) if self._follows_history else {}) | workspace.change.moves
+        former: dict[str, list[str]] = {}
+        for old in gone:
+            name, seen = old, set()
+            while name not in seen and (new := moves.get(name)):
+                seen.add(name)
+                former.setdefault(name := new, []).append(old)
+        return former
+
+
 def parse_baseline(source: Source) -> Baseline:
     try:
         document = settings_in(source)
@@ -51,7 +95,7 @@ def parse_baseline(source: Source) -> Baseline:
     version = document.get("version") if isinstance(document, dict) else None
     if isinstance(version, int) and version > VERSION:
         raise UsageError(f"{source.name} has format version {version}, and this release reads {VERSION}. Upgrade.")
-    if schema_errors(document, _SCHEMA):
+    if schema_errors(document, SCHEMA):
         raise UsageError(f"{source.name} is not a baseline. {_START_AGAIN}")
     return Counter(
         (file, kind, fingerprint)

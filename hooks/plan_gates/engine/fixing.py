@@ -20,32 +20,29 @@ class Change(NamedTuple):
     after: Source
 
 
-class Draft(NamedTuple):
+class Fixes(NamedTuple):
     changes: list[Change]
     refused: list[str]  # links that leave the repository
     remaining: Run  # the findings that the changes leave
 
 
-def draft_fixes(first: Run, run_again: Callable[[], Run]) -> Draft:
-    """Fix in memory until nothing more can be fixed. The workspace then reads the fixed text."""
-    workspace, run = first.workspace, first
-    originals: dict[str, Source] = {}
+def draft_fixes(first: Run, run_again: Callable[[dict[str, bytes]], Run]) -> Fixes:
+    """Fix in memory until nothing more can be fixed. `run_again` checks with these texts in place of the files."""
+    run = first
+    changes: dict[str, Change] = {}
     refused: set[str] = set()
     for _ in range(_MAX_PASSES):
-        edits: dict[str, list[Edit]] = {}
-        for finding in run.findings:
-            if finding.edits:
-                edits.setdefault(finding.file, []).extend(finding.edits)
-        refused.update(name for name in edits if workspace.links_out(name))
-        if not edits.keys() - refused:
+        refused.update(filter(first.workspace.links_out, run.fixable))
+        edits: dict[str, list[Edit]] = {name: [] for name in run.fixable.keys() - refused}
+        if not edits:
             break
-        for name in edits.keys() - refused:
-            source = workspace.read(name)
-            originals.setdefault(name, source)
-            workspace.drafts[name] = source.edited(edits[name])
-        run = run_again()
-    changes = (Change(originals[name], workspace.drafts[name]) for name in sorted(originals))
-    return Draft([change for change in changes if change.before.text != change.after.text], sorted(refused), run)
+        for finding in run.findings:
+            edits.get(finding.file, []).extend(finding.edits)
+        for name, source in ((name, run.fixable[name]) for name in edits):
+            changes[name] = Change(changes[name].before if name in changes else source, source.edited(edits[name]))
+        run = run_again({name: change.after.to_bytes() for name, change in changes.items()})
+    real = [change for _, change in sorted(changes.items()) if change.before.text != change.after.text]
+    return Fixes(real, sorted(refused), run)
 
 
 def at_its_target(workspace: Workspace, change: Change) -> Change:

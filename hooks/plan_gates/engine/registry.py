@@ -1,51 +1,71 @@
 """The gates. Each is loaded only when it runs."""
 
+from collections.abc import Iterable, Iterator, Sequence
+from enum import Enum
 from importlib import import_module
-from itertools import chain
 from typing import NamedTuple
 
 from plan_gates.core.findings import ENGINE_RULES, UNREADABLE, Rule
-from plan_gates.core.locations import LEAK_PATTERN, PLAN_PATTERN, SHIELD_PATTERN
-from plan_gates.gates.contract import Check
+from plan_gates.gates.contract import Context, Job
+from plan_gates.plan.conventions import LEAK_PATTERN, PLAN_PATTERN
+from plan_gates.plan.conventions.shield import SHIELD_PATTERN
+
+
+class Reads(Enum):
+    """Which files a gate takes from outside the usual places."""
+
+    ANY_TEXT = "any text"
+    PLANS = "plans"
+    SHIELD = "Shield's files"
 
 
 class Gate(NamedTuple):
     name: str  # the script, and the hook's id
-    module: str  # has `check`; the `rules` module beside it has `RULES`
+    module: str
     pattern: str
+    reads: Reads
 
-    def load(self) -> Check:
-        check: Check = import_module(f"plan_gates.gates.{self.module}").check
-        return check
+    def jobs(self, context: Context, names: Sequence[str]) -> Iterable[Job]:
+        jobs: Iterable[Job] = import_module(f"plan_gates.gates.{self.module}").jobs(context, names)
+        return jobs
 
     def rules(self) -> tuple[Rule, ...]:
-        rules: tuple[Rule, ...] = import_module(f"plan_gates.gates.{self.module.partition('.')[0]}.rules").RULES
+        rules: tuple[Rule, ...] = import_module(f"plan_gates.gates.{self.module}").RULES
         return rules
 
 
-SAFETY = Gate("check-plan-safety", "leaks.gate", LEAK_PATTERN)
-PATHS = Gate("check-plan-paths", "paths.gate", PLAN_PATTERN)
-MOVES = Gate("check-plan-moves", "paths.moves", PLAN_PATTERN)
-SIDECAR = Gate("check-plan-json", "sidecar.gate", SHIELD_PATTERN)
-TRD = Gate("check-plan-trd", "trd.gate", SHIELD_PATTERN)
-LLD = Gate("check-plan-lld", "lld.gate", SHIELD_PATTERN)
+SAFETY = Gate("check-plan-safety", "leaks.gate", LEAK_PATTERN, Reads.ANY_TEXT)
+PATHS = Gate("check-plan-paths", "paths.gate", PLAN_PATTERN, Reads.PLANS)
+MOVES = Gate("check-plan-moves", "paths.moves", PLAN_PATTERN, Reads.PLANS)
+SIDECAR = Gate("check-plan-json", "sidecar.gate", SHIELD_PATTERN, Reads.SHIELD)
+TRD = Gate("check-plan-trd", "trd.gate", SHIELD_PATTERN, Reads.SHIELD)
+LLD = Gate("check-plan-lld", "lld.gate", SHIELD_PATTERN, Reads.SHIELD)
 
 # MOVES judges a commit, not the files that it is given, so a project opts in to it.
 FILE_GATES = (SAFETY, PATHS, SIDECAR, TRD, LLD)
 GATES = (*FILE_GATES, MOVES)
+EVERY_PATTERN = f"{LEAK_PATTERN}|{SHIELD_PATTERN}"
+
+
+def each_rule() -> Iterator[Rule]:
+    """Gates are loaded only as far as this is read."""
+    yield from ENGINE_RULES
+    for gate in FILE_GATES:
+        yield from gate.rules()
 
 
 def all_rules() -> dict[str, Rule]:
-    return {rule.kind: rule for gate in FILE_GATES for rule in gate.rules()} | {
-        rule.kind: rule for rule in ENGINE_RULES
-    }
-
-
-def configurable_kinds() -> list[str]:
-    return [kind for kind in all_rules() if kind != UNREADABLE.kind]
+    rules: dict[str, Rule] = {}
+    for rule in each_rule():
+        if rules.setdefault(rule.kind, rule) is not rule:
+            raise ValueError(f"two rules have the kind {rule.kind}")
+    return rules
 
 
 def find_rule(kind: str) -> Rule | None:
-    """`-` and `_` are alike. Gates are loaded only until it is found."""
-    rules = chain(ENGINE_RULES, (rule for gate in FILE_GATES for rule in gate.rules()))
-    return next((rule for rule in rules if rule.kind.replace("-", "_") == kind.replace("-", "_")), None)
+    """`-` and `_` are alike."""
+    return next((rule for rule in each_rule() if rule.kind.replace("-", "_") == kind.replace("-", "_")), None)
+
+
+def configurable_kinds() -> Iterator[str]:
+    return (rule.kind for rule in each_rule() if rule is not UNREADABLE)

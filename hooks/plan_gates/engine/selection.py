@@ -3,9 +3,9 @@
 import os
 from collections.abc import Sequence
 
-from plan_gates.core.locations import EVERY_PATTERN, PLAN_PATTERN, SHIELD_PATTERN, is_markdown
+from plan_gates.core.locations import is_markdown
 from plan_gates.documents.workspace import Workspace
-from plan_gates.engine.registry import SAFETY, Gate
+from plan_gates.engine.registry import SAFETY, SIDECAR, Gate, Reads
 
 
 def select_files(workspace: Workspace, gates: Sequence[Gate], arguments: Sequence[str]) -> dict[Gate, list[str]]:
@@ -18,24 +18,26 @@ def select_files(workspace: Workspace, gates: Sequence[Gate], arguments: Sequenc
         from plan_gates.engine.discovery import files_below, matching
 
         below = files_below(workspace, folder)
-        selected = {gate: [*files, *matching(workspace, gate.pattern, below)] for gate, files in selected.items()}
+        selected = {gate: [*files, *matching(workspace, gate, below)] for gate, files in selected.items()}
     return {gate: list(dict.fromkeys(files)) for gate, files in selected.items()}
 
 
 def _share_of(workspace: Workspace, gate: Gate, named: list[str]) -> list[str]:
     """When all gates run, a file in a known place goes to the gates of that place. Any other goes by its name."""
-    from plan_gates.engine.discovery import claims
+    from plan_gates.engine.discovery import is_in_place
 
     def is_own(name: str) -> bool:
-        if claims(workspace, gate.pattern, name):
+        if is_in_place(workspace, gate, name):
             return True
-        return not claims(workspace, EVERY_PATTERN, name) and gate.pattern == _pattern_by_name(name)
+        return gate.reads is _kind_by_name(name) and not any(
+            is_in_place(workspace, other, name) for other in (SAFETY, SIDECAR)
+        )
 
-    return named if gate is SAFETY else list(filter(is_own, named))
+    return named if gate.reads is Reads.ANY_TEXT else list(filter(is_own, named))
 
 
-def _pattern_by_name(name: str) -> str | None:
+def _kind_by_name(name: str) -> Reads:
     last = name.rpartition("/")[2].lower()
     if last in ("plan.json", "trd.md", "prd.md") or last.startswith("lld-"):
-        return SHIELD_PATTERN
-    return PLAN_PATTERN if is_markdown(last) else None
+        return Reads.SHIELD
+    return Reads.PLANS if is_markdown(last) else Reads.ANY_TEXT

@@ -58,7 +58,7 @@ def _markdown(source: Source) -> "Markdown | None":
         from plan_gates.documents.markdown import Markdown
 
         with suppress(Unreadable):  # the gates that parse it say so
-            return Markdown(source)
+            return source.parsed(Markdown)
     return None
 
 

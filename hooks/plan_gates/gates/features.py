@@ -1,24 +1,26 @@
 """The walk over features that the three Shield gates share."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from plan_gates.core.errors import Unreadable
-from plan_gates.core.findings import unreadable_finding
 from plan_gates.documents.shield.feature import Affected, Feature
-from plan_gates.documents.workspace import Workspace
-from plan_gates.gates.contract import Outcome
+from plan_gates.gates.contract import Context, Job, Outcome
 
 
-def on_features(
-    workspace: Workspace, names: Sequence[str], *checks: Callable[[Feature], Iterator[Outcome]]
-) -> Iterator[Outcome]:
-    """A file that cannot be read ends one check of one feature; the rest still run."""
-    affected = Affected(workspace, names)
-    yield from (Outcome(error.file, [unreadable_finding(error)]) for error in affected.unreadable)
-    yield from (Outcome(name, skipped="not a file of a Shield feature") for name in affected.strangers)
-    for feature in affected.features:
-        for check in checks:
-            try:
-                yield from check(feature)
-            except Unreadable as error:
-                yield Outcome(error.file, [unreadable_finding(error)])
+def each_feature(
+    context: Context, names: Sequence[str], *checks: Callable[[Feature], Iterator[Outcome]]
+) -> Iterator[Job]:
+    """Each check is a job of its own, so a file that cannot be read ends one check of one feature."""
+    affected = Affected(context.workspace, names)
+    yield from (Job(error.file, partial(_report, error)) for error in affected.unreadable)
+    yield from (Job(name, partial(_pass_over, name)) for name in affected.other_files)
+    yield from (Job(feature.folder, partial(check, feature)) for feature in affected.features for check in checks)
+
+
+def _report(error: Unreadable) -> list[Outcome]:
+    raise error
+
+
+def _pass_over(name: str) -> list[Outcome]:
+    return [Outcome(name, skipped="not a file of a Shield feature")]

@@ -1,1 +1,1 @@
-"""What the commit holds."""
+"""What the commit holds (a Snapshot), and what it does (a Change)."""

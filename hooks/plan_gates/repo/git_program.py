@@ -10,6 +10,11 @@ class GitFailed(UsageError):
     pass
 
 
+class NoGitProgram(GitFailed):
+    def __init__(self, error: OSError) -> None:
+        super().__init__(f"cannot run git: {error.strerror}. Install git, or put it on PATH.")
+
+
 class GitProgram:
     def __init__(self, root: str) -> None:
         self.root = root
@@ -18,14 +23,14 @@ class GitProgram:
         self._env["GIT_OPTIONAL_LOCKS"] = "0"
         if self._env.get("GIT_WORK_TREE"):
             self._env["GIT_WORK_TREE"] = root
-        self._ignore_oracle: subprocess.Popen[bytes] | None = None
+        self._check_ignore: subprocess.Popen[bytes] | None = None
 
-    def run(self, *args: str, stdin: bytes = b"") -> bytes:
+    def run(self, *args: str, stdin: bytes = b"", statuses: tuple[int, ...] = (0,)) -> bytes:
         try:
             done = subprocess.run(["git", *args], cwd=self.root, env=self._env, input=stdin, capture_output=True)
         except OSError as error:
-            raise GitFailed(f"cannot run git: {error.strerror}. Install git, or put it on PATH.") from error
-        if done.returncode:
+            raise NoGitProgram(error) from error
+        if done.returncode not in statuses:
             cause = next(iter(os.fsdecode(done.stderr).strip().splitlines()), f"exit status {done.returncode}")
             raise GitFailed(f"git {args[0]} failed: {cause}")
         return done.stdout
@@ -35,31 +40,36 @@ class GitProgram:
         return os.fsdecode(self.run(*args, stdin=stdin)).split("\0")[:-1]
 
     def has_commit(self) -> bool:
+        return bool(self.run("rev-parse", "--quiet", "--verify", "HEAD", statuses=(0, 1)))
+
+    def commit_id(self, ref: str) -> str:
         try:
-            self.run("rev-parse", "--quiet", "--verify", "HEAD")
-        except GitFailed:
-            return False
-        return True
+            return self.run("rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}").decode().strip()
+        except GitFailed as error:
+            raise GitFailed(f"`{ref}` is no commit of this clone. Check the name, or fetch more history.") from error
 
     def is_ignored(self, path: str) -> bool:
         """Asks one long-lived `git check-ignore`, since a plan can name thousands of paths."""
-        if self._ignore_oracle is None:
-            self._ignore_oracle = subprocess.Popen(
-                ["git", "check-ignore", "--stdin", "-z", "--verbose", "--non-matching"],
-                cwd=self.root,
-                env=self._env,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-                bufsize=0,
-            )
-        oracle = self._ignore_oracle
-        assert oracle.stdin
-        assert oracle.stdout
-        oracle.stdin.write(os.fsencode(f"./{path}\0"))
+        if self._check_ignore is None:
+            try:
+                self._check_ignore = subprocess.Popen(
+                    ["git", "check-ignore", "--stdin", "-z", "--verbose", "--non-matching"],
+                    cwd=self.root,
+                    env=self._env,
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    stderr=subprocess.DEVNULL,
+                    bufsize=0,
+                )
+            except OSError as error:
+                raise NoGitProgram(error) from error
+        process = self._check_ignore
+        assert process.stdin
+        assert process.stdout
+        process.stdin.write(os.fsencode(f"./{path}\0"))
         answer = b""
         while answer.count(b"\0") < 4:
-            chunk = oracle.stdout.read(65536)
+            chunk = process.stdout.read(65536)
             if not chunk:  # git stops at a path that lies beyond a link
                 self.close()
                 return False
@@ -68,8 +78,8 @@ class GitProgram:
         return bool(pattern) and not pattern.startswith(b"!")
 
     def close(self) -> None:
-        if self._ignore_oracle is not None:
-            self._ignore_oracle.communicate()
-            self._ignore_oracle = None
+        if self._check_ignore is not None:
+            self._check_ignore.communicate()
+            self._check_ignore = None
 
     __del__ = close

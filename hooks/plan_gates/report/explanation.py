@@ -11,7 +11,7 @@ def explanation(rule: Rule) -> str:
     if not rule.on_by_default:
         traits.append("Off until `rules:` gives it a severity.")
     if rule.fixable:
-        traits.append("`--fix` mends it where there is one right answer.")
+        traits.append("`--fix` corrects it where there is one right answer.")
     paragraphs = [
         f"### {rule.kind}",
         f"{rule.summary} {rule.reason}",

@@ -1,6 +1,6 @@
 """What a run says about itself, beside its findings."""
 
-from plan_gates.core.findings import Severity
+from plan_gates.api import Report
 from plan_gates.core.text import counted
 from plan_gates.engine.run import Run
 
@@ -17,11 +17,12 @@ def skip_notes(run: Run, verbose: bool) -> list[str]:
     return notes
 
 
-def closing_count(run: Run, fail_on: Severity) -> str:
+def closing_count(report: Report) -> str:
+    run = report.run
     skipped = {name for names in run.skipped.values() for name in names}
-    blocking = len(run.blocking(fail_on))
+    blocking = len(report.blocking)
     return (
         f"{counted(len(run.checked), 'file')} checked, {len(skipped)} skipped; "
         f"{counted(blocking, 'blocking finding')}, {counted(len(run.findings) - blocking, 'warning')}, "
-        f"{run.silenced} silenced, {run.baselined} in the baseline."
+        f"{run.filter.silenced} silenced, {run.filter.baselined} in the baseline."
     )

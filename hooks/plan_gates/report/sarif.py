@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 from plan_gates import __version__
 from plan_gates.core.findings import Finding, Rule, Severity
+from plan_gates.core.locations import is_outside
 from plan_gates.engine.baseline import Key, key_of
 from plan_gates.engine.registry import all_rules
 from plan_gates.engine.run import Run
@@ -64,7 +65,7 @@ def _location(run: Run, finding: Finding) -> dict[str, Any]:
     workspace = run.workspace
     name = workspace.name_of(os.path.realpath(workspace.path(finding.file)))
     return {
-        "artifactLocation": {"uri": quote(os.fsencode(finding.file if name.startswith("../") else name))},
+        "artifactLocation": {"uri": quote(os.fsencode(finding.file if is_outside(name) else name))},
         "region": {
             "startLine": finding.line,
             "startColumn": finding.column,

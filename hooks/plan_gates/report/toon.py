@@ -1,20 +1,22 @@
 """The report as a TOON table."""
 
+from plan_gates.api import Report
 from plan_gates.core.text import printable
-from plan_gates.engine.run import Run
-from plan_gates.report.json_array import FIELDS, records
+from plan_gates.report.json_array import FIELDS
 
 _LEAK_FIELDS = ("file", "line", "kind", "token")
 
 
-def render(run: Run, as_leaks: bool) -> str:
+def render(report: Report, as_leaks: bool) -> str:
     """The leak gate keeps the table of the scanner that it replaces."""
     title, fields = ("leaks", _LEAK_FIELDS) if as_leaks else ("findings", FIELDS)
-    if not run.findings:  # the library would write `[]`, with no header
+    if not report.findings:  # the library would write `[]`, with no header
         return f"{title}[0]{{{','.join(fields)}}}:\n"
     import toon_format
 
-    table = toon_format.encode({title: [{field: _encodable(each[field]) for field in fields} for each in records(run)]})
+    table = toon_format.encode(
+        {title: [{field: _encodable(getattr(each, field)) for field in fields} for each in report.findings]}
+    )
     return "".join(f"{printable(line)}\n" for line in table.split("\n"))
 
 

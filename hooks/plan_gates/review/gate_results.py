@@ -2,13 +2,12 @@
 
 from typing import NamedTuple
 
+from plan_gates import api
 from plan_gates.core.errors import Unreadable
 from plan_gates.core.findings import UNREADABLE, Finding, Severity
 from plan_gates.documents.shield.feature import Feature
 from plan_gates.documents.workspace import Workspace
 from plan_gates.engine.registry import LLD, PATHS, SAFETY, SIDECAR, TRD, all_rules
-from plan_gates.engine.run import run_gates
-from plan_gates.gates.contract import Options
 from plan_gates.review.subject import Subject
 
 _CHECKS = {
@@ -45,11 +44,14 @@ def run_every_gate(workspace: Workspace, subject: Subject) -> list[GateResult]:
         if feature
         else []
     )
-    if subject.is_html:  # lines then count in source-plan.md
-        workspace.drafts[plan] = subject.plan
+    texts = {plan: subject.plan.to_bytes()} if subject.is_html else {}  # lines then count in source-plan.md
     names = list(dict.fromkeys([*(source.name for source in subject.documents), *own]))
     files = {SAFETY: names, PATHS: [] if plan.endswith(".json") else [plan], SIDECAR: own, TRD: own, LLD: own}
-    findings = run_gates(workspace, files, Options(include_finished=True)).findings
+    reports = (
+        api.check(workspace.root, names, texts=texts, gates=[gate.name], include_finished=True)
+        for gate, names in files.items()
+    )
+    findings = sorted({finding for report in reports for finding in report.run.findings})
     gate_of = {kind: rule.shield_gate for kind, rule in all_rules().items()} | {UNREADABLE.kind: "reading"}
     gate_of |= {rule.kind: "leaks" for rule in SAFETY.rules()} | {rule.kind: "paths" for rule in PATHS.rules()}
     not_run = _not_run(feature) if feature else {}

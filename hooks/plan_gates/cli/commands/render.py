@@ -23,6 +23,6 @@ def run(argv: list[str]) -> int:
         raise error.as_usage_error(source) from error
     for fault in shape_faults(sidecar):
         if fault.path[:1] in ((), ("milestones",)):
-            raise UsageError(f"{name}:{sidecar.line(fault.path)}: {fault.message}")
+            raise UsageError(f"{name}:{sidecar.line(fault.path)}: {fault.message or fault.identity}")
     emit_lines(block([milestone for _, milestone in sidecar.milestones]).split("\n"))
     return PASSED

@@ -1,6 +1,5 @@
 """Maps any file to the feature folders that it affects."""
 
-import os
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
@@ -10,7 +9,7 @@ from plan_gates.core.errors import Unreadable
 from plan_gates.core.locations import SHIELD_FOLDER
 from plan_gates.documents.json_document import InvalidJson
 from plan_gates.documents.shield.project import SHIELD_FILE, ShieldProject, shield_project
-from plan_gates.documents.shield.sidecar import Sidecar, parse_sidecar
+from plan_gates.documents.shield.sidecar import Sidecar
 from plan_gates.documents.shield.soundness import faults_of
 from plan_gates.documents.workspace import Workspace
 
@@ -23,7 +22,7 @@ class Feature:
     def __init__(self, workspace: Workspace, folder: str) -> None:
         self.workspace = workspace
         self.folder = folder
-        names = {_folded(name): posixpath.join(folder, name) for name in _entries(workspace, folder)}
+        names = {_folded(name): posixpath.join(folder, name) for name in workspace.names_in(folder)}
         self.plan_json = names.get("plan.json")
         self.trd = names.get("trd.md")
         self.prd = names.get("prd.md")
@@ -44,7 +43,7 @@ class Feature:
     def sidecar(self) -> Sidecar | None:
         """None if it is absent or not JSON. Raises Unreadable."""
         try:
-            return parse_sidecar(self.workspace.read(self.plan_json)) if self.plan_json else None
+            return self.workspace.read(self.plan_json).parsed(Sidecar) if self.plan_json else None
         except InvalidJson:
             return None
 
@@ -57,11 +56,6 @@ def _folded(name: str) -> str:
     return name[:-3] + ".md" if name.lower().endswith(".md") else name
 
 
-def _entries(workspace: Workspace, folder: str) -> list[str]:
-    path = workspace.path(folder)
-    return sorted(os.listdir(path)) if os.path.isdir(path) else []
-
-
 def project_of(workspace: Workspace, folder: str) -> ShieldProject:
     """With no .shield.json, the project is whatever holds the docs/ folder."""
     usual = re.match(r"(?:(.*)/)?docs/(?:shield|lld)(?:/|$)", folder)
@@ -70,8 +64,8 @@ def project_of(workspace: Workspace, folder: str) -> ShieldProject:
 
 
 def features_of(workspace: Workspace, project: ShieldProject) -> Iterator[Feature]:
-    folders = (posixpath.join(project.output_dir, name) for name in _entries(workspace, project.output_dir))
-    return (Feature(workspace, folder) for folder in folders if os.path.isdir(workspace.path(folder)))
+    folders = (posixpath.join(project.output_dir, name) for name in workspace.names_in(project.output_dir))
+    return (Feature(workspace, folder) for folder in folders if workspace.names_in(folder))
 
 
 class Affected:
@@ -80,7 +74,7 @@ class Affected:
     def __init__(self, workspace: Workspace, names: Sequence[str]) -> None:
         self._workspace = workspace
         self._features: dict[tuple[str, str], Feature] = {}
-        self.strangers: list[str] = []  # files of no feature
+        self.other_files: list[str] = []  # files of no feature
         self.unreadable: list[Unreadable] = []
         designs: dict[str, set[str]] = {}
         for name in names:
@@ -124,7 +118,7 @@ class Affected:
         elif any(self._workspace.exists(posixpath.join(folder, mark)) for mark in ("plan.json", "trd.md")):
             self._touch(folder)
         else:
-            self.strangers.append(name)
+            self.other_files.append(name)
 
     def _add_users(self, project: ShieldProject, components: set[str]) -> None:
         for feature in features_of(self._workspace, project):

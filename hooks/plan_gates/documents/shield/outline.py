@@ -53,13 +53,16 @@ class Outline:
     """Raises Unreadable."""
 
     def __init__(self, source: Source) -> None:
-        document = Markdown(source)
+        document = source.parsed(Markdown)
         self.source = source
         self.text = source.text
         self.fences = [block for block in document.blocks if block.fence]
         hidden = [*(block.fence for block in self.fences), *document.comments, document.front_matter]
         self._hidden = sorted(span for span in hidden if span)
-        self.headings = [_heading(line) for line in self.find(r"(?m)^(#{1,6})[^\S\n]++(.*)")]
+        starts = (self.text.rfind("\n", 0, block.start) + 1 for block in document.headings)
+        # Shield takes only the headings that open their line with `#`.
+        lines = (re.compile(r"(#{1,6})[^\S\n]++(.*)").match(self.text, start) for start in starts)
+        self.headings = [_heading(line) for line in lines if line]
 
     def find(self, pattern: str, start: int = 0, end: int | None = None) -> Iterator[re.Match[str]]:
         """The matches that start outside code fences and comments."""

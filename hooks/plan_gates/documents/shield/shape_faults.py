@@ -28,9 +28,10 @@ class Fault(NamedTuple):
     kind: str
     path: Path
     token: str
-    message: str
+    identity: str  # a sentence that users' baselines hash, so its wording is frozen
     fix: str
     offset: int | None = None  # where the path does not lead to the place
+    message: str | None = None  # to show in place of that sentence
 
 
 def shape_faults(sidecar: Sidecar) -> list[Fault]:

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 from typing import Any
 
 from plan_gates.data import data_text
@@ -78,6 +78,3 @@ class Sidecar(JsonDocument):
     def _types(self) -> dict[str, str]:
         typed = (entry for _, entry in reversed(self.components) if entry.get("type") in ("backend", "infra"))
         return {str(entry.get("name")): entry["type"] for entry in typed}
-
-
-parse_sidecar = lru_cache(maxsize=8)(Sidecar)  # each of the three gates asks for the same one

@@ -2,20 +2,24 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 
 from plan_gates.documents.json_document import Path, dotted
 from plan_gates.documents.shield.milestones import BOX_ART, first_cycle
 from plan_gates.documents.shield.shape_faults import Fault, shape_faults
 from plan_gates.documents.shield.sidecar import Sidecar
+from plan_gates.documents.source import Source
 
 FAILS_0A = "plan.json fails gate 0a (check-plan-json tells why)"
 _LISTED = 20
 
 
-@lru_cache(maxsize=8)
 def faults_of(sidecar: Sidecar) -> list[Fault]:
+    return sidecar.source.parsed(_faults_in)
+
+
+def _faults_in(source: Source) -> list[Fault]:
     """One cause gives one fault: a value that breaks the schema is not judged again."""
+    sidecar = source.parsed(Sidecar)
     shape = {fault.path: fault for fault in shape_faults(sidecar)}
     diagrams = list(_diagram_faults(sidecar))
     for fault in diagrams:

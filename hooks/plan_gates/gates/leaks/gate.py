@@ -1,14 +1,15 @@
 """check-plan-safety"""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING
 
 from plan_gates.core.errors import Unreadable
-from plan_gates.core.findings import Finding, unreadable_finding
+from plan_gates.core.findings import Finding
 from plan_gates.documents.source import Source
 from plan_gates.documents.workspace import Workspace
-from plan_gates.gates.contract import Options, Outcome
+from plan_gates.gates.contract import Context, Outcome, each_file
 from plan_gates.gates.leaks.rules import ENV_HOME, ENV_USER, HOME_ABS_PATH, HOME_PLAN_LINK
 from plan_gates.gates.leaks.scan import Leak, scan
 
@@ -25,25 +26,20 @@ _COMPLAINTS = {
 }
 _NEXT_STEP = "Bring the content into the repository and name it by a relative path."
 _SHARED_ACCOUNT = " If the account is a container's, list it under `safety.allowed_accounts`."
+RULES = (HOME_ABS_PATH, ENV_HOME, ENV_USER, HOME_PLAN_LINK)
 
 
-def check(workspace: Workspace, names: Sequence[str], options: Options) -> Iterator[Outcome]:
-    config = workspace.config
-    plan_links = config.severities.get(HOME_PLAN_LINK.kind) is not None
-    for name in names:
-        try:
-            source = workspace.read(name)
-        except Unreadable as error:
-            yield Outcome(name, [unreadable_finding(error)])
-            continue
-        leaks = (
-            leak for leak in scan(source.text, plan_links) if leak.account.casefold() not in config.allowed_accounts
-        )
-        findings = _findings(workspace, source, list(islice(leaks, _MAX_LEAKS)))
-        if next(leaks, None):
-            cause = f"the scan stopped after {_MAX_LEAKS:,} leaks"
-            findings.append(unreadable_finding(Unreadable(name, cause, "Mend these, and check it again.")))
-        yield Outcome(name, findings)
+def check_file(context: Context, name: str) -> Iterator[Outcome]:
+    workspace = context.workspace
+    source, config = workspace.read(name), workspace.config
+    found = scan(source.text, plan_links=config.severities.get(HOME_PLAN_LINK.kind) is not None)
+    leaks = (leak for leak in found if leak.account.casefold() not in config.allowed_accounts)
+    yield Outcome(name, _findings(workspace, source, list(islice(leaks, _MAX_LEAKS))))
+    if next(leaks, None):
+        raise Unreadable(name, f"the scan stopped after {_MAX_LEAKS:,} leaks", "Fix these, and check it again.")
+
+
+jobs = partial(each_file, check_file)
 
 
 def _findings(workspace: Workspace, source: Source, leaks: list[Leak]) -> list[Finding]:
@@ -64,7 +60,8 @@ def _finding(source: Source, leak: Leak, rewrite: "Rewrite | None") -> Finding:
     else:
         guess = f"If it means `{rewrite.edit.text}` in this repository, write that. " if rewrite else ""
         fix, edits = guess + _NEXT_STEP + (_SHARED_ACCOUNT if leak.account else ""), []
-    return source.finding(leak.rule, leak.start, token, message, fix, edits, _wording(source, leak))
+    finding = source.finding(leak.rule, leak.start, token, message, fix, edits, _wording(source, leak))
+    return finding._replace(suggestion=(rewrite.edit,)) if rewrite and not edits else finding
 
 
 def _wording(source: Source, leak: Leak) -> str:

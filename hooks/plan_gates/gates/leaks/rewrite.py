@@ -13,12 +13,11 @@ from urllib.parse import quote, unquote
 
 from plan_gates.core.errors import Unreadable, UsageError
 from plan_gates.core.findings import Edit
-from plan_gates.core.locations import is_markdown
+from plan_gates.core.locations import is_markdown, nfc
 from plan_gates.documents.markdown import Markdown
 from plan_gates.documents.source import Source
 from plan_gates.documents.workspace import Workspace
 from plan_gates.gates.leaks.scan import Leak
-from plan_gates.repo.disk import nfc
 
 _URL_LEAD = r"(?:file://(?:localhost)?|(?:vscode|cursor)://file)/?$"
 _LINK_LEAD = r"(?:\]\(<?|^ {0,3}\[[^\]\n]+\]: *<?)$"
@@ -97,19 +96,20 @@ class Rewriter:
             return None
 
     def _at_the_name(self, parts: list[str]) -> _Split | None:
-        names = self._workspace.repository.names
+        repository = self._workspace.repository
+        names = (os.path.basename(self._workspace.root), repository and repository.origin_name)
         cuts = [
             number + 1 for number, part in enumerate(parts) if part in names and not re.fullmatch(_COMMON_NAMES, part)
         ]
         if len(cuts) > 1:  # shop/shop/ is a package in the checkout, or a checkout in a folder of its name
-            cuts = [cut for cut in cuts if self._workspace.repository.holds("/".join(parts[cut:]))]
+            cuts = [cut for cut in cuts if self._workspace.snapshot.holds("/".join(parts[cut:]))]
         if len(cuts) != 1:
             return None
         return _Split(tuple(parts[: cuts[0]]), "/".join(parts[cuts[0] :]) or ".", is_named=True)
 
     def _at_a_tracked_tail(self, parts: list[str]) -> _Split | None:
         for cut in range(1, len(parts) - 1):
-            if self._workspace.repository.store.has_file(tail := "/".join(parts[cut:])):
+            if self._workspace.snapshot.has_file(tail := "/".join(parts[cut:])):
                 return _Split(tuple(parts[:cut]), tail)
         return None
 
@@ -123,7 +123,7 @@ class Rewriter:
         if any(other != split.prefix and other[-1:] == split.prefix[-1:] for other in self._prefixes):
             return False  # two checkouts, which the plan may be comparing
         # $HOME/shop is as likely the folder in which the product keeps its data.
-        is_tracked = before.endswith("cd ") if split.path == "." else self._workspace.repository.holds(split.path)
+        is_tracked = before.endswith("cd ") if split.path == "." else self._workspace.snapshot.holds(split.path)
         return bool(leak.account) or is_tracked
 
     def _means_the_same(self, leak: Leak, split: _Split, before: str) -> bool:
@@ -152,7 +152,7 @@ class Rewriter:
     @cached_property
     def _document(self) -> Markdown | None:
         try:
-            return Markdown(self._source) if is_markdown(self._source.name) else None
+            return self._source.parsed(Markdown) if is_markdown(self._source.name) else None
         except Unreadable:
             return None
 

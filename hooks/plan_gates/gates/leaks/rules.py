@@ -40,5 +40,3 @@ HOME_PLAN_LINK = Rule(
     ),
     on_by_default=False,
 )
-
-RULES = (HOME_ABS_PATH, ENV_HOME, ENV_USER, HOME_PLAN_LINK)

@@ -8,15 +8,17 @@ from plan_gates.core.findings import unreadable_finding
 from plan_gates.documents.shield.feature import Feature
 from plan_gates.documents.shield.outline import Outline
 from plan_gates.documents.shield.soundness import FAILS_0A
-from plan_gates.documents.workspace import Workspace
-from plan_gates.gates.contract import Options, Outcome
-from plan_gates.gates.features import on_features
+from plan_gates.gates.contract import Context, Job, Outcome
+from plan_gates.gates.features import each_feature
+from plan_gates.gates.lld import rules
 from plan_gates.gates.lld.draft import check_draft, likeliest_type
 from plan_gates.gates.lld.links import check_links
 
+RULES = rules.RULES
 
-def check(workspace: Workspace, names: Sequence[str], options: Options) -> Iterator[Outcome]:
-    return on_features(workspace, names, _gate_0h, _gate_0i)
+
+def jobs(context: Context, names: Sequence[str]) -> Iterator[Job]:
+    return each_feature(context, names, _gate_0h, _gate_0i)
 
 
 def _gate_0h(feature: Feature) -> Iterator[Outcome]:

@@ -1,1 +1,1 @@
-"""The path gate: collect, read the intent, resolve, judge."""
+"""The path gate: collect, read the action, resolve, judge."""

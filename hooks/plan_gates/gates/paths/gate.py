@@ -1,57 +1,47 @@
 """check-plan-paths"""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 from plan_gates.core.errors import Unreadable
-from plan_gates.core.findings import Finding, unreadable_finding
-from plan_gates.documents.workspace import Workspace
-from plan_gates.gates.contract import Options, Outcome
-from plan_gates.gates.paths.absence import Verdict
-from plan_gates.gates.paths.finished import SKIPPED, why_finished
-from plan_gates.gates.paths.judge import Judge, Probes, references
-from plan_gates.gates.paths.plan import Plan
+from plan_gates.core.findings import Finding
+from plan_gates.gates.contract import Context, Outcome, each_file
+from plan_gates.gates.paths.lookup import CheckedPath, checked_paths
+from plan_gates.gates.paths.rules.absent import missing, undeclared
+from plan_gates.gates.paths.rules.deprecated import deprecated
+from plan_gates.gates.paths.rules.not_delivered import not_delivered
+from plan_gates.gates.paths.rules.not_restorable import not_restorable
+from plan_gates.gates.paths.rules.stale import stale
+from plan_gates.gates.paths.rules.uncommitted import removed, untracked
+from plan_gates.gates.paths.rules.unjustified import unjustified
 from plan_gates.gates.paths.summary import trace, validation_block
 
-# Among this many, some path nearly always needs a search by its tail.
-_MANY_PLANS = 10
+_CHECKS = (missing, undeclared, unjustified, deprecated, untracked, removed, not_delivered, stale, not_restorable)
+RULES = tuple(check.rule for check in _CHECKS)
 _MAX_MISSING = 10_000
 
 
-def check(workspace: Workspace, names: Sequence[str], options: Options) -> Iterator[Outcome]:
-    return on_open_plans(workspace, names, options, lambda plan, probes: _check_plan(plan, probes, options))
-
-
-def on_open_plans(
-    workspace: Workspace, names: Sequence[str], options: Options, check_plan: Callable[[Plan, Probes], Outcome]
-) -> Iterator[Outcome]:
-    workspace.repository.expects_listing = len(names) >= _MANY_PLANS
-    probes = Probes(workspace)
-    for name in names:
-        try:
-            plan = Plan(workspace.read(name), probes.wording)
-            reason = None if options.include_finished else why_finished(plan, probes.repository, probes.siblings)
-            if reason is None:
-                yield check_plan(plan, probes)
-            else:
-                yield Outcome(name, skipped=f"finished: {reason}" if options.verbose else SKIPPED)
-        except Unreadable as error:
-            yield Outcome(name, [unreadable_finding(error)])
-
-
-def _check_plan(plan: Plan, probes: Probes, options: Options) -> Outcome:
-    judge = Judge(plan, probes, strict=options.strict or probes.config.strict)
-    judgements, findings, missing = [], [], 0
-    for reference in references(plan, judge.resolver, probes):
-        judgement = judge.judge(reference)
-        missing += judgement.ruling.verdict in (Verdict.MISSING, Verdict.UNDECLARED)
-        if missing > _MAX_MISSING:
-            cause = f"the check stopped after {_MAX_MISSING:,} missing paths"
-            findings.append(unreadable_finding(Unreadable(plan.source.name, cause, "Mend these, and check it again.")))
+def check_plan(context: Context, name: str) -> Iterator[Outcome]:
+    plan, facts = context.plan(name), context.facts
+    if reason := context.why_skipped(plan):
+        yield Outcome(name, skipped=reason)
+        return
+    paths: list[CheckedPath] = []
+    faults = 0
+    for path in checked_paths(plan, facts, strict=context.options.strict or facts.config.strict):
+        if (faults := faults + path.answer.is_fault) > _MAX_MISSING:
             break
-        judgements.append(judgement)
-        findings += judgement.findings
+        paths.append(path)
 
-    def summary(standing: Sequence[Finding]) -> list[str]:
-        return [*(trace(plan, judgements) if options.verbose else ()), *validation_block(judgements, standing)]
+    def summary(remaining: Sequence[Finding]) -> list[str]:
+        return [*(trace(paths) if context.options.verbose else ()), *validation_block(paths, remaining, facts)]
 
-    return Outcome(plan.source.name, findings, summary=summary)
+    findings = [finding for path in paths for check in _CHECKS for finding in check.findings(path, facts)]
+    yield Outcome(name, findings, summary=summary)
+    if faults > _MAX_MISSING:
+        raise Unreadable(
+            name, f"the check stopped after {_MAX_MISSING:,} missing paths", "Fix these, and check it again."
+        )
+
+
+jobs = partial(each_file, check_plan)

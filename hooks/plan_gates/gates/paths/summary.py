@@ -5,37 +5,38 @@ from collections.abc import Iterator, Sequence
 
 from plan_gates.core.findings import Finding
 from plan_gates.core.text import counted
-from plan_gates.gates.paths import rules
-from plan_gates.gates.paths.absence import Verdict
-from plan_gates.gates.paths.judge import Judgement
-from plan_gates.gates.paths.plan import Plan
+from plan_gates.facts.facts import Facts
+from plan_gates.gates.paths.absence import Status
+from plan_gates.gates.paths.lookup import CheckedPath
+from plan_gates.gates.paths.rules.absent import PATH_MISSING, PATH_UNDECLARED
+from plan_gates.gates.paths.rules.deprecated import PATH_DEPRECATED, deprecation_of
 
-_COUNTED = {Verdict.NEW: "new", Verdict.EXCUSED: "excused", Verdict.NOT_CHECKABLE: "unchecked"}
+_COUNTED = {Status.NEW: "new", Status.EXCUSED: "excused", Status.NOT_CHECKABLE: "unchecked"}
 
 
-def validation_block(judgements: Sequence[Judgement], standing: Sequence[Finding]) -> list[str]:
-    tally = Counter(judgement.ruling.verdict for judgement in judgements)
-    missing = [each.token for each in standing if each.kind in (rules.PATH_MISSING.kind, rules.PATH_UNDECLARED.kind)]
-    retired = [
-        each.message.removeprefix("DEPRECATED: ").rpartition(" (per ")[0].replace(" → use ", " → ", 1)
-        for each in standing
-        if each.kind == rules.PATH_DEPRECATED.kind
+def validation_block(paths: Sequence[CheckedPath], remaining: Sequence[Finding], facts: Facts) -> list[str]:
+    tally = Counter(path.answer.status for path in paths)
+    missing = [each.token for each in remaining if each.kind in (PATH_MISSING.kind, PATH_UNDECLARED.kind)]
+    reported = {each.token for each in remaining if each.kind == PATH_DEPRECATED.kind}
+    deprecated = [
+        f"{written} → {notice.replacement or 'no replacement is named'}"
+        for path in paths
+        if (written := path.claims[0].shape.written) in reported and (notice := deprecation_of(path, facts))
     ]
     rows = {
-        "checked": counted(len(judgements) - tally[Verdict.NOT_A_PATH], "path reference"),
-        "present": str(tally[Verdict.PRESENT]),
-        **{label: str(tally[verdict]) for verdict, label in _COUNTED.items() if tally[verdict]},
+        "checked": counted(len(paths) - tally[Status.NOT_A_PATH], "path reference"),
+        "present": str(tally[Status.PRESENT]),
+        **{label: str(tally[status]) for status, label in _COUNTED.items() if tally[status]},
         "MISSING": ", ".join(missing) or "none",
-        "DEPRECATED": ", ".join(retired) or "none",
+        "DEPRECATED": ", ".join(deprecated) or "none",
     }
     return ["PATH VALIDATION", *(f"  {f'{label}:':<12}{value}" for label, value in rows.items())]
 
 
-def trace(plan: Plan, judgements: Sequence[Judgement]) -> Iterator[str]:
+def trace(paths: Sequence[CheckedPath]) -> Iterator[str]:
     """For each token: where it stood, how the wording was read, and what decided."""
-    for mention, ruling, _ in judgements:
-        line, column = plan.source.position(mention.start)
-        reading = plan.intents.read(mention)
-        cue = f' ("{reading.cue}")' if reading.cue else ""
-        how = f"in {mention.origin.value}, {reading.intent.value}{cue}"
-        yield f"  {line}:{column} {mention.shape.written}: {how} => {ruling.verdict.value}: {ruling.why}"
+    for path in paths:
+        claim, cue = path.reported, path.plan.cue_of(path.reported)
+        line, column = path.plan.source.position(claim.start)
+        how = f"in {claim.origin.value}, {cue.action.value}" + (f' ("{cue.words}")' if cue.words else "")
+        yield f"  {line}:{column} {claim.shape.written}: {how} => {path.answer.status.value}: {path.answer.why}"

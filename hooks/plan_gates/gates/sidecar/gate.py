@@ -5,19 +5,19 @@ from collections.abc import Iterator, Sequence
 from plan_gates.core.findings import Finding, Severity
 from plan_gates.documents.json_document import InvalidJson, dotted
 from plan_gates.documents.shield.feature import Feature
-from plan_gates.documents.shield.sidecar import NEWEST_VERSION, Sidecar, parse_sidecar
+from plan_gates.documents.shield.sidecar import NEWEST_VERSION, Sidecar
 from plan_gates.documents.shield.soundness import FAILS_0A, faults_of
 from plan_gates.documents.source import Source
-from plan_gates.documents.workspace import Workspace
-from plan_gates.gates.contract import Options, Outcome
-from plan_gates.gates.features import on_features
+from plan_gates.gates.contract import Context, Job, Options, Outcome
+from plan_gates.gates.features import each_feature
 from plan_gates.gates.sidecar import designs, rules
 
 _RULES = {rule.kind: rule for rule in rules.RULES}
+RULES = rules.RULES
 
 
-def check(workspace: Workspace, names: Sequence[str], options: Options) -> Iterator[Outcome]:
-    return on_features(workspace, names, lambda feature: _gate_0a(feature, options), _gates_0f_0g)
+def jobs(context: Context, names: Sequence[str]) -> Iterator[Job]:
+    return each_feature(context, names, lambda feature: _gate_0a(feature, context.options), _gates_0f_0g)
 
 
 def _gate_0a(feature: Feature, options: Options) -> Iterator[Outcome]:
@@ -25,14 +25,15 @@ def _gate_0a(feature: Feature, options: Options) -> Iterator[Outcome]:
         return
     source = feature.workspace.read(feature.plan_json)
     try:
-        sidecar = parse_sidecar(source)
+        sidecar = source.parsed(Sidecar)
     except InvalidJson as error:
         yield Outcome(source.name, [_invalid_json(source, error)])
         return
     findings = [*_newer_version(sidecar), *_orphans(sidecar), *designs.invalid_types(sidecar)]
-    for kind, path, token, message, fix, offset in faults_of(sidecar):
-        offset = sidecar.node(path).start if offset is None else offset
-        findings.append(source.finding(_RULES[kind], offset, token, message, fix, identity=message))
+    for fault in faults_of(sidecar):
+        offset = sidecar.node(fault.path).start if fault.offset is None else fault.offset
+        message = fault.message or fault.identity
+        findings.append(source.finding(_RULES[fault.kind], offset, fault.token, message, fault.fix, (), fault.identity))
     if feature.trd:
         severity = Severity.CRITICAL if options.strict_design_refs else rules.MISSING_DESIGN_REFS.severity
         findings += (finding._replace(severity=severity) for finding in _without_refs(sidecar))

@@ -1,22 +1,23 @@
 """check-plan-trd"""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 
 from plan_gates.documents.shield.feature import Feature
 from plan_gates.documents.shield.outline import Outline
 from plan_gates.documents.shield.soundness import FAILS_0A
-from plan_gates.documents.workspace import Workspace
-from plan_gates.gates.contract import Options, Outcome
-from plan_gates.gates.features import on_features
+from plan_gates.gates.contract import Context, Job, Outcome
+from plan_gates.gates.features import each_feature
+from plan_gates.gates.trd import rules
 from plan_gates.gates.trd.agreement import check_anchors, check_block
 from plan_gates.gates.trd.structure import Trd, check_structure
 from plan_gates.gates.trd.substance import check_code, check_duplication
 
-_parse_trd = lru_cache(maxsize=1)(Trd)
+RULES = rules.RULES
 
 
-def check(workspace: Workspace, names: Sequence[str], options: Options) -> Iterator[Outcome]:
+def jobs(context: Context, names: Sequence[str]) -> Iterator[Job]:
+    workspace, options = context.workspace, context.options
+
     def alone(feature: Feature) -> Iterator[Outcome]:
         if trd := _trd_of(feature):
             yield Outcome(trd.source.name, [*check_structure(trd), *check_code(trd)])
@@ -37,8 +38,8 @@ def check(workspace: Workspace, names: Sequence[str], options: Options) -> Itera
         if prd and (trd := _trd_of(feature)):
             yield Outcome(trd.source.name, list(check_duplication(trd, Outline(workspace.read(prd)))))
 
-    return on_features(workspace, names, alone, against_plan_json, against_prd)
+    return each_feature(context, names, alone, against_plan_json, against_prd)
 
 
 def _trd_of(feature: Feature) -> Trd | None:
-    return _parse_trd(feature.workspace.read(feature.trd)) if feature.trd and feature.is_touched else None
+    return feature.workspace.read(feature.trd).parsed(Trd) if feature.trd and feature.is_touched else None

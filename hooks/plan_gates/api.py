@@ -1,0 +1,128 @@
+"""The one entry to the gates: for the commands, the review, editors and other programs. See docs/api.md."""
+
+import os
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from typing import NamedTuple
+
+from plan_gates.core import findings as core
+from plan_gates.core.errors import Unreadable, UsageError
+from plan_gates.core.findings import SEVERITIES, Edit
+from plan_gates.documents.workspace import View, Workspace
+from plan_gates.engine.registry import FILE_GATES, GATES, MOVES, Gate
+from plan_gates.engine.run import Progress, Run, run_gates
+from plan_gates.engine.selection import select_files
+from plan_gates.engine.settings import open_workspace
+from plan_gates.gates.contract import Context, Options
+
+__all__ = ["Edit", "Finding", "Report", "UsageError", "check"]
+
+StrPath = str | os.PathLike[str]
+
+
+class Finding(NamedTuple):
+    """The first eight fields are those of `--format json`."""
+
+    file: str
+    line: int
+    column: int
+    kind: str
+    token: str
+    severity: str
+    message: str
+    fix: str | None
+    width: int  # how many characters to mark, from the column on
+    edits: tuple[Edit, ...]  # what --fix would do
+    suggestion: tuple[Edit, ...]  # a likely correction, for a person to accept
+
+
+class Report:
+    def __init__(self, run: Run, fail_on: core.Severity) -> None:
+        # These two are for this package's own commands and formats, and may change.
+        self.run = run
+        self.fail_on = fail_on
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        """Sorted by file and position."""
+        shown = {name: self.run.workspace.shown(name) for name in {each.file for each in self.run.findings}}
+        return sorted((_public(each, shown[each.file]) for each in self.run.findings), key=lambda each: each.file)
+
+    @property
+    def blocking(self) -> list[Finding]:
+        return [finding for finding in self.findings if SEVERITIES[finding.severity] >= self.fail_on]
+
+    @property
+    def checked(self) -> list[str]:
+        return sorted(map(self.run.workspace.shown, self.run.checked))
+
+    @property
+    def skipped(self) -> dict[str, str]:
+        """Each file that a gate left alone, and why."""
+        return {self.run.workspace.shown(name): why for why, names in self.run.skipped.items() for name in names}
+
+
+def check(
+    root: StrPath,
+    names: Iterable[StrPath] | None = None,
+    *,
+    texts: Mapping[str, str | bytes] | None = None,
+    gates: Iterable[str] | None = None,
+    working_tree: bool = False,
+    from_ref: str | None = None,
+    to_ref: str | None = None,
+    pushed: bool = False,
+    baseline: bool = True,
+    fail_on: str = "medium",
+    strict: bool = False,
+    include_finished: bool = False,
+    strict_design_refs: bool = False,
+    sidecar: str | None = None,
+    prd: str | None = None,
+    verbose: bool = False,
+    progress: Progress | None = None,
+) -> Report:
+    """Check the named files and folders or, with no names, every plan of the project. Raises UsageError.
+
+    Names are absolute or relative to `root`, which may be any folder of the project. `texts` stand in for files.
+    It prints nothing, writes nothing, and keeps nothing from one call to the next.
+    """
+    if fail_on not in SEVERITIES:
+        raise UsageError(f"`fail_on` must be one of {', '.join(SEVERITIES)}.")
+    chosen = FILE_GATES if gates is None else [_gate_named(name) for name in gates]
+    arguments = [os.fspath(name) for name in ([names] if isinstance(names, str | os.PathLike) else names or ())]
+    unsaved = {
+        name: text.encode(errors="surrogatepass") if isinstance(text, str) else text
+        for name, text in (texts or {}).items()
+    }
+    view = View(working_tree, from_ref, to_ref or (from_ref and "HEAD"), pushed)
+    options = Options(verbose, strict, include_finished, strict_design_refs, sidecar, prd)
+    try:
+        workspace = open_workspace(os.fspath(root), arguments, view, unsaved)
+        try:
+            busy = [gate for gate in chosen if _has_work(workspace, gate)] if arguments or names is None else []
+            files = select_files(workspace, busy, arguments) if busy else {}
+            return Report(run_gates(Context(workspace, options), files, baseline, progress), SEVERITIES[fail_on])
+        finally:
+            workspace.close()
+    except Unreadable as error:  # settings: there is nothing to go on with
+        raise UsageError(f"{error.file}:{error.line}:{error.column}: {error.cause}. {error.fix}") from error
+
+
+def _gate_named(name: str) -> Gate:
+    for gate in GATES:
+        if gate.name == name:
+            return gate
+    raise UsageError(f"there is no gate `{name}`. Use {', '.join(gate.name for gate in GATES)}.")
+
+
+def _has_work(workspace: Workspace, gate: Gate) -> bool:
+    """Most commits move nothing, and then no plan need be searched for."""
+    if gate is MOVES and not workspace.is_git:
+        raise UsageError("this is not a git repository, so there is no commit to judge.")
+    return gate is not MOVES or bool(workspace.change.moves)
+
+
+def _public(finding: core.Finding, file: str) -> Finding:
+    fields = {name: getattr(finding, name) for name in Finding._fields}
+    return Finding(**fields)._replace(file=file, severity=finding.severity.label)

@@ -1,0 +1,65 @@
+"""Applies the configured severities, the ignore comments and the baseline to what the gates find."""
+
+from collections.abc import Mapping, Sequence
+
+from plan_gates.core.config import BASELINE_FILE
+from plan_gates.core.errors import Unreadable
+from plan_gates.core.findings import UNREADABLE, Finding, Severity
+from plan_gates.documents.workspace import Workspace
+from plan_gates.engine.registry import Gate
+from plan_gates.engine.silencing import Silencer
+
+
+class Filter:
+    def __init__(self, workspace: Workspace, use_baseline: bool) -> None:
+        self.silenced = 0
+        self.baselined = 0
+        self._workspace = workspace
+        self._unreadable: set[str] = set()
+        self._accepted = None
+        if use_baseline and workspace.exists(BASELINE_FILE):
+            from plan_gates.engine.baseline import Accepted, parse_baseline
+
+            self._accepted = Accepted(workspace, parse_baseline(workspace.read(BASELINE_FILE)))
+
+    def apply(self, gate: Gate, findings: Sequence[Finding]) -> list[Finding]:
+        """The findings that remain, each with its final severity."""
+        if not findings:
+            return []
+        severities = {
+            rule.kind: None for rule in gate.rules() if not rule.on_by_default
+        } | self._workspace.config.severities
+        return [kept for finding in sorted(findings) if (kept := self._kept(finding, severities))]
+
+    def faulty_comments(self, file: str) -> list[Finding]:
+        silencer = self._silencer(file)
+        return list(silencer.unknown_kinds()) if silencer else []
+
+    def _kept(self, finding: Finding, severities: Mapping[str, Severity | None]) -> Finding | None:
+        if finding.file in self._workspace.config.excluded_files:
+            return None
+        if finding.kind == UNREADABLE.kind:
+            already_said = finding.file in self._unreadable
+            self._unreadable.add(finding.file)
+            return None if already_said else finding
+        severity = severities.get(finding.kind, finding.severity)
+        if severity is None:
+            return None
+        silencer = self._silencer(finding.file)
+        ignore = silencer.covering(finding) if silencer else None
+        if ignore and ignore.reason:
+            self.silenced += 1
+            return None
+        if self._accepted and self._accepted.take(finding):
+            self.baselined += 1
+            return None
+        if ignore:
+            why = f"The ignore comment on line {ignore.line} silences nothing without a reason: add `-- why`."
+            finding = finding._replace(message=f"{finding.message} {why}")
+        return finding._replace(severity=severity)
+
+    def _silencer(self, file: str) -> Silencer | None:
+        try:
+            return self._workspace.read(file).parsed(Silencer)
+        except Unreadable:
+            return None

@@ -1,0 +1,1 @@
+"""Lazy answers about the repository. Nothing here reads a plan's wording."""

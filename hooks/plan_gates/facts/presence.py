@@ -1,0 +1,94 @@
+"""Whether a path is there, and whether that can be told at all."""
+
+from enum import Enum
+from functools import cached_property
+
+from plan_gates.documents.workspace import Workspace
+
+
+class Presence(Enum):
+    TRACKED = "in the commit"
+    REMOVED = "in HEAD, but not in this commit"
+    UNTRACKED = "on disk only"
+    ABSENT = "absent"
+
+
+class Files:
+    """Paths are relative to the root, normalised, in NFC, and never leave the root."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self.snapshot = workspace.snapshot
+        self._presence: dict[str, Presence] = {}
+        self._lacks_ignore_file: dict[str, bool] = {}
+
+    def presence(self, path: str) -> Presence:
+        if path not in self._presence:
+            self._presence[path] = self._look_up(path)
+        return self._presence[path]
+
+    def _look_up(self, path: str) -> Presence:
+        workspace = self._workspace
+        if self.snapshot.holds(path):
+            return Presence.TRACKED
+        if workspace.change.removes(path):
+            return Presence.REMOVED
+        spelling = workspace.disk.spelling(path)
+        if spelling is None:
+            return Presence.ABSENT
+        # git holds a linked folder, but no path through it.
+        target = workspace.disk.link_target(path)
+        if (
+            target
+            and self.snapshot.holds(target)
+            and self.holds(path.rpartition("/")[0])
+            and self._is_below_a_link(path)
+        ):
+            return Presence.TRACKED
+        return Presence.ABSENT if workspace.view.to_ref else Presence.UNTRACKED
+
+    def _is_below_a_link(self, path: str) -> bool:
+        return self._workspace.disk.link_target(path.rpartition("/")[0]) is not None
+
+    def holds(self, path: str) -> bool:
+        return self.snapshot.holds(path) or self.presence(path) is Presence.TRACKED
+
+    def is_ignored(self, path: str) -> bool:
+        """Whether git ignores the path, be it a file or a folder."""
+        repository = self._workspace.repository
+        may_be_folder = "." not in path.rpartition("/")[2][1:]
+        return repository is not None and (
+            repository.is_ignored(path) or (may_be_folder and repository.is_ignored(f"{path}/"))
+        )
+
+    def lacks_ignore_file(self, folder: str) -> bool:
+        """Whether a .gitignore that governs the folder is one that a partial clone has not fetched."""
+        if folder not in self._lacks_ignore_file:
+            name = f"{folder}/.gitignore".lstrip("/")
+            entry = self.snapshot.entry(name)
+            is_lacking = entry is not None and entry.is_sparse and self.snapshot.read(name, 1) is None
+            self._lacks_ignore_file[folder] = is_lacking or (
+                bool(folder) and self.lacks_ignore_file(folder.rpartition("/")[0])
+            )
+        return self._lacks_ignore_file[folder]
+
+    def is_beyond_reach(self, path: str) -> bool:
+        """Whether the path lies in a submodule, or behind a link that leaves the repository."""
+        folder = ""
+        for part in path.split("/")[:-1]:
+            folder = f"{folder}/{part}" if folder else part
+            if not self.holds(folder):
+                return False
+            entry = self.snapshot.entry(folder)
+            if (entry and entry.is_submodule) or not self._workspace.disk.stays_inside(folder):
+                return True
+        return False
+
+    def is_on_disk(self, path: str) -> bool:
+        """The one question that may be asked of a path outside the repository."""
+        return self._workspace.exists(path)
+
+    @cached_property
+    def extensions(self) -> set[str]:
+        """With the dot."""
+        return {name[name.rfind(".") :] for name in self.snapshot.by_name if "." in name}

@@ -1,0 +1,73 @@
+"""The other files of a plan's feature."""
+
+import os
+import posixpath
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from plan_gates.core.errors import Unreadable
+from plan_gates.core.locations import is_markdown, is_outside
+from plan_gates.documents.source import MAX_BYTES, decode_source
+from plan_gates.plan.conventions import is_feature_file
+from plan_gates.plan.declarations import Declarations
+from plan_gates.plan.plan import Plan
+from plan_gates.plan.wording import Wording
+from plan_gates.repo.snapshot import Snapshot
+
+_MAX_SIBLINGS = 40
+
+
+class Siblings:
+    """Shared by all the plans of a run."""
+
+    def __init__(self, snapshot: Snapshot, wording: Wording) -> None:
+        self.snapshot = snapshot
+        self._wording = wording
+        self.content = lru_cache(maxsize=2 * _MAX_SIBLINGS)(lambda name: snapshot.read(name, MAX_BYTES) or b"")
+        self.plan = lru_cache(maxsize=2 * _MAX_SIBLINGS)(self._plan)
+        self._declarations = lru_cache(maxsize=2 * _MAX_SIBLINGS)(self._read_declarations)
+        self._topics = lru_cache(maxsize=64)(self._by_topic)
+
+    def of(self, name: str) -> list[str]:
+        """All the Markdown in a feature's own folder; in a folder of many plans, the files with the same topic."""
+        folder, own_name = posixpath.split(name)
+        if is_outside(name):
+            return []
+        if folder and is_feature_file(own_name):
+            names = list(filter(is_markdown, self.snapshot.names_in(folder)))
+        else:
+            names = self._topics(folder).get(_topic(own_name), [])
+        others = (other for other in names[:_MAX_SIBLINGS] if other != own_name and other[0] != ".")
+        return [posixpath.join(folder, other) for other in others]
+
+    def _by_topic(self, folder: str) -> dict[str, list[str]]:
+        topics: dict[str, list[str]] = {}
+        for name in filter(is_markdown, self.snapshot.names_in(folder)):
+            topics.setdefault(_topic(name), []).append(name)
+        return topics
+
+    def naming(self, names: list[str], path: str) -> Iterator[Declarations]:
+        """What those files declare, parsing only the ones that have the path's last segment in them."""
+        needle = os.fsencode(posixpath.basename(path))
+        for name in names:
+            if needle in self.content(name) and (declarations := self._declarations(name)):
+                yield declarations
+
+    def _read_declarations(self, name: str) -> Declarations | None:
+        try:
+            return Declarations(plan, is_sibling=True) if (plan := self.plan(name)) and plan.claims else None
+        except Unreadable:
+            return None
+
+    def _plan(self, name: str) -> Plan | None:
+        try:
+            return Plan(decode_source(self.content(name), name), self._wording)
+        except Unreadable:  # it then excuses nothing
+            return None
+
+
+def _topic(name: str) -> str:
+    """2026-01-05-cache-design.md and cache.plan.md are both about "cache"."""
+    stem = re.sub(r"^[\d_-]+(?=[a-z])", "", name.lower().partition(".")[0])
+    return re.sub(r"(?:[-_](?:design|plan|impl|implementation|spec|tasks|notes|research))+$", "", stem)

@@ -1,0 +1,85 @@
+"""Tells whether a claim says, clearly enough to be held to it, that the repository has such a path."""
+
+import posixpath
+from collections import Counter
+from functools import cached_property
+
+from plan_gates.facts.places import Place, Resolver
+from plan_gates.facts.presence import Presence
+from plan_gates.plan.claim import Claim, Origin
+from plan_gates.plan.cue import NEW, Action
+from plan_gates.plan.extract.commands import RUNS_SCRIPT, SWITCHES_BRANCH
+from plan_gates.plan.plan import Plan
+from plan_gates.plan.wording import VERBS
+
+
+class Recognition:
+    def __init__(self, plan: Plan, resolver: Resolver) -> None:
+        self._plan = plan
+        self._resolver = resolver
+
+    def is_a_path(self, claim: Claim, place: Place, is_vouched_for: bool) -> bool:
+        """`is_vouched_for`: something else, such as the plan's own "create", shows that it is a path."""
+        shape, cue = claim.shape, self._plan.cue_of(claim)
+        relies = cue.action is Action.USE
+        if cue.action is Action.ILLUSTRATE:
+            return False
+        if claim.origin is Origin.LINK:
+            return shape.is_file or (place.anchored and not shape.written.startswith("/"))
+        if claim.is_drawn and claim.base:
+            outright = (relies and cue.is_direct) or is_vouched_for
+            return place.anchored and (outright or self._is_lone_stray(claim, place))
+        if "/" not in shape.path:
+            return shape.is_file and self._names_our_file(claim, is_vouched_for)
+        if not place.anchored:
+            return shape.is_file and (is_vouched_for or (relies and self._needs_no_anchor(claim)))
+        return shape.is_file or shape.is_folder or self._is_path_without_extension(claim, place, relies)
+
+    def _names_our_file(self, claim: Claim, is_vouched_for: bool) -> bool:
+        """A bare name is often some other project's file, unless a step starts by editing it or a `cd` places it."""
+        if claim.origin is Origin.COMMAND:
+            return bool(claim.base) and self._resolver.files.holds(str(claim.base))
+        label = self._plan.sentences.around(claim)[0].strip(" :")
+        return claim.origin is Origin.CODE and (is_vouched_for or label in ("modify", "edit", "update"))
+
+    def _needs_no_anchor(self, claim: Claim) -> bool:
+        """With no such top folder here, only the plainest wording counts, and never of a route or a host's path."""
+        cue, shape = self._plan.cue_of(claim), claim.shape
+        if shape.written.startswith(("/", "../")) or "." in shape.path.partition("/")[0] or claim.base != "":
+            return False
+        is_run = claim.origin is Origin.COMMAND and cue.name == RUNS_SCRIPT
+        opens_step = claim.origin is not Origin.PROSE and self._plan.sentences.around(claim)[0].strip(" :") in VERBS
+        return cue.is_direct or is_run or opens_step
+
+    def _is_path_without_extension(self, claim: Claim, place: Place, relies: bool) -> bool:
+        """It may be a branch, a route or a package, unless it stands deep in the repository's own folders."""
+        shape = claim.shape
+        if (
+            shape.path.count("/") >= 2
+            and claim.origin is Origin.CODE
+            and self._resolver.files.holds(posixpath.dirname(place.path))
+        ):
+            return True
+        if not relies or claim.origin is Origin.PROSE or shape.sigil or shape.written.startswith("/"):
+            return False
+        before, after = self._plan.sentences.around(claim)
+        is_checked_out = self._plan.cue_of(claim).name == SWITCHES_BRANCH
+        return not is_checked_out and "branch" not in f"{before[-30:]} {after[:20]}"
+
+    def _is_lone_stray(self, claim: Claim, place: Place) -> bool:
+        """Most trees sketch the layout to come. In one that is otherwise accurate, a lone stray entry is a fault."""
+        if self._resolver.folder and place.path.startswith(f"{self._resolver.folder}/"):
+            return False  # the feature's own documents are still being written
+        tree = claim.block.fence
+        return claim.shape.is_file and self._tree_entries[tree, False] == 1 and self._tree_entries[tree, True] > 0
+
+    @cached_property
+    def _tree_entries(self) -> Counter[tuple[tuple[int, int] | None, bool]]:
+        """How many files of each tree are accounted for, and how many are not."""
+
+        def is_accounted_for(claim: Claim) -> bool:
+            is_there = self._resolver.resolve(claim).presence is Presence.TRACKED
+            return is_there or self._plan.cue_of(claim).action in NEW
+
+        drawn = (each for each in self._plan.claims if each.is_drawn and each.shape.is_file)
+        return Counter((each.block.fence, is_accounted_for(each)) for each in drawn)

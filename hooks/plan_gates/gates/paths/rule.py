@@ -1,0 +1,46 @@
+"""What a rule of the path gate is: a function from one path to its problems."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from plan_gates.core.findings import Edit, Finding, Rule, Severity
+from plan_gates.facts.facts import Facts
+from plan_gates.gates.paths.lookup import CheckedPath
+from plan_gates.plan.claim import Claim
+
+APP = {"src/app.py": "def main(): ...\n"}  # for the rules' examples
+
+
+class Problem(NamedTuple):
+    claim: Claim
+    complaint: str  # the rest of a sentence that starts with the path
+    fix: str
+    edits: tuple[Edit, ...] = ()
+    suggestion: tuple[Edit, ...] = ()  # edits that are likely, and not sure
+    severity: Severity | None = None  # if not the rule's own
+    message: str | None = None  # in place of the path and the complaint
+    identity: str = ""  # tells it from other problems of the same path, in a baseline
+
+
+Find = Callable[[CheckedPath, Facts], Iterator[Problem]]
+
+
+class PathRule(NamedTuple):
+    rule: Rule
+    find: Find
+
+    def findings(self, path: CheckedPath, facts: Facts) -> Iterator[Finding]:
+        for problem in self.find(path, facts):
+            claim, shape = problem.claim, problem.claim.shape
+            subject = f"`{shape.path if '{' in shape.written else shape.written}`"
+            subject += f" in {claim.base}/" if claim.base else ""
+            message = problem.message or f"{subject} {problem.complaint}."
+            identity = f"{claim.base or ''}/{shape.path}{problem.identity}"
+            finding = path.plan.source.finding(
+                self.rule, claim.start, shape.written, message, problem.fix, problem.edits, identity
+            )
+            yield finding._replace(severity=problem.severity or finding.severity, suggestion=problem.suggestion)
+
+
+def rule(declaration: Rule) -> Callable[[Find], PathRule]:
+    return lambda find: PathRule(declaration, find)

@@ -1,0 +1,1 @@
+"""Each rule of the path gate, as a function beside its declaration."""

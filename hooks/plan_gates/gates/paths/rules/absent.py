@@ -1,0 +1,58 @@
+"""A path that the plan needs, and that is not there."""
+
+from collections.abc import Iterator
+
+from plan_gates.core.findings import Rule, Severity, plan_example
+from plan_gates.core.locations import is_outside
+from plan_gates.facts.facts import Facts
+from plan_gates.gates.paths.absence import Status
+from plan_gates.gates.paths.advice import advised
+from plan_gates.gates.paths.lookup import CheckedPath
+from plan_gates.gates.paths.rule import APP, Problem, rule
+from plan_gates.plan.claim import Claim
+from plan_gates.plan.cue import MARK
+
+PATH_MISSING = Rule(
+    "path_missing",
+    Severity.HIGH,
+    "The plan relies on a path that is not there.",
+    "Whoever builds from the plan finds out halfway through the work.",
+    failing=plan_example("Add a retry to `src/client.py`.\n", APP),
+    passing=plan_example("Add a retry to `src/app.py`.\n", APP),
+    fixable=True,
+)
+PATH_UNDECLARED = Rule(
+    "path_undeclared",
+    Severity.MEDIUM,
+    "A path is absent, and the plan never says that it creates it.",
+    "A reader cannot tell a new file from a misremembered one.",
+    failing=plan_example("- `src/cache.py`\n", APP),
+    passing=plan_example("- Create: `src/cache.py`\n", APP),
+    fixable=True,
+)
+
+
+@rule(PATH_MISSING)
+def missing(path: CheckedPath, facts: Facts) -> Iterator[Problem]:
+    if path.answer.status is Status.MISSING:
+        yield _correct_or_mark(path, facts, "does not exist, but the plan treats it as there")
+
+
+@rule(PATH_UNDECLARED)
+def undeclared(path: CheckedPath, facts: Facts) -> Iterator[Problem]:
+    if path.answer.status is Status.UNMARKED:
+        complaint = f"is new by wording alone, and --strict accepts only {MARK.words}"
+        yield Problem(path.reported, complaint, f"If it is new, {_how_to_mark(path.reported)}")
+    elif path.answer.status is Status.UNDECLARED:
+        yield _correct_or_mark(path, facts, "does not exist, and the plan never says that it creates it")
+
+
+def _correct_or_mark(path: CheckedPath, facts: Facts, complaint: str) -> Problem:
+    problem = Problem(path.reported, complaint, f"Correct the path or, if it is new, {_how_to_mark(path.reported)}")
+    return advised(
+        problem, path, None if is_outside(path.place.path) else facts.suggestions.for_absent(path.place.path)
+    )
+
+
+def _how_to_mark(claim: Claim) -> str:
+    return f"mark it: `{claim.shape.written}` {MARK.words} and a sentence that says why."

@@ -1,0 +1,38 @@
+"""A path that is there, and that the project tells people not to use."""
+
+from collections.abc import Iterator
+
+from plan_gates.core.findings import Rule, Severity, plan_example
+from plan_gates.facts.deprecations import Notice
+from plan_gates.facts.facts import Facts
+from plan_gates.gates.paths.lookup import CheckedPath
+from plan_gates.gates.paths.rule import Problem, rule
+from plan_gates.plan.cue import Action
+
+PATH_DEPRECATED = Rule(
+    "path_deprecated",
+    Severity.MEDIUM,
+    "The plan builds on a path that the project has retired.",
+    "The file itself, a README, the project's instructions or a sibling says so, and the finding cites that line.",
+    failing=plan_example("Run `tools/old.sh`.\n", {"tools/old.sh": "# DEPRECATED: use tools/new.sh\n"}),
+    passing=plan_example("Delete `tools/old.sh`.\n", {"tools/old.sh": "# DEPRECATED: use tools/new.sh\n"}),
+)
+
+
+@rule(PATH_DEPRECATED)
+def deprecated(path: CheckedPath, facts: Facts) -> Iterator[Problem]:
+    notice = deprecation_of(path, facts)
+    if notice is None or notice.source == path.plan.name or Action.REMOVE in path.actions:
+        return
+    sentences = ("".join(path.plan.sentences.around(claim)) for claim in path.claims)
+    if any(map(path.plan.wording.phrases["leaving"].found_in, sentences)):
+        return
+    claim = path.claims[0]
+    advice = f"use {notice.replacement}" if notice.replacement else "no replacement is named"
+    fix = f"Build on `{notice.replacement}`" if notice.replacement else "Find what took its place"
+    message = f"DEPRECATED: {claim.shape.written} → {advice} (per {notice.source}:{notice.line})"
+    yield Problem(claim, "", f"{fix}, or say that the plan migrates from it.", message=message)
+
+
+def deprecation_of(path: CheckedPath, facts: Facts) -> Notice | None:
+    return facts.deprecations.notice(path.answer.found) if path.answer.found else None

@@ -1,0 +1,1 @@
+"""What a plan's text says. Nothing here looks at the repository."""

@@ -1,0 +1,5 @@
+"""Superpowers: one dated file for each plan."""
+
+from plan_gates.plan.conventions.convention import Convention
+
+SUPERPOWERS = Convention("Superpowers", r"docs/(superpowers/)?plans/.+", r"docs/(superpowers/)?plans/.+", ("docs",))

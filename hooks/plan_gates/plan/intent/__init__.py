@@ -1,0 +1,1 @@
+"""Reads what a plan means to do with each thing that it names."""

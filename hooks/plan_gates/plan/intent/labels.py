@@ -1,0 +1,85 @@
+"""What a heading, an introduction or a list item says of the paths below it."""
+
+from collections.abc import Iterator
+
+from plan_gates.documents.markdown import Block
+from plan_gates.plan.cue import Action, Cue
+from plan_gates.plan.intent.grammar import THING, read_before, words_of
+from plan_gates.plan.intent.sentences import Sentences
+from plan_gates.plan.wording import ANYWHERE, VERBS, WORDS, Wording
+
+
+class Labels:
+    def __init__(self, sentences: Sentences, wording: Wording) -> None:
+        self._sentences = sentences
+        self._wording = wording
+        self._cues: dict[Block, Cue | None] = {}
+
+    def inherited(self, block: Block, before: str) -> Cue | None:
+        """From the nearest label above: a list item, an introduction or a heading."""
+        for label in _labels_of(block):
+            if cue := self.cue_of(label):
+                if _is_only_a_label(before):
+                    return cue.found_in("label")
+                return (
+                    Cue(f"section.{cue.name}", _weakened(cue.action), cue.words, is_into=True)
+                    if cue.is_direct
+                    else None
+                )
+        return None
+
+    def cue_of(self, label: Block) -> Cue | None:
+        if label not in self._cues:
+            self._cues[label] = self._read_label(label)
+        return self._cues[label]
+
+    def _read_label(self, label: Block) -> Cue | None:
+        text = self._sentences.last_of(label)
+        for group, action in ANYWHERE.items():
+            if found := self._wording.anywhere[group].found_in(text):
+                return Cue(f"word.{group}", action, found)
+        for group, action in (("listings", Action.LIST), ("neutral", Action.MENTION)):
+            if found := self._wording.phrases[group].found_in(text):
+                return Cue(group, action, found)
+        words = [word for word in words_of(text) if word.isalpha()]
+        verbs = [word for word in words if word in VERBS or word in WORDS["existing"]]
+        about_files = all(word in verbs or word in WORDS["files"] or word in WORDS["labels"] for word in words)
+        if verbs and about_files and THING not in text:  # "Files to create", "Modified"
+            cues = {cue.action: cue for verb in verbs if (cue := read_before([verb]))}
+            return next(iter(cues.values())) if len(cues) == 1 else _mixed(cues)
+        cue = read_before([*words_of(text.rstrip(": *")), "in"])
+        return cue and cue._replace(is_direct=False, action=_weakened(cue.action))
+
+    def aside(self, block: Block) -> Cue | None:
+        for label in _labels_of(block):
+            if label.end - label.start < 80 and (
+                found := self._wording.phrases["asides"].found_in(self._sentences.start_of(label))
+            ):
+                return Cue("aside", Action.ILLUSTRATE, found)
+        return None
+
+
+def _is_only_a_label(before: str) -> bool:
+    """Whether the path opens its block, after at most a word such as "File:"."""
+    return all(word in WORDS["files"] or word in WORDS["fields"] for word in words_of(before) if word.isalpha())
+
+
+def _labels_of(block: Block) -> Iterator[Block]:
+    inner: Block | None = block
+    while inner is not None:
+        if inner.lead is not None and inner.lead is not inner.parent:
+            yield inner.lead
+        if (inner := inner.parent) is not None:
+            yield inner
+    if block.heading is not None:
+        yield block.heading
+
+
+def _weakened(action: Action) -> Action:
+    return {Action.CREATE: Action.WRITE, Action.REMOVE: Action.ILLUSTRATE}.get(action, action)
+
+
+def _mixed(cues: dict[Action, Cue]) -> Cue | None:
+    """Under "Files to create or modify", any file may be new."""
+    action = Action.WRITE if cues.keys() & {Action.CREATE, Action.WRITE} else Action.USE
+    return Cue("either" if action is Action.WRITE else "mixed", action, " or ".join(cue.words for cue in cues.values()))

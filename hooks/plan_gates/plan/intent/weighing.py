@@ -1,0 +1,28 @@
+"""Chooses, among all the cues of one claim, the one that tells what the plan means there."""
+
+from collections.abc import Sequence
+from enum import IntEnum
+from typing import NamedTuple
+
+from plan_gates.plan.cue import NO_CUE, Action, Cue
+
+
+class Strength(IntEnum):
+    SETTING = 0  # where the claim stands; it can only correct a vague reading
+    INFERRED = 1
+    DIRECT = 2
+    EXCUSE = 3
+    MARK = 4
+
+
+class Evidence(NamedTuple):
+    cue: Cue
+    strength: Strength
+    corrects: tuple[Action, ...] = ()
+
+
+def weigh(evidence: Sequence[Evidence]) -> Cue:
+    """The strongest cue wins and, of equals, the nearest."""
+    worded = (each for each in evidence if each.strength > Strength.SETTING)
+    cue = max(worded, key=lambda each: each.strength, default=Evidence(NO_CUE, Strength.INFERRED)).cue
+    return next((each.cue for each in evidence if cue.action in each.corrects), cue)

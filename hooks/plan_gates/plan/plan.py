@@ -1,0 +1,81 @@
+"""One plan: its tasks, its claims, and what its wording says of each. Every part is read when first asked for."""
+
+import re
+from functools import cached_property
+
+from plan_gates.documents.markdown import Block, Markdown
+from plan_gates.documents.source import Source
+from plan_gates.plan.claim import Claim
+from plan_gates.plan.cue import Cue
+from plan_gates.plan.extract.paths import path_claims
+from plan_gates.plan.intent.readers import Readers
+from plan_gates.plan.intent.sentences import Sentences
+from plan_gates.plan.intent.weighing import weigh
+from plan_gates.plan.status import progress, stated_status
+from plan_gates.plan.task import State, Task, tasks_in
+from plan_gates.plan.wording import Wording
+
+
+class Plan:
+    """Raises Unreadable."""
+
+    def __init__(self, source: Source, wording: Wording) -> None:
+        self.name = source.name
+        self.source = source
+        self.wording = wording
+        self.document = source.parsed(Markdown)
+        self._deciding: dict[int, Cue] = {}
+
+    @cached_property
+    def claims(self) -> list[Claim]:
+        """Every place that may name a path, in order."""
+        return path_claims(self.document)
+
+    @cached_property
+    def _readers(self) -> Readers:
+        return Readers(self.source.text, self.claims, self.wording)
+
+    @property
+    def sentences(self) -> Sentences:
+        return self._readers.sentences
+
+    def cues_of(self, claim: Claim) -> list[Cue]:
+        return [each.cue for each in self._readers.evidence(claim)]
+
+    def cue_of(self, claim: Claim) -> Cue:
+        """The cue that outweighs the claim's others."""
+        if claim.start not in self._deciding:
+            self._deciding[claim.start] = weigh(list(self._readers.evidence(claim)))
+        return self._deciding[claim.start]
+
+    @cached_property
+    def has_marks(self) -> bool:
+        return bool(re.search(r"(?i)\[to[- ]be[- ]created", self.source.text))
+
+    @cached_property
+    def defined_names(self) -> set[str]:
+        """The functions and classes of the plan's own code."""
+        return set(re.findall(r"\b(?:def|func|fn|class|function) (\w+)", self.source.text))
+
+    @cached_property
+    def tasks(self) -> list[Task]:
+        return list(tasks_in(self.document))
+
+    @cached_property
+    def _tasks_by_block(self) -> dict[Block, Task]:
+        return {task.block: task for task in self.tasks}
+
+    def task_of(self, block: Block | None) -> Task | None:
+        """The nearest task that is the block, or holds it."""
+        while block is not None and block not in self._tasks_by_block:
+            block = block.parent
+        return self._tasks_by_block[block] if block else None
+
+    @cached_property
+    def status(self) -> State | None:
+        """None if the plan does not say."""
+        return stated_status(self.document, self.wording)
+
+    @cached_property
+    def progress(self) -> list[State]:
+        return progress(self.document, self.tasks, self.wording)

@@ -1,0 +1,46 @@
+"""What a plan says of its own progress."""
+
+import re
+from collections.abc import Sequence
+
+from plan_gates.documents.markdown import Markdown
+from plan_gates.plan.task import State, Task
+from plan_gates.plan.wording import Wording
+
+
+def stated_status(document: Markdown, wording: Wording) -> State | None:
+    """From the front matter, or from a line above the first section. A later one belongs to a task."""
+    return State.DONE if _is_done(wording, _status_text(document)) else None
+
+
+def progress(document: Markdown, tasks: Sequence[Task], wording: Wording) -> list[State]:
+    """The state of each piece of work: its box, or its status in the front matter's to-do list."""
+    todos = (field.value for field in document.fields if field.key == "status" and field.depth)
+    states = [State.DONE if _is_done(wording, status) else State.OPEN for status in todos]
+    for task in tasks:
+        label = document.text_of(task.block.heading)[:200].lower() if task.block.heading else ""
+        if task.state is State.OPEN or not wording.phrases["checklists"].found_in(label):
+            states.append(task.state)
+    return states
+
+
+def _is_done(wording: Wording, status: str) -> bool:
+    """ "Done (March)" is; "Not done", "Phase 1 complete" and "Complete once reviewed" are not."""
+    opening = re.split(r"[(,;.|#—–:]| - |\d| (?:on|in|by) ", status.lower().strip("\"'*_` ✅✔️☑🟢"))[0].strip(
+        "\"'*_` ✅"
+    )
+    return any(wording.phrases[group].found_in(opening) == opening for group in ("finished", "dropped"))
+
+
+def _status_text(document: Markdown) -> str:
+    for field in document.fields:
+        if field.key == "status" and not field.depth:
+            return field.value
+    for number, block in enumerate(document.blocks[:30]):
+        content = document.source.text[block.start : min(block.end, block.start + 2000)]
+        if block.kind == "heading" and (block.level > 1 or number):
+            following = document.blocks[number + 1 : number + 2]
+            return document.text_of(following[0])[:200] if content.lower() == "status" and following else ""
+        if block.kind == "text" and (found := re.search(r"(?im)(?:^|\| )[ >*_]*status[*_]*:(.*)", content)):
+            return found[1]
+    return ""

@@ -1,0 +1,45 @@
+"""A task: a list item with a checkbox."""
+
+import re
+from collections.abc import Iterator
+from enum import Enum
+from typing import NamedTuple
+
+from plan_gates.documents.markdown import Block, Markdown
+
+_ODD_BOX = r"\[[-~/ ]\]"
+# T012 or 2.1a. A bare number is no id: "3 retries" has none.
+_ID = r"[\s*_]*(T\d{1,6}[a-z]?|\d{1,6}(?:\.\d{1,6})+[a-z]?|\d{1,6}(?=\.))(?![\w-])"
+
+
+class State(Enum):
+    OPEN = "open"
+    DONE = "done"
+
+
+class Task(NamedTuple):
+    id: str  # empty if it has none
+    state: State
+    block: Block  # its own text, with wrapped lines but without what is nested below
+    text_start: int  # after the box
+
+    @property
+    def span(self) -> tuple[int, int]:
+        return self.text_start, self.block.end
+
+
+def tasks_in(document: Markdown) -> Iterator[Task]:
+    text = document.source.text
+    for block in document.blocks:
+        box = re.compile(_ODD_BOX).match(text, block.start) if block.is_item and block.ticked is None else None
+        if box or block.ticked is not None:
+            start = box.end() if box else block.start
+            found = re.compile(_ID).match(text, start, block.end)
+            yield Task(found[1] if found else "", State.DONE if block.ticked else State.OPEN, block, start)
+
+
+def is_ticked(block: Block | None) -> bool:
+    """Whether the nearest task that holds the block is done."""
+    while block is not None and block.ticked is None:
+        block = block.parent
+    return block is not None and bool(block.ticked)

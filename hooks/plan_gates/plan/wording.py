@@ -1,0 +1,47 @@
+"""The vocabulary in data/wording.toml, with a project's additions."""
+
+import re
+import tomllib
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+
+from plan_gates.data import data_text
+from plan_gates.plan.cue import Action
+
+_DATA: dict[str, dict[str, str]] = tomllib.loads(data_text("wording.toml"))
+
+
+def _entries(text: str) -> list[str]:
+    return [entry.strip() for entry in text.split(",")]
+
+
+SHAPES = {name: frozenset(text.split()) for name, text in _DATA["shapes"].items()}
+VERBS = {verb: group for group, text in _DATA["verbs"].items() for verb in _entries(text)}
+WORDS = {name: frozenset(_entries(text)) for name, text in _DATA["words"].items()}
+# What each group of cues under [anywhere] means, in the order in which they are tried.
+ANYWHERE = {"excuses": Action.ALLOW_ABSENCE, "creates": Action.CREATE, "removes": Action.REMOVE, "edits": Action.USE}
+
+
+class Phrases:
+    """Matches whole words, except in scripts that do not set words apart."""
+
+    def __init__(self, phrases: Iterable[str]) -> None:
+        self._phrases = [phrase.lower() for phrase in phrases]
+        self.found_in = lru_cache(maxsize=1024)(self._found_in)
+
+    def _found_in(self, lower_case_text: str) -> str | None:
+        for phrase in self._phrases:
+            if phrase in lower_case_text and (
+                max(phrase) >= "\u2e80" or re.search(rf"(?<![\w-]){re.escape(phrase)}(?![\w-])", lower_case_text)
+            ):
+                return phrase
+        return None
+
+
+class Wording:
+    def __init__(self, added: Mapping[str, Sequence[str]]) -> None:
+        self.anywhere = {
+            name: Phrases([*_entries(text), *added.get(name, ())]) for name, text in _DATA["anywhere"].items()
+        }
+        self.phrases = {name: Phrases(_entries(text)) for name, text in _DATA["phrases"].items()}
+        self.phrases["finished"] = Phrases([*_entries(_DATA["phrases"]["finished"]), *added.get("finished", ())])

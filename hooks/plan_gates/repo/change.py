@@ -1,0 +1,94 @@
+"""What a commit does: the staged changes, or those between two commits."""
+
+from contextlib import suppress
+from functools import cached_property
+from typing import NamedTuple
+
+from plan_gates.core.locations import nfc
+from plan_gates.repo.git_program import GitFailed, NoGitProgram
+from plan_gates.repo.history import Moves, moves_in, raw_rows
+from plan_gates.repo.listing import SortedPaths
+from plan_gates.repo.repository import Repository
+from plan_gates.repo.snapshot import Snapshot
+
+
+class Difference(NamedTuple):
+    status: str  # git's letter: A, D, M, T or U
+    old_id: str
+
+
+class Change:
+    """With no repository, nothing has changed and nothing has a past."""
+
+    def __init__(
+        self, repository: Repository | None, after: Snapshot, from_ref: str | None = None, to_ref: str | None = None
+    ) -> None:
+        self._repository = repository
+        self._after = after
+        self._refs = (from_ref, to_ref)
+
+    @cached_property
+    def _comparison(self) -> tuple[str, ...]:
+        """Since the two forked, as pre-commit counts; or between them, where a shallow clone has no fork point."""
+        from_ref, to_ref = self._refs
+        if self._repository is None or to_ref is None:
+            return "diff-index", "--cached", "HEAD"
+        git = self._repository.git
+        start, end = git.commit_id(from_ref or to_ref), git.commit_id(to_ref)
+        with suppress(GitFailed):
+            start = git.run("merge-base", start, end).decode().strip()
+        return "diff-tree", "-r", start, end
+
+    @cached_property
+    def differences(self) -> dict[str, Difference]:
+        """Every file that is added, changed or deleted. A rename is two of these."""
+        if self._repository is None:
+            return {}
+        try:
+            rows = raw_rows(self._repository.git, *self._comparison, "--no-renames")
+            return {row.old_path: Difference(row.status, row.old_id) for row in rows}
+        except NoGitProgram as error:
+            found = self._repository.without_git(error, lambda library: list(library.staged_differences()))
+            return {nfc(path): Difference(status, old_id) for path, status, old_id in found}
+        except GitFailed:
+            if self._refs[1] or self._repository.git.has_commit():
+                raise
+            return dict.fromkeys(self._after.files, Difference("A", ""))  # the first commit
+
+    @cached_property
+    def _deleted(self) -> SortedPaths:
+        return SortedPaths(path for path, difference in self.differences.items() if difference.status == "D")
+
+    def removes(self, path: str) -> bool:
+        """Whether it deletes or renames the file, or a file in the folder."""
+        return self._deleted.has(path)
+
+    @cached_property
+    def moves(self) -> Moves:
+        """Each file that goes away, with its new path if it is renamed."""
+        moves: Moves = dict.fromkeys(self._deleted.files)
+        if self._repository and moves and any(each.status == "A" for each in self.differences.values()):
+            with suppress(NoGitProgram):
+                moves |= moves_in(self._repository.git, *self._comparison)
+        return moves
+
+    @cached_property
+    def _former_paths(self) -> dict[str, str]:
+        return {new: old for old, new in self.moves.items() if new}
+
+    def former_path(self, path: str) -> str | None:
+        """If this commit renames a file to the path."""
+        return self._former_paths.get(nfc(path))
+
+    def earlier_id(self, path: str) -> str | None:
+        """The id of the file's content before this commit, following a rename; None if the file is new."""
+        difference = self.differences.get(self.former_path(path) or nfc(path))
+        if difference is None:
+            entry = self._after.entry(nfc(path))
+            return entry.blob_id if entry else None
+        return None if difference.status in "AU" else difference.old_id
+
+    def earlier_content(self, path: str) -> bytes | None:
+        """None if the file is new, or if a partial clone lacks what it held."""
+        blob_id = self.earlier_id(path)
+        return self._repository.blob(blob_id) if self._repository and blob_id else None
