@@ -46,3 +46,13 @@ def interleaved(commands, rounds):
     """The median cost of each, taking turns, after one round that warms the caches."""
     samples = [[cost_of(command) for command in commands] for _ in range(rounds + 1)][1:]
     return [Cost(*map(statistics.median, zip(*column, strict=True))) for column in zip(*samples, strict=True)]
+
+
+def row(*cells):
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+def table(*header):
+    print()
+    row(*header)
+    row(*["---"] * len(header))

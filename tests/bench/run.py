@@ -11,7 +11,7 @@ from pathlib import Path
 
 import hostile
 import inputs
-from measure import Command, cost_of, interleaved
+from measure import Command, cost_of, interleaved, row, table
 
 LEAKS = (
     r"(?<![\w.~-])/(home|Users)/[\w.-]+|[A-Za-z]:[\\/]+[Uu]sers[\\/]+\w+|-Users-\w+|\$\{?(HOME|USER)\b"
@@ -27,16 +27,6 @@ done
 """
 SOURCES = inputs.sources(1000)
 PATHS = list(SOURCES)
-
-
-def row(*cells):
-    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
-
-
-def table(*header):
-    print()
-    row(*header)
-    row(*["---"] * len(header))
 
 
 def peers(scratch, rounds):

@@ -63,3 +63,15 @@ def test_the_entry_covers_the_projects_own_places(project):
 def test_it_refuses_rather_than_guess(project, text, flags):
     assert project.write({CONFIG: text}).run("plan-gates", "init", *flags).status == 2
     assert project.read(CONFIG) == text
+
+
+def test_it_names_what_looks_like_a_plan_elsewhere_and_its_advice_works(project):
+    others = ["README.md", "templates/plan.md", "docs/airplane.md"]
+    project.write(dict.fromkeys(["design/plans/cart.md", "notes/rollout-plan.md", *others], "Modify `src/gone.py`."))
+    said = project.run("plan-gates", "init").out
+    assert "suggests a plan: design/plans/cart.md and 1 more" in said
+    project.write({".plan-gates.yaml": re.search(r"  plans:\n(?:    .*\n)+", said)[0]})
+    assert [each["file"] for each in project.findings("plan-gates check")] == [
+        "design/plans/cart.md",
+        "notes/rollout-plan.md",
+    ]

@@ -73,3 +73,11 @@ def test_wide_tables_with_short_rows_are_refused(project):
     table = "|" + "a|" * 500 + "\n|" + "-|" * 500 + "\n" + "|x\n" * 500 + "\n"
     [finding] = project.write({PLAN: table * 30}).findings("plan-gates check", PLAN)
     assert (finding["kind"], "lack over 100,000 cells" in finding["message"]) == ("unreadable", True)
+
+
+def test_a_plan_on_stdin_for_another_root(shop, tmp_path):
+    command = ("plan-gates", "check", "--root", shop.root, "-", "--stdin-filename", PLAN)
+    result = shop.spawn(*command, cwd=tmp_path, stdin="See [it](../pricing.md).\r\nModify `src/gone.py`.")
+    assert (result.status, result.out.split()[:2]) == (1, [f"{PLAN}:2:9:", "path_missing"])
+    assert shop.spawn("plan-gates", "check", "-", stdin="Modify `tools/check.sh`.").status == 0
+    assert shop.spawn(*command, "--fix").status == 2

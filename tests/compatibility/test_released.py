@@ -13,7 +13,9 @@ from support import PLAN
 
 HERE = Path(__file__).parent
 BASELINE = ".plan-gates-baseline.json"
-FINGERPRINTS = json.loads((HERE / "fingerprints.json").read_text())
+FINGERPRINTS = {
+    kind: pins for file in HERE.glob("fingerprints/*.json") for kind, pins in json.loads(file.read_text()).items()
+}
 
 
 @pytest.mark.parametrize("kind", [kind for kind in all_rules() if kind != "unreadable"])
@@ -26,7 +28,7 @@ def test_the_fingerprint_of_every_rule(project, kind):
     files = json.loads(project.read(BASELINE))["files"]
     found = [fingerprint for kinds in files.values() for fingerprint in kinds.get(fault_of(kind), ())]
     assert found
-    assert found == FINGERPRINTS.get(kind), f"a new rule needs its line in fingerprints.json: {found}"
+    assert found == FINGERPRINTS.get(kind), f"a new rule needs its line in fingerprints/: {found}"
 
 
 def test_a_stored_baseline(project):

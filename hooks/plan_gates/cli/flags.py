@@ -27,6 +27,7 @@ class Flags:
     check = False
     audit = False  # findings are listed, and only a file that could not be read fails the run
     verbose = False
+    stdin_filename: str | None = None
     strict = False
     include_finished = False
     from_ref: str | None = None
@@ -48,9 +49,10 @@ _COMMON: dict[str, dict[str, Any]] = {
     "--no-baseline": _switch("also report the findings that the baseline accepts"),
 }
 _OWN: dict[str, dict[str, Any]] = {
-    "--root": {"metavar": "DIR", "help": "audit this folder instead of the current one"},
+    "--root": {"metavar": "DIR", "help": "work in this folder; FILE is then relative to it"},
     "--path": {"metavar": "FILE", "action": "append", "help": "audit this file, relative to --root; may be repeated"},
     "--check": _switch("make an audit exit 1 on a leak"),
+    "--stdin-filename": {"metavar": "NAME", "help": "the name of the plan that FILE `-` reads from stdin"},
     "--strict": _switch("only [to-be-created] excuses an absent path"),
     "--include-finished": _switch("check finished plans too"),
     "--from-ref": {"metavar": "REF", "help": "judge the changes since this commit, not the staged ones"},

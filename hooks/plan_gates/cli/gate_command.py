@@ -19,8 +19,8 @@ def gate_main(gate: Gate, about: str, own_flags: Sequence[str], argv: Sequence[s
     return guarded(gate.name, lambda words: check([gate], parse_flags(gate.name, about, own_flags, words)), argv)
 
 
-def check(gates: Sequence[Gate], flags: Flags) -> int:
-    report, changed = _check(gates, flags, {}), False
+def check(gates: Sequence[Gate], flags: Flags, texts: Mapping[str, bytes] | None = None) -> int:
+    report, changed = _check(gates, flags, texts or {}), False
     if flags.fix or flags.diff:
         report, changed = _fix(report, gates, flags)
     emit(_rendered(report, flags.format or "text", as_leaks=list(gates) == [SAFETY]))

@@ -1,4 +1,6 @@
-"""Rules as Markdown, for `plan-gates explain`, SARIF and docs/rules.md."""
+"""Rules as Markdown, for `plan-gates explain`, SARIF and docs/rules/."""
+
+from collections.abc import Sequence
 
 from plan_gates.core.findings import ENGINE_RULES, Example, Rule
 from plan_gates.engine.registry import FILE_GATES
@@ -41,11 +43,11 @@ def rule_list() -> str:
     return "\n".join(lines) + "\n"
 
 
+def gate_reference(title: str, rules: Sequence[Rule], level: str = "#") -> str:
+    rows = (f"| [`{rule.kind}`](#{rule.kind}) | {rule.severity.label} | {rule.summary} |\n" for rule in rules)
+    table = "| Kind | Severity | Finding |\n|---|---|---|\n" + "".join(rows)
+    return "\n".join([f"{level} {title}\n", table, *map(explanation, rules)])
+
+
 def rule_reference() -> str:
-    parts = ["# Rules\n", "<!-- Written by `make docs` from the rules' declarations. -->\n"]
-    parts.append("`plan-gates explain KIND` prints any entry of this page. The tests run every example.\n")
-    for title, rules in rules_by_gate().items():
-        rows = (f"| [`{rule.kind}`](#{rule.kind}) | {rule.severity.label} | {rule.summary} |\n" for rule in rules)
-        parts += [f"## {title}\n", "| Kind | Severity | Finding |\n|---|---|---|\n" + "".join(rows)]
-        parts += map(explanation, rules)
-    return "\n".join(parts)
+    return "\n".join(["# Rules\n", *(gate_reference(title, rules, "##") for title, rules in rules_by_gate().items())])

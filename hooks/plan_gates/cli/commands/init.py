@@ -1,17 +1,15 @@
 """plan-gates init"""
 
-import re
 from argparse import ArgumentParser
 
 from plan_gates.cli.boundary import PASSED, emit_lines
 from plan_gates.core.errors import UsageError
-from plan_gates.core.text import counted
 from plan_gates.documents.source import Source
-from plan_gates.engine.discovery import files_below, matching
+from plan_gates.engine.discovery import files_below
 from plan_gates.engine.hook_entry import Origin, entry_for, files_pattern, installed_from, own_hooks, with_entry
-from plan_gates.engine.registry import EVERY_PATTERN, PATHS
+from plan_gates.engine.registry import EVERY_PATTERN
 from plan_gates.engine.settings import open_workspace
-from plan_gates.plan.conventions import CONVENTIONS
+from plan_gates.engine.survey import survey
 
 _CONFIG = ".pre-commit-config.yaml"
 
@@ -29,7 +27,7 @@ def run(argv: list[str]) -> int:
     if workspace.exists(_CONFIG):
         source = workspace.read(_CONFIG)
         was = source.to_bytes()
-    lines = _survey(list(matching(workspace, PATHS, names)))
+    lines = survey(workspace, names)
     if hooks := own_hooks(source):
         lines.append(f"{_CONFIG} already runs {', '.join(hook['id'] for hook in hooks)}; nothing changed.")
         if files != EVERY_PATTERN and any(hook["id"] == "plan-gates" and hook.get("files") != files for hook in hooks):
@@ -58,15 +56,3 @@ def _origin(repo: str | None, rev: str | None) -> Origin | None:
     if repo or rev:
         raise UsageError("give both --repo and --rev: this installation does not tell the other one.")
     return None
-
-
-def _survey(plans: list[str]) -> list[str]:
-    if not plans:
-        return ["Found no plans yet. If they live elsewhere, list them under `plans.include` in .plan-gates.yaml."]
-    found, rest = [], plans
-    for convention in CONVENTIONS:
-        others = [plan for plan in rest if not re.search(convention.pattern, plan)]
-        found += [f"{convention.name} ({len(rest) - len(others)})"] if len(others) < len(rest) else []
-        rest = others
-    found += [f"your own places ({len(rest)})"] if rest else []
-    return [f"Found {counted(len(plans), 'plan')}: {', '.join(found)}."]
