@@ -45,6 +45,7 @@
   pass_filenames: false
   stages: [pre-commit, pre-merge-commit, pre-push, manual]
   minimum_pre_commit_version: '3.2.0'
+  verbose: true
 
 - id: check-plan-json
   name: Shield plan.json is sound

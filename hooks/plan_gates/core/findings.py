@@ -49,6 +49,15 @@ class Edit(NamedTuple):
     text: str
 
 
+class Alias(NamedTuple):
+    """Another way in which the same fault may have been reported, and so silenced or accepted."""
+
+    kind: str
+    line: int
+    token: str
+    identity: str
+
+
 class Finding(NamedTuple):
     file: str  # relative to the root, with forward slashes
     line: int
@@ -62,6 +71,10 @@ class Finding(NamedTuple):
     identity: str = ""  # what, beside the token, tells it from its neighbours in a baseline; never a line number
     width: int = 1  # how many characters to mark, from the column on
     suggestion: tuple[Edit, ...] = ()  # edits that an editor may offer, and that --fix never makes
+    aliases: tuple[Alias, ...] = ()
+
+    def spellings(self) -> "list[Finding]":
+        return [self, *(self._replace(**alias._asdict()) for alias in self.aliases)]
 
 
 def plan_example(text: str, beside: Mapping[str, str] | None = None, *commands: str) -> Example:
@@ -90,7 +103,7 @@ IGNORE_INVALID = Rule(
 ENGINE_RULES = (UNREADABLE, IGNORE_INVALID)
 
 # One fault at several strengths. What is untracked on one machine is missing in every clone.
-_SAME_FAULT = dict.fromkeys(("path_untracked", "path_undeclared"), "path_missing")
+_SAME_FAULT = dict.fromkeys(("path_untracked", "path_undeclared", "path_doubtful"), "path_missing")
 
 
 def fault_of(kind: str) -> str:

@@ -23,6 +23,7 @@ class Prepared(NamedTuple):
 
 
 def prepare(text: str) -> Prepared:
+    text = _without_outer_fence(text)
     front = re.match(_FRONT_MATTER, text) if "---" in text[:100] else None
     # Emphasis is of no interest, and each of its marks would cost the parser an event.
     plain = text.replace("\xa0", " ").encode("ascii", "replace").decode().replace("_", "x").replace("**", "xx")
@@ -37,6 +38,21 @@ def prepare(text: str) -> Prepared:
         if not nesting.fence:  # otherwise a fence was simply left open
             return nested
     return _Unwrapper(text, prepared, nests_fences=False).run() if _OPENS_WITH_A_TAG.search(f"\n{plain}") else prepared
+
+
+def _without_outer_fence(text: str) -> str:
+    """ExecPlans, and answers that were pasted from a chat, are saved whole inside one `md` fence."""
+    outer = re.match(r"(?i)\s{0,20}(`{3,20}|~{3,20}) ?(?:md|markdown)[ \t]*(?=\n)", text)
+    last = text.rstrip().rpartition("\n")[2] if outer else ""
+    if outer is None or last.strip(outer[1][0]) or len(last) < len(outer[1]):
+        return text
+    end = len(text.rstrip()) - len(last)
+    is_in_inner_fence = False
+    for label in re.compile(rf"(?m)^ {{0,3}}{outer[1]}+[ \t]*(\S*)").findall(text, outer.end(), end):
+        if not label and not is_in_inner_fence:  # the first fence ends early, so it is only an example
+            return text
+        is_in_inner_fence = bool(label)
+    return " " * outer.end() + text[outer.end() : end] + " " * (len(text) - end)
 
 
 class _Unwrapper:

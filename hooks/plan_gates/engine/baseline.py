@@ -57,9 +57,10 @@ class Accepted:
 
     def take(self, finding: Finding) -> bool:
         for name in self._names_of(finding.file):
-            if self._left[key := key_of(finding._replace(file=name))] > 0:
-                self._left[key] -= 1
-                return True
+            for spelling in finding.spellings() if name in self._files else ():
+                if self._left[key := key_of(spelling._replace(file=name))] > 0:
+                    self._left[key] -= 1
+                    return True
         return False
 
     def _names_of(self, file: str) -> Iterator[str]:

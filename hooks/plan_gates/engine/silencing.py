@@ -74,8 +74,8 @@ class Silencer:
 
     def covering(self, finding: Finding) -> Ignore | None:
         """The comment that is meant for the finding. It silences it only if it gives a reason."""
-        fault = fault_of(finding.kind)
-        found = (*self._by_place.get((fault, finding.line), ()), *self._by_place.get((fault, None), ()))
+        places = ((fault_of(each.kind), line) for each in finding.spellings() for line in (each.line, None))
+        found = (ignore for place in places for ignore in self._by_place.get(place, ())) if self._by_place else ()
         return min(found, key=lambda ignore: not ignore.reason, default=None)
 
     def unknown_kinds(self) -> Iterator[Finding]:

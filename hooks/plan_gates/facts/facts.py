@@ -28,6 +28,7 @@ class Facts:
         self.suggestions = Suggestions(workspace)
         self.deprecations = Deprecations(workspace)
         self.citations = Citations(self.snapshot)
+        self._drafts: dict[str, bool] = {}
         self._siblings = Siblings(self.snapshot, wording)
         self._draft_siblings = Siblings(workspace.working_tree, wording)
 
@@ -44,9 +45,18 @@ class Facts:
         content = self.workspace.disk.read(plan.name, MAX_BYTES) if is_unsaved else plan.source.to_bytes()
         return entry is None or (content is not None and not is_blob(content, entry.blob_id))
 
+    def is_changed(self, plan: Plan) -> bool:
+        """Whether the plan is new, or differs from what it was before this commit."""
+        if not self.workspace.is_git or is_outside(plan.name):
+            return False
+        earlier = self.change.earlier_id(plan.name)
+        return earlier is None or not is_blob(plan.source.to_bytes(), earlier)
+
     def siblings_for(self, plan: Plan) -> Siblings:
         """A staged plan has only staged siblings, so that a laptop and CI agree. A draft's are drafts too."""
-        return self._draft_siblings if self.is_draft(plan) else self._siblings
+        if plan.name not in self._drafts:
+            self._drafts[plan.name] = self.is_draft(plan)
+        return self._draft_siblings if self._drafts[plan.name] else self._siblings
 
     def why_finished(self, plan: Plan) -> str | None:
         return why_finished(plan, self.siblings_for(plan))

@@ -11,6 +11,8 @@ from plan_gates.plan.task import State
 
 def why_finished(plan: Plan, siblings: Siblings) -> str | None:
     name = "" if is_outside(plan.name) else plan.name
+    if plan.status is State.OPEN:
+        return None
     if folder := finished_folder(name):
         return f"it is under {folder}/"
     if plan.status is State.DONE:

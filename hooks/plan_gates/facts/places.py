@@ -10,6 +10,7 @@ from plan_gates.core.locations import is_outside
 from plan_gates.facts.presence import Files, Presence
 from plan_gates.plan.claim import Claim, Origin
 from plan_gates.plan.conventions import HOMES
+from plan_gates.plan.extract.shape import ON_A_DRIVE, shapes_of
 
 _PROJECT_FILES = ("package.json", "pyproject.toml", "go.mod", "Cargo.toml", "pom.xml", "build.gradle", ".shield.json")
 _COMPILED_FROM = {"js": ("ts", "tsx"), "mjs": ("mts",), "cjs": ("cts",), "jsx": ("tsx",)}
@@ -58,13 +59,27 @@ class Resolver:
 
     def named_paths(self, claims: Iterable[Claim], ignored: Globs) -> list[NamedPath]:
         by_path: dict[str, NamedPath] = {}
-        for claim in claims:
+        for claim in map(self._from_the_root, claims):
             place = self.resolve(claim)
             if not (ignored.patterns and (place.path in ignored or claim.shape.path in ignored)):
                 named = by_path.setdefault(place.path, NamedPath([], []))
                 named.claims.append(claim)
                 named.places.append(place)
         return list(by_path.values())
+
+    def _from_the_root(self, claim: Claim) -> Claim:
+        """An absolute path into this checkout is checked like a relative one."""
+        shape, root = claim.shape, self.files.root
+        if shape.written.startswith("/") or shape.doubt == ON_A_DRIVE:
+            start = shape.path[: len(root)]
+            if root != "/" and (start == root or (shape.doubt == ON_A_DRIVE and start.lower() == root.lower())):
+                inner = shapes_of(f"./{shape.path[len(root) :]}{'/' * shape.is_folder}")
+                return (
+                    claim._replace(shape=shape._replace(path=inner[0].path, doubt=inner[0].doubt), base="")
+                    if inner
+                    else claim
+                )
+        return claim
 
     def candidates(self, claim: Claim) -> list[tuple[str, str]]:
         """Each (path, base) that the claim could mean, likeliest first."""
@@ -145,17 +160,18 @@ class Resolver:
         return self.files.snapshot.ending_in(path)
 
     def by_stem(self, claim: Claim, place: Place) -> str | None:
-        """A module named without its extension, a numbered file by its number, or TypeScript by its output."""
-        folder, _, name = place.path.rpartition("/")
-        stem, _, extension = name.rpartition(".")
-        if claim.shape.is_file:
-            sources = (posixpath.join(folder, f"{stem}.{other}") for other in _COMPILED_FROM.get(extension, ()))
-            return next(filter(self.files.holds, sources), None) if claim.shape.written.startswith(".") else None
-        if claim.shape.is_folder:
+        """A module named without its extension, or a numbered file by its number."""
+        if claim.shape.is_file or claim.shape.is_folder:
             return None
-        return self.files.snapshot.first_starting(f"{place.path}.") or self.files.snapshot.first_starting(
-            f"{place.path}-"
-        )
+        snapshot = self.files.snapshot
+        return snapshot.first_starting(f"{place.path}.") or snapshot.first_starting(f"{place.path}-")
+
+    def as_import(self, claim: Claim) -> str | None:
+        """The TypeScript source that a specifier such as `../lib/cart.js` stands for, in any folder."""
+        stem, _, extension = claim.shape.path.rpartition("../")[2].rpartition(".")
+        sources = (f"{stem}.{other}" for other in _COMPILED_FROM.get(extension, ()))
+        snapshot = self.files.snapshot
+        return next((each for each in sources if snapshot.has_file(each) or snapshot.ending_in(each)), None)
 
 
 def _first_step(base: str, path: str) -> str:

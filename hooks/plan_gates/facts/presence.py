@@ -1,8 +1,10 @@
 """Whether a path is there, and whether that can be told at all."""
 
+import os
 from enum import Enum
 from functools import cached_property
 
+from plan_gates.core.locations import nfc
 from plan_gates.documents.workspace import Workspace
 
 
@@ -19,6 +21,7 @@ class Files:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self.snapshot = workspace.snapshot
+        self.root = nfc(workspace.root.replace(os.sep, "/")).strip("/") + "/"  # as a claim's path would start
         self._presence: dict[str, Presence] = {}
         self._lacks_ignore_file: dict[str, bool] = {}
 

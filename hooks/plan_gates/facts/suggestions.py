@@ -1,16 +1,56 @@
 """Names the path that the author most likely meant."""
 
 import posixpath
+import re
 from enum import Enum
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import combinations
 from typing import NamedTuple
 
+from plan_gates.core.locations import is_outside
 from plan_gates.documents.workspace import Workspace
 from plan_gates.repo.history import Moves, recent_moves, with_folder_moves
 
-# Each search for a near miss reads every name in the repository.
-_MAX_SEARCHES = 200
-_LIKENESS = 80
+_MAX_FOLDER = 500  # a larger one holds generated names, which all resemble each other
+_MAX_LENGTH_GAP = 3
+_AKIN = [
+    set(pair)
+    for family in (
+        ".js .jsx .ts .tsx .mjs .cjs .mts",
+        ".yml .yaml .json .toml",
+        ".md .mdx .rst .txt",
+        ".css .scss",
+        ".c .cc .cpp",
+        ".h .hpp",
+    )
+    for pair in combinations(family.split(), 2)
+]
+_COMMON_NAMES = frozenset(
+    [
+        "readme",
+        "index",
+        "main",
+        "mod",
+        "lib",
+        "__init__",
+        "types",
+        "utils",
+        "config",
+        "changelog",
+        "package",
+        "skill",
+        "spec",
+        "plan",
+        "tasks",
+        "design",
+        "page",
+        "route",
+        "test",
+        "tests",
+        "src",
+        "docs",
+    ]
+)
 
 
 class Basis(Enum):
@@ -28,7 +68,8 @@ class Suggestions:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._snapshot = workspace.snapshot
-        self._searches = 0
+        self._names_in = cache(self._snapshot.names_in)
+        self.near_miss = cache(self._near_miss)
 
     @cached_property
     def _moves(self) -> Moves:
@@ -44,12 +85,10 @@ class Suggestions:
         return paths
 
     def for_absent(self, path: str) -> Suggestion | None:
-        name = posixpath.basename(path)
-        namesakes = self._by_lower_case.get(name.lower(), [])
-        same = [other for other in namesakes if other.lower() == path.lower()] if len(namesakes) < 5000 else []
-        if len(same) == 1:
-            return Suggestion(same[0], Basis.LETTER_CASE)
-        return self._renamed(path) or self._near_miss(path, namesakes)
+        near_miss = self.near_miss(path)
+        if is_outside(path) or (near_miss and near_miss.basis is Basis.LETTER_CASE):
+            return near_miss
+        return self._renamed(path) or near_miss
 
     def _renamed(self, path: str) -> Suggestion | None:
         seen = {path}
@@ -59,17 +98,58 @@ class Suggestions:
             seen.add(path := renamed)
         return None
 
-    def _near_miss(self, path: str, namesakes: list[str]) -> Suggestion | None:
-        self._searches += 1
-        if self._searches > _MAX_SEARCHES:
+    def _near_miss(self, path: str) -> Suggestion | None:
+        """From the files of today alone, so that a shallow clone gets the same answer."""
+        if is_outside(path):
             return None
-        from rapidfuzz import fuzz, process
-
-        by_name = self._snapshot.by_name
-        alike = process.extract(
-            posixpath.basename(path), by_name.keys(), scorer=fuzz.ratio, score_cutoff=_LIKENESS, limit=20
-        )
-        choices = sorted({*namesakes, *(other for name, _, _ in alike for other in by_name[name])})
-        best = process.extractOne(path, choices, scorer=fuzz.ratio, score_cutoff=_LIKENESS)
-        guess = best[0] if best else namesakes[0] if len(namesakes) == 1 else None
+        namesakes = self._by_lower_case.get(posixpath.basename(path).lower(), [])
+        same = [other for other in namesakes if other.lower() == path.lower()] if len(namesakes) < 5000 else []
+        if len(same) == 1:
+            return Suggestion(same[0], Basis.LETTER_CASE)
+        guess = self._slip(path) or _likeliest(path, namesakes)
         return Suggestion(guess, Basis.LIKENESS) if guess else None
+
+    def _slip(self, path: str) -> str | None:
+        """A file in the same folder whose name differs as a slip of the memory or the hand would make it."""
+        folder, name = posixpath.split(path)
+        if len(self._names_in(folder)) > _MAX_FOLDER:
+            return None
+        stem = name.partition(".")[0]
+        others = (other for other in self._names_in(folder) if _is_a_slip(name, other))
+        found = [posixpath.join(folder, other) for other in others]
+        if stem in ("mod", "index", "__init__"):  # a/mod.rs for a.rs
+            found += filter(self._snapshot.has_file, [folder + name.removeprefix(stem)])
+        return found[0] if len(found) == 1 else None
+
+
+def _is_a_slip(name: str, other: str) -> bool:
+    (stem, extension), (other_stem, other_extension) = map(posixpath.splitext, (name, other))
+    if abs(len(stem) - len(other_stem)) > _MAX_LENGTH_GAP or not stem.strip("."):
+        return False
+    if extension != other_extension:  # a.ts for a.tsx, or for the folder a/
+        return stem == other_stem and (not extension or not other_extension or {extension, other_extension} in _AKIN)
+    if _words(stem) == _words(other_stem):  # order_cache for CacheOrder
+        return True
+    if re.findall(r"\d+", stem) != re.findall(r"\d+", other_stem) or min(len(stem), len(other_stem)) < 4:
+        return False  # 02-cart is no slip for 03-cart, nor `db` for `io`
+    from rapidfuzz.distance import OSA
+
+    return OSA.distance(stem, other_stem) <= (2 if len(stem) >= 12 else 1)
+
+
+def _likeliest(path: str, namesakes: list[str]) -> str | None:
+    """A file of that name in another folder: the only one, or the only one whose folders are nearly the same."""
+    folders = set(path.split("/")[:-1])
+    near = [other for other in namesakes[:1000] if _are_nested(folders, set(other.split("/")[:-1]))]
+    is_common = posixpath.basename(path).partition(".")[0].lower() in _COMMON_NAMES
+    candidates = near or ([] if is_common else namesakes)
+    return candidates[0] if len(candidates) == 1 else None
+
+
+def _are_nested(folders: set[str], others: set[str]) -> bool:
+    """One has the other's folders, and one more."""
+    return len(folders ^ others) == 1 and bool(folders & others)
+
+
+def _words(stem: str) -> list[str]:
+    return sorted(word.lower() for word in re.findall(r"[\d_-]*\d|[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W\d_]+", stem))

@@ -22,6 +22,7 @@ class Cue(NamedTuple):
     is_direct: bool = False  # said of this very path, not inferred from the sentence around it
     is_into: bool = False  # something is written into the path, which may or may not be new
     is_worked_in: bool = False  # "implement retries in x", as against "create the store in x"
+    is_the_projects: bool = False  # from `paths.cues`
 
     def found_in(self, place: str) -> "Cue":
         return self._replace(name=f"{place}.{self.name}")
@@ -31,3 +32,4 @@ NEW = (Action.CREATE, Action.WRITE)
 MARK = Cue("mark", Action.CREATE, "[to-be-created]", is_direct=True)
 TEST_LABEL = Cue("test", Action.LIST, "test")
 NO_CUE = Cue("none", Action.MENTION)
+EXISTING = "adjective.existing"

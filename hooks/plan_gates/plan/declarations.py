@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from plan_gates.plan.claim import Claim
 from plan_gates.plan.conventions import is_feature_file
-from plan_gates.plan.cue import NEW, Action, Cue
+from plan_gates.plan.cue import NEW, Cue
 from plan_gates.plan.plan import Plan
 
 _MAX_CANDIDATES = 200  # claims of one name; any more are a generated list
@@ -69,13 +69,12 @@ class Declarations:
             self._of[path] = [self._declaration(claim) for claim in sorted(same, key=lambda each: each.start)]
         return self._of[path]
 
-    def creating_within(self, folder: str, besides: str, surely: bool) -> Declaration | None:
-        """The first that makes the folder, or another file in it."""
+    def creating_within(self, folder: str, besides: str) -> list[Declaration]:
+        """Those that make the folder, or another file in it."""
         if folder not in self._within:
             whole = (claim for spelling, claim in self._at_or_below(folder) if _spells(spelling, claim, folder))
             self._within[folder] = [each for each in map(self._declaration, whole) if each.cue.action in NEW]
-        makers = (each for each in self._within[folder] if not (surely and each.cue.action is Action.WRITE))
-        return next((each for each in makers if not _is_tail(each.claim.full_path, besides)), None)
+        return [each for each in self._within[folder] if not _is_tail(each.claim.full_path, besides)]
 
 
 def _spells(spelling: str, claim: Claim, folder: str) -> bool:

@@ -1,6 +1,7 @@
 """One plan: its tasks, its claims, and what its wording says of each. Every part is read when first asked for."""
 
 import re
+from bisect import bisect_left
 from functools import cached_property
 
 from plan_gates.documents.markdown import Block, Markdown
@@ -42,6 +43,9 @@ class Plan:
     def cues_of(self, claim: Claim) -> list[Cue]:
         return [each.cue for each in self._readers.evidence(claim)]
 
+    def hints_of(self, claim: Claim) -> list[str]:
+        return list(self._readers.hints(claim))
+
     def cue_of(self, claim: Claim) -> Cue:
         """The cue that outweighs the claim's others."""
         if claim.start not in self._deciding:
@@ -70,6 +74,11 @@ class Plan:
         while block is not None and block not in self._tasks_by_block:
             block = block.parent
         return self._tasks_by_block[block] if block else None
+
+    def claims_of(self, task: Task) -> list[Claim]:
+        """Those in the task's own text."""
+        first, last = (bisect_left(self.claims, offset, key=lambda claim: claim.start) for offset in task.span)
+        return self.claims[first:last]
 
     @cached_property
     def status(self) -> State | None:

@@ -7,15 +7,33 @@ from plan_gates.documents.markdown import Markdown
 from plan_gates.plan.task import State, Task
 from plan_gates.plan.wording import Wording
 
+_WORK_LISTS = ("todos", "todo", "tasks", "steps", "phases", "stories", "items", "milestones")
+
 
 def stated_status(document: Markdown, wording: Wording) -> State | None:
     """From the front matter, or from a line above the first section. A later one belongs to a task."""
-    return State.DONE if _is_done(wording, _status_text(document)) else None
+    status = _status_text(document).lower()
+    if _is_done(wording, status):
+        return State.OPEN if _is_partial(wording, status) else State.DONE
+    return State.OPEN if wording.phrases["open"].found_in(status[:60]) or _is_partial(wording, status) else None
+
+
+def _is_partial(wording: Wording, status: str) -> bool:
+    """ "Completed 2/7 tasks", "60% done" and "Complete (phase 1), phase 2 in progress" are."""
+    shares = re.findall(r"(?<![\d/-])(\d{1,4}) ?(?:/|of) ?(\d{1,4})(?![\d/-])", status)
+    is_a_share = any(int(done) < int(whole) for done, whole in shares) or re.search(
+        r"(?<![\d.])\d\d? ?% (?:done|complete)", status
+    )
+    return bool(is_a_share or wording.phrases["partial"].found_in(status))
 
 
 def progress(document: Markdown, tasks: Sequence[Task], wording: Wording) -> list[State]:
     """The state of each piece of work: its box, or its status in the front matter's to-do list."""
-    todos = (field.value for field in document.fields if field.key == "status" and field.depth)
+    todos = (
+        field.value
+        for field in document.fields
+        if field.key == "status" and field.parent and field.parent.key in _WORK_LISTS
+    )
     states = [State.DONE if _is_done(wording, status) else State.OPEN for status in todos]
     for task in tasks:
         label = document.text_of(task.block.heading)[:200].lower() if task.block.heading else ""

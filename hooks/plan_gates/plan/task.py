@@ -1,4 +1,4 @@
-"""A task: a list item with a checkbox."""
+"""A task: a list item, or a heading, with a checkbox."""
 
 import re
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from plan_gates.documents.markdown import Block, Markdown
 
-_ODD_BOX = r"\[[-~/ ]\]"
+_BOX = r"\[([^\]\n\d]\ufe0f?)\](?![(\[:])"  # the parser knows only [ ] and [x], and only in a list
 # T012 or 2.1a. A bare number is no id: "3 retries" has none.
 _ID = r"[\s*_]*(T\d{1,6}[a-z]?|\d{1,6}(?:\.\d{1,6})+[a-z]?|\d{1,6}(?=\.))(?![\w-])"
 
@@ -31,11 +31,13 @@ class Task(NamedTuple):
 def tasks_in(document: Markdown) -> Iterator[Task]:
     text = document.source.text
     for block in document.blocks:
-        box = re.compile(_ODD_BOX).match(text, block.start) if block.is_item and block.ticked is None else None
+        may_have_box = block.ticked is None and (block.is_item or block.kind == "heading")
+        box = re.compile(_BOX).match(text, block.start) if may_have_box else None
         if box or block.ticked is not None:
             start = box.end() if box else block.start
             found = re.compile(_ID).match(text, start, block.end)
-            yield Task(found[1] if found else "", State.DONE if block.ticked else State.OPEN, block, start)
+            is_done = box[1] in "xX" if box else block.ticked
+            yield Task(found[1] if found else "", State.DONE if is_done else State.OPEN, block, start)
 
 
 def is_ticked(block: Block | None) -> bool:

@@ -40,6 +40,7 @@ class Phrases:
 
 class Wording:
     def __init__(self, added: Mapping[str, Sequence[str]]) -> None:
+        self.projects_own = {phrase.lower() for phrases in added.values() for phrase in phrases}
         self.anywhere = {
             name: Phrases([*_entries(text), *added.get(name, ())]) for name, text in _DATA["anywhere"].items()
         }

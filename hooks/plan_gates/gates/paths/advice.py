@@ -17,7 +17,9 @@ def advised(problem: Problem, path: CheckedPath, suggestion: Suggestion | None) 
     respelled = (
         _respelled(claim, place, suggestion.path) for claim, place in zip(path.claims, path.places, strict=True)
     )
-    edits = tuple(filter(None, respelled))
+    written = {claim.start: claim.shape.written for claim in path.claims}
+    text = path.plan.source.text  # in which a path may be broken over two lines
+    edits = tuple(edit for edit in respelled if edit and text.startswith(written[edit.start], edit.start))
     if suggestion.basis is Basis.LIKENESS:
         return problem._replace(fix=f"Did you mean `{suggestion.path}`? {problem.fix}", suggestion=edits)
     if suggestion.basis is Basis.RENAME:
@@ -33,7 +35,8 @@ def _respelled(claim: Claim, place: Place, new_path: str) -> Edit | None:
     plain = "._-/@+ " if claim.origin in (Origin.LINK, Origin.CODE) else "._-/@+"
     if not all(each.isalnum() or each in plain for each in new_path):
         return None  # the new name would need quoting
-    if "{" in shape.written or new_path.startswith("-"):
+    is_absolute = shape.written[1:2] == ":" or (shape.written[0] == "/" and shape.written.strip("/") != shape.path)
+    if "{" in shape.written or new_path.startswith("-") or is_absolute:
         return None
     relative = posixpath.relpath(f"/{new_path}", f"/{place.base}")
     if relative.startswith("../") and not (claim.origin is Origin.LINK or shape.path.startswith("../") or claim.base):

@@ -6,8 +6,8 @@ from functools import partial
 from plan_gates.core.errors import Unreadable
 from plan_gates.core.findings import Finding
 from plan_gates.gates.contract import Context, Outcome, each_file
-from plan_gates.gates.paths.lookup import CheckedPath, checked_paths
-from plan_gates.gates.paths.rules.absent import missing, undeclared
+from plan_gates.gates.paths.lookup import CheckedPath, Lookup
+from plan_gates.gates.paths.rules.absent import doubtful, missing, undeclared
 from plan_gates.gates.paths.rules.deprecated import deprecated
 from plan_gates.gates.paths.rules.not_delivered import not_delivered
 from plan_gates.gates.paths.rules.not_restorable import not_restorable
@@ -16,19 +16,34 @@ from plan_gates.gates.paths.rules.uncommitted import removed, untracked
 from plan_gates.gates.paths.rules.unjustified import unjustified
 from plan_gates.gates.paths.summary import trace, validation_block
 
-_CHECKS = (missing, undeclared, unjustified, deprecated, untracked, removed, not_delivered, stale, not_restorable)
+_CHECKS = (
+    missing,
+    undeclared,
+    doubtful,
+    unjustified,
+    deprecated,
+    untracked,
+    removed,
+    not_delivered,
+    stale,
+    not_restorable,
+)
 RULES = tuple(check.rule for check in _CHECKS)
 _MAX_MISSING = 10_000
 
 
 def check_plan(context: Context, name: str) -> Iterator[Outcome]:
     plan, facts = context.plan(name), context.facts
+    lookup = Lookup(plan, facts, strict=context.options.strict or facts.config.strict)
     if reason := context.why_skipped(plan):
-        yield Outcome(name, skipped=reason)
+        # The commit that ticks the last box finishes the plan, and is still held to its ticks.
+        ticked = lookup.broken_ticks() if plan.tasks and facts.is_changed(plan) else ()
+        broken = [finding for path in ticked for finding in not_delivered.findings(path, facts)]
+        yield Outcome(name, broken) if broken else Outcome(name, skipped=reason)
         return
     paths: list[CheckedPath] = []
     faults = 0
-    for path in checked_paths(plan, facts, strict=context.options.strict or facts.config.strict):
+    for path in lookup.paths():
         if (faults := faults + path.answer.is_fault) > _MAX_MISSING:
             break
         paths.append(path)

@@ -2,20 +2,26 @@
 
 import posixpath
 from collections.abc import Iterator
-from functools import partial
+from functools import cached_property, partial
 
 from plan_gates.core.findings import Finding, Severity
 from plan_gates.facts.facts import Facts
-from plan_gates.facts.places import NamedPath, Resolver
+from plan_gates.facts.places import NamedPath
 from plan_gates.facts.presence import Presence
 from plan_gates.gates.contract import Context, Outcome, each_file
-from plan_gates.gates.paths.absence import Answer, Status
+from plan_gates.gates.paths.answer import Answer, Status
+from plan_gates.gates.paths.evidence import PLAIN_EDITS, PLAIN_NEEDS
 from plan_gates.gates.paths.lookup import CheckedPath, removed_by_tail
 from plan_gates.gates.paths.rules.uncommitted import removed
+from plan_gates.plan.claim import Claim
+from plan_gates.plan.cue import EXISTING, Action, Cue
+from plan_gates.plan.declarations import Declarations
 from plan_gates.plan.plan import Plan
-from plan_gates.plan.task import is_ticked
+from plan_gates.plan.task import State, is_ticked
 
 RULES = (removed.rule,)
+_SPLITS = "verb.splits.object"
+_INSTRUCTIONS = (PLAIN_EDITS | PLAIN_NEEDS) - {"link", "line_number", EXISTING}
 
 
 def check_plan(context: Context, name: str) -> Iterator[Outcome]:
@@ -25,24 +31,76 @@ def check_plan(context: Context, name: str) -> Iterator[Outcome]:
         return
     plan = context.plan(name)
     reason = context.why_skipped(plan)
-    yield Outcome(name, skipped=reason) if reason else Outcome(name, list(_broken(plan, context.facts)))
+    yield Outcome(name, skipped=reason) if reason else Outcome(name, list(_Needs(plan, context.facts).broken()))
 
 
 jobs = partial(each_file, check_plan)
 
 
-def _broken(plan: Plan, facts: Facts) -> Iterator[Finding]:
-    resolver = facts.resolver_for(plan)
-    claims = (claim for claim in plan.claims if posixpath.basename(claim.shape.path) in facts.moved_names)
-    for named in resolver.named_paths(claims, facts.config.ignored_paths):
-        is_over = all(is_ticked(claim.block) for claim in named.claims)
-        if not is_over and (moved := _moved(named, resolver, facts)):
-            path = CheckedPath(plan, resolver, *moved, Answer(Status.REMOVED, "this commit takes it away"))
-            yield from (finding._replace(severity=Severity.MEDIUM) for finding in removed.findings(path, facts))
+class _Needs:
+    """What one plan still needs of the files that go away."""
+
+    def __init__(self, plan: Plan, facts: Facts) -> None:
+        self._plan = plan
+        self._facts = facts
+        self._resolver = facts.resolver_for(plan)
+
+    def broken(self) -> Iterator[Finding]:
+        plan, facts = self._plan, self._facts
+        claims = (claim for claim in plan.claims if posixpath.basename(claim.shape.path) in facts.moved_names)
+        for named in self._resolver.named_paths(claims, facts.config.ignored_paths):
+            moved = self._moved(named)
+            if moved is None or all(is_ticked(claim.block) for claim in named.claims):
+                continue
+            if self._is_the_plans_own_doing(moved.places[0].path):
+                continue
+            need = next(filter(self._is_work_to_do, named.claims), None)
+            path = CheckedPath(plan, *moved, Answer(Status.REMOVED, "this commit takes it away", need))
+            for finding in removed.findings(path, facts):
+                yield finding._replace(severity=Severity.MEDIUM) if need and not self._is_carried_out else finding
+
+    def _moved(self, named: NamedPath) -> NamedPath | None:
+        presence = named.places[0].presence
+        if presence is Presence.ABSENT:
+            return None if self._resolver.by_tail(named.claims[0]) else removed_by_tail(named, self._facts)
+        return named if presence is Presence.REMOVED else None
+
+    def _is_the_plans_own_doing(self, path: str) -> bool:
+        """Whether the plan, or a file of its feature, creates, moves, splits or deletes the path or a folder above it."""
+        siblings = self._facts.siblings_for(self._plan)
+        own = Declarations(self._plan)
+        for declarations in (own, *siblings.naming(siblings.of(self._plan.name), path)):
+            if any(_makes_or_ends(each.cue) for each in declarations.of(path)):
+                return True
+        while path := posixpath.dirname(path):
+            if not self._facts.snapshot.holds(path) and any(each.cue.action is Action.REMOVE for each in own.of(path)):
+                return True
+        return False
+
+    def _is_work_to_do(self, claim: Claim) -> bool:
+        """An open task that uses the file, or a plain instruction. A passing mention is neither."""
+        cue, task = self._plan.cue_of(claim), self._plan.task_of(claim.block)
+        if cue.action is not Action.USE or not claim.shape.is_file:
+            return False
+        if task:
+            return task.state is State.OPEN
+        return cue.name.removeprefix("label.") in _INSTRUCTIONS and not self._is_under_way
+
+    @cached_property
+    def _is_under_way(self) -> bool:
+        """In a plan whose boxes are being ticked, the boxes tell what is left."""
+        return State.DONE in self._plan.progress
+
+    @cached_property
+    def _is_carried_out(self) -> bool:
+        """Most plans are never ticked or closed. Their new files, once there, show that the work was done."""
+        plan = self._plan
+        files = (
+            claim for claim in plan.claims if claim.shape.is_file and "/" in claim.full_path and not claim.shape.doubt
+        )
+        new = {self._resolver.resolve(claim) for claim in files if plan.cue_of(claim).action is Action.CREATE}
+        return bool(new) and 2 * sum(place.presence is not Presence.ABSENT for place in new) > len(new)
 
 
-def _moved(named: NamedPath, resolver: Resolver, facts: Facts) -> NamedPath | None:
-    presence = named.places[0].presence
-    if presence is Presence.ABSENT:
-        return None if resolver.by_tail(named.claims[0]) else removed_by_tail(named, facts)
-    return named if presence is Presence.REMOVED else None
+def _makes_or_ends(cue: Cue) -> bool:
+    return cue.action in (Action.CREATE, Action.REMOVE) or cue.name == _SPLITS

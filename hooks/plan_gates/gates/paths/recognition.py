@@ -1,16 +1,21 @@
 """Tells whether a claim says, clearly enough to be held to it, that the repository has such a path."""
 
 import posixpath
+import re
 from collections import Counter
 from functools import cached_property
 
 from plan_gates.facts.places import Place, Resolver
 from plan_gates.facts.presence import Presence
 from plan_gates.plan.claim import Claim, Origin
+from plan_gates.plan.conventions import STOCK_PATHS
 from plan_gates.plan.cue import NEW, Action
 from plan_gates.plan.extract.commands import RUNS_SCRIPT, SWITCHES_BRANCH
+from plan_gates.plan.extract.shape import BELOW_A_FILE, ROUTE_FOLDER, UNKNOWN_KIND, has_extension
 from plan_gates.plan.plan import Plan
 from plan_gates.plan.wording import VERBS
+
+_IMPORTS = r"\b(?:imports?|imported|importing|require|re-?exports?)\b[^;]{0,60}$"
 
 
 class Recognition:
@@ -18,11 +23,49 @@ class Recognition:
         self._plan = plan
         self._resolver = resolver
 
+    def doubt(self, claim: Claim, place: Place) -> str:
+        """Why the absence would prove nothing, unless the repository shows that the spelling is meant as it stands."""
+        shape, files = claim.shape, self._resolver.files
+        if shape.path in STOCK_PATHS:
+            return "part of the tool's own template"
+        if shape.doubt == UNKNOWN_KIND:
+            is_meant = place.anchored and posixpath.splitext(place.path)[1] in files.extensions
+        elif shape.doubt == ROUTE_FOLDER:
+            is_meant = files.holds(place.path[: place.path.rindex("]") + 1])
+        elif shape.doubt == BELOW_A_FILE:  # and not "a.py/b.py" or "a.ts/tsx"
+            folder, _, name = place.path.rpartition("/")
+            is_a_choice = has_extension(folder) and (has_extension(name) or has_extension(f"a.{name}"))
+            is_meant = place.anchored and (
+                claim.origin is Origin.LINK or (self._is_relied_on(claim) and not is_a_choice)
+            )
+        else:
+            is_meant = False
+        return "" if is_meant else shape.doubt
+
+    def _is_relied_on(self, claim: Claim) -> bool:
+        return self._plan.cue_of(claim).action is Action.USE
+
+    def is_import(self, claim: Claim) -> bool:
+        """A specifier counts from the file that imports it, and may name the compiled file."""
+        before = self._plan.sentences.around(claim)[0]
+        is_relative = claim.shape.written.startswith(("./", "../")) or (
+            claim.shape.sigil and claim.shape.written[0] == "/"
+        )
+        return claim.origin is not Origin.LINK and bool(is_relative or re.search(_IMPORTS, before))
+
     def is_a_path(self, claim: Claim, place: Place, is_vouched_for: bool) -> bool:
         """`is_vouched_for`: something else, such as the plan's own "create", shows that it is a path."""
         shape, cue = claim.shape, self._plan.cue_of(claim)
         relies = cue.action is Action.USE
         if cue.action is Action.ILLUSTRATE:
+            return False
+        if shape.doubt:  # which `doubt` has settled
+            return True
+        if (
+            claim.origin is not Origin.LINK
+            and shape.written.startswith(("./", "../"))
+            and re.search(_IMPORTS, self._plan.sentences.around(claim)[0])
+        ):
             return False
         if claim.origin is Origin.LINK:
             return shape.is_file or (place.anchored and not shape.written.startswith("/"))
@@ -40,15 +83,17 @@ class Recognition:
         if claim.origin is Origin.COMMAND:
             return bool(claim.base) and self._resolver.files.holds(str(claim.base))
         label = self._plan.sentences.around(claim)[0].strip(" :")
-        return claim.origin is Origin.CODE and (is_vouched_for or label in ("modify", "edit", "update"))
+        is_a_product = claim.origin is Origin.PROSE and re.fullmatch(r"[A-Z][a-z]+\.js", claim.shape.path)  # Node.js
+        is_edited = label in ("modify", "edit", "update") and not is_a_product
+        return is_edited or (claim.origin is Origin.CODE and is_vouched_for)
 
     def _needs_no_anchor(self, claim: Claim) -> bool:
         """With no such top folder here, only the plainest wording counts, and never of a route or a host's path."""
         cue, shape = self._plan.cue_of(claim), claim.shape
-        if shape.written.startswith(("/", "../")) or "." in shape.path.partition("/")[0] or claim.base != "":
+        if shape.written.startswith(("/", "../")) or "." in shape.path.partition("/")[0][1:] or claim.base != "":
             return False
         is_run = claim.origin is Origin.COMMAND and cue.name == RUNS_SCRIPT
-        opens_step = claim.origin is not Origin.PROSE and self._plan.sentences.around(claim)[0].strip(" :") in VERBS
+        opens_step = self._plan.sentences.around(claim)[0].strip(" :") in VERBS
         return cue.is_direct or is_run or opens_step
 
     def _is_path_without_extension(self, claim: Claim, place: Place, relies: bool) -> bool:

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from plan_gates.core.findings import Edit, Finding, Rule, Severity
+from plan_gates.core.findings import Alias, Edit, Finding, Rule, Severity
 from plan_gates.facts.facts import Facts
 from plan_gates.gates.paths.lookup import CheckedPath
 from plan_gates.plan.claim import Claim
 
 APP = {"src/app.py": "def main(): ...\n"}  # for the rules' examples
+_MAX_ALIASES = 20
 
 
 class Problem(NamedTuple):
@@ -20,6 +21,7 @@ class Problem(NamedTuple):
     severity: Severity | None = None  # if not the rule's own
     message: str | None = None  # in place of the path and the complaint
     identity: str = ""  # tells it from other problems of the same path, in a baseline
+    is_about_absence: bool = False
 
 
 Find = Callable[[CheckedPath, Facts], Iterator[Problem]]
@@ -35,11 +37,28 @@ class PathRule(NamedTuple):
             subject = f"`{shape.path if '{' in shape.written else shape.written}`"
             subject += f" in {claim.base}/" if claim.base else ""
             message = problem.message or f"{subject} {problem.complaint}."
-            identity = f"{claim.base or ''}/{shape.path}{problem.identity}"
+            identity = _identity(claim) + problem.identity
             finding = path.plan.source.finding(
                 self.rule, claim.start, shape.written, message, problem.fix, problem.edits, identity
             )
-            yield finding._replace(severity=problem.severity or finding.severity, suggestion=problem.suggestion)
+            aliases = tuple(_aliases(path, self.rule.kind)) if problem.is_about_absence else ()
+            yield finding._replace(
+                severity=problem.severity or finding.severity, suggestion=problem.suggestion, aliases=aliases
+            )
+
+
+def _identity(claim: Claim) -> str:
+    """Users' baselines hash this, so its form is frozen."""
+    return f"{claim.base or ''}/{claim.shape.path}"
+
+
+def _aliases(path: CheckedPath, kind: str) -> Iterator[Alias]:
+    """Which mention is reported, and how strongly, follows the wording. Comments and baselines must outlast that."""
+    for claim in path.claims[:_MAX_ALIASES]:
+        line = path.plan.source.position(claim.start)[0]
+        yield from (
+            Alias(each, line, claim.shape.written, _identity(claim)) for each in dict.fromkeys((kind, "path_missing"))
+        )
 
 
 def rule(declaration: Rule) -> Callable[[Find], PathRule]:

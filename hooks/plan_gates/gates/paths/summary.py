@@ -6,12 +6,18 @@ from collections.abc import Iterator, Sequence
 from plan_gates.core.findings import Finding
 from plan_gates.core.text import counted
 from plan_gates.facts.facts import Facts
-from plan_gates.gates.paths.absence import Status
+from plan_gates.gates.paths.answer import Status
 from plan_gates.gates.paths.lookup import CheckedPath
 from plan_gates.gates.paths.rules.absent import PATH_MISSING, PATH_UNDECLARED
 from plan_gates.gates.paths.rules.deprecated import PATH_DEPRECATED, deprecation_of
+from plan_gates.gates.paths.weights import shipped_weights
 
-_COUNTED = {Status.NEW: "new", Status.EXCUSED: "excused", Status.NOT_CHECKABLE: "unchecked"}
+_COUNTED = {
+    Status.NEW: "new",
+    Status.DOUBTFUL: "doubtful",
+    Status.EXCUSED: "excused",
+    Status.NOT_CHECKABLE: "unchecked",
+}
 
 
 def validation_block(paths: Sequence[CheckedPath], remaining: Sequence[Finding], facts: Facts) -> list[str]:
@@ -40,3 +46,6 @@ def trace(paths: Sequence[CheckedPath]) -> Iterator[str]:
         line, column = path.plan.source.position(claim.start)
         how = f"in {claim.origin.value}, {cue.action.value}" + (f' ("{cue.words}")' if cue.words else "")
         yield f"  {line}:{column} {claim.shape.written}: {how} => {path.answer.status.value}: {path.answer.why}"
+        if path.answer.cues:
+            weights = shipped_weights().cues
+            yield "      cues: " + ", ".join(f"{name} {weights.get(name, 0):+.1f}" for name in path.answer.cues)

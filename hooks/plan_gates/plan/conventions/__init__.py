@@ -6,22 +6,42 @@ imports no parser.
 
 import re
 
-from plan_gates.plan.conventions.agents import BRIEFS, CLAUDE, CURSOR
+from plan_gates.plan.conventions.agents import BRIEFS, CLAUDE, CURSOR, GEMINI
+from plan_gates.plan.conventions.bmad import BMAD
+from plan_gates.plan.conventions.conductor import CONDUCTOR
 from plan_gates.plan.conventions.convention import MD
 from plan_gates.plan.conventions.datarim import DATARIM
 from plan_gates.plan.conventions.execplans import EXECPLANS
 from plan_gates.plan.conventions.gsd import GSD
+from plan_gates.plan.conventions.humanlayer import HUMANLAYER
 from plan_gates.plan.conventions.kiro import KIRO
 from plan_gates.plan.conventions.openspec import OPENSPEC
 from plan_gates.plan.conventions.shield import SHIELD
 from plan_gates.plan.conventions.spec_kit import SPEC_KIT
 from plan_gates.plan.conventions.superpowers import SUPERPOWERS
 
-CONVENTIONS = (BRIEFS, CLAUDE, CURSOR, SUPERPOWERS, DATARIM, SPEC_KIT, KIRO, OPENSPEC, GSD, EXECPLANS, SHIELD)
+CONVENTIONS = (
+    BRIEFS,
+    CLAUDE,
+    CURSOR,
+    GEMINI,
+    SUPERPOWERS,
+    DATARIM,
+    SPEC_KIT,
+    KIRO,
+    OPENSPEC,
+    GSD,
+    EXECPLANS,
+    CONDUCTOR,
+    BMAD,
+    HUMANLAYER,
+    SHIELD,
+)
 
 PLAN_PATTERN = f"(^|/)({'|'.join(each.plans for each in CONVENTIONS)}){MD}$"
 LEAK_PATTERN = f"(^|/)({'|'.join(each.companions or f'({each.plans}){MD}' for each in CONVENTIONS)})$"
 HOMES = frozenset(home for each in CONVENTIONS for home in each.homes)
+STOCK_PATHS = frozenset(path for each in CONVENTIONS for path in each.stock_paths)
 
 # Projects move and mix these layouts, so each of the marks below counts wherever a plan lies.
 

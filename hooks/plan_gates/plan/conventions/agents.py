@@ -5,5 +5,6 @@ from plan_gates.plan.conventions.convention import MD, Convention
 BRIEFS = Convention(
     "plan briefs", r"\.agents/plans/.+|[^/]*\.plan", rf"\.agents/plans/.+|[^/]*\.plan{MD}", (".agents",)
 )
-CLAUDE = Convention("Claude", r"\.claude/plans/.+", r"\.claude/plans/.+", (".claude",))
+CLAUDE = Convention("Claude", r"\.claude/plans?/.+", r"\.claude/plans?/.+", (".claude",))
 CURSOR = Convention("Cursor", r"\.cursor/plans/.+", r"\.cursor/plans/.+", (".cursor",))
+GEMINI = Convention("Gemini", r"\.gemini/plans/.+", r"\.gemini/plans/.+", (".gemini",))

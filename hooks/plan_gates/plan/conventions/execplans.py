@@ -1,5 +1,11 @@
 """ExecPlans: one self-contained file."""
 
-from plan_gates.plan.conventions.convention import Convention
+from plan_gates.plan.conventions.convention import MD, Convention
 
-EXECPLANS = Convention("ExecPlans", r"PLAN|ExecPlan[^/]*")
+EXECPLANS = Convention(
+    "ExecPlans",
+    r"PLAN|ExecPlan[^/]*|(\.agent/plans|docs/exec-plans)/.+",
+    rf"(PLAN|ExecPlan[^/]*){MD}|(\.agent/plans|docs/exec-plans)/.+",
+    homes=(".agent", "docs"),
+    finished_in="(?:exec-)?plans/completed",
+)

@@ -7,10 +7,15 @@ from plan_gates.plan.conventions.convention import Convention
 
 def _summary_of(name: str) -> str | None:
     summary = re.sub(r"PLAN(?=\.\w+$)", "SUMMARY", name)
-    is_in_a_phase = ".planning/" in name or name.rpartition("/")[2][0].isdigit()
+    is_in_a_phase = ".planning/" in name or ".gsd/" in name or name.rpartition("/")[2][0].isdigit()
     return summary if summary != name and is_in_a_phase else None
 
 
 GSD = Convention(
-    "GSD", r"\.planning/.*PLAN", r"\.planning/.+", (".planning",), feature_files=r"[\d.-]+plan", summary_of=_summary_of
+    "GSD",
+    r"\.planning/(.*/)?([^/]*PLAN[^/]*|task_plan)|\.gsd/.*PLAN",
+    r"\.planning/.+|\.gsd/.+",
+    homes=(".planning", ".gsd"),
+    feature_files=r"[st]?[\d.-]+plan",
+    summary_of=_summary_of,
 )

@@ -2,4 +2,6 @@
 
 from plan_gates.plan.conventions.convention import Convention
 
-SUPERPOWERS = Convention("Superpowers", r"docs/(superpowers/)?plans/.+", r"docs/(superpowers/)?plans/.+", ("docs",))
+SUPERPOWERS = Convention(
+    "Superpowers", r"docs/(superpowers/)?plans/.+", r"docs/(plans|superpowers/(plans|specs))/.+", ("docs",)
+)

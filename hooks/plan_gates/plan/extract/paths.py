@@ -125,6 +125,11 @@ def _in_code_span(text: str, block: Block, span: Span) -> Iterator[Claim]:
     if "/" not in content and "." not in content and content not in SHAPES["names"]:
         return
     start = text.index(content, span.start)
+    if "\n" in content:  # a formatter broke the line: at a slash, or else at a space
+        one_line = re.sub(r"\s*\n[\s>]*", " ", re.sub(r"(?<=/)\n[\s>]*|\n[\s>]*(?=/)", "", content))
+        if " " not in one_line or _is_one_path(one_line.split()):
+            yield from _claims(one_line, start, Origin.CODE, block, span[1:])
+            return
     words = content.split()
     if len(words) == 1 or _is_one_path(words):
         yield from _claims(content, start, Origin.CODE, block, span[1:])

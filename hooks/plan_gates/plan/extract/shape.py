@@ -10,6 +10,10 @@ from plan_gates.plan.wording import SHAPES
 
 MAX_LENGTH = 400
 UNKNOWN_KIND = "a symbol, or a kind of file that the repository does not have"
+PATTERN = "a glob or placeholder"
+ROUTE_FOLDER = "a placeholder, or a folder such as [id]"
+BELOW_A_FILE = "a choice of names"
+ON_A_DRIVE = "on one machine's drive"
 _MAX_EXPANSIONS = 32
 _PLAIN = re.compile(r"[\w-][\w.-]*(?:/[\w.-]+)*/?").fullmatch
 _STAND_IN = re.compile(r"YYYY|NNN|XX|(?:^|/)(?:path/to|my-\w)|(?:^|/)[A-Z](?:\.\w+)?$").search
@@ -22,6 +26,8 @@ def shapes_of(token: str) -> tuple[Shape, ...]:
         return ()
     if _PLAIN(token):
         return _shape(token, token, "", "")
+    if drive := re.fullmatch(r"([A-Za-z]:(?:[/\\]+[\w.-]+)+[/\\]?)([:#].*)?", token):
+        return _shape(drive[1], drive[1].replace("\\", "/"), drive[2] or "", ON_A_DRIVE)
     if re.match(r"[A-Za-z][\w+.-]*:[/\\]|mailto:|//|\\\\|[~-]", token):  # an address, another machine, a flag
         return ()
     if token.startswith("@"):
@@ -41,7 +47,8 @@ def shapes_of(token: str) -> tuple[Shape, ...]:
 
 
 def _pattern_in(path: str) -> str:
-    return "a glob or placeholder" if re.search(r"[*?<>{}\[\]$%…,~]", path) else ""
+    plain = re.sub(r"(?<=/)\[{1,2}(?:\.\.\.)?\w+\]{1,2}(?=/)", "a", path)
+    return PATTERN if re.search(r"[*?<>{}\[\]$%…,~]", plain) else ROUTE_FOLDER if plain != path else ""
 
 
 def has_extension(name: str) -> bool:
@@ -61,9 +68,9 @@ def _shape(written: str, path: str, suffix: str, doubt: str) -> tuple[Shape, ...
     path = "/".join(parts)
     if not doubt:
         if "..." in path or _STAND_IN(path) or not SHAPES["placeholders"].isdisjoint(path.replace(".", "/").split("/")):
-            doubt = "a glob or placeholder"
+            doubt = PATTERN
         elif any(map(has_extension, parts[:-1])):
-            doubt = "a choice of names"
+            doubt = BELOW_A_FILE
         elif not (is_file or is_folder or is_dotfile) and "." in name:
             doubt = UNKNOWN_KIND
         elif name.endswith(("-", "_")):

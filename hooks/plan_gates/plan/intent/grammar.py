@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from itertools import dropwhile
 
-from plan_gates.plan.cue import TEST_LABEL, Action, Cue
+from plan_gates.plan.cue import EXISTING, TEST_LABEL, Action, Cue
 from plan_gates.plan.wording import VERBS, WORDS
 
 THING = "¤"
-_TOKEN = r"set up|instead of|rather than|[^\W_]+(?:['’.-][^\W_]+)*|¤|[-=]>|[-→⇒←:,;()\[\]—–+|#/（）]"
+_TOKEN = r"--[a-z][\w-]*|set up|instead of|rather than|[^\W_]+(?:['’.-][^\W_]+)*|¤|[-=]>|[-→⇒←:,;()\[\]—–+|#/（）]"
 _JOINERS = frozenset({THING, ",", "and", "or", "+", "/"})
 _PAUSES = frozenset(":,;()[]—–-+|#/←（）")
 _ARROWS = frozenset({"→", "->", "=>", "⇒"})
@@ -21,6 +21,7 @@ _EFFECTS = {
     "writes": (Action.WRITE, Action.WRITE),
     "adds": (Action.CREATE, Action.USE),
     "copies": (Action.USE, Action.WRITE),
+    "splits": (Action.USE, Action.WRITE),
     "moves": (Action.REMOVE, Action.WRITE),
     "removes": (Action.REMOVE, Action.USE),
     "edits": (Action.USE, Action.USE),
@@ -121,7 +122,7 @@ def _by_adjective(phrase: Sequence[str]) -> Cue | None:
             names_a_file = distance == 0 or not WORDS["files"].isdisjoint(phrase)
             return Cue("adjective.new", Action.CREATE if names_a_file else Action.WRITE, word, is_direct=names_a_file)
         if word in WORDS["existing"]:
-            return Cue("adjective.existing", Action.USE, word, is_direct=True)
+            return Cue(EXISTING, Action.USE, word, is_direct=True)
         if word in WORDS["gone"] and distance == 0:
             return Cue("adjective.gone", Action.ALLOW_ABSENCE, word)
     return None
@@ -167,7 +168,7 @@ def read_after(words: Sequence[str]) -> Cue | None:
     first, rest = remark[0], remark[1:]
     alone = not rest or rest[0] in _PAUSES or rest[0] in ("file", "it", "this", "entirely")
     if first in WORDS["existing"]:
-        return Cue("adjective.existing", Action.USE, first, is_direct=True)
+        return Cue(EXISTING, Action.USE, first, is_direct=True)
     if rest[:1] in (["/"], ["or"]) and not WORDS["tags"].isdisjoint(remark[:3]):  # "modify/new"
         return Cue("either", Action.WRITE, " ".join(remark[:3]), is_direct=True)
     if first not in VERBS or (words[0] not in _PAUSES and not alone and first != "new"):

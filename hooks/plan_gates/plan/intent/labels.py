@@ -6,6 +6,7 @@ from plan_gates.documents.markdown import Block
 from plan_gates.plan.cue import Action, Cue
 from plan_gates.plan.intent.grammar import THING, read_before, words_of
 from plan_gates.plan.intent.sentences import Sentences
+from plan_gates.plan.intent.weighing import Evidence, Strength
 from plan_gates.plan.wording import ANYWHERE, VERBS, WORDS, Wording
 
 
@@ -13,6 +14,7 @@ class Labels:
     def __init__(self, sentences: Sentences, wording: Wording) -> None:
         self._sentences = sentences
         self._wording = wording
+        self._asides: dict[Block, Evidence | None] = {}
         self._cues: dict[Block, Cue | None] = {}
 
     def inherited(self, block: Block, before: str) -> Cue | None:
@@ -37,7 +39,7 @@ class Labels:
         text = self._sentences.last_of(label)
         for group, action in ANYWHERE.items():
             if found := self._wording.anywhere[group].found_in(text):
-                return Cue(f"word.{group}", action, found)
+                return Cue(f"word.{group}", action, found, is_the_projects=found in self._wording.projects_own)
         for group, action in (("listings", Action.LIST), ("neutral", Action.MENTION)):
             if found := self._wording.phrases[group].found_in(text):
                 return Cue(group, action, found)
@@ -50,13 +52,30 @@ class Labels:
         cue = read_before([*words_of(text.rstrip(": *")), "in"])
         return cue and cue._replace(is_direct=False, action=_weakened(cue.action))
 
-    def aside(self, block: Block) -> Cue | None:
+    def is_background(self, block: Block) -> bool:
+        """Whether it stands under "Context", "References" or the like."""
+        titles = (self._sentences.start_of(label) for label in _labels_of(block) if label.end - label.start < 80)
+        return any(map(self._wording.phrases["background"].found_in, titles))
+
+    def aside(self, block: Block) -> Evidence | None:
+        """ "Non-goals" sets all that is below it aside. "Update the examples" only has such a word in it."""
         for label in _labels_of(block):
-            if label.end - label.start < 80 and (
-                found := self._wording.phrases["asides"].found_in(self._sentences.start_of(label))
-            ):
-                return Cue("aside", Action.ILLUSTRATE, found)
+            if label not in self._asides:
+                self._asides[label] = self._read_aside(label) if label.end - label.start < 80 else None
+            if aside := self._asides[label]:
+                return aside
         return None
+
+    def _read_aside(self, label: Block) -> Evidence | None:
+        text = self._sentences.start_of(label)
+        found = self._wording.phrases["asides"].found_in(text)
+        if found is None:
+            return None
+        title = text.partition(":")[0] if found in text.partition(":")[0] else text
+        others = [word for word in words_of(title.replace(found, "")) if word.isalpha()]
+        if len(others) <= 2 and VERBS.keys().isdisjoint(others) and WORDS["articles"].isdisjoint(others):
+            return Evidence(Cue("aside", Action.ILLUSTRATE, found), Strength.SETTING, (Action.MENTION, Action.USE))
+        return Evidence(Cue("aside.stray", Action.MENTION, found), Strength.SETTING)
 
 
 def _is_only_a_label(before: str) -> bool:

@@ -7,6 +7,7 @@ from functools import cache
 from plan_gates.documents.markdown import Block
 from plan_gates.plan.claim import Claim, Origin
 from plan_gates.plan.cue import MARK, NO_CUE, TEST_LABEL, Action, Cue
+from plan_gates.plan.intent.excuses import excuses_in
 from plan_gates.plan.intent.grammar import THING, read_after, read_before, words_of
 from plan_gates.plan.intent.labels import Labels
 from plan_gates.plan.intent.marks import justification
@@ -23,7 +24,7 @@ class Readers:
         self.sentences = Sentences(text, claims)
         self._labels = Labels(self.sentences, wording)
         # Lists and tables say the same of path after path.
-        self._excuse = cache(self._read_excuse)
+        self._excuses = cache(lambda before, after: list(excuses_in(before, after, wording)))
         self._in_sentence = cache(self._read_sentence)
 
     def evidence(self, claim: Claim) -> Iterator[Evidence]:
@@ -31,20 +32,35 @@ class Readers:
         if justification(self._text, claim) is not None:
             yield Evidence(MARK, Strength.MARK)
         before, after = self.sentences.around(claim)
-        if excuse := self._excuse(before, after):
-            yield Evidence(excuse, Strength.EXCUSE)
+        yield from self._excuses(before, after)
         label = None if claim.syntax_cue else self._labels.inherited(claim.block, before)
         for cue in filter(
             None, (claim.syntax_cue or self._in_sentence(before, after), self._by_row(claim.block), label)
         ):
             yield Evidence(self._fitted(claim, cue), Strength.DIRECT if cue.is_direct else Strength.INFERRED)
         if aside := self._labels.aside(claim.block):
-            yield Evidence(aside, Strength.SETTING, corrects=(Action.MENTION, Action.USE))
+            yield aside
         if re.match(r"[:#]L?\d", claim.shape.suffix):
             line_number = Cue("line_number", Action.USE, "a line number", is_direct=True)
             yield Evidence(line_number, Strength.SETTING, corrects=(Action.WRITE, Action.MENTION))
         if claim.origin is Origin.LINK or claim.shape.sigil:
             yield Evidence(Cue("link", Action.USE, "a link"), Strength.SETTING, corrects=(Action.MENTION,))
+
+    def hints(self, claim: Claim) -> Iterator[str]:
+        """Weak signs, too weak to say what is done to the path. They are asked for only where nothing else says."""
+        before, after = self.sentences.around(claim)
+        phrases, near = self._wording.phrases, f"{before[-120:]}{THING}{after[:120]}"
+        yield from (f"hint.{group}" for group in ("today", "tomorrow") if phrases[group].found_in(near))
+        if re.search(r"\b(?:lines? ~?\d|l\d{2}|\d+ (?:loc|lines)\b)", near):
+            yield "hint.lines"
+        if re.match(r"(?: ?\([^()]*\))? (?:is|are|has|does|[a-z]{3,}s)\b", after):
+            yield "hint.described"
+        if before.endswith(tuple(f"{word} " for word in WORDS["sources"])) or re.search(rf"{THING} \($", before):
+            yield "hint.source"
+        if self._labels.is_background(claim.block):
+            yield "hint.background"
+        if claim.shape.suffix:
+            yield "hint.cited"
 
     def _fitted(self, claim: Claim, cue: Cue) -> Cue:
         """A weak cue must fit the path and its place in the plan."""
@@ -61,30 +77,19 @@ class Readers:
         """In "Implement RetryPolicy in retry_policy.py" the file is new; in "… in client.py", hardly."""
         block, (start, end) = claim.block, claim.outer
         around = self._text[max(block.start, start - 200) : start] + self._text[end : min(block.end, end + 100)]
-        words = re.findall(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}", claim.shape.path.rpartition("/")[2].partition(".")[0])
-        return not claim.shape.is_file or (bool(words) and all(word[:5].lower() in around.lower() for word in words))
-
-    def _read_excuse(self, before: str, after: str) -> Cue | None:
-        phrases = self._wording.phrases
-        # A condition belongs to the nearest path, or to a whole list of them.
-        ahead = re.split(rf";|(?<=\w )(?<!and )(?<!or ){THING}", after, maxsplit=1)[0]
-        near = f"{re.split(f';|{THING}', before)[-1][-80:]}{THING}{ahead[:80]}"
-        if found := phrases["excuses"].found_in(near):
-            return Cue("condition", Action.ALLOW_ABSENCE, found)
-        if re.search(rf"\b(?:if|unless|whether|when) (?:an? |the )?{THING} (?:already )?(?:exists|is present)", near):
-            return Cue("condition", Action.ALLOW_ABSENCE, "if … exists")
-        if found := phrases["absences"].found_in(" ".join(words_of(after.lstrip(" ,(")[:30])[:2])):
-            return Cue("condition", Action.ALLOW_ABSENCE, found)
-        introduction = re.sub(rf"(?:{THING}(?:[,/ ]|and|or)*)+$", "", before[-120:])
-        found = phrases["examples"].found_in(re.split(rf"[);{THING}]", introduction)[-1][-60:])
-        return Cue("example", Action.ILLUSTRATE, found) if found else None
+        words = re.findall(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}", claim.shape.path.rpartition("/")[2].partition(".")[0])
+        words = [word for word in words if word.lower() not in ("test", "spec")]
+        return not claim.shape.is_file or (bool(words) and all(_is_in(word, around) for word in words))
 
     def _read_sentence(self, before: str, after: str) -> Cue | None:
         for group, action in ANYWHERE.items():
             if found := self._wording.anywhere[group].found_in(f"{before}{THING}{after}"):
                 if action in (Action.CREATE, Action.REMOVE) and after.lstrip().startswith(tuple(WORDS["particles"])):
                     return Cue(f"word.{group}.place", Action.WRITE if action is Action.CREATE else Action.USE, found)
-                return Cue(f"word.{group}", action, found, is_direct=action is not Action.CREATE)
+                is_own = found in self._wording.projects_own
+                return Cue(
+                    f"word.{group}", action, found, is_own or action is not Action.CREATE, is_the_projects=is_own
+                )
         by_verb, by_remark = read_before(words_of(before)), read_after(words_of(after))
         # "Replace x's header" and "add x entries" are about a part of the file.
         if after.startswith(("'s ", "’s ")) or after[1:].partition(" ")[0] in WORDS["parts"]:
@@ -102,3 +107,8 @@ class Readers:
         header = self._labels.cue_of(cell.column) if cell.column and cell.column is not cell else None
         found = [cue for cue in (*cues, header and header.found_in("label")) if cue]
         return next((cue for cue in found if cue.is_direct), found[0] if found else None)
+
+
+def _is_in(word: str, text: str) -> bool:
+    """By its start, so that "retries" has "retry"; a short one must be a word of its own."""
+    return word[:4].lower() in text.lower() if len(word) > 2 else word.lower() in words_of(text.lower())

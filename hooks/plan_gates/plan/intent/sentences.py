@@ -23,6 +23,9 @@ class Sentences:
     def start_of(self, block: Block) -> str:
         return _plain(self._mask(block)[:_REACH])
 
+    def prose_of(self, block: Block) -> str:
+        return _plain(self._mask(block)[: 10 * _REACH])
+
     def last_of(self, block: Block) -> str:
         return _plain(re.split(_SENTENCE_END, self._mask(block)[-_REACH:].rstrip(" .*"))[-1])
 

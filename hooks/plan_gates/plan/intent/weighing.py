@@ -8,11 +8,14 @@ from plan_gates.plan.cue import NO_CUE, Action, Cue
 
 
 class Strength(IntEnum):
-    SETTING = 0  # where the claim stands; it can only correct a vague reading
+    SETTING = 0  # a heading, a link or a distant word; it can only correct a vague reading
     INFERRED = 1
     DIRECT = 2
     EXCUSE = 3
     MARK = 4
+
+
+VAGUE = (Action.MENTION, Action.WRITE, Action.LIST)
 
 
 class Evidence(NamedTuple):

@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 
 from plan_gates.core.findings import Rule, Severity, plan_example
-from plan_gates.core.locations import is_outside
 from plan_gates.facts.facts import Facts
-from plan_gates.gates.paths.absence import Status
 from plan_gates.gates.paths.advice import advised
+from plan_gates.gates.paths.answer import Status
 from plan_gates.gates.paths.lookup import CheckedPath
 from plan_gates.gates.paths.rule import APP, Problem, rule
 from plan_gates.plan.claim import Claim
-from plan_gates.plan.cue import MARK
+from plan_gates.plan.cue import EXISTING, MARK
 
 PATH_MISSING = Rule(
     "path_missing",
@@ -30,6 +29,15 @@ PATH_UNDECLARED = Rule(
     passing=plan_example("- Create: `src/cache.py`\n", APP),
     fixable=True,
 )
+PATH_DOUBTFUL = Rule(
+    "path_doubtful",
+    Severity.WARN,
+    "A path is absent, and may be either a fault or a file to come.",
+    "The evidence is too even to block on. `path_doubtful: medium` under `rules:` makes every doubt block.",
+    failing=plan_example("Create `src/cache.py`.\n\n## Layout\n\n- `src/cache.py`\n- `src/metrics.py`\n", APP),
+    passing=plan_example("Create `src/cache.py`.\n\n## Layout\n\n- `src/cache.py`\n- `src/metrics.py` (new)\n", APP),
+    fixable=True,
+)
 
 
 @rule(PATH_MISSING)
@@ -47,11 +55,22 @@ def undeclared(path: CheckedPath, facts: Facts) -> Iterator[Problem]:
         yield _correct_or_mark(path, facts, "does not exist, and the plan never says that it creates it")
 
 
+@rule(PATH_DOUBTFUL)
+def doubtful(path: CheckedPath, facts: Facts) -> Iterator[Problem]:
+    if path.answer.status is Status.DOUBTFUL:
+        yield _correct_or_mark(path, facts, "does not exist, and it is not clear that the plan creates it")
+
+
 def _correct_or_mark(path: CheckedPath, facts: Facts, complaint: str) -> Problem:
-    problem = Problem(path.reported, complaint, f"Correct the path or, if it is new, {_how_to_mark(path.reported)}")
-    return advised(
-        problem, path, None if is_outside(path.place.path) else facts.suggestions.for_absent(path.place.path)
-    )
+    cues = (cue for claim in path.claims for cue in path.plan.cues_of(claim))
+    if any(cue.name == EXISTING for cue in cues):
+        fix = "The plan calls it existing, so correct the path."
+    elif path.answer.status is Status.DOUBTFUL:
+        fix = 'Correct the path or, if it is new, say so: "Create", or "(new)" after it.'
+    else:
+        fix = f"Correct the path or, if it is new, {_how_to_mark(path.reported)}"
+    problem = Problem(path.reported, complaint, fix, is_about_absence=True)
+    return advised(problem, path, facts.suggestions.for_absent(path.place.path))
 
 
 def _how_to_mark(claim: Claim) -> str:

@@ -6,8 +6,8 @@ from plan_gates.core.findings import Rule, Severity, plan_example
 from plan_gates.facts.facts import Facts
 from plan_gates.facts.presence import Presence
 from plan_gates.facts.suggestions import Basis, Suggestion
-from plan_gates.gates.paths.absence import Status
 from plan_gates.gates.paths.advice import advised
+from plan_gates.gates.paths.answer import Status
 from plan_gates.gates.paths.lookup import CheckedPath
 from plan_gates.gates.paths.rule import APP, Problem, rule
 from plan_gates.plan.cue import MARK, NEW, Action
@@ -24,7 +24,8 @@ PATH_REMOVED = Rule(
     "path_removed",
     Severity.WARN,
     "This commit deletes or renames a path that the plan relies on.",
-    "The plan is wrong from this commit on. check-plan-moves looks in every open plan, and reports it as medium.",
+    "The plan is wrong from this commit on. check-plan-moves looks in every open plan, "
+    "and there it is medium if work that is still to be done needs the file.",
     failing=plan_example("Modify `src/app.py`.\n", APP, "git mv src/app.py src/main.py"),
     passing=plan_example("Rename `src/app.py` to `src/main.py`.\n", APP, "git mv src/app.py src/main.py"),
     fixable=True,
@@ -51,5 +52,5 @@ def removed(path: CheckedPath, facts: Facts) -> Iterator[Problem]:
     ):
         renamed = facts.moves.get(path.place.path)
         complaint = f"is {'renamed' if renamed else 'deleted'} by this commit, but the plan still relies on it"
-        problem = Problem(path.claims[0], complaint, "Update the plan, or keep the file.")
+        problem = Problem(path.reported, complaint, "Update the plan, or keep the file.", is_about_absence=True)
         yield advised(problem, path, Suggestion(renamed, Basis.RENAME) if renamed else None)

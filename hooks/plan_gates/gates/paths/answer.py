@@ -1,0 +1,33 @@
+"""What the lookup of a path came to."""
+
+from enum import Enum
+from typing import NamedTuple
+
+from plan_gates.plan.claim import Claim
+
+
+class Status(Enum):
+    PRESENT = "present"
+    NEW = "to be created"
+    EXCUSED = "excused"
+    NOT_CHECKABLE = "not checkable"
+    NOT_A_PATH = "not a path"
+    DOUBTFUL = "doubtful"
+    MISSING = "missing"
+    UNDECLARED = "undeclared"
+    UNMARKED = "new, but not marked"
+    REMOVED = "removed by this commit"
+    NOT_DELIVERED = "not delivered"
+
+
+class Answer(NamedTuple):
+    status: Status
+    why: str
+    claim: Claim | None = None  # the one to report, or the one that creates the path
+    found: str | None = None  # where it turned out to be
+    cues: tuple[str, ...] = ()  # the names of all that was weighed
+    is_ticked_now: bool = False  # by this commit
+
+    @property
+    def is_fault(self) -> bool:
+        return self.status in (Status.MISSING, Status.UNDECLARED, Status.UNMARKED, Status.DOUBTFUL)

@@ -1,0 +1,35 @@
+"""The one decision: block, warn or pass, from the weights in data/weights.toml."""
+
+import tomllib
+from collections.abc import Iterable, Mapping
+from enum import Enum
+from functools import cache
+from typing import NamedTuple
+
+from plan_gates.data import data_text
+
+
+class Verdict(Enum):
+    PASS = "pass"
+    WARN = "warn"
+    BLOCK = "block"
+
+
+class Weights(NamedTuple):
+    block_from: float
+    warn_from: float
+    cues: Mapping[str, float]  # above 0 speaks for a fault; a cue that is not listed weighs nothing
+
+
+@cache
+def shipped_weights() -> Weights:
+    return Weights(**tomllib.loads(data_text("weights.toml")))
+
+
+def weigh(cues: Iterable[str], weights: Weights | None = None) -> tuple[Verdict, float]:
+    weights = weights or shipped_weights()
+    score = sum(weights.cues.get(name, 0) for name in cues)
+    return (
+        Verdict.BLOCK if score >= weights.block_from else Verdict.WARN if score >= weights.warn_from else Verdict.PASS,
+        score,
+    )
