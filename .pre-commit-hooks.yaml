@@ -6,7 +6,7 @@
   description: The leak, path and Shield gates in one process.
   entry: plan-gates check
   language: python
-  files: '(^|/)(\.agents/plans/.+|[^/]*\.plan\.[mM][dD]|\.claude/plans/.+|\.cursor/plans/.+|docs/(superpowers/)?plans/.+|datarim/plans/.+|specs/[^/]+/.+(\.[mM][dD]|\.(json|ya?ml|txt|log))|\.kiro/specs/.+|openspec/changes/.+|\.planning/.+|(PLAN|ExecPlan[^/]*)\.[mM][dD]|docs/shield/[^/]+/.+)$|(^|/)(docs/shield/[^/]+/(plan\.json|(trd|prd|lld-[^/]+)\.[mM][dD])|docs/lld/[^/]+\.[mM][dD]|\.shield\.json)$'
+  files: '(^|/)(\.agents/plans/.+|[^/]*\.plan\.[mM][dD]|\.claude/plans?/.+|\.cursor/plans/.+|\.gemini/plans/.+|docs/(plans|superpowers/(plans|specs))/.+|datarim/plans/.+|specs/[^/]+/.+(\.[mM][dD]|\.(json|ya?ml|txt|log))|\.kiro/specs/.+|openspec/changes/.+|\.planning/.+|\.gsd/.+|(PLAN|ExecPlan[^/]*)\.[mM][dD]|(\.agent/plans|docs/exec-plans)/.+|conductor/tracks/.+|_bmad-output/implementation-artifacts/.+|thoughts/[^/]+/plans/.+|docs/shield/[^/]+/.+)$|(^|/)(docs/shield/[^/]+/(plan\.json|(trd|prd|lld-[^/]+)\.[mM][dD])|docs/lld/[^/]+\.[mM][dD]|\.shield\.json)$'
   types: [text]
   require_serial: true
   stages: [pre-commit, pre-merge-commit, pre-push, manual]
@@ -18,7 +18,7 @@
   description: Refuses home folders and account names in plans.
   entry: check-plan-safety
   language: python
-  files: '(^|/)(\.agents/plans/.+|[^/]*\.plan\.[mM][dD]|\.claude/plans/.+|\.cursor/plans/.+|docs/(superpowers/)?plans/.+|datarim/plans/.+|specs/[^/]+/.+(\.[mM][dD]|\.(json|ya?ml|txt|log))|\.kiro/specs/.+|openspec/changes/.+|\.planning/.+|(PLAN|ExecPlan[^/]*)\.[mM][dD]|docs/shield/[^/]+/.+)$'
+  files: '(^|/)(\.agents/plans/.+|[^/]*\.plan\.[mM][dD]|\.claude/plans?/.+|\.cursor/plans/.+|\.gemini/plans/.+|docs/(plans|superpowers/(plans|specs))/.+|datarim/plans/.+|specs/[^/]+/.+(\.[mM][dD]|\.(json|ya?ml|txt|log))|\.kiro/specs/.+|openspec/changes/.+|\.planning/.+|\.gsd/.+|(PLAN|ExecPlan[^/]*)\.[mM][dD]|(\.agent/plans|docs/exec-plans)/.+|conductor/tracks/.+|_bmad-output/implementation-artifacts/.+|thoughts/[^/]+/plans/.+|docs/shield/[^/]+/.+)$'
   types: [text]
   require_serial: true
   stages: [pre-commit, pre-merge-commit, pre-push, manual]
@@ -29,7 +29,7 @@
   description: Refuses plans that rely on a missing or retired file.
   entry: check-plan-paths
   language: python
-  files: '(^|/)(\.agents/plans/.+|[^/]*\.plan|\.claude/plans/.+|\.cursor/plans/.+|docs/(superpowers/)?plans/.+|datarim/plans/.+|specs/[^/]+/(plan|tasks)|\.kiro/specs/[^/]+/(design|tasks)|openspec/changes/(.+/)?(proposal|design|tasks)|\.planning/.*PLAN|PLAN|ExecPlan[^/]*|docs/shield/[^/]+/plan)\.[mM][dD]$'
+  files: '(^|/)(\.agents/plans/.+|[^/]*\.plan|\.claude/plans?/.+|\.cursor/plans/.+|\.gemini/plans/.+|docs/(superpowers/)?plans/.+|datarim/plans/.+|specs/[^/]+/(plan|tasks)|\.kiro/specs/[^/]+/(design|tasks)|openspec/changes/(.+/)?(proposal|design|tasks)|\.planning/(.*/)?([^/]*PLAN[^/]*|task_plan)|\.gsd/.*PLAN|PLAN|ExecPlan[^/]*|(\.agent/plans|docs/exec-plans)/.+|conductor/tracks/[^/]+/plan|_bmad-output/implementation-artifacts/.+|thoughts/[^/]+/plans/.+|docs/shield/[^/]+/plan)\.[mM][dD]$|(^|/)docs/shield/[^/]+/(plan\.json|trd\.[mM][dD])$'
   types: [text]
   require_serial: true
   stages: [pre-commit, pre-merge-commit, pre-push, manual]

@@ -20,8 +20,24 @@ PLANS = [
     "app/PLAN.md",
     "ExecPlan-a.md",
     "docs/shield/a/plan.md",
+    ".claude/plan/a.md",
+    ".gemini/plans/a.md",
+    ".agent/plans/a.md",
+    "docs/exec-plans/active/a.md",
+    ".planning/quick/PLAN-2.md",
+    ".planning/a/task_plan.md",
+    ".gsd/milestones/M1/slices/S01/S01-PLAN.md",
+    "conductor/tracks/cart/plan.md",
+    "_bmad-output/implementation-artifacts/1-1-cart.md",
+    "thoughts/shared/plans/a.md",
 ]
-COMPANIONS = ["docs/plans/run.log", "specs/1-a/research.md", ".planning/STATE.md", "docs/shield/a/research.md"]
+COMPANIONS = [
+    "docs/superpowers/specs/a.md",
+    "docs/plans/run.log",
+    "specs/1-a/research.md",
+    ".planning/STATE.md",
+    "docs/shield/a/research.md",
+]
 OTHERS = ["README.md", "plan.md", "mydocs/plans/a.md", "specs/unit/cart_spec.rb", "MYPLAN.md"]
 TEXT = "Modify `src/gone.py` as $USER."
 
@@ -44,7 +60,7 @@ def test_plans_go_to_both_gates_and_companions_to_the_leak_gate(tmp_path, git):
 def test_a_named_file_is_checked_wherever_it_lies_and_a_folder_is_searched(project):
     project.write(dict.fromkeys(PLANS + OTHERS, TEXT) | {".gitignore": ".claude/\n"})
     assert files_with(project, "path_missing", "./README.md", "app", ".claude") == sorted(
-        ["./README.md", "app/PLAN.md", "app/.kiro/specs/a/design.md", ".claude/plans/deep/a.MD"]
+        ["./README.md", "app/PLAN.md", "app/.kiro/specs/a/design.md", ".claude/plans/deep/a.MD", ".claude/plan/a.md"]
     )
 
 

@@ -1,6 +1,7 @@
 """What holds for any text."""
 
 import json
+import re
 
 import pytest
 from hypothesis import given
@@ -88,8 +89,9 @@ def shared(tmp_path_factory):
 def test_no_text_crashes_a_gate_and_each_position_points_at_its_token(shared, text):
     lines = Source(PLAN, text.removeprefix("\ufeff")).text.split("\n")
     for finding in shared.write({PLAN: text}).findings("plan-gates check", "-v", "--include-finished", PLAN):
-        assert finding["kind"] == "unreadable" or lines[finding["line"] - 1].startswith(
-            finding["token"], finding["column"] - 1
+        rest = "".join(lines[finding["line"] - 1 :])[finding["column"] - 1 :]  # a path may be broken over lines
+        assert finding["kind"] == "unreadable" or re.sub(r"[\s>]", "", rest).startswith(
+            re.sub(r"[\s>]", "", finding["token"])
         )
 
 

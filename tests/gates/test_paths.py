@@ -2,7 +2,7 @@ import unicodedata
 
 import pytest
 
-from support import PLAN, Project
+from support import FEATURE, PLAN, Project
 
 GATE = "check-plan-paths"
 MISSING, UNDECLARED = "path_missing", "path_undeclared"
@@ -55,7 +55,10 @@ def test_no_alarm(code, text):
         ("Run `scripts/seed.sh`.", [(MISSING, "scripts/seed.sh")]),
         ("```sh\nbash scripts/seed.sh\n```", [(MISSING, "scripts/seed.sh")]),
         ("- [x] Create the store in `src/a.py`\n- [ ] b", [("path_not_delivered", "src/a.py")]),
-        ("- [x] Implement retries in `src/a.py`\n- [ ] b", [(MISSING, "src/a.py")]),
+        ("- [x] Implement retries in `src/a.py`\n- [ ] b", [("path_not_delivered", "src/a.py")]),
+        ("Modify `app/[id]/layout.tsx`, but not `app/[slug]/page.tsx`.", [(MISSING, "app/[id]/layout.tsx")]),
+        ("See `../lib/card.js` and `src/gone.py`.", [(MISSING, "src/gone.py")]),
+        (r"Modify `src\util\text.py` and `src\gone.py`.", [(MISSING, r"src\gone.py")]),
         ("- `src/app.py` [to-be-created]", [("path_unjustified", "src/app.py")]),
         ("Modify: `gone.py`", [(MISSING, "gone.py")]),
         ("Modify `src/{app,gone}.py`.", [(MISSING, "src/{app,gone}.py")]),
@@ -79,6 +82,10 @@ def test_no_alarm(code, text):
 )
 def test_findings(code, text, expected):
     assert check(code, text) == expected
+
+
+def test_a_tree_is_read_from_the_root_though_the_plans_own_folder_is_deeper(code):
+    assert code.stage({PLAN: "```\nsrc/\n├── app.py\n└── gone.py\n```"}).kinds(GATE) == [(UNDECLARED, "gone.py")]
 
 
 def test_strict_accepts_only_the_mark_and_probes_the_disk(code):
@@ -124,6 +131,25 @@ def test_outside_git_the_disk_decides(tmp_path):
     assert check(Project(tmp_path, git=False).write(FILES), "Edit `src/app.py`, `text.py`, `src/gone.py`.") == [
         (MISSING, "src/gone.py")
     ]
+
+
+def test_an_absolute_path_into_the_checkout_is_checked_like_a_relative_one(code):
+    text = f"Modify `{code.root}/src/app.py`, `{code.root}/src/gone.py` and `D:\\other\\src\\gone.py`."
+    assert check(code, text) == [(MISSING, f"{code.root}/src/gone.py")]
+
+
+def test_a_shield_design_and_its_tasks_only_warn(shop):
+    shop.replace(f"{FEATURE}/trd.md", "no bulk read path.", "no bulk read path. Modify `src/shop/bulk.py`.")
+    shop.replace(
+        f"{FEATURE}/plan.json", '"tasks": [', '"tasks": ["Create src/shop/a.py", "Fix \\"it\\" in src/shop/rows.py", '
+    )
+    found = shop.stage().findings("plan-gates check", f"{FEATURE}/plan.json", f"{FEATURE}/trd.md")
+    assert [(each["kind"], each["token"]) for each in found] == [
+        ("path_doubtful", "src/shop/rows.py"),
+        ("path_doubtful", "src/shop/bulk.py"),
+    ]
+    for each in found:
+        assert shop.read(each["file"]).split("\n")[each["line"] - 1].startswith(each["token"], each["column"] - 1)
 
 
 def test_a_draft_outside_the_repository_is_checked_against_it(code):
@@ -195,7 +221,15 @@ def test_ignored_paths_in_the_settings(code):
         (PLAN, "- [x] a\n- [X] b\n\n", {}, True),
         (PLAN, "- [x] a\n- [ ] b\n\n", {}, False),
         (PLAN, "- [x] a\n- [ ]\n\n", {}, False),
-        (PLAN, "- [x] a\n- [-] b\n\n", {}, False),
+        (PLAN, "- [x] a\n- [>] b\n\n", {}, False),
+        (PLAN, "- [x] a\n\n### [ ] Step 2\n\n", {}, False),
+        (PLAN, "Status: In progress\n\n- [x] a\n\n", {}, False),
+        (PLAN, "**Status:** Completed 2/7 tasks\n\n", {}, False),
+        (PLAN, "**Status:** Completed 2026/1/5\n\n", {}, True),
+        (PLAN, "**Status:** Complete (phase 1), phase 2 in progress\n\n", {}, False),
+        (PLAN, "---\nowner: a\nreview:\n  status: done\n---\n", {}, False),
+        ("docs/exec-plans/completed/a.md", "", {}, True),
+        (".gsd/milestones/M1/S01-PLAN.md", "", {".gsd/milestones/M1/S01-SUMMARY.md": ""}, True),
         (PLAN, "## Constitution Check\n\n- [x] a\n\n", {}, False),
         (PLAN, "---\ntodos:\n  - id: a\n    status: completed\n---\n", {}, True),
         (PLAN, "---\ntodos:\n  - status: completed\n  - status: pending\n---\n", {}, False),

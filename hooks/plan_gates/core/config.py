@@ -1,6 +1,6 @@
 """A project's settings, and the schema of the file that holds them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from plan_gates.core.findings import SEVERITIES, Severity
@@ -20,7 +20,7 @@ CUE_GROUPS = {
 class Config:
     """The settings in a document that meets `config_schema`."""
 
-    def __init__(self, document: Mapping[str, Any] | None = None) -> None:
+    def __init__(self, document: Mapping[str, Any] | None = None, files: Sequence[str] = ()) -> None:
         document = document or {}
         plans, safety, paths = (document.get(key) or {} for key in ("plans", "safety", "paths"))
         rules = document.get("rules") or {}
@@ -33,9 +33,13 @@ class Config:
         self.strict: bool = paths.get("strict", False)
         self.cues: dict[str, list[str]] = {name: words or [] for name, words in (paths.get("cues") or {}).items()}
         self.retired: Mapping[str, str | None] = document.get("retired") or {}
+        self.never_ignored: list[str] = (document.get("ignores") or {}).get("forbid") or []
+        self.files = files  # the names of the files that were read, the one that extends the others first
 
 
 def config_schema(kinds: Iterable[str]) -> dict[str, Any]:
+    kinds = list(kinds)
+
     # Null is allowed throughout: it is what remains when a key's entries are commented out.
     def section(description: str, **properties: Any) -> dict[str, Any]:
         return {
@@ -53,6 +57,19 @@ def config_schema(kinds: Iterable[str]) -> dict[str, Any]:
         "title": CONFIG_FILE,
         **section(
             "Settings of plan-gates.",
+            extends={
+                "description": "A file of settings to start from, relative to this one.",
+                "type": ["string", "null"],
+                "minLength": 1,
+            },
+            ignores=section(
+                "Ignore comments.",
+                forbid={
+                    "description": "Kinds that no comment may silence.",
+                    "type": ["array", "null"],
+                    "items": {"enum": kinds},
+                },
+            ),
             rules=section(
                 "A severity, or off, for a kind.", **{kind: {"enum": [*SEVERITIES, "off"]} for kind in kinds}
             ),
@@ -72,7 +89,7 @@ def config_schema(kinds: Iterable[str]) -> dict[str, Any]:
                 cues=section("More wording cues.", **{group: texts(about) for group, about in CUE_GROUPS.items()}),
             ),
             retired={
-                "description": "A retired path or glob, and its replacement if it has one.",
+                "description": "A deprecated path or glob, and its replacement if it has one.",
                 "type": ["object", "null"],
                 "propertyNames": {"type": "string", "minLength": 1},
                 "additionalProperties": {"type": ["string", "null"]},

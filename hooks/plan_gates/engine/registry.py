@@ -8,7 +8,7 @@ from typing import NamedTuple
 from plan_gates.core.findings import ENGINE_RULES, UNREADABLE, Rule
 from plan_gates.gates.contract import Context, Job
 from plan_gates.plan.conventions import LEAK_PATTERN, PLAN_PATTERN
-from plan_gates.plan.conventions.shield import SHIELD_PATTERN
+from plan_gates.plan.conventions.shield import DESIGN_PATTERN, SHIELD_PATTERN
 
 
 class Reads(Enum):
@@ -35,7 +35,7 @@ class Gate(NamedTuple):
 
 
 SAFETY = Gate("check-plan-safety", "leaks.gate", LEAK_PATTERN, Reads.ANY_TEXT)
-PATHS = Gate("check-plan-paths", "paths.gate", PLAN_PATTERN, Reads.PLANS)
+PATHS = Gate("check-plan-paths", "paths.gate", f"{PLAN_PATTERN}|{DESIGN_PATTERN}", Reads.PLANS)
 MOVES = Gate("check-plan-moves", "paths.moves", PLAN_PATTERN, Reads.PLANS)
 SIDECAR = Gate("check-plan-json", "sidecar.gate", SHIELD_PATTERN, Reads.SHIELD)
 TRD = Gate("check-plan-trd", "trd.gate", SHIELD_PATTERN, Reads.SHIELD)

@@ -10,7 +10,7 @@ from plan_gates.core.locations import is_markdown
 from plan_gates.core.text import counted
 from plan_gates.documents.workspace import Workspace
 from plan_gates.engine.discovery import is_in_place, matching
-from plan_gates.engine.registry import PATHS, SAFETY
+from plan_gates.engine.registry import MOVES, SAFETY
 from plan_gates.plan.conventions import CONVENTIONS
 
 _LIKE_A_PLAN = r"(?i)(?:^|/)(?:(?:[\w-]+[-_])?plans?/.*|(?:[^/]*[-_.])?(?:plan|tasks)(?:[-_][^/]*)?\.\w+)$"
@@ -21,7 +21,7 @@ _LISTED = 5
 
 
 def survey(workspace: Workspace, names: Sequence[str]) -> list[str]:
-    return [_found(list(matching(workspace, PATHS, names))), *_elsewhere(workspace, names)]
+    return [_found(list(matching(workspace, MOVES, names))), *_elsewhere(workspace, names)]
 
 
 def _found(plans: list[str]) -> str:

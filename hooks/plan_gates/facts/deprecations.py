@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from plan_gates.core.config import CONFIG_FILE
 from plan_gates.core.globs import Globs
 from plan_gates.core.locations import is_markdown
 from plan_gates.documents.source import Source
@@ -83,7 +82,7 @@ class Deprecations:
     def _by_project(self, path: str) -> Notice | None:
         for glob, matcher in self._retired:
             if path in matcher and path in self._all_retired:
-                return Notice(CONFIG_FILE, self._retired_lines[glob], self._workspace.config.retired[glob])
+                return Notice(*self._retired_at[glob], self._workspace.config.retired[glob])
         return _covering(self._instructed, path)
 
     @cached_property
@@ -91,11 +90,16 @@ class Deprecations:
         return {path: notice for name in _INSTRUCTIONS for path, notice in self._named_in(name).items()}
 
     @cached_property
-    def _retired_lines(self) -> dict[str, int]:
-        from plan_gates.documents.yaml_file import position_in_yaml
+    def _retired_at(self) -> dict[str, tuple[str, int]]:
+        """The file and line of each entry under `retired:`."""
+        from plan_gates.documents.yaml_file import load_yaml, position_in_yaml
 
-        source = self._workspace.read(CONFIG_FILE)
-        return {glob: position_in_yaml(source, ["retired", glob])[0] for glob, _ in self._retired}
+        sources = map(self._workspace.read, reversed(self._workspace.config.files))
+        return {
+            glob: (source.name, position_in_yaml(source, ["retired", glob])[0])
+            for source in sources
+            for glob in (load_yaml(source) or {}).get("retired") or ()
+        }
 
     def _read_notices(self, source: str) -> dict[str, Notice]:
         text = self._text(source, _GUIDE_BYTES)

@@ -123,8 +123,9 @@ class Resolver:
 
     def _depth(self, claim: Claim, path: str, base: str) -> int:
         """How many of the folders that the plan writes for the path exist."""
-        is_drawn = claim.is_drawn and base not in self._bases
-        folder = base if path.startswith(f"{base}/") and not is_drawn else ""
+        folder = base if path.startswith(f"{base}/") else ""
+        if claim.is_drawn and base not in self._bases:  # the tree's own parents count, but not where the tree hangs
+            folder = base.removesuffix(f"/{claim.base}") if base.endswith(f"/{claim.base}") else ""
         key = (folder, path.rpartition("/")[0])
         if key not in self._depths:
             self._depths[key] = self._existing_folders(*key)

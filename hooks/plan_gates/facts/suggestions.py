@@ -132,6 +132,8 @@ def _is_a_slip(name: str, other: str) -> bool:
         return True
     if re.findall(r"\d+", stem) != re.findall(r"\d+", other_stem) or min(len(stem), len(other_stem)) < 4:
         return False  # 02-cart is no slip for 03-cart, nor `db` for `io`
+    if len(set(stem) ^ set(other_stem)) > 2:  # which spares most runs the import
+        return False
     from rapidfuzz.distance import OSA
 
     return OSA.distance(stem, other_stem) <= (2 if len(stem) >= 12 else 1)

@@ -9,6 +9,8 @@ from plan_gates.documents.source import Source
 from plan_gates.plan.claim import Claim
 from plan_gates.plan.cue import Cue
 from plan_gates.plan.extract.paths import path_claims
+from plan_gates.plan.intent.grammar import THING
+from plan_gates.plan.intent.hedges import hedge_on
 from plan_gates.plan.intent.readers import Readers
 from plan_gates.plan.intent.sentences import Sentences
 from plan_gates.plan.intent.weighing import weigh
@@ -45,6 +47,12 @@ class Plan:
 
     def hints_of(self, claim: Claim) -> list[str]:
         return list(self._readers.hints(claim))
+
+    def is_hedged(self, claim: Claim) -> bool:
+        """As by "probably", or by a choice: "Modify a.py or b.py"."""
+        before, after = self.sentences.around(claim)
+        is_a_choice = before.endswith(f"{THING} or ") or after.startswith(f" or {THING}")
+        return is_a_choice or bool(hedge_on(self.source.text, claim.block, *claim.outer, self.wording))
 
     def cue_of(self, claim: Claim) -> Cue:
         """The cue that outweighs the claim's others."""

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import takewhile
 
 from plan_gates.core.locations import is_outside
 from plan_gates.facts.facts import Facts
@@ -11,23 +12,32 @@ from plan_gates.facts.places import Place, Resolver
 from plan_gates.facts.presence import Files, Presence
 from plan_gates.plan.claim import Claim, Origin
 from plan_gates.plan.conventions import is_feature_file
-from plan_gates.plan.cue import EXISTING, NEW, Action
+from plan_gates.plan.cue import NEW, Action
 from plan_gates.plan.declarations import Declaration, Declarations
-from plan_gates.plan.extract.commands import RUNS_SCRIPT
-from plan_gates.plan.intent.hedges import hedge_on
+from plan_gates.plan.intent.instructions import is_an_edit, is_an_instruction
 from plan_gates.plan.plan import Plan
 from plan_gates.plan.wording import SHAPES
 
-_TEST_FILE = r"(?i)(?:^|[/_.-])(?:tests?|specs?(?!/)|e2e|fixtures?|testdata)(?:[/_.-]|$)"
-_MAX_HINTED = 5
-PLAIN_EDITS = {"verb.edits.object", "verb.edits.place", "tag.edits", "line_number", EXISTING}
-PLAIN_NEEDS = {"verb.adds.place", "verb.removes.place", "verb.uses.object", "verb.uses.place", "link", RUNS_SCRIPT}
-_AGAINST = {"hedged", "folder.foreign", "folder.created", "folder.written", "name.feature_document"} | {
+_TEST_FILE = (
+    r"(?:^|/)(?:tests?|__tests__|spec|e2e|fixtures|testdata)/|(?:^|/)test_|[._-](?:test|spec)\.\w+$|Tests?\.\w+$"
+)
+_MAX_READ = 5  # mentions of one path that are searched for hints
+_NOT_WORK = (Action.MENTION, Action.ILLUSTRATE)
+_MAY_MAKE = (*NEW, Action.LIST)
+# Any of these may explain the absence, so a plain instruction is then only one cue among others.
+_AGAINST = {
+    "excused",
+    "hedged",
+    "folder.foreign",
+    "folder.new",
+    "folder.created",
+    "folder.written",
+    "name.feature_document",
+} | {
     f"{place}.{grade}"
     for place in ("sibling", "notes")
     for grade in ("create", "create.direct", "write", "list", "remove", "folder_written")
 }
-_NOT_WORK = (Action.MENTION, Action.ILLUSTRATE)
 
 
 class Evidence:
@@ -39,61 +49,35 @@ class Evidence:
 
     def cues(self, claims: Sequence[Claim], place: Place) -> tuple[str, ...]:
         said = self._own.of(place.path)
+        exact = [each for each in said if not _is_vague(each, place)]
+        actions = {each.cue.action for each in exact}
         names = [
-            *_in_the_plan(said, place),
-            *self._of_its_folder(place),
+            *_in_the_plan(exact, [each for each in said if _is_vague(each, place)]),
+            *self._of_its_folder(claims[0], place),
             *self._in_siblings(place),
             *self._of_its_name(claims[0], place),
         ]
-        actions = {self._plan.cue_of(claim).action for claim in claims}
-        if Action.USE not in actions:
-            names += (hint for claim in claims[:_MAX_HINTED] for hint in self._plan.hints_of(claim))
-            names += ["only_mentioned"] if actions == {Action.MENTION} else []
-        if self._is_hedged(claims):
+        if all(map(self._plan.is_hedged, claims)):
             names.append("hedged")
-        if not self._creates_files:
-            names.append("plan.creates_nothing")
-        if Action.USE not in actions or not _is_instructed(said, place, names):
-            names += self._of_the_other_paths()
-        else:
+        if actions.isdisjoint((Action.USE, Action.WRITE)):
+            names += (hint for claim in claims[:_MAX_READ] for hint in self._plan.hints_of(claim))
+            names += ["only_mentioned"] if actions <= {Action.MENTION} else []
+        if _AGAINST.isdisjoint(names) and _is_instructed(exact, is_a_test="name.test" in names):
             names.append("instruction")
+        elif actions.isdisjoint(_MAY_MAKE):
+            names += self._of_the_whole_plan
         return tuple(dict.fromkeys(names))
 
-    def _is_hedged(self, claims: Sequence[Claim]) -> bool:
-        plan = self._plan
-        return all(hedge_on(plan.source.text, claim.block, *claim.outer, plan.wording) for claim in claims)
-
-    def _of_the_other_paths(self) -> Iterator[str]:
-        """Where most files are absent, the plan lays out new work; where nearly all are there, one is a slip."""
-        present, absent = (self._files[presence] for presence in (Presence.TRACKED, Presence.ABSENT))
-        if len(absent) - 1 <= len(present) / 3:
-            yield "plan.mostly_present"
-        elif len(absent) > 2 * len(present):
-            yield "plan.mostly_absent"
-
-    @cached_property
-    def _files(self) -> dict[Presence, set[str]]:
-        files: dict[Presence, set[str]] = {presence: set() for presence in Presence}
-        for claim in self._file_claims:
-            if (place := self._resolver.resolve(claim)).anchored:
-                files[place.presence].add(place.path)
-        return files
-
-    @cached_property
-    def _file_claims(self) -> list[Claim]:
-        return [
-            claim
-            for claim in self._plan.claims
-            if claim.shape.is_file and not claim.shape.doubt and "/" in claim.full_path
-        ]
-
-    def _of_its_folder(self, place: Place) -> Iterator[str]:
+    def _of_its_folder(self, claim: Claim, place: Place) -> Iterator[str]:
         for folder in absent_folders(place.path, self._resolver.files):
             for maker in self._own.creating_within(folder, besides=place.path)[:20]:
-                yield "folder.created" if maker.cue.action is Action.CREATE else "folder.written"
-        if not place.anchored:
-            is_usual = place.path.removeprefix(f"{place.base}/").partition("/")[0] in SHAPES["folders"]
-            yield "folder.top_absent" if is_usual or "/" not in place.path else "folder.foreign"
+                if maker.cue.action is not Action.CREATE:
+                    yield "folder.written"
+                else:
+                    yield "folder.created" if maker.claim.shape.is_file else "folder.new"
+        top, slash, _ = claim.shape.path.partition("/")
+        if slash and not place.anchored and claim.origin is not Origin.LINK:
+            yield "folder.top_absent" if top in SHAPES["folders"] else "folder.foreign"
 
     def _in_siblings(self, place: Place) -> Iterator[str]:
         siblings = self._facts.siblings_for(self._plan)
@@ -106,13 +90,15 @@ class Evidence:
                 if declarations.creating_within(path, besides=place.path):
                     yield f"{prefix}.folder_written"
 
+    @cached_property
+    def _sibling_names(self) -> list[str]:
+        return self._facts.siblings_for(self._plan).of(self._plan.name)
+
     def _of_its_name(self, claim: Claim, place: Place) -> Iterator[str]:
-        if not claim.shape.is_file:
+        if not claim.shape.is_file and not claim.shape.doubt:
             yield "name.folder"
-        if re.search(_TEST_FILE, place.path):
+        elif re.search(_TEST_FILE, place.path):
             yield "name.test"
-        if "/" not in claim.shape.path and not claim.base and claim.origin is not Origin.LINK:
-            yield "name.bare"
         is_beside = is_feature_file(self._plan.name) and place.path.startswith(f"{self._resolver.folder}/")
         if is_beside or place.path.endswith("SUMMARY.md"):
             yield "name.feature_document"
@@ -126,39 +112,47 @@ class Evidence:
         return _words(posixpath.basename(folder) if is_feature_file(name) else name) - {"design", "tests"}
 
     @cached_property
-    def _sibling_names(self) -> list[str]:
-        return self._facts.siblings_for(self._plan).of(self._plan.name)
-
-    @cached_property
-    def _creates_files(self) -> bool:
-        return any(
-            self._plan.cue_of(claim).action is Action.CREATE
-            and self._resolver.resolve(claim).presence is Presence.ABSENT
-            for claim in self._file_claims
+    def _of_the_whole_plan(self) -> list[str]:
+        """A plan that creates nothing, and whose other files are there, is unlikely to mean an absent one as new."""
+        present, absent, creates = set(), set(), False
+        for claim in self._plan.claims:
+            if claim.shape.is_file and not claim.shape.doubt and "/" in claim.full_path:
+                place = self._resolver.resolve(claim)
+                if place.presence is not Presence.ABSENT:
+                    present.add(place.path)
+                    continue
+                absent.update([place.path] if place.anchored else [])
+                creates = creates or self._plan.cue_of(claim).action is Action.CREATE
+        return ["plan.creates_nothing"] * (not creates) + ["plan.mostly_present"] * (
+            3 * (len(absent) - 1) <= len(present)
         )
 
 
-def _in_the_plan(said: Sequence[Declaration], place: Place) -> Iterator[str]:
-    exact = [each for each in said if not _is_vague(each, place)]
+def _in_the_plan(exact: Sequence[Declaration], namesakes: Sequence[Declaration]) -> Iterator[str]:
     for each in exact:
         yield from (each.cue.name, f"any.{_grade(each)}")
-    yield from (
-        f"namesake.{each.cue.action.name.lower()}"
-        for each in said
-        if _is_vague(each, place) and each.cue.action in (*NEW, Action.USE)
-    )
-    if first := next((each for each in exact if each.cue.action not in _NOT_WORK), None):
-        yield f"first.{_grade(first)}"
+    for each in namesakes:
+        if each.cue.action in (*NEW, Action.USE):
+            yield f"namesake.{each.cue.action.name.lower()}"
+    work = [each for each in exact if each.cue.action not in _NOT_WORK]
+    if work:
+        yield f"first.{_grade(work[0])}"
+    is_edited = any(is_an_edit(each.cue) for each in work)
+    if any(
+        each.cue.action is Action.REMOVE or (each.cue.action is Action.ALLOW_ABSENCE and not is_edited) for each in work
+    ):
+        yield "excused"
 
 
-def _is_instructed(said: Sequence[Declaration], place: Place, names: Sequence[str]) -> bool:
-    """Whether a step plainly needs the file, and nothing anywhere says that it is new or may be absent."""
-    exact = [each for each in said if not _is_vague(each, place)]
-    if any(each.cue.action not in (Action.USE, *_NOT_WORK) for each in exact) or not _AGAINST.isdisjoint(names):
+def _is_instructed(said: Sequence[Declaration], is_a_test: bool) -> bool:
+    """Whether a step plainly needs the file, and no other step makes it."""
+    if any(each.cue.action in (Action.CREATE, Action.ALLOW_ABSENCE) for each in said):
         return False
+    is_written = any(each.cue.action is Action.WRITE for each in said)
     # A test that is added to, or run, is often one that the plan forgets to call new.
-    wanted = PLAIN_EDITS if "name.test" in names else PLAIN_EDITS | PLAIN_NEEDS
-    return any(each.cue.name in wanted for each in exact)
+    needs_an_edit = is_a_test or is_written
+    earlier = takewhile(lambda each: each.cue.action is not Action.WRITE, said)
+    return any(is_an_edit(each.cue) if needs_an_edit else is_an_instruction(each.claim, each.cue) for each in earlier)
 
 
 def _words(name: str) -> set[str]:
@@ -176,14 +170,9 @@ def _grade(declaration: Declaration) -> str:
 
 def _is_vague(declaration: Declaration, place: Place) -> bool:
     """A bare name, such as README.md, may be another file than the one with the full path."""
-    is_created = declaration.cue.action is Action.CREATE and declaration.cue.is_direct
-    return (
-        "/" in place.path
-        and "/" not in declaration.claim.full_path
-        and not is_created
-        and declaration.claim.origin is not Origin.LINK
-        and not declaration.claim.base
-    )
+    claim, cue = declaration.claim, declaration.cue
+    is_placed = "/" in claim.full_path or bool(claim.base) or claim.origin is Origin.LINK
+    return "/" in place.path and not is_placed and not (cue.action is Action.CREATE and cue.is_direct)
 
 
 def absent_folders(path: str, files: Files) -> Iterator[str]:

@@ -15,6 +15,7 @@ from plan_gates.gates.paths.rules.stale import stale
 from plan_gates.gates.paths.rules.uncommitted import removed, untracked
 from plan_gates.gates.paths.rules.unjustified import unjustified
 from plan_gates.gates.paths.summary import trace, validation_block
+from plan_gates.plan.conventions.shield import is_design
 
 _CHECKS = (
     missing,
@@ -33,6 +34,11 @@ _MAX_MISSING = 10_000
 
 
 def check_plan(context: Context, name: str) -> Iterator[Outcome]:
+    if is_design(name):
+        from plan_gates.gates.paths.designs import check_design
+
+        yield from check_design(context, name)
+        return
     plan, facts = context.plan(name), context.facts
     lookup = Lookup(plan, facts, strict=context.options.strict or facts.config.strict)
     if reason := context.why_skipped(plan):

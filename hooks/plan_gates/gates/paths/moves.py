@@ -10,18 +10,18 @@ from plan_gates.facts.places import NamedPath
 from plan_gates.facts.presence import Presence
 from plan_gates.gates.contract import Context, Outcome, each_file
 from plan_gates.gates.paths.answer import Answer, Status
-from plan_gates.gates.paths.evidence import PLAIN_EDITS, PLAIN_NEEDS
 from plan_gates.gates.paths.lookup import CheckedPath, removed_by_tail
+from plan_gates.gates.paths.records import is_a_record
 from plan_gates.gates.paths.rules.uncommitted import removed
 from plan_gates.plan.claim import Claim
-from plan_gates.plan.cue import EXISTING, Action, Cue
+from plan_gates.plan.cue import Action, Cue
 from plan_gates.plan.declarations import Declarations
+from plan_gates.plan.intent.instructions import STATEMENTS, is_an_instruction
 from plan_gates.plan.plan import Plan
 from plan_gates.plan.task import State, is_ticked
 
 RULES = (removed.rule,)
 _SPLITS = "verb.splits.object"
-_INSTRUCTIONS = (PLAIN_EDITS | PLAIN_NEEDS) - {"link", "line_number", EXISTING}
 
 
 def check_plan(context: Context, name: str) -> Iterator[Outcome]:
@@ -57,7 +57,7 @@ class _Needs:
             need = next(filter(self._is_work_to_do, named.claims), None)
             path = CheckedPath(plan, *moved, Answer(Status.REMOVED, "this commit takes it away", need))
             for finding in removed.findings(path, facts):
-                yield finding._replace(severity=Severity.MEDIUM) if need and not self._is_carried_out else finding
+                yield finding._replace(severity=Severity.MEDIUM) if need and not self._is_a_record else finding
 
     def _moved(self, named: NamedPath) -> NamedPath | None:
         presence = named.places[0].presence
@@ -66,7 +66,7 @@ class _Needs:
         return named if presence is Presence.REMOVED else None
 
     def _is_the_plans_own_doing(self, path: str) -> bool:
-        """Whether the plan, or a file of its feature, creates, moves, splits or deletes the path or a folder above it."""
+        """Whether the plan, or a file of its feature, creates, moves, splits or deletes the path or its folder."""
         siblings = self._facts.siblings_for(self._plan)
         own = Declarations(self._plan)
         for declarations in (own, *siblings.naming(siblings.of(self._plan.name), path)):
@@ -84,7 +84,7 @@ class _Needs:
             return False
         if task:
             return task.state is State.OPEN
-        return cue.name.removeprefix("label.") in _INSTRUCTIONS and not self._is_under_way
+        return is_an_instruction(claim, cue) and cue.name not in STATEMENTS and not self._is_under_way
 
     @cached_property
     def _is_under_way(self) -> bool:
@@ -92,14 +92,8 @@ class _Needs:
         return State.DONE in self._plan.progress
 
     @cached_property
-    def _is_carried_out(self) -> bool:
-        """Most plans are never ticked or closed. Their new files, once there, show that the work was done."""
-        plan = self._plan
-        files = (
-            claim for claim in plan.claims if claim.shape.is_file and "/" in claim.full_path and not claim.shape.doubt
-        )
-        new = {self._resolver.resolve(claim) for claim in files if plan.cue_of(claim).action is Action.CREATE}
-        return bool(new) and 2 * sum(place.presence is not Presence.ABSENT for place in new) > len(new)
+    def _is_a_record(self) -> bool:
+        return is_a_record(self._plan, self._resolver, self._facts)
 
 
 def _makes_or_ends(cue: Cue) -> bool:

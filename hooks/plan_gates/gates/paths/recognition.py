@@ -8,7 +8,7 @@ from functools import cached_property
 from plan_gates.facts.places import Place, Resolver
 from plan_gates.facts.presence import Presence
 from plan_gates.plan.claim import Claim, Origin
-from plan_gates.plan.conventions import STOCK_PATHS
+from plan_gates.plan.conventions import is_stock_path
 from plan_gates.plan.cue import NEW, Action
 from plan_gates.plan.extract.commands import RUNS_SCRIPT, SWITCHES_BRANCH
 from plan_gates.plan.extract.shape import BELOW_A_FILE, ROUTE_FOLDER, UNKNOWN_KIND, has_extension
@@ -26,7 +26,7 @@ class Recognition:
     def doubt(self, claim: Claim, place: Place) -> str:
         """Why the absence would prove nothing, unless the repository shows that the spelling is meant as it stands."""
         shape, files = claim.shape, self._resolver.files
-        if shape.path in STOCK_PATHS:
+        if is_stock_path(shape.path):
             return "part of the tool's own template"
         if shape.doubt == UNKNOWN_KIND:
             is_meant = place.anchored and posixpath.splitext(place.path)[1] in files.extensions
@@ -35,7 +35,10 @@ class Recognition:
         elif shape.doubt == BELOW_A_FILE:  # and not "a.py/b.py" or "a.ts/tsx"
             folder, _, name = place.path.rpartition("/")
             is_a_choice = has_extension(folder) and (has_extension(name) or has_extension(f"a.{name}"))
-            is_meant = place.anchored and (
+            is_below_a_file = any(
+                files.snapshot.has_file(place.path[: slash.start()]) for slash in re.finditer("/", place.path)
+            )
+            is_meant = is_below_a_file and (
                 claim.origin is Origin.LINK or (self._is_relied_on(claim) and not is_a_choice)
             )
         else:

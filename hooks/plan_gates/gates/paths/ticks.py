@@ -11,7 +11,6 @@ from plan_gates.facts.places import Place, Resolver
 from plan_gates.gates.paths.recognition import Recognition
 from plan_gates.plan.claim import Claim
 from plan_gates.plan.cue import Action
-from plan_gates.plan.intent.hedges import hedge_on
 from plan_gates.plan.plan import Plan
 from plan_gates.plan.task import State, Task
 
@@ -48,7 +47,7 @@ class Ticks:
             return False
         is_struck = any(span.kind == "struck" for span in task.block.spans)
         is_waived = is_struck or plan.wording.phrases["waivers"].found_in(plan.sentences.prose_of(task.block))
-        return not is_waived and not hedge_on(plan.source.text, claim.block, *claim.outer, plan.wording)
+        return not is_waived and not plan.is_hedged(claim)
 
     def is_new(self, claim: Claim) -> bool:
         """Whether this commit ticks the task that holds the claim."""

@@ -28,7 +28,7 @@ def shipped_weights() -> Weights:
 
 def weigh(cues: Iterable[str], weights: Weights | None = None) -> tuple[Verdict, float]:
     weights = weights or shipped_weights()
-    score = sum(weights.cues.get(name, 0) for name in cues)
+    score = round(sum(weights.cues.get(name, 0) for name in cues), 1)
     return (
         Verdict.BLOCK if score >= weights.block_from else Verdict.WARN if score >= weights.warn_from else Verdict.PASS,
         score,

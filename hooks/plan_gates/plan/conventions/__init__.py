@@ -41,14 +41,13 @@ CONVENTIONS = (
 PLAN_PATTERN = f"(^|/)({'|'.join(each.plans for each in CONVENTIONS)}){MD}$"
 LEAK_PATTERN = f"(^|/)({'|'.join(each.companions or f'({each.plans}){MD}' for each in CONVENTIONS)})$"
 HOMES = frozenset(home for each in CONVENTIONS for home in each.homes)
-STOCK_PATHS = frozenset(path for each in CONVENTIONS for path in each.stock_paths)
 
 # Projects move and mix these layouts, so each of the marks below counts wherever a plan lies.
 
 
 def is_feature_file(name: str) -> bool:
     stems = "|".join(each.feature_files for each in CONVENTIONS if each.feature_files)
-    return bool(re.fullmatch(rf"(?i)(?:{stems})\.md", name.rpartition("/")[2]))
+    return bool(re.fullmatch(rf"(?i)(?:{stems})\.md|plan\.json", name.rpartition("/")[2]))
 
 
 def shares_tasks(name: str) -> bool:
@@ -67,3 +66,7 @@ def summary_of(name: str) -> str | None:
 
 def unarchived(name: str) -> str | None:
     return next(filter(None, (each.unarchived(name) for each in CONVENTIONS if each.unarchived)), None)
+
+
+def is_stock_path(path: str) -> bool:
+    return any(re.fullmatch(each.stock_paths, path) for each in CONVENTIONS if each.stock_paths)

@@ -16,7 +16,7 @@ class Convention(NamedTuple):
     feature_files: str = ""  # the names, less the extension, of plans whose folder holds one feature alone
     shares_tasks: tuple[str, ...] = ()  # plans that are finished when the tasks.md or plan.json beside them is
     finished_in: str = ""  # the folders of plans that are finished
-    stock_paths: tuple[str, ...] = ()  # which its template names in every plan, though no project has them
+    stock_paths: str = ""  # files of the tool itself, which its template names in every plan
     summary_of: Callable[[str], str | None] | None = None  # the file that is written beside a plan once it has run
     unarchived: Callable[[str], str | None] | None = None  # the name that a file had before it was archived
 

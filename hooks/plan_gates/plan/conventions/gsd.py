@@ -17,5 +17,6 @@ GSD = Convention(
     r"\.planning/.+|\.gsd/.+",
     homes=(".planning", ".gsd"),
     feature_files=r"[st]?[\d.-]+plan",
+    stock_paths=r"\.[\w-]+/(get-shit-done|gsd-core)/.+",
     summary_of=_summary_of,
 )

@@ -7,8 +7,14 @@ SHIELD = Convention(
     r"docs/shield/[^/]+/plan",
     r"docs/shield/[^/]+/.+",
     ("docs",),
-    feature_files="plan",
-    shares_tasks=("plan.md",),
+    feature_files="plan|trd",
+    shares_tasks=("plan.md", "trd.md"),
 )
 SHIELD_FILES = rf"plan\.json|(trd|prd|lld-[^/]+){MD}"
 SHIELD_PATTERN = rf"(^|/)(docs/shield/[^/]+/({SHIELD_FILES})|docs/lld/[^/]+{MD}|\.shield\.json)$"
+# The path gate reads these too, but only warns: a design names files of other systems as freely as its own.
+DESIGN_PATTERN = rf"(^|/)docs/shield/[^/]+/(plan\.json|trd{MD})$"
+
+
+def is_design(name: str) -> bool:
+    return name.rpartition("/")[2].lower() in ("plan.json", "trd.md")

@@ -9,5 +9,5 @@ SPEC_KIT = Convention(
     homes=("specs",),
     feature_files="plan|tasks",
     shares_tasks=("plan.md",),
-    stock_paths=(".specify/templates/commands/plan.md",),
+    stock_paths=r"\.specify/templates/commands/plan\.md",
 )

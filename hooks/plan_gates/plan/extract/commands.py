@@ -19,9 +19,11 @@ class Argument(NamedTuple):
 
 RUNS_SCRIPT = "command.runs"
 SWITCHES_BRANCH = "command.branch"
-_CUE_NAMES = dict.fromkeys(("bash", "sh", "source"), RUNS_SCRIPT) | dict.fromkeys(
-    ("checkout", "worktree", "rebase"), SWITCHES_BRANCH
-)
+_CUE_NAMES = {
+    **dict.fromkeys(("bash", "sh", "source", "python", "python3", "node"), RUNS_SCRIPT),
+    **dict.fromkeys(("checkout", "worktree", "rebase"), SWITCHES_BRANCH),
+    **dict.fromkeys(("cat", "head", "tail", "sed", "grep", "rg", "awk", "diff", "cp"), "command.reads"),
+}
 _PREFIXES = frozenset({"$", "%", "sudo", "time", "env", "if", "then", "else", "do", "while", "until", "xargs", "git"})
 _TAKE_NO_PATHS = frozenset(
     {"echo", "printf", "export", "commit", "branch", "switch", "push", "merge", "tag", "show", "gh"}

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from plan_gates.plan.cue import Action, Cue
 from plan_gates.plan.intent.grammar import THING, words_of
-from plan_gates.plan.intent.weighing import VAGUE, Evidence, Strength
+from plan_gates.plan.intent.weighing import Evidence, Strength
 from plan_gates.plan.wording import VERBS, WORDS, Wording
 
 _ADJACENT = 2  # words between a condition and its path
@@ -34,14 +34,14 @@ def _conditions(behind: str, ahead: str, wording: Wording) -> Iterator[Evidence]
         if _is_adjacent(between) or (found in behind and "exist" in found):
             yield Evidence(Cue("condition", Action.ALLOW_ABSENCE, found), Strength.EXCUSE)
         else:
-            yield Evidence(Cue("condition.far", Action.ALLOW_ABSENCE, found), Strength.SETTING, VAGUE)
+            yield Evidence(Cue("condition.far", Action.ALLOW_ABSENCE, found), Strength.SETTING)
 
 
 def _either_way(found: str, behind: str, ahead: str) -> Evidence:
     between = behind.rpartition(found)[2] if found in behind else ahead.partition(found)[0]
     if _is_adjacent(between) or (found not in behind and between.lstrip().startswith("(")):
         return Evidence(Cue("alternative", Action.ALLOW_ABSENCE, found), Strength.EXCUSE)
-    return Evidence(Cue("condition.far", Action.ALLOW_ABSENCE, found), Strength.SETTING, VAGUE)
+    return Evidence(Cue("condition.far", Action.ALLOW_ABSENCE, found), Strength.SETTING)
 
 
 def _is_adjacent(between: str) -> bool:

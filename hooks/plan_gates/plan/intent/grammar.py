@@ -47,7 +47,7 @@ def read_before(words: Sequence[str]) -> Cue | None:
 
 
 def _without_a_verb(words: list[str], link: str) -> Cue | None:
-    is_a_task = link == "in" and WORDS["passives"].isdisjoint(words[-3:])
+    is_a_task = link == "in" and WORDS["passives"].isdisjoint(words[-2:])
     if not {"test", "tests"}.isdisjoint(words[:5]) and (is_a_task or words == ["test", ":"]):
         return TEST_LABEL  # "Test: x" and "Unit test for the cache in x"
     if link in _ARROWS and THING in words:
@@ -66,12 +66,23 @@ def _by_verb(words: list[str], verb_at: int, link: str) -> Cue | None:
         if between and between[-1] == "(" and on_object is not Action.USE:  # "Add the tests (x)" names their place
             action = Action.WRITE if on_object is Action.CREATE else on_place
             return Cue(f"verb.{group}.bracket", action, f"{verb} … (", is_into=True)
-        return Cue(f"verb.{group}.object", on_object, verb, is_direct=len(between) <= 1 and group != "uses")
+        is_loose = group == "uses" and not {"the", ":"}.issuperset(between)  # "the inventory check (x)"
+        return Cue(
+            f"verb.{group}.{'phrase' if is_loose else 'object'}",
+            on_object,
+            verb,
+            is_direct=len(between) <= 1 and group != "uses",
+        )
     if link in WORDS["sources"] and not (link == "with" and verb.startswith("replac")):
-        return Cue("verb.source", Action.USE, f"{verb} … {link}")
+        return Cue(f"verb.{group}.source", Action.USE, f"{verb} … {link}")
     if link == "with" or link in _ARROWS or (link in ("as", "at") and on_object is Action.CREATE):
         return Cue("verb.result", Action.WRITE, f"{verb} … {link}")
-    cue = Cue(f"verb.{group}.place", on_place, f"{verb} … {link}" if link in WORDS["places"] else verb)
+    is_near = link in WORDS["places"] and len(between) <= _CLAUSE
+    cue = Cue(
+        f"verb.{group}.{'place' if is_near else 'far'}",
+        on_place,
+        f"{verb} … {link}" if link in WORDS["places"] else verb,
+    )
     cue = cue._replace(is_worked_in=link == "in" and not verb.startswith("creat"))
     # "Write a test in x" and "add a module under x" make a file; "add tests to x" does not.
     if on_object in (Action.CREATE, Action.WRITE) and not WORDS["files"].isdisjoint(between[:5]):
@@ -192,4 +203,4 @@ def read_after(words: Sequence[str]) -> Cue | None:
 def _says_new_later(words: Sequence[str]) -> bool:
     """As in "x - the lookup cache (new)"."""
     text = " ".join(words).partition(THING)[0]
-    return bool(re.search(r"[(\[,—-] new(?: file)?(?: [)\],]|$)", text))
+    return bool(re.search(r"[(\[,—-] new(?: file| folder| directory| dir| module| package)?(?: [)\],]|$)", text))

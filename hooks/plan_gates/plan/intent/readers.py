@@ -6,7 +6,7 @@ from functools import cache
 
 from plan_gates.documents.markdown import Block
 from plan_gates.plan.claim import Claim, Origin
-from plan_gates.plan.cue import MARK, NO_CUE, TEST_LABEL, Action, Cue
+from plan_gates.plan.cue import EXISTING, MARK, NO_CUE, TEST_LABEL, Action, Cue
 from plan_gates.plan.intent.excuses import excuses_in
 from plan_gates.plan.intent.grammar import THING, read_after, read_before, words_of
 from plan_gates.plan.intent.labels import Labels
@@ -38,6 +38,11 @@ class Readers:
             None, (claim.syntax_cue or self._in_sentence(before, after), self._by_row(claim.block), label)
         ):
             yield Evidence(self._fitted(claim, cue), Strength.DIRECT if cue.is_direct else Strength.INFERRED)
+        # "Reuse the existing helper in x" calls x existing; "Move the existing helper into x" does not.
+        if re.search(r"\bexisting(?: \S+){1,3} (?:in|at|from) $", before) and _only_uses(
+            self._in_sentence(before, after)
+        ):
+            yield Evidence(Cue(EXISTING, Action.USE, "existing"), Strength.SETTING, (Action.MENTION,))
         if aside := self._labels.aside(claim.block):
             yield aside
         if re.match(r"[:#]L?\d", claim.shape.suffix):
@@ -59,6 +64,8 @@ class Readers:
             yield "hint.source"
         if self._labels.is_background(claim.block):
             yield "hint.background"
+        if self._excuses(before, after):
+            yield "hint.excuse"
         if claim.shape.suffix:
             yield "hint.cited"
 
@@ -112,3 +119,7 @@ class Readers:
 def _is_in(word: str, text: str) -> bool:
     """By its start, so that "retries" has "retry"; a short one must be a word of its own."""
     return word[:4].lower() in text.lower() if len(word) > 2 else word.lower() in words_of(text.lower())
+
+
+def _only_uses(cue: Cue | None) -> bool:
+    return cue is None or (cue.action is Action.USE and not cue.name.startswith("verb.adds"))

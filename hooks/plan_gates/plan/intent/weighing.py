@@ -15,9 +15,6 @@ class Strength(IntEnum):
     MARK = 4
 
 
-VAGUE = (Action.MENTION, Action.WRITE, Action.LIST)
-
-
 class Evidence(NamedTuple):
     cue: Cue
     strength: Strength

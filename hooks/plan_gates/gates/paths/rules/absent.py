@@ -8,9 +8,9 @@ from plan_gates.gates.paths.advice import advised
 from plan_gates.gates.paths.answer import Status
 from plan_gates.gates.paths.lookup import CheckedPath
 from plan_gates.gates.paths.rule import APP, Problem, rule
-from plan_gates.plan.claim import Claim
 from plan_gates.plan.cue import EXISTING, MARK
 
+_HOW_TO_MARK = f"follow it with {MARK.words} and a sentence that says why."
 PATH_MISSING = Rule(
     "path_missing",
     Severity.HIGH,
@@ -50,7 +50,7 @@ def missing(path: CheckedPath, facts: Facts) -> Iterator[Problem]:
 def undeclared(path: CheckedPath, facts: Facts) -> Iterator[Problem]:
     if path.answer.status is Status.UNMARKED:
         complaint = f"is new by wording alone, and --strict accepts only {MARK.words}"
-        yield Problem(path.reported, complaint, f"If it is new, {_how_to_mark(path.reported)}")
+        yield Problem(path.reported, complaint, f"If it is new, {_HOW_TO_MARK}", is_about_absence=True)
     elif path.answer.status is Status.UNDECLARED:
         yield _correct_or_mark(path, facts, "does not exist, and the plan never says that it creates it")
 
@@ -68,10 +68,6 @@ def _correct_or_mark(path: CheckedPath, facts: Facts, complaint: str) -> Problem
     elif path.answer.status is Status.DOUBTFUL:
         fix = 'Correct the path or, if it is new, say so: "Create", or "(new)" after it.'
     else:
-        fix = f"Correct the path or, if it is new, {_how_to_mark(path.reported)}"
+        fix = f"Correct the path or, if it is new, {_HOW_TO_MARK}"
     problem = Problem(path.reported, complaint, fix, is_about_absence=True)
     return advised(problem, path, facts.suggestions.for_absent(path.place.path))
-
-
-def _how_to_mark(claim: Claim) -> str:
-    return f"mark it: `{claim.shape.written}` {MARK.words} and a sentence that says why."

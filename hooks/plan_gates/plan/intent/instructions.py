@@ -1,0 +1,33 @@
+"""The cues that leave no doubt that a step needs its file."""
+
+from plan_gates.plan.claim import Claim
+from plan_gates.plan.cue import EXISTING, Action, Cue
+from plan_gates.plan.extract.commands import RUNS_SCRIPT
+
+# These say that the file is there, though not that there is work to do on it.
+STATEMENTS = frozenset({EXISTING, "line_number", "link"})
+_EDITS = frozenset(
+    {EXISTING, "line_number", "tag.edits", "label.verb.edits.object"}
+    | {f"verb.edits.{role}" for role in ("object", "place", "source")}
+)
+_NEEDS = frozenset(
+    {
+        "link",
+        RUNS_SCRIPT,
+        "verb.adds.place",
+        "verb.removes.source",
+        "verb.copies.source",
+        "verb.uses.object",
+        "verb.uses.place",
+        "remark.edits.part",
+    }
+)
+
+
+def is_an_edit(cue: Cue) -> bool:
+    return cue.action is Action.USE and (cue.name in _EDITS or cue.is_the_projects)
+
+
+def is_an_instruction(claim: Claim, cue: Cue) -> bool:
+    """The remark beside a tree's entry tells what the file does, not what to do to it."""
+    return is_an_edit(cue) or (cue.name in _NEEDS and not claim.is_drawn)
