@@ -68,6 +68,7 @@ def check(
     *,
     texts: Mapping[str, str | bytes] | None = None,
     gates: Iterable[str] | None = None,
+    config: StrPath | None = None,
     working_tree: bool = False,
     from_ref: str | None = None,
     to_ref: str | None = None,
@@ -98,7 +99,9 @@ def check(
     view = View(working_tree, from_ref, to_ref or (from_ref and "HEAD"), pushed)
     options = Options(verbose, strict, include_finished, strict_design_refs, sidecar, prd)
     try:
-        workspace = open_workspace(os.fspath(root), arguments, view, unsaved)
+        workspace = open_workspace(
+            os.fspath(root), arguments, view, unsaved, None if config is None else os.fspath(config)
+        )
         try:
             busy = [gate for gate in chosen if _has_work(workspace, gate)] if arguments or names is None else []
             files = select_files(workspace, busy, arguments) if busy else {}

@@ -50,7 +50,7 @@ def test_bad_usage(project, command):
 
 
 @pytest.mark.parametrize(
-    "command", ["check", "init", "baseline", "explain", "schema", "render", "review", "verdict", "apply"]
+    "command", ["check", "init", "baseline", "ignores", "explain", "schema", "render", "review", "verdict", "apply"]
 )
 def test_help(project, command):
     assert project.run("plan-gates", command, "--help").out.startswith(f"usage: plan-gates {command}")

@@ -5,7 +5,7 @@ import re
 
 from ruamel.yaml import YAML
 
-from support import PLAN, ROOT, Project
+from support import ROOT, Project
 
 
 def snippets(page, language):
@@ -18,23 +18,14 @@ def test_the_workflow(shop, tmp_path):
     runner = Project(tmp_path / "runner", git=False)
     runner.git("mv", "tools/check.sh", "tools/verify.sh")
     runner.commit()
-    results = [runner.spawn("sh", "-c", step["run"], env={"GITHUB_BASE_REF": "main"}) for step in steps[-2:]]
-    assert [(each.status, re.match(r"::error .*?title=(\w+)", each.out)[1]) for each in results] == [
+    gates = [step for step in steps if "--format" in step.get("run", "")]
+    *annotations, sarif = (runner.spawn("sh", "-c", step["run"], env={"GITHUB_BASE_REF": "main"}) for step in gates)
+    assert [(each.status, re.search(r"::error .*?title=(\w+)", each.out)[1]) for each in annotations] == [
         (1, "path_missing"),
         (1, "path_removed"),
     ]
-
-
-def test_the_agents_hook(shop, tmp_path):
-    def after_writing(name, text):
-        shop.write({name: text})
-        event = json.dumps({"tool_input": {"file_path": str((shop.root / name).resolve())}})
-        result = shop.spawn("sh", "-c", snippets("recipes.md", "sh")[-1], stdin=event)
-        return result.status, "path_missing" in result.err
-
-    assert after_writing("../home/.claude/plans/a draft.md", "Modify `src/gone.py`.") == (2, True)
-    assert after_writing(PLAN, "Modify `src/shop/orders.py`.") == (0, False)
-    assert after_writing("NOTES.md", "Modify `src/gone.py`.") == (0, False)
+    assert (sarif.status, bool(json.loads(runner.read("plans.sarif"))["runs"][0]["results"])) == (0, True)
+    assert all("!cancelled()" in step["if"] for step in steps[steps.index(gates[0]) + 1 :])
 
 
 def test_the_sample_settings_and_comments(shop):

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from support import PLAN
@@ -43,3 +45,39 @@ def test_an_unknown_kind_gets_a_warning_with_the_nearest_name(project):
         "warn",
         "Did you mean `path_missing`?",
     )
+
+
+COMMENTS = (
+    "<!-- plan-gates: ignore env-user -- the script expands it -->\n$USER $USER\n\n"
+    "<!-- plan-gates: ignore-file env-home -- x -->\n$HOME\n\n"
+    "<!-- plan-gates: ignore path_missing -- once needed -->\n"
+)
+
+
+def test_the_settings_can_forbid_silencing_a_kind(project):
+    project.write({PLAN: COMMENTS, ".plan-gates.yaml": "ignores:\n  forbid: [env-home]\n"})
+    [finding] = project.findings("plan-gates check")
+    assert (finding["kind"], "`ignores.forbid`" in finding["message"]) == ("env-home", True)
+
+
+def test_ignores_lists_each_comment_and_marks_the_idle_ones(project):
+    project.write({PLAN: COMMENTS, ".plan-gates.yaml": "ignores:\n  forbid: [env-home]\n"})
+    assert project.run("plan-gates", "ignores").out.splitlines() == [
+        f"{PLAN}:1: ignore env-user -- the script expands it [silences 2]",
+        f"{PLAN}:4: ignore-file env-home -- x [silences nothing: the settings forbid it]",
+        f"{PLAN}:7: ignore path_missing -- once needed [silences nothing: there is no such finding, so it can go]",
+    ]
+    assert [row["silenced"] for row in json.loads(project.run("plan-gates", "ignores", "--format", "json").out)] == [
+        2,
+        0,
+        0,
+    ]
+
+
+@pytest.mark.parametrize("kind", ["path_missing", "path_undeclared", "path_doubtful"])
+@pytest.mark.parametrize(
+    "step", ["Modify `src/gone.py`.", "- `src/gone.py`", "Create `src/a.py`.\n\n## Layout\n\n- `src/gone.py`"]
+)
+def test_a_comment_for_one_strength_of_an_absent_path_covers_all(project, kind, step):
+    assert len(project.stage({"src/app.py": "", PLAN: step}).findings("check-plan-paths")) == 1
+    assert project.write({PLAN: f"{step} <!-- plan-gates: ignore {kind} -- why -->"}).findings("check-plan-paths") == []

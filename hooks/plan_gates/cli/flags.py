@@ -27,6 +27,7 @@ class Flags:
     check = False
     audit = False  # findings are listed, and only a file that could not be read fails the run
     verbose = False
+    config: str | None = None
     stdin_filename: str | None = None
     strict = False
     include_finished = False
@@ -43,8 +44,9 @@ def _switch(about: str) -> dict[str, Any]:
 
 _COMMON: dict[str, dict[str, Any]] = {
     "--format": {"choices": FORMATS, "help": "how to print findings (default: text)"},
+    "--config": {"metavar": "FILE", "help": "read the settings from this file (default: .plan-gates.yaml)"},
     "--fail-on": {"choices": list(SEVERITIES), "help": "the lowest severity that blocks (default: medium)"},
-    "--fix": _switch("mend what has one right answer; exits 1 if a file changed"),
+    "--fix": _switch("correct what has one right answer; exits 1 if a file changed"),
     "--diff": _switch("print what --fix would change, and write nothing"),
     "--no-baseline": _switch("also report the findings that the baseline accepts"),
 }

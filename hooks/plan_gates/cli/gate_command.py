@@ -7,12 +7,13 @@ from collections.abc import Mapping, Sequence
 from plan_gates import api
 from plan_gates.cli.boundary import BLOCKED, PASSED, emit, emit_patch, guarded, say, wants_colour
 from plan_gates.cli.flags import Flags, parse_flags
+from plan_gates.cli.progress import progress_line
 from plan_gates.core.errors import ChangedMeanwhile, UsageError
 from plan_gates.core.findings import UNREADABLE
 from plan_gates.documents.workspace import View
 from plan_gates.engine.registry import SAFETY, Gate
 from plan_gates.engine.run import Run
-from plan_gates.report.notes import closing_count, skip_notes
+from plan_gates.report.notes import closing_count, overview, skip_notes
 
 
 def gate_main(gate: Gate, about: str, own_flags: Sequence[str], argv: Sequence[str] | None) -> int:
@@ -23,36 +24,41 @@ def check(gates: Sequence[Gate], flags: Flags, texts: Mapping[str, bytes] | None
     report, changed = _check(gates, flags, texts or {}), False
     if flags.fix or flags.diff:
         report, changed = _fix(report, gates, flags)
-    emit(_rendered(report, flags.format or "text", as_leaks=list(gates) == [SAFETY]))
+    emit(_rendered(report, gates, flags))
     for note in skip_notes(report.run, flags.verbose):
         say(note)
     if report.run.found_no_files:
         say("Nothing was checked: no plans were found. Name a file, or list its folder under `plans.include`.")
     elif len(gates) > 1 or flags.verbose:
         say(closing_count(report))
+    for line in overview(report, can_fix=not flags.fix) if flags.format in (None, "text") else ():
+        say(line)
     blocking = [finding for finding in report.blocking if not flags.audit or finding.kind == UNREADABLE.kind]
     return BLOCKED if changed or blocking else PASSED
 
 
 def _check(gates: Sequence[Gate], flags: Flags, texts: Mapping[str, bytes]) -> api.Report:
     view = _view(flags)
-    return api.check(
-        flags.root,
-        flags.files or None,
-        texts=texts,
-        gates=[gate.name for gate in gates],
-        from_ref=view.from_ref,
-        to_ref=view.to_ref,
-        pushed=view.is_push,
-        baseline=not flags.no_baseline,
-        fail_on=flags.fail_on,
-        strict=flags.strict,
-        include_finished=flags.include_finished,
-        strict_design_refs=flags.strict_design_refs,
-        sidecar=flags.sidecar,
-        prd=flags.prd,
-        verbose=flags.verbose,
-    )
+    with progress_line() as progress:
+        return api.check(
+            flags.root,
+            flags.files or None,
+            texts=texts,
+            config=flags.config,
+            progress=progress,
+            gates=[gate.name for gate in gates],
+            from_ref=view.from_ref,
+            to_ref=view.to_ref,
+            pushed=view.is_push,
+            baseline=not flags.no_baseline,
+            fail_on=flags.fail_on,
+            strict=flags.strict,
+            include_finished=flags.include_finished,
+            strict_design_refs=flags.strict_design_refs,
+            sidecar=flags.sidecar,
+            prd=flags.prd,
+            verbose=flags.verbose,
+        )
 
 
 def _view(flags: Flags) -> View:
@@ -95,8 +101,8 @@ def _fix(report: api.Report, gates: Sequence[Gate], flags: Flags) -> tuple[api.R
     return report if flags.diff else api.Report(fixes.remaining, report.fail_on), bool(fixes.changes)
 
 
-def _rendered(report: api.Report, output_format: str, as_leaks: bool) -> str:
-    match output_format:
+def _rendered(report: api.Report, gates: Sequence[Gate], flags: Flags) -> str:
+    match flags.format:
         case "json":
             from plan_gates.report import json_array
 
@@ -104,7 +110,7 @@ def _rendered(report: api.Report, output_format: str, as_leaks: bool) -> str:
         case "toon":
             from plan_gates.report import toon
 
-            return toon.render(report, as_leaks)
+            return toon.render(report, as_leaks=list(gates) == [SAFETY])
         case "sarif":
             from plan_gates.report import sarif
 
@@ -116,4 +122,6 @@ def _rendered(report: api.Report, output_format: str, as_leaks: bool) -> str:
         case _:
             from plan_gates.report import text
 
-            return text.render(report.run, report.fail_on, wants_colour())
+            return text.render(
+                report.run, report.fail_on, wants_colour(), with_summaries=len(gates) == 1 or flags.verbose
+            )

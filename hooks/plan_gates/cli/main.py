@@ -13,6 +13,7 @@ COMMANDS = {
     "check": "run the gates in one process",
     "init": "add the hook to .pre-commit-config.yaml",
     "baseline": "accept today's findings, so that only new ones block",
+    "ignores": "list the ignore comments, and mark those that silence nothing",
     "explain": "tell what a kind of finding means",
     "schema": "print the JSON Schema of plan.json or of .plan-gates.yaml",
     "render": "print a Shield plan's milestone block",

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
-from plan_gates.core.config import Config, config_schema
+from plan_gates.core.config import config_schema
 from plan_gates.core.errors import UsageError
 from plan_gates.core.schema import schema_errors
 from plan_gates.core.text import nearest
@@ -21,20 +21,22 @@ _SHAPES = {
 }
 
 
-def parse_config(source: Source, kinds: Iterable[str]) -> Config:
+def parse_settings(source: Source, kinds: Iterable[str]) -> dict[str, Any]:
     document = load_yaml(source)
     schema = config_schema(_enough_of(kinds, document))
     problems = [problem for error in schema_errors(document, schema) for problem in _problems(error)]
     if problems:
         (line, column), message = min((position_in_yaml(source, path), message) for path, message in problems)
         raise UsageError(f"{source.name}:{line}:{column}: {message}")
-    return Config(document)
+    return document or {}
 
 
 def _enough_of(kinds: Iterable[str], document: object) -> list[str]:
     """Up to the last one that the file names, since listing them all loads every gate."""
-    rules = document.get("rules") if isinstance(document, dict) else None
-    wanted, listed = set(rules) if isinstance(rules, dict) else set(), []
+    rules, ignores = (document.get(key) if isinstance(document, dict) else None for key in ("rules", "ignores"))
+    forbidden = ignores.get("forbid") if isinstance(ignores, dict) else None
+    wanted = {str(kind) for named in (rules, forbidden) if isinstance(named, dict | list) for kind in named}
+    listed = []
     for kind in kinds if wanted else ():
         listed.append(kind)
         if not (wanted := wanted - {kind}):
@@ -56,6 +58,13 @@ def _problems(error: "ValidationError") -> Iterator[tuple[list[Any], str]]:
             guess = nearest(str(key), known)
             choices = "`plan-gates explain` lists the kinds." if path == ["rules"] else f"Use {', '.join(known)}."
             yield [*path, key], f"unknown key `{key}`. " + (f"Did you mean `{guess}`?" if guess else choices)
+    elif error.validator == "enum" and path[:1] == ["ignores"]:
+        guess = nearest(str(given), wanted)
+        yield (
+            path,
+            f"there is no kind `{given}`. "
+            + (f"Did you mean `{guess}`?" if guess else "`plan-gates explain` lists them."),
+        )
     elif error.validator == "enum":
         yield path, f"{subject} must be one of {', '.join(wanted)}."
     elif error.validator == "type":

@@ -1,10 +1,14 @@
 """What a run says about itself, beside its findings."""
 
+from collections import Counter
+
 from plan_gates.api import Report
+from plan_gates.core.findings import SEVERITIES, UNREADABLE
 from plan_gates.core.text import counted
 from plan_gates.engine.run import Run
 
 _NAMED_FILES = 3
+_LONG_REPORT = 10
 
 
 def skip_notes(run: Run, verbose: bool) -> list[str]:
@@ -26,3 +30,19 @@ def closing_count(report: Report) -> str:
         f"{counted(blocking, 'blocking finding')}, {counted(len(run.findings) - blocking, 'warning')}, "
         f"{run.filter.silenced} silenced, {run.filter.baselined} in the baseline."
     )
+
+
+def overview(report: Report, can_fix: bool) -> list[str]:
+    """For a report that is too long to take in: how many there are of each kind, and the quickest way on."""
+    if len(report.findings) <= _LONG_REPORT:
+        return []
+    counts = Counter((each.kind, SEVERITIES[each.severity] >= report.fail_on) for each in report.findings)
+    by_weight = sorted(counts.items(), key=lambda each: (not each[0][1], -each[1]))
+    lines = [f"{count:>6}  {kind}{'' if blocks else ' (does not block)'}" for (kind, blocks), count in by_weight]
+    if can_fix and (fixable := sum(bool(each.edits) for each in report.findings)):
+        lines.append(f"Run it again with --fix to correct {fixable} of them; --diff shows how.")
+    if any(each.kind != UNREADABLE.kind for each in report.findings):
+        lines.append(
+            "If these are in old plans, `plan-gates baseline` accepts them, so that only new ones are reported."
+        )
+    return lines

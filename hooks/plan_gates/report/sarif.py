@@ -30,7 +30,8 @@ def render(run: Run, fail_on: Severity) -> str:
                 "level": _level(finding.severity, fail_on),
                 "message": {"text": _plain(f"{finding.message} {finding.fix or ''}".strip())},
                 "locations": [{"physicalLocation": _location(run, finding)}],
-                "partialFingerprints": {"primaryLocationLineHash": f"{key[2]}:{seen[key]}"},
+                # Not primaryLocationLineHash: GitHub's upload computes that one, and warns if ours differs.
+                "partialFingerprints": {"planGatesFinding/v1": f"{key[2]}:{seen[key]}"},
             }
         )
     driver = {"name": "plan-gates", "version": __version__, "rules": [_rule(rules[kind], fail_on) for kind in kinds]}

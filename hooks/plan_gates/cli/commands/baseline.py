@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from plan_gates import api
 from plan_gates.cli.boundary import BLOCKED, PASSED, emit, say
+from plan_gates.cli.progress import progress_line
 from plan_gates.core.atomic import current_bytes
 from plan_gates.core.config import BASELINE_FILE
 from plan_gates.core.errors import Unreadable, UsageError
@@ -24,11 +25,14 @@ def run(argv: list[str]) -> int:
     parser.add_argument("--prune", action="store_true", help="only drop the entries that are fixed; accept nothing new")
     for flag in ("--strict", "--include-finished"):
         parser.add_argument(flag, action="store_true", help="as the hook is given it")
+    parser.add_argument("--config", metavar="FILE", help="as the hook is given it")
     flags = parser.parse_args(argv)
     workspace = Workspace()
     was = current_bytes(workspace.path(BASELINE_FILE))
     old = _old_baseline(was, flags.prune)
-    findings = api.check(".", baseline=False, strict=flags.strict, include_finished=flags.include_finished).run.findings
+    options = {"config": flags.config, "strict": flags.strict, "include_finished": flags.include_finished}
+    with progress_line() as progress:
+        findings = api.check(".", baseline=False, progress=progress, **options).run.findings
     unread = {finding.file: finding for finding in findings if finding.kind == UNREADABLE.kind}
     if flags.prune:
         findings = list(filter(Accepted(workspace, old, follows_history=True).take, findings))

@@ -1,0 +1,39 @@
+import os
+import pty
+import subprocess
+
+from support import PLAN
+
+MANY = "".join(f"Modify `src/gone{number}.py`.\n" for number in range(10)) + "Modify `src/App.py` as $USER.\n"
+
+
+def test_a_long_run_says_each_hint_once_and_ends_with_counts_and_the_next_step(project):
+    result = project.stage({PLAN: MANY, "src/app.py": ""}).run("plan-gates", "check")
+    assert (result.out.count("Correct the path"), result.out.count("write `src/app.py`")) == (1, 1)
+    assert result.err.splitlines()[1:4] == [
+        "    11  path_missing",
+        "     1  env-user",
+        "Run it again with --fix to correct 1 of them; --diff shows how.",
+    ]
+    assert "`plan-gates baseline`" in result.err.splitlines()[-1]
+    assert all(each["fix"] for each in project.findings("plan-gates check"))
+
+
+def test_a_short_run_has_no_overview_and_path_validation_needs_v(project):
+    project.stage({PLAN: "Modify `src/gone.py`.", "src/app.py": ""})
+    result = project.run("plan-gates", "check")
+    assert ("PATH VALIDATION" in result.out, len(result.err.splitlines())) == (False, 1)
+    assert "PATH VALIDATION" in project.run("plan-gates", "check", "-v").out
+    assert "PATH VALIDATION" in project.run("check-plan-paths").out
+
+
+def test_progress_shows_on_a_terminal_only_and_is_wiped(project):
+    project.write({f"docs/plans/{number}.md": "" for number in range(250)})
+    screen, terminal = pty.openpty()
+    subprocess.run(["check-plan-safety", "docs"], cwd=project.root, stderr=terminal, env=os.environ | {"TERM": "xterm"})
+    os.close(terminal)
+    shown = os.read(screen, 4096)
+    os.close(screen)
+    assert shown.startswith(b"\rChecking plans: 0%")
+    assert shown.endswith(b"\r\x1b[K")
+    assert project.spawn("check-plan-safety", "docs").err == ""
