@@ -1,33 +1,46 @@
-"""What a persona is asked, and what its answer is held to."""
+"""Reads a persona's answer, and holds it to the schema and to the documents."""
 
-import hashlib
 import json
 import re
 from collections.abc import Sequence
-from string import Template
 from typing import Any, NamedTuple
 
 from plan_gates.core.schema import schema_errors
-from plan_gates.data import data_text
 from plan_gates.documents.json_document import dotted
 from plan_gates.documents.source import Source
+from plan_gates.review.passages import Passage, file_name, lines_of, occurrences, on_lines, without_line_numbers
 from plan_gates.review.personas import Persona, Point
-from plan_gates.review.scoring import VALUES, mean_grade, priority
+from plan_gates.review.prompt import accepted_schema
+from plan_gates.review.reviewers.contract import BadAnswer
+from plan_gates.review.scoring import NOT_APPLICABLE, mean_grade, priority
 
-_TABLES = {"agile-coach": ("stories", "milestones")}
+_MAX_QUOTE = 400
+_NAMED_PROBLEMS = 3
+# Some chat templates open the block themselves, so that only its closing tag is in the reply.
+_THINKING = r"(?s)\s*<think>.*?(?:</think>|\Z)|.*?\n</think>"
 
 
-class BadAnswer(Exception):
-    """Worth one more try."""
+class ProposedEdit(NamedTuple):
+    quote: str
+    replacement: str
 
 
 class Graded(NamedTuple):
     point: Point
     grade: str
-    evidence_quote: str
-    gap: str | None
+    evidence: Passage | None
+    gap: str | None  # for N/A, the reason
     suggestion: str | None
-    edit: dict[str, str] | None  # quote and replacement
+    edit: ProposedEdit | None
+
+    @property
+    def quote(self) -> str:
+        """The start of the evidence, since a reviewer may cite a whole document."""
+        return self.evidence.text.strip()[:_MAX_QUOTE] if self.evidence else ""
+
+    @property
+    def is_quote_cut(self) -> bool:
+        return self.evidence is not None and self.quote != self.evidence.text.strip()
 
     @property
     def advice(self) -> str | None:
@@ -41,76 +54,86 @@ class Graded(NamedTuple):
 class Answer(NamedTuple):
     key_finding: str
     points: list[Graded]
+    other_faults: list[Graded]  # each is a Critical F, and no part of the mean
     tables: dict[str, list[dict[str, str]]]  # rows of id, grade and note
 
     @property
     def grade(self) -> str:
         return mean_grade(graded.grade for graded in self.points)
 
-
-def answer_schema(persona: Persona) -> dict[str, Any]:
-    def record(**members: Any) -> dict[str, Any]:
-        return {"type": "object", "properties": members, "required": list(members), "additionalProperties": False}
-
-    text, grade = {"type": "string"}, {"type": "string", "enum": list(VALUES)}
-    optional_text = text | {"type": ["string", "null"]}
-    edit = {"anyOf": [{"type": "null"}, record(quote={"type": "string"}, replacement={"type": "string"})]}
-    rows = {"type": "array", "items": record(id=text, grade=grade, note=text)}
-    return {
-        **record(
-            points=record(**{point.id: {"$ref": "#/$defs/point"} for point in persona.points}),
-            **dict.fromkeys(_TABLES.get(persona.slug, ()), rows),
-            key_finding=text,
-        ),
-        "$defs": {
-            "point": record(grade=grade, evidence_quote=text, gap=optional_text, suggestion=optional_text, edit=edit)
-        },
-    }
-
-
-def prompt_for(persona: Persona, documents: Sequence[Source]) -> str:
-    # A plan cannot hold its own hash, so it cannot close its own quotation.
-    fence = "=====" + hashlib.sha256("".join(each.text for each in documents).encode()).hexdigest()[:12]
-    names = [each.name.rpartition("/")[2] for each in documents]
-    quoted = (f"{fence} {name}\n{each.text}\n{fence} end" for name, each in zip(names, documents, strict=True))
-    return Template(data_text("personas/prompt.txt")).substitute(
-        name=persona.name,
-        brief=persona.brief,
-        points="\n".join(f"- {each.id} ({each.severity}) {each.title}: {each.looks_for}" for each in persona.points),
-        plan=names[0],
-        fence=fence,
-        documents="\n\n".join(quoted),
-        schema=json.dumps(answer_schema(persona)),
-    )
+    @property
+    def findings(self) -> list[Graded]:
+        return [*self.other_faults, *self.points]
 
 
 def read_answer(reply: str, persona: Persona, documents: Sequence[Source]) -> Answer:
-    """Raises BadAnswer, in words that the model can act on."""
+    """Raises BadAnswer."""
     value = _json_in(reply)
-    problems = [
-        f"{dotted(each.absolute_path)}: {each.message[-160:]}" for each in schema_errors(value, answer_schema(persona))
-    ]
-    if problems:
-        raise BadAnswer(f"it does not meet the schema ({'; '.join(problems[:3])})")
-    points = [Graded(point, **value["points"][point.id]) for point in persona.points]
-    # Models unwrap lines, and quote JSON strings without their escapes.
-    texts = [_unwrapped(form) for each in documents for form in {each.text, each.text.replace('\\"', '"')}]
-    if invented := [
-        each.point.id for each in points if not any(_unwrapped(each.evidence_quote) in text for text in texts)
-    ]:
-        raise BadAnswer(f"the evidence_quote of {', '.join(invented)} is not in the plan")
-    if silent := [each.point.id for each in points if each.grade in "CDF" and not (each.suggestion or "").strip()]:
-        raise BadAnswer(f"{', '.join(silent)} must have a suggestion, being graded C or below")
-    return Answer(value["key_finding"], points, {name: value[name] for name in _TABLES.get(persona.slug, ())})
+    errors = schema_errors(value, accepted_schema(persona))[:_NAMED_PROBLEMS]
+    if errors:
+        problems = (f"{dotted(each.absolute_path)}: {each.message[-160:]}" for each in errors)
+        raise BadAnswer(f"it does not meet the schema ({'; '.join(problems)})")
+    given = [(point, value["points"][point.id]) for point in persona.points]
+    prefix = persona.points[0].id.rstrip("0123456789")
+    for number, fault in enumerate(value.get("other_faults", ()), 1):
+        title = fault["title"].strip() or "Another serious fault"
+        given.append((Point(f"{prefix}-X{number}", "Critical", title, ""), fault | {"grade": "F"}))
+    graded, faults = [], []
+    for point, remarks in given:
+        try:
+            graded.append(_graded(point, remarks, documents))
+        except BadAnswer as fault:
+            faults.append(str(fault))
+    if faults:
+        more = f"; and {len(faults) - _NAMED_PROBLEMS} more" if len(faults) > _NAMED_PROBLEMS else ""
+        raise BadAnswer("; ".join(faults[:_NAMED_PROBLEMS]) + more)
+    listed = len(persona.points)
+    return Answer(value["key_finding"], graded[:listed], graded[listed:], {key: value[key] for key in persona.tables})
 
 
-def _unwrapped(text: str) -> str:
-    return " ".join(text.split())
+def _graded(point: Point, given: dict[str, Any], documents: Sequence[Source]) -> Graded:
+    gap, suggestion = ((given.get(key) or "").strip() or None for key in ("gap", "suggestion"))
+    grade = given["grade"]
+    if grade == NOT_APPLICABLE:
+        gap, suggestion = gap or suggestion, None
+        if gap is None:
+            raise BadAnswer(f"{point.id} is N/A, so its gap must give the reason")
+    elif grade in ("C", "D", "F") and not (suggestion or gap):
+        raise BadAnswer(f"{point.id} must have a suggestion, being graded C or below")
+    evidence = _evidence(point, given, documents)
+    return Graded(point, grade, evidence, gap, suggestion, _edit(given.get("edit"), documents))
+
+
+def _evidence(point: Point, given: dict[str, Any], documents: Sequence[Source]) -> Passage | None:
+    if cited := given.get("evidence"):
+        by_name = {file_name(source): source for source in documents}
+        source = by_name.get(cited["file"].rpartition("/")[2])
+        if source is None:
+            raise BadAnswer(f"the evidence of {point.id} must be in {' or '.join(by_name)}")
+        first, last = sorted(int(cited[key]) for key in ("first_line", "last_line"))
+        if first < 1 or last > len(lines_of(source)):
+            raise BadAnswer(f"the evidence of {point.id} must be in lines 1 to {len(lines_of(source))} of its file")
+        return on_lines(source, first, last)
+    quote = given.get("evidence_quote") or ""
+    bare = without_line_numbers(quote)
+    passage = next(occurrences(documents, quote), None) or next(occurrences(documents, bare), None)
+    if passage is None and bare.strip():
+        raise BadAnswer(f"the evidence_quote of {point.id} is not in the plan")
+    return passage
+
+
+def _edit(given: dict[str, str] | None, documents: Sequence[Source]) -> ProposedEdit | None:
+    if given is None or given["quote"] == given["replacement"]:
+        return None
+    edit = ProposedEdit(given["quote"], given["replacement"])
+    has_numbers = without_line_numbers(edit.quote) != edit.quote and not any(occurrences(documents, edit.quote))
+    return ProposedEdit(*map(without_line_numbers, edit)) if has_numbers else edit
 
 
 def _json_in(reply: str) -> Any:
-    """Chat models put a fence or a remark around the object, whatever they are told."""
-    opening = re.search(r'\{\s*"', reply)
+    """Chat models put their thoughts, a fence or a remark around the object, whatever they are told."""
+    thinking = re.match(_THINKING, reply)
+    opening = re.compile(r'\{\s*"').search(reply, thinking.end() if thinking else 0)
     if opening is None:
         raise BadAnswer("it holds no JSON object")
     try:

@@ -10,7 +10,6 @@ from datetime import date
 from plan_gates.core.errors import UsageError
 from plan_gates.documents.workspace import Workspace
 from plan_gates.review import pages, reports
-from plan_gates.review.answers import prompt_for
 from plan_gates.review.enhance import enhanced_plan
 from plan_gates.review.folder import RECORD, Record, claim_run, digest, write, write_json
 from plan_gates.review.gate_results import run_every_gate
@@ -18,6 +17,7 @@ from plan_gates.review.manifest import manifest_of, scan_features
 from plan_gates.review.panel import Opinion, Panel
 from plan_gates.review.personas import Seat, select
 from plan_gates.review.progress import shown_progress
+from plan_gates.review.prompt import prompt_for
 from plan_gates.review.result import Review, stopping_codes
 from plan_gates.review.subject import Subject
 

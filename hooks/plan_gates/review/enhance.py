@@ -66,12 +66,12 @@ def _from_personas(review: Review, base: Source) -> Iterator[_Proposal]:
     for persona, point in sorted(graded, key=lambda pair: pair[1].priority or ""):
         if point.priority is None or not point.advice:
             continue
-        passage = _only_place(base, spell(point.edit["quote"])) if point.edit else None
+        passage = _only_place(base, spell(point.edit.quote)) if point.edit else None
         edits = []
         if point.edit and passage and point.priority != "P2":
-            lines = Source("", spell(point.edit["replacement"])).text.split("\n")
+            lines = Source("", spell(point.edit.replacement)).text.split("\n")
             edits.append(Edit(*passage, "\n".join(map(printable, lines))))
-        about = passage or _only_place(base, spell(point.evidence_quote))
+        about = passage or _only_place(base, spell(point.quote))
         yield _Proposal(
             persona.name, tuple(edits), f"{point.priority} {point.point.id}: {point.advice}", about and about[0]
         )

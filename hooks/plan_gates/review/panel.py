@@ -5,9 +5,11 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from plan_gates.documents.source import Source
-from plan_gates.review.answers import Answer, BadAnswer, answer_schema, prompt_for, read_answer
+from plan_gates.review.answers import Answer, read_answer
 from plan_gates.review.personas import Persona, Seat
-from plan_gates.review.reviewers import Reviewer, ReviewerFailed
+from plan_gates.review.prompt import asked_schema, prompt_for
+from plan_gates.review.reviewers.contract import BadAnswer, Reviewer, ReviewerFailed
+from plan_gates.review.stopping import run_until_stopped
 
 Progress = Callable[[Persona, str, bool], None]  # with its news, and whether it has finished
 
@@ -22,6 +24,19 @@ class Opinion(NamedTuple):
     def was_asked(self) -> bool:
         return bool(self.answer or self.failure)
 
+    @property
+    def grade(self) -> str:
+        """Or the words that stand in its place."""
+        if self.answer:
+            return self.answer.grade
+        return "failed" if self.failure else "not graded"
+
+    @property
+    def key_finding(self) -> str:
+        if self.answer:
+            return self.answer.key_finding
+        return f"No grade: {self.failure}" if self.failure else f"Would review it ({self.why_chosen})."
+
 
 class Panel(NamedTuple):
     reviewer: Reviewer
@@ -35,34 +50,36 @@ class Panel(NamedTuple):
             async def one(seat: Seat) -> Opinion:
                 async with slots:
                     opinion = await self._opinion(seat, documents, progress)
-                progress(
-                    seat.persona,
-                    f"grade {opinion.answer.grade}" if opinion.answer else f"failed: {opinion.failure}",
-                    True,
-                )
+                news = f"grade {opinion.grade}" if opinion.answer else f"failed: {opinion.failure}"
+                progress(seat.persona, news, True)
                 return opinion
 
-            return await asyncio.gather(*map(one, seats))
+            async with asyncio.TaskGroup() as group:  # when cancelled, it waits for each reviewer to be stopped
+                tasks = [group.create_task(one(seat)) for seat in seats]
+            return [task.result() for task in tasks]
 
-        return asyncio.run(everyone())
+        return run_until_stopped(everyone())
 
     async def _opinion(self, seat: Seat, documents: Sequence[Source], progress: Progress) -> Opinion:
-        prompt = prompt_for(seat.persona, documents)
+        persona = seat.persona
+        prompt, schema = prompt_for(persona, documents), asked_schema(persona, documents)
 
         async def ask(text: str) -> Opinion:
-            reply = await asyncio.wait_for(self.reviewer.ask(text, answer_schema(seat.persona)), self.timeout)
-            return Opinion(*seat, answer=read_answer(reply, seat.persona, documents))
+            async with asyncio.timeout(self.timeout):
+                reply = await self.reviewer.ask(text, schema)
+            return Opinion(persona, seat.why, answer=read_answer(reply, persona, documents))
 
         try:
             try:
-                progress(seat.persona, "grading", False)
+                progress(persona, "grading", False)
                 return await ask(prompt)
             except BadAnswer as fault:
-                progress(seat.persona, f"asking again: {fault}", False)
+                progress(persona, f"asking again: {fault}", False)
                 return await ask(f"{prompt}\nYour last answer was refused: {fault}. Answer again, in full.\n")
         except BadAnswer as fault:
-            return Opinion(*seat, failure=f"its second answer was refused too: {fault}")
+            failure = f"its second answer was refused too: {fault}. Review again, or use a more capable model."
         except ReviewerFailed as fault:
-            return Opinion(*seat, failure=str(fault))
+            failure = str(fault)
         except TimeoutError:
-            return Opinion(*seat, failure=f"it timed out after {self.timeout:g} s")
+            failure = f"it timed out after {self.timeout:g} s. Raise --timeout, or lower --jobs."
+        return Opinion(persona, seat.why, failure=failure)

@@ -42,6 +42,7 @@ class Persona(NamedTuple):
     keywords: tuple[str, ...]
     brief: str
     points: tuple[Point, ...]
+    tables: tuple[str, ...]  # of things that it grades one by one, such as stories
 
 
 class Seat(NamedTuple):
@@ -55,7 +56,8 @@ def personas() -> dict[str, Persona]:
         data = tomllib.loads(data_text(f"personas/{slug}.toml"))
         keywords = tuple(" ".join(keyword.split()) for keyword in data["keywords"].split(","))
         points = tuple(Point(name, *row) for name, row in data["points"].items())
-        return Persona(slug, data["name"], Fraction(data["weight"]), keywords, " ".join(data["brief"].split()), points)
+        brief, tables = " ".join(data["brief"].split()), tuple(data.get("tables", ()))
+        return Persona(slug, data["name"], Fraction(data["weight"]), keywords, brief, points, tables)
 
     return {slug: load(slug) for slug in _ORDER}
 

@@ -106,9 +106,7 @@ def _summary_parts(review: Review) -> Iterator[str]:
 
 
 def _notes(graded: Graded) -> str:
-    return as_text(
-        " ".join(filter(None, (graded.gap, graded.evidence_quote and f"Evidence: “{graded.evidence_quote}”")))
-    )
+    return as_text(" ".join(filter(None, (graded.gap, graded.quote and f"Evidence: “{graded.quote}”"))))
 
 
 def _evaluation(opinion: Opinion, answer: Answer, marks: str) -> str:
@@ -147,7 +145,7 @@ def _pm_check(graded: Graded) -> dict[str, str | None]:
         "persona": _PM,
         "grade": graded.grade,
         "severity": point.severity,
-        "evidence_quote": graded.evidence_quote,
+        "evidence_quote": graded.quote,
         "gap": None if is_complete else graded.gap,
         "suggestion": None if is_complete else graded.suggestion,
     }

@@ -9,6 +9,8 @@ from plan_gates.core.text import counted
 from plan_gates.review.personas import personas
 
 VALUES = {"A": 4, "B": 3, "C": 2, "D": 1, "F": 0}
+NOT_APPLICABLE = "N/A"
+FAILED_REVIEWER = "failed reviewer "  # and its persona: the id of a finding in grades.json
 _SEVERITIES = ("Critical", "Important", "Warning")
 
 
@@ -17,12 +19,12 @@ def letter(score: Fraction) -> str:
 
 
 def mean_grade(grades: Iterable[str]) -> str:
-    values = [VALUES[grade] for grade in grades]
-    return letter(Fraction(sum(values), len(values)))
+    values = [VALUES[grade] for grade in grades if grade != NOT_APPLICABLE]
+    return letter(Fraction(sum(values), len(values))) if values else NOT_APPLICABLE
 
 
 def priority(severity: str, grade: str) -> str | None:
-    if grade == "A":
+    if grade in ("A", NOT_APPLICABLE):
         return None
     if grade == "B" or severity == "Warning":
         return "P2"
@@ -32,6 +34,13 @@ def priority(severity: str, grade: str) -> str | None:
 class Score(NamedTuple):
     composite: Fraction
     p0_count: int
+    graders: int  # the reviewers whose grades make the composite
+    reviewers: int  # all those who were asked
+
+    @property
+    def share(self) -> str | None:
+        """What must be said wherever a partial score appears."""
+        return f"{self.graders} of {self.reviewers} reviewers" if self.graders < self.reviewers else None
 
     @property
     def number(self) -> str:
@@ -51,10 +60,15 @@ class Score(NamedTuple):
     def verdict(self) -> str:
         is_blocked = self.p0_count and self.composite >= Fraction(5, 2)
         blocked = f", blocked by {counted(self.p0_count, 'P0')}" if is_blocked else ""
-        return f"{self.label} (composite {self.number}{blocked})"
+        return f"{self.label} (composite {self.number}{blocked}){self._from_share}"
+
+    @property
+    def _from_share(self) -> str:
+        return f", from {self.share}" if self.share else ""
 
     def lines(self) -> list[str]:
-        return [f"composite: {self.number} ({self.grade})", f"p0_count: {self.p0_count}", f"verdict: {self.verdict}"]
+        composite = f"{self.number} ({self.grade}){self._from_share}"
+        return [f"composite: {composite}", f"p0_count: {self.p0_count}", f"verdict: {self.verdict}"]
 
 
 def score_of(grades: object) -> Score:
@@ -69,11 +83,14 @@ def score_of(grades: object) -> Score:
         values[name] = VALUES[_one_of(row, "grade", VALUES, where)]
     weights = {name: personas()[name].weight for name in values}
     composite = sum((weights[name] * value for name, value in values.items()), Fraction()) / sum(weights.values())
+    findings, choices = _rows(grades, "findings"), (*VALUES, NOT_APPLICABLE)
     priorities = [
-        priority(_one_of(row, "severity", _SEVERITIES, where), _one_of(row, "grade", VALUES, where))
-        for where, row in _rows(grades, "findings")
+        priority(_one_of(row, "severity", _SEVERITIES, where), _one_of(row, "grade", choices, where))
+        for where, row in findings
     ]
-    return Score(composite, priorities.count("P0"))
+    failed = sum(str(row.get("id")).startswith(FAILED_REVIEWER) for _, row in findings)
+    abstained = len(_rows(grades, "abstained"))
+    return Score(composite, priorities.count("P0"), len(values), len(values) + failed + abstained)
 
 
 def _rows(grades: dict[str, Any], key: str) -> list[tuple[str, dict[str, Any]]]:

@@ -13,7 +13,8 @@ from plan_gates.review.panel import Panel
 from plan_gates.review.personas import Seat
 from plan_gates.review.reports import standing
 from plan_gates.review.result import PRIORITIES, Review
-from plan_gates.review.reviewers import CommandReviewer, ServerReviewer
+from plan_gates.review.reviewers.command import CommandReviewer
+from plan_gates.review.reviewers.server import ServerReviewer
 from plan_gates.review.subject import find_subject
 
 _LIBRARIES = ("jinja2", "markdown_it", "markdownify", "openai", "rich")

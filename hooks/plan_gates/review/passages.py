@@ -1,0 +1,62 @@
+"""Passages of the documents under review, found by their lines or by their words."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from plan_gates.documents.source import Source
+
+_LINE_NUMBER = r"(?<!\S)\d+\|(?: |$)|(?<=\n)\d+\|?\Z"
+
+
+class Passage(NamedTuple):
+    source: Source
+    start: int
+    end: int
+
+    @property
+    def text(self) -> str:
+        return self.source.text[self.start : self.end]
+
+    @property
+    def first_line(self) -> int:
+        return self.source.position(self.start)[0]
+
+    @property
+    def last_line(self) -> int:
+        return self.source.position(self.end)[0]
+
+
+def file_name(source: Source) -> str:
+    """Without its folders, which for a plan outside the repository may name an account."""
+    return source.name.rpartition("/")[2]
+
+
+def lines_of(source: Source) -> list[str]:
+    return source.text.removesuffix("\n").split("\n")
+
+
+def numbered(source: Source) -> str:
+    return "\n".join(f"{number}| {line}" for number, line in enumerate(lines_of(source), 1))
+
+
+def without_line_numbers(quote: str) -> str:
+    """A reviewer that copies from the prompt may copy its line numbers too."""
+    return re.sub(_LINE_NUMBER, "", quote, flags=re.MULTILINE)
+
+
+def on_lines(source: Source, first: int, last: int) -> Passage:
+    return Passage(source, source.line_span(first)[0], source.line_span(last)[1])
+
+
+def occurrences(documents: Sequence[Source], quote: str) -> Iterator[Passage]:
+    """Models unwrap lines, and quote JSON strings without their escapes."""
+    wanted = _plain(quote)
+    for source in documents:
+        if wanted and wanted in _plain(source.text):  # far cheaper than compiling a long quote
+            pattern = r"\s+".join(re.escape(word).replace('"', r'\\?"') for word in wanted.split())
+            yield from (Passage(source, *found.span()) for found in re.finditer(pattern, source.text))
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.replace('\\"', '"').split())

@@ -1,0 +1,86 @@
+"""What a persona is asked, and the shape of the answer."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from string import Template
+from typing import Any
+
+from plan_gates.data import data_text
+from plan_gates.documents.source import Source
+from plan_gates.review.passages import file_name, lines_of, numbered
+from plan_gates.review.personas import Persona
+from plan_gates.review.scoring import NOT_APPLICABLE, VALUES
+
+Schema = dict[str, Any]
+
+_MAX_OTHER_FAULTS = 3
+_TEXT: Schema = {"type": "string"}
+
+
+def prompt_for(persona: Persona, documents: Sequence[Source]) -> str:
+    # A plan cannot hold its own hash, so it cannot close its own quotation.
+    fence = "=====" + hashlib.sha256("".join(each.text for each in documents).encode()).hexdigest()[:12]
+    return Template(data_text("personas/prompt.txt")).substitute(
+        name=persona.name,
+        brief=persona.brief,
+        points="\n".join(f"- {each.id} ({each.severity}) {each.title}: {each.looks_for}" for each in persona.points),
+        plan=file_name(documents[0]),
+        fence=fence,
+        documents="\n\n".join(f"{fence} {file_name(each)}\n{numbered(each)}\n{fence} end" for each in documents),
+        schema=json.dumps(asked_schema(persona, documents)),
+    )
+
+
+def asked_schema(persona: Persona, documents: Sequence[Source]) -> Schema:
+    """Every member is required, as strict servers demand. One that enforces it lets no model cite a missing line."""
+
+    def lines_in(source: Source) -> Schema:
+        line = {"type": "integer", "minimum": 1, "maximum": len(lines_of(source))}
+        return _record(file=_one_of(file_name(source)), first_line=line, last_line=line)
+
+    remarks = {
+        "evidence": {"anyOf": [{"type": "null"}, *map(lines_in, documents)]},
+        "gap": _TEXT,
+        "suggestion": _TEXT,
+        "edit": {"anyOf": [{"type": "null"}, _record(quote=_TEXT, replacement=_TEXT)]},
+    }
+    faults = {"type": "array", "items": _record(title=_TEXT, **remarks), "maxItems": _MAX_OTHER_FAULTS}
+    return _answer(persona, _record(grade=_one_of(*VALUES, NOT_APPLICABLE), **remarks), faults)
+
+
+def accepted_schema(persona: Persona) -> Schema:
+    """Wider than what is asked: a remark may be null or left out, and evidence may be a quote."""
+    line, optional_text = {"type": "integer"}, {"type": ["string", "null"]}
+    optional = {"type": ["object", "null"]}
+    remarks = {
+        "evidence": _record(file=_TEXT, first_line=line, last_line=line) | optional,
+        "evidence_quote": optional_text,
+        "gap": optional_text,
+        "suggestion": optional_text,
+        "edit": _record(quote=_TEXT, replacement=_TEXT) | optional,
+    }
+    point = _record(grade=_one_of(*VALUES, NOT_APPLICABLE), **remarks) | {"required": ["grade"]}
+    fault = _record(title=_TEXT, **remarks) | {"required": ["title"]}
+    schema = _answer(persona, point, {"type": "array", "items": fault})
+    schema["required"].remove("other_faults")
+    return schema
+
+
+def _answer(persona: Persona, point: Schema, faults: Schema) -> Schema:
+    rows = {"type": "array", "items": _record(id=_TEXT, grade=_one_of(*VALUES), note=_TEXT)}
+    answer = _record(
+        points=_record(**{each.id: {"$ref": "#/$defs/point"} for each in persona.points}),
+        **dict.fromkeys(persona.tables, rows),
+        other_faults=faults,
+        key_finding=_TEXT,
+    )
+    return answer | {"$defs": {"point": point}}
+
+
+def _record(**members: Schema) -> Schema:
+    return {"type": "object", "properties": members, "required": list(members), "additionalProperties": False}
+
+
+def _one_of(*choices: str) -> Schema:
+    return {"type": "string", "enum": list(choices)}
