@@ -9,7 +9,10 @@ from plan_gates.documents.shield.feature import project_of
 from plan_gates.documents.source import read_source
 from plan_gates.documents.workspace import Workspace
 from plan_gates.engine.fixing import Change
-from plan_gates.review.folder import digest, read_record, run_order, runs_of, subfolders
+from plan_gates.review.folder import Run, feature_folders, runs_of
+from plan_gates.review.history import readable_record
+from plan_gates.review.masking import is_masked_copy, unmasked
+from plan_gates.review.record import digest, read_record
 from plan_gates.review.subject import is_html
 
 ENHANCED = "enhanced-plan.md"
@@ -20,23 +23,25 @@ class PlanChanged(Exception):
 
 
 def find_review(workspace: Workspace, argument: str | None) -> str:
-    """A review's folder or a file in it; or the latest review of a feature, or of all."""
+    """A review's folder or a file in it; or the latest review of a feature, of a plan, or of all."""
     output_dir = project_of(workspace, workspace.name_of(".")).output_dir
-    if argument is None:
-        features = [posixpath.join(output_dir, name) for name in subfolders(workspace, output_dir)]
-    else:
+    runs = _with_a_plan(workspace, feature_folders(workspace, output_dir))
+    if argument is not None:
         name = workspace.name_of(argument)
         for folder in (name, posixpath.dirname(name)):
             if workspace.exists(name) and workspace.exists(f"{folder}/{ENHANCED}"):
                 return folder
-        features = [name, posixpath.join(output_dir, argument)]
-    folders = [f"{feature}/reviews/plan/{run}" for feature in features for run in runs_of(workspace, feature)[-1:]]
-    folders = [folder for folder in folders if workspace.exists(f"{folder}/{ENHANCED}")]
-    if not folders:
+        of_plan = (run for run in runs if (record := readable_record(workspace, run)) and record.plan == name)
+        runs = _with_a_plan(workspace, [name, posixpath.join(output_dir, argument)]) or list(of_plan)
+    if not runs:
         raise UsageError(f"there is no review in {argument or output_dir}. `plan-gates review` writes one.")
-    return max(
-        folders, key=lambda each: (run_order(posixpath.basename(each))[0], os.path.getmtime(workspace.path(each)))
-    )
+    latest = {run.feature: run for run in runs}.values()
+    return max(latest, key=lambda run: (run.date, os.path.getmtime(workspace.path(run.folder)))).folder
+
+
+def _with_a_plan(workspace: Workspace, features: list[str]) -> list[Run]:
+    runs = (run for feature in features for run in runs_of(workspace, feature))
+    return [run for run in runs if workspace.exists(f"{run.folder}/{ENHANCED}")]
 
 
 def pending_change(workspace: Workspace, folder: str, named_plan: str | None) -> Change:
@@ -50,8 +55,13 @@ def pending_change(workspace: Workspace, folder: str, named_plan: str | None) ->
         raise UsageError(f"{plan} is not Markdown, so the review's changes must be made by hand.")
     for name in (plan, f"{folder}/{ENHANCED}"):
         if workspace.links_out(name):
-            raise UsageError(f"{workspace.shown(name)} is a link that leaves the repository.")
+            raise UsageError(
+                f"{workspace.shown(name)} is a link that leaves the repository. Put the file itself there."
+            )
     before, after = (read_source(workspace.path(name), name) for name in (plan, f"{folder}/{ENHANCED}"))
-    if before.text != after.text and digest(before) != record.sha256:
-        raise PlanChanged(f"{workspace.shown(plan)} has changed since it was reviewed, and applying would undo that.")
-    return Change(before, before.rewritten(after.text))
+    if digest(before) == record.sha256:
+        # A leak that nothing fixed stays as the author wrote it: a mask in its place would break a command.
+        return Change(before, before.rewritten(unmasked(after.text, record.masks, before.text)))
+    if before.text == after.text or (record.masks and is_masked_copy(after.text, before)):  # applied already
+        return Change(before, before)
+    raise PlanChanged(f"{workspace.shown(plan)} has changed since it was reviewed, and applying would undo that.")

@@ -1,126 +1,140 @@
 """Writes the fixes into the plan. Models only propose; this applies, so that the rest stays byte for byte."""
 
 import html
-import re
-from bisect import bisect_right
-from collections.abc import Iterator
+from bisect import bisect_right, insort
+from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
-from plan_gates.core.errors import Unreadable
-from plan_gates.core.findings import Edit
-from plan_gates.core.text import printable
-from plan_gates.documents.markdown import Markdown
+from plan_gates.core.findings import Edit, Finding
 from plan_gates.documents.source import Source
-from plan_gates.engine.registry import all_rules
-from plan_gates.review.result import Review
+from plan_gates.review.answers import Graded, ProposedEdit
+from plan_gates.review.comments import CommentPlaces
+from plan_gates.review.passages import Passage, file_name, occurrences
+from plan_gates.review.plain_text import legible
+from plan_gates.review.result import Remark, Review, next_step
 
 _GATE_NAMES = {"leaks": "check-plan-safety", "paths": "check-plan-paths"}
+_MAX_OCCURRENCES = 1000
 
 
-class _Proposal(NamedTuple):
-    source: str
-    edits: tuple[Edit, ...]
-    note: str  # left as a comment if there are no edits, or if they clash with earlier ones
-    about: int | None  # the offset of the passage that the note is about
+class EditOutcome(NamedTuple):
+    remark: Remark
+    edit: ProposedEdit
+    target: Passage | None
+    why_not_made: str | None
 
 
-def enhanced_plan(review: Review) -> Source:
-    subject = review.subject
-    base = subject.editable
-    places = _CommentPlaces(base, subject.is_html)
-    edits: list[Edit] = []
-    for proposal in (*_from_gates(review, base), *_from_personas(review, base)):
-        if proposal.edits and all(_is_free(edits, edit) for edit in proposal.edits):
-            for edit in proposal.edits:
-                edits.insert(bisect_right(edits, edit), edit)
-                places.add(edit.start, edit.end, f"[from: {proposal.source}]")
-        else:
-            places.add(proposal.about, proposal.about, f"[from: {proposal.source}] {proposal.note}")
-    return base.edited([*edits, *places.insertions(edits)])
+class Improvement(NamedTuple):
+    """No text in it is masked yet, but for the comments."""
+
+    plan: Source
+    without_comments: Source
+    notes: int  # the comments that ask the author for something, rather than tag a change
+    outcomes: dict[str, EditOutcome]  # by the point's id
 
 
-def _is_free(edits: list[Edit], edit: Edit) -> bool:
-    position = bisect_right(edits, edit)
-    return not any(
-        other.start < edit.end and edit.start < other.end for other in edits[max(position - 1, 0) : position + 1]
-    )
-
-
-def _from_gates(review: Review, base: Source) -> Iterator[_Proposal]:
-    rules = all_rules()
+def improve(review: Review) -> Improvement:
+    editor = _Editor(review)
     for gate in review.gates:
         for finding in gate.findings:
-            is_here = finding.file == base.name and review.subject.plan is review.subject.original
-            where = "" if is_here else f" in {finding.file.rpartition('/')[2]}"
-            # A leak's own message would leak it a second time.
-            what = rules[finding.kind].summary if gate.gate == "leaks" else finding.message
-            step = (finding.fix or "").partition("\n")[0].rstrip(":")
-            about = base.line_span(finding.line)[0] + finding.column - 1 if is_here else None
-            source = _GATE_NAMES.get(gate.gate, f"Gate {gate.gate}")
-            yield _Proposal(source, finding.edits if is_here else (), f"{finding.kind}{where}: {what} {step}", about)
+            editor.take_finding(_GATE_NAMES.get(gate.gate, f"Gate {gate.gate}"), finding)
+    for remark in sorted(review.remarks, key=lambda each: each.graded.priority or ""):
+        if remark.graded.priority:
+            editor.take_remark(remark)
+    return editor.result()
 
 
-def _from_personas(review: Review, base: Source) -> Iterator[_Proposal]:
-    spell = (lambda text: html.escape(text, quote=False)) if review.subject.is_html else str
-    graded = [(each.persona, point) for each in review.opinions if each.answer for point in each.answer.points]
-    for persona, point in sorted(graded, key=lambda pair: pair[1].priority or ""):
-        if point.priority is None or not point.advice:
-            continue
-        passage = _only_place(base, spell(point.edit.quote)) if point.edit else None
-        edits = []
-        if point.edit and passage and point.priority != "P2":
-            lines = Source("", spell(point.edit.replacement)).text.split("\n")
-            edits.append(Edit(*passage, "\n".join(map(printable, lines))))
-        about = passage or _only_place(base, spell(point.quote))
-        yield _Proposal(
-            persona.name, tuple(edits), f"{point.priority} {point.point.id}: {point.advice}", about and about[0]
-        )
+class _Editor:
+    """Takes proposals, the most urgent first. One that it cannot carry out becomes a note."""
 
+    def __init__(self, review: Review) -> None:
+        self._review = review
+        self._subject = review.subject
+        self._base = review.subject.editable
+        self._comments = CommentPlaces(self._base, review.subject.is_html)
+        self._edits: list[Edit] = []
+        self._notes = 0
+        self._outcomes: dict[str, EditOutcome] = {}
 
-def _only_place(source: Source, quote: str) -> tuple[int, int] | None:
-    """None unless the quote occurs exactly once, however its lines are wrapped."""
-    places = re.finditer(r"\s+".join(map(re.escape, quote.split())), source.text) if quote.strip() else iter(())
-    first, second = next(places, None), next(places, None)
-    return first.span() if first and not second else None
+    def result(self) -> Improvement:
+        plan = self._base.edited([*self._edits, *self._comments.insertions(self._edits)])
+        return Improvement(plan, self._base.edited(self._edits), self._notes, self._outcomes)
 
+    def take_finding(self, author: str, finding: Finding) -> None:
+        is_here = finding.file == self._base.name and self._subject.plan is self._subject.original
+        if is_here and finding.edits and all(map(self._is_free, finding.edits)):
+            self._make(author, finding.edits)
+            return
+        where = "" if is_here else f" in {finding.file.rpartition('/')[2]}"
+        about = self._base.line_span(finding.line)[0] + finding.column - 1 if is_here else None
+        self._note(author, about, f"{finding.kind}{where}: {finding.message} {next_step(finding)}")
 
-class _CommentPlaces:
-    """A comment goes after the block that it is about, where it breaks no code, table or heading."""
+    def take_remark(self, remark: Remark) -> None:
+        persona, graded = remark
+        words, about = [graded.advice] if graded.advice else [], graded.evidence
+        if graded.edit:
+            outcome = self._outcomes[graded.point.id] = self._try_edit(remark, graded.edit)
+            if outcome.why_not_made is None:
+                return
+            quote, replacement = graded.edit
+            words.append(f"Edit not made, as {outcome.why_not_made}: “{quote}” → “{replacement}”")
+            about = outcome.target or about
+        if words:
+            self._note(persona.name, self._offset_of(about), f"{graded.priority} {graded.point.id}: {' '.join(words)}")
 
-    def __init__(self, source: Source, is_html: bool) -> None:
-        self._text = source.text
-        self._is_html = is_html
-        self._comments: dict[tuple[int, str], list[str]] = {}
-        try:
-            self._blocks = [] if is_html else Markdown(source).blocks
-        except Unreadable:
-            self._blocks = []
+    def _try_edit(self, remark: Remark, proposed: ProposedEdit) -> EditOutcome:
+        targets = self._targets(remark.graded, proposed.quote)
+        if len(targets) != 1:
+            why = "its quote occurs more than once" if targets else "its quote is not in the plan"
+            return EditOutcome(remark, proposed, None, why)
+        [target] = targets
+        edit = Edit(target.start, target.end, legible(Source("", self._spelt(proposed.replacement)).text))
+        why_not = self._objection(remark.graded, target, edit)
+        if why_not is None:
+            self._make(remark.persona.name, [edit])
+        return EditOutcome(remark, proposed, target, why_not)
 
-    def add(self, start: int | None, end: int | None, text: str) -> None:
-        # Nothing in it may end the comment, split a table's cell, or silence a gate.
-        safe = printable(" ".join(text.split())).replace("<!--", "<! --").replace("|", "¦")
-        comment = "<!-- " + re.sub(r"(--!?)>", r"\1 >", safe) + " -->"
-        self._comments.setdefault(self._place(start, end), []).append(comment)
+    def _objection(self, graded: Graded, target: Passage, edit: Edit) -> str | None:
+        if target.source is not self._base:
+            return f"it is for {file_name(target.source)}, which a review does not change"
+        if graded.priority == "P2":
+            return "a P2 is left to the author"
+        if not self._is_free(edit):
+            return "it overlaps an edit that came first"
+        if self._review.masks.adds_leak(target.text, edit.text):
+            return "it would add a machine-local reference"
+        return None
 
-    def _place(self, start: int | None, end: int | None) -> tuple[int, str]:
-        """The offset, and what goes before each comment there."""
-        last = max(end - 1, start) if end is not None and start is not None else -1
-        if self._is_html and last >= 0 and (following_tag := self._text.find("<", last)) >= 0:
-            return following_tag, ""
-        found = bisect_right(self._blocks, last, key=lambda block: block.start)
-        block = self._blocks[found - 1] if found else None
-        if block is None or last > (block.fence or (0, block.end))[1] or (block.kind == "code" and not block.fence):
-            return len(self._text), "\n"
-        if block.kind in ("text", "cell"):
-            return block.end, " "
-        opening, closing = block.fence or (block.start, block.end)
-        margin = re.match(r"[ \t>]*", self._text[self._text.rfind("\n", 0, opening) + 1 : opening])
-        line_end = self._text.find("\n", closing - 1)
-        return len(self._text) if line_end < 0 else line_end, f"\n{margin[0] if margin else ''}"
+    def _targets(self, graded: Graded, quote: str) -> list[Passage]:
+        """The places that the quote could mean. The lines that the point cites settle a doubt."""
+        in_plan = list(islice(occurrences([self._base], self._spelt(quote)), _MAX_OCCURRENCES))
+        elsewhere = list(islice(occurrences(self._subject.companions, quote), _MAX_OCCURRENCES))
+        cited = [each for each in (*in_plan, *elsewhere) if graded.evidence and graded.evidence.overlaps(each)]
+        return cited or in_plan or elsewhere[:1]
 
-    def insertions(self, edits: list[Edit]) -> Iterator[Edit]:
-        for (offset, gap), comments in self._comments.items():
-            before = bisect_right(edits, Edit(offset, offset, ""))
-            offset = max(offset, edits[before - 1].end) if before else offset  # never inside a replaced passage
-            text = "".join(gap + comment for comment in dict.fromkeys(comments))
-            yield Edit(offset, offset, text + "\n" * (offset == len(self._text) and gap == "\n"))
+    def _offset_of(self, passage: Passage | None) -> int | None:
+        if passage and passage.source is self._subject.plan and self._subject.is_html:
+            passage = next(occurrences([self._base], self._spelt(passage.text)), None)
+        if passage is None or passage.source is not self._base:
+            return None
+        # Its last character, since a cited line may begin with a marker that belongs to no block.
+        return passage.start + max(len(passage.text.rstrip()) - 1, 0)
+
+    def _spelt(self, text: str) -> str:
+        return html.escape(text, quote=False) if self._subject.is_html else text
+
+    def _is_free(self, edit: Edit) -> bool:
+        position = bisect_right(self._edits, edit)
+        neighbours = self._edits[max(position - 1, 0) : position + 1]
+        return not any(other.start < edit.end and edit.start < other.end for other in neighbours)
+
+    def _make(self, author: str, edits: Sequence[Edit]) -> None:
+        for edit in edits:
+            insort(self._edits, edit)
+            self._comments.add(edit.start, edit.end, f"[from: {author}]")
+
+    def _note(self, author: str, about: int | None, text: str) -> None:
+        # Masked for good, or applying the review would copy a leak into its own note.
+        self._comments.add(about, about, f"[from: {author}] {self._review.masks.hide(text)}")
+        self._notes += 1

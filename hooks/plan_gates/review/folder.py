@@ -1,107 +1,124 @@
-"""The dated folders that hold reviews."""
+"""The dated folders that hold reviews: where they are, and how a new one is written."""
 
-import hashlib
-import json
 import os
 import posixpath
 import re
-from typing import Any, NamedTuple
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import NamedTuple
 
-from plan_gates.core.atomic import current_bytes
-from plan_gates.core.errors import Unreadable, UsageError
-from plan_gates.documents.source import Source
+from plan_gates.core.errors import UsageError
 from plan_gates.documents.workspace import Workspace
-from plan_gates.review.scoring import Score, score_of
 
-RECORD = "review.json"
-RECORD_VERSION = 1
+KINDS = ("prd", "plan", "code")  # Shield reviews all three
+OUTPUTS = "outputs"
 _RUN = re.compile(r"(\d{4}-\d\d-\d\d)(?:_(\d{1,9}))?").fullmatch
 
 
-def run_order(run: str) -> tuple[str, int]:
-    """So that _2 comes before _10."""
-    parts = _RUN(run)
-    return (parts[1], int(parts[2] or 1)) if parts else (run, 0)
+class Run(NamedTuple):
+    feature: str  # the folder, from the root
+    name: str
+    kind: str = "plan"
+
+    @property
+    def folder(self) -> str:
+        return f"{self.feature}/reviews/{self.kind}/{self.name}"
+
+    @property
+    def pages(self) -> str:
+        return f"{self.feature}/{OUTPUTS}/reviews/{self.kind}/{self.name}"
+
+    @property
+    def date(self) -> str:
+        return self.order[0]
+
+    @property
+    def order(self) -> tuple[str, int]:
+        """So that _2 comes before _10."""
+        parts = _RUN(self.name)
+        return (parts[1], int(parts[2] or 1)) if parts else (self.name, 0)
 
 
-def subfolders(workspace: Workspace, folder: str) -> list[str]:
+def _subfolders(workspace: Workspace, folder: str) -> list[str]:
     path = workspace.path(folder)
     return sorted(entry.name for entry in os.scandir(path) if entry.is_dir()) if os.path.isdir(path) else []
 
 
-def runs_of(workspace: Workspace, feature: str, kind: str = "plan") -> list[str]:
+def feature_folders(workspace: Workspace, output_dir: str) -> list[str]:
+    return [posixpath.join(output_dir, name) for name in _subfolders(workspace, output_dir) if name != OUTPUTS]
+
+
+def runs_of(workspace: Workspace, feature: str, kind: str = "plan") -> list[Run]:
     """Oldest first."""
-    return sorted(subfolders(workspace, f"{feature}/reviews/{kind}"), key=run_order)
+    runs = (Run(feature, name, kind) for name in _subfolders(workspace, f"{feature}/reviews/{kind}"))
+    return sorted(runs, key=lambda run: run.order)
 
 
-def claim_run(workspace: Workspace, feature: str, date: str) -> str:
+def check_writable(workspace: Workspace, feature: str) -> None:
+    """To be asked before the grading, which takes minutes and may cost money."""
+    for folder in (f"{feature}/reviews/plan", f"{feature}/{OUTPUTS}/reviews/plan"):
+        _refuse_link_out(workspace, folder)
+        nearest = next(name for name in _upwards(folder) if workspace.exists(name))
+        if not (os.path.isdir(workspace.path(nearest)) and os.access(workspace.path(nearest), os.W_OK)):
+            raise UsageError(
+                f"{workspace.shown(nearest)} is not a folder that the review can be written in. "
+                "Check its permissions, or set `output_dir` in .shield.json."
+            )
+
+
+@contextmanager
+def new_run(workspace: Workspace, feature: str, date: str) -> Iterator[Run]:
+    """If the block does not finish, nothing of the run is left."""
+    first = Run(feature, date)
+    parents = {name for folder in (first.folder, first.pages) for name in _upwards(posixpath.dirname(folder))}
+    new_parents = sorted((name for name in parents if not workspace.exists(name)), reverse=True)
+    run = None
+    try:
+        run = _claim(workspace, first)
+        yield run
+    except BaseException:
+        for folder in (run.folder, run.pages) if run else ():
+            shutil.rmtree(workspace.path(folder), ignore_errors=True)
+        for folder in new_parents:
+            with suppress(OSError):  # another run has come to use it
+                os.rmdir(workspace.path(folder))
+        raise
+
+
+def _claim(workspace: Workspace, run: Run) -> Run:
     """Making the folder is the claim, so two runs that start at once get different ones."""
-    parent = f"{feature}/reviews/plan"
+    parent = posixpath.dirname(run.folder)
     _make_folders(workspace, parent)
-    run = date
     while True:
-        try:
-            os.mkdir(workspace.path(f"{parent}/{run}"))
-        except FileExistsError:
-            taken = map(run_order, os.listdir(workspace.path(parent)))
-            run = f"{date}_{max((number for day, number in taken if day == date), default=1) + 1}"
-        else:
-            return run
+        if not workspace.exists(run.pages):  # ignored by git, pages outlive a change of branch
+            with suppress(FileExistsError):
+                os.mkdir(workspace.path(run.folder))
+                return run
+        others = [run, *(Run(run.feature, name) for name in os.listdir(workspace.path(parent)))]
+        _, highest = max(each.order for each in others if each.date == run.date)
+        run = Run(run.feature, f"{run.date}_{highest + 1}")
+
+
+def write(workspace: Workspace, name: str, content: str | bytes, *, was: bytes | None) -> None:
+    _make_folders(workspace, posixpath.dirname(name))
+    workspace.write(name, content.encode(errors="backslashreplace") if isinstance(content, str) else content, was=was)
 
 
 def _make_folders(workspace: Workspace, folder: str) -> None:
-    if workspace.links_out(folder):
-        raise UsageError(
-            f"{workspace.shown(folder)} is behind a link that leaves the repository, so nothing was written."
-        )
+    _refuse_link_out(workspace, folder)
     os.makedirs(workspace.path(folder), exist_ok=True)
 
 
-def write(workspace: Workspace, name: str, content: str | bytes) -> None:
-    _make_folders(workspace, posixpath.dirname(name))
-    data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
-    workspace.write(name, data, was=current_bytes(workspace.path(name)))
+def _refuse_link_out(workspace: Workspace, folder: str) -> None:
+    if workspace.links_out(folder):
+        raise UsageError(
+            f"{workspace.shown(folder)} is behind a link that leaves the repository, so nothing was written there. "
+            "Replace the link with a folder, or set `output_dir` in .shield.json."
+        )
 
 
-def write_json(workspace: Workspace, name: str, value: object) -> None:
-    write(workspace, name, json.dumps(value, indent=2) + "\n")
-
-
-def digest(source: Source) -> str:
-    """Line ends do not count, so that a review made on one system applies on another."""
-    return hashlib.sha256(source.text.encode()).hexdigest()
-
-
-class Record(NamedTuple):
-    """Which file was reviewed, and in what state."""
-
-    plan: str | None  # from the root; None for a file outside the repository, whose path would leak
-    sha256: str
-
-    def as_json(self) -> dict[str, Any]:
-        return {"version": RECORD_VERSION, **self._asdict()}
-
-
-def read_record(workspace: Workspace, folder: str) -> Record:
-    """Shield's own folders have no record: theirs is the feature's plan.md, as source-plan.md shows it."""
-    name = f"{folder}/{RECORD}"
-    if not workspace.exists(name):
-        plan = posixpath.normpath(f"{folder}/../../../plan.md")
-        return Record(plan, digest(workspace.read_committed(f"{folder}/source-plan.md")))
-    try:
-        record = json.loads(workspace.read_committed(name).text)
-        if record["version"] > RECORD_VERSION:
-            raise UsageError(
-                f"{name} has format version {record['version']}; this release reads {RECORD_VERSION}. Upgrade."
-            )
-        return Record(record["plan"] and posixpath.normpath(record["plan"]), record["sha256"])
-    except (ValueError, LookupError, TypeError, RecursionError) as error:
-        raise UsageError(f"{name} is damaged. Restore it from git, or review the plan again.") from error
-
-
-def past_score(workspace: Workspace, folder: str) -> Score | None:
-    """None for a run that nobody graded, or that is not finished."""
-    try:
-        return score_of(json.loads(workspace.read_committed(f"{folder}/grades.json").text))
-    except (Unreadable, UsageError, ValueError, RecursionError):
-        return None
+def _upwards(name: str) -> Iterator[str]:
+    yield name
+    while name != (name := posixpath.dirname(name)):
+        yield name

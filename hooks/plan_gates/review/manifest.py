@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from plan_gates.documents.workspace import Workspace
-from plan_gates.review.folder import runs_of, subfolders
+from plan_gates.review.folder import KINDS, Run, feature_folders, runs_of
 
 ARTIFACTS = {
     "research": "research.md",
@@ -18,18 +18,17 @@ ARTIFACTS = {
 
 
 def scan_features(workspace: Workspace, output_dir: str) -> list[dict[str, Any]]:
-    def feature(name: str) -> dict[str, Any]:
-        folder = posixpath.join(output_dir, name)
+    def feature(folder: str) -> dict[str, Any]:
         artifacts = {key: workspace.exists(f"{folder}/{file}") for key, file in ARTIFACTS.items()}
-        reviews = {kind: _reviews(name, kind, runs_of(workspace, folder, kind)) for kind in ("prd", "plan", "code")}
-        return {"name": name, "artifacts": artifacts, "reviews": reviews}
+        reviews = {kind: _reviews(runs_of(workspace, folder, kind), output_dir) for kind in KINDS}
+        return {"name": posixpath.basename(folder), "artifacts": artifacts, "reviews": reviews}
 
-    return [feature(name) for name in subfolders(workspace, output_dir) if name != "outputs"]
+    return list(map(feature, feature_folders(workspace, output_dir)))
 
 
-def _reviews(feature: str, kind: str, runs: list[str]) -> dict[str, Any]:
-    entries = [{"date": run, "path": f"{feature}/outputs/reviews/{kind}/{run}/summary.html"} for run in runs]
-    return {**({"latest": runs[-1]} if runs else {}), "count": len(runs), "entries": entries}
+def _reviews(runs: list[Run], output_dir: str) -> dict[str, Any]:
+    entries = [{"date": run.name, "path": f"{run.pages}/summary.html".removeprefix(f"{output_dir}/")} for run in runs]
+    return {**({"latest": runs[-1].name} if runs else {}), "count": len(runs), "entries": entries}
 
 
 def manifest_of(features: list[dict[str, Any]]) -> dict[str, Any]:

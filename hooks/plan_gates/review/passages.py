@@ -26,6 +26,9 @@ class Passage(NamedTuple):
     def last_line(self) -> int:
         return self.source.position(self.end)[0]
 
+    def overlaps(self, other: "Passage") -> bool:
+        return self.source is other.source and self.start < other.end and other.start < self.end
+
 
 def file_name(source: Source) -> str:
     """Without its folders, which for a plan outside the repository may name an account."""

@@ -1,31 +1,29 @@
-"""summary.md and the personas' own files."""
+"""The review as Markdown: summary.md, and each persona's own file."""
 
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from urllib.parse import quote
 
 from plan_gates.core.errors import Unreadable
 from plan_gates.core.findings import Finding
-from plan_gates.core.text import printable
+from plan_gates.documents.source import Source
 from plan_gates.review.answers import Answer, Graded
+from plan_gates.review.enhance import EditOutcome, Improvement
 from plan_gates.review.gate_results import GateResult
 from plan_gates.review.panel import Opinion
-from plan_gates.review.result import PRIORITIES, Review
+from plan_gates.review.passages import Passage, file_name
+from plan_gates.review.personas import Persona
+from plan_gates.review.plain_text import legible, one_line
+from plan_gates.review.result import PRIORITIES, Recommendation, Review
 from plan_gates.review.subject import Subject
 
 _PM = "product-manager"
 
 
-def as_text(text: str) -> str:
-    """One line that Markdown shows as it is. Code spans stay, since nothing in them is markup."""
-    pieces = re.split(r"((?<!`)`[^`|]+`(?!`))", printable(" ".join(text.split())))
-    special = r"[\\`*\[\]<>|&~]|(?<!\w)_|_(?!\w)"
-    return "".join(piece if number % 2 else re.sub(special, r"\\\g<0>", piece) for number, piece in enumerate(pieces))
-
-
-def place_of(finding: Finding, subject: Subject) -> str:
-    is_converted = subject.is_html and finding.file == subject.plan.name
-    return f"{'source-plan.md' if is_converted else finding.file.rpartition('/')[2]}:{finding.line}"
+def snapshots(subject: Subject) -> dict[Source, str]:
+    """Where each graded document is kept in the run's folder. As `.txt`, no gate takes a copy for a feature's file."""
+    return {subject.plan: "source-plan.md"} | {each: f"companions/{file_name(each)}.txt" for each in subject.companions}
 
 
 def source_prd(subject: Subject) -> str | None:
@@ -41,111 +39,169 @@ def source_prd(subject: Subject) -> str | None:
         return "Source PRD: prd.md (prd.meta.json could not be read)"
 
 
+class Reports:
+    def __init__(self, review: Review, improvement: Improvement) -> None:
+        self._review = review
+        self._outcomes = improvement.outcomes
+        self._snapshots = snapshots(review.subject)
+
+    def summary(self, date: str) -> str:
+        return "\n\n".join([*self._header(date), *self._sections()]) + "\n"
+
+    def detailed(self, opinion: Opinion) -> str:
+        persona, answer = opinion.persona, opinion.answer
+        parts = [f"# {persona.name} — Detailed Findings", "> Back to [summary](../summary.md)"]
+        if answer:
+            parts += [self._evaluation(persona, answer, "##"), *self._details(persona, answer)]
+        else:
+            parts += [self._text(opinion.key_finding), f"Not judged: {_points_of(persona)}."]
+        return "\n\n".join(parts) + "\n"
+
+    def _header(self, date: str) -> Iterator[str]:
+        review = self._review
+        subject, score = review.subject, review.score
+        reviewers = ", ".join(f"{each.persona.name} ({each.why_chosen})" for each in review.opinions) or "none"
+        yield f"# Plan Review: {self._text(subject.title)}"
+        yield f"**Date:** {date}"
+        yield f"**Plan:** {self._text(subject.shown_path)}"
+        yield f"**Reviewers:** {reviewers}"
+        yield f"**Composite Score:** {f'{score.grade} — {score.verdict}' if score else f'none — {review.why_ungraded}'}"
+        if score and review.graded_by:
+            yield f"**Graded by:** {self._text(review.graded_by)}"
+        if prd := source_prd(subject):
+            yield self._text(prd)
+
+    def _sections(self) -> Iterator[str]:
+        review = self._review
+        yield "## Deterministic Gates"
+        yield _table(("Gate", "Check", "Result"), ((each.gate, each.check, self._gate(each)) for each in review.gates))
+        yield "## Score Summary"
+        yield _table(
+            ("Persona", "Grade", "Key Finding"),
+            ((each.persona.name, each.grade, self._text(each.key_finding)) for each in review.opinions),
+        )
+        yield from (f"**Not judged ({persona.name}):** {_points_of(persona)}." for persona in review.unjudged)
+        if review.not_applicable:
+            ids = ", ".join(each.graded.point.id for each in review.not_applicable)
+            yield f"**Not applicable, and left out of the score:** {ids}."
+        yield "## Detailed Evaluation"
+        evaluations = [self._evaluation(each.persona, each.answer, "###") for each in review.opinions if each.answer]
+        yield from evaluations or [review.why_ungraded]
+        yield "## Consolidated Recommendations"
+        if review.caveat:
+            yield review.caveat
+        for priority, meaning in PRIORITIES.items():
+            items = (f"{n}. {self._recommendation(item)}" for n, item in enumerate(review.at(priority), 1))
+            yield f"### {priority} — {meaning}"
+            yield "\n".join(items) or ("None." if review.score else "None from the gates.")
+        yield "## Detailed Agent Findings"
+        asked = (each.persona for each in review.opinions if each.was_asked)
+        yield "\n".join(f"- [{persona.name}](detailed/{persona.slug}.md)" for persona in asked) or "None."
+
+    def _gate(self, gate: GateResult) -> str:
+        return "<br>".join(map(self._finding, gate.findings)) or (
+            f"not run: {gate.not_run}" if gate.not_run else "PASS"
+        )
+
+    def _finding(self, finding: Finding) -> str:
+        passage = self._review.passage_of(finding)
+        place = self._link(passage) if passage else self._text(self._review.place_of(finding))
+        return f"`{finding.kind}` ({finding.severity.label}, {place}) {self._text(finding.message)}"
+
+    def _recommendation(self, item: Recommendation) -> str:
+        target = f"detailed/{item.persona.slug}.md" if item.persona else "#deterministic-gates"
+        links = [f"[{item.author}]({target}{f'#{item.id.lower()}' if item.graded else ''})"]
+        if item.graded and item.graded.evidence:
+            links.append(self._link(item.graded.evidence))
+        return f"[{item.id}] {self._text(item.title)}: {self._text(item.advice)} ({', '.join(links)})"
+
+    def _evaluation(self, persona: Persona, answer: Answer, marks: str) -> str:
+        grades = (
+            (each.point.id, self._text(each.point.title), each.grade, self._notes(each))
+            for each in (*answer.points, *answer.other_faults)
+        )
+        weak = sorted(
+            (str(each.priority), each.point.id, self._text(each.advice or ""))
+            for each in answer.findings
+            if each.grade in ("C", "D", "F")
+        )
+        parts = [
+            f"{marks} {persona.name} Review (Grade: {answer.grade})",
+            _table(("#", "Evaluation Point", "Grade", "Notes"), grades),
+            f"**Key Finding:** {self._text(answer.key_finding)}",
+            _table(("Priority", "Point", "Recommendation"), weak) if weak else "No point is graded C or below.",
+        ]
+        return "\n\n".join(parts)
+
+    def _notes(self, graded: Graded) -> str:
+        notes = [graded.gap] if graded.gap else []
+        if graded.evidence and graded.quote:
+            cut = "…" if graded.is_quote_cut else ""
+            notes.append(f"Evidence: “{graded.quote}{cut}” ({self._review.place(graded.evidence)})")
+        return self._text(" ".join(notes))
+
+    def _details(self, persona: Persona, answer: Answer) -> Iterator[str]:
+        if weak := [each for each in answer.findings if each.priority]:
+            yield "## Points to Address"
+            for graded in weak:
+                yield from self._point(graded)
+        for name, rows in answer.tables.items():
+            if rows:
+                cells = ([self._text(row[key]) for key in ("id", "grade", "note")] for row in rows)
+                yield from (f"## {name.capitalize()}", _table(("Id", "Grade", "Notes"), cells))
+        if persona.slug == _PM:
+            yield from ("## Checks", _fenced(json.dumps(list(map(self._pm_check, answer.points)), indent=2), "json"))
+
+    def _point(self, graded: Graded) -> Iterator[str]:
+        yield f"### {graded.point.id}"  # alone, so that it is the anchor
+        title, advice = self._text(graded.point.title), self._text(graded.advice or "")
+        yield f"**{title}** ({graded.grade}, {graded.priority}) {advice}"
+        if graded.evidence:
+            yield f"Evidence: {self._link(graded.evidence, up='../')}"
+        if outcome := self._outcomes.get(graded.point.id):
+            yield from self._edit(outcome)
+
+    def _edit(self, outcome: EditOutcome) -> Iterator[str]:
+        why_not = outcome.why_not_made
+        yield f"Edit not made, as {self._text(why_not)}:" if why_not else "Edit made in the improved plan:"
+        old, new = (legible(self._review.masks.hide(text)).split("\n") for text in outcome.edit)
+        yield _fenced("\n".join([*(f"-{line}" for line in old), *(f"+{line}" for line in new)]), "diff")
+
+    def _pm_check(self, graded: Graded) -> dict[str, str | None]:
+        point, hide = graded.point, self._review.masks.hide
+        gap, suggestion = (
+            hide(text) if text and graded.grade != "A" else None for text in (graded.gap, graded.suggestion)
+        )
+        return {
+            "id": point.id,
+            "name": point.title,
+            "persona": _PM,
+            "grade": graded.grade,
+            "severity": point.severity,
+            "evidence_quote": hide(graded.quote),
+            "gap": gap,
+            "suggestion": suggestion,
+        }
+
+    def _link(self, passage: Passage, up: str = "") -> str:
+        place, snapshot = self._text(self._review.place(passage)), self._snapshots.get(passage.source)
+        return f"[{place}]({up}{quote(snapshot)}#L{passage.first_line})" if snapshot else place
+
+    def _text(self, text: str) -> str:
+        """One line that Markdown shows as it is. Code spans stay, since nothing in them is markup."""
+        pieces = re.split(r"((?<!`)`[^`|]+`(?!`))", one_line(self._review.masks.hide(text)))
+        special = r"[\\`*\[\]<>|&~]|(?<!\w)_|_(?!\w)"
+        return "".join(piece if n % 2 else re.sub(special, r"\\\g<0>", piece) for n, piece in enumerate(pieces))
+
+
+def _points_of(persona: Persona) -> str:
+    return "; ".join(f"{point.id} {point.title}" for point in persona.points)
+
+
 def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows))
 
 
-def _gate_cell(gate: GateResult, subject: Subject) -> str:
-    said = (
-        f"`{each.kind}` {as_text(f'({each.severity.label}, {place_of(each, subject)}) {each.message}')}"
-        for each in gate.findings
-    )
-    return "<br>".join(said) or (f"not run: {gate.not_run}" if gate.not_run else "PASS")
-
-
-def standing(opinion: Opinion) -> tuple[str, str]:
-    """The persona's grade and key finding, or what stands in their place."""
-    if opinion.answer:
-        return opinion.answer.grade, opinion.answer.key_finding
-    if opinion.failure:
-        return "failed", f"No grade: {opinion.failure}."
-    return "not graded", f"Would review it ({opinion.why_chosen})."
-
-
-def summary(review: Review) -> str:
-    return "\n\n".join(_summary_parts(review)) + "\n"
-
-
-def _summary_parts(review: Review) -> Iterator[str]:
-    subject, score = review.subject, review.score
-    reviewers = ", ".join(f"{each.persona.name} ({each.why_chosen})" for each in review.opinions) or "none"
-    yield f"# Plan Review: {as_text(subject.title)}"
-    yield f"**Date:** {review.run.partition('_')[0]}"
-    name = subject.original.name
-    yield f"**Plan:** {as_text(name.rpartition('/')[2] if name.startswith('../') else name)}"
-    yield f"**Reviewers:** {reviewers}"
-    yield f"**Composite Score:** {f'{score.grade} — {score.verdict}' if score else f'none — {review.why_ungraded}'}"
-    if score and review.graded_by:
-        yield f"**Graded by:** {as_text(review.graded_by)}"
-    if prd := source_prd(subject):
-        yield as_text(prd)
-    yield "## Deterministic Gates"
-    yield _table(
-        ("Gate", "Check", "Result"), ((each.gate, each.check, _gate_cell(each, subject)) for each in review.gates)
-    )
-    yield "## Score Summary"
-    yield _table(
-        ("Persona", "Grade", "Key Finding"),
-        ((each.persona.name, *map(as_text, standing(each))) for each in review.opinions),
-    )
-    yield "## Detailed Evaluation"
-    yield from [_evaluation(each, each.answer, "###") for each in review.opinions if each.answer] or [
-        review.why_ungraded
-    ]
-    yield "## Consolidated Recommendations"
-    for priority, meaning in PRIORITIES.items():
-        items = enumerate(review.at(priority), 1)
-        yield f"### {priority} — {meaning}"
-        yield (
-            "\n".join(f"{n}. [{each.id}] {each.title}: {as_text(each.advice)} ({each.source})" for n, each in items)
-            or "None."
-        )
-    yield "## Detailed Agent Findings"
-    asked = (each.persona for each in review.opinions if each.was_asked)
-    yield "\n".join(f"- [{persona.name}](detailed/{persona.slug}.md)" for persona in asked) or "None."
-
-
-def _notes(graded: Graded) -> str:
-    return as_text(" ".join(filter(None, (graded.gap, graded.quote and f"Evidence: “{graded.quote}”"))))
-
-
-def _evaluation(opinion: Opinion, answer: Answer, marks: str) -> str:
-    grades = ((each.point.id, each.point.title, each.grade, _notes(each)) for each in answer.points)
-    weak = sorted(
-        (str(each.priority), each.point.id, as_text(each.suggestion or ""))
-        for each in answer.points
-        if each.grade in "CDF"
-    )
-    parts = [
-        f"{marks} {opinion.persona.name} Review (Grade: {answer.grade})",
-        _table(("#", "Evaluation Point", "Grade", "Notes"), grades),
-        f"**Key Finding:** {as_text(answer.key_finding)}",
-        _table(("Priority", "Point", "Recommendation"), weak) if weak else "No point is graded C or below.",
-    ]
-    return "\n\n".join(parts)
-
-
-def detailed(opinion: Opinion) -> str:
-    persona, answer = opinion.persona, opinion.answer
-    parts = [f"# {persona.name} — Detailed Findings", "> Back to [summary](../summary.md)"]
-    parts.append(_evaluation(opinion, answer, "##") if answer else as_text(standing(opinion)[1]))
-    for name, rows in answer.tables.items() if answer else ():
-        cells = ([as_text(row[key]) for key in ("id", "grade", "note")] for row in rows)
-        parts += [f"## {name.capitalize()}", _table(("Id", "Grade", "Notes"), cells)] if rows else []
-    if answer and persona.slug == _PM:
-        parts += ["## Checks", f"```json\n{json.dumps(list(map(_pm_check, answer.points)), indent=2)}\n```"]
-    return "\n\n".join(parts) + "\n"
-
-
-def _pm_check(graded: Graded) -> dict[str, str | None]:
-    point, is_complete = graded.point, graded.grade == "A"
-    return {
-        "id": point.id,
-        "name": point.title,
-        "persona": _PM,
-        "grade": graded.grade,
-        "severity": point.severity,
-        "evidence_quote": graded.quote,
-        "gap": None if is_complete else graded.gap,
-        "suggestion": None if is_complete else graded.suggestion,
-    }
+def _fenced(text: str, language: str) -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}{language}\n{text}\n{fence}"

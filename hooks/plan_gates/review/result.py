@@ -1,49 +1,91 @@
 """One review's result, and what follows from it."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from plan_gates.core.findings import Finding
 from plan_gates.core.text import counted
+from plan_gates.documents.source import Source
+from plan_gates.review.answers import Graded
 from plan_gates.review.gate_results import GateResult
+from plan_gates.review.masking import Masks
 from plan_gates.review.panel import Opinion
-from plan_gates.review.scoring import Score, score_of
+from plan_gates.review.passages import Passage, file_name, lines_of, on_lines
+from plan_gates.review.personas import Persona
+from plan_gates.review.scoring import FAILED_REVIEWER, NOT_APPLICABLE, Score, score_of
 from plan_gates.review.subject import Subject
 
 PRIORITIES = {"P0": "Must Fix", "P1": "Should Fix", "P2": "Nice to Have"}
 
 
+class Remark(NamedTuple):
+    """What a persona said on one point."""
+
+    persona: Persona
+    graded: Graded
+
+
 class Recommendation(NamedTuple):
     priority: str
     id: str
-    source: str
     title: str
     advice: str
+    persona: Persona | None = None  # None for a gate
+    graded: Graded | None = None  # None for a gate, and for a reviewer that failed
+
+    @property
+    def author(self) -> str:
+        return self.persona.name if self.persona else "Gates"
 
 
+@dataclass
 class Review:
-    def __init__(
-        self, subject: Subject, run: str, gates: list[GateResult], opinions: list[Opinion], graded_by: str | None
-    ) -> None:
-        self.subject = subject
-        self.run = run
-        self.gates = gates
-        self.opinions = opinions
-        self.graded_by = graded_by
+    subject: Subject
+    gates: list[GateResult]
+    flagged_files: Mapping[str, Source]  # the files that have findings, as the gates read them
+    opinions: list[Opinion]
+    graded_by: str | None
+    masks: Masks
+
+    @cached_property
+    def remarks(self) -> list[Remark]:
+        return [
+            Remark(each.persona, graded) for each in self.opinions if each.answer for graded in each.answer.findings
+        ]
+
+    @property
+    def not_applicable(self) -> list[Remark]:
+        return [each for each in self.remarks if each.graded.grade == NOT_APPLICABLE]
+
+    @property
+    def unjudged(self) -> list[Persona]:
+        """The personas whose points nobody graded."""
+        return [each.persona for each in self.opinions if each.answer is None]
 
     @cached_property
     def grades(self) -> dict[str, Any]:
         """grades.json. A blocking gate or failed reviewer is a Critical F, so the file alone gives the verdict."""
         blockers = [f"gate {each.gate}" for each in self.gates if each.blocks]
-        blockers += [f"failed reviewer {each.persona.slug}" for each in self.opinions if each.failure]
-        points = (graded for each in self.opinions if each.answer for graded in each.answer.points)
+        blockers += [f"{FAILED_REVIEWER}{each.persona.slug}" for each in self.opinions if each.failure]
+        points = (each.graded for each in self.remarks if each.graded.grade != NOT_APPLICABLE)
+        answered = [each for each in self.opinions if each.answer]
+        # Shield reads only letters in `personas` and `findings`, so the rest has keys of its own.
+        gaps = {
+            "abstained": [{"name": each.persona.slug} for each in answered if each.grade == NOT_APPLICABLE],
+            "not_applicable": [each.graded.point.id for each in self.not_applicable],
+            "unjudged": [point.id for each in self.opinions if each.failure for point in each.persona.points],
+        }
         return {
             "personas": [
-                {"name": each.persona.slug, "grade": each.answer.grade} for each in self.opinions if each.answer
+                {"name": each.persona.slug, "grade": each.grade} for each in answered if each.grade != NOT_APPLICABLE
             ],
             "findings": [
                 *({"id": name, "severity": "Critical", "grade": "F"} for name in blockers),
                 *({"id": each.point.id, "severity": each.point.severity, "grade": each.grade} for each in points),
             ],
+            **{key: rows for key, rows in gaps.items() if rows},
         }
 
     @cached_property
@@ -60,7 +102,10 @@ class Review:
     def why_ungraded(self) -> str:
         if codes := stopping_codes(self.gates):
             return f"Nobody graded the plan: gate 0a failed ({', '.join(codes)}), which ends a review."
-        cause = "every reviewer failed" if self.graded_by else "no model was given"
+        if self.not_applicable:
+            cause = "every point that was judged is N/A"
+        else:
+            cause = "every reviewer failed" if self.graded_by else "no model was given"
         blocking = sum(gate.blocks for gate in self.gates)
         gates = (
             f"{counted(blocking, 'gate')} {'blocks' if blocking == 1 else 'block'} it"
@@ -69,27 +114,62 @@ class Review:
         )
         return f"Nobody graded the plan: {cause}. {gates}."
 
+    @property
+    def caveat(self) -> str | None:
+        """For wherever a short list of changes could be taken for a sound plan."""
+        if self.score is None:
+            return "Nobody graded the plan, so it may need changes that are not listed here."
+        if self.unjudged:
+            return f"Only {self.score.share} graded the plan, so it may need changes that are not listed here."
+        return None
+
     @cached_property
     def recommendations(self) -> list[Recommendation]:
         items = []
         for gate in (gate for gate in self.gates if gate.findings):
             kinds = ", ".join(dict.fromkeys(finding.kind for finding in gate.findings))
-            advice = f"Mend {counted(len(gate.findings), 'finding')}: {kinds}."
-            items.append(Recommendation("P0" if gate.blocks else "P2", gate.gate, "Gates", gate.check, advice))
-        for persona, _, answer, failure in self.opinions:
-            if failure:
-                items.append(
-                    Recommendation("P0", persona.slug, persona.name, "Reviewer failed", f"Review again: {failure}.")
-                )
-            for each in answer.points if answer else ():
-                if each.priority and each.advice:
-                    items.append(
-                        Recommendation(each.priority, each.point.id, persona.name, each.point.title, each.advice)
-                    )
+            advice = f"Fix {counted(len(gate.findings), 'finding')}: {kinds}."
+            items.append(Recommendation("P0" if gate.blocks else "P2", gate.gate, gate.check, advice))
+        for each in (each for each in self.opinions if each.failure):
+            items.append(Recommendation("P0", each.persona.slug, "Reviewer failed", each.key_finding, each.persona))
+        for persona, graded in self.remarks:
+            if graded.priority and graded.advice:
+                point = graded.point
+                items.append(Recommendation(graded.priority, point.id, point.title, graded.advice, persona, graded))
         return sorted(items, key=lambda item: item.priority)
 
     def at(self, priority: str) -> list[Recommendation]:
         return [item for item in self.recommendations if item.priority == priority]
+
+    def passage_of(self, finding: Finding) -> Passage | None:
+        """None if its file could not be read."""
+        source = self.flagged_files.get(finding.file)
+        if source is None:
+            return None
+        line = min(finding.line, self._line_counts[finding.file])
+        return on_lines(source, line, line)
+
+    @cached_property
+    def _line_counts(self) -> dict[str, int]:
+        return {name: len(lines_of(source)) for name, source in self.flagged_files.items()}
+
+    def name_of(self, source: Source) -> str:
+        """The lines of a converted plan count in its snapshot."""
+        subject = self.subject
+        return "source-plan.md" if source is subject.plan and source is not subject.original else file_name(source)
+
+    def place(self, passage: Passage) -> str:
+        first, last = passage.first_line, passage.last_line
+        return f"{self.name_of(passage.source)}:{first}" + (f"–{last}" if last > first else "")
+
+    def place_of(self, finding: Finding) -> str:
+        passage = self.passage_of(finding)
+        return self.place(passage) if passage else f"{finding.file.rpartition('/')[2]}:{finding.line}"
+
+
+def next_step(finding: Finding) -> str:
+    """Less the block of text that some steps go on to show."""
+    return (finding.fix or "").partition("\n")[0].rstrip(":")
 
 
 def stopping_codes(gates: list[GateResult]) -> list[str]:

@@ -6,14 +6,15 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from plan_gates.core.errors import UsageError
+from plan_gates.core.errors import Unreadable, UsageError
 from plan_gates.core.locations import is_markdown
+from plan_gates.documents.markdown import Block, Markdown
 from plan_gates.documents.shield.feature import Feature, features_of, project_of
 from plan_gates.documents.shield.project import ShieldProject
 from plan_gates.documents.source import Source
 from plan_gates.documents.workspace import Workspace
 
-_PLAN_FILES = (
+PLAN_FILES = (
     "plan.md",
     "trd.md",
     "plan-architecture.md",
@@ -22,11 +23,10 @@ _PLAN_FILES = (
     "outputs/plan-architecture.html",
     "plan.json",
 )
-_GENERIC_NAMES = ("plan", "tasks", "design", "proposal")
+_MAX_TITLE = 200
 
 
 class Subject(NamedTuple):
-    name: str  # of the feature's folder under the output folder
     project: ShieldProject
     feature: Feature | None
     original: Source  # the file that `apply` would replace
@@ -34,8 +34,14 @@ class Subject(NamedTuple):
     companions: list[Source]  # read by the reviewers too
 
     @property
-    def folder(self) -> str:
-        return posixpath.join(self.project.output_dir, self.name)
+    def path(self) -> str | None:
+        """From the root; None for a file outside the repository, whose path would leak."""
+        name = self.original.name
+        return None if name.startswith("../") or os.path.isabs(name) else name
+
+    @property
+    def shown_path(self) -> str:
+        return self.path or posixpath.basename(self.original.name)
 
     @property
     def documents(self) -> list[Source]:
@@ -52,8 +58,25 @@ class Subject(NamedTuple):
 
     @property
     def title(self) -> str:
-        heading = re.search(r"(?m)^# +(\S.{0,200})", self.plan.text)
-        return heading[1].strip() if heading else self.name
+        titles = (self.plan.text[block.start : block.end] for block in blocks_of(self.plan) if block.level == 1)
+        return next(filter(None, titles), posixpath.basename(self.original.name))[:_MAX_TITLE]
+
+    @property
+    def headings(self) -> list[str]:
+        return [
+            source.text[block.start : block.end]
+            for source in self.documents
+            for block in blocks_of(source)
+            if block.kind == "heading"
+        ]
+
+
+def blocks_of(source: Source) -> list[Block]:
+    """Empty if it cannot be parsed: the gates report that, and the review goes on."""
+    try:
+        return Markdown(source).blocks
+    except Unreadable:
+        return []
 
 
 def is_html(name: str) -> bool:
@@ -83,17 +106,17 @@ def _of_path(workspace: Workspace, name: str, project: ShieldProject) -> Subject
     is_folder = os.path.isdir(workspace.path(name))
     feature = Feature(workspace, name if is_folder else posixpath.dirname(name))
     is_feature = feature.plan_json or feature.trd or posixpath.dirname(feature.folder) == feature.project.output_dir
-    if is_feature and _plan_of(feature) and (is_folder or posixpath.basename(name) in _PLAN_FILES):
+    if is_feature and _plan_of(feature) and (is_folder or posixpath.basename(name) in PLAN_FILES):
         return _of_feature(feature, None if is_folder or name == feature.plan_json else name)
     plan = _plan_of(feature) if is_folder else name
     if plan is None or not (is_markdown(plan) or is_html(plan)):
         raise UsageError(f"{workspace.shown(name)} is no plan. Name a Markdown file, or a feature's folder.")
     source = workspace.read(plan)
-    return Subject(_slug(plan), project, None, source, _as_markdown(source), [])
+    return Subject(project, None, source, _as_markdown(source), [])
 
 
 def _plan_of(feature: Feature) -> str | None:
-    return next(filter(feature.workspace.exists, (posixpath.join(feature.folder, name) for name in _PLAN_FILES)), None)
+    return next(filter(feature.workspace.exists, (posixpath.join(feature.folder, name) for name in PLAN_FILES)), None)
 
 
 def _of_feature(feature: Feature, named: str | None = None) -> Subject:
@@ -105,8 +128,7 @@ def _of_feature(feature: Feature, named: str | None = None) -> Subject:
     companions = [
         workspace.read_committed(name) for name in others if name and name != source.name and workspace.exists(name)
     ]
-    name = os.path.basename(os.path.realpath(workspace.path(feature.folder)))
-    return Subject(name, feature.project, feature, source, _as_markdown(source), companions)
+    return Subject(feature.project, feature, source, _as_markdown(source), companions)
 
 
 def _as_markdown(source: Source) -> Source:
@@ -118,12 +140,3 @@ def _as_markdown(source: Source) -> Source:
     from markdownify import markdownify
 
     return Source(source.name, f"{origin}{markdownify(source.text, heading_style='ATX').strip()}\n")
-
-
-def _slug(name: str) -> str:
-    folder, file = posixpath.split(name)
-    stem = posixpath.splitext(file)[0].lower().removesuffix(".plan")
-    if stem in _GENERIC_NAMES and posixpath.basename(folder).strip("."):
-        stem = f"{posixpath.basename(folder)}-{stem}".removesuffix("-plan")
-    slug = re.sub(r"[\W_]+", "-", stem.lower()).strip("-")[:80]
-    return slug if slug not in ("", "outputs") else f"{slug}-plan".lstrip("-")

@@ -1,7 +1,6 @@
 """plan-gates apply"""
 
 import os
-import shlex
 import subprocess
 import sys
 from argparse import ArgumentParser
@@ -12,22 +11,33 @@ from plan_gates.documents.workspace import Workspace
 from plan_gates.engine.fixing import diff_lines
 from plan_gates.engine.settings import open_workspace
 from plan_gates.review.applying import ENHANCED, PlanChanged, find_review, pending_change
+from plan_gates.review.command_line import resolve_command
+from plan_gates.review.history import past_score
 
 
 def run(argv: list[str]) -> int:
     parser = ArgumentParser(prog="plan-gates apply", description="Show a review's changes to the plan, and offer them.")
     parser.add_argument(
-        "review", nargs="?", metavar="REVIEW", help="a review's folder, or a feature (default: the latest)"
+        "review", nargs="?", metavar="REVIEW", help="a review's folder, a feature or a plan (default: the latest)"
     )
     parser.add_argument("-y", "--yes", action="store_true", help="apply without asking; needed without a terminal")
     parser.add_argument("--plan", metavar="PATH", help="the plan, if it has moved or lies outside the repository")
     flags = parser.parse_args(argv)
     workspace = open_workspace()
     try:
-        return _offer(workspace, find_review(workspace, flags.review), flags.plan, flags.yes)
+        folder = find_review(workspace, flags.review)
+        _say_what_went_unjudged(workspace, folder)
+        return _offer(workspace, folder, flags.plan, flags.yes)
     except PlanChanged as refusal:
         say(f"Not applied: {refusal} Review it again.")
         return BLOCKED
+
+
+def _say_what_went_unjudged(workspace: Workspace, folder: str) -> None:
+    score = past_score(workspace, folder)
+    if workspace.exists(f"{folder}/grades.json") and (score is None or score.share):
+        who = f"Only {score.share}" if score else "Nobody"
+        say(f"{who} graded the plan in {workspace.shown(folder)}, so it may need changes that are not there.")
 
 
 def _offer(workspace: Workspace, folder: str, plan: str | None, is_agreed: bool) -> int:
@@ -55,6 +65,7 @@ def _offer(workspace: Workspace, folder: str, plan: str | None, is_agreed: bool)
 
 
 def _edit(path: str) -> None:
-    editor = os.environ.get("VISUAL") or os.environ.get("EDITOR") or ("notepad" if os.name == "nt" else "vi")
-    if subprocess.run([*shlex.split(editor), path]).returncode:
-        raise UsageError(f"{editor} failed, so nothing was applied.")
+    setting = "VISUAL" if os.environ.get("VISUAL") else "EDITOR"
+    editor = os.environ.get(setting) or ("notepad" if os.name == "nt" else "vi")
+    if subprocess.run([*resolve_command(editor, f"${setting}"), path]).returncode:
+        raise UsageError(f"{editor} failed, so nothing was applied. Check ${setting}, and apply again.")

@@ -9,9 +9,9 @@ from plan_gates.cli.boundary import BLOCKED, PASSED, ask, emit_lines, say
 from plan_gates.core.errors import UsageError
 from plan_gates.documents.workspace import Workspace
 from plan_gates.engine.settings import open_workspace
+from plan_gates.review.folder import Run
 from plan_gates.review.panel import Panel
 from plan_gates.review.personas import Seat
-from plan_gates.review.reports import standing
 from plan_gates.review.result import PRIORITIES, Review
 from plan_gates.review.reviewers.command import CommandReviewer
 from plan_gates.review.reviewers.server import ServerReviewer
@@ -25,7 +25,8 @@ def run(argv: list[str]) -> int:
     flags = _parser().parse_args(argv)
     if absent := [name for name in _LIBRARIES if find_spec(name) is None]:
         raise UsageError(f"review needs {', '.join(absent)}. Install plan-gates again with its extra: '.[review]'.")
-    from plan_gates.review.conduct import conduct
+    from plan_gates.review.run import run_review
+    from plan_gates.review.saving import save_review
 
     panel = _panel(flags)
     workspace = open_workspace(arguments=[flags.target] if flags.target and os.path.exists(flags.target) else [])
@@ -36,8 +37,14 @@ def run(argv: list[str]) -> int:
         heading = [f"Personas, played by {panel.reviewer.label}:" if panel else "Personas that a model would play:"]
         emit_lines([f"Reviewing {workspace.shown(subject.original.name)}", *(heading if seats else []), *lines])
 
-    review = conduct(workspace, subject, panel, flags.max_prompt_chars, announce)
-    emit_lines(_closing_lines(workspace, review))
+    review = run_review(workspace, subject, panel, flags.max_prompt_chars, announce)
+    saved = save_review(workspace, review)
+    emit_lines(_closing_lines(workspace, review, saved.run))
+    for name in saved.left_alone:
+        say(
+            f"{workspace.shown(name)} was left alone, as neither plan-gates nor Shield wrote it. "
+            "To have it written, remove it, or choose another `output_dir` in .shield.json."
+        )
     return PASSED if review.passes else BLOCKED
 
 
@@ -90,7 +97,7 @@ def _choose(features: list[str]) -> str:
     return numbered.get(reply, reply)
 
 
-def _closing_lines(workspace: Workspace, review: Review) -> list[str]:
+def _closing_lines(workspace: Workspace, review: Review, run: Run) -> list[str]:
     lines = []
     for gate in (gate for gate in review.gates if gate.findings):
         shown = gate.findings[:_SHOWN_FINDINGS]
@@ -100,13 +107,21 @@ def _closing_lines(workspace: Workspace, review: Review) -> list[str]:
         )
         lines += [f"  and {len(gate.findings) - len(shown)} more"] if len(gate.findings) > len(shown) else []
     asked = [each for each in review.opinions if each.was_asked]
-    lines += ["", *("{}: {} — {}".format(each.persona.name, *standing(each)) for each in asked)]
+    lines += ["", *(f"{each.persona.name}: {each.grade} — {each.key_finding}" for each in asked)]
+    lines += (
+        f"Not judged ({each.persona.name}): {', '.join(point.id for point in each.persona.points)}"
+        for each in asked
+        if each.failure
+    )
+    if review.not_applicable:
+        lines.append(f"Not applicable: {', '.join(each.graded.point.id for each in review.not_applicable)}")
     lines += review.score.lines() if review.score else [review.why_ungraded]
-    folder = workspace.shown(f"{review.subject.folder}/reviews/plan/{review.run}")
+    counts = ", ".join(f"{priority}: {len(review.at(priority))}" for priority in PRIORITIES)
+    folder = workspace.shown(run.folder)
     return [
         *lines,
-        ", ".join(f"{priority}: {len(review.at(priority))}" for priority in PRIORITIES),
+        counts if review.score else f"{counts} (with no grades)",
         f"Review: {folder}/summary.md",
-        f"Page:   {workspace.shown(f'{review.subject.folder}/outputs/reviews/plan/{review.run}/summary.html')}",
+        f"Page:   {workspace.shown(run.pages)}/summary.html",
         f"The plan is unchanged. To see the proposed changes: plan-gates apply {folder}",
     ]

@@ -1,0 +1,34 @@
+"""Tells an index or a manifest that a review may replace from somebody else's file of the same name."""
+
+import json
+import re
+
+_INDEX_MARKS = (
+    rb'<meta name="generator" content="plan-gates">',
+    rb"""default-src 'none'; style-src 'unsafe-inline'">\s*<title>Plans</title>""",  # from plan-gates 0.1
+    rb"<title>(?:Shield Dashboard[^<]*|[^<]*Shield Overview)</title>",
+)
+
+
+def may_replace(name: str, content: bytes) -> bool:
+    """Whether plan-gates or Shield wrote it."""
+    if name.endswith(".html"):
+        return any(re.search(mark, content) for mark in _INDEX_MARKS)
+    if name.endswith(".js"):
+        return content.startswith(b"window.SHIELD_MANIFEST = ")
+    try:
+        return _is_manifest(json.loads(content))
+    except (ValueError, RecursionError):
+        return False
+
+
+def _is_manifest(value: object) -> bool:
+    """In any of the shapes that Shield's manifest has had."""
+    match value:
+        case {"schema_version": _, "features": list(features)}:
+            return all(isinstance(each, dict) and {"name", "artifacts"} <= each.keys() for each in features)
+        case {"version": _, "output_dir": _, "features": dict()}:
+            return True
+        case {"project": _, "artifacts": [{"feature": _, "folder": _}, *_]}:
+            return True
+    return False

@@ -1,0 +1,94 @@
+"""What differs between two texts, down to the word."""
+
+import re
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+from plan_gates.documents.source import Source
+from plan_gates.review.pages.direction import Direction, line_directions
+from plan_gates.review.passages import lines_of
+
+_WORD = r"`[^`\n]+`|\w+|\s+|."  # a code span is one word, so that it can be laid out as one
+_MAX_WORDS = 4000  # comparing is quadratic; a longer stretch is marked whole
+_CONTEXT_LINES = 2
+
+
+class Piece(NamedTuple):
+    text: str
+    is_changed: bool
+
+
+class Compared(NamedTuple):
+    """Each of the texts, in pieces."""
+
+    before: list[list[Piece]]
+    after: list[list[Piece]]
+
+
+class Row(NamedTuple):
+    kind: Literal["same", "removed", "added"]
+    number: int | None  # in the plan as it was graded
+    pieces: list[Piece]
+    direction: Direction
+
+
+def compare(before: Sequence[str], after: Sequence[str]) -> Compared:
+    """The texts may be lines, or the runs of text in a rendered page."""
+    compared = Compared([], [])
+    for step, old_start, old_end, new_start, new_end in SequenceMatcher(None, before, after).get_opcodes():
+        old, new = before[old_start:old_end], after[new_start:new_end]
+        part = Compared(_whole(old, False), _whole(new, False)) if step == "equal" else _compare_words(old, new)
+        compared.before.extend(part.before)
+        compared.after.extend(part.after)
+    return compared
+
+
+def hunks(before: Source, after: Source) -> list[list[Row]]:
+    if before.text == after.text:
+        return []
+    old, new = lines_of(before), lines_of(after)
+    pieces, old_directions, new_directions = compare(old, new), line_directions(before), line_directions(after)
+
+    def rows(step: str, old_start: int, old_end: int, new_start: int, new_end: int) -> Iterator[Row]:
+        for n in range(old_start, old_end):
+            yield Row("same" if step == "equal" else "removed", n + 1, pieces.before[n], old_directions[n])
+        for n in () if step == "equal" else range(new_start, new_end):
+            yield Row("added", None, pieces.after[n], new_directions[n])
+
+    groups = SequenceMatcher(None, old, new).get_grouped_opcodes(_CONTEXT_LINES)
+    return [[row for opcode in group for row in rows(*opcode)] for group in groups]
+
+
+def _whole(texts: Sequence[str], is_changed: bool) -> list[list[Piece]]:
+    return [[Piece(text, is_changed)] if text else [] for text in texts]
+
+
+def _compare_words(before: Sequence[str], after: Sequence[str]) -> Compared:
+    old, new = ([re.findall(_WORD, text) for text in texts] for texts in (before, after))
+    # Spaces would match anywhere, and tie unrelated sentences together.
+    old_words, new_words = ([word for words in side for word in words if not word.isspace()] for side in (old, new))
+    if max(len(old_words), len(new_words)) > _MAX_WORDS:
+        return Compared(_whole(before, True), _whole(after, True))
+    blocks = SequenceMatcher(None, old_words, new_words).get_matching_blocks()
+    return Compared(
+        _in_pieces(old, {block.a + n for block in blocks for n in range(block.size)}),
+        _in_pieces(new, {block.b + n for block in blocks for n in range(block.size)}),
+    )
+
+
+def _in_pieces(texts: list[list[str]], kept: set[int]) -> list[list[Piece]]:
+    """`kept` numbers the words of all the texts, spaces apart. A space is changed if the words on both sides are."""
+    result, number = [], 0
+    for words in texts:
+        marked = []
+        for position, word in enumerate(words):
+            if word.isspace():
+                marked.append(Piece(word, 0 < position < len(words) - 1 and not {number - 1, number} & kept))
+            else:
+                marked.append(Piece(word, number not in kept))
+                number += 1
+        runs = groupby(marked, key=lambda piece: piece.is_changed)
+        result.append([Piece("".join(piece.text for piece in run), is_changed) for is_changed, run in runs])
+    return result

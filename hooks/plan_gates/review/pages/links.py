@@ -1,0 +1,37 @@
+"""Which file a link should lead to, so that it is not dead here or in a clone."""
+
+import posixpath
+from contextlib import suppress
+from urllib.parse import unquote
+
+from plan_gates.core.errors import UsageError
+from plan_gates.documents.workspace import Workspace
+from plan_gates.review.folder import Run
+from plan_gates.review.pages.templates import link
+from plan_gates.review.subject import Subject
+
+
+def summary_to_open(workspace: Workspace, page: str, run: Run) -> str:
+    """The run's own page, unless git would carry `page` into a clone and leave that one behind."""
+    summary = f"{run.pages}/summary.html"
+    if workspace.exists(summary) and (_is_ignored(workspace, page) or not _is_ignored(workspace, summary)):
+        return summary
+    return f"{run.folder}/summary.md"
+
+
+def plan_link(workspace: Workspace, subject: Subject, page: str, url: str) -> str | None:
+    """A relative link of the plan, as seen from the page. None unless it leads to a file of the repository."""
+    path, mark, fragment = url.partition("#")
+    path = unquote(path.partition("?")[0])
+    if subject.path is None or not path or not path.isprintable():
+        return None
+    name = posixpath.normpath(posixpath.join(posixpath.dirname(subject.path), path)).lstrip("/")
+    if name.split("/")[0] == ".." or "\\" in name or not workspace.exists(name) or workspace.links_out(name):
+        return None
+    return f"{link(page, name)}{mark}{fragment}"
+
+
+def _is_ignored(workspace: Workspace, name: str) -> bool:
+    with suppress(UsageError):  # a repository that git cannot read
+        return workspace.is_git and workspace.repository.is_ignored(name)
+    return False

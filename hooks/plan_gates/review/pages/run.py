@@ -1,0 +1,78 @@
+"""The pages of one run."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from markupsafe import Markup
+
+from plan_gates.documents.workspace import Workspace
+from plan_gates.review.enhance import Improvement
+from plan_gates.review.folder import Run
+from plan_gates.review.history import PastRun, past_runs
+from plan_gates.review.pages.changes import hunks
+from plan_gates.review.pages.links import plan_link, summary_to_open
+from plan_gates.review.pages.plan_html import Note, plan_html
+from plan_gates.review.pages.sources import SourcePages
+from plan_gates.review.pages.templates import render
+from plan_gates.review.record import record_of
+from plan_gates.review.reports import source_prd
+from plan_gates.review.result import PRIORITIES, Review, next_step
+
+
+def run_pages(
+    workspace: Workspace, review: Review, improvement: Improvement, run: Run, index: str | None
+) -> Iterator[tuple[str, str]]:
+    """Each page's name, and its content."""
+    subject, masks, sources = review.subject, review.masks, SourcePages(review, improvement)
+    shared = {
+        "review": review,
+        "improvement": improvement,
+        "run": run,
+        "feature": run.feature.rpartition("/")[2],
+        "index": index,
+        "sources": sources,
+        "hunks": hunks(masks.hide_in(subject.editable), masks.hide_in(improvement.without_comments)),
+    }
+
+    def page(file: str, template: str, **values: Any) -> tuple[str, str]:
+        name = f"{run.pages}/{file}"
+        return name, render(template, name, masks, up="../" * file.count("/"), **shared, **values)
+
+    yield page("enhanced-plan.html", "plan.html", plan=_improved_plan(workspace, review, improvement, run))
+    for opinion in review.opinions:
+        if opinion.was_asked:
+            yield page(f"detailed/{opinion.persona.slug}.html", "detailed.html", opinion=opinion)
+    for source, file in sources.names.items():
+        yield page(file, "source.html", source=source)
+    summary = f"{run.pages}/summary.html"
+    yield page(
+        "summary.html",
+        "summary.html",
+        runs=_history(workspace, review, run),
+        summary_of=lambda other: summary if other == run else summary_to_open(workspace, summary, other),
+        priorities=PRIORITIES,
+        source_prd=source_prd(subject),
+        next_step=next_step,
+    )
+
+
+def _history(workspace: Workspace, review: Review, run: Run) -> list[PastRun]:
+    this = PastRun(run, record_of(review.subject, {}), review.score)
+    earlier = past_runs(workspace, review.subject.project.output_dir)
+    return [*(past for past in earlier if past.history_id == this.history_id), this]
+
+
+def _improved_plan(workspace: Workspace, review: Review, improvement: Improvement, run: Run) -> Markup:
+    subject, page = review.subject, f"{run.pages}/enhanced-plan.html"
+    before, after = map(review.masks.hide_in, (subject.editable, improvement.plan))
+    if subject.is_html:  # its own markup must not reach the page
+        return Markup("<pre>%s</pre>") % after.text
+    by_id = {remark.graded.point.id: remark for remark in review.remarks}
+
+    def show_note(note: Note) -> Markup:
+        # A persona's note opens like "P1 DX3: ".
+        remark = by_id.get(note.text.partition(":")[0].rpartition(" ")[2])
+        return Markup(render("note.html", page, None, note=note, remark=remark))
+
+    return plan_html(before, after, partial(plan_link, workspace, subject, page), show_note)

@@ -1,0 +1,58 @@
+"""Fills in the templates in data/pages."""
+
+import posixpath
+import re
+from functools import partial
+from typing import Any
+from urllib.parse import quote
+
+from jinja2 import Environment, FunctionLoader, StrictUndefined, pass_context
+from jinja2.runtime import Context
+from markupsafe import Markup, escape
+
+from plan_gates.data import data_text
+from plan_gates.review.masking import Masks
+from plan_gates.review.pages.direction import direction
+from plan_gates.review.plain_text import legible
+
+_CODE_SPAN = r"`([^`]+)`"
+
+
+def render(template: str, page: str, masks: Masks | None, **values: Any) -> str:
+    """`page` is the name that the result will have. In the template, `link(name)` leads from there to another file."""
+    return _TEMPLATES.get_template(template).render(values, link=partial(link, page), masks=masks)
+
+
+def link(page: str, name: str) -> str:
+    return quote(posixpath.relpath(f"/{name}", f"/{posixpath.dirname(page)}"), errors="surrogateescape")
+
+
+def with_code(text: str, shape: str = "<code>%s</code>") -> Markup:
+    pieces = re.split(_CODE_SPAN, text)
+    return Markup().join(Markup(shape) % each if n % 2 else escape(each) for n, each in enumerate(pieces))
+
+
+@pass_context
+def _masked(context: Context, text: str) -> str:
+    masks: Masks | None = context["masks"]
+    return legible(masks.hide(text) if masks else text)
+
+
+@pass_context
+def _prose(context: Context, text: str) -> Markup:
+    return with_code(_masked(context, " ".join(text.split())))
+
+
+def _as_written(text: str) -> Markup:
+    """For text that is masked already. In a line that runs from right to left, a code span keeps its own order."""
+    return with_code(legible(text), "<code>`%s`</code>")
+
+
+_TEMPLATES = Environment(
+    loader=FunctionLoader(lambda name: data_text(f"pages/{name}")),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_TEMPLATES.filters |= {"masked": _masked, "prose": _prose, "as_written": _as_written, "direction": direction}

@@ -1,0 +1,76 @@
+"""Runs the gates and the reviewers on a plan. Nothing is written until they have all finished."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+
+from plan_gates.core.errors import Unreadable, UsageError
+from plan_gates.documents.source import Source
+from plan_gates.documents.workspace import Workspace
+from plan_gates.review.folder import check_writable
+from plan_gates.review.gate_results import GateResult, run_every_gate
+from plan_gates.review.masking import Masks
+from plan_gates.review.naming import folder_for
+from plan_gates.review.panel import Opinion, Panel
+from plan_gates.review.personas import Seat, select
+from plan_gates.review.progress import shown_progress
+from plan_gates.review.prompt import prompt_for
+from plan_gates.review.result import Review, stopping_codes
+from plan_gates.review.stopping import unwind_on_stop
+from plan_gates.review.subject import Subject
+
+
+def run_review(
+    workspace: Workspace, subject: Subject, panel: Panel | None, max_prompt: int, announce: Callable[[list[Seat]], None]
+) -> Review:
+    gates = run_every_gate(workspace, subject)
+    flagged = _flagged_files(workspace, subject, gates)
+    seats = [] if stopping_codes(gates) else _seats(subject)
+    if panel and not stopping_codes(gates):
+        _refuse_the_impossible(seats, subject, max_prompt)
+    check_writable(workspace, folder_for(workspace, subject))
+    announce(seats)
+    opinions = [Opinion(seat.persona, seat.why) for seat in seats]
+    if panel and seats:
+        with unwind_on_stop(), shown_progress(seats) as progress:
+            opinions = panel.consult(seats, subject.documents, progress)
+    masks = Masks(subject.original, [*subject.documents, *flagged.values()], workspace.config.allowed_accounts)
+    return Review(subject, gates, flagged, opinions, panel.reviewer.label if panel else None, masks)
+
+
+def _flagged_files(workspace: Workspace, subject: Subject, gates: list[GateResult]) -> dict[str, Source]:
+    """Read before the grading, during which the author may go on editing."""
+    checked = subject.plan if subject.is_html else subject.original
+    known = {source.name: source for source in (checked, *subject.companions)}
+    files = {}
+    for name in dict.fromkeys(finding.file for gate in gates for finding in gate.findings):
+        with suppress(Unreadable):  # which is the finding
+            files[name] = known.get(name) or workspace.read_committed(name)
+    return files
+
+
+def _seats(subject: Subject) -> list[Seat]:
+    text = "\n".join(source.text for source in subject.documents)
+    sidecar = subject.feature.sound_sidecar() if subject.feature else None
+    settings = subject.project.settings.get("reviewers") or {}
+    if not isinstance(settings, dict):
+        raise UsageError(".shield.json: `reviewers` must be an object.")
+    if sidecar:
+        return select(text, bool(sidecar.stories), bool(sidecar.milestones), settings)
+    headings = "\n".join(subject.headings)
+    has_stories = re.search(r"(?i)\bstor(?:y|ies)\b", headings) or re.search(r"(?i)\bEPIC-\d+-S\d+\b", text)
+    has_milestones = re.search(r"(?i)\bmilestones?\b", headings)
+    return select(text, bool(has_stories), bool(has_milestones), settings)
+
+
+def _refuse_the_impossible(seats: list[Seat], subject: Subject, max_prompt: int) -> None:
+    if not seats:
+        raise UsageError(
+            "`reviewers` in .shield.json leaves no persona to grade the plan. Add one to `always_include`."
+        )
+    longest = max(len(prompt_for(seat.persona, subject.documents)) for seat in seats)
+    if longest > max_prompt:
+        raise UsageError(
+            f"the plan is too long: its prompt has {longest:,} characters, and the limit is {max_prompt:,}. "
+            "Split the plan, or raise --max-prompt-chars if the model can read that much."
+        )

@@ -1,0 +1,47 @@
+"""Writes a finished review: its folder, its pages, and then the index."""
+
+import json
+from collections.abc import Iterator
+from datetime import date
+from typing import NamedTuple
+
+from plan_gates.documents.workspace import Workspace
+from plan_gates.review.enhance import Improvement, improve
+from plan_gates.review.folder import Run, new_run, write
+from plan_gates.review.index import index_for_pages, rebuild_index
+from plan_gates.review.naming import folder_for
+from plan_gates.review.pages.run import run_pages
+from plan_gates.review.record import RECORD, record_of
+from plan_gates.review.reports import Reports, snapshots
+from plan_gates.review.result import Review
+from plan_gates.review.stopping import stop_after, unwind_on_stop
+
+
+class Saved(NamedTuple):
+    run: Run
+    left_alone: list[str]  # an index or a manifest that is somebody else's
+
+
+def save_review(workspace: Workspace, review: Review) -> Saved:
+    improvement = improve(review)
+    with unwind_on_stop(), new_run(workspace, folder_for(workspace, review.subject), date.today().isoformat()) as run:
+        for name, content in _files(workspace, review, improvement, run):
+            write(workspace, name, content, was=None)
+    with stop_after():  # the run is whole by now, so it must be listed
+        return Saved(run, rebuild_index(workspace, review.subject.project.output_dir))
+
+
+def _files(
+    workspace: Workspace, review: Review, improvement: Improvement, run: Run
+) -> Iterator[tuple[str, str | bytes]]:
+    """The record comes first, since it claims the folder for this plan. The summary is last, and marks a whole run."""
+    subject, masks, reports = review.subject, review.masks, Reports(review, improvement)
+    for name, value in ((RECORD, record_of(subject, masks.origins).as_json()), ("grades.json", review.grades)):
+        yield f"{run.folder}/{name}", json.dumps(value, indent=2) + "\n"
+    for source, name in (snapshots(subject) | {improvement.plan: "enhanced-plan.md"}).items():
+        yield f"{run.folder}/{name}", masks.hide_in(source).to_bytes()
+    for opinion in review.opinions:
+        if opinion.was_asked:
+            yield f"{run.folder}/detailed/{opinion.persona.slug}.md", reports.detailed(opinion)
+    yield from run_pages(workspace, review, improvement, run, index_for_pages(workspace, subject.project.output_dir))
+    yield f"{run.folder}/summary.md", reports.summary(run.date)
