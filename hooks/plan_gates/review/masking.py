@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from plan_gates.core.findings import Edit
 from plan_gates.documents.source import Source
-from plan_gates.gates.leaks.scan import scan
+from plan_gates.gates.leaks.scan import Leak, scan
 
 Origins = Mapping[str, tuple[int, int]]  # for each numbered mask, where the plan has the text that it stands for
 
@@ -79,8 +79,7 @@ class Masks:
                 variable = re.search(r"(?i)home(?:path)?|user(?:name|profile)?", text[leak.start : leak.home_end])
                 yield _Secret(leak.start, leak.home_end, f"env-{variable[0] if variable else 'HOME'}")
             elif leak.account.casefold() not in self._allowed:
-                rest = _REST_OF_NAME.match(text, leak.home_end)
-                yield _Secret(leak.home_end - len(leak.account), rest.end() if rest else leak.home_end, _ACCOUNT)
+                yield from _account_in(text, leak)
 
     def _only_in_leaks(self, sources: Sequence[Source]) -> set[str]:
         """The names that a reviewer could repeat outside a path, and that the documents tell in no other way."""
@@ -88,9 +87,18 @@ class Masks:
         accounts = [each for each in self._leaked(everything.text) if each.label == _ACCOUNT]
         if not accounts:
             return set()
-        names = {everything.text[each.start : each.end].casefold() for each in accounts}
+        names = set(re.findall(_WORD, " ".join(everything.text[each.start : each.end] for each in accounts).casefold()))
         rest = everything.edited(Edit(each.start, each.end, " ") for each in accounts)
         return names - _ORDINARY_WORDS - set(re.findall(_WORD, rest.text.casefold()))
+
+
+def _account_in(text: str, leak: Leak) -> Iterator[_Secret]:
+    """The name need not end the home folder: a flattened one, such as -Users-sam-shop, runs on."""
+    name = re.compile(rf"(?:(?<=[/\\-])|(?<=%2[Ff])|(?<=%5[Cc])){re.escape(leak.account)}(?!\w)")
+    spans = [found.span() for found in name.finditer(text, leak.start, leak.home_end)]
+    for start, end in spans or [(leak.start, leak.home_end)]:
+        rest = _REST_OF_NAME.match(text, end)
+        yield _Secret(start, rest.end() if rest else end, _ACCOUNT)
 
 
 def unmasked(text: str, origins: Origins, plan: str) -> str:

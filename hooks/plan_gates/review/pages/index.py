@@ -6,10 +6,10 @@ from functools import partial
 from typing import NamedTuple
 
 from plan_gates.documents.workspace import Workspace
-from plan_gates.review.folder import KINDS, Run, feature_folders, runs_of
+from plan_gates.review.folder import KINDS, OUTPUTS, Run, feature_folders, runs_of
 from plan_gates.review.history import PastRun, past_runs
 from plan_gates.review.manifest import ARTIFACTS
-from plan_gates.review.pages.links import summary_to_open
+from plan_gates.review.pages.links import can_link, summary_to_open
 from plan_gates.review.pages.templates import render
 
 
@@ -39,6 +39,7 @@ def index_page(workspace: Workspace, output_dir: str, file: str) -> str:
         page,
         None,
         entries=sorted(entries, key=lambda entry: entry.recency, reverse=True),
+        has_local_twin=not can_link(workspace, page, posixpath.join(output_dir, OUTPUTS, "index.html")),
         summary_of=partial(summary_to_open, workspace, page),
     )
 

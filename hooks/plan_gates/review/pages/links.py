@@ -11,10 +11,15 @@ from plan_gates.review.pages.templates import link
 from plan_gates.review.subject import Subject
 
 
+def can_link(workspace: Workspace, page: str, target: str) -> bool:
+    """Not if git would carry the page into a clone, and leave the target behind."""
+    return _is_ignored(workspace, page) or not _is_ignored(workspace, target)
+
+
 def summary_to_open(workspace: Workspace, page: str, run: Run) -> str:
-    """The run's own page, unless git would carry `page` into a clone and leave that one behind."""
+    """The run's own page if that can be had, or else its Markdown."""
     summary = f"{run.pages}/summary.html"
-    if workspace.exists(summary) and (_is_ignored(workspace, page) or not _is_ignored(workspace, summary)):
+    if workspace.exists(summary) and can_link(workspace, page, summary):
         return summary
     return f"{run.folder}/summary.md"
 

@@ -1,6 +1,7 @@
 """The pages of one run."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -15,6 +16,7 @@ from plan_gates.review.pages.links import plan_link, summary_to_open
 from plan_gates.review.pages.plan_html import Note, plan_html
 from plan_gates.review.pages.sources import SourcePages
 from plan_gates.review.pages.templates import render
+from plan_gates.review.plain_text import legible
 from plan_gates.review.record import record_of
 from plan_gates.review.reports import source_prd
 from plan_gates.review.result import PRIORITIES, Review, next_step
@@ -66,8 +68,6 @@ def _history(workspace: Workspace, review: Review, run: Run) -> list[PastRun]:
 def _improved_plan(workspace: Workspace, review: Review, improvement: Improvement, run: Run) -> Markup:
     subject, page = review.subject, f"{run.pages}/enhanced-plan.html"
     before, after = map(review.masks.hide_in, (subject.editable, improvement.plan))
-    if subject.is_html:  # its own markup must not reach the page
-        return Markup("<pre>%s</pre>") % after.text
     by_id = {remark.graded.point.id: remark for remark in review.remarks}
 
     def show_note(note: Note) -> Markup:
@@ -75,4 +75,7 @@ def _improved_plan(workspace: Workspace, review: Review, improvement: Improvemen
         remark = by_id.get(note.text.partition(":")[0].rpartition(" ")[2])
         return Markup(render("note.html", page, None, note=note, remark=remark))
 
-    return plan_html(before, after, partial(plan_link, workspace, subject, page), show_note)
+    if not subject.is_html:  # whose own markup must not reach the page
+        with suppress(RecursionError):  # the parser lets emphasis nest without end
+            return plan_html(before, after, partial(plan_link, workspace, subject, page), show_note)
+    return Markup("<pre>%s</pre>") % legible(after.text)
