@@ -8,6 +8,14 @@ import time
 QUOTE = "Remove the download link."
 
 
+def lines(file, first, last=None):
+    return {"file": file, "first_line": first, "last_line": last or first}
+
+
+def edit(grade, quote, replacement):
+    return {"grade": grade, "edit": {"quote": quote, "replacement": replacement}}
+
+
 def answer(prompt, step):
     """`step` is a grade for every point, or overrides by point id with "*" for the rest."""
     schema = json.loads(re.findall(r'(?m)^\{"type": "object".*', prompt)[-1])
@@ -15,14 +23,15 @@ def answer(prompt, step):
     points = {}
     for name in schema["properties"]["points"]["required"]:
         given = step.get(name) or step.get("*") or {"grade": "A"}
-        advice = None if given["grade"] == "A" else f"Improve {name}."
-        points[name] = {"evidence_quote": "", "gap": advice, "suggestion": advice, "edit": None} | given
+        advice = "" if given["grade"] == "A" else f"Improve {name}."
+        points[name] = {"evidence": None, "gap": advice, "suggestion": advice, "edit": None} | given
     tables = {
         name: [{"id": "S1", "grade": "B", "note": "Small."}]
         for name in ("stories", "milestones")
         if name in schema["properties"]
     }
-    return json.dumps({"points": points, "key_finding": step.get("key_finding", "It can be built."), **tables})
+    rest = {"other_faults": step.get("other_faults", []), "key_finding": step.get("key_finding", "It can be built.")}
+    return json.dumps({"points": points, **tables, **rest})
 
 
 def reply(prompt, script):

@@ -23,7 +23,7 @@ def reviewed(project):
     return project.write({PLAN: BEFORE} | {f"{FOLDER}/{name}": text for name, text in files.items()})
 
 
-@pytest.mark.parametrize("args", [(), ("work",), (FOLDER,), (f"{FOLDER}/source-plan.md",)])
+@pytest.mark.parametrize("args", [(), ("work",), (PLAN,), (FOLDER,), (f"{FOLDER}/source-plan.md",)])
 def test_with_yes(reviewed, args):
     result = reviewed.write({PLAN: BEFORE.replace("\n", "\r\n")}).run("plan-gates", "apply", "--yes", *args)
     assert (result.status, reviewed.read(PLAN)) == (0, AFTER.replace("\n", "\r\n"))
@@ -43,8 +43,27 @@ def test_on_a_terminal(reviewed, typed, text):
     keyboard, terminal = pty.openpty()
     os.write(keyboard, typed.encode())
     env = os.environ | {"VISUAL": """sh -c 'echo Mine. >> "$0"'"""}
-    assert subprocess.run(["plan-gates", "apply"], cwd=reviewed.root, stdin=terminal, env=env).returncode == 0
-    assert reviewed.read(PLAN) == text
+    status = subprocess.run(["plan-gates", "apply"], cwd=reviewed.root, stdin=terminal, env=env).returncode
+    os.close(keyboard)
+    os.close(terminal)
+    assert (status, reviewed.read(PLAN)) == (0, text)
+
+
+def test_an_edit_made_while_it_asks_is_kept(reviewed):
+    keyboard, terminal = pty.openpty()
+    with subprocess.Popen(["plan-gates", "apply"], cwd=reviewed.root, stdin=terminal, stdout=subprocess.PIPE) as asking:
+        assert asking.stdout.readline().startswith(b"--- a/")
+        reviewed.write({PLAN: BEFORE + "Meanwhile.\n"})
+        os.write(keyboard, b"a\n")
+        assert asking.wait() == 1
+    os.close(keyboard)
+    os.close(terminal)
+    assert reviewed.read(PLAN) == BEFORE + "Meanwhile.\n"
+
+
+def test_the_piped_diff_is_a_patch(reviewed):
+    patch = reviewed.spawn("plan-gates", "apply").out
+    assert (reviewed.spawn("git", "apply", stdin=patch).status, reviewed.read(PLAN)) == (0, AFTER)
 
 
 def test_it_refuses_if_the_plan_changed(reviewed):
@@ -53,7 +72,9 @@ def test_it_refuses_if_the_plan_changed(reviewed):
     assert "has changed since" in result.err
 
 
-@pytest.mark.parametrize("text", [record("../outside.md"), record("run.sh"), record(version=2), "{}"])
+@pytest.mark.parametrize(
+    "text", [record("../outside.md"), record("run.sh"), record(version=2), record(version=3), "{}"]
+)
 def test_a_record_that_cannot_be_trusted(reviewed, text):
     reviewed.write({f"{FOLDER}/review.json": text, "../outside.md": BEFORE, "run.sh": BEFORE})
     assert reviewed.run("plan-gates", "apply", "--yes").status == 2

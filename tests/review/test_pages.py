@@ -1,47 +1,152 @@
-"""The pages, opened from disk in headless Chromium."""
+"""What the pages hold, and where their links lead. test_browser.py has what needs a layout."""
 
-import os
 import re
 import shutil
+from html import unescape
 from urllib.parse import unquote
 
 import pytest
 
-from scripted_reviewer import QUOTE
-from support import FEATURE, scripted
+from plan_gates.review.pages.changes import compare
+from plan_gates.review.pages.direction import direction
+from scripted_reviewer import QUOTE, edit, lines
+from support import FEATURE, PLAN, Project, last_review, scripted
 
-BROWSER = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 MARKUP = "<script>document.title='ran'</script><img src=x.png> ![i](y.png) [l](javascript:void(0)) `<b>`"
 
 
+def links_of(page):
+    """Each as a file and an anchor."""
+    urls = (unescape(url).partition("#") for url in re.findall(r'<a [^>]*?href="([^"]+)"', page.read_text()))
+    return [((page.parent / unquote(path)).resolve() if path else page, unquote(anchor)) for path, _, anchor in urls]
+
+
+def dead_links(root):
+    return [
+        (page.name, file, anchor)
+        for page in root.rglob("*.html")
+        for file, anchor in links_of(page)
+        if not file.exists() or (anchor and file.suffix == ".html" and f'id="{anchor}"' not in file.read_text())
+    ]
+
+
+def pages_of(project, feature):
+    return project.root / last_review(project, feature).replace("/reviews/", "/outputs/reviews/")
+
+
+def improved(project, text, points=None):
+    project.write({PLAN: text}).run("plan-gates", "review", PLAN, *scripted({"Architect": [points or {}]}))
+    return (pages_of(project, "docs/shield/work") / "enhanced-plan.html").read_text().partition("<article")[2]
+
+
 @pytest.fixture
-def pages(shop):
+def reviewed(shop):
     shop.replace(f"{FEATURE}/plan.md", "# Export", f"# {MARKUP}")
-    point = {"grade": "F", "gap": MARKUP, "suggestion": MARKUP, "edit": {"quote": QUOTE, "replacement": MARKUP}}
+    shop.write({f"{FEATURE}/prd.md": shop.read(f"{FEATURE}/prd.md") + "\n/home/sam/a.txt\n"})
+    point = edit("F", QUOTE, MARKUP) | {"gap": MARKUP, "suggestion": MARKUP, "evidence": lines("plan.md", 1)}
+    points = {"DX1": point, "DX2": point, "DX3": point | {"grade": "N/A"}, "key_finding": MARKUP}
+    points["other_faults"] = [{"title": MARKUP, "gap": MARKUP, "evidence": lines("plan.json", 2)}]
     shop.run("plan-gates", "review", *scripted({"*": ["C"]}))
-    shop.run("plan-gates", "review", *scripted({"DX Engineer": [{"DX1": point, "key_finding": MARKUP}]}))
-    return sorted((shop.root / "docs/shield").rglob("*.html"))
+    shop.run("plan-gates", "review", *scripted({"DX Engineer": [points], "Architect": ["crash"]}))
+    return shop
 
 
-def test_text_stays_text_and_every_link_of_ours_leads_somewhere(pages):
-    assert len(pages) > 10
-    for page in pages:
-        text = page.read_text()
-        assert not re.search(r"<(script|img|link|iframe)|href=\"(?!\.|[\w-]+[./])", text), page
-        assert all((page.parent / unquote(link)).exists() for link in re.findall(r'href="([^"]+)"', text)), page
+def test_text_stays_text_and_no_link_is_dead(reviewed):
+    pages = list(reviewed.root.rglob("*.html"))
+    assert len(pages) == 20
+    assert [page for page in pages if re.search(r'<(script|img|link|iframe)|href="\w+:', page.read_text())] == []
+    assert dead_links(reviewed.root) == []
 
 
-@pytest.mark.skipif(BROWSER is None, reason="needs Chromium on PATH")
-def test_the_summary_in_a_browser(shop, pages, tmp_path):
-    flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking"
-    flags += " --disable-component-update --disable-sync"
-    as_root = ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
-    page = [each for each in pages if each.name == "summary.html"][-1]
-    dom = shop.spawn(
-        BROWSER, *flags.split(), *as_root, f"--user-data-dir={tmp_path / 'browser'}", "--dump-dom", page.as_uri()
-    ).out
-    assert "<title>Review — order-export-20260310</title>" in dom
-    headings = [text.strip() for text in re.findall(r"<h[12]>([^<]+)", dom)]
-    assert headings[:4] == ["Needs Work", "P0 — Must Fix", "Scorecard", "Score across runs"]
-    assert "2.00 · Needs Work" in dom
-    assert '<div class="added">+&lt;script&gt;' in dom
+def test_each_page_of_a_run_has_its_own_title(reviewed):
+    titles = [
+        re.search("<title>(.*)</title>", page.read_text())[1] for page in pages_of(reviewed, FEATURE).rglob("*.html")
+    ]
+    assert len(set(titles)) == len(titles) == 9
+    assert all(title.endswith("Review — order-export-20260310") for title in titles)
+
+
+@pytest.mark.parametrize("ignored", ["outputs/", "docs/shield/*/outputs/"])
+def test_the_index_has_no_dead_link_in_a_clone_without_the_pages(shop, tmp_path, ignored):
+    shop.write({".gitignore": ignored}).run("plan-gates", "review")
+    shop.commit().git("clone", "-q", ".", tmp_path / "clone")
+    clone = Project(tmp_path / "clone", git=False)
+    assert (clone.root / last_review(clone) / "summary.md", "") in links_of(clone.root / "docs/shield/index.html")
+    assert dead_links(clone.root) == []
+    clone.run("plan-gates", "review")
+    assert dead_links(clone.root) == []
+
+
+def test_where_git_ignores_the_pages_they_still_lead_to_each_other(shop):
+    shop.write({".gitignore": "outputs/"}).run("plan-gates", "review")
+    summary = pages_of(shop, FEATURE) / "summary.html"
+    index, _ = links_of(summary)[0]
+    assert (summary, "") in links_of(index)
+
+
+def test_every_run_can_be_reached(shop):
+    shop.run("plan-gates", "review")
+    first = shop.root / last_review(shop)
+    earlier = {shutil.copytree(first, first.with_name(f"2020-01-{day}")) / "summary.md" for day in range(10, 22)}
+    (first.with_name("2020-02-01")).mkdir()  # a run that was never finished
+    shop.run("plan-gates", "review")
+    for page in (shop.root / "docs/shield/index.html", pages_of(shop, FEATURE) / "summary.html"):
+        assert earlier <= {file for file, _ in links_of(page)}
+    assert dead_links(shop.root) == []
+
+
+def test_the_improved_plan_marks_changed_words_and_sets_notes_apart(project):
+    points = {
+        "CA1": edit("F", "- Drop it.", "- Copy it.\n- Then **drop** it."),
+        "CA2": {"grade": "F", "evidence": lines("work.md", 1)},
+    }
+    page = improved(project, "# Work\n2. Wait.\n\n- Drop it.\n", points)
+    assert re.findall("<ins>(.*?)</ins>", page) == ["Copy", "Then", "drop", "it."]
+    assert '<ol start="2"' in page
+    assert re.search(r'role="note".*#CA2">Architect · P0 CA2</a>\s*<span dir="ltr">Improve CA2.<', page)
+    assert ("edited by Architect" in page, "[from:" in page) == (True, False)
+
+
+def test_the_improved_plans_links_work_from_the_page(project):
+    project.write({"docs/a b.md": "A", "../outside.md": "B"})
+    text = "# Work\n\n[a](../a%20b.md#top) [up](#work) [gone](gone.md) [no](#no) [out](../../../outside.md)\n"
+    assert re.findall(r"<a ([^>]*)>(\w+)</a>", improved(project, text)) == [
+        ('href="../../../../../../a%20b.md#top"', "a"),
+        ('href="#plan-work"', "up"),
+        ('title="gone.md"', "gone"),
+        ('title="#no"', "no"),
+        ('title="../../../outside.md"', "out"),
+    ]
+    assert dead_links(project.root) == []
+
+
+def test_a_comment_in_front_matter_is_no_heading(project):
+    page = improved(project, "---\n# draft\nowner: x\n---\n# Work\n")
+    assert (re.findall(r"<h\d[^>]*>(.*?)<", page), "<code># draft\nowner: x\n</code>" in page) == (["Work"], True)
+
+
+def test_a_plan_that_nests_too_deep_to_render_is_shown_as_text(project):
+    assert "<pre>*a *a " in improved(project, "*a " * 2000 + "b" + " c*" * 2000)
+
+
+def test_only_the_words_that_differ_are_marked():
+    before, after = compare(["Same.", "Run `a b` on Monday."], ["Same.", "Run `a c` early on Monday."])
+    assert [[piece.text for piece in line if piece.is_changed] for line in (*before, *after)] == [
+        [],
+        ["`a b`"],
+        [],
+        ["`a c` early"],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Redis שומר את הרשימה.", "rtl"),
+        ("- [x] لا تحذف `src/shop/orders.py`", "rtl"),
+        ("The label of the button reads שלום.", "ltr"),
+        ("Café — 12", "ltr"),
+    ],
+)
+def test_direction(text, expected):
+    assert direction(text) == expected

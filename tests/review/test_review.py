@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from scripted_reviewer import QUOTE
+from scripted_reviewer import QUOTE, edit, lines
 from support import FEATURE, PLAN, last_review, scripted
 
 SOURCE = f"{FEATURE}/plan.md"
@@ -12,10 +12,6 @@ SOURCE = f"{FEATURE}/plan.md"
 
 def review(project, *args):
     return project.run("plan-gates", "review", *args)
-
-
-def edit(grade, quote, replacement):
-    return {"grade": grade, "edit": {"quote": quote, "replacement": replacement}}
 
 
 def test_a_ready_plan(shop):
@@ -76,7 +72,13 @@ def test_a_failure_of_gate_0a_ends_the_run(shop):
 
 
 @pytest.mark.parametrize(
-    "first", ["prose", {"*": {"grade": "B+"}}, {"*": {"grade": "A", "evidence_quote": "Never written."}}]
+    "first",
+    [
+        "prose",
+        {"*": {"grade": "B+"}},
+        {"*": {"grade": "A", "evidence_quote": "Never written."}},
+        {"*": {"grade": "A", "evidence": lines("plan.md", 14)}},
+    ],
 )
 def test_a_bad_answer_is_retried_once(shop, first):
     assert review(shop, *scripted({"DX Engineer": [first, "A"]})).status == 0
@@ -111,12 +113,67 @@ def test_edits_are_applied_by_priority_and_the_rest_stays_byte_for_byte(shop):
     review(shop.write({SOURCE: before}), *scripted({"DX Engineer": [points]}))
     enhanced = shop.read(f"{last_review(shop)}/enhanced-plan.md")
     tag = "<!-- [from: DX Engineer]"
+    p2 = "Edit not made, as a P2 is left to the author: “by hand” → “a P2 is only a comment”"
+    clash = "Edit not made, as it overlaps an edit that came first: “download link” → “clashes with DX1”"
+    twice = "Edit not made, as its quote occurs more than once: “src/shop” → “occurs twice”"
     assert enhanced == (
-        before.replace("by hand.", f"by hand. {tag} P2 DX7: Say -- > so <! -- plan-gates: x -->")
-        .replace(QUOTE, f"Remove the link.\r\nTell finance. {tag} --> {tag} P1 DX3: Improve DX3. -->")
+        before.replace("by hand.", f"by hand. {tag} P2 DX7: Say -- > so <! -- plan-gates: x {p2} -->")
+        .replace(QUOTE, f"Remove the link.\r\nTell finance. {tag} --> {tag} P1 DX3: Improve DX3. {clash} -->")
         .replace("make old\r\n```", f"make new\r\n```\r\n{tag} -->")
-        + f"\r\n{tag} P1 DX5: Improve DX5. -->\r\n"
+        + f"\r\n{tag} P1 DX5: Improve DX5. {twice} -->\r\n"
     )
+
+
+def test_cited_lines_settle_which_passage_an_edit_means_and_place_a_note(shop):
+    points = {
+        "DX1": edit("F", "src/shop", "src/store") | {"evidence": lines("plan.md", 8)},
+        "DX2": {"grade": "F", "evidence": lines("plan.md", 9, 10)},
+    }
+    review(shop, *scripted({"DX Engineer": [points]}))
+    assert shop.read(f"{last_review(shop)}/enhanced-plan.md").split("\n")[6:9] == [
+        "- [ ] Create `src/shop/export.py`, which turns an order into one row.",
+        "- [ ] Read the orders through `src/store/orders.py`. <!-- [from: DX Engineer] -->",
+        "- [ ] Run `tools/check.sh`. <!-- [from: DX Engineer] P0 DX2: Improve DX2. -->",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("quote", "why"),
+    [("TRD: order export", "it is for trd.md"), ("Never written.", "its quote is not in the plan")],
+)
+def test_an_edit_that_is_not_made_keeps_its_text(shop, quote, why):
+    review(shop, *scripted({"DX Engineer": [{"DX1": edit("F", quote, "First line.\n```\nLast line.")}]}))
+    folder = last_review(shop)
+    pages = folder.replace("/reviews/", "/outputs/reviews/")
+    assert f"````diff\n-{quote}\n+First line.\n+```\n+Last line.\n````" in shop.read(
+        f"{folder}/detailed/dx-engineer.md"
+    )
+    for name in (f"{folder}/enhanced-plan.md", f"{pages}/enhanced-plan.html", f"{pages}/detailed/dx-engineer.html"):
+        assert all(text in shop.read(name) for text in (why, quote, "First line.", "Last line.")), name
+
+
+def test_the_markdown_leads_from_a_p0_to_its_point_and_its_line(shop):
+    review(shop, *scripted({"DX Engineer": [{"DX1": {"grade": "F", "evidence": lines("trd.md", 1)}}]}))
+    folder = last_review(shop)
+    links = "([DX Engineer](detailed/dx-engineer.md#dx1), [trd.md:1](companions/trd.md.txt#L1))"
+    assert f"1. [DX1] Clear goal: Improve DX1. {links}" in shop.read(f"{folder}/summary.md")
+    detailed = shop.read(f"{folder}/detailed/dx-engineer.md")
+    assert ("\n### DX1\n" in detailed, "Evidence: “# TRD: order export” (trd.md:1)" in detailed) == (True, True)
+    assert shop.read(f"{folder}/companions/trd.md.txt") == shop.read(f"{FEATURE}/trd.md")
+
+
+@pytest.mark.parametrize(
+    ("text", "title", "has_stories"),
+    [
+        ("---\n# stories: none\nowner: x\n---\n# Cache\n", "Cache", False),
+        ("```sh\n# User stories\n```\n\nCache\n=====\n", "Cache", False),
+        ("User stories\n------------\n", "work.md", True),
+    ],
+)
+def test_only_real_headings_count(project, text, title, has_stories):
+    result = review(project.write({PLAN: text}), PLAN)
+    summary = project.read(f"{last_review(project, 'docs/shield/work')}/summary.md")
+    assert (summary.partition("\n")[0], "has stories" in result.out) == (f"# Plan Review: {title}", has_stories)
 
 
 def test_html_stays_html(project):
@@ -182,3 +239,8 @@ def test_nothing_is_written_through_a_link_that_leaves_the_repository(project, t
     (project.write({PLAN: "# A"}).root / "docs/shield").symlink_to(tmp_path / "outside")
     assert review(project, PLAN).status == 2
     assert list((tmp_path / "outside").iterdir()) == []
+
+
+def test_a_folder_that_cannot_be_written_is_refused_before_any_grading(project):
+    result = review(project.write({PLAN: "# A", "docs/shield": "a file"}), PLAN, *scripted())
+    assert (result.status, "docs/shield is not a folder" in result.err, "grading" in result.err) == (2, True, False)

@@ -29,6 +29,10 @@ def grades(findings=(), **by_persona):
             grades([P0], sre="D", agile_coach="C"),
             ["composite: 1.50 (C)", "p0_count: 1", "verdict: Needs Work (composite 1.50)"],
         ),
+        (
+            grades([{"id": "DX1", "severity": "Critical", "grade": "n/a"}], sre="A"),
+            ["composite: 4.00 (A)", "p0_count: 0", "verdict: Ready (composite 4.00)"],
+        ),
         (grades(sre="F"), ["composite: 0.00 (F)", "p0_count: 0", "verdict: Not Ready (composite 0.00)"]),
     ],
 )

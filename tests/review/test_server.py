@@ -3,6 +3,7 @@
 import json
 import os
 import threading
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -11,8 +12,8 @@ from scripted_reviewer import reply
 from support import last_review
 
 
-def completion(request, finish_reason="stop", prompt_tokens=5000):
-    message = {"role": "assistant", "content": reply(request["messages"][0]["content"], {})}
+def completion(request, finish_reason="stop", prompt_tokens=5000, **members):
+    message = {"role": "assistant", "content": reply(request["messages"][0]["content"], {})} | members
     choice = {"index": 0, "message": message, "finish_reason": finish_reason}
     return 200, json.dumps({"choices": [choice], "usage": {"prompt_tokens": prompt_tokens}})
 
@@ -25,6 +26,7 @@ class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.keys.add(self.headers["Authorization"])
+        self.server.requests.append((self.headers, request))
         is_odd_one = "as the DX Engineer" in request["messages"][0]["content"]
         answer = (self.server.for_dx if is_odd_one else completion)(request)
         if answer is None:
@@ -32,8 +34,11 @@ class Handler(BaseHTTPRequestHandler):
             return
         self.send_response(answer[0])
         self.send_header("Content-Type", "application/json")
+        self.send_header("Retry-After", "0.01")
+        self.send_header("Content-Length", len(answer[1]) + self.server.bytes_withheld * is_odd_one)
         self.end_headers()
-        self.wfile.write(answer[1].encode())
+        with suppress(ConnectionError):  # the client hangs up on too long an answer
+            self.wfile.write(answer[1].encode())
 
     def log_message(self, *args):
         pass
@@ -44,6 +49,7 @@ def server(monkeypatch):
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as served:
         served.keys, served.for_dx, served.closing = set(), completion, threading.Event()
+        served.requests, served.bytes_withheld = [], 0
         served.flags = ("--model", "m", "--base-url", f"http://127.0.0.1:{served.server_port}/v1", "--timeout", "8")
         threading.Thread(target=served.serve_forever, args=(0.01,), daemon=True).start()
         yield served
@@ -57,6 +63,50 @@ def test_a_whole_review_and_whose_key_is_sent(shop, server, monkeypatch):
     monkeypatch.setenv("PLAN_GATES_API_KEY", "ours")
     assert shop.run("plan-gates", "review", *server.flags).status == 0
     assert server.keys == {"Bearer none", "Bearer ours"}
+
+
+def test_no_openai_setting_goes_to_another_host(shop, server, monkeypatch):
+    monkeypatch.setenv("OPENAI_ORG_ID", "private-organisation")
+    monkeypatch.setenv("OPENAI_PROJECT_ID", "private-project")
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "X-Team: private-team")
+    assert shop.run("plan-gates", "review", *server.flags).status == 0
+    assert ["private" in str(headers) for headers, _ in server.requests] == [False] * 3
+    assert os.environ["OPENAI_ORG_ID"] == "private-organisation"
+
+
+def objects_in(value):
+    if isinstance(value, dict) and value.get("type") == "object":
+        yield value
+    for each in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
+        yield from objects_in(each)
+
+
+def test_the_schema_is_strict_and_fit_to_be(shop, server):
+    shop.run("plan-gates", "review", *server.flags)
+    shapes = [request["response_format"]["json_schema"] for _, request in server.requests]
+    assert [shape["strict"] for shape in shapes] == [True] * 3
+    assert {
+        (each["required"] == list(each["properties"]), each["additionalProperties"]) for each in objects_in(shapes)
+    } == {(True, False)}
+
+
+@pytest.mark.parametrize("status", [429, 503])
+def test_a_busy_server_is_asked_again(shop, server, status):
+    turns = [completion, refusal(status, "busy"), refusal(status, "busy")]
+    server.for_dx = lambda request: turns.pop()(request)
+    assert (shop.run("plan-gates", "review", *server.flags).status, turns) == (0, [])
+
+
+@pytest.mark.parametrize("count", ["5000", None, "many", [1]])
+def test_an_odd_token_count_does_no_harm(shop, server, count):
+    server.for_dx = lambda request: completion(request, prompt_tokens=count)
+    assert shop.run("plan-gates", "review", *server.flags).status == 0
+
+
+def test_an_answer_that_breaks_off_fails_one_reviewer(shop, server):
+    server.bytes_withheld = 10
+    result = shop.run("plan-gates", "review", *server.flags)
+    assert (result.status, "DX Engineer: failed — No grade: the server's answer broke off" in result.out) == (1, True)
 
 
 def test_a_server_without_structured_output(shop, server):
@@ -73,6 +123,11 @@ def test_a_server_without_structured_output(shop, server):
         (refusal(400, "exceeds the context size"), "too long for the model"),
         (lambda request: completion(request, prompt_tokens=512), "cut the prompt to 512 tokens"),
         (lambda request: completion(request, finish_reason="length"), "ran out of room"),
+        (refusal(429, "Too many tokens per minute"), "rate limit was reached (HTTP 429)"),
+        (lambda request: completion(request, prompt_tokens="513"), "cut the prompt to 513 tokens"),
+        (lambda request: completion(request, content=None, refusal="I cannot."), "refused to answer: I cannot."),
+        (lambda request: completion(request, finish_reason="content_filter"), "refused to answer: a content filter"),
+        (lambda request: completion(request, padding="x" * 5_000_000), "sent over 4 MiB"),
         (lambda request: (200, "<html>"), "not a chat completion"),
         (lambda request: (200, '{"choices": []}'), "not a chat completion"),
         (lambda request: None, "timed out"),

@@ -1,0 +1,82 @@
+"""A review's own files must not publish a plan's leak again."""
+
+import json
+
+import pytest
+
+from scripted_reviewer import edit, lines
+from support import FEATURE, PLAN, last_review, scripted
+
+LEAKS = [
+    "/Users/kimberly/notes/a.txt",
+    r"C:\Users\kimberly jones\notes\a.txt",
+    "file:///home/kimberly/a.txt",
+    "%2Fhome%2Fkimberly%2Fa.txt",
+    "~/.claude/projects/-Users-kimberly-shop/a.txt",
+    "$HOME/a.txt and ${HOME:-x}/b.txt",
+    r"%USERPROFILE%\a.txt",
+]
+
+
+def files_holding(project, *words):
+    files = (path for path in (project.root / "docs/shield").rglob("*") if path.is_file())
+    ours = (path for path in files if path.parent != project.root / FEATURE)
+    return [path.name for path in ours if any(word in f"{path.name} {path.read_text()}" for word in words)]
+
+
+@pytest.mark.parametrize("leak", LEAKS)
+def test_a_leak_is_masked_everywhere_and_apply_puts_it_back(project, leak):
+    before = f"# Remove {leak}\r\n\r\nRun it, on {leak}\r\n\r\nKeep {{user-1}} as it is.\r\n"
+    point = edit("F", f"Run it, on {leak}", f"Try it, on {leak}") | {"evidence": lines("work.md", 1, 3)}
+    script = {"*": [{"CA1": point, "PM1": point | {"gap": f"See {leak}"}, "key_finding": f"It names {leak}"}]}
+    project.write({PLAN: before, ".shield.json": '{"reviewers": {"always_include": ["pm"]}}'})
+    assert project.run("plan-gates", "review", PLAN, *scripted(script)).status == 1
+    assert files_holding(project, "kim", "berly", "jones") == []
+    assert {each["file"] for each in project.stage().findings("check-plan-safety", "--check")} == {PLAN}
+    leaks = project.kinds("check-plan-safety", PLAN)
+
+    assert project.run("plan-gates", "apply", "--yes").status == 0
+    after = project.read(PLAN)
+    assert all(text in after for text in (f"# Remove {leak}\r\n", f"Try it, on {leak} <!--", "Keep {user-1} as"))
+    assert project.kinds("check-plan-safety", PLAN) == leaks
+    again = project.run("plan-gates", "apply", "--yes")
+    assert (again.status, "no changes" in again.err) == (0, True)
+
+
+def test_once_the_leak_is_fixed_nothing_holds_it(project):
+    project.commit({"src/a.py": "a"}).write({PLAN: "# Plan\n\nSee /Users/kimberly/project/src/a.py\n"})
+    project.run("plan-gates", "review", PLAN)
+    folder = last_review(project, "docs/shield/work")
+    assert project.read(f"{folder}/source-plan.md") == "# Plan\n\nSee /Users/{user-1}/project/src/a.py\n"
+    assert json.loads(project.read(f"{folder}/review.json"))["version"] == 2
+    project.run("plan-gates", "apply", "--yes")
+    assert (project.stage().findings("plan-gates check"), files_holding(project, "kimberly")) == ([], [])
+
+
+def test_a_name_is_masked_in_companions_in_a_reviewers_prose_and_in_its_crash(shop):
+    for name in ("trd.md", "prd.md"):
+        shop.write({f"{FEATURE}/{name}": shop.read(f"{FEATURE}/{name}") + "\nSee /home/kimberly/a.txt\n"})
+    shop.run("plan-gates", "review", *scripted({"*": [{"key_finding": "Only Kimberly can open it."}]}))
+    assert "Only {user} can open it." in shop.read(f"{last_review(shop)}/summary.md")
+    shop.run("plan-gates", "review", "--reviewer-command", "sh -c 'echo no /home/robin/key >&2; exit 1'")
+    assert "no /home/{user}/key" in shop.read(f"{last_review(shop)}/summary.md")
+    assert files_holding(shop, "imberly", "robin") == []
+
+
+def test_an_allowed_account_stays(project):
+    text = "# Plan\n\nThe image keeps it in /home/node/app.\n"
+    project.write({PLAN: text, ".plan-gates.yaml": "safety:\n  allowed_accounts: [node]\n"})
+    project.run("plan-gates", "review", PLAN)
+    folder = last_review(project, "docs/shield/work")
+    assert project.read(f"{folder}/source-plan.md") == text
+    assert json.loads(project.read(f"{folder}/review.json"))["version"] == 1
+
+
+def test_an_edit_may_not_add_a_leak(project):
+    script = {"Architect": [{"CA1": edit("F", "Clean up.", "Run rm -r /home/robin/tmp")}]}
+    project.write({PLAN: "Clean up.\n"}).run("plan-gates", "review", PLAN, *scripted(script))
+    project.run("plan-gates", "apply", "--yes")
+    assert project.read(PLAN).startswith(
+        "Clean up. <!-- [from: Architect] P0 CA1: Improve CA1. Edit not made, as it would add"
+    )
+    assert project.kinds("check-plan-safety", PLAN) == []
