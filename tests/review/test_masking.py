@@ -72,11 +72,12 @@ def test_an_allowed_account_stays(project):
     assert json.loads(project.read(f"{folder}/review.json"))["version"] == 1
 
 
-def test_an_edit_may_not_add_a_leak(project):
-    script = {"Architect": [{"CA1": edit("F", "Clean up.", "Run rm -r /home/robin/tmp")}]}
-    project.write({PLAN: "Clean up.\n"}).run("plan-gates", "review", PLAN, *scripted(script))
+@pytest.mark.parametrize(("quote", "replacement"), [("the cache", "/home/robin/tmp"), ("pages", "")])
+def test_an_edit_may_not_add_a_leak(project, quote, replacement):
+    text = "Remove pages/home/old and the cache."
+    script = {"Architect": [{"CA1": edit("F", quote, replacement)}]}
+    project.write({PLAN: text}).run("plan-gates", "review", PLAN, *scripted(script))
     project.run("plan-gates", "apply", "--yes")
-    assert project.read(PLAN).startswith(
-        "Clean up. <!-- [from: Architect] P0 CA1: Improve CA1. Edit not made, as it would add"
-    )
+    note = "<!-- [from: Architect] P0 CA1: Improve CA1. Edit not made, as it would add a machine-local reference"
+    assert project.read(PLAN).startswith(f"{text} {note}")
     assert project.kinds("check-plan-safety", PLAN) == []

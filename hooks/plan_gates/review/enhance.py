@@ -10,7 +10,7 @@ from plan_gates.core.findings import Edit, Finding
 from plan_gates.documents.source import Source
 from plan_gates.review.answers import Graded, ProposedEdit
 from plan_gates.review.comments import CommentPlaces
-from plan_gates.review.passages import Passage, file_name, occurrences
+from plan_gates.review.passages import Passage, file_name, occurrences, on_lines
 from plan_gates.review.plain_text import legible
 from plan_gates.review.result import Remark, Review, next_step
 
@@ -102,7 +102,10 @@ class _Editor:
             return "a P2 is left to the author"
         if not self._is_free(edit):
             return "it overlaps an edit that came first"
-        if self._review.masks.adds_leak(target.text, edit.text):
+        # Whole lines, since the words around a path decide whether it is a leak.
+        lines, text = on_lines(self._base, target.first_line, target.last_line), self._base.text
+        edited = text[lines.start : edit.start] + edit.text + text[edit.end : lines.end]
+        if self._review.masks.adds_leak(lines.text, edited):
             return "it would add a machine-local reference"
         return None
 
