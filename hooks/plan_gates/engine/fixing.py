@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from plan_gates.core.findings import Edit
 from plan_gates.documents.source import Source
+from plan_gates.documents.workspace import Workspace
 from plan_gates.engine.run import Run
 
 # One fix can call for another: a mended `touches_lld` changes the milestone block.
