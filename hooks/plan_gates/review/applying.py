@@ -4,7 +4,7 @@ import os
 import posixpath
 
 from plan_gates.core.errors import UsageError
-from plan_gates.core.locations import is_markdown
+from plan_gates.core.locations import is_markdown, is_outside
 from plan_gates.documents.shield.feature import project_of
 from plan_gates.documents.source import read_source
 from plan_gates.documents.workspace import Workspace
@@ -49,7 +49,7 @@ def pending_change(workspace: Workspace, folder: str, named_plan: str | None) ->
     record = read_record(workspace, folder)
     plan = workspace.name_of(named_plan) if named_plan else record.plan
     # The record is a file of the repository, so it may not choose a target outside it.
-    if plan is None or (not named_plan and plan.startswith(("../", "/"))):
+    if plan is None or (not named_plan and is_outside(plan)):
         raise UsageError("the reviewed plan lies outside the repository. Name it with --plan.")
     if not (is_markdown(plan) or is_html(plan)):
         raise UsageError(f"{plan} is not Markdown, so the review's changes must be made by hand.")

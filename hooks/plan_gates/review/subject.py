@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from plan_gates.core.errors import Unreadable, UsageError
-from plan_gates.core.locations import is_markdown
+from plan_gates.core.locations import is_markdown, is_outside
 from plan_gates.documents.markdown import Block, Markdown
 from plan_gates.documents.shield.feature import Feature, features_of, project_of
 from plan_gates.documents.shield.project import ShieldProject
@@ -37,7 +37,7 @@ class Subject(NamedTuple):
     def path(self) -> str | None:
         """From the root; None for a file outside the repository, whose path would leak."""
         name = self.original.name
-        return None if name.startswith("../") or os.path.isabs(name) else name
+        return None if is_outside(name) else name
 
     @property
     def shown_path(self) -> str:

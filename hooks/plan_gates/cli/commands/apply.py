@@ -5,7 +5,7 @@ import subprocess
 import sys
 from argparse import ArgumentParser
 
-from plan_gates.cli.boundary import BLOCKED, PASSED, ask, emit_lines, say
+from plan_gates.cli.boundary import BLOCKED, PASSED, ask, emit_patch, say
 from plan_gates.core.errors import UsageError
 from plan_gates.documents.workspace import Workspace
 from plan_gates.engine.fixing import diff_lines
@@ -47,7 +47,7 @@ def _offer(workspace: Workspace, folder: str, plan: str | None, is_agreed: bool)
         if change.before.text == change.after.text:
             say(f"{workspace.shown(folder)} has no changes that {name} lacks.")
             return PASSED
-        emit_lines(diff_lines(change))
+        emit_patch(diff_lines(change))
         if not is_agreed and not sys.stdin.isatty():
             raise UsageError("there is no terminal to ask on. Give --yes to apply these changes.")
         choice = (
