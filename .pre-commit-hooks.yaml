@@ -47,6 +47,18 @@
   minimum_pre_commit_version: '3.2.0'
   verbose: true
 
+- id: check-plan-structure
+  name: plans are well formed
+  description: Refuses OpenSpec, Spec Kit, Kiro and GSD files that contradict themselves.
+  entry: check-plan-structure
+  language: python
+  files: ''
+  types: [text]
+  require_serial: true
+  stages: [pre-commit, pre-merge-commit, pre-push, manual]
+  minimum_pre_commit_version: '3.2.0'
+  verbose: true
+
 - id: check-plan-json
   name: Shield plan.json is sound
   description: Shield's gates 0a, 0f and 0g.

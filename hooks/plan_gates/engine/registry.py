@@ -9,6 +9,8 @@ from plan_gates.core.findings import ENGINE_RULES, UNREADABLE, Rule
 from plan_gates.gates.contract import Context, Job
 from plan_gates.plan.conventions import LEAK_PATTERN, PLAN_PATTERN
 from plan_gates.plan.conventions.shield import DESIGN_PATTERN, SHIELD_PATTERN
+from plan_gates.plan.conventions.convention import MD
+from plan_gates.plan.conventions.structured import STRUCTURE_PATTERN
 
 
 class Reads(Enum):
@@ -37,14 +39,15 @@ class Gate(NamedTuple):
 SAFETY = Gate("check-plan-safety", "leaks.gate", LEAK_PATTERN, Reads.ANY_TEXT)
 PATHS = Gate("check-plan-paths", "paths.gate", f"{PLAN_PATTERN}|{DESIGN_PATTERN}", Reads.PLANS)
 MOVES = Gate("check-plan-moves", "paths.moves", PLAN_PATTERN, Reads.PLANS)
+STRUCTURE = Gate("check-plan-structure", "structure.gate", STRUCTURE_PATTERN, Reads.PLANS)
 SIDECAR = Gate("check-plan-json", "sidecar.gate", SHIELD_PATTERN, Reads.SHIELD)
 TRD = Gate("check-plan-trd", "trd.gate", SHIELD_PATTERN, Reads.SHIELD)
 LLD = Gate("check-plan-lld", "lld.gate", SHIELD_PATTERN, Reads.SHIELD)
 
 # MOVES judges a commit, not the files that it is given, so a project opts in to it.
-FILE_GATES = (SAFETY, PATHS, SIDECAR, TRD, LLD)
+FILE_GATES = (SAFETY, PATHS, STRUCTURE, SIDECAR, TRD, LLD)
 GATES = (*FILE_GATES, MOVES)
-EVERY_PATTERN = f"{LEAK_PATTERN}|{SHIELD_PATTERN}"
+EVERY_PATTERN = f"{LEAK_PATTERN}|{SHIELD_PATTERN}|(^|/)openspec/specs/.+/spec{MD}$"
 
 
 def each_rule() -> Iterator[Rule]:

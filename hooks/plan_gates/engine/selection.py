@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from plan_gates.core.locations import is_markdown
 from plan_gates.documents.workspace import Workspace
-from plan_gates.engine.registry import SAFETY, SIDECAR, Gate, Reads
+from plan_gates.engine.registry import SAFETY, SIDECAR, STRUCTURE, Gate, Reads
 
 
 def select_files(workspace: Workspace, gates: Sequence[Gate], arguments: Sequence[str]) -> dict[Gate, list[str]]:
@@ -30,7 +30,7 @@ def _share_of(workspace: Workspace, gate: Gate, named: list[str]) -> list[str]:
         if is_in_place(workspace, gate, name):
             return True
         return gate.reads is _kind_by_name(name) and not any(
-            is_in_place(workspace, other, name) for other in (SAFETY, SIDECAR)
+            is_in_place(workspace, other, name) for other in (SAFETY, STRUCTURE, SIDECAR)
         )
 
     return named if gate.reads is Reads.ANY_TEXT else list(filter(is_own, named))
