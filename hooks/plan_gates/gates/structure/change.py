@@ -1,0 +1,113 @@
+"""An OpenSpec change's deltas, each beside the main spec that it will be merged into."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+from typing import NamedTuple
+
+from plan_gates.core.errors import Unreadable
+from plan_gates.core.locations import nfc
+from plan_gates.gates.structure.unit import Unit
+from plan_gates.plan.conventions.convention import MD
+from plan_gates.plan.conventions.openspec_files import ADDED, MODIFIED, REMOVED, RENAMED, Requirement, Spec, loosely
+from plan_gates.plan.outline import Label
+
+_MAX_SEARCHES = 50  # for the nearest name, in one delta; each reads every name of the main spec
+_COMPARED_LENGTH = 200
+
+
+def capability_of(change: str, name: str) -> str | None:
+    """None unless the file lies where a delta must."""
+    found = re.fullmatch(f"(.+)/spec{MD}", name.removeprefix(f"{change}/specs/"))
+    return nfc(found[1]) if found else None
+
+
+class Target(NamedTuple):
+    """A name that a delta expects in the main spec."""
+
+    name: Label
+    section: str
+    found: Requirement | None
+
+
+class Delta:
+    def __init__(self, unit: Unit, spec: Spec, capability: str) -> None:
+        self.spec = spec
+        self._unit = unit
+        self._capability = capability
+        self._changes = unit.path.rpartition("/")[0]
+        folder = f"{self._changes.removesuffix('changes')}specs/{capability}"
+        saved = unit.file("spec", folder)
+        self.main_name = saved or f"{folder}/spec.md"
+        self.main = unit.shared(saved, lambda: unit.read(saved, Spec))
+        self.is_main_unreadable = saved is not None and self.main is None
+        self._searches = 0
+
+    @cached_property
+    def targets(self) -> list[Target]:
+        """Renames come first, so the other sections go by the new names."""
+        current = self.main.by_name if self.main else {}
+        renamed: dict[str, Requirement | None] = {}
+        targets, lost = [], set()
+        for old, new in self.spec.renames:
+            if old and new:
+                found = renamed.get(old.text, current.get(old.text))
+                if found:
+                    renamed |= {old.text: None, new.text: found}
+                elif new.text not in current:  # otherwise it is already applied
+                    targets.append(Target(old, RENAMED, None))
+                    lost.add(new.text)
+        named = [(each.name, MODIFIED) for each in self.spec.under(MODIFIED)]
+        for name, section in [*named, *((name, REMOVED) for name in self.spec.removals)]:
+            if name.text not in lost:  # one cause gives one finding
+                targets.append(Target(name, section, renamed.get(name.text, current.get(name.text))))
+        return targets
+
+    @cached_property
+    def new_names(self) -> dict[str, str]:
+        return {old.text: new.text for old, new in self.spec.renames if old and new}
+
+    def respelled(self, name: str) -> str | None:
+        """The main spec's name that differs only in letter case and spacing."""
+        return self.main.by_loose_name.get(loosely(name)) if self.main else None
+
+    def nearest(self, name: str) -> str | None:
+        self._searches += 1
+        if not self.main or self._searches > _MAX_SEARCHES:
+            return None
+        from rapidfuzz import fuzz, process
+
+        names = list(self.main.by_name)
+        best = process.extractOne(
+            name, names, scorer=fuzz.ratio, processor=lambda each: each[:_COMPARED_LENGTH].lower()
+        )
+        return best[0] if best else None
+
+    def added_by(self, name: str) -> str | None:
+        """The name of another open change that adds the requirement to this capability."""
+        adders = self._unit.shared((self._changes, self._capability), self._adders).get(name, ())
+        return next((change.rpartition("/")[2] for change in adders if change != self._unit.path), None)
+
+    def _adders(self) -> dict[str, list[str]]:
+        deltas = self._unit.shared(self._changes, self._open_deltas)
+        adders: dict[str, list[str]] = {}
+        for change, file in deltas.get(self._capability, ()):
+            with suppress(Unreadable):  # it then excuses nothing
+                for name in {each.name.text for each in Spec(self._unit.source(file)).under(ADDED)}:
+                    adders.setdefault(name, []).append(change)
+        return adders
+
+    def _open_deltas(self) -> dict[str | None, list[tuple[str, str]]]:
+        """Each change and its file, by capability."""
+        deltas: dict[str | None, list[tuple[str, str]]] = {}
+        for change in self._unit.names_in(self._changes):
+            if not change.endswith("/archive"):
+                for file in spec_files(self._unit, change):
+                    deltas.setdefault(capability_of(change, file), []).append((change, file))
+        return deltas
+
+
+def spec_files(unit: Unit, change: str) -> Iterator[str]:
+    """Less hidden ones, which editors leave behind."""
+    return (name for name in unit.markdown_below(f"{change}/specs") if "/." not in name[len(change) :])

@@ -1,0 +1,1 @@
+"""The rules of the structure gate, by what they look at."""

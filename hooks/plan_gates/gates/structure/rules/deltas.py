@@ -1,0 +1,129 @@
+"""An OpenSpec change, and the form of its deltas."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from plan_gates.core.findings import Example, Finding, Rule, Severity
+from plan_gates.documents.source import Source
+from plan_gates.gates.structure.change import Delta, capability_of, spec_files
+from plan_gates.gates.structure.rule import Problem, rule
+from plan_gates.gates.structure.rules.duplicates import requirement_duplicate, task_id_duplicate
+from plan_gates.gates.structure.rules.specs import EXPIRY, no_scenario, no_text
+from plan_gates.gates.structure.rules.targets import DELTA, TARGET_CHECKS
+from plan_gates.gates.structure.unit import Unit
+from plan_gates.plan.conventions.openspec_files import ADDED, DELTA_SECTIONS, MODIFIED, Spec
+from plan_gates.plan.outline import Label, Outline
+from plan_gates.plan.task_ids import dotted_ids
+
+_SOUND = {DELTA: f"## ADDED Requirements\n{EXPIRY}"}
+_TASKS = {"openspec/changes/keep-carts/tasks.md": "- [ ] 1.1 Expire idle carts\n"}
+
+
+class _File(NamedTuple):
+    """One that is meant as a delta."""
+
+    spec: Spec
+    capability: str | None
+
+
+DELTA_MALFORMED = Rule(
+    "delta_malformed",
+    Severity.MEDIUM,
+    "A delta has no entry, lies where OpenSpec does not look, or has half of a rename.",
+    "What it says would never reach the main spec.",
+    failing=Example({DELTA: f"## Requirements\n{EXPIRY}"}),
+    passing=Example(_SOUND),
+)
+
+
+@rule(DELTA_MALFORMED)
+def malformed(file: _File) -> Iterator[Problem]:
+    spec = file.spec
+    top = Label(spec.source, 0, spec.source.name.rpartition("/")[2])
+    if file.capability is None:
+        message = "This file has delta sections, but OpenSpec reads only `specs/CAPABILITY/spec.md`."
+        yield Problem(top, message, "Move it to a folder named after its capability, as `spec.md`.", "place")
+    elif not spec.has_entries:
+        fix = "Put each `### Requirement: NAME` under `## ADDED Requirements`, or under MODIFIED or REMOVED likewise."
+        yield Problem(top, "This delta has no entry in an ADDED, MODIFIED, REMOVED or RENAMED section.", fix)
+    else:
+        for old, new in spec.renames:
+            if not (old and new) and (lone := old or new):
+                side, partner, place = ("FROM", "TO", "after") if old else ("TO", "FROM", "before")
+                fix = f"Add the line `- {partner}: ### Requirement: NAME` {place} it."
+                yield Problem(lone, f"{side} `{lone.text}` has no {partner}.", fix, side)
+
+
+REQUIREMENT_OUTSIDE_DELTA = Rule(
+    "requirement_outside_delta",
+    Severity.WARN,
+    "A delta has a requirement outside its ADDED, MODIFIED, REMOVED and RENAMED sections.",
+    "Archiving leaves that requirement behind.",
+    failing=Example({DELTA: f"{_SOUND[DELTA]}## Limits\n### Requirement: Size\n"}),
+    passing=Example(_SOUND),
+)
+
+
+@rule(REQUIREMENT_OUTSIDE_DELTA)
+def outside_delta(spec: Spec) -> Iterator[Problem]:
+    for each in spec.requirements:
+        if each.section not in DELTA_SECTIONS:
+            message = f"The requirement `{each.name.text}` is in no delta section, so it will not be merged."
+            yield Problem(each.name, message, "Move it under `## ADDED Requirements` or `## MODIFIED Requirements`.")
+
+
+CHANGE_NO_DELTA = Rule(
+    "change_no_delta",
+    Severity.WARN,
+    "An OpenSpec change has tasks and no delta.",
+    "The specs will not show what it changed, and `openspec validate` fails it.",
+    failing=Example(_TASKS),
+    passing=Example({**_TASKS, "openspec/changes/keep-carts/.openspec.yaml": "skip_specs: true\n"}),
+)
+
+
+@rule(CHANGE_NO_DELTA)
+def no_delta(tasks: Source) -> Iterator[Problem]:
+    change = tasks.name.split("/")[-2]
+    fix = "Add `specs/CAPABILITY/spec.md` to it. If no behaviour changes, put `skip_specs: true` in its .openspec.yaml."
+    yield Problem(Label(tasks, 0, change), f"The change `{change}` has tasks, but no delta.", fix)
+
+
+CHECKS = (malformed, *TARGET_CHECKS, outside_delta, no_delta)
+
+
+def check_change(unit: Unit) -> Iterator[Finding]:
+    has_delta = False
+    for name in spec_files(unit, unit.path):
+        spec, capability = unit.read(name, Spec), capability_of(unit.path, name)
+        has_delta = has_delta or bool(capability or (spec and spec.delta_sections))
+        if spec and (capability or spec.delta_sections):
+            yield from malformed(_File(spec, capability))
+        if spec and capability and spec.has_entries:
+            yield from _check_delta(Delta(unit, spec, capability))
+    if tasks := unit.read(unit.file("tasks"), Outline):
+        yield from task_id_duplicate(dotted_ids(tasks))
+        if not has_delta and _needs_delta(unit):
+            yield from no_delta(tasks.source)
+
+
+def _check_delta(delta: Delta) -> Iterator[Finding]:
+    stated = delta.spec.under(ADDED, MODIFIED)
+    names = [*(each.name for each in stated), *delta.spec.removals]
+    yield from requirement_duplicate((name.text, name) for name in names)
+    yield from no_scenario(stated)
+    yield from no_text(stated)
+    yield from outside_delta(delta.spec)
+    if not delta.is_main_unreadable:
+        for check in TARGET_CHECKS:
+            yield from check(delta)
+
+
+def _needs_delta(unit: Unit) -> bool:
+    from plan_gates.plan.settings import Settings
+
+    name = f"{unit.path}/.openspec.yaml"
+    if name not in unit.names_in(unit.path):
+        return True
+    settings = unit.read(name, lambda source: Settings(source, 0, len(source.text), wanted=("skip_specs",)))
+    return settings is not None and [value.lower() for value in settings.values("skip_specs")] != ["true"]

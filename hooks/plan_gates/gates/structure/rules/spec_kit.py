@@ -1,0 +1,136 @@
+"""A Spec Kit feature."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from plan_gates.core.findings import Example, Finding, Rule, Severity
+from plan_gates.gates.structure.rule import Problem, listed, rule
+from plan_gates.gates.structure.rules.duplicates import requirement_duplicate, task_id_duplicate
+from plan_gates.gates.structure.unit import Unit
+from plan_gates.plan.conventions import spec_kit_files as says
+from plan_gates.plan.outline import Label, Outline
+from plan_gates.plan.task import State
+
+_SPEC, _TASKS = "specs/001-cart/spec.md", "specs/001-cart/tasks.md"
+_ONLY_READS = frozenset({"run", "verify", "review", "read", "check", "confirm", "audit"})
+
+
+class _TaskList(NamedTuple):
+    outline: Outline
+    tasks: list[says.FeatureTask]
+    stories: set[int]  # those of spec.md
+
+
+_ONE_TASK = {_TASKS: "- [ ] T001 Expire idle carts\n"}
+CLARIFICATION_OPEN = Rule(
+    "clarification_open",
+    Severity.MEDIUM,
+    "A Spec Kit feature has tasks, and still has a question marked NEEDS CLARIFICATION.",
+    "Whoever does the tasks will have to guess the answer.",
+    failing=Example({_SPEC: "A cart expires after [NEEDS CLARIFICATION: how long?]\n", **_ONE_TASK}),
+    passing=Example({_SPEC: "A cart expires after a week.\n", **_ONE_TASK}),
+)
+
+
+@rule(CLARIFICATION_OPEN)
+def clarification_open(outline: Outline) -> Iterator[Problem]:
+    for label in says.open_clarifications(outline):
+        message = f"The feature has tasks, but this is still open: {label.text}"
+        yield Problem(label, message, "Put the answer in place of the marker, and check that the tasks still fit.")
+
+
+TEMPLATE_PLACEHOLDER = Rule(
+    "template_placeholder",
+    Severity.WARN,
+    "A Spec Kit file still has text from its template.",
+    "That part was never filled in, and an agent may take the sample for a decision.",
+    failing=Example({_SPEC: "# [FEATURE NAME]\n"}),
+    passing=Example({_SPEC: "# Cart expiry\n"}),
+)
+
+
+@rule(TEMPLATE_PLACEHOLDER)
+def template_placeholder(outline: Outline) -> Iterator[Problem]:
+    if label := says.first_placeholder(outline):
+        fix = "Fill it in or delete it. Only the first in a file is reported, so look for others."
+        yield Problem(label, f"`{label.text}` is left from the template.", fix)
+
+
+_STORY = {_SPEC: "### User Story 1 - Keep a cart\n"}
+STORY_UNKNOWN = Rule(
+    "story_unknown",
+    Severity.WARN,
+    "A Spec Kit task is labelled with a story that the spec does not have.",
+    "The story was dropped or renumbered, or the task builds something that nobody asked for.",
+    failing=Example({_TASKS: "- [ ] T001 [US2] Save the cart\n", **_STORY}),
+    passing=Example({_TASKS: "- [ ] T001 [US1] Save the cart\n", **_STORY}),
+)
+
+
+@rule(STORY_UNKNOWN)
+def story_unknown(feature: _TaskList) -> Iterator[Problem]:
+    if not feature.stories:
+        return
+    settled = {0, *feature.stories}  # US0 marks groundwork
+    fix = f"Add the story, or use one of {listed([f'US{number}' for number in sorted(feature.stories)])}."
+    for story in (story for task in feature.tasks for story in task.stories):
+        if (number := int(story.text.removeprefix("US"))) not in settled:
+            settled.add(number)
+            yield Problem(story, f"spec.md has no story {number}, which `[{story.text}]` names.", fix)
+
+
+_FIRST = "- [ ] T001 [P] Add totals to src/cart.py\n"
+PARALLEL_SAME_FILE = Rule(
+    "parallel_same_file",
+    Severity.WARN,
+    "Two Spec Kit tasks that may run together work on one file.",
+    "Two agents that edit it at once overwrite each other.",
+    failing=Example({_TASKS: f"{_FIRST}- [ ] T002 [P] Add expiry to src/cart.py\n"}),
+    passing=Example({_TASKS: f"{_FIRST}- [ ] T002 Add expiry to src/cart.py\n"}),
+)
+
+
+@rule(PARALLEL_SAME_FILE)
+def parallel_same_file(feature: _TaskList) -> Iterator[Problem]:
+    runs = [run for run in _parallel_runs(feature.tasks) if len(run) > 1]
+    files = says.files_named(feature.outline, feature.tasks) if runs else {}
+    for run in runs:
+        writers: dict[str, list[Label]] = {}
+        for task in run:
+            if len(files[task.id]) == 1:
+                writers.setdefault(min(files[task.id]), []).append(task.id)
+        for path, ids in writers.items():
+            if len(ids) > 1:
+                message = f"{listed([each.text for each in ids])} are marked [P], and each works on `{path}`."
+                yield Problem(ids[1], message, "Drop [P] from all but one, or give each a file of its own.", path)
+
+
+def _parallel_runs(tasks: list[says.FeatureTask]) -> list[list[says.FeatureTask]]:
+    """The open tasks that write, with no heading or serial task between them."""
+    runs: list[list[says.FeatureTask]] = [[]]
+    heading = None
+    for each in tasks:
+        if not each.is_parallel or each.task.block.heading is not heading:
+            runs.append([])
+        heading = each.task.block.heading
+        if each.is_parallel and each.task.state is not State.DONE and each.verb not in _ONLY_READS:
+            runs[-1].append(each)
+    return runs
+
+
+CHECKS = (clarification_open, template_placeholder, story_unknown, parallel_same_file)
+
+
+def check_feature(unit: Unit) -> Iterator[Finding]:
+    spec, plan, tasks = (unit.read(unit.file(stem), Outline) for stem in ("spec", "plan", "tasks"))
+    for outline in filter(None, (spec, plan, tasks)):
+        yield from template_placeholder(outline)
+        if unit.file("tasks"):
+            yield from clarification_open(outline)
+    if spec:
+        yield from requirement_duplicate(says.definitions(spec))
+    if tasks:
+        feature = _TaskList(tasks, list(says.feature_tasks(tasks)), says.story_numbers(spec) if spec else set())
+        yield from task_id_duplicate(says.task_ids(feature.tasks))
+        yield from story_unknown(feature)
+        yield from parallel_same_file(feature)

@@ -1,0 +1,126 @@
+"""An OpenSpec delta against its main spec: whether the change can be archived."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from plan_gates.core.findings import Example, Rule, Severity
+from plan_gates.core.text import counted
+from plan_gates.gates.structure.change import Delta, Target
+from plan_gates.gates.structure.rule import Problem, listed, rule
+from plan_gates.gates.structure.rules.specs import EXPIRY, HEAD, MAIN, NAME, SCENARIO, TEXT
+from plan_gates.plan.conventions.openspec_files import ADDED, MODIFIED, REMOVED, REQUIREMENTS
+
+# For the rules' examples.
+DELTA = "openspec/changes/keep-carts/specs/cart/spec.md"
+_ADDED, _MODIFIED = "## ADDED Requirements\n", "## MODIFIED Requirements\n"
+_CURRENT = {MAIN: HEAD + EXPIRY}
+_REWORDED = f"{NAME}A cart SHALL expire after a week.\n{SCENARIO}"
+_SOUND = Example({DELTA: _MODIFIED + _REWORDED, **_CURRENT})
+
+
+def _absent(delta: Delta) -> Iterator[Target]:
+    return (target for target in delta.targets if target.found is None)
+
+
+def _is_removed_early(delta: Delta, target: Target) -> bool:
+    return target.section == REMOVED and not delta.respelled(target.name.text)
+
+
+DELTA_TARGET_MISSING = Rule(
+    "delta_target_missing",
+    Severity.MEDIUM,
+    "A delta modifies, renames or removes a requirement by a name that the main spec does not have.",
+    "`openspec validate` passes such a change, and archiving it fails once the work is done.",
+    failing=Example({DELTA: f"{_MODIFIED}### Requirement: Cart expiry\n{TEXT}{SCENARIO}", **_CURRENT}),
+    passing=_SOUND,
+)
+
+
+@rule(DELTA_TARGET_MISSING)
+def target_missing(delta: Delta) -> Iterator[Problem]:
+    for target in _absent(delta):
+        name, verb = target.name.text, target.section.split()[0]
+        if _is_removed_early(delta, target) or delta.added_by(name):
+            continue
+        lack = f"{delta.main_name} has no such requirement"
+        fix = "If the requirement is new, put it under `## ADDED Requirements`."
+        if delta.main is None:
+            lack = f"there is no {delta.main_name}"
+            fix += " If not, correct the capability's folder, or stage its main spec."
+        elif name in delta.main.by_name and name in delta.new_names:
+            lack = "this delta has already renamed it"
+            fix = f"Use the new name, `{delta.new_names[name]}`: renames are applied first."
+        elif respelled := delta.respelled(name):
+            fix = f"Write `{respelled}`: letter case and spacing count."
+        elif nearest := delta.nearest(name):
+            fix = f"The nearest is `{nearest}`: if you mean that one, use its name. {fix}"
+        yield Problem(target.name, f"`{name}` is {verb}, but {lack}.", fix, verb)
+
+
+DELTA_TARGET_PENDING = Rule(
+    "delta_target_pending",
+    Severity.WARN,
+    "A delta names a requirement that only another open change adds, or removes one that is not there.",
+    "The changes must then be archived in order, or the removal does nothing.",
+    failing=Example({DELTA: _MODIFIED + _REWORDED, "openspec/changes/add-cart/specs/cart/spec.md": _ADDED + EXPIRY}),
+    passing=_SOUND,
+)
+
+
+@rule(DELTA_TARGET_PENDING)
+def target_pending(delta: Delta) -> Iterator[Problem]:
+    for target in _absent(delta):
+        name = target.name.text
+        if other := delta.added_by(name):
+            message = f"`{name}` is not in {delta.main_name} yet: the change `{other}` adds it."
+            yield Problem(target.name, message, f"Archive `{other}` before this change.")
+        elif _is_removed_early(delta, target):
+            nearest = delta.nearest(name)
+            fix = "If it is already gone, delete this entry." + (f" The nearest is `{nearest}`." if nearest else "")
+            yield Problem(target.name, f"`{name}` is removed, but it is not in {delta.main_name}.", fix)
+
+
+DELTA_DROPS_SCENARIO = Rule(
+    "delta_drops_scenario",
+    Severity.MEDIUM,
+    "A MODIFIED requirement lacks a scenario that the main spec has.",
+    "MODIFIED replaces the whole requirement, so the scenario would be lost. OpenSpec rejects this.",
+    failing=Example({DELTA: f"{_MODIFIED}{NAME}{TEXT}#### Scenario: Paid\nIt is emptied at once.\n", **_CURRENT}),
+    passing=Example({DELTA: f"{_MODIFIED}{EXPIRY}#### Scenario: Paid\nIt is emptied at once.\n", **_CURRENT}),
+)
+
+
+@rule(DELTA_DROPS_SCENARIO)
+def drops_scenario(delta: Delta) -> Iterator[Problem]:
+    current = {target.name.text: target.found for target in delta.targets if target.section == MODIFIED}
+    for each in delta.spec.under(MODIFIED):
+        before = current.pop(each.name.text, None)
+        if before is None or before.section != REQUIREMENTS:
+            continue
+        if dropped := list((Counter(before.scenarios) - Counter(each.scenarios)).elements()):
+            message = f"`{each.name.text}` drops {counted(len(dropped), 'scenario')}: {listed(dropped)}."
+            fix = f"Restate every scenario of {delta.main_name}:{before.name.line}, under the name that it has there."
+            yield Problem(each.name, message, fix, "\n".join(sorted(dropped)))
+
+
+DELTA_ALREADY_EXISTS = Rule(
+    "delta_already_exists",
+    Severity.WARN,
+    "An ADDED requirement is already in the main spec, with other wording.",
+    "Archiving refuses to add it again. Often it was merged by hand, and one copy was edited afterwards.",
+    failing=Example({DELTA: _ADDED + _REWORDED, **_CURRENT}),
+    passing=_SOUND,
+)
+
+
+@rule(DELTA_ALREADY_EXISTS)
+def already_exists(delta: Delta) -> Iterator[Problem]:
+    for each in delta.spec.under(ADDED):
+        name = each.name.text
+        before = delta.main.by_name.get(name) if delta.main and name not in delta.new_names else None
+        if before and before.body != each.body:
+            message = f"`{name}` is added, but {delta.main_name}:{before.name.line} has it already, in other words."
+            yield Problem(each.name, message, "Move it under `## MODIFIED Requirements`, or give it another name.")
+
+
+TARGET_CHECKS = (target_missing, target_pending, drops_scenario, already_exists)

@@ -1,0 +1,92 @@
+"""The files of one change, feature or phase, read so that a laptop and CI agree."""
+
+import os
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import suppress
+from functools import cached_property
+from typing import TYPE_CHECKING, TypeVar, cast
+
+from plan_gates.core.errors import Unreadable
+from plan_gates.core.findings import Finding, unreadable_finding
+from plan_gates.core.locations import is_markdown, is_outside, nfc
+from plan_gates.documents.source import MAX_BYTES, Source, decode_source
+from plan_gates.gates.contract import Context
+
+if TYPE_CHECKING:
+    from plan_gates.repo.snapshot import Snapshot
+
+T = TypeVar("T")
+
+
+class Unit:
+    """A file that the run names is read as the user has it. The others come from where the given files come from."""
+
+    def __init__(self, context: Context, path: str, given: list[str], named: frozenset[str]) -> None:
+        self.path = path  # a folder, or a file that stands alone
+        self.refusals: dict[str, Finding] = {}  # the files that could not be read
+        self._context = context
+        self._workspace = context.workspace
+        self._given = given
+        self._named = named
+        self._spellings = {nfc(name): name for name in given}
+        for name in given:
+            self.read(name, lambda source: source)
+
+    @cached_property
+    def _snapshot(self) -> "Snapshot | None":
+        """The commit, unless a given file is a draft. None outside the project, where there is only the disk."""
+        if is_outside(self.path):
+            return None
+        for name in self._given:
+            with suppress(Unreadable):  # it is reported if a rule needs it
+                snapshot = self._context.facts.siblings_for(self._context.plan(name)).snapshot
+                if snapshot is not self._workspace.snapshot:
+                    return snapshot
+        return self._workspace.snapshot
+
+    def names_in(self, folder: str) -> list[str]:
+        """The files and folders directly inside, each with its whole path."""
+        names = self._snapshot.names_in(nfc(folder)) if self._snapshot else self._workspace.names_in(folder)
+        found = (nfc(f"{folder}/{name}") for name in names)
+        return sorted(self._spellings.get(name, name) for name in found)
+
+    def markdown_below(self, folder: str) -> Iterator[str]:
+        """A link to a folder is not followed, since it may lead in a circle."""
+        folders = [folder]
+        while folders:
+            for name in self.names_in(folders.pop()):
+                if is_markdown(name):
+                    yield name
+                elif not os.path.islink(self._workspace.path(name)):
+                    folders.append(name)
+
+    def file(self, stem: str, folder: str | None = None) -> str | None:
+        """The name of STEM.md, whatever the case of its extension, in the unit's own folder or in another."""
+        start = f"{folder or self.path}/{stem}"
+        names = self.names_in(folder or self.path)
+        return next((name for name in names if name[:-3] == start and name.lower().endswith(".md")), None)
+
+    def read(self, name: str | None, reader: Callable[[Source], T]) -> T | None:
+        """None if there is no name, or if the file cannot be read, which is then reported."""
+        try:
+            return reader(self.source(name)) if name else None
+        except Unreadable as error:
+            self.refusals.setdefault(error.file, unreadable_finding(error))
+            return None
+
+    def source(self, name: str) -> Source:
+        """Raises Unreadable."""
+        if name in self._named or self._snapshot is None:
+            return self._workspace.read(name)
+        data = self._snapshot.read(nfc(name), MAX_BYTES + 1)
+        if data is None:
+            cause = "it is a folder, a link that leaves the repository, or a file whose content cannot be reached"
+            raise Unreadable(name, cause, "Put the file itself there, and check its permissions.")
+        return decode_source(data, name)
+
+    def shared(self, key: Hashable, work: Callable[[], T]) -> T:
+        """What many units need, such as a main spec, is worked out once in a run."""
+        memo, key = self._workspace.memo, (Unit, self._snapshot, key)
+        if key not in memo:
+            memo[key] = work()
+        return cast("T", memo[key])
