@@ -9,7 +9,7 @@ from plan_gates.documents.markdown import Markdown
 from plan_gates.documents.source import Source
 from plan_gates.plan.conventions.convention import MD
 from plan_gates.plan.outline import Label
-from plan_gates.plan.settings import Settings
+from plan_gates.plan.yaml_values import YamlValues
 
 _PHASE = r"\d++[A-Za-z]?(?:\.\d++)*+"
 _ID = rf"(?:({_PHASE})-)?(\d++[a-z]?)"
@@ -44,7 +44,7 @@ class PhasePlan:
     def __init__(self, source: Source, plan_id: PlanId) -> None:
         self.source = source
         self.id = plan_id
-        settings = Settings(source, *_front_matter(source), wanted=("wave", "depends_on", "files_modified"))
+        settings = YamlValues(source, *_front_matter(source), wanted=("wave", "depends_on", "files_modified"))
         self.keys = settings.keys
         self.faults = settings.faults
         self.wave = self._wave(settings.values("wave"))

@@ -120,10 +120,10 @@ def _check_delta(delta: Delta) -> Iterator[Finding]:
 
 
 def _needs_delta(unit: Unit) -> bool:
-    from plan_gates.plan.settings import Settings
+    from plan_gates.plan.yaml_values import YamlValues
 
     name = f"{unit.path}/.openspec.yaml"
     if name not in unit.names_in(unit.path):
         return True
-    settings = unit.read(name, lambda source: Settings(source, 0, len(source.text), wanted=("skip_specs",)))
+    settings = unit.read(name, lambda source: YamlValues(source, 0, len(source.text), wanted=("skip_specs",)))
     return settings is not None and [value.lower() for value in settings.values("skip_specs")] != ["true"]

@@ -23,7 +23,7 @@ _VALUE = rf"(?:(?P<one>{_QUOTED}|{_WORDS})|\[(?P<many>(?: *+(?:{_ITEM}) *+(?:,|(
 _LINE = rf"(?:(?P<key>[\w-]++):(?: ++|$))?{_VALUE}"
 
 
-class Settings:
+class YamlValues:
     """Raises Unreadable if a wanted key cannot be parsed. What is wrong elsewhere is listed in `faults`."""
 
     def __init__(self, source: Source, start: int, end: int, wanted: Collection[str]) -> None:
@@ -50,7 +50,7 @@ class Settings:
             elif key in wanted:
                 self._values[key] = [value for line in plain for value in _values_in(line)]
         if doubtful:
-            self._parse(start, end, [each for each in doubtful if each[0].text in wanted])
+            self._parse(start, end, wanted, doubtful)
 
     def values(self, key: str) -> list[str]:
         """A list's items, or one value alone. Empty if the key is absent or null."""
@@ -64,24 +64,34 @@ class Settings:
         is_list = len(margins) == 1 and re.fullmatch(" *- +", margins.pop())
         return bool(is_list and not _values_in(lines[0]) and not any(line["key"] for line in lines[1:]))
 
-    def _parse(self, start: int, end: int, wanted: list[tuple[Label, list[Field]]]) -> None:
+    def _parse(self, start: int, end: int, wanted: Collection[str], doubtful: list[tuple[Label, list[Field]]]) -> None:
         if end - start > _MAX_YAML:
             raise self._refusal(start, f"it has over {_MAX_YAML:,} characters", "Shorten it.")
         whole, fault = self._load(start, end)
-        if fault:
-            offset, cause = fault
-            above = [each for each in self.keys.values() if each.start <= offset]
-            key = max(above, key=lambda each: each.start).text if above else ""
-            self.faults.append((Label(self._source, offset, key), cause))
-        for label, entry in wanted:
-            document, own_fault = self._load(label.start - entry[0].depth, entry[-1].end) if fault else (whole, None)
-            if own_fault:
-                raise self._refusal(own_fault[0], f"in `{label.text}`, {own_fault[1]}", _FIX)
-            value = document.get(label.text, []) if isinstance(document, dict) else document
-            items = value if isinstance(value, list) else [value]
-            self._values[label.text] = [each for each in items if isinstance(each, str)]
-            if not isinstance(document, dict) or len(self._values[label.text]) < len(items):
-                self.faults.append((label, f"`{label.text}` holds something other than plain values"))
+        if fault is None:
+            self._take(whole, wanted, start)
+            return
+        offset, cause = fault
+        above = [each for each in self.keys.values() if each.start <= offset]
+        key = max(above, key=lambda each: each.start).text if above else ""
+        self.faults.append((Label(self._source, offset, key), cause))
+        for label, entry in doubtful:  # a fault under one key need not hide the others
+            if label.text in wanted:
+                document, fault = self._load(label.start - entry[0].depth, entry[-1].end)
+                if fault:
+                    raise self._refusal(fault[0], f"in `{label.text}`, {fault[1]}", _FIX)
+                self._take(document, wanted, label.start)
+
+    def _take(self, document: Any, wanted: Collection[str], start: int) -> None:
+        if not isinstance(document, dict):
+            self.faults.append((Label(self._source, start, ""), "this is not of the form `key: value`"))
+            return
+        for key in filter(document.__contains__, wanted):
+            label = self.keys.setdefault(key, Label(self._source, start, key))
+            items = document[key] if isinstance(document[key], list) else [document[key]]
+            self._values[key] = [each for each in items if isinstance(each, str)]
+            if len(self._values[key]) < len(items):
+                self.faults.append((label, f"`{key}` holds something other than plain values"))
 
     def _load(self, start: int, end: int) -> tuple[Any, tuple[int, str] | None]:
         """The document, or else the offset and the cause of its fault."""
