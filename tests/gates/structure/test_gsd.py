@@ -1,0 +1,86 @@
+"""GSD phases."""
+
+import pytest
+
+GATE = "check-plan-structure"
+PHASE = ".planning/phases/04-ferry"
+SECOND = f"{PHASE}/04-02-PLAN.md"
+FILES = "[./src/pier.py, app/[id]/page.tsx, Makefile, src/boats/, src/decks, 'src/*.md', .planning/STATE.md]"
+
+
+@pytest.fixture
+def phase(project):
+    return project.stage(
+        {
+            ".planning/phases/03-pier/03-01-PLAN.md": "---\nwave: 5\n---\n",
+            f"{PHASE}/04-01-PLAN.md": f"---\nwave: 1\nfiles_modified: {FILES}\n---\n",
+            f"{PHASE}/04-03-SUMMARY.md": "Done.\n",
+            f"{PHASE}/04-04-PLAN.md": "No front matter.\n",
+        }
+    )
+
+
+def check(phase, front):
+    return phase.stage({SECOND: f"---\n{front}\n---\n\n## Task 1: A\n\n## Task 1: Quoted\n"}).findings(GATE, SECOND)
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        " [04-01]",
+        " ['4-1', \"03-01\"]  # the pier first",
+        " 01",
+        "  # first\n- 04-01-PLAN.md",
+        "\n  - 03-01\n  # and\n  - '01' # too",
+        " [\n  03-01,\n  01,\n  ]",
+    ],
+)
+@pytest.mark.parametrize(("wave", "expected"), [("1", [("wave_order", 3)]), ('"3"', []), ("", [])])
+def test_a_dependency_needs_an_earlier_wave(phase, written, wave, expected):
+    assert [(each["kind"], each["line"]) for each in check(phase, f"wave: {wave}\ndepends_on:{written}")] == expected
+
+
+@pytest.mark.parametrize(
+    ("front", "expected"),
+    [
+        ("depends_on: [02]", [("wave_order", "02")]),
+        ("depends_on: [03-01, 04-03, 04-04, 09-01, 03-pier]", []),
+        ("depends_on: [03-02, 05]", [("task_dependency_unknown", "03-02"), ("task_dependency_unknown", "05")]),
+        ("files_modified: [src/other.py]", []),
+        (
+            f"files_modified: {FILES}",
+            [("wave_same_file", each) for each in ("Makefile", "app/[id]/page.tsx", "src/pier.py")],
+        ),
+        ("goal: >\n  Sell: tickets\nnotes:\n  - {a: b}", []),
+        ("goal: Sell: tickets\ndepends_on: [\n  01]", [("front_matter_invalid", "goal"), ("wave_order", "01")]),
+        ("depends_on:\n  - plan: 04-01", [("front_matter_invalid", "depends_on")]),
+    ],
+)
+def test_a_plan_of_the_first_wave(phase, front, expected):
+    assert [(each["kind"], each["token"]) for each in check(phase, f"wave: 1\n{front}")] == expected
+
+
+def test_a_wave_is_a_whole_number(phase):
+    assert [each["kind"] for each in check(phase, "wave: last")] == ["front_matter_invalid"]
+
+
+@pytest.mark.parametrize(
+    ("front", "cause"),
+    [
+        ("depends_on: [04-01", "expected ',' or ']'"),
+        ('depends_on:\n  - "04-01', "quoted scalar"),
+        ("depends_on:\n\t- 04-01", "cannot start any token"),
+        ("wave: 2", "`wave` is given twice"),
+        ("depends_on: " + "[" * 600, "nested too deep"),
+    ],
+    ids=["bracket", "quote", "tab", "twice", "deep"],
+)
+def test_front_matter_that_cannot_be_parsed_says_why(phase, front, cause):
+    [finding] = check(phase, f"wave: 1\n{front}")
+    assert (finding["kind"], finding["line"] > 2) == ("unreadable", True)
+    assert cause in finding["message"]
+
+
+def test_front_matter_that_is_never_closed(phase):
+    [finding] = phase.stage({SECOND: "---\nwave: 1\n\n# Plan\n"}).findings(GATE, SECOND)
+    assert "no closing `---`" in finding["message"]
