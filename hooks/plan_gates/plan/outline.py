@@ -32,6 +32,7 @@ class Outline:
         self.source = source
         ragged = list(_ragged_fences(source.text)) if " ```" in source.text or " ~~~" in source.text else []
         self.document = (Source(source.name, _blanked(source.text, ragged)) if ragged else source).parsed(Markdown)
+        self.text = self.document.source.text.replace("\xa0", " ")  # pasted text has no-break spaces
 
     def label(self, match: re.Match[str], group: int | str = 0) -> Label:
         start, end = match.span(group)
@@ -39,7 +40,7 @@ class Outline:
 
     def match(self, pattern: str, block: Block, start: int | None = None) -> re.Match[str] | None:
         """At the start of the block's text, unless another start is given."""
-        return re.compile(pattern).match(self.source.text, block.start if start is None else start, block.end)
+        return re.compile(pattern).match(self.text, block.start if start is None else start, block.end)
 
     @cached_property
     def tasks(self) -> list[Task]:
@@ -49,7 +50,7 @@ class Outline:
     def without_code(self) -> str:
         """Less the code blocks and the front matter."""
         code = [block.fence or (block.start, block.end) for block in self.document.blocks if block.kind == "code"]
-        return _blanked(self.document.source.text, [self.document.front_matter or (0, 0), *code])
+        return _blanked(self.text, [self.document.front_matter or (0, 0), *code])
 
     @cached_property
     def prose(self) -> str:

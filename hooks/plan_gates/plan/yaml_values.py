@@ -6,14 +6,15 @@ Nearly all of it is written so plainly that its lines are enough. Only the rest 
 import re
 import warnings
 from collections.abc import Collection
+from itertools import accumulate
 from typing import Any
 
 from plan_gates.core.errors import Unreadable
 from plan_gates.documents.front_matter import Field, fields_of
-from plan_gates.documents.source import Source
+from plan_gates.documents.source import MAX_DEPTH, Source
 from plan_gates.plan.outline import Label
 
-_MAX_YAML = 50_000  # characters; the library needs about a second for these
+_MAX_YAML = 50_000  # characters; the library is slow, and plans are untrusted
 _FIX = "Correct the YAML. A value with a colon, a quote or a bracket in it needs quotes around it."
 _QUOTED = r"\"[^\"\\]*+\"|'[^']*+'"
 _WORDS = r"[\w./(][^:#\t]*+"
@@ -99,6 +100,10 @@ class YamlValues:
         from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
         text = self._source.text[start:end].rstrip()
+        steps = (1 if bracket in "[{" else -1 for bracket in re.findall(r"[\[\]{}]", text))
+        # The library's work on each character grows with the brackets that are open.
+        if max(accumulate(steps, lambda depth, step: max(depth + step, 0), initial=0)) > MAX_DEPTH:
+            return None, (start, "it is nested too deep")
         try:
             with warnings.catch_warnings(action="ignore"):
                 return YAML(typ="base", pure=True).load(text), None
@@ -108,7 +113,7 @@ class YamlValues:
             return None, (start + min(mark.index, len(text)), cause)
         except RecursionError:
             return None, (start, "it is nested too deep")
-        except (YAMLError, ValueError, TypeError) as error:
+        except (YAMLError, ValueError, TypeError, OverflowError) as error:
             return None, (start, str(error).partition("\n")[0])
 
     def _refusal(self, offset: int, cause: str, fix: str) -> Unreadable:

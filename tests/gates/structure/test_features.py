@@ -81,6 +81,7 @@ def test_template_text(project, text, left):
     [
         ("## User Story 1\n## US2: Board\n", []),
         ("## ユーザーストーリー 1\n## History 2\n", ["US2"]),
+        ("## Story 1\n## Story\xa02\n", []),
         ("## Stories\n", []),
     ],
 )

@@ -72,8 +72,9 @@ def test_a_wave_is_a_whole_number(phase):
         ("depends_on:\n\t- 04-01", "cannot start any token"),
         ("wave: 2", "`wave` is given twice"),
         ("depends_on: " + "[" * 600, "nested too deep"),
+        ('depends_on: "\\UFFFFFFFF"', "in `depends_on`"),
     ],
-    ids=["bracket", "quote", "tab", "twice", "deep"],
+    ids=["bracket", "quote", "tab", "twice", "deep", "escape"],
 )
 def test_front_matter_that_cannot_be_parsed_says_why(phase, front, cause):
     [finding] = check(phase, f"wave: 1\n{front}")

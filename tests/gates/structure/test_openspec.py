@@ -37,6 +37,8 @@ def found(project, *names):
         (ADDED + requirement("Board", "Gate"), []),
         ("## added  requirements\n### REQUIREMENT: Board ##\nYes.\n#### At the gate\n```\nscan\n```\n", []),
         (ADDED + requirement("Board", "Gate", text="Above a rule\n---\n"), []),
+        ((ADDED + requirement("Board", "Gate")).replace(" ", "\xa0"), []),
+        (MODIFIED + SELL.replace("a ticket", "a\xa0ticket"), [("delta_target_missing", 2)]),
         (ADDED + requirement("Board"), [("requirement_no_scenario", 2)]),
         (ADDED + requirement("Board") + "#### Scenario: Gate\n\n", [("requirement_no_scenario", 2)]),
         (ADDED + requirement("Board") + "~~~\n#### Scenario: Gate\nYes.\n~~~\n", [("requirement_no_scenario", 2)]),

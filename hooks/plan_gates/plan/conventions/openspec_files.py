@@ -15,7 +15,7 @@ PURPOSE, REQUIREMENTS = "purpose", "requirements"
 
 # OpenSpec knows only the headings that start a line with `#`, and it reads them inside comments too.
 _HEADING = r"(?m)^(#{1,6})(?:[ \t]++|(?=(?i:requirement:)))(.*)"
-_NAME = r"(`?)###[ \t]*+requirement:[ \t]*+(?P<name>.+)"
+_NAME = r"(?P<quote>`?)###[ \t]*+requirement:[ \t]*+(?P<name>.+)"
 _REMOVAL = rf"(?im)^[ \t]*+{BULLET}{_NAME}"
 _RENAME = rf"(?im)^[ \t]*+(?:[-*+][ \t]*+)?(?P<side>FROM|TO):[ \t]*+{_NAME}"
 
@@ -59,7 +59,7 @@ class Spec:
         self.source = source
         self._text = source.parsed(Outline).without_code
         headings = [
-            _Heading(len(found[1]), Label(source, found.start(2), _title(found[2])), *found.span())
+            _Heading(len(found[1]), Label(source, found.start(2), _title(self._written(found, 2))), *found.span())
             for found in re.finditer(_HEADING, self._text)
         ]
         tops = [each for each in headings if each.level == 2]
@@ -116,10 +116,13 @@ class Spec:
             if section.key == key:
                 yield from re.compile(pattern).finditer(self._text, section.start, section.end)
 
+    def _written(self, found: re.Match[str], group: int | str) -> str:
+        """Names are compared exactly, down to the kind of space."""
+        return self.source.text[found.start(group) : found.end(group)]
+
     def _name_in(self, line: re.Match[str]) -> Label:
-        name = line["name"].rstrip()
-        is_quoted = line.groups()[-2]
-        return Label(self.source, line.start("name"), _title(name.removesuffix("`") if is_quoted else name))
+        name = self._written(line, "name").rstrip()
+        return Label(self.source, line.start("name"), _title(name.removesuffix("`") if line["quote"] else name))
 
     def _requirements(self, headings: list[_Heading]) -> Iterator[Requirement]:
         subheadings: dict[_Heading, list[_Heading]] = {}

@@ -51,7 +51,7 @@ def definitions(spec: Outline) -> Iterator[tuple[str, Label]]:
 
 
 def story_numbers(spec: Outline) -> set[int]:
-    titles = map(spec.document.text_of, spec.document.headings)
+    titles = (spec.text[heading.start : heading.end] for heading in spec.document.headings)
     return {int(number) for title in titles for number in re.findall(_STORY_HEADING, title)}
 
 
