@@ -16,8 +16,8 @@ from plan_gates.plan.outline import Label
 
 _MAX_YAML = 50_000  # characters; the library is slow, and plans are untrusted
 _FIX = "Correct the YAML. A value with a colon, a quote or a bracket in it needs quotes around it."
-_QUOTED = r"\"[^\"\\]*+\"|'[^']*+'"
-_WORDS = r"[\w./(][^:#\t]*+"
+_QUOTED = r"\"(?:[^\"\\]|\\[\\\"nt])*+\"|'[^']*+'"
+_WORDS = r"[\w./(](?:[^:#\t]|:(?=\S)|(?<=\S)#)*+"
 # Strictly, [src/[id]/page.tsx] is not YAML. It has one meaning, and tools that write plans accept it.
 _ITEM = rf"{_QUOTED}|[\w./(](?:/\[[\w.]++\]|[^:#\t,\[\]{{}}])*+"
 _VALUE = rf"(?:(?P<one>{_QUOTED}|{_WORDS})|\[(?P<many>(?: *+(?:{_ITEM}) *+(?:,|(?=\])))*+) *+\])? *+(?:(?<= )#.*)?"
@@ -58,7 +58,9 @@ class YamlValues:
         return [value for value in self._values.get(key, ()) if value not in ("", "~", "null")]
 
     def _is_flat(self, entry: list[Field], lines: list[re.Match[str]]) -> bool:
-        """Whether it is one line, or a key above a list of single values."""
+        """Whether it is one line, or a key above a list of single values, with no escape to undo."""
+        if any("\\" in line[0] for line in lines):
+            return False
         margins = {self._source.text[each.start - each.depth : each.start] for each in entry[1:]}
         if not margins:
             return True

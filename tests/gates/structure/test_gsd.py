@@ -51,6 +51,8 @@ def test_a_dependency_needs_an_earlier_wave(phase, written, wave, expected):
             f"files_modified: {FILES}",
             [("wave_same_file", each) for each in ("Makefile", "app/[id]/page.tsx", "src/pier.py")],
         ),
+        ('pattern: "a\\\\.b"\nlink: http://localhost/#top', []),
+        ('pattern: "a\\.b"', [("front_matter_invalid", "pattern")]),
         ("goal: >\n  Sell: tickets\nnotes:\n  - {a: b}", []),
         ("goal: Sell: tickets\ndepends_on: [\n  01]", [("front_matter_invalid", "goal"), ("wave_order", "01")]),
         ("depends_on:\n  - plan: 04-01", [("front_matter_invalid", "depends_on")]),

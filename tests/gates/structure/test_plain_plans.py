@@ -17,6 +17,7 @@ from support import PLAN
         ("## Task 1: A\n````\n```\n## Task 1: B\n~~~~\n````\n## Task 1: C", [7]),
         ("## Task 1: A\n- Write:\n  ```md\n## Task 1: B\n  ```\n## Task 1: C", [6]),
         ("- [ ] 1.2 A\n- [x] **1.2** B\n\n## Next\n- [ ] 1.2 C", [2]),
+        ("- [ ] 1.2 Sell\n- [ ] 1.2 売る\n- [ ] 1.3 買う\n- [ ] 1.3 返す\n- [ ] 1.2 Café", [4, 5]),
         ("- [ ] 1. A\n- [ ] 1. B\n- [ ] 3 retries\n- [ ] 3 more\n- 1.2 C\n- 1.2 D", []),
         ("- [ ] 1.2 A\n- [ ] 1.2-1.4 B\n- [ ] 1.2.1 C\n- [ ] 1.2a D\n- [ ] 1.2.b E\n- [ ] 1.2% F", []),
     ],
