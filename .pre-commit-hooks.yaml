@@ -59,6 +59,18 @@
   minimum_pre_commit_version: '3.2.0'
   verbose: true
 
+- id: check-plan-claims
+  name: plans name real symbols and scripts
+  description: Warns of a function, script or quoted code that the repository lacks.
+  entry: check-plan-claims
+  language: python
+  files: ''
+  types: [text]
+  require_serial: true
+  stages: [pre-commit, pre-merge-commit, pre-push, manual]
+  minimum_pre_commit_version: '3.2.0'
+  verbose: true
+
 - id: check-plan-json
   name: Shield plan.json is sound
   description: Shield's gates 0a, 0f and 0g.
