@@ -9,11 +9,12 @@ from plan_gates.documents.shield.sidecar import NEWEST_VERSION, Sidecar
 from plan_gates.documents.shield.soundness import FAILS_0A, faults_of
 from plan_gates.documents.source import Source
 from plan_gates.gates.contract import Context, Job, Options, Outcome
+from plan_gates.gates.design_links import DESIGN_FILE_MISSING, absent_designs
 from plan_gates.gates.features import each_feature
 from plan_gates.gates.sidecar import designs, rules
 
 _RULES = {rule.kind: rule for rule in rules.RULES}
-RULES = rules.RULES
+RULES = (*rules.RULES, DESIGN_FILE_MISSING)
 
 
 def jobs(context: Context, names: Sequence[str]) -> Iterator[Job]:
@@ -30,6 +31,7 @@ def _gate_0a(feature: Feature, options: Options) -> Iterator[Outcome]:
         yield Outcome(source.name, [_invalid_json(source, error)])
         return
     findings = [*_newer_version(sidecar), *_orphans(sidecar), *designs.invalid_types(sidecar)]
+    findings += absent_designs(feature, sidecar, feature.has)
     for fault in faults_of(sidecar):
         offset = sidecar.node(fault.path).start if fault.offset is None else fault.offset
         message = fault.message or fault.identity
@@ -54,7 +56,7 @@ def _gates_0f_0g(feature: Feature) -> Iterator[Outcome]:
 
 def _invalid_json(source: Source, error: InvalidJson) -> Finding:
     line, column = source.position(error.offset)
-    fix = f"Mend the JSON at line {line}, column {column}."
+    fix = f"Fix the JSON at line {line}, column {column}."
     return source.finding(rules.INVALID_JSON, error.offset, "", f"Not valid JSON: {error}.", fix, identity=source.text)
 
 
