@@ -11,6 +11,7 @@ from plan_gates.documents.shield.feature import Feature
 from plan_gates.documents.shield.outline import template
 from plan_gates.documents.shield.sidecar import Sidecar
 from plan_gates.gates.trd import rules
+from plan_gates.gates.trd.difference import differing_lines
 from plan_gates.gates.trd.structure import Trd
 
 _BEGIN = r"<!--\s*BEGIN rendered:milestones\b[^<>]*-->"
@@ -32,7 +33,7 @@ def check_block(trd: Trd, feature: Feature) -> Iterator[Finding]:
         message = (
             f"The milestone block is rendered from {name}, which is {'not JSON' if feature.plan_json else 'absent'}."
         )
-        fix = f"{'Mend' if feature.plan_json else 'Add'} {name}, or remove the block."
+        fix = f"{'Fix' if feature.plan_json else 'Add'} {name}, or remove the block."
         yield trd.source.finding(rules.MISSING_SIDECAR, begin.start(), name, message, fix)
     elif sidecar := feature.sound_sidecar():
         yield from _drift(trd, sidecar, begin.end(), end.start())
@@ -49,16 +50,16 @@ def _drift(trd: Trd, sidecar: Sidecar, start: int, end: int) -> Iterator[Finding
     # Text that would end the block or the section early, or that UTF-8 cannot hold, must not be written.
     is_writable = not re.search(rf"(?m){_END}|^##\s|[\0\ud800-\udfff]", fresh)
     how = (
-        "If plan.json is right, --fix writes this block:"
+        "If plan.json is right, --fix makes this change to the block:"
         if is_writable
-        else "Take headings and markers out of the milestones:"
+        else "Take headings and markers out of the milestones. The block would change so:"
     )
     yield trd.source.finding(
         rules.MILESTONE_DRIFT,
         offset,
         _SLUG,
         f"From here on, the milestone block differs from plan.json{', in spacing only' * is_spacing}.",
-        f"{how}\n{milestones.block(listed)}",
+        "\n".join([how, *differing_lines(between.strip(), fresh)]),
         [Edit(start, end, f"\n\n{fresh}\n\n")] if is_writable else [],
         identity=f"{between.strip()}\0{fresh}",
     )
