@@ -1,0 +1,47 @@
+"""Looks for many fixed strings at once."""
+
+from collections.abc import Iterable
+
+_FEW = 32  # up to here, a search for each is quicker than splitting the text into words
+_HEAD = 3  # the letters by which a needle is looked up
+_SEPARATORS = bytes(
+    byte if chr(byte).isascii() and (chr(byte).isalnum() or byte in b"_-") else 32 for byte in range(256)
+)
+
+
+def words_in(data: bytes) -> set[bytes]:
+    """The runs of ASCII letters, digits, `_` and `-`."""
+    return set(data.translate(_SEPARATORS).split())
+
+
+class Needles:
+    """Each is in lower case, and made of the characters of a word."""
+
+    def __init__(self, needles: Iterable[bytes]) -> None:
+        self.left = set(needles)
+        self._lengths: dict[bytes, set[int]] = {}
+        for needle in self.left:
+            self._lengths.setdefault(needle[:_HEAD], set()).add(len(needle))
+        self._short = {needle for needle in self.left if len(needle) < _HEAD}
+        self._barren: set[bytes] = set()  # words that hold none
+
+    def found_in(self, data: bytes) -> set[bytes]:
+        """Those of `left` that the data holds, in any letter case."""
+        data = data.lower()
+        if len(self.left) <= _FEW:
+            return {needle for needle in self.left if needle in data}
+        found = {needle for needle in self._short & self.left if needle in data}
+        for word in words_in(data) - self._barren:
+            if inside := self._inside(word):
+                found |= inside
+            else:
+                self._barren.add(word)
+        return found
+
+    def _inside(self, word: bytes) -> set[bytes]:
+        pieces = (
+            word[start : start + length]
+            for start in range(len(word))
+            for length in self._lengths.get(word[start : start + _HEAD], ())
+        )
+        return self.left.intersection(pieces)

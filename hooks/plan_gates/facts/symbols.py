@@ -1,0 +1,120 @@
+"""Whether any file has a name, for all the names of a run in one pass."""
+
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import cached_property
+
+from plan_gates.core.config import BASELINE_FILE
+from plan_gates.core.locations import is_markdown
+from plan_gates.facts.contents import Contents
+from plan_gates.facts.needles import Needles, words_in
+
+_MAX_HOLDERS = 50  # more than a plan has siblings
+_SAMPLE_BYTES = 6 * 1024 * 1024  # of code, in which to look for a near miss
+_MAX_SEARCHES = 200  # each search for a near miss reads every word of that sample
+_LIKENESS = 70
+
+
+class Symbols:
+    """Tell it every name first. The first question then starts the search."""
+
+    def __init__(self, contents: Contents) -> None:
+        self._contents = contents
+        self._spellings: dict[bytes, set[str]] = {}
+        self._documents: set[str] = set()
+        self._likely: dict[str, None] = {}
+        self._sample: list[bytes] = []
+        self._sampled_bytes = 0
+        self._nearest: dict[str, str | None] = {}
+        self.is_complete = True  # false once a file could not be read
+
+    def want(self, names: Iterable[str], documents: Iterable[str], likely_files: Iterable[str]) -> None:
+        """`documents` are a plan and its siblings, whose own word for a name will not count."""
+        for name in names:
+            for spelling in _spellings_of(name):
+                self._spellings.setdefault(spelling, set()).add(name)
+        self._documents.update(documents)
+        self._likely.update(dict.fromkeys(likely_files))
+
+    def has(self, name: str, besides: Collection[str] | None = None) -> bool:
+        """Whether a file other than those has the name; by default, other than any plan's documents."""
+        besides = self._documents if besides is None else besides
+        return any(holder not in besides for holder in self._holders.get(name, ()))
+
+    @cached_property
+    def _holders(self) -> dict[str, set[str]]:
+        """For each name, enough of the files that have it to answer for every plan."""
+        holders: dict[str, set[str]] = {}
+        settled: set[str] = set()
+        needles = Needles(self._spellings)
+        for path, data in self._texts():
+            found = needles.found_in(data)
+            if found and self._contents.is_link(path):  # it may lead to the plan itself
+                continue
+            for name in {name for needle in found for name in self._spellings[needle]}:
+                holders.setdefault(name, set()).add(path)
+                if path not in self._documents or len(holders[name]) > _MAX_HOLDERS:
+                    settled.add(name)
+                    # `--dry-run` and `dry_run` share a spelling, which is needed until both are found.
+                    needles.left -= {each for each in _spellings_of(name) if self._spellings[each] <= settled}
+            if not needles.left:
+                break
+        return holders
+
+    def _texts(self) -> Iterator[tuple[str, bytes]]:
+        """Likeliest first, since the search ends with the last name. The commit before comes last."""
+        yield from self._read(self._contents.now, self._in_order())
+        yield from self._read(self._contents.before, self._contents.changed)
+
+    def _in_order(self) -> Iterator[str]:
+        yield from self._likely
+        folders = {path.rpartition("/")[0] for path in self._likely}
+        tops = {folder.partition("/")[0] for folder in folders}
+
+        def distance(path: str) -> tuple[bool, bool, bool]:
+            return is_markdown(path), path.rpartition("/")[0] not in folders, path.partition("/")[0] not in tops
+
+        yield from sorted((path for path in self._contents.snapshot.files if path not in self._likely), key=distance)
+
+    def _read(self, read: Callable[[str], bytes | None], paths: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+        for path in paths:
+            data = b"" if path == BASELINE_FILE else read(path)
+            if data is None:
+                self.is_complete = False
+            elif data:
+                if self._sampled_bytes + len(data) <= _SAMPLE_BYTES and not is_markdown(path):
+                    self._sample.append(data)
+                    self._sampled_bytes += len(data)
+                yield path, data
+
+    @cached_property
+    def _identifiers(self) -> dict[str, str]:
+        """By their lower case."""
+        words: set[bytes] = set()
+        for data in self._sample:
+            words |= words_in(data)
+        return {word.decode().lower(): word.decode() for word in sorted(words) if len(word) <= 80}
+
+    @cached_property
+    def _choices(self) -> dict[bool, list[str]]:
+        """The flags, and the other words that look like code. A word of a comment would be a poor guess."""
+        is_code = re.compile(r"(?=\w+$).*?(?:[^\W_]_[^\W_]|[a-z][A-Z])").match
+        return {
+            True: [word for word in self._identifiers if word.startswith("--")],
+            False: [word for word, written in self._identifiers.items() if is_code(written)],
+        }
+
+    def nearest(self, name: str) -> str | None:
+        if name not in self._nearest and len(self._nearest) < _MAX_SEARCHES:
+            from rapidfuzz import fuzz, process
+
+            choices = self._choices[name.startswith("--")]
+            best = process.extractOne(name.lower(), choices, scorer=fuzz.ratio, score_cutoff=_LIKENESS)
+            self._nearest[name] = self._identifiers[best[0]] if best else None
+        return self._nearest.get(name)
+
+
+def _spellings_of(name: str) -> set[bytes]:
+    """Many parsers make `--dry-run` from a field called `dry_run` or `dryRun`."""
+    bare = name.lower().removeprefix("--")
+    return {bare.replace("-", joint).encode() for joint in ("-", "_", "")}

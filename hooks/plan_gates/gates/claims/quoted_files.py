@@ -1,0 +1,62 @@
+"""The texts that one plan's quotations are compared with, all without white space."""
+
+from collections.abc import Callable
+from functools import cached_property, lru_cache, partial
+
+from plan_gates.core.locations import nfc
+from plan_gates.facts.contents import text_of
+from plan_gates.gates.claims.inquiry import Inquiry, places_of
+from plan_gates.plan.extract.quotes import Quote, places_named_above, squeezed
+from plan_gates.plan.plan import Plan
+
+_MAX_CANDIDATES = 32
+
+
+class QuotedFiles:
+    def __init__(self, plan: Plan, inquiry: Inquiry) -> None:
+        self._plan = plan
+        self._inquiry = inquiry
+        self._resolver = inquiry.context.facts.resolver_for(plan)
+        self.now = lru_cache(_MAX_CANDIDATES)(partial(_squeezed_file, inquiry.contents.now))
+        self._before = lru_cache(_MAX_CANDIDATES)(partial(_squeezed_file, inquiry.contents.before))
+        self._above = lru_cache(1)(lambda offset: squeezed(plan.source.text[:offset]))
+
+    def candidates(self, quote: Quote) -> list[str]:
+        """The files that the quote may come from, the last one named first."""
+        for claims in places_named_above(self._plan, quote):
+            places = (path for claim in reversed(claims) for path in places_of(claim, self._resolver))
+            if paths := list(filter(self._is_a_file, dict.fromkeys(places))):
+                return paths[:_MAX_CANDIDATES]
+        return []
+
+    def _is_a_file(self, path: str) -> bool:
+        facts = self._inquiry.context.facts
+        return path != nfc(self._plan.name) and (facts.snapshot.has_file(path) or path in facts.change.differences)
+
+    def hold(self, quote: Quote, paths: list[str]) -> bool:
+        """Whether one file has every line, in this commit or the one before."""
+        lines = list(map(squeezed, quote.old))
+        texts = (read(path) for read in (self.now, self._before) for path in paths)
+        return any(text and all(line in text for line in lines) for text in texts)
+
+    def first_unreadable(self, paths: list[str]) -> str | None:
+        if self._earlier_plan is None:
+            return "the plan's last version"
+        return next((path for path in paths if self.now(path) is None or self._before(path) is None), None)
+
+    @cached_property
+    def _earlier_plan(self) -> str | None:
+        text = self._inquiry.earlier_text(self._plan)
+        return None if text is None else squeezed(text)
+
+    def was_quoted_before(self, quote: Quote) -> bool:
+        """By now, the change that an old block describes may well have been made."""
+        return squeezed(self._plan.document.text_of(quote.block)) in (self._earlier_plan or "")
+
+    def is_written_earlier(self, line: str, quote: Quote) -> bool:
+        return squeezed(line) in self._above(quote.start)
+
+
+def _squeezed_file(read: Callable[[str], bytes | None], path: str) -> str | None:
+    text = text_of(read(path))
+    return None if text is None else squeezed(text)

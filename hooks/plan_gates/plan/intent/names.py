@@ -1,0 +1,102 @@
+"""Reads what a plan says of a name that is no path, with the readers that the paths have."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from itertools import islice
+
+from plan_gates.documents.markdown import Block
+from plan_gates.plan.claim import Claim, Origin, Shape
+from plan_gates.plan.cue import NEW, Action, Cue
+from plan_gates.plan.extract.symbols import SymbolClaim, symbol_claims
+from plan_gates.plan.intent.grammar import words_of
+from plan_gates.plan.mentions import Mentions, block_at, span_at
+from plan_gates.plan.plan import Plan
+from plan_gates.plan.wording import VERBS
+
+_MAX_MENTIONS = 100  # of one name; any more are a generated list
+_REACH = 60
+_MAKING = (
+    r"\b(?:add(?:s|ed|ing)?|creat(?:e|es|ed|ing)|implement(?:s|ed|ing)?|introduc(?:e|es|ed|ing)|defin(?:e|es|ing)"
+    r"|includ(?:e|es|ing)|new)\b"
+)
+_RENAMING = r"\brenam\w+\b.*(?:\b(?:to|as)\b|→|->)"
+_DEFINES_BEFORE = (
+    r"\b(?:def|func|fn|fun|class|function\*?|const|let|var|val|type|interface|struct|enum|trait|static|table|exists)"
+    r"\s+(?:\([^()]*\)\s*)?(?:mut\s+)?$|[\"']-{0,2}$"
+)
+# An assignment or a key; a method with a body; a field, or a column, and its type.
+_DEFINES_AFTER = r"\??\s*(?::(?!:)|=(?!=))|\(.*\)[^;()]*\{\s*$"
+_FIELD = r"\s+[\w*\[]"
+
+
+class Names:
+    """What one file says of its symbols and scripts."""
+
+    def __init__(self, plan: Plan) -> None:
+        self._plan = plan
+        self._text = plan.source.text
+        self._mentions = plan.source.parsed(Mentions)
+        self._claims: dict[int, SymbolClaim] = {claim.start: claim for claim in symbol_claims(plan.document)}
+
+    def makes(self, name: str) -> bool:
+        """Whether some mention brings the name into being."""
+        is_claimed = False
+        for start, block in self._places_of(name):
+            if block.kind == "code":
+                # "Update `f()`:" is normally followed by a definition of f, which proves nothing.
+                if not is_claimed and self._is_defined(name, start, block):
+                    return True
+            elif self._is_made(name, start, block):
+                return True
+            is_claimed = is_claimed or start in self._claims
+        return False
+
+    def may_edit(self, file_name: str) -> bool:
+        """Whether the plan does more with a file of that name than read it."""
+        for start, block in self._places_of(file_name):
+            if block.kind == "code" or not _only_reads(self._plan.cue_of(self._as_path(file_name, start, block))):
+                return True
+        return False
+
+    def _places_of(self, name: str) -> Iterator[tuple[int, Block]]:
+        for start in islice(self._mentions.of(name), _MAX_MENTIONS):
+            if block := block_at(self._plan.document, start):
+                yield start, block
+
+    def _is_defined(self, name: str, start: int, block: Block) -> bool:
+        end = start + len(name)
+        before = self._text[max(block.start, start - 100) : start].rpartition("\n")[2]
+        after = self._text[end : min(block.end, end + 200)].partition("\n")[0]
+        opens_line = not before.strip(" \t+-")
+        return bool(
+            re.search(_DEFINES_BEFORE, before.lower())
+            or re.match(_DEFINES_AFTER, after)
+            or (opens_line and (after in ("", ",") or re.match(_FIELD, after)))
+        )
+
+    def _is_made(self, name: str, start: int, block: Block) -> bool:
+        claim, as_path = self._claims.get(start), self._as_path(name, start, block)
+        before, after = self._plan.sentences.around(as_path)
+        if words_of(after[:20])[:2] == ["(", "new"]:
+            return True
+        if claim and claim.is_called_existing:  # "Add a retry to the existing `fetch_all`"
+            return False
+        if re.search(_MAKING, before[-_REACH:]) or re.search(_RENAMING, before[-2 * _REACH :]):
+            return True
+        return claim is None and self._plan.cue_of(as_path).action in NEW
+
+    def _as_path(self, name: str, start: int, block: Block) -> Claim:
+        """The mention as the readers take it. Cues are kept by offset, so a path that starts there stands in."""
+        paths = self._plan.claims
+        position = bisect_left(paths, start, key=lambda claim: claim.start)
+        if position < len(paths) and paths[position].start == start:
+            return paths[position]
+        span = span_at(block, start)
+        outer = span[1:] if span else (start, start + len(name))
+        return Claim(Shape(name, name, "", False, False), start, Origin.CODE if span else Origin.PROSE, block, outer)
+
+
+def _only_reads(cue: Cue) -> bool:
+    """ "See `package.json`" leaves it as it is."""
+    return cue.action is Action.USE and VERBS.get(cue.words.partition(" ")[0]) == "uses"
