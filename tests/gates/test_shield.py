@@ -6,12 +6,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from plan_gates.documents.workspace import Workspace
+from plan_gates.gates.contract import Context, Options
+from plan_gates.gates.design_links import removed_design_jobs
 from plan_gates.gates.lld.links import suggest
 from plan_gates.gates.trd.overlap import longest_shared
 from support import FEATURE
 
 JSON, TRD, LLD, PRD = (f"{FEATURE}/{name}" for name in ("plan.json", "trd.md", "lld-exporter.md", "prd.md"))
 CANONICAL = "docs/lld/exporter.md"
+DRIFT = (("-", "year"), ("+", "month"))
 ANCHOR = ', "anchor_url": "lld-exporter.md#data-model"'
 
 
@@ -113,6 +117,84 @@ def test_fix_adds_an_absent_member_in_its_neighbours_layout(shop):
 def test_drift_that_cannot_be_seen_is_named(shop):
     [finding] = shop.replace(TRD, "(no deps)*", "(no deps)*  ").findings("check-plan-trd")
     assert finding["message"].endswith("in spacing only.")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "shown"),
+    [
+        ("a month", "a year", [f"{sign} **Outcome:** Finance downloads a {span} of orders." for sign, span in DRIFT]),
+        ("**Exit criteria:**\n", "**Exit criteria:**\n- It is fast.\n", ["- - It is fast."]),
+        ("**Exit criteria:**\n", "**Exit criteria:**\n\n", ["- (a blank line)"]),
+    ],
+)
+def test_drift_shows_only_the_lines_that_differ(shop, old, new, shown):
+    before, marker, block = shop.read(TRD).partition("<!-- BEGIN")
+    [finding] = shop.write({TRD: before + marker + block.replace(old, new, 1)}).findings("check-plan-trd")
+    assert finding["fix"].split("\n")[1:] == shown
+
+
+def test_long_drift_is_cut_short(shop):
+    [finding] = shop.replace(TRD, "**Exit criteria:**\n", "Old.\n" * 1000).findings("check-plan-trd")
+    assert finding["fix"].split("\n")[1:] == [*["- Old."] * 40, "… and more; --diff shows it all."]
+
+
+def design_findings(project):
+    return [(each["kind"], each["token"], each["severity"]) for each in project.findings("check-plan-json", JSON)]
+
+
+@pytest.mark.parametrize("file", [TRD, LLD])
+def test_links_to_an_absent_design_warn_once_and_block_the_commit_that_deletes_it(shop, file):
+    plan = json.loads(shop.read(JSON))
+    plan["epics"][0]["stories"][0]["design_refs"] *= 9
+    assert design_findings(shop.commit({JSON: json.dumps(plan)})) == []
+    shop.git("rm", "-q", file)
+    name = file.rpartition("/")[2]
+    assert design_findings(shop) == [("design_file_missing", name, "medium")]
+    assert design_findings(shop.commit()) == [("design_file_missing", name, "warn")]
+    assert f"9 links in this plan lead to {file}" in shop.run("check-plan-json", JSON).out
+
+
+@pytest.mark.parametrize("url", ["null", '"https://example.com/trd.md#a"', '"./trd.md"', '"../../../../trd.md"'])
+def test_links_that_lead_to_no_absent_file(shop, url):
+    assert design_findings(shop.replace(JSON, '"trd.md#high-level-design"', url)) == []
+
+
+def removals(project, **options):
+    workspace = Workspace(str(project.root))
+    try:
+        outcomes = [each for job in removed_design_jobs(Context(workspace, Options(**options))) for each in job.run()]
+    finally:
+        workspace.close()
+    return [(each.file, each.token, each.severity.label) for outcome in outcomes for each in outcome.findings]
+
+
+@pytest.mark.parametrize(
+    ("command", "tokens"),
+    [
+        (["rm", TRD], ["trd.md"]),
+        (["rm", "--cached", TRD, LLD], ["trd.md", "lld-exporter.md"]),
+        (["mv", LLD, f"{FEATURE}/lld-writer.md"], ["lld-exporter.md"]),
+        (["rm", PRD], []),
+        (["rm", "-r", FEATURE], []),
+        (["mv", FEATURE, "docs/shield/export"], []),
+    ],
+)
+def test_a_commit_that_takes_a_linked_design_away(shop, command, tokens):
+    shop.git(*command)
+    assert removals(shop) == [(JSON, token, "medium") for token in tokens]
+
+
+def test_a_promoted_draft_lives_on_in_the_canonical_design(shop):
+    shop.write({CANONICAL: shop.read(LLD)}).stage().git("rm", "-q", LLD)
+    assert removals(shop) == design_findings(shop) == []
+    shop.commit().git("rm", "-q", CANONICAL)
+    assert removals(shop) == [(JSON, "lld-exporter.md", "medium")]
+
+
+def test_a_finished_feature_may_lose_its_design(shop):
+    shop.replace(JSON, '"ready"', '"done"').commit().git("rm", "-q", TRD)
+    assert removals(shop) == []
+    assert removals(shop, include_finished=True) == [(JSON, "trd.md", "medium")]
 
 
 def test_a_milestone_cannot_write_its_own_end_marker(shop):

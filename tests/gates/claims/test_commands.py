@@ -1,0 +1,101 @@
+import pytest
+
+from support import PLAN
+
+GATE = "check-plan-claims"
+
+
+@pytest.mark.parametrize(
+    ("text", "real"),
+    [
+        ("Run `npm run {}`.", "test:unit"),
+        ("Run `CI=1 npm run -s -w web {} -- --watch`.", "test:unit"),
+        ("Run `pnpm --filter web {}`.", "test:unit"),
+        ("Run `yarn run {}`.", "playwright"),
+        ("Run `bun run '{}'`.", "tsc"),
+        ("Run `make -j 4 V=1 build {}`.", "lint"),
+        ("Run `just {} staging`.", "serve"),
+        ("```sh\ncd src && make {}\n```", "build"),
+        ("```\njust {}\n```", "s"),
+        ("```console\n$ make {}\nmake noise\n```", "build"),
+        ("Run `make {0}`, and later `make {0}` again.", "build"),
+        ("See `package.json`, and run `npm run {}`.", "test:unit"),
+        ("Modify the `Makefile`.\n\nRun `npm run {}`.", "test:unit"),
+        ("## One\n\nRun `cd /srv/other`.\n\n## Two\n\nRun `make {}`.", "build"),
+    ],
+)
+def test_a_command_must_be_defined(check, text, real):
+    assert check(text.format("ship")) == ["ship"]
+    assert check(text.format(real)) == []
+
+
+@pytest.mark.parametrize("command", ["make CC", "just port", "just publish", "npm run playwright"])
+def test_what_a_manifest_has_without_defining_it(check, command):
+    assert check(f"Run `{command}`.") == [command.split()[-1]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Run `npm ci`, `pnpm install`, `yarn add left-pad`, `bun test`, `bun run seed.ts`, `make` and `just --list`.",
+        "Run `npm run <script>`, `make $TARGET`, `make test-foo` and `make out/app.o`.",
+        "Run `npm run deploy --if-present` and `make -f other.mk deploy`.",
+        "Then `make sure` that we just deploy.",
+        "```\nmake buttons blue\n```",
+        "```python\nmake deploy\n```",
+        "```sh\n# make deploy\necho make deploy\n```",
+        "Add a `deploy` target.\n\nRun `make deploy`.",
+        "Modify the Makefile.\n\nRun `make deploy`.",
+        "```sh\ncd ../other\nmake deploy\n```",
+        "Run `cd ~/other`.\n\nRun `make deploy`.",
+        "Run `make -C /srv/other deploy` and `cd clone && make deploy`.",
+        "Run a target, e.g. `make deploy`.",
+    ],
+)
+def test_what_is_no_claim_or_is_excused(check, text):
+    assert check(text) == []
+
+
+@pytest.mark.parametrize(
+    ("files", "runner", "expected"),
+    [
+        ({"web/package.json": '\ufeff{"scripts": {"deploy": ""}}'}, "npm run", []),
+        ({"web/package.json": '{"scripts": ["deploy"]}'}, "npm run", ["deploy"]),
+        ({"web/GNUmakefile": "a \\\r\n  deploy:: b\r\n"}, "make", []),
+        ({"Makefile": "include mk/a.mk\n", "mk/a.mk": "deploy:\n"}, "make", []),
+        ({"Makefile": "include mk/a.mk\n", "mk/a.mk": "include mk/a.mk\n$(OUT)/a:\n"}, "make", ["deploy"]),
+        ({"Makefile": "-include $(LOCAL)\n"}, "make", []),
+        ({"Makefile": "de%:\n"}, "make", []),
+        ({"Makefile": "$(STEPS):\n"}, "make", []),
+        ({"Makefile": "SRC = $(OBJ:%.o=%.c)\n# deploy: later\n"}, "make", ["deploy"]),
+        ({"justfile": "import 'a.just'\n", "a.just": "deploy env: build\n"}, "just", []),
+        ({"justfile": "mod deploy\n"}, "just", []),
+        ({"docs/plans/work-design.md": "We need a deploy target."}, "make", []),
+        ({"docs/plans/work-design.md": "Run `make deploy`."}, "make", ["deploy"]),
+    ],
+)
+def test_manifests_and_siblings(code, check, files, runner, expected):
+    code.commit(files)
+    assert check(f"Run `{runner} deploy`.") == expected
+
+
+def test_the_nearest_is_named(code):
+    [finding] = code.stage({PLAN: "Run `make biuld`."}).findings(GATE)
+    assert (finding["column"], finding["fix"].startswith("Did you mean `build`?")) == (11, True)
+
+
+def test_a_repository_with_no_such_manifest(code, check):
+    code.git("rm", "-q", "justfile")
+    code.commit()
+    assert check("Run `just deploy` and `make deploy`.") == ["deploy"]
+
+
+def test_the_last_commit_counts_and_an_old_line_does_not(code, check):
+    code.commit({PLAN: "Run `make deploy`.\n"}).stage({"Makefile": "other:\n"})
+    assert check("Run `make deploy`.\nRun `make build ship`.\n") == ["ship"]
+
+
+@pytest.mark.parametrize("content", [b'{"scripts": {', b"\xff{}"])
+def test_a_manifest_that_cannot_be_read_is_named(code, content):
+    result = code.stage({"web/package.json": content, PLAN: "Run `npm run deploy`."}).run(GATE)
+    assert (result.status, result.out, "as web/package.json could not be read" in result.err) == (0, "", True)
