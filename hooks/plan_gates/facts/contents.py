@@ -8,10 +8,12 @@ from plan_gates.core.errors import Unreadable
 from plan_gates.core.locations import is_outside, nfc
 from plan_gates.documents.source import decode_source
 from plan_gates.documents.workspace import Workspace
-from plan_gates.repo.git_program import NoGitProgram
+from plan_gates.repo.git_program import GitFailed
 from plan_gates.repo.snapshot import is_blob
 
 _FIRST_READ = 256 * 1024  # enough for most files, and to tell that a large one is not text
+# The snapshot hashes each file that it reads. Past this many, it is cheaper to ask git which ones differ.
+_FEW_READS = 200
 _LARGEST = 256 * 1024 * 1024
 
 
@@ -21,9 +23,13 @@ class Contents:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self.snapshot = workspace.snapshot
+        self._reads = 0
 
     def now(self, path: str) -> bytes | None:
-        data = self.snapshot.read(path, _FIRST_READ)
+        self._reads += 1
+        is_on_disk = self._reads > _FEW_READS and self._unstaged is not None and path not in self._unstaged
+        data = self._workspace.disk.read(path, _FIRST_READ) if is_on_disk and not self._workspace.view.to_ref else None
+        data = self.snapshot.read(path, _FIRST_READ) if data is None else data
         if data is None:
             return None if self._is_a_file(path) else b""
         if len(data) == _FIRST_READ and _is_text(data):
@@ -54,13 +60,20 @@ class Contents:
         return blob_id is not None and is_blob(data, blob_id)
 
     @cached_property
+    def _unstaged(self) -> set[str] | None:
+        """The files that are not on the disk as they are in the index; None if git cannot tell."""
+        if repository := self._workspace.repository:
+            with suppress(GitFailed):
+                modified = repository.git.fields("ls-files", "-z", "--modified")
+                return set(map(nfc, [*modified, *self._workspace.texts]))
+        return None
+
+    @cached_property
     def changed(self) -> list[str]:
         """The files that may have held something else before. A renamed one goes by its new path."""
         workspace = self._workspace
         paths = {*workspace.change.differences, *map(nfc, workspace.texts)}
-        if workspace.repository and workspace.view.working_tree:
-            with suppress(NoGitProgram):
-                paths.update(map(nfc, workspace.repository.git.fields("ls-files", "-z", "--modified")))
+        paths.update(self._unstaged or () if workspace.view.working_tree else ())
         return sorted(path for path in paths if not workspace.change.moves.get(path) and not self._is_submodule(path))
 
     def _is_submodule(self, path: str) -> bool:

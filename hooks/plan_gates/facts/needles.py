@@ -1,17 +1,28 @@
 """Looks for many fixed strings at once."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 _FEW = 32  # up to here, a search for each is quicker than splitting the text into words
+_BATCH_BYTES = 128 * 1024  # a long text is searched twice as fast as many short ones
 _HEAD = 3  # the letters by which a needle is looked up
 _SEPARATORS = bytes(
     byte if chr(byte).isascii() and (chr(byte).isalnum() or byte in b"_-") else 32 for byte in range(256)
 )
 
 
-def words_in(data: bytes) -> set[bytes]:
+def words_in(data: bytes) -> list[bytes]:
     """The runs of ASCII letters, digits, `_` and `-`."""
-    return set(data.translate(_SEPARATORS).split())
+    return data.translate(_SEPARATORS).split()
+
+
+def _batches(files: Iterable[tuple[str, bytes]]) -> Iterator[list[tuple[str, bytes]]]:
+    batch, size = [], 0
+    for file in files:
+        batch.append(file)
+        if (size := size + len(file[1])) >= _BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+    yield batch
 
 
 class Needles:
@@ -25,13 +36,19 @@ class Needles:
         self._short = {needle for needle in self.left if len(needle) < _HEAD}
         self._barren: set[bytes] = set()  # words that hold none
 
+    def finds_in(self, files: Iterable[tuple[str, bytes]]) -> Iterator[tuple[str, set[bytes]]]:
+        """Each file that holds some of `left`, with those."""
+        for batch in _batches(files):
+            if self.found_in(b"\n".join(data for _, data in batch)):
+                yield from ((path, found) for path, data in batch if (found := self.found_in(data)))
+
     def found_in(self, data: bytes) -> set[bytes]:
         """Those of `left` that the data holds, in any letter case."""
         data = data.lower()
         if len(self.left) <= _FEW:
             return {needle for needle in self.left if needle in data}
         found = {needle for needle in self._short & self.left if needle in data}
-        for word in words_in(data) - self._barren:
+        for word in set(words_in(data)) - self._barren:
             if inside := self._inside(word):
                 found |= inside
             else:

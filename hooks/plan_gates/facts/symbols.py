@@ -13,6 +13,8 @@ _MAX_HOLDERS = 50  # more than a plan has siblings
 _SAMPLE_BYTES = 6 * 1024 * 1024  # of code, in which to look for a near miss
 _MAX_SEARCHES = 200  # each search for a near miss reads every word of that sample
 _LIKENESS = 70
+_FLAG = r"(?m)^--.{1,80}$"
+_IDENTIFIER = r"(?ma)^(?=.{1,80}?(?:_|[a-z][A-Z])|[a-z][A-Z])\w{1,80}+$"  # a word of a comment would be a poor guess
 
 
 class Symbols:
@@ -25,6 +27,7 @@ class Symbols:
         self._likely: dict[str, None] = {}
         self._sample: list[bytes] = []
         self._sampled_bytes = 0
+        self._by_kind: dict[str, tuple[list[str], list[str]]] = {}
         self._nearest: dict[str, str | None] = {}
         self.is_complete = True  # false once a file could not be read
 
@@ -47,9 +50,8 @@ class Symbols:
         holders: dict[str, set[str]] = {}
         settled: set[str] = set()
         needles = Needles(self._spellings)
-        for path, data in self._texts():
-            found = needles.found_in(data)
-            if found and self._contents.is_link(path):  # it may lead to the plan itself
+        for path, found in self._finds(needles):
+            if self._contents.is_link(path):  # it may lead to the plan itself
                 continue
             for name in {name for needle in found for name in self._spellings[needle]}:
                 holders.setdefault(name, set()).add(path)
@@ -61,20 +63,21 @@ class Symbols:
                 break
         return holders
 
-    def _texts(self) -> Iterator[tuple[str, bytes]]:
+    def _finds(self, needles: Needles) -> Iterator[tuple[str, set[bytes]]]:
         """Likeliest first, since the search ends with the last name. The commit before comes last."""
-        yield from self._read(self._contents.now, self._in_order())
-        yield from self._read(self._contents.before, self._contents.changed)
+        contents = self._contents
+        yield from needles.finds_in(self._read(contents.now, self._likely))
+        yield from needles.finds_in(self._read(contents.now, self._the_rest()))
+        yield from needles.finds_in(self._read(contents.before, contents.changed))
 
-    def _in_order(self) -> Iterator[str]:
-        yield from self._likely
+    def _the_rest(self) -> list[str]:
         folders = {path.rpartition("/")[0] for path in self._likely}
         tops = {folder.partition("/")[0] for folder in folders}
 
         def distance(path: str) -> tuple[bool, bool, bool]:
             return is_markdown(path), path.rpartition("/")[0] not in folders, path.partition("/")[0] not in tops
 
-        yield from sorted((path for path in self._contents.snapshot.files if path not in self._likely), key=distance)
+        return sorted((path for path in self._contents.snapshot.files if path not in self._likely), key=distance)
 
     def _read(self, read: Callable[[str], bytes | None], paths: Iterable[str]) -> Iterator[tuple[str, bytes]]:
         for path in paths:
@@ -88,29 +91,27 @@ class Symbols:
                 yield path, data
 
     @cached_property
-    def _identifiers(self) -> dict[str, str]:
-        """By their lower case."""
-        words: set[bytes] = set()
+    def _words(self) -> str:
+        """Each word of the sample once, a line each."""
+        words: dict[bytes, None] = {}
         for data in self._sample:
-            words |= words_in(data)
-        return {word.decode().lower(): word.decode() for word in sorted(words) if len(word) <= 80}
+            words |= dict.fromkeys(words_in(data))
+        return b"\n".join(words).decode()
 
-    @cached_property
-    def _choices(self) -> dict[bool, list[str]]:
-        """The flags, and the other words that look like code. A word of a comment would be a poor guess."""
-        is_code = re.compile(r"(?=\w+$).*?(?:[^\W_]_[^\W_]|[a-z][A-Z])").match
-        return {
-            True: [word for word in self._identifiers if word.startswith("--")],
-            False: [word for word, written in self._identifiers.items() if is_code(written)],
-        }
+    def _choices(self, pattern: str) -> tuple[list[str], list[str]]:
+        """The words of one kind, and the same in lower case."""
+        if pattern not in self._by_kind:
+            words = re.findall(pattern, self._words)
+            self._by_kind[pattern] = words, list(map(str.lower, words))
+        return self._by_kind[pattern]
 
     def nearest(self, name: str) -> str | None:
         if name not in self._nearest and len(self._nearest) < _MAX_SEARCHES:
             from rapidfuzz import fuzz, process
 
-            choices = self._choices[name.startswith("--")]
+            words, choices = self._choices(_FLAG if name.startswith("--") else _IDENTIFIER)
             best = process.extractOne(name.lower(), choices, scorer=fuzz.ratio, score_cutoff=_LIKENESS)
-            self._nearest[name] = self._identifiers[best[0]] if best else None
+            self._nearest[name] = words[best[2]] if best else None
         return self._nearest.get(name)
 
 

@@ -40,6 +40,8 @@ def test_the_old_text_must_be_in_the_file(check, text):
         f"In `src/cart.py`, replace the limit:\n\n```python\n{WRONG}\n```\n",
         f"In `src/cart.py`:\n\n{pair(WRONG, 'Then run this to see it:')}",
         f"In `src/cart.py`, insert:\n\n{pair(WRONG, 'after:')}",
+        f"`src/cart.py` has something like:\n\n{pair(WRONG)}",
+        f"In `src/cart.py`:\n\n```md\nText.\n```\n```\nThen look at the limit.\n```\nwith:\n```\n{NEW}\n```",
         f"In `src/absent.py`, replace:\n\n{pair(WRONG)}",
         f"# Plan\n\n## Task 1\n\nModify `src/cart.py`.\n\n## Task 2\n\n{pair(WRONG)}",
         STEP.format(RIGHT).replace(NEW, WRONG) + f"\nNext:\n\n{pair(WRONG)}",

@@ -101,6 +101,12 @@ def test_only_tracked_text_counts(code):
     assert api.check(code.root, [PLAN], gates=[GATE], working_tree=True).findings == []
 
 
+def test_the_index_decides_in_a_large_repository_too(code):
+    code.commit({f"lib/part{number}.py": "pass" for number in range(300)})
+    code.stage({PLAN: f"{CLAIM}Reuse `tax_rate`.", "z/last.py": "tax_rate"}).write({"z/last.py": "net_price = 1"})
+    assert code.kinds(GATE, PLAN) == [("symbol_missing", "net_price")]
+
+
 def test_the_end_of_a_large_file_counts(code, check):
     code.stage({"src/big.py": "pass\n" * 100_000 + "net_price"})
     assert check(CLAIM) == []

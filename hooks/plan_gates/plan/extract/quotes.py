@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import NamedTuple
 
 from plan_gates.documents.markdown import Block, Markdown
@@ -19,6 +18,8 @@ _CAPTION = (
     r"(?i)(?://|#|--|/\*|<!--) *(?:(?:before|after|old|new|current|currently|existing|original)(?: code)? *(?:[:(—]|$)"
     r"|(?:around |at |~)?lines? ~?\d|(?:in |file: )?[\w./-]+\.\w+(?::[\d-]+)? *(?:$|\(|\*/|-->))"
 )
+# The author does not claim to quote exactly.
+_ROUGHLY = r"\b(?:(?<!looks )(?<!look )like|similar to|or similar|roughly|approximately)(?: this)?\W*$"
 _DIFF_HEADER = r"(?m)^--- +(?:a/)?(\S+).*\n\+\+\+ .*$"
 
 
@@ -39,24 +40,28 @@ def quotes_in(document: Markdown) -> Iterator[Quote]:
     """A lone fence is never one: it is nearly always the new code."""
     text = document.source.text
     fences = [(block, *block.fence) for block in document.blocks if block.fence]
-    for (block, start, end), following in pairwise([*fences, (None, 0, 0)]):
-        if block is None:
-            continue
+    for number, (block, start, end) in enumerate(fences):
         if block.language in ("diff", "patch"):
             yield from _in_diff(block, start, _content(document, start, end))
-        elif following[0] and following[1] - end < 80 and _replaces(document, block, text[end : following[1]]):
-            old, new = _content(document, start, end), _content(document, *following[1:])
-            yield Quote(block, start, _telling(old.split("\n")), _telling(new.split("\n")))
+        elif number + 1 < len(fences):
+            _, next_start, next_end = fences[number + 1]
+            # Where fences are nested by mistake, one opens as another closes, and what it holds is prose.
+            is_astray = number and not block.language and not text[fences[number - 1][2] : start].strip()
+            if next_start - end < 80 and not is_astray and _replaces(document, block, text[end:next_start]):
+                old, new = _content(document, start, end), _content(document, next_start, next_end)
+                yield Quote(block, start, _telling(old.split("\n")), _telling(new.split("\n")))
 
 
 def _replaces(document: Markdown, first: Block, between: str) -> bool:
     phrase = " ".join(re.findall(r"\w+", between.lower().replace("_", " ")))
     if phrase not in _JOINING:
         return False
+    lead = document.text_of(first.lead)[-100:].lower() if first.lead else ""
+    if re.search(_ROUGHLY, lead):
+        return False
     # In "Add this … after: …", the first block is the new one.
-    lead = document.text_of(first.lead)[-100:].lower() if first.lead and phrase in ("after", "to") else ""
     verbs = re.findall(r"\b(add|insert|append|put|paste|replace|change|update|before|from)\b", lead)
-    return not verbs or verbs[-1] in ("replace", "change", "update", "before", "from")
+    return phrase not in ("after", "to") or not verbs or verbs[-1] in ("replace", "change", "update", "before", "from")
 
 
 def _content(document: Markdown, start: int, end: int) -> str:
