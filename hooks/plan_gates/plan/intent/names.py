@@ -7,7 +7,7 @@ from itertools import islice
 
 from plan_gates.documents.markdown import Block
 from plan_gates.plan.claim import Claim, Origin, Shape
-from plan_gates.plan.cue import NEW, Action, Cue
+from plan_gates.plan.cue import Action, Cue
 from plan_gates.plan.extract.symbols import SymbolClaim, symbol_claims
 from plan_gates.plan.intent.grammar import words_of
 from plan_gates.plan.mentions import Mentions, block_at, span_at
@@ -21,6 +21,12 @@ _MAKING = (
     r"|includ(?:e|es|ing)|new)\b"
 )
 _RENAMING = r"\brenam\w+\b.*(?:\b(?:to|as)\b|→|->)"
+# Just before a name, these show that a making word further back is about something else.
+_DRAWN_ON = (
+    r"\b(?:to|in|into|inside|within|from|after|before|above|below|beside|alongside|like|following"
+    r"|update|modify|extend|refactor|reus(?:e|es|ing)|mirror(?:s|ing)?) (?:the )?$"
+)
+_ARROWS = ("→", "->", "=>", "⇒")
 _DEFINES_BEFORE = (
     r"\b(?:def|func|fn|fun|class|function\*?|const|let|var|val|type|interface|struct|enum|trait|static|table|exists)"
     r"\s+(?:\([^()]*\)\s*)?(?:mut\s+)?$|[\"']-{0,2}$"
@@ -71,7 +77,7 @@ class Names:
         opens_line = not before.strip(" \t+-")
         return bool(
             re.search(_DEFINES_BEFORE, before.lower())
-            or re.match(_DEFINES_AFTER, after)
+            or (re.match(_DEFINES_AFTER, after) and not before.endswith(("-> ", ": ")))  # unless it is a type there
             or (opens_line and (after in ("", ",") or re.match(_FIELD, after)))
         )
 
@@ -82,9 +88,12 @@ class Names:
             return True
         if claim and claim.is_called_existing:  # "Add a retry to the existing `fetch_all`"
             return False
-        if re.search(_MAKING, before[-_REACH:]) or re.search(_RENAMING, before[-2 * _REACH :]):
+        if re.search(_RENAMING, before[-2 * _REACH :]):
             return True
-        return claim is None and self._plan.cue_of(as_path).action in NEW
+        cue = self._plan.cue_of(as_path)
+        if cue.action is Action.USE and re.search(_DRAWN_ON, before[-_REACH:]):  # "Add a field to `Cart`"
+            return False
+        return bool(re.search(_MAKING, before[-_REACH:])) or (claim is None and _is_made_by(cue, before))
 
     def _as_path(self, name: str, start: int, block: Block) -> Claim:
         """The mention as the readers take it. Cues are kept by offset, so a path that starts there stands in."""
@@ -95,6 +104,12 @@ class Names:
         span = span_at(block, start)
         outer = span[1:] if span else (start, start + len(name))
         return Claim(Shape(name, name, "", False, False), start, Origin.CODE if span else Origin.PROSE, block, outer)
+
+
+def _is_made_by(cue: Cue, before: str) -> bool:
+    """ "Write a test in `x`" may make a file, and never makes a function. "Extract it into `x`" does."""
+    is_far_arrow = cue.words in _ARROWS and not before.rstrip().endswith(_ARROWS)
+    return cue.action is Action.CREATE or (cue.action is Action.WRITE and not cue.is_into and not is_far_arrow)
 
 
 def _only_reads(cue: Cue) -> bool:

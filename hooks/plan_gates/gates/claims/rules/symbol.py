@@ -8,6 +8,7 @@ from plan_gates.core.findings import Edit, Finding, Rule, Severity, plan_example
 from plan_gates.gates.claims.inquiry import Inquiry, places_of
 from plan_gates.gates.contract import Outcome
 from plan_gates.plan.claim import Origin
+from plan_gates.plan.cue import Action
 from plan_gates.plan.extract.symbols import SymbolClaim, symbol_claims
 from plan_gates.plan.intent.hedges import hedge_on
 from plan_gates.plan.plan import Plan
@@ -80,7 +81,7 @@ def _binding_claims(plan: Plan, inquiry: Inquiry) -> list[SymbolClaim]:
             if not path.shape.doubt
             and (path.origin is not Origin.PROSE or (path.shape.is_file and "/" in path.shape.path))
         )
-        return any(not places_of(path, resolver) for path in paths)
+        return any(not places_of(path, resolver) and plan.cue_of(path).action is not Action.CREATE for path in paths)
 
     own = Names(plan)
     names = {name for name in {claim.name for claim in claims} if not own.makes(name)}
