@@ -9,6 +9,11 @@ from plan_gates.core.locations import is_markdown
 from plan_gates.facts.contents import Contents
 from plan_gates.facts.needles import Needles, words_in
 
+# These are large, and so the files that a partial clone most often lacks. It need not have them.
+_NEVER_TEXT = (
+    *(".png", ".jpg", ".jpeg", ".gif", ".webp", ".ico", ".mp3", ".mp4", ".mov", ".webm", ".wav", ".pdf"),
+    *(".ttf", ".otf", ".woff", ".woff2", ".zip", ".gz", ".tgz", ".jar", ".wasm", ".exe", ".dll", ".so", ".dylib"),
+)
 _MAX_HOLDERS = 50  # more than a plan has siblings
 _SAMPLE_BYTES = 6 * 1024 * 1024  # of code, in which to look for a near miss
 _MAX_SEARCHES = 200  # each search for a near miss reads every word of that sample
@@ -81,7 +86,7 @@ class Symbols:
 
     def _read(self, read: Callable[[str], bytes | None], paths: Iterable[str]) -> Iterator[tuple[str, bytes]]:
         for path in paths:
-            data = b"" if path == BASELINE_FILE else read(path)
+            data = b"" if path == BASELINE_FILE or path.lower().endswith(_NEVER_TEXT) else read(path)
             if data is None:
                 self.is_complete = False
             elif data:

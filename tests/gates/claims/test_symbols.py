@@ -156,6 +156,14 @@ def test_a_partial_clone_says_what_it_could_not_check_and_fetches_nothing(code, 
     assert clone.git("count-objects", "-v") == objects
 
 
+def test_a_partial_clone_needs_no_pictures(code, tmp_path):
+    code.commit({PLAN: CLAIM, "art/logo.png": b"\0"}).git("config", "uploadpack.allowFilter", "true")
+    code.git("clone", "-q", "--filter=blob:none", "--sparse", code.root.as_uri(), tmp_path / "clone")
+    clone = Project(tmp_path / "clone", git=False)
+    clone.git("sparse-checkout", "add", "docs", "src")
+    assert clone.kinds(GATE, PLAN) == [("symbol_missing", "net_price")]
+
+
 def test_many_names_at_once(code, check):
     code.stage({"src/many.py": " ".join(f"my_step_{number}_done" for number in range(0, 100, 2))})
     found = check("\n\n".join(f"Update `step_{number}_d`." for number in range(100)))
