@@ -19,7 +19,8 @@ class QuotedFiles:
         self._resolver = inquiry.context.facts.resolver_for(plan)
         self.now = lru_cache(_MAX_CANDIDATES)(partial(_squeezed_file, inquiry.contents.now))
         self._before = lru_cache(_MAX_CANDIDATES)(partial(_squeezed_file, inquiry.contents.before))
-        self._above = lru_cache(1)(lambda offset: squeezed(plan.source.text[:offset]))
+        self._above = ""  # the plan, as far as `_reached`
+        self._reached = 0
 
     def candidates(self, quote: Quote) -> list[str]:
         """The files that the quote may come from, the last one named first."""
@@ -54,7 +55,10 @@ class QuotedFiles:
         return squeezed(self._plan.document.text_of(quote.block)) in (self._earlier_plan or "")
 
     def is_written_earlier(self, line: str, quote: Quote) -> bool:
-        return squeezed(line) in self._above(quote.start)
+        """Quotes must be asked about in their order."""
+        self._above += squeezed(self._plan.source.text[self._reached : quote.start])
+        self._reached = quote.start
+        return squeezed(line) in self._above
 
 
 def _squeezed_file(read: Callable[[str], bytes | None], path: str) -> str | None:
