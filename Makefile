@@ -21,7 +21,7 @@ lint: $(VENV)/.dev
 # Timed as users install it: from a wheel, in an environment of its own.
 bench: | $(BIN)/python
 	$(BIN)/python -m venv $(VENV)/bench
-	$(VENV)/bench/bin/pip install -q '.[bench]'
+	$(VENV)/bench/bin/pip install -q '.[bench,lsp]'
 	$(VENV)/bench/bin/python tests/bench/run.py $(ARGS)
 
 docs: $(VENV)/.dev
@@ -35,5 +35,5 @@ $(VENV)/.demo: | $(BIN)/python
 	@touch $@
 
 $(VENV)/.dev: pyproject.toml | $(BIN)/python
-	$(BIN)/pip install -q -e '.[review,test,lint]'
+	$(BIN)/pip install -q -e '.[review,lsp,test,lint]'
 	@touch $@

@@ -17,6 +17,8 @@ COMMANDS = {
     "explain": "tell what a kind of finding means",
     "schema": "print the JSON Schema of plan.json or of .plan-gates.yaml",
     "render": "print a Shield plan's milestone block",
+    "hook": "answer a coding agent's event: check the plan that it wrote",
+    "lsp": "serve findings to an editor, as a language server",
     "review": "have models grade a plan, and write a verdict, an improved plan and pages",
     "verdict": "compute a review's verdict from its grades",
     "apply": "replace a plan with a review's improved plan",
