@@ -1,10 +1,14 @@
 """plan-gates init"""
 
+import shutil
 from argparse import ArgumentParser
 
 from plan_gates.cli.boundary import PASSED, emit_lines
 from plan_gates.core.errors import UsageError
 from plan_gates.documents.source import Source
+from plan_gates.editor.agents.entries import setup_of
+from plan_gates.editor.agents.installing import install
+from plan_gates.editor.agents.protocols import AGENTS
 from plan_gates.engine.discovery import files_below
 from plan_gates.engine.hook_entry import Origin, entry_for, files_pattern, installed_from, own_hooks, with_entry
 from plan_gates.engine.registry import EVERY_PATTERN
@@ -12,14 +16,38 @@ from plan_gates.engine.settings import open_workspace
 from plan_gates.engine.survey import survey
 
 _CONFIG = ".pre-commit-config.yaml"
+_ABOUT = f"Add the hook to {_CONFIG} or, with --agent, to a coding agent's settings. It asks nothing."
 
 
 def run(argv: list[str]) -> int:
-    parser = ArgumentParser(prog="plan-gates init", description=f"Add the hook to {_CONFIG}. It asks nothing.")
+    parser = ArgumentParser(prog="plan-gates init", description=_ABOUT)
     parser.add_argument("--repo", metavar="URL", help="plan-gates' git URL (default: the one it was installed from)")
     parser.add_argument("--rev", help="its tag or commit (default: the one that is installed)")
+    parser.add_argument("--agent", choices=AGENTS, action="append", help="have this agent check the plans it writes")
     flags = parser.parse_args(argv)
-    origin = _origin(flags.repo, flags.rev)
+    if not flags.agent:
+        _add_to_pre_commit(_origin(flags.repo, flags.rev))
+    elif flags.repo or flags.rev:
+        raise UsageError(f"--repo and --rev are for {_CONFIG}. Run init once with them, and once with --agent.")
+    else:
+        _add_to_agents(flags.agent)
+    return PASSED
+
+
+def _add_to_agents(agents: list[str]) -> None:
+    workspace = open_workspace()
+    for agent in dict.fromkeys(agents):
+        setup = setup_of(agent)
+        file = workspace.shown(setup.file)
+        if install(workspace, agent):
+            emit_lines([f"Added `plan-gates hook {agent}` to {file}.", setup.next_step])
+        else:
+            emit_lines([f"{file} already runs `plan-gates hook {agent}`; nothing changed."])
+    if shutil.which("plan-gates") is None:
+        emit_lines(["plan-gates is not on PATH, so the agent cannot run it yet. Install it with pipx or `uv tool`."])
+
+
+def _add_to_pre_commit(origin: Origin | None) -> None:
     workspace = open_workspace()
     names = files_below(workspace, "")
     files = files_pattern(workspace, names)
@@ -44,7 +72,6 @@ def run(argv: list[str]) -> int:
             )
         lines += ["Next:", "  plan-gates baseline    # accept what the old plans hold", "  pre-commit install"]
     emit_lines(lines)
-    return PASSED
 
 
 def _origin(repo: str | None, rev: str | None) -> Origin | None:

@@ -1,0 +1,1 @@
+"""Checks plans where they are written: in a coding agent, and in an editor."""

@@ -1,0 +1,84 @@
+"""A file that is being written: which project it belongs to, whether it is a plan, and what the gates find in it."""
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from plan_gates.core.config import CONFIG_FILE
+from plan_gates.core.errors import Unreadable, UsageError
+from plan_gates.core.locations import is_outside
+from plan_gates.documents.workspace import Workspace
+from plan_gates.editor.paths import is_below
+from plan_gates.engine.discovery import is_in_place
+from plan_gates.engine.registry import FILE_GATES, SAFETY
+from plan_gates.repo.root import work_tree
+
+if TYPE_CHECKING:
+    from plan_gates.api import Report
+
+
+class Draft:
+    def __init__(self, folder: str, path: str) -> None:
+        """The file at an absolute path, to be judged against the project around the folder. Raises UsageError."""
+        if not os.path.isdir(folder):
+            raise UsageError(f"{folder} is not a folder on this machine. Open the project where plan-gates runs.")
+        self.path = path
+        self.workspace = Workspace(folder)
+        self.root = self.workspace.root
+        self.name = self.workspace.name_of(path)
+
+    def is_plan(self) -> bool:
+        """Raises UsageError or Unreadable if it depends on settings that are broken."""
+        if self._is_in_place(self.workspace):
+            return True
+        if not self._settings_may_add_plans():
+            return False
+        from plan_gates.engine.settings import open_workspace
+
+        return self._is_in_place(open_workspace(self.root))
+
+    def _is_in_place(self, workspace: Workspace) -> bool:
+        return any(is_in_place(workspace, gate, self.name) for gate in FILE_GATES)
+
+    def _settings_may_add_plans(self) -> bool:
+        """Loading YAML costs more than all else that a hook does for a file that is no plan."""
+        text = self.workspace.read(CONFIG_FILE).text if self.workspace.exists(CONFIG_FILE) else ""
+        return "plans" in text or "include" in text  # either, so that a slip in the other is still reported
+
+    def check(self, unsaved: Mapping[str, str]) -> "Report":
+        """`unsaved` has texts by their absolute paths. Findings name files from the root. Raises UsageError."""
+        from plan_gates import api
+
+        named = ((self.workspace.name_of(path), text) for path, text in unsaved.items())
+        texts = {name: text for name, text in named if name == self.name or not is_outside(name)}
+        # A plan outside the repository is never committed, so nothing leaks from it.
+        gates = [gate.name for gate in FILE_GATES if not (gate is SAFETY and is_outside(self.name))]
+        return api.check(self.root, [self.name], texts=texts, gates=gates, working_tree=True)
+
+
+def draft_at(path: str, open_folders: Sequence[str]) -> Draft:
+    """A file belongs to the repository that it lies in, or else to a folder that its author has open."""
+    tree = work_tree(os.path.dirname(path))
+    if tree and not _holds_personal_settings(tree):
+        return Draft(tree, path)
+    around = [folder for folder in open_folders if is_below(path, folder)]
+    folder = next(iter([*around, *open_folders]), tree)
+    if folder is None:
+        raise UsageError(f"{path} lies in no repository, and no project is open. Open the project's folder.")
+    return Draft(folder, path)
+
+
+def _holds_personal_settings(tree: str) -> bool:
+    """People keep their home folder, or an agent's folder in it, in git. The plans there are about other projects."""
+    home = os.path.normcase(os.path.expanduser("~"))
+    above, name = os.path.split(os.path.normcase(tree))
+    return os.path.normcase(tree) == home or (above == home and name.startswith("."))
+
+
+def why_unchecked(error: Exception) -> str:
+    """The cause and the next step, for a caller that must go on whatever happened."""
+    if isinstance(error, Unreadable):
+        return f"{error.file}:{error.line}:{error.column}: {error.cause}. {error.fix}"
+    if isinstance(error, UsageError | OSError):
+        return str(error)
+    return f"internal error: {error!r}. Run `plan-gates check` on the plan, with PLAN_GATES_DEBUG=1 to see where."
