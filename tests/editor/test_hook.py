@@ -195,8 +195,16 @@ def test_a_file_that_is_no_plan_loads_no_gate_and_no_library(shop):
     code = "import sys; from plan_gates.cli.main import main; main(['hook', 'claude']); print(*sys.modules)"
     shop.write({".plan-gates.yaml": "rules:\n  env-home: warn\n"})
     loaded = shop.spawn(sys.executable, "-c", code, stdin=json.dumps(written("claude", shop, "a.md"))).out.split()
-    assert "plan_gates.editor.drafts" in loaded
-    assert not {"plan_gates.api", "argparse", "subprocess", "ruamel.yaml", "pyromark", "pygls"} & set(loaded)
+    assert "plan_gates.editor.screening" in loaded
+    assert not {
+        "plan_gates.engine",
+        "plan_gates.editor.agents.feedback",
+        "argparse",
+        "subprocess",
+        "ruamel.yaml",
+        "pyromark",
+        "pygls",
+    } & set(loaded)
 
 
 def stop_event(project, home, *turns):

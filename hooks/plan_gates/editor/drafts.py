@@ -2,19 +2,16 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
 
-from plan_gates.core.config import CONFIG_FILE
+from plan_gates import api
 from plan_gates.core.errors import Unreadable, UsageError
 from plan_gates.core.locations import is_outside
 from plan_gates.documents.workspace import Workspace
 from plan_gates.editor.paths import is_below
 from plan_gates.engine.discovery import is_in_place
 from plan_gates.engine.registry import FILE_GATES, SAFETY
+from plan_gates.engine.settings import open_workspace
 from plan_gates.repo.root import work_tree
-
-if TYPE_CHECKING:
-    from plan_gates.api import Report
 
 
 class Draft:
@@ -28,27 +25,12 @@ class Draft:
         self.name = self.workspace.name_of(path)
 
     def is_plan(self) -> bool:
-        """Raises UsageError or Unreadable if it depends on settings that are broken."""
-        if self._is_in_place(self.workspace):
-            return True
-        if not self._settings_may_add_plans():
-            return False
-        from plan_gates.engine.settings import open_workspace
-
-        return self._is_in_place(open_workspace(self.root))
-
-    def _is_in_place(self, workspace: Workspace) -> bool:
+        """Raises UsageError or Unreadable if the settings are broken."""
+        workspace = open_workspace(self.root)
         return any(is_in_place(workspace, gate, self.name) for gate in FILE_GATES)
 
-    def _settings_may_add_plans(self) -> bool:
-        """Loading YAML costs more than all else that a hook does for a file that is no plan."""
-        text = self.workspace.read(CONFIG_FILE).text if self.workspace.exists(CONFIG_FILE) else ""
-        return "plans" in text or "include" in text  # either, so that a slip in the other is still reported
-
-    def check(self, unsaved: Mapping[str, str]) -> "Report":
+    def check(self, unsaved: Mapping[str, str]) -> api.Report:
         """`unsaved` has texts by their absolute paths. Findings name files from the root. Raises UsageError."""
-        from plan_gates import api
-
         named = ((self.workspace.name_of(path), text) for path, text in unsaved.items())
         texts = {name: text for name, text in named if name == self.name or not is_outside(name)}
         # A plan outside the repository is never committed, so nothing leaks from it.

@@ -10,7 +10,7 @@ from enum import Enum
 from typing import Any
 
 from plan_gates.core.errors import UsageError
-from plan_gates.editor.paths import native
+from plan_gates.editor.paths import is_below, native
 
 _AFTER = ("PostToolUse", "postToolUse", "AfterTool")
 _BEFORE = ("PreToolUse", "preToolUse", "BeforeTool")
@@ -98,6 +98,12 @@ class Event:
     def absolute(self, path: str) -> str:
         path = native(path)
         return path if os.path.isabs(path) else native(os.path.join(self.folder(), path))
+
+    def shown(self, path: str) -> str:
+        """From the agent's folder, if it lies below that."""
+        folders = self.folders()
+        is_near = folders and is_below(path, folders[0])
+        return os.path.relpath(path, folders[0]).replace(os.sep, "/") if is_near else path
 
     def written_files(self) -> list[str]:
         if path := self.argument("file_path", "filePath", "path"):

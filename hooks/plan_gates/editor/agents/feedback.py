@@ -2,12 +2,10 @@
 
 import json
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from plan_gates.api import Finding
 from plan_gates.core.text import counted, printable
-
-if TYPE_CHECKING:
-    from plan_gates.api import Finding
 
 # Claude Code takes 10,000 characters and Copilot 10 KB. Text is measured as JSON in ASCII, which is longer than both.
 _ROOM = 9_000
@@ -21,13 +19,14 @@ _WAY_ON = (
 
 class Remark(NamedTuple):
     file: str  # as the agent would name it
-    finding: "Finding"
+    finding: Finding
     blocks: bool
 
 
-def after_write(remarks: Sequence[Remark], failures: Sequence[str]) -> str:
+def after_write(remarks: Sequence[Remark], causes: Sequence[str]) -> str:
     opening = f"plan-gates checked what you wrote: {_counts(remarks)}. Fix the blocking ones, and weigh the others."
-    return _listed([*failures[:1], f"{opening} {_QUOTES}"], remarks)
+    failures = [not_checked(causes)] if causes else []
+    return _listed([*failures, f"{opening} {_QUOTES}"], remarks)
 
 
 def sent_back(remarks: Sequence[Remark]) -> str:
@@ -41,8 +40,9 @@ def let_through(remarks: Sequence[Remark]) -> str:
     return _listed([f"{opening} Read them before you approve it."], remarks)
 
 
-def not_checked(why: str) -> str:
-    return f"plan-gates: the plan was not checked: {_one_line(why)}"
+def not_checked(causes: Sequence[str]) -> str:
+    others = f" {counted(len(causes) - 1, 'other file')} could not be checked either." if causes[1:] else ""
+    return f"plan-gates: the plan was not checked: {_one_line(causes[0])}{others}"
 
 
 def _counts(remarks: Sequence[Remark]) -> str:

@@ -14,6 +14,7 @@ from plan_gates.editor.drafts import Draft, draft_at, why_unchecked
 from plan_gates.editor.lsp.page import Page, not_checked
 from plan_gates.editor.lsp.watching import Surroundings
 from plan_gates.editor.paths import native
+from plan_gates.editor.screening import may_be_plan
 
 # In seconds. The first is just long enough for edits that have queued up to be read, and checked as one.
 AT_ONCE, AFTER_A_PAUSE, _BETWEEN_LOOKS = 0.002, 0.3, 1.0
@@ -85,7 +86,8 @@ class Checker:
             draft = draft_at(path, self._folders())
             if uri not in self._surroundings:  # of any file, since settings may yet make it a plan
                 self._surroundings[uri] = Surroundings(draft)
-            diagnostics = self._diagnostics(document, draft) if draft.is_plan() else None
+            is_plan = may_be_plan(path, self._folders()) and draft.is_plan()
+            diagnostics = self._diagnostics(document, draft) if is_plan else None
         except Exception as error:
             diagnostics = [not_checked(why_unchecked(error))]
         if diagnostics is None:

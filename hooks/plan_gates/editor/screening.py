@@ -1,0 +1,48 @@
+"""Rules out most files before the engine is loaded, since a hook runs after every write. It never rules one in."""
+
+import json
+import os
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+
+from plan_gates.plan.conventions import LEAK_PATTERN
+from plan_gates.plan.conventions.shield import SHIELD_PATTERN
+
+# The registry's EVERY_PATTERN, which a test holds it to. Importing the registry loads the engine.
+USUAL_PLACES = f"{LEAK_PATTERN}|{SHIELD_PATTERN}"
+
+
+def may_be_plan(path: str, open_folders: Sequence[str]) -> bool:
+    """For an absolute path. Settings that cannot be read leave it open, so that the engine reports them."""
+    paths = {path, os.path.realpath(path)}
+    if any(re.search(USUAL_PLACES, each.replace(os.sep, "/")) for each in paths):
+        return True
+    starts = [*map(os.path.dirname, paths), *map(os.path.realpath, open_folders)]
+    try:
+        return any(_may_add(folder, path) for folder in {above for start in starts for above in _upwards(start)})
+    except (OSError, ValueError, AttributeError):
+        return True
+
+
+def _may_add(folder: str, path: str) -> bool:
+    settings = _content(os.path.join(folder, ".plan-gates.yaml"))
+    if b"plans" in settings or b"include" in settings:  # either, so that a slip in the other is still reported
+        return True
+    shield = _content(os.path.join(folder, ".shield.json"))
+    if moved := shield and json.loads(shield).get("output_dir"):
+        return posixpath.basename(posixpath.normpath(moved.replace("\\", "/"))).strip(".") in path
+    return False
+
+
+def _content(path: str) -> bytes:
+    if not os.path.isfile(path):
+        return b""
+    with open(path, "rb") as file:
+        return file.read()
+
+
+def _upwards(folder: str) -> Iterator[str]:
+    yield folder
+    if (parent := os.path.dirname(folder)) != folder:
+        yield from _upwards(parent)
