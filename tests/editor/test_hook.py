@@ -98,6 +98,7 @@ class TestAfterAWrite:
     [
         ({"tool_input": {"file_path": 7}}, "does not say which file"),
         ({"tool_input": None}, "lacks the tool's arguments"),
+        ({"hook_event_name": "AfterWrite"}, "does not answer the event `AfterWrite`"),
         ({"tool_name": None}, "names no tool"),
         ({"cwd": None}, "`cwd` or `workspace_roots`"),
         ({"cwd": "C:\\work\\shop"}, "no absolute path on this machine"),

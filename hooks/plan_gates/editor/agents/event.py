@@ -76,6 +76,8 @@ class Event:
             raise BadEvent("the event has no `hook_event_name`")
         if name in (*_BEFORE, *_AFTER) and tool is None:
             raise BadEvent("the event names no tool")
+        if name not in (*_BEFORE, *_AFTER) and tool in (*_WRITE_TOOLS, _PATCH_TOOL, *_PLAN_TOOLS):
+            raise BadEvent(f"the hook does not answer the event `{name}`")
         if name in _AFTER and tool in (*_WRITE_TOOLS, _PATCH_TOOL):
             response = self.fields.get("tool_response")
             return Moment.OTHER if isinstance(response, dict) and response.get("error") else Moment.WRITTEN
