@@ -3,10 +3,10 @@
 
 - id: plan-gates
   name: plan gates
-  description: The leak, path and Shield gates in one process.
+  description: Every gate but check-plan-moves, in one process.
   entry: plan-gates check
   language: python
-  files: '(^|/)(\.agents/plans/.+|[^/]*\.plan\.[mM][dD]|\.claude/plans?/.+|\.cursor/plans/.+|\.gemini/plans/.+|docs/(plans|superpowers/(plans|specs))/.+|datarim/plans/.+|specs/[^/]+/.+(\.[mM][dD]|\.(json|ya?ml|txt|log))|\.kiro/specs/.+|openspec/changes/.+|\.planning/.+|\.gsd/.+|(PLAN|ExecPlan[^/]*)\.[mM][dD]|(\.agent/plans|docs/exec-plans)/.+|conductor/tracks/.+|_bmad-output/implementation-artifacts/.+|thoughts/[^/]+/plans/.+|docs/shield/[^/]+/.+)$|(^|/)(docs/shield/[^/]+/(plan\.json|(trd|prd|lld-[^/]+)\.[mM][dD])|docs/lld/[^/]+\.[mM][dD]|\.shield\.json)$'
+  files: '(^|/)(\.agents/plans/.+|[^/]*\.plan\.[mM][dD]|\.claude/plans?/.+|\.cursor/plans/.+|\.gemini/plans/.+|docs/(plans|superpowers/(plans|specs))/.+|datarim/plans/.+|specs/[^/]+/.+(\.[mM][dD]|\.(json|ya?ml|txt|log))|\.kiro/specs/.+|openspec/changes/.+|\.planning/.+|\.gsd/.+|(PLAN|ExecPlan[^/]*)\.[mM][dD]|(\.agent/plans|docs/exec-plans)/.+|conductor/tracks/.+|_bmad-output/implementation-artifacts/.+|thoughts/[^/]+/plans/.+|docs/shield/[^/]+/.+)$|(^|/)(docs/shield/[^/]+/(plan\.json|(trd|prd|lld-[^/]+)\.[mM][dD])|docs/lld/[^/]+\.[mM][dD]|\.shield\.json)$|(^|/)openspec/specs/.+/spec\.[mM][dD]$'
   types: [text]
   require_serial: true
   stages: [pre-commit, pre-merge-commit, pre-push, manual]
@@ -26,7 +26,7 @@
 
 - id: check-plan-paths
   name: plans name real paths
-  description: Refuses plans that rely on a missing or retired file.
+  description: Refuses plans that rely on a missing or deprecated file.
   entry: check-plan-paths
   language: python
   files: '(^|/)(\.agents/plans/.+|[^/]*\.plan|\.claude/plans?/.+|\.cursor/plans/.+|\.gemini/plans/.+|docs/(superpowers/)?plans/.+|datarim/plans/.+|specs/[^/]+/(plan|tasks)|\.kiro/specs/[^/]+/(design|tasks)|openspec/changes/(.+/)?(proposal|design|tasks)|\.planning/(.*/)?([^/]*PLAN[^/]*|task_plan)|\.gsd/.*PLAN|PLAN|ExecPlan[^/]*|(\.agent/plans|docs/exec-plans)/.+|conductor/tracks/[^/]+/plan|_bmad-output/implementation-artifacts/.+|thoughts/[^/]+/plans/.+|docs/shield/[^/]+/plan)\.[mM][dD]$|(^|/)docs/shield/[^/]+/(plan\.json|trd\.[mM][dD])$'
@@ -52,7 +52,7 @@
   description: Refuses OpenSpec, Spec Kit, Kiro and GSD files that contradict themselves.
   entry: check-plan-structure
   language: python
-  files: ''
+  files: '(^|/)(\.agents/plans/.+|[^/]*\.plan|\.claude/plans?/.+|\.cursor/plans/.+|\.gemini/plans/.+|docs/(superpowers/)?plans/.+|datarim/plans/.+|specs/[^/]+/(plan|tasks)|\.kiro/specs/[^/]+/(design|tasks)|openspec/changes/(.+/)?(proposal|design|tasks)|\.planning/(.*/)?([^/]*PLAN[^/]*|task_plan)|\.gsd/.*PLAN|PLAN|ExecPlan[^/]*|(\.agent/plans|docs/exec-plans)/.+|conductor/tracks/[^/]+/plan|_bmad-output/implementation-artifacts/.+|thoughts/[^/]+/plans/.+|docs/shield/[^/]+/plan)\.[mM][dD]$|(^|/)(openspec/changes/[^/]+/(specs/.+\.[mM][dD]|\.openspec\.yaml)|openspec/specs/.+/spec\.[mM][dD]|\.kiro/specs/[^/]+/requirements\.[mM][dD]|specs/[0-9][^/]*/spec\.[mM][dD])$'
   types: [text]
   require_serial: true
   stages: [pre-commit, pre-merge-commit, pre-push, manual]
@@ -64,7 +64,7 @@
   description: Warns of a function, script or quoted code that the repository lacks.
   entry: check-plan-claims
   language: python
-  files: ''
+  files: '(^|/)(\.agents/plans/.+|[^/]*\.plan|\.claude/plans?/.+|\.cursor/plans/.+|\.gemini/plans/.+|docs/(superpowers/)?plans/.+|datarim/plans/.+|specs/[^/]+/(plan|tasks)|\.kiro/specs/[^/]+/(design|tasks)|openspec/changes/(.+/)?(proposal|design|tasks)|\.planning/(.*/)?([^/]*PLAN[^/]*|task_plan)|\.gsd/.*PLAN|PLAN|ExecPlan[^/]*|(\.agent/plans|docs/exec-plans)/.+|conductor/tracks/[^/]+/plan|_bmad-output/implementation-artifacts/.+|thoughts/[^/]+/plans/.+|docs/shield/[^/]+/plan)\.[mM][dD]$'
   types: [text]
   require_serial: true
   stages: [pre-commit, pre-merge-commit, pre-push, manual]

@@ -9,7 +9,8 @@ from pre_commit.clientlib import load_manifest
 
 from generated import generated_files
 from plan_gates import __version__
-from plan_gates.engine.registry import EVERY_PATTERN, FILE_GATES, MOVES
+from plan_gates.engine.registry import FILE_GATES, MOVES
+from plan_gates.plan.conventions.structured import EVERY_PATTERN
 from support import FEATURE, PLAN, ROOT
 
 HOOKS = {hook["id"]: hook for hook in load_manifest(str(ROOT / ".pre-commit-hooks.yaml"))}
@@ -54,6 +55,7 @@ def test_the_generated_files_are_fresh():
 
 def test_the_readme_shows_real_output(project):
     shown = re.search(r"```text\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)[1]
+    assert (ROOT / "examples/broken/docs/plans/order-cache.md").read_text() in (ROOT / "README.md").read_text()
     assert shown in project.copy("broken").stage().run("plan-gates", "check").out
 
 

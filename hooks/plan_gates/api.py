@@ -112,6 +112,20 @@ def check(
         raise UsageError(f"{error.file}:{error.line}:{error.column}: {error.cause}. {error.fix}") from error
 
 
+def recheck(report: Report, name: str, text: str) -> Report:
+    """For this package's editor support: the same check, with another text for one of its `texts`.
+
+    It is quick because it keeps what the check learnt of the repository, so it misses what has changed there since.
+    """
+    context, files, baseline = report.run.request
+    context.workspace.retype(context.workspace.name_of(name), text.encode(errors="surrogatepass"))
+    context.facts.forget_plans()
+    try:
+        return Report(run_gates(context, files, baseline), report.fail_on)
+    finally:
+        context.workspace.close()
+
+
 def _gate_named(name: str) -> Gate:
     for gate in GATES:
         if gate.name == name:

@@ -7,11 +7,17 @@ import subprocess
 import sys
 import sysconfig
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import hostile
 import inputs
+from claims import claims
+from everyday import everyday
 from measure import Command, cost_of, interleaved, row, table
+from structure import structure
+
+from editor import editor
 
 LEAKS = (
     r"(?<![\w.~-])/(home|Users)/[\w.-]+|[A-Za-z]:[\\/]+[Uu]sers[\\/]+\w+|-Users-\w+|\$\{?(HOME|USER)\b"
@@ -136,11 +142,13 @@ def limits(scratch, rounds):
 
 
 def main():
-    parts = {part.__name__: part for part in (peers, growth, scale, limits)}
+    parts = {part.__name__: part for part in (everyday, peers, growth, scale, structure, claims, editor, limits)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=parts, action="append")
     parser.add_argument("--rounds", type=int, default=9, help="runs of each command; the median counts")
+    parser.add_argument("--clone", action="append", default=[], help="also time real commits of this repository")
     flags = parser.parse_args()
+    parts["everyday"] = partial(everyday, clones=flags.clone)
     os.environ["PATH"] = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
     with tempfile.TemporaryDirectory() as scratch:
         for name in flags.only or parts:

@@ -33,7 +33,7 @@ def test_the_fingerprint_of_every_rule(project, kind):
 
 def test_a_stored_baseline(project):
     project.copy("broken").stage({BASELINE: (HERE / "stored/baseline.json").read_bytes()})
-    result = project.run("plan-gates", "check")
+    result = project.run("plan-gates", "check", "docs")  # 0.1.0's example had no openspec/
     assert (result.status, "6 in the baseline" in result.err) == (0, True)
 
 

@@ -183,6 +183,14 @@ async def test_a_file_that_the_editor_reports_is_noticed(editor):
     await editor.shows()
 
 
+async def test_a_file_that_nobody_reports_is_noticed_when_typing_pauses(editor):
+    editor.type(FAULTY)
+    await editor.shows("path_missing")
+    editor.project.write({"src/shop/gone.py": ""})
+    editor.type(f"{FAULTY}\n")
+    await editor.shows()
+
+
 async def test_a_sibling_counts_saved_or_not(editor):
     tasks, plan, creates = "specs/1/tasks.md", "specs/1/plan.md", "Create `src/shop/gone.py`.\n"
     editor.type(FAULTY, tasks)

@@ -1,18 +1,14 @@
 import pytest
 
 from plan_gates.editor.drafts import draft_at
-from plan_gates.editor.screening import USUAL_PLACES, may_be_plan
-from plan_gates.engine.registry import EVERY_PATTERN
-
-
-def test_it_knows_every_usual_place():
-    assert USUAL_PLACES == EVERY_PATTERN
+from plan_gates.editor.screening import may_be_plan
 
 
 @pytest.mark.parametrize(
     ("settings", "name"),
     [
         ({".plan-gates.yaml": "plans: {include: [rfcs]}"}, "rfcs/a/b.md"),
+        ({".plan-gates.yaml": "extends: a.yaml", "a.yaml": "plans: {include: [rfcs]}"}, "rfcs/a.md"),
         ({".shield.json": '{"output_dir": "./design/"}'}, "design/cart/plan.json"),
         ({"web/.shield.json": '\ufeff{"output_dir": "a\\\\b"}'}, "web/a/b/cart/trd.md"),
         ({".shield.json": '{"output_dir": "."}'}, "cart/trd.md"),

@@ -9,7 +9,7 @@ import pytest
 from support import FEATURE, PLAN, ROOT, Project
 
 CONFIG = ".pre-commit-config.yaml"
-GATES = [f"check-plan-{name}" for name in ("safety", "paths", "moves", "json", "trd", "lld")]
+GATES = [f"check-plan-{name}" for name in ("safety", "paths", "moves", "structure", "claims", "json", "trd", "lld")]
 
 
 @pytest.fixture(scope="module")
@@ -49,14 +49,17 @@ def commit(project, *args):
 
 def test_each_hook_refuses_a_commit(hooked):
     head = hooked.git("rev-parse", "HEAD")
+    hooked.write({PLAN: "Update the existing `list_all_the_orders()`.\n"})
     hooked.copy("broken").git("mv", "src/shop/orders.py", "src/shop/sales.py")
     status, output = commit(hooked.stage())
     assert (status, hooked.git("rev-parse", "HEAD")) == (1, head)
-    assert output.count("Failed") == len(GATES)
+    assert output.count("Failed") == len(GATES) - 1, "the claims gate only warns"
     for kind in (
         "home-abs-path",
         "path_missing",
         "path_removed",
+        "delta_target_missing",
+        "symbol_missing",
         "touches_lld_drift",
         "vague_section",
         "lld_missing_subsection",
@@ -117,17 +120,17 @@ def test_as_on_pre_commit_ci(project, origin, tmp_path):
     project.commit().git("clone", "-q", "--depth=1", project.root.as_uri(), tmp_path / "runner")
     shutil.rmtree(project.root)
     result = Project(tmp_path / "runner", git=False).spawn("pre-commit", "run", "--all-files")
-    assert (result.status, "6 in the baseline" in result.out) == (0, True)
+    assert (result.status, "8 in the baseline" in result.out) == (0, True)
 
 
 def test_a_built_wheel(project, origin, tmp_path):
     assert origin.spawn(sys.executable, "-m", "build", "--wheel", "-o", tmp_path / "dist").status == 0
     scripts = installed(origin, tmp_path / "venv", *(tmp_path / "dist").iterdir())
     project.copy("broken").stage()
-    statuses = [project.spawn(scripts / gate, "docs").status for gate in GATES]
-    assert statuses == [1, 1, 0, 1, 1, 1]
+    statuses = [project.spawn(scripts / gate, "docs", "openspec").status for gate in GATES]
+    assert statuses == [1, 1, 0, 1, 0, 1, 1, 1]
     assert "'.[review]'" in project.spawn(scripts / "plan-gates", "review", FEATURE).err
 
     assert project.spawn(scripts / "plan-gates", "init").status == 0
     assert "repo: local" in project.read(CONFIG)
-    assert "6 blocking findings" in project.stage().spawn("pre-commit", "run", "--all-files").out
+    assert "8 blocking findings" in project.stage().spawn("pre-commit", "run", "--all-files").out

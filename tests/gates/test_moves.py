@@ -1,6 +1,6 @@
 import pytest
 
-from support import PLAN
+from support import FEATURE, PLAN
 
 GATE = "check-plan-moves"
 REMOVED = "path_removed"
@@ -76,3 +76,12 @@ def test_it_blocks_only_where_work_that_is_still_to_be_done_needs_the_file(proje
 
 def test_a_first_commit_moves_nothing(project):
     assert project.stage({PLAN: "Modify `src/app.py`."}).run(GATE).status == 0
+
+
+@pytest.mark.parametrize(
+    "also", [[], ["docs/plans", "openspec", f"{FEATURE}/plan.md"]], ids=["with plans", "with no other"]
+)
+def test_deleting_a_design_that_plan_json_links_to_blocks(shop, also):
+    shop.git("rm", "-qr", f"{FEATURE}/lld-exporter.md", *also)
+    assert ("design_file_missing", "lld-exporter.md") in shop.kinds(GATE)
+    assert shop.run(GATE).status == 1

@@ -11,7 +11,7 @@ from plan_gates.core.errors import ChangedMeanwhile, Unreadable, UsageError
 from plan_gates.core.locations import is_outside, nfc
 from plan_gates.documents.source import MAX_BYTES, Source, decode_source, read_source
 from plan_gates.repo.disk import Disk
-from plan_gates.repo.root import leaves, plain_root, work_tree
+from plan_gates.repo.root import leaves, name_from, plain_root, work_tree
 
 if TYPE_CHECKING:
     from plan_gates.repo.change import Change
@@ -88,7 +88,7 @@ class Workspace:
             name = path[len(self._prefix) :]
         else:  # perhaps the root under another name, as /tmp is on macOS
             above, last = (path, "") if os.path.isdir(path) else os.path.split(path)
-            name = _relative(os.path.join(os.path.realpath(above), last), self.root)
+            name = name_from(self.root, os.path.join(os.path.realpath(above), last))
         return "" if name == "." else name.replace(os.sep, "/")
 
     def adopt(self, argument: str) -> str:
@@ -99,7 +99,7 @@ class Workspace:
 
     def shown(self, name: str) -> str:
         """The name as the user typed it, or else as seen from the workspace's folder."""
-        return self._as_typed.get(name) or _relative(self.path(name), self.folder).replace(os.sep, "/")
+        return self._as_typed.get(name) or name_from(self.folder, self.path(name))
 
     def path(self, name: str) -> str:
         return os.path.join(self.root, name)
@@ -135,6 +135,14 @@ class Workspace:
             return decode_source(data, name)
         return read_source(self.path(name), name)
 
+    def retype(self, name: str, text: bytes) -> None:
+        """Another text for one of `texts`."""
+        self.texts[name] = text
+        self._recent.clear()
+        self.memo.clear()
+        for snapshot in (self.snapshot, self.working_tree):
+            snapshot.retype(name, text)
+
     def forget_old_files(self) -> None:
         """Between two jobs, so that memory stays flat and no job sees a file change under it."""
         while len(self._recent) > _REMEMBERED_FILES:
@@ -169,10 +177,3 @@ class Workspace:
             raise ChangedMeanwhile(self.shown(name)) from None
         except OSError as error:
             raise UsageError(f"cannot write {self.shown(name)}: {error.strerror}") from error
-
-
-def _relative(path: str, start: str) -> str:
-    try:
-        return os.path.relpath(path, start)
-    except ValueError:  # another drive
-        return path

@@ -6,17 +6,13 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 
-from plan_gates.plan.conventions import LEAK_PATTERN
-from plan_gates.plan.conventions.shield import SHIELD_PATTERN
-
-# The registry's EVERY_PATTERN, which a test holds it to. Importing the registry loads the engine.
-USUAL_PLACES = f"{LEAK_PATTERN}|{SHIELD_PATTERN}"
+from plan_gates.plan.conventions.structured import EVERY_PATTERN
 
 
 def may_be_plan(path: str, open_folders: Sequence[str]) -> bool:
     """For an absolute path. Settings that cannot be read leave it open, so that the engine reports them."""
     paths = {path, os.path.realpath(path)}
-    if any(re.search(USUAL_PLACES, each.replace(os.sep, "/")) for each in paths):
+    if any(re.search(EVERY_PATTERN, each.replace(os.sep, "/")) for each in paths):
         return True
     starts = [*map(os.path.dirname, paths), *map(os.path.realpath, open_folders)]
     try:
@@ -27,7 +23,8 @@ def may_be_plan(path: str, open_folders: Sequence[str]) -> bool:
 
 def _may_add(folder: str, path: str) -> bool:
     settings = _content(os.path.join(folder, ".plan-gates.yaml"))
-    if b"plans" in settings or b"include" in settings:  # either, so that a slip in the other is still reported
+    # Either of the first two, so that a slip in the other is still reported.
+    if b"plans" in settings or b"include" in settings or b"extends" in settings:
         return True
     shield = _content(os.path.join(folder, ".shield.json"))
     if moved := shield and json.loads(shield).get("output_dir"):

@@ -11,7 +11,7 @@ from plan_gates.documents.source import Source
 from plan_gates.documents.workspace import Workspace
 from plan_gates.engine.run import Run
 
-# One fix can call for another: a mended `touches_lld` changes the milestone block.
+# One fix can call for another: a fixed `touches_lld` changes the milestone block.
 _MAX_PASSES = 5
 
 

@@ -19,8 +19,9 @@ from plan_gates.documents.shield.project import SHIELD_FILE, shield_project
 from plan_gates.documents.source import Source
 from plan_gates.documents.workspace import Workspace
 from plan_gates.documents.yaml_file import load_yaml
-from plan_gates.engine.registry import EVERY_PATTERN, GATES
+from plan_gates.engine.registry import GATES
 from plan_gates.plan.conventions.shield import SHIELD_FILES
+from plan_gates.plan.conventions.structured import EVERY_PATTERN
 
 HOOK = "plan-gates"
 

@@ -9,7 +9,6 @@ from plan_gates.core.findings import ENGINE_RULES, UNREADABLE, Rule
 from plan_gates.gates.contract import Context, Job
 from plan_gates.plan.conventions import LEAK_PATTERN, PLAN_PATTERN
 from plan_gates.plan.conventions.shield import DESIGN_PATTERN, SHIELD_PATTERN
-from plan_gates.plan.conventions.convention import MD
 from plan_gates.plan.conventions.structured import STRUCTURE_PATTERN
 
 
@@ -46,9 +45,8 @@ TRD = Gate("check-plan-trd", "trd.gate", SHIELD_PATTERN, Reads.SHIELD)
 LLD = Gate("check-plan-lld", "lld.gate", SHIELD_PATTERN, Reads.SHIELD)
 
 # MOVES judges a commit, not the files that it is given, so a project opts in to it.
-FILE_GATES = (SAFETY, PATHS, STRUCTURE, SIDECAR, TRD, LLD)
+FILE_GATES = (SAFETY, PATHS, STRUCTURE, CLAIMS, SIDECAR, TRD, LLD)
 GATES = (*FILE_GATES, MOVES)
-EVERY_PATTERN = f"{LEAK_PATTERN}|{SHIELD_PATTERN}|(^|/)openspec/specs/.+/spec{MD}$"
 
 
 def each_rule() -> Iterator[Rule]:

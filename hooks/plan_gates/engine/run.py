@@ -6,7 +6,7 @@ from plan_gates.core.errors import Unreadable
 from plan_gates.core.findings import UNREADABLE, Finding, Severity, unreadable_finding
 from plan_gates.documents.source import Source
 from plan_gates.engine.filtering import Filter
-from plan_gates.engine.registry import Gate
+from plan_gates.engine.registry import MOVES, Gate
 from plan_gates.gates.contract import Context, Job, Outcome
 
 Progress = Callable[[int, int], None]  # jobs done, and jobs in all
@@ -15,7 +15,8 @@ Progress = Callable[[int, int], None]  # jobs done, and jobs in all
 class Run:
     """The result of running gates once."""
 
-    def __init__(self, context: Context, use_baseline: bool) -> None:
+    def __init__(self, context: Context, files: Mapping[Gate, Sequence[str]], use_baseline: bool) -> None:
+        self.request = context, files, use_baseline  # to run it again
         self.workspace = context.workspace
         self.options = context.options
         self.filter = Filter(self.workspace, use_baseline)
@@ -49,15 +50,16 @@ class Run:
 def run_gates(
     context: Context, files: Mapping[Gate, Sequence[str]], use_baseline: bool = True, progress: Progress | None = None
 ) -> Run:
-    run, workspace = Run(context, use_baseline), context.workspace
-    run.found_no_files = bool(files) and not any(files.values())
+    run, workspace = Run(context, files, use_baseline), context.workspace
     excluded = {name for names in files.values() for name in names if name in workspace.config.excluded_files}
     for name in sorted(excluded):
         run.skip(name, "listed under `plans.exclude`")
     jobs: list[tuple[Gate, Job]] = []
     for gate, names in files.items():
-        if names := [name for name in names if name not in excluded]:
+        names = [name for name in names if name not in excluded]
+        if names or gate is MOVES:  # which finds the features that link to a removed design by itself
             jobs += ((gate, job) for job in gate.jobs(context, names))
+    run.found_no_files = bool(files) and not jobs and not any(files.values())
     for done, (gate, job) in enumerate(sorted(jobs, key=lambda each: each[1].subject), 1):
         for outcome in _outcomes(job):
             run.add(gate, outcome)

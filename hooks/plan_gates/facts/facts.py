@@ -27,10 +27,15 @@ class Facts:
         self.files = Files(workspace)
         self.suggestions = Suggestions(workspace)
         self.deprecations = Deprecations(workspace)
+        self._wording = wording
+        self.forget_plans()
+
+    def forget_plans(self) -> None:
+        """For when a plan's text has changed, and the rest of the repository has not."""
         self.citations = Citations(self.snapshot)
         self._drafts: dict[str, bool] = {}
-        self._siblings = Siblings(self.snapshot, wording)
-        self._draft_siblings = Siblings(workspace.working_tree, wording)
+        self._siblings = Siblings(self.snapshot, self._wording)
+        self._draft_siblings = Siblings(self.workspace.working_tree, self._wording)
 
     def resolver_for(self, plan: Plan) -> Resolver:
         return Resolver(self.files, plan.name)

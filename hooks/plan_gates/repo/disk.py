@@ -5,7 +5,7 @@ import stat
 from collections.abc import Iterator
 
 from plan_gates.core.locations import nfc
-from plan_gates.repo.root import leaves
+from plan_gates.repo.root import leaves, name_from
 
 _NEVER_SEARCHED = frozenset({".git", "node_modules", ".venv", "__pycache__"})
 
@@ -84,8 +84,8 @@ class Disk:
                 folders.clear()
                 continue
             folders[:] = sorted(set(folders) - _NEVER_SEARCHED)
-            prefix = os.path.relpath(current, self.root).replace(os.sep, "/")
+            prefix = name_from(self.root, current)
             yield from (name if prefix == "." else f"{prefix}/{name}" for name in sorted(files))
         for refusal in refusals:
             if isinstance(refusal, PermissionError):
-                yield os.path.relpath(os.path.join(refusal.filename, "*.md"), self.root).replace(os.sep, "/")
+                yield name_from(self.root, os.path.join(refusal.filename, "*.md"))

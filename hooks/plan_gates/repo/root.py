@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 
 from plan_gates.core.config import CONFIG_FILE
 
@@ -33,3 +34,10 @@ def leaves(root: str, path: str) -> bool:
     """Whether the path, with its links followed, ends outside the root."""
     real = os.path.realpath(os.path.join(root, path))
     return real != root and not real.startswith(os.path.join(root, ""))
+
+
+def name_from(folder: str, path: str) -> str:
+    """The path as seen from the folder, with forward slashes. On another drive, it stays absolute."""
+    with suppress(ValueError):
+        path = os.path.relpath(path, folder)
+    return path.replace(os.sep, "/")

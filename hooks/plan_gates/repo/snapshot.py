@@ -37,6 +37,10 @@ class Snapshot(ABC):
         """What git records of the file."""
         return None
 
+    def retype(self, name: str, text: bytes) -> None:
+        """Another text for a file that already has an unsaved one, so that every listing still holds."""
+        self._texts[nfc(name)] = text
+
     def holds(self, path: str) -> bool:
         """A file or a folder."""
         return not path or self._saved.has(path) or self._unsaved.has(path)

@@ -5,7 +5,7 @@ from argparse import ArgumentParser
 from plan_gates.cli.boundary import PASSED, emit
 from plan_gates.core.errors import UsageError
 from plan_gates.core.text import nearest
-from plan_gates.engine.registry import all_rules
+from plan_gates.engine.registry import all_rules, find_rule
 from plan_gates.report.explanation import explanation, rule_list, rule_reference
 
 
@@ -16,7 +16,7 @@ def run(argv: list[str]) -> int:
     flags, rules = parser.parse_args(argv), all_rules()
     if flags.kind is None:
         emit(rule_reference() if flags.all else rule_list())
-    elif rule := rules.get(flags.kind.partition(":")[0]):
+    elif rule := find_rule(flags.kind.partition(":")[0]):
         emit(explanation(rule))
     else:
         guess = nearest(flags.kind, rules)

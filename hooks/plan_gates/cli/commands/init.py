@@ -11,9 +11,9 @@ from plan_gates.editor.agents.installing import install
 from plan_gates.editor.agents.protocols import AGENTS
 from plan_gates.engine.discovery import files_below
 from plan_gates.engine.hook_entry import Origin, entry_for, files_pattern, installed_from, own_hooks, with_entry
-from plan_gates.engine.registry import EVERY_PATTERN
 from plan_gates.engine.settings import open_workspace
 from plan_gates.engine.survey import survey
+from plan_gates.plan.conventions.structured import EVERY_PATTERN
 
 _CONFIG = ".pre-commit-config.yaml"
 _ABOUT = f"Add the hook to {_CONFIG} or, with --agent, to a coding agent's settings. It asks nothing."

@@ -36,7 +36,8 @@ def _read_project(workspace: Workspace, folder: str) -> ShieldProject | None:
     output_dir = (settings.get("output_dir") or SHIELD_FOLDER) if isinstance(settings, dict) else None
     if not isinstance(output_dir, str):
         raise UsageError(f"{name}: it must be a JSON object, and its `output_dir` a folder's name.")
-    output_dir = posixpath.normpath(posixpath.join(folder, output_dir.replace("\\", "/")))
-    if output_dir.split("/")[0] in ("", "..") and not is_outside(folder):
+    written = output_dir.replace("\\", "/")
+    output_dir = posixpath.normpath(posixpath.join(folder, written))
+    if (is_outside(output_dir) or written[1:3] == ":/") and not is_outside(folder):
         raise UsageError(f"{name}: `output_dir` must be a relative path inside the repository.")
     return ShieldProject(folder, "" if output_dir == "." else output_dir, settings)

@@ -9,6 +9,7 @@ from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 from pygls.workspace import TextDocument
 
+from plan_gates.api import Report, recheck
 from plan_gates.core.findings import UNREADABLE
 from plan_gates.editor.drafts import Draft, draft_at, why_unchecked
 from plan_gates.editor.lsp.page import Page, not_checked
@@ -27,10 +28,11 @@ class Checker:
         self._timers: dict[str, asyncio.TimerHandle] = {}
         self._surroundings: dict[str, Surroundings] = {}
         self._published: set[str] = set()
+        self._latest: dict[str, Report] = {}  # of one document at most, since a report holds the list of every file
 
-    def check_later(self, uri: str, delay: float) -> None:
+    def check_later(self, uri: str, delay: float, *, quickly: bool = False) -> None:
         self._cancel(uri)
-        self._timers[uri] = asyncio.get_running_loop().call_later(delay, self._check, uri)
+        self._timers[uri] = asyncio.get_running_loop().call_later(delay, self._check, uri, quickly)
 
     def check_all_later(self) -> None:
         """A plan is judged with its siblings and settings, so any change may concern any plan."""
@@ -48,14 +50,16 @@ class Checker:
 
     def page(self, uri: str) -> Page | None:
         """For the text as it is now. None if the document is no plan."""
-        if uri in self._timers:
-            self._check(uri)
+        page = self._pages.get(uri)
+        if uri in self._timers and (not page or page.version != self._server.workspace.get_text_document(uri).version):
+            self._check(uri, quickly=True)
         return self._pages.get(uri)
 
     def forget(self, uri: str) -> None:
         self._cancel(uri)
         self._pages.pop(uri, None)
         self._surroundings.pop(uri, None)
+        self._latest.pop(uri, None)
         self._withdraw(uri)
 
     def stop(self) -> None:
@@ -76,8 +80,12 @@ class Checker:
         uris = [*(folder.uri for folder in workspace.folders.values()), workspace.root_uri or ""]
         return list(filter(None, map(_path_of, uris))) or [os.getcwd()]
 
-    def _check(self, uri: str) -> None:
+    def _check(self, uri: str, quickly: bool = False) -> None:
+        """A quick check trusts what the last one saw of the repository, so a full one follows when typing pauses."""
         self._cancel(uri)
+        earlier = self._latest.pop(uri, None) if quickly else None
+        if earlier:
+            self.check_later(uri, AFTER_A_PAUSE)
         self._pages.pop(uri, None)
         document, path = self._server.workspace.get_text_document(uri), _path_of(uri)
         if path is None:
@@ -86,8 +94,8 @@ class Checker:
             draft = draft_at(path, self._folders())
             if uri not in self._surroundings:  # of any file, since settings may yet make it a plan
                 self._surroundings[uri] = Surroundings(draft)
-            is_plan = may_be_plan(path, self._folders()) and draft.is_plan()
-            diagnostics = self._diagnostics(document, draft) if is_plan else None
+            is_plan = earlier or (may_be_plan(path, self._folders()) and draft.is_plan())
+            diagnostics = self._diagnostics(document, draft, earlier) if is_plan else None
         except Exception as error:
             diagnostics = [not_checked(why_unchecked(error))]
         if diagnostics is None:
@@ -99,8 +107,12 @@ class Checker:
         )
         gc.collect()  # a check leaves the list of every file in a cycle, and the commands put off collecting
 
-    def _diagnostics(self, document: TextDocument, draft: Draft) -> list[types.Diagnostic]:
-        report = draft.check({path: each.source for each in self._documents() if (path := _path_of(each.uri))})
+    def _diagnostics(self, document: TextDocument, draft: Draft, earlier: Report | None) -> list[types.Diagnostic]:
+        if earlier:
+            report = recheck(earlier, draft.name, document.source)
+        else:
+            report = draft.check({path: each.source for each in self._documents() if (path := _path_of(each.uri))})
+        self._latest = {document.uri: report}
         page = Page(document, draft.name, self._server.workspace.position_codec)
         blocking, gaps = set(report.blocking), []
         for finding in report.findings:

@@ -1,14 +1,15 @@
 """check-plan-moves: finds where a plan still relies on a path that the commit takes away."""
 
 import posixpath
-from collections.abc import Iterator
-from functools import cached_property, partial
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from plan_gates.core.findings import Finding, Severity
 from plan_gates.facts.facts import Facts
 from plan_gates.facts.places import NamedPath
 from plan_gates.facts.presence import Presence
-from plan_gates.gates.contract import Context, Outcome, each_file
+from plan_gates.gates.contract import Context, Job, Outcome, each_file
+from plan_gates.gates.design_links import DESIGN_FILE_MISSING, removed_design_jobs
 from plan_gates.gates.paths.answer import Answer, Status
 from plan_gates.gates.paths.lookup import CheckedPath, removed_by_tail
 from plan_gates.gates.paths.records import is_a_record
@@ -20,7 +21,7 @@ from plan_gates.plan.intent.instructions import STATEMENTS, is_an_instruction
 from plan_gates.plan.plan import Plan
 from plan_gates.plan.task import State, is_ticked
 
-RULES = (removed.rule,)
+RULES = (removed.rule, DESIGN_FILE_MISSING)
 _SPLITS = "verb.splits.object"
 
 
@@ -34,7 +35,8 @@ def check_plan(context: Context, name: str) -> Iterator[Outcome]:
     yield Outcome(name, skipped=reason) if reason else Outcome(name, list(_Needs(plan, context.facts).broken()))
 
 
-jobs = partial(each_file, check_plan)
+def jobs(context: Context, names: Sequence[str]) -> list[Job]:
+    return [*each_file(check_plan, context, names), *removed_design_jobs(context)]
 
 
 class _Needs:

@@ -2,8 +2,9 @@
 
 import re
 
-from plan_gates.plan.conventions import PLAN_PATTERN
+from plan_gates.plan.conventions import LEAK_PATTERN, PLAN_PATTERN
 from plan_gates.plan.conventions.convention import MD
+from plan_gates.plan.conventions.shield import SHIELD_PATTERN
 
 _OTHER_FILES = (
     rf"openspec/changes/[^/]+/(specs/.+{MD}|\.openspec\.yaml)",
@@ -12,6 +13,8 @@ _OTHER_FILES = (
     rf"specs/[0-9][^/]*/spec{MD}",
 )
 STRUCTURE_PATTERN = f"{PLAN_PATTERN}|(^|/)({'|'.join(_OTHER_FILES)})$"
+# What the hook `plan-gates` takes: the files of every gate.
+EVERY_PATTERN = rf"{LEAK_PATTERN}|{SHIELD_PATTERN}|(^|/)openspec/specs/.+/spec{MD}$"
 
 # The first that matches wins, since three conventions have a specs folder. Each has a plain word that its names
 # hold, so that an ordinary plan compiles no pattern.

@@ -12,7 +12,7 @@ from plan_gates.plan.cue import Action
 PATH_DEPRECATED = Rule(
     "path_deprecated",
     Severity.MEDIUM,
-    "The plan builds on a path that the project has retired.",
+    "The plan builds on a path that the project has deprecated.",
     "The file itself, a README, the project's instructions or a sibling says so, and the finding cites that line.",
     failing=plan_example("Run `tools/old.sh`.\n", {"tools/old.sh": "# DEPRECATED: use tools/new.sh\n"}),
     passing=plan_example("Delete `tools/old.sh`.\n", {"tools/old.sh": "# DEPRECATED: use tools/new.sh\n"}),
