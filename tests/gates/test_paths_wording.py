@@ -7,7 +7,13 @@ from hypothesis import strategies as st
 from support import PLAN, Project
 
 BLOCKS, WARNS, PASSES = "blocks", "warns", "passes"
-FILES = {"src/app.py": "app = 1\n", "src/a.py": "a = 1\n", "tests/test_app.py": "pass\n"}
+FILES = {
+    "src/app.py": "app = 1\n",
+    "src/a.py": "a = 1\n",
+    "tests/test_app.py": "pass\n",
+    ".specify/a.md": "",
+    ".claude/a.md": "",
+}
 
 NEEDS_IT = [
     "Modify `src/y.py`",
@@ -62,6 +68,9 @@ VERDICTS = {
         "Follow [it](../../src/app.py/steps/one).",
     ],
     WARNS: [
+        "@./.claude/get-shit-done/workflows/execute-plan.md",
+        "This template is filled in by a command. See `.specify/templates/commands/plan.md`.",
+        "Modify the handler, probably `src/y.py`.",
         "Create `src/b.py` and `src/c.py`.\n\n## Layout\n\n- `src/b.py`\n- `src/y.py`",
         "Create `src/b.py`. Modify `billing-service/y.py`.",
     ],
@@ -94,8 +103,10 @@ VERDICTS = {
         "```md\nEdit `src/y.py`.\n```\n\nThat was an example.\n\n```sh\nmake\n```\n",
         "Refactor `src/\napp.py` first.",
         "Import `./y.js` there.",
-        "@./.claude/get-shit-done/workflows/execute-plan.md",
-        "This template is filled in by a command. See `.specify/templates/commands/plan.md`.",
+        "Create/update `src/y.py`.",
+        "Do not create a `src/y.py`.",
+        "`src/y.py` - add a tab (if it exists)",
+        "Load `tests/big model v7.mdl`.",
         "Use `src/app.py/a.py`.",
     ],
 }

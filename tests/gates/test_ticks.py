@@ -28,6 +28,8 @@ def found(project):
         ("Create `src/cache.py` (or a sibling)", []),
         ("Create `src/cache.py` (deferred to phase 2)", []),
         ("~~Create~~ `src/cache.py`", []),
+        ("Rename/update `src/cache.py`", []),
+        ("Update `src/app.py` to create `src/cache.json` on start", []),
         ("Delete `src/cache.py`", []),
         ("Confirm that we never read `src/cache.py`", []),
         ("Write `out/report.json` and `src/<name>.py`", []),

@@ -4,17 +4,19 @@ And history punishes "write a test in x", which fits an old file as well as a ne
 """
 
 BLOCK_FROM = 1.2
-WARN_FROM = -0.3
+WARN_FROM = -0.5
+NEVER_BLOCK = ["hedged", "name.stock", "folder.foreign"]
 
 # These are held fixed while the others are fitted.
 CHOSEN = {
     "name.near_miss": 0.6,
     "folder.top_absent": -1.0,
     "folder.foreign": -1.3,
-    "hedged": -0.7,
+    "hedged": -0.4,
+    "name.folder": -1.4,
     "any.write": -0.8,
     "first.write": -0.3,
-    "test": -0.3,
+    "test": -0.6,
     "verb.moves.place": -2.0,
     "none": 0.2,
     "any.mention": 0.2,

@@ -1,12 +1,13 @@
 """Fits hooks/plan_gates/data/weights.toml to the history of public repositories. docs/accuracy.md tells how."""
 
 import argparse
+import json
 import math
 from collections import Counter, defaultdict
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from chosen import BLOCK_FROM, CHOSEN, DECISIVE, WARN_FROM
+from chosen import BLOCK_FROM, CHOSEN, DECISIVE, NEVER_BLOCK, WARN_FROM
 from samples import read_rows, samples_of_repository
 
 from plan_gates.gates.paths.weights import Verdict, Weights, weigh
@@ -44,7 +45,10 @@ def fit(samples):
                 scores[number] -= step
     rounded = {name: round(weight, 1) for name, weight in weights.items()}
     return Weights(
-        BLOCK_FROM, WARN_FROM, CHOSEN | {name: weight for name, weight in rounded.items() if weight} | DECISIVE
+        BLOCK_FROM,
+        WARN_FROM,
+        NEVER_BLOCK,
+        CHOSEN | {name: weight for name, weight in rounded.items() if weight} | DECISIVE,
     )
 
 
@@ -76,7 +80,8 @@ def rendered(weights):
     rows = "".join(f'"{name}" = {weight}\n' for name, weight in sorted(weights.cues.items()))
     return (
         "# Written by tests/weights/fit.py. An absent path's weights are added up; above 0 speaks for a fault.\n"
-        f"block_from = {weights.block_from}\nwarn_from = {weights.warn_from}\n\n[cues]\n{rows}"
+        f"block_from = {weights.block_from}\nwarn_from = {weights.warn_from}\n"
+        f"never_block = {json.dumps(weights.never_block)}\n\n[cues]\n{rows}"
     )
 
 

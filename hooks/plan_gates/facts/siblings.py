@@ -16,6 +16,7 @@ from plan_gates.plan.wording import Wording
 from plan_gates.repo.snapshot import Snapshot
 
 _MAX_SIBLINGS = 40
+_ONE_PLAN_IN_PARTS = r"plans/\d{4}-?\d\d-?\d\d[^/]*$"  # a dated folder of phases
 
 
 class Siblings:
@@ -34,7 +35,7 @@ class Siblings:
         folder, own_name = posixpath.split(name)
         if is_outside(name):
             return []
-        if folder and is_feature_file(own_name):
+        if folder and (is_feature_file(own_name) or re.search(_ONE_PLAN_IN_PARTS, folder)):
             names = list(filter(is_markdown, self.snapshot.names_in(folder)))
         else:
             names = self._topics(folder).get(_topic(own_name), [])

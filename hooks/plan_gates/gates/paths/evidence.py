@@ -11,7 +11,7 @@ from plan_gates.facts.facts import Facts
 from plan_gates.facts.places import Place, Resolver
 from plan_gates.facts.presence import Files, Presence
 from plan_gates.plan.claim import Claim, Origin
-from plan_gates.plan.conventions import is_feature_file
+from plan_gates.plan.conventions import is_feature_file, is_stock_path
 from plan_gates.plan.cue import NEW, Action
 from plan_gates.plan.declarations import Declaration, Declarations
 from plan_gates.plan.intent.instructions import is_an_edit, is_an_instruction
@@ -99,6 +99,8 @@ class Evidence:
             yield "name.folder"
         elif re.search(_TEST_FILE, place.path):
             yield "name.test"
+        if is_stock_path(claim.shape.path):
+            yield "name.stock"
         is_beside = is_feature_file(self._plan.name) and place.path.startswith(f"{self._resolver.folder}/")
         if is_beside or place.path.endswith("SUMMARY.md"):
             yield "name.feature_document"

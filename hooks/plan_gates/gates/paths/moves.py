@@ -82,11 +82,15 @@ class _Needs:
     def _is_work_to_do(self, claim: Claim) -> bool:
         """An open task that uses the file, or a plain instruction. A passing mention is neither."""
         cue, task = self._plan.cue_of(claim), self._plan.task_of(claim.block)
-        if cue.action is not Action.USE or not claim.shape.is_file:
+        if cue.action is not Action.USE or not claim.shape.is_file or self._is_a_guess(claim):
             return False
         if task:
             return task.state is State.OPEN
         return is_an_instruction(claim, cue) and cue.name not in STATEMENTS and not self._is_under_way
+
+    def _is_a_guess(self, claim: Claim) -> bool:
+        """A bare name that only ends a deleted path may be any file of that name."""
+        return "/" not in claim.full_path and self._resolver.resolve(claim).presence is Presence.ABSENT
 
     @cached_property
     def _is_under_way(self) -> bool:

@@ -8,7 +8,6 @@ from functools import cached_property
 from plan_gates.facts.places import Place, Resolver
 from plan_gates.facts.presence import Presence
 from plan_gates.plan.claim import Claim, Origin
-from plan_gates.plan.conventions import is_stock_path
 from plan_gates.plan.cue import NEW, Action
 from plan_gates.plan.extract.commands import RUNS_SCRIPT, SWITCHES_BRANCH
 from plan_gates.plan.extract.shape import BELOW_A_FILE, ROUTE_FOLDER, UNKNOWN_KIND, has_extension
@@ -26,8 +25,6 @@ class Recognition:
     def doubt(self, claim: Claim, place: Place) -> str:
         """Why the absence would prove nothing, unless the repository shows that the spelling is meant as it stands."""
         shape, files = claim.shape, self._resolver.files
-        if is_stock_path(shape.path):
-            return "part of the tool's own template"
         if shape.doubt == UNKNOWN_KIND:
             is_meant = place.anchored and posixpath.splitext(place.path)[1] in files.extensions
         elif shape.doubt == ROUTE_FOLDER:

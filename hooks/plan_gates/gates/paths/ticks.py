@@ -16,6 +16,8 @@ from plan_gates.plan.task import State, Task
 
 _GOES_AWAY = r"\b(?:delet|remov|renam|mov|retir)(?:e|es|ed|ing)\b|\bdrop|\b(?:no|not|never|without)\b|n't\b"
 _MAKES = r"\b(?:create|add|write):? $"
+# "Teach init to create x" is about what the program does when it runs.
+_AT_RUN_TIME = r"\b(?:to (?:create|generate|write|emit)|creates|generates|writes|emits|written to)\b[^,;]{0,30}$"
 _NO_PROMISE = (Action.REMOVE, Action.ALLOW_ABSENCE, Action.ILLUSTRATE)
 
 
@@ -43,7 +45,7 @@ class Ticks:
         if not claim.shape.is_file or "/" not in claim.shape.path or plan.cue_of(claim).action in _NO_PROMISE:
             return False
         before = plan.sentences.around(claim)[0]
-        if not (place.anchored or re.search(_MAKES, before)) or re.search(_GOES_AWAY, before):
+        if not (place.anchored or re.search(_MAKES, before)) or re.search(f"{_GOES_AWAY}|{_AT_RUN_TIME}", before):
             return False
         is_struck = any(span.kind == "struck" for span in task.block.spans)
         is_waived = is_struck or plan.wording.phrases["waivers"].found_in(plan.sentences.prose_of(task.block))

@@ -1,7 +1,7 @@
 """The one decision: block, warn or pass, from the weights in data/weights.toml."""
 
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from enum import Enum
 from functools import cache
 from typing import NamedTuple
@@ -18,6 +18,7 @@ class Verdict(Enum):
 class Weights(NamedTuple):
     block_from: float
     warn_from: float
+    never_block: Sequence[str]  # with one of these cues, a path is at worst doubtful
     cues: Mapping[str, float]  # above 0 speaks for a fault; a cue that is not listed weighs nothing
 
 
@@ -26,10 +27,9 @@ def shipped_weights() -> Weights:
     return Weights(**tomllib.loads(data_text("weights.toml")))
 
 
-def weigh(cues: Iterable[str], weights: Weights | None = None) -> tuple[Verdict, float]:
+def weigh(cues: Sequence[str], weights: Weights | None = None) -> tuple[Verdict, float]:
     weights = weights or shipped_weights()
     score = round(sum(weights.cues.get(name, 0) for name in cues), 1)
-    return (
-        Verdict.BLOCK if score >= weights.block_from else Verdict.WARN if score >= weights.warn_from else Verdict.PASS,
-        score,
-    )
+    if score >= weights.block_from and set(weights.never_block).isdisjoint(cues):
+        return Verdict.BLOCK, score
+    return Verdict.WARN if score >= weights.warn_from else Verdict.PASS, score

@@ -12,7 +12,7 @@ from plan_gates.plan.cue import Action, Cue
 from plan_gates.plan.extract import tree
 from plan_gates.plan.extract.commands import Shell
 from plan_gates.plan.extract.shape import MAX_LENGTH, has_extension, shapes_of
-from plan_gates.plan.wording import SHAPES
+from plan_gates.plan.wording import SHAPES, VERBS
 
 # Japanese and Chinese prose runs straight into a path, so only alphabets count as part of one.
 _WORD = re.compile(r"[!#-&(-:<-_a-{}~\xa1-\u052f\u1e00-\u1eff…]+")
@@ -102,7 +102,8 @@ def _in_word(text: str, block: Block, word: re.Match[str], origin: Origin) -> It
         token, offset = _unwrapped(piece[0])
         offset += piece.start()
         ends_in_placeholder = text.startswith("<", offset + len(token)) and token[-1:] in ("/", "-", "_")
-        if not ends_in_placeholder and not text.endswith(('="', "='"), 0, offset):
+        is_two_verbs = all(part in VERBS for part in token.lower().split("/")) and token[0].isupper()  # Create/update
+        if not ends_in_placeholder and not is_two_verbs and not text.endswith(('="', "='"), 0, offset):
             yield from _claims(token, offset, origin, block)
 
 
@@ -125,8 +126,8 @@ def _in_code_span(text: str, block: Block, span: Span) -> Iterator[Claim]:
     if "/" not in content and "." not in content and content not in SHAPES["names"]:
         return
     start = text.index(content, span.start)
-    if "\n" in content:  # a formatter broke the line: at a slash, or else at a space
-        one_line = re.sub(r"\s*\n[\s>]*", " ", re.sub(r"(?<=/)\n[\s>]*|\n[\s>]*(?=/)", "", content))
+    if "\n" in content:  # a formatter broke the line: at a slash or a dash, or else at a space
+        one_line = re.sub(r"\s*\n[\s>]*", " ", re.sub(r"(?<=\w[/_-])\n[\s>]*|\n[\s>]*(?=/)", "", content))
         if " " not in one_line or _is_one_path(one_line.split()):
             yield from _claims(one_line, start, Origin.CODE, block, span[1:])
             return
@@ -147,7 +148,9 @@ def _is_one_path(words: list[str]) -> bool:
         return "/" in words[0]
     starts_one = "/" in words[0] and not words[0].startswith(("./", "/")) and not has_extension(words[0])
     plain = all(word[0].isalnum() for word in words[1:])
-    return starts_one and plain and len(words) <= 5 and has_extension(words[-1].partition(":")[0])
+    return (
+        starts_one and plain and len(words) <= 5 and bool(re.search(r"\w\.[a-z]\w{0,5}$", words[-1].partition(":")[0]))
+    )
 
 
 def _is_command(words: list[str]) -> bool:

@@ -31,7 +31,8 @@ def _conditions(behind: str, ahead: str, wording: Wording) -> Iterator[Evidence]
         yield Evidence(Cue("condition", Action.ALLOW_ABSENCE, found), Strength.EXCUSE)
     elif found := wording.phrases["excuses"].found_in(near):
         between = behind.rpartition(found)[2] if found in behind else ahead.partition(found)[0]
-        if _is_adjacent(between) or (found in behind and "exist" in found):
+        is_a_remark = found not in behind and between.endswith("(")  # "x - add a tab (if it exists)"
+        if _is_adjacent(between) or is_a_remark or (found in behind and "exist" in found):
             yield Evidence(Cue("condition", Action.ALLOW_ABSENCE, found), Strength.EXCUSE)
         else:
             yield Evidence(Cue("condition.far", Action.ALLOW_ABSENCE, found), Strength.SETTING)

@@ -61,6 +61,9 @@ def _by_verb(words: list[str], verb_at: int, link: str) -> Cue | None:
     on_object, on_place = _EFFECTS[group]
     if on_object is not Action.USE and not WORDS["negations"].isdisjoint(words[max(verb_at - 2, 0) : verb_at]):
         return Cue("negation", Action.ILLUSTRATE, f"not {verb}")
+    other_verb = words[verb_at - 2] if verb_at >= 2 and words[verb_at - 1] in ("/", "or") else ""
+    if other_verb in VERBS and on_object is not _EFFECTS[VERBS[other_verb]][0]:  # "create or update x"
+        return Cue("either", Action.WRITE, f"{other_verb} or {verb}")
     links = [word for word in between if word in WORDS["places"] or word in WORDS["sources"]]
     if not links and len([word for word in between if word not in _PAUSES]) <= _NOUN_PHRASE and THING not in between:
         if between and between[-1] == "(" and on_object is not Action.USE:  # "Add the tests (x)" names their place
