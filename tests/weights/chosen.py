@@ -16,7 +16,7 @@ CHOSEN = {
     "name.folder": -1.4,
     "any.write": -0.8,
     "first.write": -0.3,
-    "test": -0.6,
+    "test": -0.8,
     "verb.moves.place": -2.0,
     "none": 0.2,
     "any.mention": 0.2,
