@@ -28,7 +28,7 @@ def test_a_closed_pipe_changes_nothing(project):
     project.write({PLAN: "$USER\n" * 2000})
     done = subprocess.run(["check-plan-safety", PLAN], cwd=project.root, stdout=writer, stderr=subprocess.PIPE)
     os.close(writer)
-    assert (done.returncode, done.stderr) == (1, b"")
+    assert (done.returncode, done.stderr.decode()) == (1, project.run("check-plan-safety", PLAN).err)
 
 
 @pytest.mark.parametrize(("no_colour", "is_coloured"), [("", True), ("1", False)])

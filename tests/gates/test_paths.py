@@ -177,7 +177,7 @@ def test_a_path_through_a_linked_folder_is_present(code):
 
 
 def test_the_validation_block_and_the_trace(code):
-    code.write({PLAN: "Modify `src/app.py` and `src/gone.py`. Create `src/a.py`. Read/write."})
+    code.write({PLAN: "Modify `src/app.py` and `src/gone.py`. Create `src/a.py`. `Read/write`."})
     block = (
         "PATH VALIDATION\n  checked:    3 path references\n  present:    1\n  new:        1\n"
         "  MISSING:    src/gone.py\n  DEPRECATED: none\n"
@@ -185,7 +185,7 @@ def test_the_validation_block_and_the_trace(code):
     assert code.run(GATE, PLAN).out.endswith(block)
     trace = code.run(GATE, "-v", PLAN).out
     assert 'src/a.py: in a code span, created ("create") => to be created' in trace
-    assert "Read/write: in prose, mentioned => not a path" in trace
+    assert "Read/write: in a code span, mentioned => not a path" in trace
     assert code.write({PLAN: "Modify `src/app.py`."}).run(GATE, PLAN) == (0, "", "")
     assert "PATH VALIDATION" in code.run(GATE, "--verbose", PLAN).out
 

@@ -230,7 +230,7 @@ def test_output_dir_is_honoured(shop):
     shop.git("mv", "docs/shield", "design")
     shop.write({".shield.json": '{"output_dir": "./design/"}'})
     moved = "design/order-export-20260310"
-    shop.replace(f"{moved}/plan.json", '"ready"', '"open"').replace(f"{moved}/plan.md", "orders.py", "gone.py")
+    shop.replace(f"{moved}/plan.json", '"ready"', '"open"').replace(f"{moved}/plan.md", "check.sh", "gone.sh")
     assert [kind for kind, _ in shop.kinds("plan-gates check")] == ["schema_violation", "path_missing"]
     assert [kind for kind, _ in shop.kinds("check-plan-json", ".shield.json")] == ["schema_violation"]
 

@@ -61,7 +61,7 @@ def test_any_markdown_plan_gets_the_gates_safe_fixes_and_notes(project):
 
 
 def test_a_blocking_gate_is_a_p0(shop):
-    result = review(shop.replace(SOURCE, "orders.py", "gone.py"), *scripted())
+    result = review(shop.replace(SOURCE, "check.sh", "gone.sh"), *scripted())
     assert (result.status, "Needs Work (composite 4.00, blocked by 1 P0)" in result.out) == (1, True)
 
 

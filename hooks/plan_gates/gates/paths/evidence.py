@@ -76,7 +76,9 @@ class Evidence:
                 else:
                     yield "folder.created" if maker.claim.shape.is_file else "folder.new"
         top, slash, _ = claim.shape.path.partition("/")
-        if slash and not place.anchored and claim.origin is not Origin.LINK:
+        if not slash or place.anchored or claim.origin is Origin.LINK:
+            return
+        if top.lower() not in map(str.lower, self._facts.snapshot.names_in("")):  # SRC/ for src/ is only a slip
             yield "folder.top_absent" if top in SHAPES["folders"] else "folder.foreign"
 
     def _in_siblings(self, place: Place) -> Iterator[str]:
