@@ -1,4 +1,4 @@
-"""Fits hooks/plan_gates/data/weights.toml to the history of public repositories. docs/accuracy.md tells how."""
+"""Fits hooks/plan_gates/data/weights.json to the history of public repositories. docs/accuracy.md tells how."""
 
 import argparse
 import json
@@ -12,7 +12,7 @@ from samples import read_rows, samples_of_repository
 
 from plan_gates.gates.paths.weights import Verdict, Weights, weigh
 
-WEIGHTS = Path(__file__).resolve().parents[2] / "hooks/plan_gates/data/weights.toml"
+WEIGHTS = Path(__file__).resolve().parents[2] / "hooks/plan_gates/data/weights.json"
 MIN_REPOSITORIES = 3
 PENALTY = 3.0  # pulls the weight of a rare cue towards nothing
 ROUNDS = 60
@@ -77,12 +77,7 @@ def figures(samples, weights):
 
 
 def rendered(weights):
-    rows = "".join(f'"{name}" = {weight}\n' for name, weight in sorted(weights.cues.items()))
-    return (
-        "# Written by tests/weights/fit.py. An absent path's weights are added up; above 0 speaks for a fault.\n"
-        f"block_from = {weights.block_from}\nwarn_from = {weights.warn_from}\n"
-        f"never_block = {json.dumps(weights.never_block)}\n\n[cues]\n{rows}"
-    )
+    return json.dumps(weights._asdict() | {"cues": dict(sorted(weights.cues.items()))}, indent=2) + "\n"
 
 
 def _samples(clone_and_rows):

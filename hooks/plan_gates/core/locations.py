@@ -17,3 +17,17 @@ def is_outside(name: str) -> bool:
 def nfc(path: str) -> str:
     """macOS spells accents apart from their letters, and plans do not."""
     return path if path.isascii() else unicodedata.normalize("NFC", path)
+
+
+def percent_decoded(link: str) -> str:
+    if "%" not in link:  # which spares nearly every run the import
+        return link
+    from urllib.parse import unquote
+
+    return unquote(link)
+
+
+def percent_encoded(path: str) -> str:
+    from urllib.parse import quote
+
+    return quote(path)

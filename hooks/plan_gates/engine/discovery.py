@@ -20,7 +20,7 @@ def is_in_place(workspace: Workspace, gate: Gate, name: str) -> bool:
     """Whether a file lies where the gate looks, once the project's settings are applied."""
     if gate.reads is not Reads.SHIELD and name in workspace.config.included_plans:
         return gate.reads is Reads.ANY_TEXT or is_markdown(name)
-    if re.search(gate.pattern, name):
+    if gate.looks_at(name):
         return True
     project = shield_project(workspace, posixpath.dirname(name))
     if project is None or not name.startswith(posixpath.join(project.output_dir, "")):
@@ -28,7 +28,7 @@ def is_in_place(workspace: Workspace, gate: Gate, name: str) -> bool:
     feature, _, rest = name.removeprefix(project.output_dir).lstrip("/").partition("/")
     # `output_dir` may be a folder such as docs/, where not every subfolder is a feature.
     marks = (posixpath.join(project.output_dir, feature, mark) for mark in ("plan.json", "plan.md", "trd.md", "prd.md"))
-    return bool(re.search(gate.pattern, f"{SHIELD_FOLDER}/{feature}/{rest}")) and any(map(workspace.exists, marks))
+    return gate.looks_at(f"{SHIELD_FOLDER}/{feature}/{rest}") and any(map(workspace.exists, marks))
 
 
 def files_below(workspace: Workspace, folder: str) -> list[str]:

@@ -1,5 +1,6 @@
 """The gates. Each is loaded only when it runs."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum
 from importlib import import_module
@@ -9,7 +10,7 @@ from plan_gates.core.findings import ENGINE_RULES, UNREADABLE, Rule
 from plan_gates.gates.contract import Context, Job
 from plan_gates.plan.conventions import LEAK_PATTERN, PLAN_PATTERN
 from plan_gates.plan.conventions.shield import DESIGN_PATTERN, SHIELD_PATTERN
-from plan_gates.plan.conventions.structured import STRUCTURE_PATTERN
+from plan_gates.plan.conventions.structured import SPEC_PATTERN
 
 
 class Reads(Enum):
@@ -23,8 +24,15 @@ class Reads(Enum):
 class Gate(NamedTuple):
     name: str  # the script, and the hook's id
     module: str
-    pattern: str
+    places: tuple[str, ...]  # patterns, kept apart so that the gates share one compiled PLAN_PATTERN
     reads: Reads
+
+    @property
+    def pattern(self) -> str:
+        return "|".join(self.places)
+
+    def looks_at(self, name: str) -> bool:
+        return any(re.search(place, name) for place in self.places)
 
     def jobs(self, context: Context, names: Sequence[str]) -> Iterable[Job]:
         jobs: Iterable[Job] = import_module(f"plan_gates.gates.{self.module}").jobs(context, names)
@@ -35,14 +43,14 @@ class Gate(NamedTuple):
         return rules
 
 
-SAFETY = Gate("check-plan-safety", "leaks.gate", LEAK_PATTERN, Reads.ANY_TEXT)
-PATHS = Gate("check-plan-paths", "paths.gate", f"{PLAN_PATTERN}|{DESIGN_PATTERN}", Reads.PLANS)
-MOVES = Gate("check-plan-moves", "paths.moves", PLAN_PATTERN, Reads.PLANS)
-STRUCTURE = Gate("check-plan-structure", "structure.gate", STRUCTURE_PATTERN, Reads.PLANS)
-CLAIMS = Gate("check-plan-claims", "claims.gate", PLAN_PATTERN, Reads.PLANS)
-SIDECAR = Gate("check-plan-json", "sidecar.gate", SHIELD_PATTERN, Reads.SHIELD)
-TRD = Gate("check-plan-trd", "trd.gate", SHIELD_PATTERN, Reads.SHIELD)
-LLD = Gate("check-plan-lld", "lld.gate", SHIELD_PATTERN, Reads.SHIELD)
+SAFETY = Gate("check-plan-safety", "leaks.gate", (LEAK_PATTERN,), Reads.ANY_TEXT)
+PATHS = Gate("check-plan-paths", "paths.gate", (PLAN_PATTERN, DESIGN_PATTERN), Reads.PLANS)
+MOVES = Gate("check-plan-moves", "paths.moves", (PLAN_PATTERN,), Reads.PLANS)
+STRUCTURE = Gate("check-plan-structure", "structure.gate", (PLAN_PATTERN, SPEC_PATTERN), Reads.PLANS)
+CLAIMS = Gate("check-plan-claims", "claims.gate", (PLAN_PATTERN,), Reads.PLANS)
+SIDECAR = Gate("check-plan-json", "sidecar.gate", (SHIELD_PATTERN,), Reads.SHIELD)
+TRD = Gate("check-plan-trd", "trd.gate", (SHIELD_PATTERN,), Reads.SHIELD)
+LLD = Gate("check-plan-lld", "lld.gate", (SHIELD_PATTERN,), Reads.SHIELD)
 
 # MOVES judges a commit, not the files that it is given, so a project opts in to it.
 FILE_GATES = (SAFETY, PATHS, STRUCTURE, CLAIMS, SIDECAR, TRD, LLD)

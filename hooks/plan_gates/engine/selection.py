@@ -30,7 +30,7 @@ def _share_of(workspace: Workspace, gate: Gate, named: list[str]) -> list[str]:
         if is_in_place(workspace, gate, name):
             return True
         return gate.reads is _kind_by_name(name) and not any(
-            is_in_place(workspace, other, name) for other in (SAFETY, STRUCTURE, SIDECAR)
+            is_in_place(workspace, other, name) for other in (STRUCTURE, SIDECAR, SAFETY)
         )
 
     return named if gate.reads is Reads.ANY_TEXT else list(filter(is_own, named))

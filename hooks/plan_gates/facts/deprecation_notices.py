@@ -5,6 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 HEAD_LINES = 15
+# A line with none of these words is spared the patterns, which are slow to compile.
+RETIRING_WORDS = ("deprecated", "retired", "obsolete", "superseded", "not use", "n't use", "never use")
+REPLACING_WORDS = ("replaces", "supersedes")
 _RETIRED = r"(?:deprecated|retired|obsolete|superseded)"
 _DO_NOT_USE = r"(?:do not|don't|never) use"
 _NAME = r"(?:[\w.@-]{1,100}/){1,20}[\w.@-]{0,100}|[\w@-][\w.@-]{0,100}\.[A-Za-z]\w{0,9}"
@@ -40,6 +43,11 @@ class Statement(NamedTuple):
     replacement: str | None
 
 
+def _has(words: tuple[str, ...], text: str) -> bool:
+    folded = text.lower()
+    return any(word in folded for word in words)
+
+
 def _bare(line: str) -> str:
     """The line less its emphasis, code marks, link targets and comment leader."""
     line = re.sub(r"\[([^\[\]]{1,200})\]\(([^()\s]{1,200})\)", r"\2", line[:500])
@@ -60,6 +68,8 @@ def _replacement(text: str) -> str | None:
 def about_itself(text: str, is_prose: bool) -> Statement | None:
     lines = text.split("\n", HEAD_LINES + 5)[: HEAD_LINES + 5]
     for number, line in enumerate(lines[:HEAD_LINES]):
+        if not _has(RETIRING_WORDS, line):
+            continue
         bare = _bare(line)
         is_title = is_prose and line.startswith("# ") and re.search(rf"(?i)[(\[—–:-] ?{_RETIRED}[)\]]?$", bare)
         if not (is_title or re.match(f"(?i){_ABOUT_ITSELF}", bare)) or re.match(f"(?i){_ABOUT_A_PART}", bare):
@@ -97,7 +107,7 @@ def _continues_a_sentence(lines: list[str], number: int) -> bool:
 def about_others(text: str) -> Iterator[Statement]:
     """Lines such as "old.sh is retired; use new.sh", "| old.sh | deprecated |" and "Do not use old.sh"."""
     for number, line in enumerate(text.split("\n"), 1):
-        if not re.search(f"(?i){_RETIRED}|{_DO_NOT_USE}", line):
+        if not _has(RETIRING_WORDS, line) or not re.search(r"/|\w\.[A-Za-z]", line):
             continue
         bare = _bare(line)
         for found in re.finditer(f"(?i){_SUBJECT_FIRST}|{_SUBJECT_LAST}", bare):
@@ -108,5 +118,5 @@ def about_others(text: str) -> Iterator[Statement]:
 def about_predecessors(text: str) -> Iterator[Statement]:
     """Lines at the top such as "Replaces old.sh" and "supersedes: 0003-queue.md"."""
     for number, line in enumerate(text.split("\n", HEAD_LINES)[:HEAD_LINES], 1):
-        if found := re.search(_REPLACES, _bare(line)):
+        if _has(REPLACING_WORDS, line) and (found := re.search(_REPLACES, _bare(line))):
             yield Statement(number, found[1].rstrip("."), None)

@@ -9,7 +9,14 @@ from plan_gates.core.globs import Globs
 from plan_gates.core.locations import is_markdown
 from plan_gates.documents.source import Source
 from plan_gates.documents.workspace import Workspace
-from plan_gates.facts.deprecation_notices import Statement, about_itself, about_others, about_predecessors
+from plan_gates.facts.deprecation_notices import (
+    REPLACING_WORDS,
+    RETIRING_WORDS,
+    Statement,
+    about_itself,
+    about_others,
+    about_predecessors,
+)
 
 _INSTRUCTIONS = ("AGENTS.md", "CLAUDE.md", "CONTRIBUTING.md", ".github/CONTRIBUTING.md")
 _GUIDES = ("README.md", "readme.md", "Readme.md", "README", "README.rst", "README.txt", "index.md", "INDEX.md")
@@ -17,7 +24,7 @@ _HEAD_BYTES = 4096
 _GUIDE_BYTES = 1024 * 1024
 # In a larger folder, only the siblings whose names start alike are read.
 _MAX_SIBLINGS = 200
-_SIGNS = (b"deprecated", b"retired", b"obsolete", b"supersede", b"not use", b"n't use", b"never use", b"replaces")
+_SIGNS = [word.encode() for word in (*RETIRING_WORDS, *REPLACING_WORDS)]
 
 
 class Notice(NamedTuple):

@@ -4,10 +4,9 @@ import posixpath
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
-from urllib.parse import unquote
 
 from plan_gates.core.findings import Finding, Rule, Severity
-from plan_gates.core.locations import is_outside, nfc
+from plan_gates.core.locations import is_outside, nfc, percent_decoded
 from plan_gates.core.text import counted
 from plan_gates.documents.json_document import Path
 from plan_gates.documents.shield.feature import Feature, project_of
@@ -47,7 +46,7 @@ def _links(owner: Feature, sidecar: Sidecar) -> dict[str, list[Path]]:
     for _, path, ref in sidecar.refs():
         url = ref.get("anchor_url")
         if ref.get("doc") in ("trd", "lld") and isinstance(url, str) and not re.match(r"[A-Za-z][\w+.-]*:|/", url):
-            target = posixpath.normpath(posixpath.join(owner.folder, unquote(url.partition("#")[0])))
+            target = posixpath.normpath(posixpath.join(owner.folder, percent_decoded(url.partition("#")[0])))
             is_beyond = is_outside(target) and not is_outside(owner.folder)
             if re.search(_DESIGN, target) and target.isprintable() and not is_beyond:
                 links.setdefault(target, []).append((*path, "anchor_url"))

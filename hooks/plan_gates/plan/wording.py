@@ -1,24 +1,21 @@
-"""The vocabulary in data/wording.toml, with a project's additions."""
+"""The vocabulary in data/wording.py, with a project's additions."""
 
 import re
-import tomllib
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
-from plan_gates.data import data_text
+from plan_gates.data import wording
 from plan_gates.plan.cue import Action
-
-_DATA: dict[str, dict[str, str]] = tomllib.loads(data_text("wording.toml"))
 
 
 def _entries(text: str) -> list[str]:
     return [entry.strip() for entry in text.split(",")]
 
 
-SHAPES = {name: frozenset(text.split()) for name, text in _DATA["shapes"].items()}
-VERBS = {verb: group for group, text in _DATA["verbs"].items() for verb in _entries(text)}
-WORDS = {name: frozenset(_entries(text)) for name, text in _DATA["words"].items()}
-# What each group of cues under [anywhere] means, in the order in which they are tried.
+SHAPES = {name: frozenset(text.split()) for name, text in wording.SHAPES.items()}
+VERBS = {verb: group for group, text in wording.VERBS.items() for verb in _entries(text)}
+WORDS = {name: frozenset(_entries(text)) for name, text in wording.WORDS.items()}
+# What each group of cues of wording.ANYWHERE means, in the order in which they are tried.
 ANYWHERE = {"excuses": Action.ALLOW_ABSENCE, "creates": Action.CREATE, "removes": Action.REMOVE, "edits": Action.USE}
 
 
@@ -42,7 +39,7 @@ class Wording:
     def __init__(self, added: Mapping[str, Sequence[str]]) -> None:
         self.projects_own = {phrase.lower() for phrases in added.values() for phrase in phrases}
         self.anywhere = {
-            name: Phrases([*_entries(text), *added.get(name, ())]) for name, text in _DATA["anywhere"].items()
+            name: Phrases([*_entries(text), *added.get(name, ())]) for name, text in wording.ANYWHERE.items()
         }
-        self.phrases = {name: Phrases(_entries(text)) for name, text in _DATA["phrases"].items()}
-        self.phrases["finished"] = Phrases([*_entries(_DATA["phrases"]["finished"]), *added.get("finished", ())])
+        self.phrases = {name: Phrases(_entries(text)) for name, text in wording.PHRASES.items()}
+        self.phrases["finished"] = Phrases([*_entries(wording.PHRASES["finished"]), *added.get("finished", ())])

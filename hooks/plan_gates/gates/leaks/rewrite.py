@@ -9,11 +9,10 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
-from urllib.parse import quote, unquote
 
 from plan_gates.core.errors import Unreadable, UsageError
 from plan_gates.core.findings import Edit
-from plan_gates.core.locations import is_markdown, nfc
+from plan_gates.core.locations import is_markdown, nfc, percent_decoded, percent_encoded
 from plan_gates.documents.markdown import Markdown
 from plan_gates.documents.source import Source
 from plan_gates.documents.workspace import Workspace
@@ -72,7 +71,7 @@ class Rewriter:
         if re.search(r"(?:[\w@.-]:|:/\S*|%2[Ff])$", before):  # another host's file, or part of a longer address
             return None
         if re.search(_LINK_LEAD, before, re.MULTILINE):  # a link starts from the plan's folder
-            path = quote(posixpath.relpath(f"/{path}", f"/{posixpath.dirname(self._source.name)}"))
+            path = percent_encoded(posixpath.relpath(f"/{path}", f"/{posixpath.dirname(self._source.name)}"))
         edit = Edit(leak.start - (len(url[0]) if url else 0), leak.home_end + len(written), path)
         return Rewrite(
             edit, self._is_this_repository(leak, split, before) and self._means_the_same(leak, split, before)
@@ -170,4 +169,4 @@ def _goes_on(text: str, leak: Leak) -> bool:
 
 
 def _parts(written: str) -> list[str]:
-    return [part for part in re.split(r"[/\\]+", nfc(unquote(written.replace(os.sep, "/")))) if part]
+    return [part for part in re.split(r"[/\\]+", nfc(percent_decoded(written.replace(os.sep, "/")))) if part]

@@ -1,9 +1,9 @@
 """Turns a suggested path into a next step, and into edits."""
 
 import posixpath
-from urllib.parse import quote
 
 from plan_gates.core.findings import Edit
+from plan_gates.core.locations import percent_encoded
 from plan_gates.facts.places import Place
 from plan_gates.facts.suggestions import Basis, Suggestion
 from plan_gates.gates.paths.lookup import CheckedPath
@@ -44,5 +44,5 @@ def _respelled(claim: Claim, place: Place, new_path: str) -> Edit | None:
     if relative.startswith("../") and claim.is_drawn:
         return None
     lead = next((each for each in ("./", "/") if shape.written.startswith(each)), "")
-    spelled = quote(relative) if claim.origin is Origin.LINK and " " in relative else relative
+    spelled = percent_encoded(relative) if claim.origin is Origin.LINK and " " in relative else relative
     return Edit(claim.start, claim.start + len(shape.written), lead + spelled + "/" * shape.is_folder)

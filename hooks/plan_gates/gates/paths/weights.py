@@ -1,6 +1,5 @@
-"""The one decision: block, warn or pass, from the weights in data/weights.toml."""
+"""The one decision: block, warn or pass, from the weights in data/weights.json."""
 
-import tomllib
 from collections.abc import Mapping, Sequence
 from enum import Enum
 from functools import cache
@@ -24,7 +23,9 @@ class Weights(NamedTuple):
 
 @cache
 def shipped_weights() -> Weights:
-    return Weights(**tomllib.loads(data_text("weights.toml")))
+    import json  # most plans have nothing to weigh
+
+    return Weights(**json.loads(data_text("weights.json")))
 
 
 def weigh(cues: Sequence[str], weights: Weights | None = None) -> tuple[Verdict, float]:

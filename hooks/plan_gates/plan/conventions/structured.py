@@ -2,7 +2,7 @@
 
 import re
 
-from plan_gates.plan.conventions import LEAK_PATTERN, PLAN_PATTERN
+from plan_gates.plan.conventions import LEAK_PATTERN
 from plan_gates.plan.conventions.convention import MD
 from plan_gates.plan.conventions.shield import SHIELD_PATTERN
 
@@ -12,7 +12,7 @@ _OTHER_FILES = (
     rf"\.kiro/specs/[^/]+/requirements{MD}",
     rf"specs/[0-9][^/]*/spec{MD}",
 )
-STRUCTURE_PATTERN = f"{PLAN_PATTERN}|(^|/)({'|'.join(_OTHER_FILES)})$"
+SPEC_PATTERN = f"(^|/)({'|'.join(_OTHER_FILES)})$"
 # What the hook `plan-gates` takes: the files of every gate.
 EVERY_PATTERN = rf"{LEAK_PATTERN}|{SHIELD_PATTERN}|(^|/)openspec/specs/.+/spec{MD}$"
 

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 from itertools import islice
-from urllib.parse import unquote
 
 from plan_gates.core.errors import Unreadable
+from plan_gates.core.locations import percent_decoded
 from plan_gates.documents.markdown import Block, Markdown, Span
 from plan_gates.plan.claim import Claim, Origin
 from plan_gates.plan.cue import Action, Cue
@@ -170,8 +170,8 @@ def _in_link(text: str, block: Block, span: Span) -> Iterator[Claim]:
 def _in_destination(target: str, start: int, block: Block, outer: tuple[int, int]) -> Iterator[Claim]:
     path, mark, fragment = target.partition("#")
     written = path.partition("?")[0]
-    for shape in shapes_of(unquote(written)) if not re.match(r"[A-Za-z][\w+.-]*:(?!\d)", target) else ():
-        suffix = shape.suffix or unquote(mark + fragment)
+    for shape in shapes_of(percent_decoded(written)) if not re.match(r"[A-Za-z][\w+.-]*:(?!\d)", target) else ():
+        suffix = shape.suffix or percent_decoded(mark + fragment)
         yield Claim(
             shape._replace(written=written.removesuffix(shape.suffix), suffix=suffix),
             start + len(shape.sigil),

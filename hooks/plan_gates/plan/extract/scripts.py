@@ -2,13 +2,11 @@
 
 import posixpath
 import re
-import tomllib
 from collections.abc import Iterator
-from functools import cache
 from itertools import dropwhile
 from typing import NamedTuple
 
-from plan_gates.data import data_text
+from plan_gates.data import runners
 from plan_gates.documents.markdown import Block, Markdown
 from plan_gates.documents.shell import Word, commands_in
 from plan_gates.plan.extract.shape import MAX_LENGTH, has_extension
@@ -18,6 +16,8 @@ from plan_gates.plan.wording import SHAPES
 _RUNNERS = ("npm", "pnpm", "yarn", "bun", "make", "just")
 _PREFIXES = frozenset({"$", "%", "sudo", "time", "env", "if", "then", "else", "do", "!"})
 _ELSEWHERE = ".."
+_FLAGS = {group: frozenset(text.split()) for group, text in runners.FLAGS.items()}
+_NAMES = {group: frozenset(text.split()) for group, text in runners.NAMES.items()}
 
 
 class ScriptClaim(NamedTuple):
@@ -28,16 +28,6 @@ class ScriptClaim(NamedTuple):
     outer: tuple[int, int]  # the code span or the fence that holds it
     folder: str  # from a `cd`; it starts with `..` if that leaves the repository
     may_be_program: bool  # the runner falls back on a program that a dependency installs
-
-
-@cache
-def _words(table: str, key: str) -> frozenset[str]:
-    return frozenset(_tables()[table][key].split())
-
-
-@cache
-def _tables() -> dict[str, dict[str, str]]:
-    return tomllib.loads(data_text("runners.toml"))
 
 
 def script_claims(document: Markdown) -> Iterator[ScriptClaim]:
@@ -98,11 +88,11 @@ def _in_command(words: list[Word], block: Block, outer: tuple[int, int], folder:
         flag, equals, value = word.text.partition("=")
         if flag == "--":
             break
-        if flag in _words("flags", "unknowable"):
+        if flag in _FLAGS["unknowable"]:
             return
-        if flag in _words("flags", "folder"):
+        if flag in _FLAGS["folder"]:
             folder = _entered(folder, value if equals else next(rest, word).text)
-        elif not equals and (flag in _words("flags", "valued") or (flag, runner) == ("-w", "npm")):
+        elif not equals and (flag in _FLAGS["valued"] or (flag, runner) == ("-w", "npm")):
             next(rest, None)
         elif not (equals or flag.startswith("-") or flag.isdigit()):
             operands.append(word)
@@ -111,7 +101,7 @@ def _in_command(words: list[Word], block: Block, outer: tuple[int, int], folder:
     )
     for text, start in names:
         name = text.strip("\"'")
-        if _is_a_name(name) and not (may_be_program and name in _words("names", "programs")):
+        if _is_a_name(name) and not (may_be_program and name in _NAMES["programs"]):
             yield ScriptClaim(runner, name, start + text.index(name), block, outer, folder, may_be_program)
 
 
@@ -119,14 +109,14 @@ def _scripts_among(runner: str, operands: list[Word], is_surely_shell: bool) -> 
     """The operands that name a script, and whether a program would do instead."""
     texts = [word.text for word in operands]
     if runner in ("make", "just"):
-        is_english = any(text.lower() in _words("names", "prose") - {"all"} for text in texts)
+        is_english = any(text.lower() in _NAMES["prose"] - {"all"} for text in texts)
         if is_english or (len(texts) > 1 and not is_surely_shell):
             return [], False
         return operands if runner == "make" else operands[:1], False
     if texts[:1] in (["run"], ["run-script"]):
         is_built_in = texts[1:2] in (["env"], ["start"], ["restart"])  # these have a default
         return [] if is_built_in else operands[1:2], runner in ("yarn", "bun")
-    is_built_in = runner == "npm" or not texts or texts[0] in _words("names", "built_in")
+    is_built_in = runner == "npm" or not texts or texts[0] in _NAMES["built_in"]
     return [] if is_built_in or (runner, texts[0]) == ("bun", "build") else operands[:1], True
 
 
@@ -134,5 +124,5 @@ def _is_a_name(name: str) -> bool:
     """Not a file, a variable or a placeholder."""
     if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_:.-]{0,100}(?<![:.-])", name) or has_extension(name):
         return False
-    is_placeholder = name.lower() in _words("names", "prose") - {"all"}
+    is_placeholder = name.lower() in _NAMES["prose"] - {"all"}
     return not is_placeholder and SHAPES["placeholders"].isdisjoint(re.split("[:._-]", name.lower()))

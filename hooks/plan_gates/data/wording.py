@@ -1,0 +1,148 @@
+"""The words by which the gates read a plan. Entries are separated by commas, and matched in any letter case.
+
+A project adds its own under `paths.cues` in .plan-gates.yaml. This is Python because every run loads it, and a parser
+for another format would cost a twentieth of the run.
+"""
+
+VERBS = {
+    # The path is new, whether it is the object ("create x") or the place ("create the model in x").
+    "creates": """create, creates, creating, created, scaffold, scaffolds, scaffolded, generate, generates,
+        generating, generated, introduce, introduces, introducing, introduced, produce, produces, produced, emit,
+        emits, emitted, new, initialize, initialise, bootstrap, materialize, net-new, greenfield""",
+    # The path is perhaps new, in either position.
+    "writes": """write, writes, writing, written, author, authored, draft, implement, implementing, build, builds,
+        define, defines, save, saves, saved, store, stores, stored, persist, persists, persisted, output, outputs,
+        put, place, placed, land, lands, ship, ships, record, capture, publish, set up, establish, provide,
+        deliverable, deliverables, proposed, planned, vendor, install, installs""",
+    # The object is new ("add x"), but the place is there already ("add a column to x").
+    "adds": "add, adds, adding, added",
+    # The object is there already, and the place is new ("copy x to y").
+    "copies": """copy, copies, copied, cp, extract, extracts, extracted, translate, port, hoist, promote, factor,
+        lift, symlink""",
+    # The same, and the object may not survive it ("split x into y").
+    "splits": "split, splits, splitting, decompose, dissolve, consolidate",
+    # The object goes away, and the place is new ("move x to y").
+    "moves": """move, moves, moved, moving, rename, renames, renamed, renaming, relocate, relocated, mv, archive,
+        migrate""",
+    # The object goes away ("delete x"), but the place is there already ("remove the flag from x").
+    "removes": """delete, deletes, deleted, deleting, remove, removes, removed, removing, removal, drop, drops,
+        dropped, retire, retires, retired, prune, pruned, rm, replace, replaces, replaced, supersede, supersedes""",
+    "edits": """modify, modifies, modified, modifying, modification, modifications, mod, update, updates, updated,
+        updating, edit, edits, edited, change, changes, changed, extend, extends, extended, fix, fixes, patch,
+        refactor, rewrite, rework, adjust, amend, bump, touch, wire, register, integrate, append, insert, enhance,
+        expand, redesign, convert, adapt""",
+    # The path is there by the time this step is reached, perhaps thanks to an earlier one.
+    "uses": """see, read, reads, review, inspect, check, open, run, runs, execute, call, calls, use, uses, reuse,
+        reuses, follow, follows, mirror, mirrors, import, imports, locate, consult, keep, unchanged, reference,
+        references, implements""",
+}
+
+WORDS = {
+    # Before a path, and in its own noun phrase.
+    "existing": "existing, current, pre-existing, already",
+    "gone": """old, former, formerly, previously, stale, legacy, obsolete, dead, nonexistent, non-existent, missing,
+        untracked, opt-in, no, was""",
+    # What "new" must describe for the path itself to be new.
+    "files": """file, files, module, modules, package, directory, dir, folder, script, component, page, doc, document,
+        test, tests, suite, fixture, crate, workflow, skill, helper, adapter, class, service""",
+    # With these, a verb makes a label for the files below it, as in "Files to create".
+    "labels": """to, be, the, these, following, and, or, key, source, code, path, paths, will, are, that, we,
+        directories, expected""",
+    "articles": "a, an, the",
+    "fields": "path, paths, location, target, and, or",
+    # Alone in a remark, as in "x (new)", these are about the file. Other verbs may be a function's name.
+    "tags": "new, net-new, create, created, add, added",
+    "parts": """entry, entries, section, sections, reference, references, import, imports, row, rows, line, lines,
+        key, keys""",
+    # The path is where the verb's result goes.
+    "places": "in, into, to, at, under, inside, within, as, onto, →, ->, =>, ⇒",
+    # After a path, these make it a place in Japanese.
+    "particles": "に, で, から, へ, の",
+    # The path is drawn on, whatever the verb.
+    "sources": """from, like, per, using, via, by, with, against, following, mirroring, matching, alongside, beside,
+        of, for, on, after""",
+    # A clause, and so a verb, can start after these.
+    "openers": """and, then, or, also, to, will, shall, should, must, we, it, that, which, first, now, just, but, so,
+        can, may, not, never, don't""",
+    "passives": "is, are, be, been, was, were, will, gets, get, has, have, to, should, must, now, being",
+    "negations": "not, never, don't, doesn't, won't, without, avoid, nor, instead of, rather than",
+}
+
+PHRASES = {
+    # Labels that list new files and old ones alike.
+    "listings": "files_modified",
+    # Labels that say nothing, though they look like cues.
+    "neutral": "files changed, files touched, changed files",
+    # Anywhere near the path: it may be absent.
+    "excuses": """if it exists, if exists, if they exist, if one exists, if present, if absent, if missing,
+        when present, if available, if not present, if it does not exist, if it doesn't exist, does not exist,
+        doesn't exist, do not exist, don't exist, not exist, no longer exists, never existed, not yet""",
+    # Anywhere in the path's clause: the author does not know, or mind, whether it is there.
+    "alternatives": """or equivalent, or similar, or create, create or, create if, or new, or a new, no longer have,
+        no longer has, there is no, there's no""",
+    # The same, but only straight after the path.
+    "absences": "is gone, is absent, is missing, are gone, are absent, are missing, if it, if they",
+    # Before the path: this mention is an illustration.
+    "examples": "e.g, eg, for example, for instance, such as, suppose, imagine, hypothetical, optionally",
+    # The same, but only where they describe the path itself.
+    "samples": "example, examples, say, optional",
+    # Near a name: the author is not sure of it.
+    "hedges": "or equivalent, or similar, or a sibling, or extend, likely, probably, e.g, such as, if needed",
+    # In a heading or label: what follows is not the plan's work.
+    "asides": """non-goals, non-goal, out of scope, alternatives, alternative, rejected, future, deferred, example,
+        examples""",
+    # In the same sentence as a retired path: the plan is moving off it.
+    "leaving": """migrate, migrates, migrating, migration, replace, replaces, replacing, replaced, deprecate,
+        deprecated, retire, retired, retiring, obsolete, superseded, supersedes, port, instead of, away from,
+        stop using, do not use, legacy, switch from, move off""",
+    # Weak signs that a path is there today, or is yet to come.
+    "today": "currently, today, already, existing, current, still, lives, live, defined, located, pattern, see",
+    "tomorrow": "will, would, should, shall, planned, proposed, future, deferred, later, follow-up, new, likely, tbd",
+    "background": """context, reference, references, sources, background, current, existing, patterns, research,
+        related, problem, evidence, inputs, read first, prior art""",
+    "rollback": "rollback, roll back, rolling back, revert, undo, backout, back out, recovery",
+    "finished": "done, complete, completed, finished, implemented, shipped, merged, archived, closed, delivered, 完了",
+    "open": """draft, open, active, proposed, proposal, planned, planning, todo, to do, wip, ongoing, blocked, ready,
+        pending, not done, not complete, incomplete, unfinished, in review, on hold, paused, ready-for-dev""",
+    # These keep a status open even if it starts with "done".
+    "partial": """in progress, in-progress, in_progress, partial, partially, partly, not started, remaining, pending,
+        underway, 進行中""",
+    # In a ticked task: it was closed without being done as written.
+    "waivers": """skipped, skip, deferred, dropped, superseded, not needed, n/a, covered by, instead, cancelled,
+        won't do""",
+    "dropped": "cancelled, canceled, abandoned, superseded, skipped",
+    # Ticked boxes under such a heading are not the plan's tasks.
+    "checklists": "constitution, self-review, prerequisites, preconditions, pre-flight, gates",
+}
+
+# For languages whose grammar is not read, a cue counts anywhere in the path's sentence.
+ANYWHERE = {
+    "creates": "作成, を実装, 新規, 新設, 生成, 新建, 创建, 新增文件, 생성",
+    "edits": "既存, 修正, 更新, 変更, 拡張, 参照, 修改, 수정",
+    "removes": "削除, 廃止, 删除, 삭제",
+    "excuses": "存在する場合, あれば, 如果存在",
+}
+
+SHAPES = {
+    "extensions": """adoc astro avsc bash bat bats bazel bzl c cc cfg cjs clj cmake cmd conf cpp cs csproj css csv cts
+        cue cxx dart dockerfile ejs elm env erb erl ex exs feature fish fs gif go gql gradle graphql groovy h hbs hcl
+        hpp hs htm html ico ini ipynb iss j2 java jinja jl jpeg jpg js json json5 jsonc jsonl jsx kt kts less lock log
+        lua m markdown md mdc mdx mjs mk ml mm mod mts nix pdf php pl plist png prisma properties proto ps1 psm1 py
+        pyi r rake rb rs rst sass scala scss service sh sln snap sol sql sum svelte svg swift tex tf tfvars tmpl toml
+        tpl ts tsv tsx txt bicep cljs cshtml cu edn gd gdshader gemspec glsl haml hlsl ino liquid nim njk pug qmd
+        razor sbt tres tscn twig vhd wgsl xaml vue webp wxs xml yaml yml zig zsh""",
+    "names": "Makefile Dockerfile Containerfile Justfile Gemfile Rakefile Procfile Jenkinsfile CODEOWNERS LICENSE",
+    # Top folders that any project may have. A path under another, absent one may be of another repository.
+    "folders": """src lib libs app apps pkg cmd internal test tests spec e2e scripts script tools bin docs doc config
+        configs packages services server client api web frontend backend components utils core public static assets
+        templates migrations db data examples crates infra deploy .github""",
+    # Segments that stand for a name of the reader's choice.
+    "placeholders": "foo bar baz qux xxx yyy xyz your some",
+    "shells": "sh bash zsh shell console fish shell-session shellsession terminal powershell ps1 pwsh cmd bat",
+    "plain": "text txt plain plaintext tree none",
+    # By these a line with no language is known to be a command.
+    "commands": """bash sh zsh source cd pushd cat head tail less ls wc diff grep rg sed awk find test chmod mkdir
+        touch cp mv rm ln tee git make python python3 pytest uv uvx poetry pip ruff mypy node npm npx pnpm yarn bun
+        deno tsc tsx jest vitest go cargo mvn gradle dotnet ruby bundle rspec php bats shellcheck docker kubectl helm
+        terraform jq yq curl echo""",
+}
