@@ -30,6 +30,10 @@ INPUTS = {
     "50,000 references": (PLAN, lambda: _numbered("- Modify `src/shop/orders.py:{n}` now.\n", 50_000)),
     "50,000 new paths": (PLAN, lambda: _numbered("- Create `src/shop/d{folder}/new{n}.py`.\n", 50_000)),
     "50,000 rows of a table": (PLAN, lambda: "|a|b|\n|-|-|\n" + _numbered("| `src/shop/n{n}.py` | New |\n", 50_000)),
+    "105 KB of wide tables with short rows": (
+        PLAN,
+        lambda: ("|a" * 5000 + "|\n" + "|-" * 5000 + "|\n" + "|b\n" * 5000 + "\n") * 3,
+    ),
     "5,000 missing paths": (PLAN, lambda: _numbered("- Modify `src/shop/gone{n}.py`.\n", 5000)),
     "5,000 missing paths of one name": (PLAN, lambda: _numbered("Modify src/shop/d{n}/index.ts. ", 5000)),
     "a 5 MiB TRD heading": (f"{FEATURE}/trd.md", lambda: "## " + _repeated("§1 {# ")),

@@ -1,21 +1,21 @@
 """A document's front matter, line by line, since in plans it is often not quite YAML."""
 
 import re
-from typing import NamedTuple
 
 _LINE = r"(?m)^([ \t-]*+)([^#\n].*)$"
 _MAX_DEPTH = 20
 
 
-class Field(NamedTuple):
+class Field:
     """A line, less its indentation and its list marker."""
 
-    start: int
-    end: int
-    key: str  # in lower case; empty if the line has none
-    value: str
-    depth: int
-    parent: "Field | None"  # the key that it is indented below
+    def __init__(self, start: int, end: int, key: str, value: str, depth: int, parent: "Field | None") -> None:
+        self.start = start
+        self.end = end
+        self.key = key  # in lower case; empty if the line has none
+        self.value = value
+        self.depth = depth
+        self.parent = parent  # the key that it is indented below
 
 
 def fields_of(text: str, start: int, end: int) -> list[Field]:

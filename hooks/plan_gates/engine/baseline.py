@@ -76,9 +76,10 @@ class Accepted:
         gone = [file for file in self._files if not workspace.exists(file)]
         if not gone or workspace.repository is None:
             return {}
-        from plan_gates.repo.history import recent_moves
+        from plan_gates.repo.history import RecentMoves
 
-        moves = (recent_moves(workspace.repository.git) if self._follows_history else {}) | workspace.change.moves
+        earlier = RecentMoves(workspace.repository.git).of_files if self._follows_history else {}
+        moves = earlier | workspace.change.moves
         former: dict[str, list[str]] = {}
         for old in gone:
             name, seen = old, set()

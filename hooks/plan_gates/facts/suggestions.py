@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from plan_gates.core.locations import is_outside
 from plan_gates.documents.workspace import Workspace
-from plan_gates.repo.history import Moves, recent_moves, with_folder_moves
+from plan_gates.repo.history import Moves, RecentMoves, with_folder_moves
 
 _MAX_FOLDER = 500  # a larger one holds generated names, which all resemble each other
 _MAX_LENGTH_GAP = 3
@@ -69,13 +69,16 @@ class Suggestions:
         self._workspace = workspace
         self._snapshot = workspace.snapshot
         self._names_in = cache(self._snapshot.names_in)
+        self._history = RecentMoves(workspace.repository.git) if workspace.repository else None
+        self._renamed = cache(self._follow_renames)
         self.near_miss = cache(self._near_miss)
 
     @cached_property
     def _moves(self) -> Moves:
-        repository = self._workspace.repository
-        earlier = with_folder_moves(recent_moves(repository.git)) if repository else {}
-        return earlier | with_folder_moves(self._workspace.change.moves)
+        return with_folder_moves(self._workspace.change.moves)
+
+    def _new_path_of(self, path: str) -> str | None:
+        return self._moves.get(path) if path in self._moves or not self._history else self._history.new_path_of(path)
 
     @cached_property
     def _by_lower_case(self) -> dict[str, list[str]]:
@@ -90,9 +93,9 @@ class Suggestions:
             return near_miss
         return self._renamed(path) or near_miss
 
-    def _renamed(self, path: str) -> Suggestion | None:
+    def _follow_renames(self, path: str) -> Suggestion | None:
         seen = {path}
-        while (renamed := self._moves.get(path)) and renamed not in seen:
+        while (renamed := self._new_path_of(path)) and renamed not in seen:
             if self._snapshot.holds(renamed):
                 return Suggestion(renamed, Basis.RENAME)
             seen.add(path := renamed)

@@ -1,6 +1,7 @@
 """Deletions and renames, from the git program: libgit2 finds only some renames, and ten times as slowly."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from plan_gates.core.locations import nfc
@@ -9,6 +10,8 @@ from plan_gates.repo.repository import BLANK_BLOBS
 
 Moves = dict[str, str | None]  # the old path, and the new one if it was renamed
 RECENT_COMMITS = 2000
+_FEW_PATHS = 4
+_EACH_COMMIT = ("diff-tree", "-r", "--stdin", "--no-commit-id")
 
 
 class Row(NamedTuple):
@@ -35,13 +38,40 @@ def moves_in(git: GitProgram, *comparison: str, stdin: bytes = b"") -> Moves:
     return {row.old_path: None if row.old_id in BLANK_BLOBS else row.new_path for row in reversed(rows)}
 
 
-def recent_moves(git: GitProgram) -> Moves:
+class RecentMoves:
     """The last thing that happened to each path. No verdict rests on it, so it never fails."""
-    try:
-        commits = git.run("rev-list", "--no-merges", f"--max-count={RECENT_COMMITS}", "HEAD", "--")
-        return moves_in(git, "diff-tree", "-r", "--stdin", "--no-commit-id", stdin=commits)
-    except GitFailed:
-        return {}
+
+    def __init__(self, git: GitProgram) -> None:
+        self._git = git
+        self._asked = 0
+
+    def new_path_of(self, path: str) -> str | None:
+        # Most absent paths were never there. Learning that of one costs a fifth of finding every rename.
+        self._asked += 1
+        try:
+            if self._asked <= _FEW_PATHS and path.isascii() and not self._was_deleted(path):
+                return None
+        except GitFailed:
+            return None
+        return self._with_folders.get(path)
+
+    @cached_property
+    def _commits(self) -> bytes:
+        return self._git.run("rev-list", "--no-merges", f"--max-count={RECENT_COMMITS}", "HEAD", "--")
+
+    def _was_deleted(self, path: str) -> bool:
+        return bool(self._git.run(*_EACH_COMMIT, "--diff-filter=D", "--", f":(literal){path}", stdin=self._commits))
+
+    @cached_property
+    def of_files(self) -> Moves:
+        try:
+            return moves_in(self._git, *_EACH_COMMIT, stdin=self._commits)
+        except GitFailed:
+            return {}
+
+    @cached_property
+    def _with_folders(self) -> Moves:
+        return with_folder_moves(self.of_files)
 
 
 def with_folder_moves(moves: Moves) -> Moves:

@@ -1,7 +1,7 @@
 """The way to git, for Snapshot and Change.
 
 The git program lists, compares and tells what is ignored: it is the quicker at those, and libgit2 gets some of them
-wrong. pygit2 reads the objects. Each stands in for the other only where that one cannot answer at all.
+wrong. pygit2 reads the objects, past the first few. Each stands in for the other where that one cannot answer at all.
 """
 
 import os
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from plan_gates.repo.libgit2 import Libgit2
 
 T = TypeVar("T")
+_FEW_BLOBS = 10  # importing pygit2 costs as much as running git twenty times
 # The ids of a file that is empty or one line end, in SHA-1 and in SHA-256.
 EMPTY_BLOBS = (
     "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391",
@@ -34,6 +35,7 @@ class Repository:
     def __init__(self, root: str) -> None:
         self.root = root
         self.git = GitProgram(root)
+        self._blobs_read = 0
 
     @cached_property
     def _libgit2(self) -> "Libgit2 | None":
@@ -67,7 +69,11 @@ class Repository:
         """None if a partial clone lacks it."""
         if blob_id in EMPTY_BLOBS:
             return b""
+        self._blobs_read += 1
         try:
+            if self._blobs_read <= _FEW_BLOBS:
+                with suppress(NoGitProgram):
+                    return self.git.run("cat-file", "blob", blob_id)
             return self._libgit2.blob(blob_id) if self._libgit2 else self.git.run("cat-file", "blob", blob_id)
         except (KeyError, GitFailed):
             return None
