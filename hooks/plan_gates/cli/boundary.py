@@ -23,7 +23,7 @@ def guarded(program: str, command: Callable[[list[str]], int], argv: Sequence[st
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     if argv is None:  # a process of our own, which makes little cyclic garbage: searching for it is a tenth of a run
-        gc.set_threshold(200_000)
+        gc.set_threshold(30_000)
         atexit.register(gc.freeze)
     try:
         return command(list(sys.argv[1:] if argv is None else argv))

@@ -35,6 +35,10 @@ class Source:
             self._parsed[parser] = parser(self)
         return cast("T", self._parsed[parser])
 
+    def forget_parses(self) -> None:
+        """They point back at this, so only the garbage collector could otherwise free them."""
+        self._parsed.clear()
+
     @cached_property
     def _line_starts(self) -> list[int]:
         return [0, *accumulate(len(line) + 1 for line in self.text.split("\n"))]

@@ -146,7 +146,7 @@ class Workspace:
     def forget_old_files(self) -> None:
         """Between two jobs, so that memory stays flat and no job sees a file change under it."""
         while len(self._recent) > _REMEMBERED_FILES:
-            del self._recent[next(iter(self._recent))]
+            self._recent.pop(next(iter(self._recent))).forget_parses()
 
     def read_committed(self, name: str) -> Source:
         """For a file that a plan led to: never through a link that leaves the repository."""

@@ -64,7 +64,7 @@ class Facts:
         return self._draft_siblings if self._drafts[plan.name] else self._siblings
 
     def why_finished(self, plan: Plan) -> str | None:
-        return why_finished(plan, self.siblings_for(plan))
+        return why_finished(plan, self.siblings_for)
 
     @cached_property
     def moves(self) -> Moves:

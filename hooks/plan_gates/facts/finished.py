@@ -1,6 +1,7 @@
 """Tells a finished plan, which is a record, from an open one."""
 
 import posixpath
+from collections.abc import Callable
 
 from plan_gates.core.locations import is_outside
 from plan_gates.facts.siblings import Siblings
@@ -9,7 +10,7 @@ from plan_gates.plan.plan import Plan
 from plan_gates.plan.task import State
 
 
-def why_finished(plan: Plan, siblings: Siblings) -> str | None:
+def why_finished(plan: Plan, siblings_for: Callable[[Plan], Siblings]) -> str | None:
     name = "" if is_outside(plan.name) else plan.name
     if plan.status is State.OPEN:
         return None
@@ -17,10 +18,11 @@ def why_finished(plan: Plan, siblings: Siblings) -> str | None:
         return f"it is under {folder}/"
     if plan.status is State.DONE:
         return "its status says so"
-    if name and (summary := summary_of(name)) and siblings.snapshot.has_file(summary):
+    if name and (summary := summary_of(name)) and siblings_for(plan).snapshot.has_file(summary):
         return f"{posixpath.basename(summary)} is beside it"
     states = list(plan.progress)
     if shares_tasks(name):
+        siblings = siblings_for(plan)
         task_list = siblings.plan(posixpath.join(posixpath.dirname(name), "tasks.md"))
         states += task_list.progress if task_list else []
         states += _stories(siblings.content(posixpath.join(posixpath.dirname(name), "plan.json")))

@@ -29,13 +29,13 @@ class Task(NamedTuple):
 
 
 def tasks_in(document: Markdown) -> Iterator[Task]:
-    text = document.source.text
+    text, box_at, id_at = document.source.text, re.compile(_BOX).match, re.compile(_ID).match
     for block in document.blocks:
         may_have_box = block.ticked is None and (block.is_item or block.kind == "heading")
-        box = re.compile(_BOX).match(text, block.start) if may_have_box else None
+        box = box_at(text, block.start) if may_have_box else None
         if box or block.ticked is not None:
             start = box.end() if box else block.start
-            found = re.compile(_ID).match(text, start, block.end)
+            found = id_at(text, start, block.end)
             is_done = box[1] in "xX" if box else block.ticked
             yield Task(found[1] if found else "", State.DONE if is_done else State.OPEN, block, start)
 

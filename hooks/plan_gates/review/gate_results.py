@@ -1,4 +1,4 @@
-"""Runs every gate on the subject, and sorts the findings into the rows of the summary."""
+"""Runs the leak, path and Shield gates on the subject, and sorts the findings into the rows of the summary."""
 
 from typing import NamedTuple
 

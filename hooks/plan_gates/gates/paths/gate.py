@@ -57,7 +57,7 @@ def check_plan(context: Context, name: str) -> Iterator[Outcome]:
     def summary(remaining: Sequence[Finding]) -> list[str]:
         return [*(trace(paths) if context.options.verbose else ()), *validation_block(paths, remaining, facts)]
 
-    findings = [finding for path in paths for check in _CHECKS for finding in check.findings(path, facts)]
+    findings = [check.finding(path, each) for path in paths for check in _CHECKS for each in check.find(path, facts)]
     yield Outcome(name, findings, summary=summary)
     if faults > _MAX_MISSING:
         raise Unreadable(

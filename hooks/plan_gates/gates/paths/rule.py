@@ -31,20 +31,22 @@ class PathRule(NamedTuple):
     rule: Rule
     find: Find
 
-    def findings(self, path: CheckedPath, facts: Facts) -> Iterator[Finding]:
-        for problem in self.find(path, facts):
-            claim, shape = problem.claim, problem.claim.shape
-            subject = f"`{shape.path if '{' in shape.written else shape.written}`"
-            subject += f" in {claim.base}/" if claim.base else ""
-            message = problem.message or f"{subject} {problem.complaint}."
-            identity = _identity(claim) + problem.identity
-            finding = path.plan.source.finding(
-                self.rule, claim.start, shape.written, message, problem.fix, problem.edits, identity
-            )
-            aliases = tuple(_aliases(path, self.rule.kind)) if problem.is_about_absence else ()
-            yield finding._replace(
-                severity=problem.severity or finding.severity, suggestion=problem.suggestion, aliases=aliases
-            )
+    def findings(self, path: CheckedPath, facts: Facts) -> list[Finding]:
+        return [self.finding(path, problem) for problem in self.find(path, facts)]
+
+    def finding(self, path: CheckedPath, problem: Problem) -> Finding:
+        claim, shape = problem.claim, problem.claim.shape
+        subject = f"`{shape.path if '{' in shape.written else shape.written}`"
+        subject += f" in {claim.base}/" if claim.base else ""
+        message = problem.message or f"{subject} {problem.complaint}."
+        identity = _identity(claim) + problem.identity
+        finding = path.plan.source.finding(
+            self.rule, claim.start, shape.written, message, problem.fix, problem.edits, identity
+        )
+        aliases = tuple(_aliases(path, self.rule.kind)) if problem.is_about_absence else ()
+        return finding._replace(
+            severity=problem.severity or finding.severity, suggestion=problem.suggestion, aliases=aliases
+        )
 
 
 def _identity(claim: Claim) -> str:
