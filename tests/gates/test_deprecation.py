@@ -65,7 +65,13 @@ def test_the_word_alone_retires_nothing(project, files):
 
 
 @pytest.mark.parametrize(
-    "text", [f"Migrate callers from `{OLD}`.", f"Delete `{OLD}`.", f"Replace `{OLD}` with `tools/new.sh`."]
+    "text",
+    [
+        f"Migrate callers from `{OLD}`.",
+        f"Delete `{OLD}`.",
+        f"Replace `{OLD}` with `tools/new.sh`.",
+        f"- Background: `{OLD}`. It is deprecated, and stays as it is.",
+    ],
 )
 def test_a_plan_that_leaves_the_path_is_not_at_fault(project, text):
     assert message(project, {OLD: "# DEPRECATED\n"}, text) is None

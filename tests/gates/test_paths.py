@@ -110,6 +110,12 @@ def test_a_sibling_of_the_feature_may_create_it_but_another_plan_may_not(code):
     assert check(code, "Run `src/a.py`.") == []
 
 
+def test_a_plan_of_the_same_day_may_create_it(code):
+    code.write({"docs/plans/2026-01-05-foundations.md": "Create `src/a.py`."})
+    assert check(code, "Extend `src/a.py`.", plan="docs/plans/2026-01-05-cutover.md") == []
+    assert check(code, "Extend `src/a.py`.", plan="docs/plans/2026-01-06-cutover.md") == [(MISSING, "src/a.py")]
+
+
 def test_the_phases_in_a_dated_folder_are_one_plan(code):
     code.write({"docs/plans/2026-01-05-cache/phase_1.md": "Create `src/a.py`."})
     assert check(code, "Modify `src/a.py`.", plan="docs/plans/2026-01-05-cache/phase_2.md") == []

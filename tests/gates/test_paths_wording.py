@@ -48,6 +48,7 @@ MAKES_IT = [
     "Delete `src/y.py`",
     "Rename `src/y.py` to `src/b.py`",
     "Do not create `src/y.py`",
+    "Add a test to `src/y.py` (create the file if needed)",
 ]
 VERDICTS = {
     BLOCKS: [
@@ -71,10 +72,15 @@ VERDICTS = {
         "@./.claude/get-shit-done/workflows/execute-plan.md",
         "This template is filled in by a command. See `.specify/templates/commands/plan.md`.",
         "Modify the handler, probably `src/y.py`.",
+        "Modify `src/y.py` or the main module.",
+        "Modify `src/y.py` (or wherever the handler lives).\n\n```sh\ngit add src/y.py\n```",
+        "Create `src/b.py`. The server reads `src/y.json` when it starts.",
         "Create `src/b.py` and `src/c.py`.\n\n## Layout\n\n- `src/b.py`\n- `src/y.py`",
         "Create `src/b.py`. Modify `billing-service/y.py`.",
     ],
     PASSES: [
+        "No existing guide: `src/y.md` is absent.",
+        "```\nsrc:\n  .claude/a.md  -> add a section\n```",
         *MAKES_IT,
         "`src/y.py` [to-be-created] Holds it. Modify `src/y.py`.",
         "[to-be-created] `src/y.py` Holds it.",

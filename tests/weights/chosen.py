@@ -16,11 +16,13 @@ CHOSEN = {
     "name.folder": -1.4,
     "any.write": -0.8,
     "first.write": -0.3,
-    "test": -0.8,
+    "test": -1.0,
     "verb.moves.place": -2.0,
     "none": 0.2,
     "any.mention": 0.2,
     "only_mentioned": 0.6,
+    "any.use": 0.9,  # or a use in rare words would count for much less than a bare mention
+    "first.use": 0.0,
     "plan.creates_nothing": 0.2,
     "plan.mostly_present": 0.2,
 }

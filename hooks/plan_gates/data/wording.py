@@ -87,7 +87,8 @@ PHRASES = {
     # The same, but only where they describe the path itself.
     "samples": "example, examples, say, optional",
     # Near a name: the author is not sure of it.
-    "hedges": "or equivalent, or similar, or a sibling, or extend, likely, probably, e.g, such as, if needed",
+    "hedges": """or equivalent, or similar, or a sibling, or extend, or wherever, likely, probably, possibly, perhaps,
+        maybe, e.g, such as, if needed""",
     # In a heading or label: what follows is not the plan's work.
     "asides": """non-goals, non-goal, out of scope, alternatives, alternative, rejected, future, deferred, example,
         examples""",

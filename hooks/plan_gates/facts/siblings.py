@@ -3,6 +3,7 @@
 import os
 import posixpath
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -28,25 +29,26 @@ class Siblings:
         self.content = lru_cache(maxsize=2 * _MAX_SIBLINGS)(lambda name: snapshot.read(name, MAX_BYTES) or b"")
         self.plan = lru_cache(maxsize=2 * _MAX_SIBLINGS)(self._plan)
         self._declarations = lru_cache(maxsize=2 * _MAX_SIBLINGS)(self._read_declarations)
-        self._topics = lru_cache(maxsize=64)(self._by_topic)
+        self._groups = lru_cache(maxsize=64)(self._by_key)
 
     def of(self, name: str) -> list[str]:
-        """All the Markdown in a feature's own folder; in a folder of many plans, the files with the same topic."""
+        """All the Markdown in a feature's own folder; in a folder of many plans, those of the same topic or day."""
         folder, own_name = posixpath.split(name)
         if is_outside(name):
             return []
         if folder and (is_feature_file(own_name) or re.search(_ONE_PLAN_IN_PARTS, folder)):
             names = list(filter(is_markdown, self.snapshot.names_in(folder)))
         else:
-            names = self._topics(folder).get(_topic(own_name), [])
+            names = list(dict.fromkeys(other for key in _keys(own_name) for other in self._groups(folder)[key]))
         others = (other for other in names[:_MAX_SIBLINGS] if other != own_name and other[0] != ".")
         return [posixpath.join(folder, other) for other in others]
 
-    def _by_topic(self, folder: str) -> dict[str, list[str]]:
-        topics: dict[str, list[str]] = {}
+    def _by_key(self, folder: str) -> defaultdict[str, list[str]]:
+        groups = defaultdict(list)
         for name in filter(is_markdown, self.snapshot.names_in(folder)):
-            topics.setdefault(_topic(name), []).append(name)
-        return topics
+            for key in _keys(name):
+                groups[key].append(name)
+        return groups
 
     def naming(self, names: list[str], path: str) -> Iterator[Declarations]:
         """What those files declare, parsing only the ones that have the path's last segment in them."""
@@ -66,6 +68,12 @@ class Siblings:
             return Plan(decode_source(self.content(name), name), self._wording)
         except Unreadable:  # it then excuses nothing
             return None
+
+
+def _keys(name: str) -> list[str]:
+    """Plans of one day are often the parts of one piece of work, of which the first makes files for the rest."""
+    day = re.match(r"\d{4}-?\d\d-?\d\d", name)
+    return [_topic(name), f"{day[0]}/"] if day else [_topic(name)]
 
 
 def _topic(name: str) -> str:

@@ -51,7 +51,7 @@ class Plan:
     def is_hedged(self, claim: Claim) -> bool:
         """As by "probably", or by a choice: "Modify a.py or b.py"."""
         before, after = self.sentences.around(claim)
-        is_a_choice = before.endswith(f"{THING} or ") or after.startswith(f" or {THING}")
+        is_a_choice = before.endswith(f"{THING} or ") or after.startswith(" or ")
         return is_a_choice or bool(hedge_on(self.source.text, claim.block, *claim.outer, self.wording))
 
     def cue_of(self, claim: Claim) -> Cue:

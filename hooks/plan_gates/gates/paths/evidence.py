@@ -57,7 +57,7 @@ class Evidence:
             *self._in_siblings(place),
             *self._of_its_name(claims[0], place),
         ]
-        if all(map(self._plan.is_hedged, claims)):
+        if self._is_hedged(claims):
             names.append("hedged")
         if actions.isdisjoint((Action.USE, Action.WRITE)):
             names += (hint for claim in claims[:_MAX_READ] for hint in self._plan.hints_of(claim))
@@ -67,6 +67,11 @@ class Evidence:
         elif actions.isdisjoint(_MAY_MAKE):
             names += self._of_the_whole_plan
         return tuple(dict.fromkeys(names))
+
+    def _is_hedged(self, claims: Sequence[Claim]) -> bool:
+        """A command, such as the `git add` that ends a task, only repeats the name that the prose has guessed."""
+        worded = [claim for claim in claims if claim.origin is not Origin.COMMAND]
+        return all(map(self._plan.is_hedged, worded or claims))
 
     def _of_its_folder(self, claim: Claim, place: Place) -> Iterator[str]:
         for folder in absent_folders(place.path, self._resolver.files):

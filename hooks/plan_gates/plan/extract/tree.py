@@ -28,6 +28,8 @@ def entries(text: str, start: int, end: int) -> Iterator[Entry]:
             above.pop()
         parents = above[-1][1] if above else ""
         yield Entry(name, line.start(2), parents, line.end())
-        if len(parents) + len(name) < MAX_LENGTH and (name.endswith("/") or "." not in name.rpartition("/")[2][1:]):
+        is_a_label = line[2].endswith(":") and "/" not in name
+        is_a_folder = name.endswith("/") or "." not in name.rpartition("/")[2][1:]
+        if len(parents) + len(name) < MAX_LENGTH and is_a_folder and not is_a_label:
             folder = "" if name in (".", "./", "/") else name.strip("/")
             above.append((column, "/".join(filter(None, (parents, folder)))))

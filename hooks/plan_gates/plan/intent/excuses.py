@@ -9,6 +9,7 @@ from plan_gates.plan.intent.weighing import Evidence, Strength
 from plan_gates.plan.wording import VERBS, WORDS, Wording
 
 _ADJACENT = 2  # words between a condition and its path
+_MADE_IF_ABSENT = r"^\W*(?:and )?creat\w+ (?:it|one|(?:the |this )?file)\b.{0,30}\bif\b"
 
 
 def excuses_in(before: str, after: str, wording: Wording) -> Iterator[Evidence]:
@@ -27,6 +28,8 @@ def _conditions(behind: str, ahead: str, wording: Wording) -> Iterator[Evidence]
     near = f"{behind}{THING}{ahead}"
     if re.search(rf"\b(?:if|unless|whether|when) (?:an? |the )?{THING} (?:already )?(?:exists|is present)", near):
         yield Evidence(Cue("condition", Action.ALLOW_ABSENCE, "if … exists"), Strength.EXCUSE)
+    elif "creat" in ahead and re.search(_MADE_IF_ABSENT, ahead):
+        yield Evidence(Cue("alternative", Action.ALLOW_ABSENCE, "create it if"), Strength.EXCUSE)
     elif found := wording.phrases["absences"].found_in(" ".join(words_of(ahead.lstrip(" ,(")[:30])[:2])):
         yield Evidence(Cue("condition", Action.ALLOW_ABSENCE, found), Strength.EXCUSE)
     elif found := wording.phrases["excuses"].found_in(near):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import dropwhile
+from itertools import dropwhile, pairwise
 
 from plan_gates.plan.cue import EXISTING, TEST_LABEL, Action, Cue
 from plan_gates.plan.wording import VERBS, WORDS
@@ -135,6 +135,8 @@ def _by_adjective(phrase: Sequence[str]) -> Cue | None:
         if word == "new":
             names_a_file = distance == 0 or not WORDS["files"].isdisjoint(phrase)
             return Cue("adjective.new", Action.CREATE if names_a_file else Action.WRITE, word, is_direct=names_a_file)
+        if word in WORDS["existing"] and ("no", word) in pairwise(phrase):
+            return Cue("adjective.gone", Action.ALLOW_ABSENCE, f"no {word}")
         if word in WORDS["existing"]:
             return Cue(EXISTING, Action.USE, word, is_direct=True)
         if word in WORDS["gone"] and distance == 0:

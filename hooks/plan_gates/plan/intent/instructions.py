@@ -30,4 +30,9 @@ def is_an_edit(cue: Cue) -> bool:
 
 def is_an_instruction(claim: Claim, cue: Cue) -> bool:
     """The remark beside a tree's entry tells what the file does, not what to do to it."""
-    return is_an_edit(cue) or (cue.name in _NEEDS and not claim.is_drawn)
+    return is_an_edit(cue) or (cue.name in _NEEDS and not claim.is_drawn and not _describes_a_program(cue))
+
+
+def _describes_a_program(cue: Cue) -> bool:
+    """ "The server reads x" may be about a file that is there only when it runs."""
+    return cue.words.partition(" ")[0] in ("reads", "uses", "runs", "calls")

@@ -1,6 +1,7 @@
 """A path that is there, and that the project tells people not to use."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from plan_gates.core.findings import Rule, Severity, plan_example
 from plan_gates.facts.deprecations import Notice
@@ -25,7 +26,8 @@ def deprecated(path: CheckedPath, facts: Facts) -> Iterator[Problem]:
     if notice is None or notice.source == path.plan.name or Action.REMOVE in path.actions:
         return
     sentences = ("".join(path.plan.sentences.around(claim)) for claim in path.claims)
-    if any(map(path.plan.wording.phrases["leaving"].found_in, sentences)):
+    items = (path.plan.sentences.prose_of(claim.block) for claim in path.claims if claim.block.is_item)
+    if any(map(path.plan.wording.phrases["leaving"].found_in, chain(sentences, items))):
         return
     claim = path.claims[0]
     advice = f"use {notice.replacement}" if notice.replacement else "no replacement is named"
