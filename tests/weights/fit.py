@@ -87,7 +87,7 @@ def _samples(clone_and_rows):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("clones", type=Path, help="holds each repository as OWNER+NAME/repo")
-    parser.add_argument("labels", help="a JSON line for each plan: repo, commit, plan, later, settled, seeds, scored")
+    parser.add_argument("labels", help="a JSON line for each plan: repo, commit, plan, later, settled, seeds")
     parser.add_argument(
         "--set-aside", action="append", default=[], metavar="OWNER/NAME", help="score it, but do not fit to it"
     )

@@ -74,7 +74,7 @@ def _samples_of_commit(folder, commit, plans):
 
 def _samples_of_plan(plan, facts, row, hidden, is_first):
     """A hidden file is a phantom in the author's own words. The other absent paths are nearly all harmless."""
-    about = {key: row[key] for key in ("repo", "commit", "plan", "scored")} | {"is_first": is_first}
+    about = {key: row[key] for key in ("repo", "commit", "plan")} | {"is_first": is_first}
     if is_first:
         yield about | {"label": "plan", "seeds": row["seeds"], "later": row["later"]}
     unseen = set(hidden)
