@@ -1,10 +1,6 @@
 """What check-plan-claims costs in a repository of 10,000 files. Run it alone, or with `make bench`."""
 
-import os
 import sys
-import sysconfig
-import tempfile
-from pathlib import Path
 
 import inputs
 from measure import Command, interleaved, row, table
@@ -44,9 +40,3 @@ def claims(scratch, rounds):
     table("`check-plan-claims` among 10,000 files of 2 KB", "Cost", "Bare interpreters")
     for about, cost in zip(cases, costs, strict=True):
         row(f"A plan with {about}", cost, f"{cost.seconds / bare.seconds:.1f}")
-
-
-if __name__ == "__main__":
-    os.environ["PATH"] = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
-    with tempfile.TemporaryDirectory() as temporary:
-        claims(Path(temporary), rounds=5)

@@ -6,10 +6,7 @@ import os
 import statistics
 import subprocess
 import sys
-import sysconfig
-import tempfile
 import time
-from pathlib import Path
 
 import inputs
 from lsprotocol import types
@@ -91,9 +88,3 @@ async def _typing(folder, text, findings):
     cpu = after.children_user + after.children_system - before.children_user - before.children_system
     times = statistics.median(waits), statistics.quantiles(waits, n=20)[-1], cpu * 1000 / EDITS
     return *(f"{each:.0f} ms" for each in times), ", ".join(sizes)
-
-
-if __name__ == "__main__":
-    os.environ["PATH"] = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
-    with tempfile.TemporaryDirectory() as scratch:
-        editor(Path(scratch), 9)

@@ -2,10 +2,6 @@
 
 import os
 import shutil
-import sys
-import sysconfig
-import tempfile
-from pathlib import Path
 
 import inputs
 from measure import Command, interleaved, row, table
@@ -96,9 +92,3 @@ def structure(scratch, rounds):
             small, large = interleaved([Command(folder, [GATE]) for folder in folders], rounds // 3)
             cells.append(f"{large.seconds / small.seconds:.1f}x ({large})")
         row(unit.__name__.replace("_", " "), *cells)
-
-
-if __name__ == "__main__":
-    os.environ["PATH"] = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
-    with tempfile.TemporaryDirectory() as folder:
-        structure(Path(folder), max(int(sys.argv[1]), 3) if sys.argv[1:] else 9)
