@@ -68,3 +68,18 @@ def test_two_empty_files_are_no_rename(code):
     code.commit({"svc/old/__init__.py": "", "svc/old/main.py": "main = 1\n", PLAN: plan}).git("rm", "-qr", "svc/old")
     assert "`svc/old/` is deleted" in code.stage({"tests/unit/__init__.py": ""}).run("check-plan-moves", "--fix").out
     assert code.read(PLAN) == plan
+
+
+def test_every_path_of_a_long_plan_is_told_its_rename(code):
+    """The first few are looked up one by one, and the rest together."""
+    code.commit({f"old/part{n}.py": f"part = {n}\n" for n in range(6)}).git("mv", "old", "new")
+    steps = "".join(f"- Modify `src/never{n}.py` and `./old/part{n}.py`.\n" for n in range(6))
+    code.commit({"old/kept.py": ""}).write({PLAN: steps}).run("check-plan-paths", "--fix", PLAN)
+    assert code.read(PLAN) == steps.replace("old/", "new/")
+
+
+def test_many_plans_are_each_compared_with_their_earlier_text(code):
+    """The first few come from the git program, and the rest from pygit2."""
+    plans = {f"docs/plans/p{n:02}.md": f"- [x] Create `src/a{n}.py`\n- [ ] Create `src/b{n}.py`\n" for n in range(14)}
+    code.commit(plans).stage({name: text.replace("[ ]", "[x]") for name, text in plans.items()})
+    assert code.kinds("check-plan-paths") == [("path_not_delivered", f"src/b{n}.py") for n in range(14)]

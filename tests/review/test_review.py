@@ -65,6 +65,16 @@ def test_a_blocking_gate_is_a_p0(shop):
     assert (result.status, "Needs Work (composite 4.00, blocked by 1 P0)" in result.out) == (1, True)
 
 
+def test_the_structure_and_claims_gates_count_too(project):
+    tasks = "# Tasks\n\n- [ ] T001 Call the existing `total_prices()`.\n"
+    spec = "# Spec\n\n- **FR-001**: Carts expire.\n- **FR-001**: Carts merge.\n"
+    project.commit({"a.py": "def total_price(): ...", "specs/1-cart/tasks.md": tasks, "specs/1-cart/spec.md": spec})
+    result = review(project, "specs/1-cart/tasks.md", *scripted())
+    [summary] = (path.read_text() for path in project.root.rglob("summary.md"))
+    assert (result.status, "blocked by 1 P0" in result.out) == (1, True)
+    assert ["FR-001" in summary, "total_prices" in summary] == [True, True]
+
+
 def test_a_failure_of_gate_0a_ends_the_run(shop):
     result = review(shop.replace(f"{FEATURE}/plan.json", '"ready"', '"open"'), *scripted({"*": ["crash"]}))
     assert (result.status, result.err) == (1, "")

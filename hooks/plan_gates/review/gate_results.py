@@ -1,4 +1,4 @@
-"""Runs the leak, path and Shield gates on the subject, and sorts the findings into the rows of the summary."""
+"""Runs every gate on the subject, and sorts the findings into the rows of the summary."""
 
 from typing import NamedTuple
 
@@ -7,7 +7,7 @@ from plan_gates.core.errors import Unreadable
 from plan_gates.core.findings import UNREADABLE, Finding, Severity
 from plan_gates.documents.shield.feature import Feature
 from plan_gates.documents.workspace import Workspace
-from plan_gates.engine.registry import LLD, PATHS, SAFETY, SIDECAR, TRD, all_rules
+from plan_gates.engine.registry import CLAIMS, LLD, PATHS, SAFETY, SIDECAR, STRUCTURE, TRD, all_rules
 from plan_gates.review.subject import Subject
 
 _CHECKS = {
@@ -22,8 +22,12 @@ _CHECKS = {
     "0i": "Draft LLDs",
     "leaks": "Machine-local references",
     "paths": "Paths that the plan names",
+    "structure": "The plan agrees with itself",
+    "claims": "Symbols, commands and quoted code",
     "reading": "Every file could be read",
 }
+_ROWS = {"leaks": SAFETY, "paths": PATHS, "structure": STRUCTURE, "claims": CLAIMS}
+_ONLY_WITH_FINDINGS = ("structure", "claims", "reading")
 
 
 class GateResult(NamedTuple):
@@ -46,23 +50,24 @@ def run_every_gate(workspace: Workspace, subject: Subject) -> list[GateResult]:
     )
     texts = {plan: subject.plan.to_bytes()} if subject.is_html else {}  # lines then count in source-plan.md
     names = list(dict.fromkeys([*(source.name for source in subject.documents), *own]))
-    files = {SAFETY: names, PATHS: [] if plan.endswith(".json") else [plan], SIDECAR: own, TRD: own, LLD: own}
+    markdown = [] if plan.endswith(".json") else [plan]
+    files = {SAFETY: names, PATHS: markdown, STRUCTURE: markdown, CLAIMS: markdown, SIDECAR: own, TRD: own, LLD: own}
     reports = (
         api.check(workspace.root, names, texts=texts, gates=[gate.name], include_finished=True)
         for gate, names in files.items()
     )
     findings = sorted({finding for report in reports for finding in report.run.findings})
     gate_of = {kind: rule.shield_gate for kind, rule in all_rules().items()} | {UNREADABLE.kind: "reading"}
-    gate_of |= {rule.kind: "leaks" for rule in SAFETY.rules()} | {rule.kind: "paths" for rule in PATHS.rules()}
+    gate_of |= {rule.kind: row for row, gate in _ROWS.items() for rule in gate.rules()}
     not_run = _not_run(feature) if feature else {}
     if plan in workspace.config.excluded_files:
         not_run |= dict.fromkeys(("leaks", "paths"), "the plan is under plans.exclude")
-    elif not files[PATHS]:
+    elif not markdown:
         not_run["paths"] = "no Markdown plan"
     results = []
     for gate, check in _CHECKS.items():
         found = [finding for finding in findings if (gate_of[finding.kind] or "reading") == gate]
-        if found or gate in ("leaks", "paths") or (feature and gate != "reading"):
+        if found or gate in ("leaks", "paths") or (feature and gate not in _ONLY_WITH_FINDINGS):
             results.append(GateResult(gate, check, found, None if found else not_run.get(gate)))
     return results
 
