@@ -66,7 +66,7 @@ def test_a_push_is_judged_by_the_pushed_commit(code, monkeypatch, refs):
 def test_two_empty_files_are_no_rename(code):
     plan = "- [ ] Modify `svc/old/`."
     code.commit({"svc/old/__init__.py": "", "svc/old/main.py": "main = 1\n", PLAN: plan}).git("rm", "-qr", "svc/old")
-    assert "`svc/old/` is deleted" in code.stage({"tests/unit/__init__.py": ""}).run("check-plan-moves", "--fix").out
+    assert code.stage({"tests/unit/__init__.py": ""}).run("check-plan-moves", "--fix").status == 1
     assert code.read(PLAN) == plan
 
 

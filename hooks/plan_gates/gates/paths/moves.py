@@ -17,7 +17,7 @@ from plan_gates.gates.paths.rules.uncommitted import removed
 from plan_gates.plan.claim import Claim
 from plan_gates.plan.cue import Action, Cue
 from plan_gates.plan.declarations import Declarations
-from plan_gates.plan.intent.instructions import STATEMENTS, is_an_instruction
+from plan_gates.plan.intent.instructions import STATEMENTS, is_an_edit, is_an_instruction
 from plan_gates.plan.plan import Plan
 from plan_gates.plan.task import State, is_ticked
 
@@ -82,7 +82,9 @@ class _Needs:
     def _is_work_to_do(self, claim: Claim) -> bool:
         """An open task that uses the file, or a plain instruction. A passing mention is neither."""
         cue, task = self._plan.cue_of(claim), self._plan.task_of(claim.block)
-        if cue.action is not Action.USE or not claim.shape.is_file or self._is_a_guess(claim):
+        if cue.action is not Action.USE or self._is_a_guess(claim):
+            return False
+        if not (claim.shape.is_file or is_an_edit(cue)):  # a folder is mostly named only as the place of something
             return False
         if task:
             return task.state is State.OPEN
