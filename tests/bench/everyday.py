@@ -31,6 +31,9 @@ def everyday(scratch, rounds, clones=()):
     if clones:
         commits = (each for number, clone in enumerate(clones) for each in _real(scratch / f"clone{number}", clone))
         _report("`plan-gates check PLAN`", "real", [_cost(*each, rounds // 3) for each in commits])
+    [empty] = inputs.write(folder, {"docs/plans/empty.md": "# Plan\n"})
+    floor = [_cost(folder, ["plan-gates", "check", empty], rounds) for _ in range(5)]
+    _report("`plan-gates check PLAN`", "of an empty plan", floor)
     _report("`check-plan-moves`", "that move nothing", [_cost(folder, ["check-plan-moves"], rounds) for _ in range(5)])
 
 
