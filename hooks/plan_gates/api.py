@@ -109,7 +109,7 @@ def check(
         finally:
             workspace.close()
     except Unreadable as error:  # settings: there is nothing to go on with
-        raise UsageError(f"{error.file}:{error.line}:{error.column}: {error.cause}. {error.fix}") from error
+        raise UsageError(error.in_full) from error
 
 
 def recheck(report: Report, name: str, text: str) -> Report:

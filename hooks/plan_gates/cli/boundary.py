@@ -30,7 +30,7 @@ def guarded(program: str, command: Callable[[list[str]], int], argv: Sequence[st
     except KeyboardInterrupt:
         return INTERRUPTED
     except Unreadable as error:  # settings, or a command's only input: there is nothing else to go on with
-        say(f"{program}: error: {error.file}:{error.line}:{error.column}: {error.cause}. {error.fix}")
+        say(f"{program}: error: {error.in_full}")
     except (UsageError, OSError) as error:
         say(f"{program}: error: {error}")
     except Exception as error:

@@ -22,3 +22,8 @@ class Unreadable(Exception):
         self.fix = fix
         self.line = line
         self.column = column
+
+    @property
+    def in_full(self) -> str:
+        """For where it ends a command, and so is no finding."""
+        return f"{self.file}:{self.line}:{self.column}: {self.cause}. {self.fix}"

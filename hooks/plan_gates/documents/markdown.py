@@ -46,6 +46,10 @@ class Block:
         self.end = end
         self.spans: list[Span] = []
 
+    def span_at(self, offset: int) -> Span | None:
+        after = bisect_right(self.spans, offset, key=lambda span: span.start)
+        return self.spans[after - 1] if after and offset < self.spans[after - 1].end else None
+
 
 class Markdown:
     """Raises Unreadable. Every range indexes `source.text`."""
@@ -71,24 +75,24 @@ class Markdown:
         """The lines of the front matter."""
         return fields_of(self.source.text, *self.front_matter) if self.front_matter else []
 
+    def block_at(self, offset: int) -> Block | None:
+        after = bisect_right(self.blocks, offset, key=lambda block: block.start)
+        return self.blocks[after - 1] if after and offset < self.blocks[after - 1].end else None
+
     def covers(self, offset: int) -> bool:
         """Whether a block or a comment holds the offset. The parser reports link definitions as neither."""
-        block = bisect_right(self.blocks, offset, key=lambda each: each.start)
         comment = bisect_right(self.comments, offset, key=lambda each: each[0])
-        return bool(
-            (block and offset < self.blocks[block - 1].end) or (comment and offset < self.comments[comment - 1][1])
-        )
+        return bool(self.block_at(offset) or (comment and offset < self.comments[comment - 1][1]))
 
     def code_around(self, offset: int) -> tuple[int, int] | None:
         """The range of the code block or code span that holds the offset."""
-        after = bisect_right(self.blocks, offset, key=lambda each: each.start)
-        if not after or offset >= (block := self.blocks[after - 1]).end:
+        block = self.block_at(offset)
+        if block is None:
             return None
         if block.kind == "code":
             return block.start, block.end
-        after = bisect_right(block.spans, offset, key=lambda each: each.start)
-        span = block.spans[after - 1] if after else None
-        return (span.start, span.end) if span and span.kind == "code" and offset < span.end else None
+        span = block.span_at(offset)
+        return (span.start, span.end) if span and span.kind == "code" else None
 
     def text_of(self, block: Block) -> str:
         return self.source.text[block.start : block.end]

@@ -161,6 +161,10 @@ class Workspace:
                 return bool((entry := self.working_tree.entry(nfc(name))) and entry.is_sparse)
         return False
 
+    def is_unfetched(self, name: str) -> bool:
+        """Whether the file is off the disk, and a partial clone lacks its content too."""
+        return self.is_off_disk(name) and self.snapshot.read(name, 1) is None
+
     def links_out(self, name: str) -> bool:
         """Whether a name inside the repository leads, through a link, out of it."""
         return not is_outside(name) and leaves(self.root, name)

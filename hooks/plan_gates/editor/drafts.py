@@ -60,7 +60,7 @@ def _holds_personal_settings(tree: str) -> bool:
 def why_unchecked(error: Exception) -> str:
     """The cause and the next step, for a caller that must go on whatever happened."""
     if isinstance(error, Unreadable):
-        return f"{error.file}:{error.line}:{error.column}: {error.cause}. {error.fix}"
+        return error.in_full
     if isinstance(error, UsageError | OSError):
         return str(error)
     return f"internal error: {error!r}. Run `plan-gates check` on the plan, with PLAN_GATES_DEBUG=1 to see where."

@@ -97,4 +97,4 @@ class Scripts:
                     queue.append((included, home))
 
     def _is_tracked(self, path: str) -> bool:
-        return not is_outside(path) and not path.startswith("/") and self._contents.snapshot.has_file(path)
+        return not is_outside(path) and self._contents.snapshot.has_file(path)

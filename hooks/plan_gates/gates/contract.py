@@ -59,10 +59,12 @@ class Context:
     def why_skipped(self, plan: "Plan") -> str | None:
         """For the gates that leave finished plans alone."""
         reason = None if self.options.include_finished else self.facts.why_finished(plan)
-        return reason and (f"finished: {reason}" if self.options.verbose else _FINISHED)
+        return reason and (f"finished: {reason}" if self.options.verbose else FINISHED)
 
 
-_FINISHED = "finished (--include-finished checks those too)"
+# Reasons to skip a file.
+FINISHED = "finished (--include-finished checks those too)"
+UNFETCHED = "this partial clone has not fetched it"
 
 
 class Outcome(NamedTuple):

@@ -11,7 +11,7 @@ from plan_gates.core.text import counted
 from plan_gates.documents.json_document import Path
 from plan_gates.documents.shield.feature import Feature, project_of
 from plan_gates.documents.shield.sidecar import Sidecar
-from plan_gates.gates.contract import Context, Job, Outcome
+from plan_gates.gates.contract import FINISHED, UNFETCHED, Context, Job, Outcome
 from plan_gates.gates.shield_examples import feature, plan_json
 
 _LINK = ', "design_refs": [{"doc": "trd", "label": "Design", "anchor_url": "trd.md#milestones"}]'
@@ -84,8 +84,8 @@ def removed_design_jobs(context: Context) -> Iterator[Job]:
 
 def _check_removals(context: Context, name: str) -> Iterator[Outcome]:
     workspace = context.workspace
-    if workspace.is_off_disk(name) and workspace.snapshot.read(name, 1) is None:
-        yield Outcome(name, skipped="this partial clone has not fetched it")
+    if workspace.is_unfetched(name):
+        yield Outcome(name, skipped=UNFETCHED)
         return
     owner = Feature(workspace, posixpath.dirname(name))
     owner.plan_json = name  # even if a sparse checkout leaves it off the disk
@@ -93,7 +93,7 @@ def _check_removals(context: Context, name: str) -> Iterator[Outcome]:
     if sidecar is None:
         yield Outcome(name, skipped="it is not JSON, so its links were not checked")
     elif sidecar.is_finished and not context.options.include_finished:
-        yield Outcome(name, skipped="finished (--include-finished checks those too)")
+        yield Outcome(name, skipped=FINISHED)
     else:
         found = absent_designs(owner, sidecar, lambda path: workspace.snapshot.has_file(nfc(path)))
         yield Outcome(name, [finding for finding in found if finding.severity is Severity.MEDIUM])

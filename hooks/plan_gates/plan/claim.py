@@ -1,5 +1,6 @@
 """A claim: one place where a plan names a path, and so says something of the repository."""
 
+from bisect import bisect_left
 from enum import Enum
 from typing import NamedTuple
 
@@ -48,3 +49,9 @@ class Claim(NamedTuple):
         """With its tree's parents, and less any `../`."""
         path = f"{self.base}/{self.shape.path}" if self.base and self.is_drawn else self.shape.path
         return path.rpartition("../")[2]
+
+
+def claims_between(claims: list[Claim], start: int, end: int) -> list[Claim]:
+    """Those that start in the range. `claims` are in the order in which they are written."""
+    first, last = (bisect_left(claims, offset, key=lambda claim: claim.start) for offset in (start, end))
+    return claims[first:last]

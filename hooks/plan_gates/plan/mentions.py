@@ -4,20 +4,10 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 
-from plan_gates.documents.markdown import Block, Markdown, Span
+from plan_gates.documents.markdown import Block
 from plan_gates.documents.source import Source
 
 _WORD = r"[A-Za-z0-9_]+(?:-[A-Za-z0-9_]+)*+"
-
-
-def block_at(document: Markdown, offset: int) -> Block | None:
-    after = bisect_right(document.blocks, offset, key=lambda block: block.start)
-    return document.blocks[after - 1] if after and offset < document.blocks[after - 1].end else None
-
-
-def span_at(block: Block, offset: int) -> Span | None:
-    after = bisect_right(block.spans, offset, key=lambda span: span.start)
-    return block.spans[after - 1] if after and offset < block.spans[after - 1].end else None
 
 
 def is_withdrawn(block: Block, offset: int) -> bool:

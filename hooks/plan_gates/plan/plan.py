@@ -1,12 +1,11 @@
 """One plan: its tasks, its claims, and what its wording says of each. Every part is read when first asked for."""
 
 import re
-from bisect import bisect_left
 from functools import cached_property
 
 from plan_gates.documents.markdown import Block, Markdown
 from plan_gates.documents.source import Source
-from plan_gates.plan.claim import Claim
+from plan_gates.plan.claim import Claim, claims_between
 from plan_gates.plan.cue import Cue
 from plan_gates.plan.extract.paths import path_claims
 from plan_gates.plan.intent.grammar import THING
@@ -85,8 +84,7 @@ class Plan:
 
     def claims_of(self, task: Task) -> list[Claim]:
         """Those in the task's own text."""
-        first, last = (bisect_left(self.claims, offset, key=lambda claim: claim.start) for offset in task.span)
-        return self.claims[first:last]
+        return claims_between(self.claims, *task.span)
 
     @cached_property
     def status(self) -> State | None:

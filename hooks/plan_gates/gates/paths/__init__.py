@@ -1,1 +1,1 @@
-"""The path gate: collect, read the action, resolve, judge."""
+"""check-plan-paths and check-plan-moves: the files that a plan relies on."""

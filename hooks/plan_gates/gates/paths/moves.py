@@ -8,7 +8,7 @@ from plan_gates.core.findings import Finding, Severity
 from plan_gates.facts.facts import Facts
 from plan_gates.facts.places import NamedPath
 from plan_gates.facts.presence import Presence
-from plan_gates.gates.contract import Context, Job, Outcome, each_file
+from plan_gates.gates.contract import UNFETCHED, Context, Job, Outcome, each_file
 from plan_gates.gates.design_links import DESIGN_FILE_MISSING, removed_design_jobs
 from plan_gates.gates.paths.answer import Answer, Status
 from plan_gates.gates.paths.lookup import CheckedPath, removed_by_tail
@@ -26,9 +26,8 @@ _SPLITS = "verb.splits.object"
 
 
 def check_plan(context: Context, name: str) -> Iterator[Outcome]:
-    workspace = context.workspace
-    if workspace.is_off_disk(name) and workspace.snapshot.read(name, 1) is None:
-        yield Outcome(name, skipped="this partial clone has not fetched it")
+    if context.workspace.is_unfetched(name):
+        yield Outcome(name, skipped=UNFETCHED)
         return
     plan = context.plan(name)
     reason = context.why_skipped(plan)

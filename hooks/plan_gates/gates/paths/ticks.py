@@ -69,10 +69,10 @@ class Ticks:
         if change.earlier_id(plan.name) is None:
             return set()
         content = change.earlier_content(plan.name)
+        if content is None:  # a partial clone lacks it
+            return None
         try:
-            earlier = Plan(decode_source(content, plan.name), plan.wording) if content is not None else None
-            if earlier is None:  # a partial clone lacks it
-                return None
+            earlier = Plan(decode_source(content, plan.name), plan.wording)
             done = [task for task in earlier.tasks if task.state is State.DONE]
             paths = {claim.shape.path for task in done for claim in earlier.claims_of(task)}
         except Unreadable:

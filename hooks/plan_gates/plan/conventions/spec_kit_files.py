@@ -1,10 +1,10 @@
 """What the spec.md, plan.md and tasks.md of a Spec Kit feature say."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from plan_gates.plan.claim import claims_between
 from plan_gates.plan.extract.paths import path_claims
 from plan_gates.plan.outline import BULLET, Label, Outline
 from plan_gates.plan.task import Task
@@ -75,8 +75,7 @@ def files_named(outline: Outline, tasks: list[FeatureTask]) -> dict[Label, set[s
     claims = path_claims(outline.document)
     files = {}
     for each in tasks:
-        first, last = (bisect_left(claims, offset, key=lambda claim: claim.start) for offset in each.task.span)
-        paths = (claim.shape.path.removeprefix("./") for claim in claims[first:last])
+        paths = (claim.shape.path.removeprefix("./") for claim in claims_between(claims, *each.task.span))
         files[each.id] = {path for path in paths if "/" in path and "." in path.rpartition("/")[2]}
     return files
 

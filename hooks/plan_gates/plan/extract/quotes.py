@@ -1,12 +1,11 @@
 """Finds the code that a plan quotes as a file's present text, in order to replace it."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from plan_gates.documents.markdown import Block, Markdown
-from plan_gates.plan.claim import Claim, Origin
+from plan_gates.plan.claim import Claim, Origin, claims_between
 from plan_gates.plan.extract.shape import shapes_of
 from plan_gates.plan.plan import Plan
 
@@ -96,10 +95,8 @@ def places_named_above(plan: Plan, quote: Quote) -> Iterator[list[Claim]]:
         yield [Claim(shape, quote.start, Origin.CODE, quote.block, outer) for shape in shapes_of(quote.header)]
         return
     section, task = quote.block.heading, _task_heading(plan.document, quote.block.heading)
-    last = bisect_left(plan.claims, quote.start, key=lambda claim: claim.start)
     for heading in (section, task) if task else (section,):
-        first = bisect_left(plan.claims, heading.start if heading else 0, key=lambda claim: claim.start)
-        named = plan.claims[max(first, last - _MAX_NAMED) : last]
+        named = claims_between(plan.claims, heading.start if heading else 0, quote.start)[-_MAX_NAMED:]
         yield [claim for claim in named if claim.block.kind != "code" and not claim.block.fence]
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from plan_gates.documents.markdown import Block, Markdown
 from plan_gates.plan.extract.shape import has_extension
-from plan_gates.plan.mentions import block_at, is_withdrawn, span_at
+from plan_gates.plan.mentions import is_withdrawn
 from plan_gates.plan.wording import SHAPES, WORDS
 
 _ADJECTIVES = ("existing", "既存")
@@ -42,10 +42,10 @@ def symbol_claims(document: Markdown) -> list[SymbolClaim]:
     text = document.source.text
     claims: dict[int, SymbolClaim] = {}
     for cue, start in _cues_in(text):
-        block = block_at(document, start)
+        block = document.block_at(start)
         if block is None or block.kind == "code" or (block.spans == [] and cue not in _ADJECTIVES):
             continue
-        if (span := span_at(block, start)) and span.kind == "code":
+        if (span := block.span_at(start)) and span.kind == "code":
             continue
         claim = _before(text, block, cue, start) if cue in _REMARKS else _after(text, block, cue, start)
         if claim and not is_withdrawn(block, claim.start):
@@ -106,7 +106,7 @@ def _named_at(text: str, block: Block, start: int, cue: str) -> SymbolClaim | No
 
 
 def _in_span(text: str, block: Block, offset: int, cue: str) -> SymbolClaim | None:
-    span = span_at(block, offset)
+    span = block.span_at(offset)
     if span is None or span.kind != "code" or span.end - span.start > 2 * _LONGEST:
         return None
     start = span.end - len(text[span.start : span.end].lstrip("` "))

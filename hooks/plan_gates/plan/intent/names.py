@@ -1,16 +1,15 @@
 """Reads what a plan says of a name that is no path, with the readers that the paths have."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import islice
 
 from plan_gates.documents.markdown import Block
-from plan_gates.plan.claim import Claim, Origin, Shape
+from plan_gates.plan.claim import Claim, Origin, Shape, claims_between
 from plan_gates.plan.cue import Action, Cue
 from plan_gates.plan.extract.symbols import SymbolClaim, symbol_claims
 from plan_gates.plan.intent.grammar import words_of
-from plan_gates.plan.mentions import Mentions, block_at, span_at
+from plan_gates.plan.mentions import Mentions
 from plan_gates.plan.plan import Plan
 from plan_gates.plan.wording import VERBS
 
@@ -67,7 +66,7 @@ class Names:
 
     def _places_of(self, name: str) -> Iterator[tuple[int, Block]]:
         for start in islice(self._mentions.of(name), _MAX_MENTIONS):
-            if block := block_at(self._plan.document, start):
+            if block := self._plan.document.block_at(start):
                 yield start, block
 
     def _is_defined(self, name: str, start: int, block: Block) -> bool:
@@ -97,11 +96,9 @@ class Names:
 
     def _as_path(self, name: str, start: int, block: Block) -> Claim:
         """The mention as the readers take it. Cues are kept by offset, so a path that starts there stands in."""
-        paths = self._plan.claims
-        position = bisect_left(paths, start, key=lambda claim: claim.start)
-        if position < len(paths) and paths[position].start == start:
-            return paths[position]
-        span = span_at(block, start)
+        if paths := claims_between(self._plan.claims, start, start + 1):
+            return paths[0]
+        span = block.span_at(start)
         outer = span[1:] if span else (start, start + len(name))
         return Claim(Shape(name, name, "", False, False), start, Origin.CODE if span else Origin.PROSE, block, outer)
 

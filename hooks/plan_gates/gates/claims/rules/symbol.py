@@ -1,13 +1,12 @@
 """A name that the plan calls existing, and that no file has."""
 
-from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cache
 
 from plan_gates.core.findings import Edit, Finding, Rule, Severity, plan_example
 from plan_gates.gates.claims.inquiry import Inquiry, places_of
 from plan_gates.gates.contract import Outcome
-from plan_gates.plan.claim import Origin
+from plan_gates.plan.claim import Origin, claims_between
 from plan_gates.plan.cue import Action
 from plan_gates.plan.extract.symbols import SymbolClaim, symbol_claims
 from plan_gates.plan.intent.hedges import hedge_on
@@ -71,13 +70,10 @@ def _binding_claims(plan: Plan, inquiry: Inquiry) -> list[SymbolClaim]:
 
     @cache
     def names_another_repository(line: int) -> bool:
-        first, last = (
-            bisect_left(plan.claims, end, key=lambda each: each.start) for end in plan.source.line_span(line)
-        )
         # In prose, "and/or" and "Node.js" are no paths.
         paths = (
             path
-            for path in plan.claims[first:last]
+            for path in claims_between(plan.claims, *plan.source.line_span(line))
             if not path.shape.doubt
             and (path.origin is not Origin.PROSE or (path.shape.is_file and "/" in path.shape.path))
         )
