@@ -98,6 +98,14 @@ class Markdown:
         return self.source.text[block.start : block.end]
 
 
+def readable_markdown(source: Source) -> Markdown | None:
+    """For a caller that goes on without the parse. The gates report why there is none."""
+    try:
+        return source.parsed(Markdown)
+    except Unreadable:
+        return None
+
+
 def _refuse_ragged_tables(source: Source, prepared: str) -> None:
     """The parser fills up each short row, so a few kilobytes can ask for millions of cells."""
     if prepared.count("|") * prepared.count("\n") <= MAX_MISSING_CELLS:

@@ -2,10 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
-from plan_gates.core.errors import Unreadable
 from plan_gates.core.findings import IGNORE_INVALID, Finding, fault_of
 from plan_gates.core.locations import is_markdown
 from plan_gates.core.text import nearest
@@ -54,12 +52,11 @@ def ignores_in(source: Source) -> list[Ignore]:
 
 
 def _markdown(source: Source) -> "Markdown | None":
-    if is_markdown(source.name):
-        from plan_gates.documents.markdown import Markdown
+    if not is_markdown(source.name):
+        return None
+    from plan_gates.documents.markdown import readable_markdown
 
-        with suppress(Unreadable):  # the gates that parse it say so
-            return source.parsed(Markdown)
-    return None
+    return readable_markdown(source)
 
 
 class Silencer:

@@ -14,7 +14,7 @@ from plan_gates.facts.siblings import Siblings
 from plan_gates.facts.suggestions import Suggestions
 from plan_gates.plan.plan import Plan
 from plan_gates.plan.wording import Wording
-from plan_gates.repo.history import Moves, with_folder_moves
+from plan_gates.repo.history import Moves
 from plan_gates.repo.snapshot import is_blob
 
 
@@ -66,10 +66,10 @@ class Facts:
     def why_finished(self, plan: Plan) -> str | None:
         return why_finished(plan, self.siblings_for)
 
-    @cached_property
+    @property
     def moves(self) -> Moves:
         """The files and folders that this commit deletes or renames."""
-        return with_folder_moves(self.change.moves)
+        return self.change.moves_with_folders
 
     @cached_property
     def moved_names(self) -> set[str]:

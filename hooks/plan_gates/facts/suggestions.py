@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from plan_gates.core.locations import is_outside
 from plan_gates.documents.workspace import Workspace
-from plan_gates.repo.history import Moves, RecentMoves, with_folder_moves
+from plan_gates.repo.history import RecentMoves
 
 _MAX_FOLDER = 500  # a larger one holds generated names, which all resemble each other
 _MAX_LENGTH_GAP = 3
@@ -73,12 +73,9 @@ class Suggestions:
         self._renamed = cache(self._follow_renames)
         self.near_miss = cache(self._near_miss)
 
-    @cached_property
-    def _moves(self) -> Moves:
-        return with_folder_moves(self._workspace.change.moves)
-
     def _new_path_of(self, path: str) -> str | None:
-        return self._moves.get(path) if path in self._moves or not self._history else self._history.new_path_of(path)
+        moves = self._workspace.change.moves_with_folders
+        return moves.get(path) if path in moves or not self._history else self._history.new_path_of(path)
 
     @cached_property
     def _by_lower_case(self) -> dict[str, list[str]]:

@@ -2,6 +2,7 @@
 
 import re
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from plan_gates.documents.markdown import Block, Markdown
 from plan_gates.documents.source import Source
@@ -16,6 +17,9 @@ from plan_gates.plan.intent.weighing import weigh
 from plan_gates.plan.status import progress, stated_status
 from plan_gates.plan.task import State, Task, tasks_in
 from plan_gates.plan.wording import Wording
+
+if TYPE_CHECKING:
+    from plan_gates.plan.extract.symbols import SymbolClaim
 
 
 class Plan:
@@ -32,6 +36,13 @@ class Plan:
     def claims(self) -> list[Claim]:
         """Every place that may name a path, in order."""
         return path_claims(self.document)
+
+    @cached_property
+    def symbols(self) -> "list[SymbolClaim]":
+        """The functions, classes, flags and variables that it treats as already there."""
+        from plan_gates.plan.extract.symbols import symbol_claims  # which the path gate never needs
+
+        return symbol_claims(self.document)
 
     @cached_property
     def _readers(self) -> Readers:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from plan_gates.core.locations import nfc
 from plan_gates.repo.git_program import GitFailed, NoGitProgram
-from plan_gates.repo.history import Moves, moves_in, raw_rows
+from plan_gates.repo.history import Moves, moves_in, raw_rows, with_folder_moves
 from plan_gates.repo.listing import SortedPaths
 from plan_gates.repo.repository import Repository
 from plan_gates.repo.snapshot import Snapshot
@@ -71,6 +71,10 @@ class Change:
             with suppress(NoGitProgram):
                 moves |= moves_in(self._repository.git, *self._comparison)
         return moves
+
+    @cached_property
+    def moves_with_folders(self) -> Moves:
+        return with_folder_moves(self.moves)
 
     @cached_property
     def _former_paths(self) -> dict[str, str]:

@@ -6,9 +6,9 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from plan_gates.core.errors import Unreadable, UsageError
+from plan_gates.core.errors import UsageError
 from plan_gates.core.locations import is_markdown, is_outside
-from plan_gates.documents.markdown import Block, Markdown
+from plan_gates.documents.markdown import Block, readable_markdown
 from plan_gates.documents.shield.feature import Feature, features_of, project_of
 from plan_gates.documents.shield.project import ShieldProject
 from plan_gates.documents.source import Source
@@ -73,10 +73,8 @@ class Subject(NamedTuple):
 
 def blocks_of(source: Source) -> list[Block]:
     """Empty if it cannot be parsed: the gates report that, and the review goes on."""
-    try:
-        return Markdown(source).blocks
-    except Unreadable:
-        return []
+    document = readable_markdown(source)
+    return document.blocks if document else []
 
 
 def is_html(name: str) -> bool:

@@ -10,10 +10,10 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from plan_gates.core.errors import Unreadable, UsageError
+from plan_gates.core.errors import UsageError
 from plan_gates.core.findings import Edit
 from plan_gates.core.locations import is_markdown, nfc, percent_decoded, percent_encoded
-from plan_gates.documents.markdown import Markdown
+from plan_gates.documents.markdown import Markdown, readable_markdown
 from plan_gates.documents.source import Source
 from plan_gates.documents.workspace import Workspace
 from plan_gates.gates.leaks.scan import Leak
@@ -150,10 +150,7 @@ class Rewriter:
 
     @cached_property
     def _document(self) -> Markdown | None:
-        try:
-            return self._source.parsed(Markdown) if is_markdown(self._source.name) else None
-        except Unreadable:
-            return None
+        return readable_markdown(self._source) if is_markdown(self._source.name) else None
 
 
 def _below_home(text: str, leak: Leak) -> str:

@@ -7,7 +7,7 @@ from itertools import islice
 from plan_gates.documents.markdown import Block
 from plan_gates.plan.claim import Claim, Origin, Shape, claims_between
 from plan_gates.plan.cue import Action, Cue
-from plan_gates.plan.extract.symbols import SymbolClaim, symbol_claims
+from plan_gates.plan.extract.symbols import SymbolClaim
 from plan_gates.plan.intent.grammar import words_of
 from plan_gates.plan.mentions import Mentions
 from plan_gates.plan.plan import Plan
@@ -42,7 +42,7 @@ class Names:
         self._plan = plan
         self._text = plan.source.text
         self._mentions = plan.source.parsed(Mentions)
-        self._claims: dict[int, SymbolClaim] = {claim.start: claim for claim in symbol_claims(plan.document)}
+        self._claims: dict[int, SymbolClaim] = {claim.start: claim for claim in plan.symbols}
 
     def makes(self, name: str) -> bool:
         """Whether some mention brings the name into being."""

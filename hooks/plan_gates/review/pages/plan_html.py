@@ -13,8 +13,7 @@ from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 from markupsafe import Markup, escape
 
-from plan_gates.core.errors import Unreadable
-from plan_gates.documents.markdown import Markdown
+from plan_gates.documents.markdown import readable_markdown
 from plan_gates.documents.source import Source
 from plan_gates.review.pages.changes import compare
 from plan_gates.review.pages.direction import direction
@@ -62,10 +61,8 @@ def plan_html(
 
 def _parse(parser: MarkdownIt, source: Source) -> list[Token]:
     """Front matter is shown as code: read as Markdown, its comments would be headings."""
-    try:
-        front = Markdown(source).front_matter
-    except Unreadable:
-        front = None
+    document = readable_markdown(source)
+    front = document.front_matter if document else None
     if front is None:
         return parser.parse(legible(source.text))
     start, end = front

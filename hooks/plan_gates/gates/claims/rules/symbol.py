@@ -8,7 +8,7 @@ from plan_gates.gates.claims.inquiry import Inquiry, places_of
 from plan_gates.gates.contract import Outcome
 from plan_gates.plan.claim import Origin, claims_between
 from plan_gates.plan.cue import Action
-from plan_gates.plan.extract.symbols import SymbolClaim, symbol_claims
+from plan_gates.plan.extract.symbols import SymbolClaim
 from plan_gates.plan.intent.hedges import hedge_on
 from plan_gates.plan.plan import Plan
 from plan_gates.plan.task import is_ticked
@@ -59,7 +59,7 @@ def _binding_claims(plan: Plan, inquiry: Inquiry) -> list[SymbolClaim]:
     text = plan.source.text
     claims = [
         claim
-        for claim in symbol_claims(plan.document)
+        for claim in plan.symbols
         if not is_ticked(claim.block) and not hedge_on(text, claim.block, *claim.outer, plan.wording)
     ]
     if not claims:
