@@ -3,6 +3,8 @@
 import shutil
 from argparse import ArgumentParser
 
+from plan_gates.adoption.hook_entry import Origin, entry_for, files_pattern, installed_from, own_hooks, with_entry
+from plan_gates.adoption.survey import survey
 from plan_gates.cli.boundary import PASSED, emit_lines
 from plan_gates.core.errors import UsageError
 from plan_gates.documents.source import Source
@@ -10,9 +12,7 @@ from plan_gates.editor.agents.entries import setup_of
 from plan_gates.editor.agents.installing import install
 from plan_gates.editor.agents.protocols import AGENTS
 from plan_gates.engine.discovery import files_below
-from plan_gates.engine.hook_entry import Origin, entry_for, files_pattern, installed_from, own_hooks, with_entry
 from plan_gates.engine.settings import open_workspace
-from plan_gates.engine.survey import survey
 from plan_gates.plan.conventions.structured import EVERY_PATTERN
 
 _CONFIG = ".pre-commit-config.yaml"
