@@ -81,3 +81,46 @@ def test_an_edit_may_not_add_a_leak(project, quote, replacement):
     note = "<!-- [from: Architect] P0 CA1: Improve CA1. Edit not made, as it would add a machine-local reference"
     assert project.read(PLAN).startswith(f"{text} {note}")
     assert project.kinds("check-plan-safety", PLAN) == []
+
+
+@pytest.mark.parametrize(
+    "leak",
+    [
+        "`/mnt/c/Users/Tamsin Orlo/notes`",
+        r"`C:\Users\tamsin orlo`",
+        r"C:\Users\Tamsin Orlo",
+        r"C:\Users\Tamsin van Orlo\notes",
+        r"C:\Users\Tamsin B. Orlo\notes",
+        r"C:\Users\Orlo, Tamsin\notes",
+        r"C:\Users\Tamsin O'Orlo\notes",
+        r"C:\Users\tamsin.ORLO\notes",
+        r"/Users/tamsin\ orlo/notes",
+        "/Users/tamsin orlo/notes",
+        "file:///C:/Users/Tamsin%20Orlo/notes",
+        "~/.claude/projects/C--Users-Tamsin-Orlo-shop/notes",
+        r"/home/ORLO\tamsin/notes",
+        r"/home/orlo\\tamsin",
+        "/home/ORLO/tamsin/notes",
+        "/home/tamsin@orlo.example/notes",
+        r"/home/tamsin\_orlo/notes",
+    ],
+)
+def test_a_whole_name_is_masked_and_no_mask_reaches_the_plan(project, leak):
+    line = f"See {leak} for the rest."
+    point = edit("F", "for the rest", "for more") | {"evidence": lines("work.md", 1), "gap": line}
+    script = {"Architect": [{"CA1": point, "CA2": {"grade": "F", "suggestion": f"{line} Or $HOME."}}]}
+    project.write({PLAN: f"{line}\n"}).run("plan-gates", "review", PLAN, *scripted(script))
+    assert files_holding(project, "amsin", "rlo", "ORLO") == []
+    assert project.read(f"{last_review(project, 'docs/shield/work')}/source-plan.md").endswith(" for the rest.\n")
+    project.run("plan-gates", "apply", "--yes")
+    after = project.read(PLAN)
+    assert after.startswith(f"See {leak} for more. <!--")
+    assert ("{" in after, after.count("amsin"), "P0 CA2: See" in after) == (False, 1, True)
+
+
+def test_an_edit_of_part_of_a_path_does_not_show_the_name(project):
+    script = {"Architect": [{"CA1": edit("F", "kimberly/old", "kimberly/new")}]}
+    project.write({PLAN: "See /home/kimberly/old\n"}).run("plan-gates", "review", PLAN, *scripted(script))
+    assert files_holding(project, "kimberly") == []
+    project.run("plan-gates", "apply", "--yes")
+    assert project.read(PLAN).startswith("See /home/kimberly/new <!--")

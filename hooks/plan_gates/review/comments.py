@@ -1,54 +1,151 @@
-"""Finds where a review's comment can stand in the plan."""
+"""Writes a review's comments into the plan, in places where they change nothing else."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from html.parser import HTMLParser
+from math import ceil
+from typing import NamedTuple
 
 from plan_gates.core.findings import Edit
-from plan_gates.documents.markdown import Block
 from plan_gates.documents.source import Source
+from plan_gates.review.layout import Layout, Leaf
 from plan_gates.review.plain_text import one_line
-from plan_gates.review.subject import blocks_of
+
+_MAX_TRIALS = 32  # Each trial parses the whole plan.
+_CLOSED_TO_COMMENTS = ("pre", "code", "table", "script", "style", "textarea", "title")
 
 
-class CommentPlaces:
-    """A comment goes after the block that it is about, where it breaks no code, table or heading."""
+class PlanComment(NamedTuple):
+    offset: int  # This is the character that the comment is about.
+    markup: str
 
-    def __init__(self, source: Source, is_html: bool) -> None:
-        self._text = source.text
-        self._is_html = is_html
-        self._comments: dict[tuple[int, str], list[str]] = {}
-        self._blocks = [] if is_html else blocks_of(source)
 
-    def add(self, start: int | None, end: int | None, text: str) -> None:
-        # Nothing in it may end the comment, split a table's cell, or silence a gate.
-        safe = one_line(text).replace("<!--", "<! --").replace("|", "¦")
-        comment = "<!-- " + re.sub(r"(--!?)>", r"\1 >", safe) + " -->"
-        self._comments.setdefault(self._place(start, end), []).append(comment)
+class _Slot(NamedTuple):
+    """A place for comments, with the text that goes before each of them and after the last."""
 
-    def _place(self, start: int | None, end: int | None) -> tuple[int, str]:
-        """The offset, and what goes before each comment there."""
-        last = max(end - 1, start) if end is not None and start is not None else -1
-        if self._is_html and last >= 0 and (following_tag := self._text.find("<", last)) >= 0:
-            return following_tag, ""
-        found = bisect_right(self._blocks, last, key=lambda block: block.start)
-        block = self._blocks[found - 1] if found else None
-        if block is None or (block.kind == "code" and not block.fence) or self._is_past(block, last):
-            return len(self._text), "\n"
-        if block.kind in ("text", "cell"):
-            return block.end, " "
-        opening, closing = block.fence or (block.start, block.end)
-        margin = re.match(r"[ \t>]*", self._text[self._text.rfind("\n", 0, opening) + 1 : opening])
-        line_end = self._text.find("\n", closing - 1)
-        return len(self._text) if line_end < 0 else line_end, f"\n{margin[0] if margin else ''}"
+    offset: int
+    before: str
+    after: str = ""
 
-    def _is_past(self, block: Block, offset: int) -> bool:
-        """Marks that close a block on its last line, such as a table's bar, still belong to it."""
-        return self._text.find("\n", block.fence[1] if block.fence else block.end, offset) >= 0
 
-    def insertions(self, edits: list[Edit]) -> Iterator[Edit]:
-        for (offset, gap), comments in self._comments.items():
-            before = bisect_right(edits, Edit(offset, offset, ""))
-            offset = max(offset, edits[before - 1].end) if before else offset  # never inside a replaced passage
-            text = "".join(gap + comment for comment in dict.fromkeys(comments))
-            yield Edit(offset, offset, text + "\n" * (offset == len(self._text) and gap == "\n"))
+def comment_markup(author: str, text: str) -> str:
+    """Return an HTML comment on one line. Nothing in the text can end it, close a tag or silence a gate."""
+    safe = one_line(f"[from: {author}] {text}").replace("<!--", "<! --").replace("</", "< /").replace("|", "¦")
+    return "<!-- " + re.sub(r"(--!?)>", r"\1 >", safe) + " -->"
+
+
+def commented_markdown(source: Source, comments: Sequence[PlanComment]) -> Source:
+    """Return the plan with each comment in the nearest slot that does no harm. A comment with none is left out."""
+    layout = source.parsed(Layout)
+    waiting = [(comment.markup, _slots_near(layout, comment.offset)) for comment in comments]
+    filled: dict[_Slot, list[str]] = {}
+    while waiting:
+        offers = [(markup, slots, slot) for markup, slots in waiting if (slot := next(slots, None))]
+        wanted: dict[_Slot, list[str]] = {}
+        for markup, _, slot in offers:
+            wanted.setdefault(slot, list(filled.get(slot, ()))).append(markup)
+        harmless = _harmless_slots(source, filled, wanted)
+        filled |= harmless
+        waiting = [(markup, slots) for markup, slots, slot in offers if slot not in harmless]
+    return source.edited(_insertions(filled))
+
+
+def _slots_near(layout: Layout, offset: int) -> Iterator[_Slot]:
+    """Yield the slots that are worth a trial, the nearest first."""
+    text = layout.text
+    number = bisect_left(layout.leaves, offset + 1, key=lambda leaf: leaf.end)
+    for leaf in layout.leaves[number : number + 3]:
+        last_line = text[text.rfind("\n", 0, leaf.end) + 1 : leaf.end]
+        # A line of marks alone, such as `$$` or `:::`, closes a block in some dialects, and must stay alone.
+        if leaf.kind == "Paragraph" and re.search(r"\w", last_line):
+            yield _Slot(leaf.end, " ")
+        if "plan-gates:" not in last_line:  # An ignore comment must stay directly above its line.
+            yield _slot_below(text, leaf)
+    yield _Slot(len(text), "\n", "\n") if text.endswith("\n") else _Slot(len(text), "\n\n")
+    # The plan may end in a block that was never closed.
+    yield from (_slot_below(text, leaf) for leaf in (*layout.leaves[-2:-1], *layout.leaves[:1]))
+    yield _Slot(0, "\n", "\n\n")
+
+
+def _slot_below(text: str, leaf: Leaf) -> _Slot:
+    """Return the slot on a new line below the block, inside the same list item or quote."""
+    markers = text[text.rfind("\n", 0, leaf.start) + 1 : leaf.start]
+    margin = re.sub(r"[^\t>]", " ", re.sub(r"\[[ xX]\]\s+$", "", markers))
+    if leaf.kind == "CodeBlock" and not text.startswith(("```", "~~~"), leaf.start):
+        margin = margin.removesuffix("\t") if margin.endswith("\t") else margin.removesuffix("    ")
+    # Only a blank line ends these blocks for every parser. Inside a list, one would spread the items apart.
+    needs_blank_line = leaf.kind in ("Table", "HtmlBlock") and not margin
+    line_end = text.find("\n", leaf.end)
+    return _Slot(len(text) if line_end < 0 else line_end, "\n\n" if needs_blank_line else f"\n{margin}")
+
+
+def _harmless_slots(
+    source: Source, filled: dict[_Slot, list[str]], wanted: dict[_Slot, list[str]]
+) -> dict[_Slot, list[str]]:
+    """Return the wanted slots that can be filled as well. Nearly always that is all of them, which one trial shows."""
+    if not wanted or _is_harmless(source, filled | wanted):
+        return wanted
+    harmless: dict[_Slot, list[str]] = {}
+    slots, size = list(wanted.items()), ceil(len(wanted) / _MAX_TRIALS)
+    for first in range(0, len(slots), size):
+        batch = dict(slots[first : first + size])
+        if _is_harmless(source, filled | harmless | batch):
+            harmless |= batch
+    return harmless
+
+
+def _is_harmless(source: Source, slots: dict[_Slot, list[str]]) -> bool:
+    """Return whether each comment would parse as a comment, and everything else as before."""
+    edits = _insertions(slots)
+    after = Layout(source.edited(edits))
+    shift = 0
+    for edit in edits:
+        starts = (edit.start + shift + found.start() for found in re.finditer("<!--", edit.text))
+        if any(start not in after.html_starts or after.is_code(start) for start in starts):
+            return False
+        shift += len(edit.text)
+    return source.parsed(Layout).is_kept_in(after, edits)
+
+
+def _insertions(slots: dict[_Slot, list[str]]) -> list[Edit]:
+    """Return one edit for each offset, in order. What stays on the line comes before what starts a new one."""
+    texts: dict[int, str] = {}
+    for slot in sorted(slots, key=lambda slot: (slot.offset, slot.before != " ")):
+        added = "".join(slot.before + markup for markup in dict.fromkeys(slots[slot])) + slot.after
+        texts[slot.offset] = texts.get(slot.offset, "") + added
+    return [Edit(offset, offset, text) for offset, text in texts.items()]
+
+
+def commented_html(source: Source, comments: Sequence[PlanComment]) -> Source:
+    """Return the HTML plan with each comment before the next tag that lies outside code and tables."""
+    finder = _TagFinder(source)
+    finder.feed(source.text)
+    offsets = [*finder.offsets, len(source.text)]
+    slots: dict[_Slot, list[str]] = {}
+    for comment in comments:
+        slots.setdefault(_Slot(offsets[bisect_left(offsets, comment.offset)], ""), []).append(comment.markup)
+    return source.edited(_insertions(slots))
+
+
+class _TagFinder(HTMLParser):
+    """Collects the offsets of the tags before which a comment may stand."""
+
+    def __init__(self, source: Source) -> None:
+        super().__init__()
+        self.offsets: list[int] = []
+        self._source = source
+        self._depth = 0
+
+    def handle_starttag(self, tag: str, attrs: object) -> None:
+        self._take(tag, 1)
+
+    def handle_endtag(self, tag: str) -> None:
+        self._take(tag, -1)
+
+    def _take(self, tag: str, step: int) -> None:
+        if self._depth == 0:
+            line, column = self.getpos()
+            self.offsets.append(self._source.line_span(line)[0] + column)
+        if tag in _CLOSED_TO_COMMENTS:
+            self._depth = max(self._depth + step, 0)

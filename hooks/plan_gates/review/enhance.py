@@ -1,16 +1,17 @@
-"""Writes the fixes into the plan. Models only propose; this applies, so that the rest stays byte for byte."""
+"""Writes the fixes into the plan. Models only propose edits; this makes them, so the rest stays byte for byte."""
 
 import html
 from bisect import bisect_right, insort
 from collections.abc import Sequence
-from itertools import islice
+from itertools import accumulate, islice
 from typing import NamedTuple
 
 from plan_gates.core.findings import Edit, Finding
 from plan_gates.documents.source import Source
 from plan_gates.review.answers import Graded, ProposedEdit
-from plan_gates.review.comments import CommentPlaces
-from plan_gates.review.passages import Passage, file_name, occurrences, on_lines
+from plan_gates.review.comments import PlanComment, comment_markup, commented_html, commented_markdown
+from plan_gates.review.layout import Layout, growth
+from plan_gates.review.passages import Passage, file_name, occurrences
 from plan_gates.review.plain_text import legible
 from plan_gates.review.result import Remark, Review, next_step
 
@@ -20,13 +21,13 @@ _MAX_OCCURRENCES = 1000
 
 class EditOutcome(NamedTuple):
     remark: Remark
-    edit: ProposedEdit
+    edit: ProposedEdit  # If the edit was made, this is exactly the text that went and the text that came.
     target: Passage | None
     why_not_made: str | None
 
 
 class Improvement(NamedTuple):
-    """No text in it is masked yet, but for the comments."""
+    """The improved plan. Its own text is not masked yet, and its comments hold no leak."""
 
     plan: Source
     without_comments: Source
@@ -45,6 +46,10 @@ def improve(review: Review) -> Improvement:
     return editor.result()
 
 
+class _NotMade(Exception):
+    """An edit cannot be made. The message gives the reason, to follow "Edit not made, as"."""
+
+
 class _Editor:
     """Takes proposals, the most urgent first. One that it cannot carry out becomes a note."""
 
@@ -52,14 +57,26 @@ class _Editor:
         self._review = review
         self._subject = review.subject
         self._base = review.subject.editable
-        self._comments = CommentPlaces(self._base, review.subject.is_html)
         self._edits: list[Edit] = []
-        self._notes = 0
+        self._tags: dict[Edit, str] = {}
+        self._notes: list[PlanComment] = []
         self._outcomes: dict[str, EditOutcome] = {}
 
     def result(self) -> Improvement:
-        plan = self._base.edited([*self._edits, *self._comments.insertions(self._edits)])
-        return Improvement(plan, self._base.edited(self._edits), self._notes, self._outcomes)
+        edited = self._base.edited(self._edits)
+        shifts = list(accumulate(map(growth, self._edits), initial=0))
+        ends = [
+            edit.start + shift + max(len(edit.text.rstrip()) - 1, 0)
+            for edit, shift in zip(self._edits, shifts, strict=False)
+        ]
+        comments = [PlanComment(end, self._tags[edit]) for edit, end in zip(self._edits, ends, strict=True)]
+        for offset, markup in self._notes:
+            begun = bisect_right(self._edits, offset, key=lambda edit: edit.start)
+            is_replaced = begun and offset < self._edits[begun - 1].end
+            comments.append(PlanComment(ends[begun - 1] if is_replaced else offset + shifts[begun], markup))
+        plan = (commented_html if self._subject.is_html else commented_markdown)(edited, comments)
+        notes = sum(note.markup in plan.text for note in self._notes)
+        return Improvement(plan, edited, notes, self._outcomes)
 
     def take_finding(self, author: str, finding: Finding) -> None:
         is_here = finding.file == self._base.name and self._subject.plan is self._subject.original
@@ -89,25 +106,46 @@ class _Editor:
             why = "its quote occurs more than once" if targets else "its quote is not in the plan"
             return EditOutcome(remark, proposed, None, why)
         [target] = targets
-        edit = Edit(target.start, target.end, legible(Source("", self._spelt(proposed.replacement)).text))
-        why_not = self._objection(remark.graded, target, edit)
-        if why_not is None:
-            self._make(remark.persona.name, [edit])
-        return EditOutcome(remark, proposed, target, why_not)
+        try:
+            edit = self._checked_edit(remark.graded, target, proposed)
+        except _NotMade as reason:
+            return EditOutcome(remark, proposed, target, str(reason))
+        self._make(remark.persona.name, [edit])
+        return EditOutcome(remark, ProposedEdit(self._base.text[edit.start : edit.end], edit.text), target, None)
 
-    def _objection(self, graded: Graded, target: Passage, edit: Edit) -> str | None:
+    def _checked_edit(self, graded: Graded, target: Passage, proposed: ProposedEdit) -> Edit:
+        """Return the edit that carries out the proposal, or raise _NotMade."""
         if target.source is not self._base:
-            return f"it is for {file_name(target.source)}, which a review does not change"
+            raise _NotMade(f"it is for {file_name(target.source)}, which a review does not change")
         if graded.priority == "P2":
-            return "a P2 is left to the author"
+            raise _NotMade("a P2 is left to the author")
+        quote, replacement = (Source("", self._spelt(text)).text for text in proposed)
+        edit = _with_outer_spaces(target, quote, legible(replacement))
         if not self._is_free(edit):
-            return "it overlaps an edit that came first"
-        # Whole lines, since the words around a path decide whether it is a leak.
-        lines, text = on_lines(self._base, target.first_line, target.last_line), self._base.text
-        edited = text[lines.start : edit.start] + edit.text + text[edit.end : lines.end]
-        if self._review.masks.adds_leak(lines.text, edited):
-            return "it would add a machine-local reference"
-        return None
+            raise _NotMade("it overlaps an edit that came first")
+        # The words around a path decide whether it is a leak, so the whole plan is compared.
+        before = self._base.edited(self._edits)
+        if self._review.masks.adds_leak(before.text, self._base.edited([*self._edits, edit]).text):
+            raise _NotMade("it would add a machine-local reference")
+        if self._subject.is_html:
+            return edit
+        is_misquoted = self._base.text[edit.start : edit.end].strip("\n") != quote.strip("\n")
+        if is_misquoted and "\n" in (target.text + replacement.strip()) and self._is_code(target):
+            raise _NotMade("its quote is not indented as the code in the plan is")
+        return self._set_apart(edit, before)
+
+    def _is_code(self, passage: Passage) -> bool:
+        return any(map(self._base.parsed(Layout).is_code, range(passage.start, passage.end)))
+
+    def _set_apart(self, edit: Edit, before: Source) -> Edit:
+        """Return the edit, with the line ends that keep the following text out of its last block, or raise _NotMade."""
+        layout = Layout(before)
+        shift = sum(growth(other) for other in self._edits if other < edit)
+        for line_ends in ("", "\n", "\n\n"):
+            moved = Edit(edit.start + shift, edit.end + shift, edit.text + line_ends)
+            if layout.is_kept_in(Layout(before.edited([moved])), [moved]):
+                return edit._replace(text=moved.text)
+        raise _NotMade("it would change how the Markdown around it is read")
 
     def _targets(self, graded: Graded, quote: str) -> list[Passage]:
         """The places that the quote could mean. The lines that the point cites settle a doubt."""
@@ -135,9 +173,24 @@ class _Editor:
     def _make(self, author: str, edits: Sequence[Edit]) -> None:
         for edit in edits:
             insort(self._edits, edit)
-            self._comments.add(edit.start, edit.end, f"[from: {author}]")
+            self._tags[edit] = comment_markup(author, "")
 
     def _note(self, author: str, about: int | None, text: str) -> None:
-        # Masked for good, or applying the review would copy a leak into its own note.
-        self._comments.add(about, about, f"[from: {author}] {self._review.masks.hide(text)}")
-        self._notes += 1
+        # A note goes into the plan, which must gain neither a leak nor a mask.
+        markup = comment_markup(author, self._review.masks.elide(text))
+        self._notes.append(PlanComment(len(self._base.text) if about is None else about, markup))
+
+
+def _with_outer_spaces(target: Passage, quote: str, replacement: str) -> Edit:
+    """Return the edit of a passage that was found by its words alone, so that no indent or line end is doubled."""
+    text, start, end = target.source.text, target.start, target.end
+    leading, trailing = quote.removesuffix(quote.lstrip()), quote.removeprefix(quote.rstrip())
+    if text.endswith(leading, 0, start):
+        start -= len(leading)
+    else:
+        replacement = replacement.removeprefix(leading)
+    if text.startswith(trailing, end):
+        end += len(trailing)
+    else:
+        replacement = replacement.removesuffix(trailing)
+    return Edit(start, end, replacement)

@@ -34,7 +34,8 @@ def run_review(
     if panel and seats:
         with unwind_on_stop(), shown_progress(seats) as progress:
             opinions = panel.consult(seats, subject.documents, progress)
-    masks = Masks(subject.original, [*subject.documents, *flagged.values()], workspace.config.allowed_accounts)
+    edits = [graded.edit for each in opinions if each.answer for graded in each.answer.findings if graded.edit]
+    masks = Masks(subject.original, [*subject.documents, *flagged.values()], edits, workspace.config.allowed_accounts)
     return Review(subject, gates, flagged, opinions, panel.reviewer.label if panel else None, masks)
 
 
