@@ -69,7 +69,7 @@ def test_an_allowed_account_stays(project):
     project.run("plan-gates", "review", PLAN)
     folder = last_review(project, "docs/shield/work")
     assert project.read(f"{folder}/source-plan.md") == text
-    assert json.loads(project.read(f"{folder}/review.json"))["version"] == 1
+    assert json.loads(project.read(f"{folder}/review.json"))["masks"] == {}
 
 
 @pytest.mark.parametrize(("quote", "replacement"), [("the cache", "/home/robin/tmp"), ("pages", "")])

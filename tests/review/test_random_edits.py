@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
 from plan_gates.documents.source import Source
-from plan_gates.review.answers import Answer, Graded, ProposedEdit
+from plan_gates.review.answers import Graded, PersonaAnswer, ProposedEdit
 from plan_gates.review.enhance import improve
 from plan_gates.review.masking import Masks
 from plan_gates.review.panel import Opinion
@@ -98,7 +98,7 @@ def random_point(random, plan, point):
 
 
 def improved(plan, points):
-    opinion = Opinion(ARCHITECT, "", Answer("", points, [], {}))
+    opinion = Opinion(ARCHITECT, "", PersonaAnswer("", points, [], {}))
     return improve(Review(Subject(None, None, plan, plan, []), [], {}, [opinion], "", Masks(plan, [], [], ())))
 
 

@@ -1,1 +1,1 @@
-"""The scored review: personas, reviewers, scoring, the review folder and its pages."""
+"""This package holds the scored review: personas, reviewers, scoring, the review folder and its pages."""

@@ -35,7 +35,7 @@ class Graded(NamedTuple):
 
     @property
     def quote(self) -> str:
-        """The start of the evidence, since a reviewer may cite a whole document."""
+        """Return the start of the evidence, since a reviewer may cite a whole document."""
         return self.evidence.text.strip()[:_MAX_QUOTE] if self.evidence else ""
 
     @property
@@ -51,7 +51,7 @@ class Graded(NamedTuple):
         return priority(self.point.severity, self.grade)
 
 
-class Answer(NamedTuple):
+class PersonaAnswer(NamedTuple):
     key_finding: str
     points: list[Graded]
     other_faults: list[Graded]  # each is a Critical F, and no part of the mean
@@ -66,8 +66,8 @@ class Answer(NamedTuple):
         return [*self.other_faults, *self.points]
 
 
-def read_answer(reply: str, persona: Persona, documents: Sequence[Source]) -> Answer:
-    """Raises BadAnswer."""
+def read_answer(reply: str, persona: Persona, documents: Sequence[Source]) -> PersonaAnswer:
+    """Return the grades in a model's reply. Raise BadAnswer if it breaks the schema or cites what is not there."""
     value = _json_in(reply)
     errors = schema_errors(value, accepted_schema(persona))[:_NAMED_PROBLEMS]
     if errors:
@@ -88,7 +88,9 @@ def read_answer(reply: str, persona: Persona, documents: Sequence[Source]) -> An
         more = f"; and {len(faults) - _NAMED_PROBLEMS} more" if len(faults) > _NAMED_PROBLEMS else ""
         raise BadAnswer("; ".join(faults[:_NAMED_PROBLEMS]) + more)
     listed = len(persona.points)
-    return Answer(value["key_finding"], graded[:listed], graded[listed:], {key: value[key] for key in persona.tables})
+    return PersonaAnswer(
+        value["key_finding"], graded[:listed], graded[listed:], {key: value[key] for key in persona.tables}
+    )
 
 
 def _graded(point: Point, given: dict[str, Any], documents: Sequence[Source]) -> Graded:
@@ -131,7 +133,7 @@ def _edit(given: dict[str, str] | None, documents: Sequence[Source]) -> Proposed
 
 
 def _json_in(reply: str) -> Any:
-    """Chat models put their thoughts, a fence or a remark around the object, whatever they are told."""
+    """Return the JSON object in the reply. Models put thoughts or a fence around it, whatever they are told."""
     thinking = re.match(_THINKING, reply)
     opening = re.compile(r'\{\s*"').search(reply, thinking.end() if thinking else 0)
     if opening is None:

@@ -9,13 +9,11 @@ from plan_gates.documents.shield.feature import project_of
 from plan_gates.documents.source import read_source
 from plan_gates.documents.workspace import Workspace
 from plan_gates.engine.fixing import Change
-from plan_gates.review.folder import Run, feature_folders, runs_of
+from plan_gates.review.folder import ENHANCED, ReviewRun, feature_folders, runs_of
 from plan_gates.review.history import readable_record
 from plan_gates.review.masking import is_masked_copy, unmasked
 from plan_gates.review.record import digest, read_record
 from plan_gates.review.subject import is_html
-
-ENHANCED = "enhanced-plan.md"
 
 
 class PlanChanged(Exception):
@@ -23,7 +21,7 @@ class PlanChanged(Exception):
 
 
 def find_review(workspace: Workspace, argument: str | None) -> str:
-    """A review's folder or a file in it; or the latest review of a feature, of a plan, or of all."""
+    """Return the folder of the review that the argument names, or of the latest one of a feature, a plan or all."""
     output_dir = project_of(workspace, workspace.name_of(".")).output_dir
     runs = _with_a_plan(workspace, feature_folders(workspace, output_dir))
     if argument is not None:
@@ -39,13 +37,13 @@ def find_review(workspace: Workspace, argument: str | None) -> str:
     return max(latest, key=lambda run: (run.date, os.path.getmtime(workspace.path(run.folder)))).folder
 
 
-def _with_a_plan(workspace: Workspace, features: list[str]) -> list[Run]:
+def _with_a_plan(workspace: Workspace, features: list[str]) -> list[ReviewRun]:
     runs = (run for feature in features for run in runs_of(workspace, feature))
     return [run for run in runs if workspace.exists(f"{run.folder}/{ENHANCED}")]
 
 
 def pending_change(workspace: Workspace, folder: str, named_plan: str | None) -> Change:
-    """Read afresh at each call, since the user may edit either file meanwhile. Raises PlanChanged."""
+    """Return the plan as it is now and as the review would leave it. Raise PlanChanged if it was edited since."""
     record = read_record(workspace, folder)
     plan = workspace.name_of(named_plan) if named_plan else record.plan
     # The record is a file of the repository, so it may not choose a target outside it.

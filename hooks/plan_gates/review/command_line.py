@@ -9,7 +9,7 @@ from plan_gates.core.errors import UsageError
 
 
 def split_command(command: str, *, is_windows: bool) -> list[str]:
-    """Raises ValueError if a quote is left open."""
+    """Return the command's words. Raise ValueError if a quote is left open."""
     words = shlex.shlex(command, posix=True)
     words.whitespace_split, words.commenters = True, ""
     if is_windows:
@@ -20,7 +20,7 @@ def split_command(command: str, *, is_windows: bool) -> list[str]:
 
 
 def resolve_command(command: str, setting: str) -> list[str]:
-    """The program's path, then its arguments. `setting` is where the user gave the command."""
+    """Return the program's path, then its arguments. `setting` names where the user gave the command."""
     try:
         # A program's path may have spaces in it and no quotes.
         words = [command] if shutil.which(command) else split_command(command, is_windows=os.name == "nt")

@@ -22,7 +22,7 @@ class PlanComment(NamedTuple):
 
 
 class _Slot(NamedTuple):
-    """A place for comments, with the text that goes before each of them and after the last."""
+    """This is a place for comments, with the text that goes before each of them and after the last."""
 
     offset: int
     before: str

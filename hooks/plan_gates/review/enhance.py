@@ -13,21 +13,21 @@ from plan_gates.review.comments import PlanComment, comment_markup, commented_ht
 from plan_gates.review.layout import Layout, growth
 from plan_gates.review.passages import Passage, file_name, occurrences
 from plan_gates.review.plain_text import legible
-from plan_gates.review.result import Remark, Review, next_step
+from plan_gates.review.result import PersonaRemark, Review, next_step
 
 _GATE_NAMES = {"leaks": "check-plan-safety", "paths": "check-plan-paths"}
 _MAX_OCCURRENCES = 1000
 
 
 class EditOutcome(NamedTuple):
-    remark: Remark
+    remark: PersonaRemark
     edit: ProposedEdit  # If the edit was made, this is exactly the text that went and the text that came.
     target: Passage | None
     why_not_made: str | None
 
 
 class Improvement(NamedTuple):
-    """The improved plan. Its own text is not masked yet, and its comments hold no leak."""
+    """This is the improved plan. Its own text is not masked yet, and its comments hold no leak."""
 
     plan: Source
     without_comments: Source
@@ -87,7 +87,7 @@ class _Editor:
         about = self._base.line_span(finding.line)[0] + finding.column - 1 if is_here else None
         self._note(author, about, f"{finding.kind}{where}: {finding.message} {next_step(finding)}")
 
-    def take_remark(self, remark: Remark) -> None:
+    def take_remark(self, remark: PersonaRemark) -> None:
         persona, graded = remark
         words, about = [graded.advice] if graded.advice else [], graded.evidence
         if graded.edit:
@@ -100,7 +100,7 @@ class _Editor:
         if words:
             self._note(persona.name, self._offset_of(about), f"{graded.priority} {graded.point.id}: {' '.join(words)}")
 
-    def _try_edit(self, remark: Remark, proposed: ProposedEdit) -> EditOutcome:
+    def _try_edit(self, remark: PersonaRemark, proposed: ProposedEdit) -> EditOutcome:
         targets = self._targets(remark.graded, proposed.quote)
         if len(targets) != 1:
             why = "its quote occurs more than once" if targets else "its quote is not in the plan"
@@ -148,7 +148,7 @@ class _Editor:
         raise _NotMade("it would change how the Markdown around it is read")
 
     def _targets(self, graded: Graded, quote: str) -> list[Passage]:
-        """The places that the quote could mean. The lines that the point cites settle a doubt."""
+        """Return the passages that the quote could mean. The lines that the point cites settle a doubt."""
         in_plan = list(islice(occurrences([self._base], self._spelt(quote)), _MAX_OCCURRENCES))
         elsewhere = list(islice(occurrences(self._subject.companions, quote), _MAX_OCCURRENCES))
         cited = [each for each in (*in_plan, *elsewhere) if graded.evidence and graded.evidence.overlaps(each)]

@@ -1,4 +1,4 @@
-"""The dated folders that hold reviews: where they are, and how a new one is written."""
+"""Finds the dated folders that hold reviews, and writes a new one."""
 
 import os
 import posixpath
@@ -13,10 +13,11 @@ from plan_gates.documents.workspace import Workspace
 
 KINDS = ("prd", "plan", "code")  # Shield reviews all three
 OUTPUTS = "outputs"
+ENHANCED = "enhanced-plan.md"
 _RUN = re.compile(r"(\d{4}-\d\d-\d\d)(?:_(\d{1,9}))?").fullmatch
 
 
-class Run(NamedTuple):
+class ReviewRun(NamedTuple):
     feature: str  # the folder, from the root
     name: str
     kind: str = "plan"
@@ -35,7 +36,7 @@ class Run(NamedTuple):
 
     @property
     def order(self) -> tuple[str, int]:
-        """So that _2 comes before _10."""
+        """Return the run's date and number as a sort key, so that _2 comes before _10."""
         parts = _RUN(self.name)
         return (parts[1], int(parts[2] or 1)) if parts else (self.name, 0)
 
@@ -49,14 +50,14 @@ def feature_folders(workspace: Workspace, output_dir: str) -> list[str]:
     return [posixpath.join(output_dir, name) for name in _subfolders(workspace, output_dir) if name != OUTPUTS]
 
 
-def runs_of(workspace: Workspace, feature: str, kind: str = "plan") -> list[Run]:
-    """Oldest first."""
-    runs = (Run(feature, name, kind) for name in _subfolders(workspace, f"{feature}/reviews/{kind}"))
+def runs_of(workspace: Workspace, feature: str, kind: str = "plan") -> list[ReviewRun]:
+    """Return a feature's runs of one kind, the oldest first."""
+    runs = (ReviewRun(feature, name, kind) for name in _subfolders(workspace, f"{feature}/reviews/{kind}"))
     return sorted(runs, key=lambda run: run.order)
 
 
 def check_writable(workspace: Workspace, feature: str) -> None:
-    """To be asked before the grading, which takes minutes and may cost money."""
+    """Raise UsageError if no run could be saved. Ask before the grading, which is slow and may cost money."""
     for folder in (f"{feature}/reviews/plan", f"{feature}/{OUTPUTS}/reviews/plan"):
         _refuse_link_out(workspace, folder)
         nearest = next(name for name in _upwards(folder) if workspace.exists(name))
@@ -68,9 +69,9 @@ def check_writable(workspace: Workspace, feature: str) -> None:
 
 
 @contextmanager
-def new_run(workspace: Workspace, feature: str, date: str) -> Iterator[Run]:
-    """If the block does not finish, nothing of the run is left."""
-    first = Run(feature, date)
+def new_run(workspace: Workspace, feature: str, date: str) -> Iterator[ReviewRun]:
+    """Yield a run with a new, empty folder. If the block does not finish, nothing of the run is left."""
+    first = ReviewRun(feature, date)
     parents = {name for folder in (first.folder, first.pages) for name in _upwards(posixpath.dirname(folder))}
     new_parents = sorted((name for name in parents if not workspace.exists(name)), reverse=True)
     run = None
@@ -86,8 +87,8 @@ def new_run(workspace: Workspace, feature: str, date: str) -> Iterator[Run]:
         raise
 
 
-def _claim(workspace: Workspace, run: Run) -> Run:
-    """Making the folder is the claim, so two runs that start at once get different ones."""
+def _claim(workspace: Workspace, run: ReviewRun) -> ReviewRun:
+    """Return the day's first free run. Making its folder claims it, so two runs that start at once get one each."""
     parent = posixpath.dirname(run.folder)
     _make_folders(workspace, parent)
     while True:
@@ -95,9 +96,9 @@ def _claim(workspace: Workspace, run: Run) -> Run:
             with suppress(FileExistsError):
                 os.mkdir(workspace.path(run.folder))
                 return run
-        others = [run, *(Run(run.feature, name) for name in os.listdir(workspace.path(parent)))]
+        others = [run, *(ReviewRun(run.feature, name) for name in os.listdir(workspace.path(parent)))]
         _, highest = max(each.order for each in others if each.date == run.date)
-        run = Run(run.feature, f"{run.date}_{highest + 1}")
+        run = ReviewRun(run.feature, f"{run.date}_{highest + 1}")
 
 
 def write(workspace: Workspace, name: str, content: str | bytes, *, was: bytes | None) -> None:

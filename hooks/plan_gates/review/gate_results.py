@@ -38,7 +38,11 @@ class GateResult(NamedTuple):
 
     @property
     def blocks(self) -> bool:
-        return any(finding.severity >= Severity.MEDIUM for finding in self.findings)
+        return "P0" in map(priority_of, self.findings)
+
+
+def priority_of(finding: Finding) -> str:
+    return "P0" if finding.severity >= Severity.MEDIUM else "P2"
 
 
 def run_every_gate(workspace: Workspace, subject: Subject) -> list[GateResult]:

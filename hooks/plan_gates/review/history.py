@@ -1,30 +1,30 @@
-"""The finished runs on disk, and the plan that each is about."""
+"""Reads the finished runs on disk, and tells which plan each is about."""
 
 import json
 from typing import NamedTuple
 
 from plan_gates.core.errors import Unreadable, UsageError
 from plan_gates.documents.workspace import Workspace
-from plan_gates.review.folder import Run, feature_folders, runs_of
-from plan_gates.review.record import RECORD, Record, read_record
+from plan_gates.review.folder import ReviewRun, feature_folders, runs_of
+from plan_gates.review.record import RECORD, ReviewRecord, read_record
 from plan_gates.review.scoring import Score, score_of
 
 
 class PastRun(NamedTuple):
-    run: Run
-    record: Record | None
+    run: ReviewRun
+    record: ReviewRecord | None
     score: Score | None
     has_grades: bool = True  # Shield's earlier runs keep their grades in the summary alone
 
     @property
     def history_id(self) -> str:
-        """A feature has one history, whichever of its files was reviewed. Any other plan has its own."""
+        """Return what the runs of one plan share. A feature has one history, whichever of its files was reviewed."""
         plan_id = self.record and self.record.plan_id
         return self.run.feature if not plan_id or plan_id.startswith(f"{self.run.feature}/") else plan_id
 
 
 def past_runs(workspace: Workspace, output_dir: str) -> list[PastRun]:
-    """Oldest first. A run's summary is written last, so one that has none is not finished."""
+    """Return the finished runs, the oldest first. A summary is written last, so a run without one is unfinished."""
     runs = [run for feature in feature_folders(workspace, output_dir) for run in runs_of(workspace, feature)]
     return [
         PastRun(
@@ -38,8 +38,8 @@ def past_runs(workspace: Workspace, output_dir: str) -> list[PastRun]:
     ]
 
 
-def readable_record(workspace: Workspace, run: Run) -> Record | None:
-    """One damaged run must not stop a review of another plan."""
+def readable_record(workspace: Workspace, run: ReviewRun) -> ReviewRecord | None:
+    """Return the run's record, or None if it is absent or damaged, which must not stop another plan's review."""
     try:
         return read_record(workspace, run.folder) if workspace.exists(f"{run.folder}/{RECORD}") else None
     except (Unreadable, UsageError):
@@ -47,7 +47,7 @@ def readable_record(workspace: Workspace, run: Run) -> Record | None:
 
 
 def past_score(workspace: Workspace, folder: str) -> Score | None:
-    """None for a run that nobody graded."""
+    """Return the score in a run's grades.json, or None if nobody graded the plan."""
     try:
         return score_of(json.loads(workspace.read_committed(f"{folder}/grades.json").text))
     except (Unreadable, UsageError, ValueError, RecursionError):

@@ -18,15 +18,15 @@ _FILES = (*_INDEXES, "manifest.json", "manifest.js")
 
 
 def index_for_pages(workspace: Workspace, output_dir: str) -> str | None:
-    """The index that a run's pages link back to."""
+    """Return the name of the index that a run's pages link back to, or None if we may write none."""
     ours = _replaceable(workspace, output_dir)
     return next((posixpath.join(output_dir, file) for file in _INDEXES if file in ours), None)
 
 
 def rebuild_index(workspace: Workspace, output_dir: str) -> list[str]:
-    """Returns the files that were left alone, being somebody else's.
+    """Write the indexes and manifests, and return the names of those left alone as somebody else's.
 
-    It goes on until the disk has stood still, so that of two runs at once the slower does not hide the other.
+    It repeats until the disk stands still, so that the slower of two simultaneous runs does not hide the other.
     """
     written = None
     while True:
@@ -45,7 +45,7 @@ def rebuild_index(workspace: Workspace, output_dir: str) -> list[str]:
 
 
 def _replaceable(workspace: Workspace, output_dir: str) -> dict[str, bytes | None]:
-    """What each holds now; None if it is absent."""
+    """Return each file that we may write, with what it holds now, or with None if it is absent."""
     contents: dict[str, bytes | None] = {}
     for file in _FILES:
         name = posixpath.join(output_dir, file)

@@ -25,7 +25,7 @@ _MAX_TAGS = 50  # Emphasis can nest without end, and each role names the tags ar
 
 
 class Leaf(NamedTuple):
-    """A block that holds no other block, such as a paragraph or a whole table."""
+    """This is a block that holds no other block, such as a paragraph or a whole table."""
 
     kind: str
     start: int
@@ -33,7 +33,7 @@ class Leaf(NamedTuple):
 
 
 class Layout:
-    """The role of each character, both for a CommonMark renderer and for the gates, which also read inside tags."""
+    """This holds each character's role, for a CommonMark renderer and for the gates, which also read inside tags."""
 
     def __init__(self, source: Source) -> None:
         self.text = source.text

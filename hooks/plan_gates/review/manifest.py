@@ -1,11 +1,11 @@
-"""manifest.json, which Shield's own pages read too."""
+"""Builds manifest.json, which Shield's own pages read too."""
 
 import posixpath
 from datetime import UTC, datetime
 from typing import Any
 
 from plan_gates.documents.workspace import Workspace
-from plan_gates.review.folder import KINDS, Run, feature_folders, runs_of
+from plan_gates.review.folder import KINDS, ReviewRun, feature_folders, runs_of
 
 ARTIFACTS = {
     "research": "research.md",
@@ -26,7 +26,7 @@ def scan_features(workspace: Workspace, output_dir: str) -> list[dict[str, Any]]
     return list(map(feature, feature_folders(workspace, output_dir)))
 
 
-def _reviews(runs: list[Run], output_dir: str) -> dict[str, Any]:
+def _reviews(runs: list[ReviewRun], output_dir: str) -> dict[str, Any]:
     entries = [{"date": run.name, "path": f"{run.pages}/summary.html".removeprefix(f"{output_dir}/")} for run in runs]
     return {**({"latest": runs[-1].name} if runs else {}), "count": len(runs), "entries": entries}
 

@@ -31,7 +31,7 @@ def folder_for(workspace: Workspace, subject: Subject) -> str:
         is_feature = any(workspace.exists(f"{folder}/{name}") for name in (*PLAN_FILES, *ARTIFACTS.values()))
         if owner == plan_id and not is_feature:
             return folder
-        # The first release did not record which plan it reviewed if that lay outside the repository.
+        # A stored run that names no plan is of a file outside the repository.
         if is_feature or owner or (runs and subject.path):
             taken.add(_comparable(folder))
     folders = (posixpath.join(output_dir, name) for name in _names(workspace, subject))
@@ -39,7 +39,7 @@ def folder_for(workspace: Workspace, subject: Subject) -> str:
 
 
 def _names(workspace: Workspace, subject: Subject) -> Iterator[str]:
-    """The plainest first."""
+    """Yield the names that the plan's folder could have, the plainest first."""
     folder, file = posixpath.split(subject.original.name)
     path = os.path.realpath(workspace.path(folder))
     is_home = any(leak.home_end == len(path) for leak in scan(path))  # whose name is an account's
@@ -65,5 +65,5 @@ def _slug(text: str) -> str:
 
 
 def _comparable(name: str) -> str:
-    """As macOS and Windows compare names."""
+    """Return the name in the form in which macOS and Windows compare names."""
     return unicodedata.normalize("NFC", name).lower()

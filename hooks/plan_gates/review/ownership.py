@@ -5,13 +5,13 @@ import re
 
 _INDEX_MARKS = (
     rb'<meta name="generator" content="plan-gates">',
-    rb"""default-src 'none'; style-src 'unsafe-inline'">\s*<title>Plans</title>""",  # from plan-gates 0.1
+    rb"""default-src 'none'; style-src 'unsafe-inline'">\s*<title>Plans</title>""",  # as plan-gates 0.1 wrote it
     rb"<title>(?:Shield Dashboard[^<]*|[^<]*Shield Overview)</title>",
 )
 
 
 def may_replace(name: str, content: bytes) -> bool:
-    """Whether plan-gates or Shield wrote it."""
+    """Return whether plan-gates or Shield wrote this content."""
     if name.endswith(".html"):
         return any(re.search(mark, content) for mark in _INDEX_MARKS)
     if name.endswith(".js"):
@@ -23,7 +23,7 @@ def may_replace(name: str, content: bytes) -> bool:
 
 
 def _is_manifest(value: object) -> bool:
-    """In any of the shapes that Shield's manifest has had."""
+    """Return whether the value has one of the shapes that Shield's manifest has had."""
     match value:
         case {"schema_version": _, "features": list(features)}:
             return all(isinstance(each, dict) and {"name", "artifacts"} <= each.keys() for each in features)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from plan_gates.documents.source import Source
-from plan_gates.review.answers import Answer, read_answer
+from plan_gates.review.answers import PersonaAnswer, read_answer
 from plan_gates.review.personas import Persona, Seat
 from plan_gates.review.prompt import asked_schema, prompt_for
 from plan_gates.review.reviewers.contract import BadAnswer, Reviewer, ReviewerFailed
@@ -17,7 +17,7 @@ Progress = Callable[[Persona, str, bool], None]  # with its news, and whether it
 class Opinion(NamedTuple):
     persona: Persona
     why_chosen: str
-    answer: Answer | None = None
+    answer: PersonaAnswer | None = None
     failure: str | None = None  # with no answer either, nobody was asked
 
     @property
@@ -26,7 +26,7 @@ class Opinion(NamedTuple):
 
     @property
     def grade(self) -> str:
-        """Or the words that stand in its place."""
+        """Return the persona's letter, or the words that stand in its place."""
         if self.answer:
             return self.answer.grade
         return "failed" if self.failure else "not graded"

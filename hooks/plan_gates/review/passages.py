@@ -1,4 +1,4 @@
-"""Passages of the documents under review, found by their lines or by their words."""
+"""Finds passages of the documents under review, by their lines or by their words."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -31,7 +31,7 @@ class Passage(NamedTuple):
 
 
 def file_name(source: Source) -> str:
-    """Without its folders, which for a plan outside the repository may name an account."""
+    """Return the name without its folders, which for a plan outside the repository may name an account."""
     return source.name.rpartition("/")[2]
 
 
@@ -44,7 +44,7 @@ def numbered(source: Source) -> str:
 
 
 def without_line_numbers(quote: str) -> str:
-    """A reviewer that copies from the prompt may copy its line numbers too."""
+    """Return the quote without the line numbers that a reviewer may have copied from the prompt."""
     return re.sub(_LINE_NUMBER, "", quote, flags=re.MULTILINE)
 
 
@@ -53,7 +53,7 @@ def on_lines(source: Source, first: int, last: int) -> Passage:
 
 
 def occurrences(documents: Sequence[Source], quote: str) -> Iterator[Passage]:
-    """Models unwrap lines, and quote JSON strings without their escapes."""
+    """Yield each passage with the quote's words. Spacing and JSON's escapes may differ, since models drop both."""
     wanted = _plain(quote)
     for source in documents:
         if wanted and wanted in _plain(source.text):  # far cheaper than compiling a long quote

@@ -1,4 +1,4 @@
-"""The personas in data/personas, and the choice of those that review a plan."""
+"""Loads the personas in data/personas, and chooses those that review a plan."""
 
 import re
 import tomllib
@@ -44,6 +44,10 @@ class Persona(NamedTuple):
     points: tuple[Point, ...]
     tables: tuple[str, ...]  # of things that it grades one by one, such as stories
 
+    @property
+    def listed_points(self) -> str:
+        return "; ".join(f"{point.id} {point.title}" for point in self.points)
+
 
 class Seat(NamedTuple):
     persona: Persona
@@ -63,7 +67,7 @@ def personas() -> dict[str, Persona]:
 
 
 def select(text: str, has_stories: bool, has_milestones: bool, settings: Mapping[str, Any]) -> list[Seat]:
-    """`settings` is `reviewers` in .shield.json."""
+    """Return the personas for a plan, each with the reason for it. `settings` is `reviewers` in .shield.json."""
     reasons = _by_content(text, has_stories) if settings.get("auto_select", True) else {}
     reasons |= dict.fromkeys(_named(settings, "always_include"), "always_include in .shield.json")
     barred = _named(settings, "never_include")
@@ -96,7 +100,7 @@ def _by_content(text: str, has_stories: bool) -> dict[str, str]:
 
 
 def _named(settings: Mapping[str, Any], key: str) -> list[str]:
-    """Real files say `security` or `shield:security-reviewer` for security-engineer."""
+    """Return the slugs that a setting lists. Real files say `security` or `shield:security-reviewer` for one."""
     names = settings.get(key) or []
     if not isinstance(names, list):
         raise UsageError(f".shield.json: `reviewers.{key}` must be a list of personas.")

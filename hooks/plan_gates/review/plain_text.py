@@ -9,7 +9,7 @@ _KEPT = r"([\n\u200e\u200f\u061c])"
 
 
 def legible(text: str) -> str:
-    """With its control characters spelt out, and its lines kept."""
+    """Return the text with its control characters spelt out and its lines kept."""
     return "".join(piece if number % 2 else printable(piece) for number, piece in enumerate(re.split(_KEPT, text)))
 
 

@@ -13,7 +13,7 @@ from plan_gates.review.personas import Persona, Seat
 
 @contextmanager
 def shown_progress(seats: Sequence[Seat]) -> Iterator[Progress]:
-    """A live table on a terminal, and one line for each event elsewhere."""
+    """Yield a function that shows a persona's news: in a live table on a terminal, and as a line elsewhere."""
     console = Console(stderr=True, markup=False, highlight=False, emoji=False)
     if not console.is_terminal:
         yield lambda persona, news, _: console.print(printable(f"  {persona.name}: {news}"), soft_wrap=True)

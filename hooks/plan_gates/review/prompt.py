@@ -1,4 +1,4 @@
-"""What a persona is asked, and the shape of the answer."""
+"""Writes what a persona is asked, and the schema of its answer."""
 
 import hashlib
 import json
@@ -33,7 +33,7 @@ def prompt_for(persona: Persona, documents: Sequence[Source]) -> str:
 
 
 def asked_schema(persona: Persona, documents: Sequence[Source]) -> Schema:
-    """Every member is required, as strict servers demand. One that enforces it lets no model cite a missing line."""
+    """Return the schema that the model is given. Every member is required, as strict servers demand."""
 
     def lines_in(source: Source) -> Schema:
         line = {"type": "integer", "minimum": 1, "maximum": len(lines_of(source))}
@@ -50,7 +50,7 @@ def asked_schema(persona: Persona, documents: Sequence[Source]) -> Schema:
 
 
 def accepted_schema(persona: Persona) -> Schema:
-    """Wider than what is asked: a remark may be null or left out, and evidence may be a quote."""
+    """Return the wider schema that an answer must meet: remarks may be left out, and evidence may be a quote."""
     line, optional_text = {"type": "integer"}, {"type": ["string", "null"]}
     optional = {"type": ["object", "null"]}
     remarks = {

@@ -1,4 +1,4 @@
-"""The review as Markdown: summary.md, and each persona's own file."""
+"""Writes the review as Markdown: summary.md, and each persona's own file."""
 
 import json
 import re
@@ -8,7 +8,7 @@ from urllib.parse import quote
 from plan_gates.core.errors import Unreadable
 from plan_gates.core.findings import Finding
 from plan_gates.documents.source import Source
-from plan_gates.review.answers import Answer, Graded
+from plan_gates.review.answers import Graded, PersonaAnswer
 from plan_gates.review.enhance import EditOutcome, Improvement
 from plan_gates.review.gate_results import GateResult
 from plan_gates.review.panel import Opinion
@@ -22,7 +22,7 @@ _PM = "product-manager"
 
 
 def snapshots(subject: Subject) -> dict[Source, str]:
-    """Where each graded document is kept in the run's folder. As `.txt`, no gate takes a copy for a feature's file."""
+    """Return each graded document's name in the run's folder. Companions end in `.txt`, so no gate reads them."""
     return {subject.plan: "source-plan.md"} | {each: f"companions/{file_name(each)}.txt" for each in subject.companions}
 
 
@@ -54,7 +54,7 @@ class Reports:
         if answer:
             parts += [self._evaluation(persona, answer, "##"), *self._details(persona, answer)]
         else:
-            parts += [self._text(opinion.key_finding), f"Not judged: {_points_of(persona)}."]
+            parts += [self._text(opinion.key_finding), f"Not judged: {persona.listed_points}."]
         return "\n\n".join(parts) + "\n"
 
     def _header(self, date: str) -> Iterator[str]:
@@ -80,7 +80,7 @@ class Reports:
             ("Persona", "Grade", "Key Finding"),
             ((each.persona.name, each.grade, self._text(each.key_finding)) for each in review.opinions),
         )
-        yield from (f"**Not judged ({persona.name}):** {_points_of(persona)}." for persona in review.unjudged)
+        yield from (f"**Not judged ({persona.name}):** {persona.listed_points}." for persona in review.unjudged)
         if review.not_applicable:
             ids = ", ".join(each.graded.point.id for each in review.not_applicable)
             yield f"**Not applicable, and left out of the score:** {ids}."
@@ -115,7 +115,7 @@ class Reports:
             links.append(self._link(item.graded.evidence))
         return f"[{item.id}] {self._text(item.title)}: {self._text(item.advice)} ({', '.join(links)})"
 
-    def _evaluation(self, persona: Persona, answer: Answer, marks: str) -> str:
+    def _evaluation(self, persona: Persona, answer: PersonaAnswer, marks: str) -> str:
         grades = (
             (each.point.id, self._text(each.point.title), each.grade, self._notes(each))
             for each in (*answer.points, *answer.other_faults)
@@ -140,7 +140,7 @@ class Reports:
             notes.append(f"Evidence: “{graded.quote}{cut}” ({self._review.place(graded.evidence)})")
         return self._text(" ".join(notes))
 
-    def _details(self, persona: Persona, answer: Answer) -> Iterator[str]:
+    def _details(self, persona: Persona, answer: PersonaAnswer) -> Iterator[str]:
         if weak := [each for each in answer.findings if each.priority]:
             yield "## Points to Address"
             for graded in weak:
@@ -188,14 +188,10 @@ class Reports:
         return f"[{place}]({up}{quote(snapshot)}#L{passage.first_line})" if snapshot else place
 
     def _text(self, text: str) -> str:
-        """One line that Markdown shows as it is. Code spans stay, since nothing in them is markup."""
+        """Return one masked line that Markdown shows as it is. Code spans stay, since nothing in them is markup."""
         pieces = re.split(r"((?<!`)`[^`|]+`(?!`))", one_line(self._review.masks.hide(text)))
         special = r"[\\`*\[\]<>|&~]|(?<!\w)_|_(?!\w)"
         return "".join(piece if n % 2 else re.sub(special, r"\\\g<0>", piece) for n, piece in enumerate(pieces))
-
-
-def _points_of(persona: Persona) -> str:
-    return "; ".join(f"{point.id} {point.title}" for point in persona.points)
 
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

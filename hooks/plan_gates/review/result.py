@@ -1,4 +1,4 @@
-"""One review's result, and what follows from it."""
+"""Holds one review's result, and works out what follows from it."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -12,16 +12,16 @@ from plan_gates.review.answers import Graded
 from plan_gates.review.gate_results import GateResult
 from plan_gates.review.masking import Masks
 from plan_gates.review.panel import Opinion
-from plan_gates.review.passages import Passage, file_name, lines_of, on_lines
+from plan_gates.review.passages import Passage, file_name, on_lines
 from plan_gates.review.personas import Persona
-from plan_gates.review.scoring import FAILED_REVIEWER, NOT_APPLICABLE, Score, score_of
+from plan_gates.review.scoring import FAILED_REVIEWER, NOT_APPLICABLE, Score, caveat_for, score_of
 from plan_gates.review.subject import Subject
 
 PRIORITIES = {"P0": "Must Fix", "P1": "Should Fix", "P2": "Nice to Have"}
 
 
-class Remark(NamedTuple):
-    """What a persona said on one point."""
+class PersonaRemark(NamedTuple):
+    """This is what a persona said on one point."""
 
     persona: Persona
     graded: Graded
@@ -50,23 +50,26 @@ class Review:
     masks: Masks
 
     @cached_property
-    def remarks(self) -> list[Remark]:
+    def remarks(self) -> list[PersonaRemark]:
         return [
-            Remark(each.persona, graded) for each in self.opinions if each.answer for graded in each.answer.findings
+            PersonaRemark(each.persona, graded)
+            for each in self.opinions
+            if each.answer
+            for graded in each.answer.findings
         ]
 
     @property
-    def not_applicable(self) -> list[Remark]:
+    def not_applicable(self) -> list[PersonaRemark]:
         return [each for each in self.remarks if each.graded.grade == NOT_APPLICABLE]
 
     @property
     def unjudged(self) -> list[Persona]:
-        """The personas whose points nobody graded."""
+        """Return the personas whose points nobody graded."""
         return [each.persona for each in self.opinions if each.answer is None]
 
     @cached_property
     def grades(self) -> dict[str, Any]:
-        """grades.json. A blocking gate or failed reviewer is a Critical F, so the file alone gives the verdict."""
+        """Return grades.json. A blocking gate or failed reviewer is a Critical F, so it alone gives the verdict."""
         blockers = [f"gate {each.gate}" for each in self.gates if each.blocks]
         blockers += [f"{FAILED_REVIEWER}{each.persona.slug}" for each in self.opinions if each.failure]
         points = (each.graded for each in self.remarks if each.graded.grade != NOT_APPLICABLE)
@@ -116,12 +119,7 @@ class Review:
 
     @property
     def caveat(self) -> str | None:
-        """For wherever a short list of changes could be taken for a sound plan."""
-        if self.score is None:
-            return "Nobody graded the plan, so it may need changes that are not listed here."
-        if self.unjudged:
-            return f"Only {self.score.share} graded the plan, so it may need changes that are not listed here."
-        return None
+        return caveat_for(self.score)
 
     @cached_property
     def recommendations(self) -> list[Recommendation]:
@@ -142,19 +140,15 @@ class Review:
         return [item for item in self.recommendations if item.priority == priority]
 
     def passage_of(self, finding: Finding) -> Passage | None:
-        """None if its file could not be read."""
+        """Return the line that the finding is on, or None if its file could not be read."""
         source = self.flagged_files.get(finding.file)
         if source is None:
             return None
-        line = min(finding.line, self._line_counts[finding.file])
+        line = min(finding.line, source.position(max(len(source.text) - 1, 0))[0])
         return on_lines(source, line, line)
 
-    @cached_property
-    def _line_counts(self) -> dict[str, int]:
-        return {name: len(lines_of(source)) for name, source in self.flagged_files.items()}
-
     def name_of(self, source: Source) -> str:
-        """The lines of a converted plan count in its snapshot."""
+        """Return the file name to show. The lines of a plan that was converted count in source-plan.md."""
         subject = self.subject
         return "source-plan.md" if source is subject.plan and source is not subject.original else file_name(source)
 
@@ -168,7 +162,7 @@ class Review:
 
 
 def next_step(finding: Finding) -> str:
-    """Less the block of text that some steps go on to show."""
+    """Return the first line of the finding's next step, without the text that some steps go on to show."""
     return (finding.fix or "").partition("\n")[0].rstrip(":")
 
 

@@ -40,7 +40,7 @@ def run_review(
 
 
 def _flagged_files(workspace: Workspace, subject: Subject, gates: list[GateResult]) -> dict[str, Source]:
-    """Read before the grading, during which the author may go on editing."""
+    """Return the files that have findings, read before the grading, as the author may go on editing."""
     checked = subject.plan if subject.is_html else subject.original
     known = {source.name: source for source in (checked, *subject.companions)}
     files = {}

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from plan_gates.documents.workspace import Workspace
 from plan_gates.review.enhance import Improvement, improve
-from plan_gates.review.folder import Run, new_run, write
+from plan_gates.review.folder import ENHANCED, ReviewRun, new_run, write
 from plan_gates.review.index import index_for_pages, rebuild_index
 from plan_gates.review.naming import folder_for
 from plan_gates.review.pages.run import run_pages
@@ -18,7 +18,7 @@ from plan_gates.review.stopping import stop_after, unwind_on_stop
 
 
 class Saved(NamedTuple):
-    run: Run
+    run: ReviewRun
     left_alone: list[str]  # an index or a manifest that is somebody else's
 
 
@@ -32,13 +32,13 @@ def save_review(workspace: Workspace, review: Review) -> Saved:
 
 
 def _files(
-    workspace: Workspace, review: Review, improvement: Improvement, run: Run
+    workspace: Workspace, review: Review, improvement: Improvement, run: ReviewRun
 ) -> Iterator[tuple[str, str | bytes]]:
-    """The record comes first, since it claims the folder for this plan. The summary is last, and marks a whole run."""
+    """Yield each file's name and content. The record claims the folder, so it is first; the summary ends the run."""
     subject, masks, reports = review.subject, review.masks, Reports(review, improvement)
     for name, value in ((RECORD, record_of(subject, masks.origins).as_json()), ("grades.json", review.grades)):
         yield f"{run.folder}/{name}", json.dumps(value, indent=2) + "\n"
-    for source, name in (snapshots(subject) | {improvement.plan: "enhanced-plan.md"}).items():
+    for source, name in (snapshots(subject) | {improvement.plan: ENHANCED}).items():
         yield f"{run.folder}/{name}", masks.hide_in(source).to_bytes()
     for opinion in review.opinions:
         if opinion.was_asked:

@@ -1,4 +1,4 @@
-"""From grades to a verdict, in exact arithmetic."""
+"""Turns grades into a verdict, in exact arithmetic."""
 
 from collections.abc import Iterable
 from fractions import Fraction
@@ -39,7 +39,7 @@ class Score(NamedTuple):
 
     @property
     def share(self) -> str | None:
-        """What must be said wherever a partial score appears."""
+        """Return "2 of 3 reviewers" or the like if the score is partial, and otherwise None."""
         return f"{self.graders} of {self.reviewers} reviewers" if self.graders < self.reviewers else None
 
     @property
@@ -71,8 +71,16 @@ class Score(NamedTuple):
         return [f"composite: {composite}", f"p0_count: {self.p0_count}", f"verdict: {self.verdict}"]
 
 
+def caveat_for(score: Score | None) -> str | None:
+    """Return a warning if some reviewer gave no grades, since a short list of changes then proves little."""
+    if score and not score.share:
+        return None
+    who = f"Only {score.share}" if score else "Nobody"
+    return f"{who} graded the plan, so it may need changes that are not listed here."
+
+
 def score_of(grades: object) -> Score:
-    """From the content of a grades.json. Raises UsageError."""
+    """Return the score for the content of a grades.json. Raise UsageError if that is malformed."""
     if not isinstance(grades, dict) or not grades.get("personas"):
         raise UsageError('there are no personas: give {"personas": [{"name": "architect", "grade": "A"}]}.')
     values: dict[str, int] = {}

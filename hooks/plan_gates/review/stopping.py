@@ -17,7 +17,7 @@ class _Stopped(BaseException):
 
 @contextmanager
 def stop_after(on_signal: Callable[[], object] = lambda: None) -> Iterator[None]:
-    """Holds a signal back until the block ends; then it has its usual effect, so the exit status still names it."""
+    """Hold a signal back until the block ends. It then has its usual effect, so the exit status still names it."""
     received: list[int] = []
 
     def handle(number: int, _frame: object) -> None:
@@ -40,7 +40,7 @@ def stop_after(on_signal: Callable[[], object] = lambda: None) -> Iterator[None]
 
 @contextmanager
 def unwind_on_stop() -> Iterator[None]:
-    """A signal raises an exception in the block, so that each `finally` runs before the process ends."""
+    """Turn a signal into an exception in the block, so that each `finally` runs before the process ends."""
 
     def unwind() -> None:
         raise _Stopped
@@ -50,7 +50,7 @@ def unwind_on_stop() -> Iterator[None]:
 
 
 def run_until_stopped(work: Coroutine[Any, Any, _Result]) -> _Result:
-    """Like `asyncio.run`. A signal cancels the work, since an exception at a random place could lose a process."""
+    """Run the work and return its result. A signal cancels it, since a stray exception could lose a process."""
 
     async def watched() -> _Result:
         task, loop = asyncio.ensure_future(work), asyncio.get_running_loop()

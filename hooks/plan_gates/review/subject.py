@@ -35,7 +35,7 @@ class Subject(NamedTuple):
 
     @property
     def path(self) -> str | None:
-        """From the root; None for a file outside the repository, whose path would leak."""
+        """Return the plan's path from the root, or None for a file outside the repository, whose path would leak."""
         name = self.original.name
         return None if is_outside(name) else name
 
@@ -53,7 +53,7 @@ class Subject(NamedTuple):
 
     @property
     def editable(self) -> Source:
-        """What the improved plan is made from: HTML stays HTML."""
+        """Return the text that the improved plan is made from. An HTML plan stays HTML."""
         return self.original if self.is_html else self.plan
 
     @property
@@ -72,7 +72,7 @@ class Subject(NamedTuple):
 
 
 def blocks_of(source: Source) -> list[Block]:
-    """Empty if it cannot be parsed: the gates report that, and the review goes on."""
+    """Return the document's blocks, or none if it cannot be parsed. The gates report that, and the review goes on."""
     document = readable_markdown(source)
     return document.blocks if document else []
 

@@ -10,9 +10,11 @@ from plan_gates.core.errors import UsageError
 from plan_gates.documents.workspace import Workspace
 from plan_gates.engine.fixing import diff_lines
 from plan_gates.engine.settings import open_workspace
-from plan_gates.review.applying import ENHANCED, PlanChanged, find_review, pending_change
+from plan_gates.review.applying import PlanChanged, find_review, pending_change
 from plan_gates.review.command_line import resolve_command
+from plan_gates.review.folder import ENHANCED
 from plan_gates.review.history import past_score
+from plan_gates.review.scoring import caveat_for
 
 
 def run(argv: list[str]) -> int:
@@ -26,18 +28,12 @@ def run(argv: list[str]) -> int:
     workspace = open_workspace()
     try:
         folder = find_review(workspace, flags.review)
-        _say_what_went_unjudged(workspace, folder)
+        if workspace.exists(f"{folder}/grades.json") and (caveat := caveat_for(past_score(workspace, folder))):
+            say(f"{workspace.shown(folder)}: {caveat}")
         return _offer(workspace, folder, flags.plan, flags.yes)
     except PlanChanged as refusal:
         say(f"Not applied: {refusal} Review it again.")
         return BLOCKED
-
-
-def _say_what_went_unjudged(workspace: Workspace, folder: str) -> None:
-    score = past_score(workspace, folder)
-    if workspace.exists(f"{folder}/grades.json") and (score is None or score.share):
-        who = f"Only {score.share}" if score else "Nobody"
-        say(f"{who} graded the plan in {workspace.shown(folder)}, so it may need changes that are not there.")
 
 
 def _offer(workspace: Workspace, folder: str, plan: str | None, is_agreed: bool) -> int:

@@ -9,7 +9,7 @@ from plan_gates.cli.boundary import BLOCKED, PASSED, ask, emit_lines, say
 from plan_gates.core.errors import UsageError
 from plan_gates.documents.workspace import Workspace
 from plan_gates.engine.settings import open_workspace
-from plan_gates.review.folder import Run
+from plan_gates.review.folder import ReviewRun
 from plan_gates.review.panel import Panel
 from plan_gates.review.personas import Seat
 from plan_gates.review.result import PRIORITIES, Review
@@ -67,7 +67,7 @@ def _parser() -> ArgumentParser:
 
 
 def _panel(flags: Namespace) -> Panel | None:
-    """From flags or the environment, never from a file: a cloned repository must not choose what runs."""
+    """Return the reviewer that flags or the environment name, or None. A cloned file must not choose what runs."""
     if not (flags.jobs > 0 and flags.timeout > 0):
         raise UsageError("--jobs and --timeout must be above 0.")
     command, model, url = flags.reviewer_command, flags.model, flags.base_url
@@ -97,7 +97,7 @@ def _choose(features: list[str]) -> str:
     return numbered.get(reply, reply)
 
 
-def _closing_lines(workspace: Workspace, review: Review, run: Run) -> list[str]:
+def _closing_lines(workspace: Workspace, review: Review, run: ReviewRun) -> list[str]:
     lines = []
     for gate in (gate for gate in review.gates if gate.findings):
         shown = gate.findings[:_SHOWN_FINDINGS]

@@ -1,1 +1,1 @@
-"""The HTML pages. They hold no script and load nothing; text from plans and models is escaped."""
+"""This package writes the HTML pages. They hold no script and load nothing; plans and answers are escaped."""

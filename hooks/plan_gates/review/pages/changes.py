@@ -1,4 +1,4 @@
-"""What differs between two texts, down to the word."""
+"""Finds what differs between two texts, down to the word."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -21,13 +21,13 @@ class Piece(NamedTuple):
 
 
 class Compared(NamedTuple):
-    """Each of the texts, in pieces."""
+    """This holds each text before and after a change, cut into changed and unchanged pieces."""
 
     before: list[list[Piece]]
     after: list[list[Piece]]
 
 
-class Row(NamedTuple):
+class DiffRow(NamedTuple):
     kind: Literal["same", "removed", "added"]
     number: int | None  # in the plan as it was graded
     pieces: list[Piece]
@@ -35,7 +35,7 @@ class Row(NamedTuple):
 
 
 def compare(before: Sequence[str], after: Sequence[str]) -> Compared:
-    """The texts may be lines, or the runs of text in a rendered page."""
+    """Return the texts in pieces. The texts may be lines, or the runs of text in a rendered page."""
     compared = Compared([], [])
     for step, old_start, old_end, new_start, new_end in SequenceMatcher(None, before, after).get_opcodes():
         old, new = before[old_start:old_end], after[new_start:new_end]
@@ -45,17 +45,17 @@ def compare(before: Sequence[str], after: Sequence[str]) -> Compared:
     return compared
 
 
-def hunks(before: Source, after: Source) -> list[list[Row]]:
+def hunks(before: Source, after: Source) -> list[list[DiffRow]]:
     if before.text == after.text:
         return []
     old, new = lines_of(before), lines_of(after)
     pieces, old_directions, new_directions = compare(old, new), line_directions(before), line_directions(after)
 
-    def rows(step: str, old_start: int, old_end: int, new_start: int, new_end: int) -> Iterator[Row]:
+    def rows(step: str, old_start: int, old_end: int, new_start: int, new_end: int) -> Iterator[DiffRow]:
         for n in range(old_start, old_end):
-            yield Row("same" if step == "equal" else "removed", n + 1, pieces.before[n], old_directions[n])
+            yield DiffRow("same" if step == "equal" else "removed", n + 1, pieces.before[n], old_directions[n])
         for n in () if step == "equal" else range(new_start, new_end):
-            yield Row("added", None, pieces.after[n], new_directions[n])
+            yield DiffRow("added", None, pieces.after[n], new_directions[n])
 
     groups = SequenceMatcher(None, old, new).get_grouped_opcodes(_CONTEXT_LINES)
     return [[row for opcode in group for row in rows(*opcode)] for group in groups]
@@ -79,7 +79,7 @@ def _compare_words(before: Sequence[str], after: Sequence[str]) -> Compared:
 
 
 def _in_pieces(texts: list[list[str]], kept: set[int]) -> list[list[Piece]]:
-    """`kept` numbers the words of all the texts, spaces apart. A space is changed if the words on both sides are."""
+    """Return each text's words joined into pieces. `kept` numbers the unchanged words, not counting spaces."""
     result, number = [], 0
     for words in texts:
         marked = []

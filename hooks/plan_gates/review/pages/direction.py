@@ -1,4 +1,4 @@
-"""Whether a piece of text runs from left to right or, as Hebrew and Arabic do, from right to left."""
+"""Tells whether a text runs from left to right or, as Hebrew and Arabic do, from right to left."""
 
 import re
 import unicodedata
@@ -14,7 +14,7 @@ _ENOUGH_RTL_WORDS = 0.4
 
 
 def direction(text: str) -> Direction:
-    """`dir="auto"` goes by the first letter alone, and a Hebrew sentence in a plan often opens with an English term."""
+    """Return the text's direction. `dir="auto"` would go by the first word, which is often an English term."""
     if text.isascii():
         return "ltr"
     words = re.findall(r"[^\W\d_]+", re.sub(r"`[^`]*`|\]\([^)]*\)|\[[xX]\]", " ", text))
@@ -23,7 +23,7 @@ def direction(text: str) -> Direction:
 
 
 def line_directions(source: Source) -> list[Direction]:
-    """Code runs from left to right, whatever its strings say."""
+    """Return the direction of each line. Code runs from left to right, whatever its strings say."""
     directions = [direction(line) for line in lines_of(source)]
     if source.name.endswith(".json"):
         return ["ltr"] * len(directions)

@@ -1,4 +1,4 @@
-"""The page that lists every plan and its runs."""
+"""Renders the page that lists every plan and its runs."""
 
 import posixpath
 import re
@@ -6,19 +6,19 @@ from functools import partial
 from typing import NamedTuple
 
 from plan_gates.documents.workspace import Workspace
-from plan_gates.review.folder import KINDS, OUTPUTS, Run, feature_folders, runs_of
+from plan_gates.review.folder import KINDS, OUTPUTS, ReviewRun, feature_folders, runs_of
 from plan_gates.review.history import PastRun, past_runs
 from plan_gates.review.manifest import ARTIFACTS
 from plan_gates.review.pages.links import can_link, summary_to_open
 from plan_gates.review.pages.templates import render
 
 
-class _Entry(NamedTuple):
+class _ListedPlan(NamedTuple):
     name: str
     path: str | None  # of the plan, or of the feature's folder
     artifacts: list[str]
     runs: list[PastRun]
-    other_reviews: list[Run]  # Shield's, of the PRD and of the code
+    other_reviews: list[ReviewRun]  # Shield's, of the PRD and of the code
 
     @property
     def recency(self) -> tuple[str, int]:
@@ -44,13 +44,15 @@ def index_page(workspace: Workspace, output_dir: str, file: str) -> str:
     )
 
 
-def _feature(workspace: Workspace, folder: str, runs: list[PastRun]) -> _Entry:
+def _feature(workspace: Workspace, folder: str, runs: list[PastRun]) -> _ListedPlan:
     artifacts = [f"{folder}/{file}" for file in ARTIFACTS.values() if workspace.exists(f"{folder}/{file}")]
     others = (run for kind in KINDS if kind != "plan" for run in runs_of(workspace, folder, kind))
     finished = [run for run in others if workspace.exists(f"{run.folder}/summary.md")]
-    return _Entry(posixpath.basename(folder), f"{folder}/" if artifacts else None, artifacts, runs, finished)
+    return _ListedPlan(posixpath.basename(folder), f"{folder}/" if artifacts else None, artifacts, runs, finished)
 
 
-def _plan(runs: list[PastRun]) -> _Entry:
+def _plan(runs: list[PastRun]) -> _ListedPlan:
     latest = runs[-1]
-    return _Entry(posixpath.basename(latest.run.feature), latest.record.plan if latest.record else None, [], runs, [])
+    return _ListedPlan(
+        posixpath.basename(latest.run.feature), latest.record.plan if latest.record else None, [], runs, []
+    )

@@ -1,4 +1,4 @@
-"""Which file a link should lead to, so that it is not dead here or in a clone."""
+"""Chooses the file that a link leads to, so that it is dead neither here nor in a clone."""
 
 import posixpath
 from contextlib import suppress
@@ -6,18 +6,18 @@ from urllib.parse import unquote
 
 from plan_gates.core.errors import UsageError
 from plan_gates.documents.workspace import Workspace
-from plan_gates.review.folder import Run
+from plan_gates.review.folder import ReviewRun
 from plan_gates.review.pages.templates import link
 from plan_gates.review.subject import Subject
 
 
 def can_link(workspace: Workspace, page: str, target: str) -> bool:
-    """Not if git would carry the page into a clone, and leave the target behind."""
+    """Return False if git would carry the page into a clone and leave the target behind."""
     return _is_ignored(workspace, page) or not _is_ignored(workspace, target)
 
 
-def summary_to_open(workspace: Workspace, page: str, run: Run) -> str:
-    """The run's own page if that can be had, or else its Markdown."""
+def summary_to_open(workspace: Workspace, page: str, run: ReviewRun) -> str:
+    """Return the name of the run's summary page if `page` can link to it, or else of its Markdown."""
     summary = f"{run.pages}/summary.html"
     if workspace.exists(summary) and can_link(workspace, page, summary):
         return summary
@@ -25,7 +25,7 @@ def summary_to_open(workspace: Workspace, page: str, run: Run) -> str:
 
 
 def plan_link(workspace: Workspace, subject: Subject, page: str, url: str) -> str | None:
-    """A relative link of the plan, as seen from the page. None unless it leads to a file of the repository."""
+    """Return a relative link of the plan as seen from the page, or None unless it leads to a repository file."""
     path, mark, fragment = url.partition("#")
     path = unquote(path.partition("?")[0])
     if subject.path is None or not path or not path.isprintable():

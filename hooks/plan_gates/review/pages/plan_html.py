@@ -43,7 +43,7 @@ class Note(NamedTuple):
 def plan_html(
     before: Source, after: Source, locate: Callable[[str], str | None], show_note: Callable[[Note], Markup]
 ) -> Markup:
-    """`locate` turns a relative link of the plan into one from the page, or None if it leads nowhere."""
+    """Return the improved plan as HTML. `locate` turns a link of the plan into one from the page, or None."""
     parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
     parser.inline.ruler.before("autolink", "note", _inline_note)
     parser.block.ruler.before("lheading", "note", _note_on_its_own_line, {"alt": ["paragraph"]})
@@ -60,7 +60,7 @@ def plan_html(
 
 
 def _parse(parser: MarkdownIt, source: Source) -> list[Token]:
-    """Front matter is shown as code: read as Markdown, its comments would be headings."""
+    """Return the plan's tokens. Front matter becomes code, since as Markdown its comments would be headings."""
     document = readable_markdown(source)
     front = document.front_matter if document else None
     if front is None:
@@ -123,7 +123,7 @@ def _set_directions(tree: SyntaxTreeNode) -> None:
 
 
 def _name_headings(tree: SyntaxTreeNode) -> set[str]:
-    """Gives each heading the anchor that GitHub would, so that the plan's own table of contents works."""
+    """Give each heading the anchor that GitHub would, and return them, so that a table of contents works."""
     seen: Counter[str] = Counter()
     anchors = set()
     for node in tree.walk():
@@ -137,7 +137,7 @@ def _name_headings(tree: SyntaxTreeNode) -> set[str]:
 
 
 def _relink(tree: SyntaxTreeNode, anchors: set[str], locate: Callable[[str], str | None]) -> None:
-    """A link that would be dead keeps its text, and shows its target as a hint."""
+    """Make each link work from the page. One that would be dead keeps its text, and shows its target as a hint."""
     for node in tree.walk():
         if node.type not in ("link", "image"):
             continue
@@ -153,5 +153,5 @@ def _relink(tree: SyntaxTreeNode, anchors: set[str], locate: Callable[[str], str
 
 
 def _image_as_link(renderer: Any, tokens: Sequence[Token], index: int, *_: object) -> str:
-    """A page loads nothing, so that opening it tells no server."""
+    """Return a link in place of an image. A page loads nothing, so that opening it tells no server."""
     return f"<a{renderer.renderAttrs(tokens[index])}>[image: {escape(tokens[index].content)}]</a>"

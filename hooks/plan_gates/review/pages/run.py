@@ -1,4 +1,4 @@
-"""The pages of one run."""
+"""Renders the pages of one run."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -9,7 +9,8 @@ from markupsafe import Markup
 
 from plan_gates.documents.workspace import Workspace
 from plan_gates.review.enhance import Improvement
-from plan_gates.review.folder import Run
+from plan_gates.review.folder import ReviewRun
+from plan_gates.review.gate_results import priority_of
 from plan_gates.review.history import PastRun, past_runs
 from plan_gates.review.pages.changes import hunks
 from plan_gates.review.pages.links import plan_link, summary_to_open
@@ -23,9 +24,9 @@ from plan_gates.review.result import PRIORITIES, Review, next_step
 
 
 def run_pages(
-    workspace: Workspace, review: Review, improvement: Improvement, run: Run, index: str | None
+    workspace: Workspace, review: Review, improvement: Improvement, run: ReviewRun, index: str | None
 ) -> Iterator[tuple[str, str]]:
-    """Each page's name, and its content."""
+    """Yield the name and the content of each page."""
     subject, masks, sources = review.subject, review.masks, SourcePages(review, improvement)
     shared = {
         "review": review,
@@ -56,16 +57,17 @@ def run_pages(
         priorities=PRIORITIES,
         source_prd=source_prd(subject),
         next_step=next_step,
+        priority_of=priority_of,
     )
 
 
-def _history(workspace: Workspace, review: Review, run: Run) -> list[PastRun]:
+def _history(workspace: Workspace, review: Review, run: ReviewRun) -> list[PastRun]:
     this = PastRun(run, record_of(review.subject, {}), review.score)
     earlier = past_runs(workspace, review.subject.project.output_dir)
     return [*(past for past in earlier if past.history_id == this.history_id), this]
 
 
-def _improved_plan(workspace: Workspace, review: Review, improvement: Improvement, run: Run) -> Markup:
+def _improved_plan(workspace: Workspace, review: Review, improvement: Improvement, run: ReviewRun) -> Markup:
     subject, page = review.subject, f"{run.pages}/enhanced-plan.html"
     before, after = map(review.masks.hide_in, (subject.editable, improvement.plan))
     by_id = {remark.graded.point.id: remark for remark in review.remarks}

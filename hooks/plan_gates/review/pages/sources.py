@@ -1,31 +1,31 @@
-"""The files as they were graded, line by line, with the way back to whatever cites a line."""
+"""Lays out the graded files line by line, with a link back to whatever cites a line."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from plan_gates.core.findings import Severity
 from plan_gates.documents.source import Source
 from plan_gates.review.enhance import Improvement
+from plan_gates.review.gate_results import priority_of
 from plan_gates.review.pages.direction import Direction, line_directions
 from plan_gates.review.passages import Passage, file_name, lines_of
 from plan_gates.review.result import Review
 
 
-class Citation(NamedTuple):
+class LineCitation(NamedTuple):
     passage: Passage
     label: str
     url: str  # from the run's pages
     priority: str | None
 
 
-class Line(NamedTuple):
+class GradedLine(NamedTuple):
     number: int
     text: str
     direction: Direction
     is_faulted: bool
-    citations: list[Citation]  # those that begin here
+    citations: list[LineCitation]  # those that begin here
 
 
 class SourcePages:
@@ -42,8 +42,8 @@ class SourcePages:
     def url_of(self, passage: Passage) -> str:
         return f"{self.names[passage.source]}#L{passage.first_line}"
 
-    def lines(self, source: Source) -> Iterator[Line]:
-        beginning: dict[int, list[Citation]] = defaultdict(list)
+    def lines(self, source: Source) -> Iterator[GradedLine]:
+        beginning: dict[int, list[LineCitation]] = defaultdict(list)
         faulted: set[int] = set()
         for citation in self._citations:
             passage = citation.passage
@@ -53,21 +53,21 @@ class SourcePages:
         masked = self._review.masks.hide_in(source)
         for number, (text, direction) in enumerate(zip(lines_of(masked), line_directions(masked), strict=True), 1):
             citations = sorted(beginning.get(number, ()), key=lambda each: each.priority or "none")
-            yield Line(number, text, direction, number in faulted, citations)
+            yield GradedLine(number, text, direction, number in faulted, citations)
 
 
-def _from_gates(review: Review) -> Iterator[Citation]:
+def _from_gates(review: Review) -> Iterator[LineCitation]:
     for gate in review.gates:
         for number, finding in enumerate(gate.findings, 1):
             if passage := review.passage_of(finding):
                 url = f"summary.html#finding-{gate.gate}-{number}"
-                yield Citation(passage, finding.kind, url, "P0" if finding.severity >= Severity.MEDIUM else "P2")
+                yield LineCitation(passage, finding.kind, url, priority_of(finding))
 
 
-def _from_personas(review: Review, improvement: Improvement) -> Iterator[Citation]:
+def _from_personas(review: Review, improvement: Improvement) -> Iterator[LineCitation]:
     for persona, graded in review.remarks:
         point, outcome = graded.point, improvement.outcomes.get(graded.point.id)
         passages = filter(None, (outcome.target if outcome else None, graded.evidence))
         for passage in {(each.source, each.first_line): each for each in passages}.values():  # once to a line
             url = f"detailed/{persona.slug}.html#{point.id}"
-            yield Citation(passage, f"{point.id} {point.title}: {graded.grade}", url, graded.priority)
+            yield LineCitation(passage, f"{point.id} {point.title}: {graded.grade}", url, graded.priority)

@@ -19,7 +19,7 @@ _CODE_SPAN = r"`([^`]+)`"
 
 
 def render(template: str, page: str, masks: Masks | None, **values: Any) -> str:
-    """`page` is the name that the result will have. In the template, `link(name)` leads from there to another file."""
+    """Return the page that will be saved as `page`. In the template, `link(name)` leads from there to a file."""
     return _TEMPLATES.get_template(template).render(values, link=partial(link, page), masks=masks)
 
 
@@ -27,7 +27,7 @@ def link(page: str, name: str) -> str:
     return quote(posixpath.relpath(f"/{name}", f"/{posixpath.dirname(page)}"), errors="surrogateescape")
 
 
-def with_code(text: str, shape: str = "<code>%s</code>") -> Markup:
+def _with_code(text: str, shape: str = "<code>%s</code>") -> Markup:
     pieces = re.split(_CODE_SPAN, text)
     return Markup().join(Markup(shape) % each if n % 2 else escape(each) for n, each in enumerate(pieces))
 
@@ -40,12 +40,12 @@ def _masked(context: Context, text: str) -> str:
 
 @pass_context
 def _prose(context: Context, text: str) -> Markup:
-    return with_code(_masked(context, " ".join(text.split())))
+    return _with_code(_masked(context, " ".join(text.split())))
 
 
 def _as_written(text: str) -> Markup:
-    """For text that is masked already. In a line that runs from right to left, a code span keeps its own order."""
-    return with_code(legible(text), "<code>`%s`</code>")
+    """Return HTML for text that is masked already. A code span keeps its order in a right-to-left line."""
+    return _with_code(legible(text), "<code>`%s`</code>")
 
 
 _TEMPLATES = Environment(

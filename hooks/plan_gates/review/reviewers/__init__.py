@@ -1,1 +1,1 @@
-"""The ways of reaching a model: a command, or a server."""
+"""This package reaches a model, through a command or a server."""

@@ -1,4 +1,4 @@
-"""A reviewer that is a program: the prompt goes to its stdin, and no shell is involved."""
+"""Asks a reviewer that is a program. The prompt goes to its stdin, and no shell is involved."""
 
 import asyncio
 import os

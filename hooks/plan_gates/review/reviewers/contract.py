@@ -1,4 +1,4 @@
-"""What every reviewer does, and the two ways in which it can fail."""
+"""Declares what every reviewer does, and the two ways in which it can fail."""
 
 from typing import Any, Protocol
 
@@ -7,11 +7,11 @@ MAX_DETAIL = 300  # characters of a reviewer's own complaint that are repeated
 
 
 class BadAnswer(Exception):
-    """Worth one more try. The message is in words that a model can act on."""
+    """The answer is unusable, but worth one more try. The message is in words that a model can act on."""
 
 
 class ReviewerFailed(Exception):
-    """Asking again at once would not help."""
+    """The reviewer gave no answer, and asking again at once would not help."""
 
     def __init__(self, cause: str, next_step: str, detail: str = "") -> None:
         detail = " ".join(detail.split())[:MAX_DETAIL].rstrip(".")

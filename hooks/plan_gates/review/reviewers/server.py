@@ -1,4 +1,4 @@
-"""A reviewer that is a model on an OpenAI-compatible server."""
+"""Asks a reviewer that is a model on an OpenAI-compatible server."""
 
 import json
 import os
@@ -30,7 +30,7 @@ class _Completion(NamedTuple):
 
 
 class ServerReviewer:
-    """OPENAI_API_KEY is not used, so that it never goes to a host that it was not meant for."""
+    """This asks the server. OPENAI_API_KEY is not used, so that it never goes to a host it was not meant for."""
 
     def __init__(self, model: str, base_url: str, api_key: str | None) -> None:
         if not re.match(r"https?://[^/\s]", base_url):
@@ -94,7 +94,7 @@ class ServerReviewer:
 
 @contextmanager
 def _without_openai_settings() -> Iterator[None]:
-    """A new client takes an organisation, a project and more headers from the environment, whatever its host."""
+    """Hide OpenAI's variables, from which a new client takes headers whatever its host."""
     hidden = {name: os.environ.pop(name) for name in list(os.environ) if name.startswith("OPENAI_")}
     try:
         yield
@@ -103,7 +103,7 @@ def _without_openai_settings() -> Iterator[None]:
 
 
 async def _post(client: "AsyncOpenAI", **request: Any) -> bytes:
-    """The body is read piece by piece, so that an endless one is dropped in time."""
+    """Return the body of the response. It is read piece by piece, so that an endless one is dropped in time."""
     body = bytearray()
     async with client.chat.completions.with_streaming_response.create(**request) as response:
         try:
@@ -130,7 +130,7 @@ def _read_completion(body: bytes) -> _Completion:
 
 
 def _tokens_read(reply: Any) -> int:
-    """Some servers send the count as a string, or not at all."""
+    """Return how many tokens of the prompt the server read, or 0 if it does not say."""
     try:
         return int(reply["usage"]["prompt_tokens"])
     except (LookupError, TypeError, ValueError, OverflowError):
