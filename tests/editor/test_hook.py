@@ -1,17 +1,18 @@
-"""Each agent's events, fed to the installed command from a folder that is not the project's."""
+"""Each agent's recorded events, fed to the installed command from a folder that is not the project's."""
 
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
+from agents.recordings import CLEAN, DOUBTFUL, FAULTY, SESSION, recorded
 from plan_gates.editor.agents.protocols import AGENTS
 from support import FEATURE, PLAN, Project
 
-FAULTY = "# Work\n\nModify `src/shop/gone.py`.\n"
-CLEAN = "# Work\n\nModify `src/shop/orders.py`.\n"
 LEAKY = f"{CLEAN}\nFollow /Users/sam/notes/pricing.md.\n"
+GEMINI_PLANS = f".gemini/tmp/project/{SESSION}/plans"
 PLANNERS = ("claude", "codex", "gemini", "copilot")
 
 
@@ -21,8 +22,8 @@ def home(tmp_path, monkeypatch):
     folder.mkdir()
     monkeypatch.chdir(folder)
     monkeypatch.setenv("HOME", str(folder))
-    monkeypatch.setenv("GEMINI_PLANS_DIR", str(folder / ".gemini/tmp/shop/1/plans"))
-    for name in ("CURSOR_PROJECT_DIR", "COPILOT_HOME"):
+    monkeypatch.setenv("GEMINI_PLANS_DIR", str(folder / GEMINI_PLANS))
+    for name in ("CLAUDE_PROJECT_DIR", "CURSOR_PROJECT_DIR", "COPILOT_HOME"):
         monkeypatch.delenv(name, raising=False)
     return Project(folder, git=False)
 
@@ -47,15 +48,11 @@ def copilot_event(project, tool, arguments):
 
 
 def written(agent, project, name):
-    path = str(project.root / name)
-    cursor = {"cwd": "", "cursor_version": "2", "workspace_roots": [str(project.root)]}
-    return {
-        "claude": tool_event(project, "PostToolUse", "Write", file_path=path),
-        "codex": tool_event(project, "PostToolUse", "apply_patch", command=patch(f"*** Add File: {name}", "+x")),
-        "gemini": tool_event(project, "AfterTool", "write_file", file_path=str(name)),
-        "cursor": tool_event(project, "postToolUse", "Write", file_path=path) | cursor,
-        "copilot": copilot_event(project, "create", json.dumps({"path": path})) | {"toolResult": {}},
-    }[agent]
+    if agent == "cursor":  # Cursor has not been run, so this event follows its documentation.
+        event = tool_event(project, "postToolUse", "Write", file_path=str(project.root / name))
+        return event | {"cwd": "", "cursor_version": "2", "workspace_roots": [str(project.root)]}
+    changes = {f"/PROJECT/{PLAN}" if Path(name).is_absolute() else PLAN: name}
+    return recorded(f"{agent}-write", project, Path.home(), changes)
 
 
 def told(agent, answer):
@@ -138,7 +135,7 @@ def test_a_patch_of_several_files_from_a_subfolder(shop):
 
 
 @pytest.mark.parametrize(
-    ("tool", "arguments"), [("edit", {"path": PLAN}), ("apply_patch", patch(f"*** Update File: {PLAN}"))]
+    ("tool", "arguments"), [("edit", json.dumps({"path": PLAN})), ("apply_patch", patch(f"*** Update File: {PLAN}"))]
 )
 def test_copilots_other_arguments(shop, tool, arguments):
     event = copilot_event(shop.write({PLAN: FAULTY}), tool, arguments) | {"toolResult": {}}
@@ -208,22 +205,16 @@ def test_a_file_that_is_no_plan_loads_no_gate_and_no_library(shop):
     } & set(loaded)
 
 
-def stop_event(project, home, *turns):
+def stop_event(project, home, *turns, recording="codex-plan"):
     """The last turn is the current one. Each is what the model said."""
-
-    def message(role, text):
-        return {"type": "response_item", "payload": {"type": "message", "role": role, "content": [{"text": text}]}}
-
     records = []
     for number, said in enumerate(turns):
-        records.append({"type": "turn_context", "payload": {"turn_id": f"t{number}"}})
-        records += [
-            message("developer", f"Like this: <proposed_plan>{FAULTY}</proposed_plan>"),
-            message("assistant", said),
-        ]
-    home.write({"rollout.jsonl": "".join(f"{json.dumps(each)}\n" for each in records)})
-    turn = {"turn_id": f"t{len(turns) - 1}", "transcript_path": str(home.root / "rollout.jsonl")}
-    return {"hook_event_name": "Stop", "cwd": str(project.root), "last_assistant_message": None, **turn}
+        changes = {SESSION: f"t{number}", f"<proposed_plan>\n{FAULTY}</proposed_plan>": said}
+        start, reply = recorded(f"{recording}-transcript", project, home.root, changes)
+        instructions = {"payload": {"role": "developer", "content": [{"text": f"Like this:\n{proposed(FAULTY)}"}]}}
+        records += [start, instructions, reply]
+    home.write({"transcript.jsonl": "".join(f"{json.dumps(each)}\n" for each in records)})
+    return recorded(recording, project, home.root, changes)
 
 
 def proposed(text):
@@ -231,16 +222,10 @@ def proposed(text):
 
 
 def leaving(agent, project, home, text):
-    if agent == "claude":
-        file = str(home.root / ".claude/plans/a.md")
-        return tool_event(project, "PreToolUse", "ExitPlanMode", plan=text, planFilePath=file)
     if agent == "codex":
         return stop_event(project, home, proposed(text))
-    if agent == "gemini":
-        home.write({".gemini/tmp/shop/1/plans/a.md": text})
-        return tool_event(project, "BeforeTool", "exit_plan_mode", plan_filename="a.md")
-    home.write({".copilot/session-state/s1/plan.md": text})
-    return copilot_event(project, "exit_plan_mode", "{}")
+    home.write({f"{GEMINI_PLANS}/work.md": text, f".copilot/session-state/{SESSION}/plan.md": text})
+    return recorded(f"{agent}-plan", project, home.root, {FAULTY: text})
 
 
 def reason_in(agent, answer):
@@ -263,9 +248,16 @@ class TestLeavingPlanMode:
         ignored = f"<!-- plan-gates: ignore path_missing -- it is generated -->\n{FAULTY.splitlines()[-1]}\n"
         assert hook(agent, leaving(agent, shop, home, ignored)) is None
 
-    def test_a_leak_or_a_warning_refuses_nothing(self, shop, home, agent):
-        shop.write({".plan-gates.yaml": "rules:\n  path_missing: warn\n"})
-        assert hook(agent, leaving(agent, shop, home, FAULTY + LEAKY)) is None
+    def test_a_leak_in_a_private_plan_is_no_finding(self, shop, home, agent):
+        assert hook(agent, leaving(agent, shop, home, LEAKY)) is None
+
+    def test_a_warning_is_told_and_refuses_nothing(self, shop, home, agent):
+        [(key, said)] = hook(agent, leaving(agent, shop, home, DOUBTFUL)).items()
+        if agent == "claude":
+            assert (said.pop("hookEventName"), key) == ("PreToolUse", "hookSpecificOutput")
+            [(key, said)] = said.items()
+        assert key == ("systemMessage" if agent in ("codex", "gemini") else "additionalContext")
+        assert "symbol_missing `total_prices" in said
 
     def test_broken_settings_refuse_nothing(self, shop, home, agent):
         answer = hook(agent, leaving(agent, shop.write({".plan-gates.yaml": "["}), home, FAULTY))
@@ -279,10 +271,68 @@ def test_a_plan_inside_the_repository_is_refused_for_a_leak(shop):
 
 
 def test_a_plan_whose_file_is_absent_is_not_refused(shop, home, monkeypatch):
-    event = leaving("copilot", shop, home, FAULTY)
+    event = leaving("copilot", shop, home, FAULTY) | {"toolArgs": "{}"}
     monkeypatch.setenv("COPILOT_HOME", str(home.root / "elsewhere"))
     [(key, said)] = hook("copilot", event).items()
-    assert (key, "elsewhere/session-state/s1/plan.md" in said) == ("additionalContext", True)
+    assert (key, f"elsewhere/session-state/{SESSION}/plan.md" in said) == ("additionalContext", True)
+
+
+def test_copilots_summary_is_checked_only_where_there_is_no_plan_file(shop, home):
+    event = recorded("copilot-summary", shop, home.root)
+    assert "plan:3:9: path_missing" in reason_in("copilot", hook("copilot", event))
+    home.write({f".copilot/session-state/{SESSION}/plan.md": CLEAN})
+    assert hook("copilot", event) is None
+
+
+def test_geminis_model_hears_the_warnings_once_the_plan_is_approved(shop, home):
+    home.write({f"{GEMINI_PLANS}/work.md": DOUBTFUL})
+    assert "symbol_missing" in told("gemini", hook("gemini", recorded("gemini-plan-approved", shop, home.root)))
+
+
+def test_geminis_relative_path_may_lead_into_its_plans_folder(shop, home):
+    event = recorded("gemini-write-in-plan-mode", shop, home.root, {"work.md": "PLAN.md"})
+    home.write({f"{GEMINI_PLANS}/PLAN.md": FAULTY})
+    assert "path_missing" in told("gemini", hook("gemini", event | {"tool_response": {}}))
+    shop.write({"PLAN.md": CLEAN})
+    assert "path_missing" in told("gemini", hook("gemini", event))
+    assert hook("gemini", written("gemini", shop, "PLAN.md")) is None
+
+
+def test_the_advice_has_no_angle_brackets_for_an_agent_to_escape(shop, home):
+    after_write = after_writing("gemini", shop, PLAN, FAULTY)
+    for said in (after_write, reason_in("codex", hook("codex", leaving("codex", shop, home, FAULTY)))):
+        assert ("plan-gates: ignore KIND -- reason" in said, {"<", ">"} & set(said)) == (True, set())
+
+
+@pytest.mark.parametrize(
+    ("cwd", "is_refused"),
+    [("docs", True), ("vendor/lib", True), ("trees/a/docs", False), ("trees/a/vendor/lib", False), ("../home", True)],
+)
+def test_claudes_private_plan_is_judged_in_the_project_or_its_worktree(shop, home, monkeypatch, cwd, is_refused):
+    shop.git("worktree", "add", "-q", "trees/a")
+    Project(shop.root / "vendor/lib").commit({"src/shop/gone.py": ""})
+    Project(shop.write({"trees/a/src/shop/gone.py": ""}).root / "trees/a/vendor/lib").commit({"src/shop/a.py": ""})
+    monkeypatch.setenv("CLAUDE_PROJECT_DIR", str(shop.root))
+    name = ".claude/plans/work.md"
+    for event in (
+        leaving("claude", shop, home, FAULTY),
+        written("claude", shop, home.write({name: FAULTY}).root / name),
+    ):
+        answer = hook("claude", event | {"cwd": str(shop.root / cwd)})
+        assert "path_missing" in str(answer) if is_refused else answer is None
+
+
+def test_codex_is_not_sent_back_outside_plan_mode(shop, home):
+    event = stop_event(shop, home, proposed(FAULTY), recording="codex-reply")
+    assert (event["last_assistant_message"], hook("codex", event)) == (proposed(FAULTY), None)
+
+
+def test_codexs_tags_in_a_code_block_are_text(shop, home):
+    shown = f"It looks like this:\n\n```\n{proposed(FAULTY)}```\n"
+    assert hook("codex", stop_event(shop, home, shown)) is None
+    assert hook("codex", {"hook_event_name": "Stop", "cwd": str(shop.root), "last_assistant_message": shown}) is None
+    around = proposed("```\n</proposed_plan>\n```\n\nModify `src/shop/gone.py`.\n")
+    assert "plan:5:9: path_missing" in reason_in("codex", hook("codex", stop_event(shop, home, around)))
 
 
 def test_codex_reads_this_turn_only(shop, home):

@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from plan_gates.editor.agents.protocols import AGENTS
-from support import PLAN
+from support import PLAN, ROOT
 
 FILES = {
     "claude": ".claude/settings.json",
@@ -14,11 +14,11 @@ FILES = {
     "copilot": ".github/hooks/plan-gates.json",
 }
 MATCHERS = {
-    "claude": {"PostToolUse": "Write|Edit", "PreToolUse": "ExitPlanMode"},
-    "codex": {"PostToolUse": "apply_patch", "Stop": None},
-    "gemini": {"AfterTool": "write_file|replace", "BeforeTool": "exit_plan_mode"},
+    "claude": {"SessionStart": "startup|resume", "PostToolUse": "Write|Edit", "PreToolUse": "ExitPlanMode"},
+    "codex": {"SessionStart": "startup|resume", "PostToolUse": "apply_patch", "Stop": None},
+    "gemini": {"SessionStart": None, "AfterTool": "write_file|replace|exit_plan_mode", "BeforeTool": "exit_plan_mode"},
     "cursor": {"postToolUse": "Write"},
-    "copilot": {"postToolUse": "create|edit|apply_patch", "preToolUse": "exit_plan_mode"},
+    "copilot": {"sessionStart": None, "postToolUse": "create|edit|apply_patch", "preToolUse": "exit_plan_mode"},
 }
 CLAUDE = FILES["claude"]
 THEIRS = {"model": "é", "hooks": {"PostToolUse": [{"matcher": "Bash", "hooks": []}], "Stop": []}, "limit": 1.5}
@@ -28,10 +28,15 @@ def init(project, agent="claude", **where):
     return project.run("plan-gates", "init", "--agent", agent, **where)
 
 
-def installed_commands(project, agent):
+def installed_hooks(project, agent):
     assert init(project, agent).status == 0
-    entries = (entry for [entry] in json.loads(project.read(FILES[agent]))["hooks"].values())
-    return {hook.get("bash") or hook["command"] for entry in entries for hook in entry.get("hooks", [entry])}
+    entries = json.loads(project.read(FILES[agent]))["hooks"]
+    return {event: entry.get("hooks", [entry])[0] for event, [entry] in entries.items()}
+
+
+def fire(project, hook, event, **variables):
+    command, environment = hook.get("bash") or hook["command"], hook.get("env", {}) | variables
+    return project.spawn(shutil.which("bash"), "-c", command, env=environment, stdin=json.dumps(event))
 
 
 @pytest.mark.parametrize("agent", AGENTS)
@@ -41,23 +46,31 @@ def test_it_writes_one_file_at_the_root_and_only_once(shop, agent):
     settings = json.loads(text)
     assert {event: entry.get("matcher") for event, [entry] in settings["hooks"].items()} == MATCHERS[agent]
     assert settings.get("version") == (1 if agent in ("cursor", "copilot") else None)
-    assert "/" not in text
+    assert "/" not in text.replace("/dev/null", "")
     assert "nothing changed" in init(shop, agent).out
     assert (shop.read(FILES[agent]), shop.git("status", "-su")) == (text, f"?? {FILES[agent]}")
 
 
 @pytest.mark.parametrize("agent", AGENTS)
-def test_the_installed_command_answers_and_never_refuses_for_want_of_the_program(shop, agent):
-    [command] = installed_commands(shop.write({PLAN: "Modify `src/shop/gone.py`.\n"}), agent)
-    event = {"hook_event_name": "PostToolUse", "cwd": str(shop.root), "tool_name": "Write"}
-    event["tool_input"] = {"file_path": PLAN}
-    assert "path_missing" in str(json.loads(shop.spawn("sh", "-c", command, stdin=json.dumps(event)).out))
-    absent = shop.spawn(shutil.which("sh"), "-c", command, env={"PATH": str(shop.root)})
-    assert absent.status == 0
-    if agent == "gemini":  # which shows stderr to the user
-        assert (absent.out, "plan-gates" in absent.err) == ("", True)
+def test_the_installed_commands_answer_a_write_and_say_nothing_at_the_start(shop, agent):
+    write = {"hook_event_name": "PostToolUse", "cwd": str(shop.root), "tool_name": "Write"}
+    write["tool_input"] = {"file_path": PLAN}
+    for event, hook in installed_hooks(shop.write({PLAN: "Modify `src/shop/gone.py`.\n"}), agent).items():
+        if event.lower() == "sessionstart":
+            assert fire(shop, hook, {} if agent == "copilot" else {"hook_event_name": event}) == (0, "", "")
+        else:
+            assert "path_missing" in str(json.loads(fire(shop, hook, write).out))
+
+
+@pytest.mark.parametrize("agent", AGENTS)
+def test_someone_who_lacks_the_program_is_told_by_one_hook_and_refused_by_none(shop, agent):
+    first, *others = (fire(shop, hook, {}, PATH=str(shop.root)) for hook in installed_hooks(shop, agent).values())
+    assert {each.status for each in (first, *others)} == {0}
+    assert not any(each.out for each in others)
+    if agent == "gemini":  # It shows stderr to the user.
+        assert ("plan-gates" in first.err, [each.err for each in others]) == (True, ["", ""])
     else:
-        [said] = json.loads(absent.out).values()
+        [said] = json.loads(first.out).values()
         assert "plans are not checked" in said
 
 
@@ -72,12 +85,13 @@ def test_it_only_adds_and_follows_the_layout(project, indent, mark, line_end):
     assert project.read(CLAUDE) == saved(settings)
     assert settings["hooks"]["PostToolUse"].pop()["matcher"] == "Write|Edit"
     assert settings["hooks"].pop("PreToolUse")[0]["matcher"] == "ExitPlanMode"
+    assert settings["hooks"].pop("SessionStart")
     assert settings == THEIRS
 
 
 @pytest.mark.parametrize("text", ["", "{ }", "{\n}\n", '{"hooks": {"PreToolUse": [\n]}}'])
 def test_empty_settings(project, text):
-    assert len(installed_commands(project.write({CLAUDE: text}), "claude")) == 1
+    assert installed_hooks(project.write({CLAUDE: text}), "claude").keys() == MATCHERS["claude"].keys()
 
 
 @pytest.mark.parametrize(
@@ -104,6 +118,11 @@ def test_it_writes_through_no_link_that_leaves_the_repository(project, tmp_path)
     (project.root / ".github").symlink_to(tmp_path / "elsewhere")
     assert init(project, "copilot").status == 2
     assert not list((tmp_path / "elsewhere").iterdir())
+
+
+def test_the_docs_give_the_versions_that_are_run():
+    versions = json.loads((ROOT / "tests/agents/package.json").read_text())["dependencies"].values()
+    assert all(f"| {version} |" in (ROOT / "docs/agents.md").read_text() for version in versions)
 
 
 def test_it_says_when_the_agent_will_not_find_the_program(project, monkeypatch):

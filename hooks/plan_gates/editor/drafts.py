@@ -1,4 +1,4 @@
-"""A file that is being written: which project it belongs to, whether it is a plan, and what the gates find in it."""
+"""Finds the project of a file that is being written, tells whether the file is a plan, and checks it."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -15,8 +15,9 @@ from plan_gates.repo.root import work_tree
 
 
 class Draft:
+    """A draft is the file at an absolute path, to be judged against the project around a folder."""
+
     def __init__(self, folder: str, path: str) -> None:
-        """The file at an absolute path, to be judged against the project around the folder. Raises UsageError."""
         if not os.path.isdir(folder):
             raise UsageError(f"{folder} is not a folder on this machine. Open the project where plan-gates runs.")
         self.path = path
@@ -25,12 +26,12 @@ class Draft:
         self.name = self.workspace.name_of(path)
 
     def is_plan(self) -> bool:
-        """Raises UsageError or Unreadable if the settings are broken."""
+        """Tell whether any gate takes the file. Broken settings raise UsageError or Unreadable."""
         workspace = open_workspace(self.root)
         return any(is_in_place(workspace, gate, self.name) for gate in FILE_GATES)
 
     def check(self, unsaved: Mapping[str, str]) -> api.Report:
-        """`unsaved` has texts by their absolute paths. Findings name files from the root. Raises UsageError."""
+        """Run the gates, with the unsaved texts in place of the files at their absolute paths."""
         named = ((self.workspace.name_of(path), text) for path, text in unsaved.items())
         texts = {name: text for name, text in named if name == self.name or not is_outside(name)}
         # A plan outside the repository is never committed, so nothing leaks from it.
@@ -58,7 +59,7 @@ def _holds_personal_settings(tree: str) -> bool:
 
 
 def why_unchecked(error: Exception) -> str:
-    """The cause and the next step, for a caller that must go on whatever happened."""
+    """Give the cause and the next step, for a caller that must go on whatever happened."""
     if isinstance(error, Unreadable):
         return error.in_full
     if isinstance(error, UsageError | OSError):

@@ -1,11 +1,11 @@
-"""Paths as other programs send them. `system` is `os.path`, or `ntpath` to try Windows' rules elsewhere."""
+"""Reads paths as other programs send them. `system` is `os.path`, or `ntpath` to try Windows' rules elsewhere."""
 
 import os
 from types import ModuleType
 
 
 def native(path: str, system: ModuleType = os.path) -> str:
-    """The path as this system spells it."""
+    """Return the path as this system spells it."""
     if system.sep == "\\":
         # Editors write a drive as a URI does: /c:/work.
         path = path[1:] if path[:1] in ("/", "\\") and path[2:3] == ":" else path
@@ -15,5 +15,5 @@ def native(path: str, system: ModuleType = os.path) -> str:
 
 
 def is_below(path: str, folder: str, system: ModuleType = os.path) -> bool:
-    """Both are absolute and native."""
+    """Tell whether the path lies inside the folder. Both must be absolute and native."""
     return bool(system.normcase(path).startswith(system.normcase(system.join(folder, ""))))

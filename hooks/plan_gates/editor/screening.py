@@ -4,26 +4,27 @@ import json
 import os
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from plan_gates.plan.conventions.structured import EVERY_PATTERN
+from plan_gates.repo.root import ancestors
 
 
 def may_be_plan(path: str, open_folders: Sequence[str]) -> bool:
-    """For an absolute path. Settings that cannot be read leave it open, so that the engine reports them."""
+    """Return False if the absolute path is surely no plan. Broken settings give True, so the engine reports them."""
     paths = {path, os.path.realpath(path)}
     if any(re.search(EVERY_PATTERN, each.replace(os.sep, "/")) for each in paths):
         return True
     starts = [*map(os.path.dirname, paths), *map(os.path.realpath, open_folders)]
     try:
-        return any(_may_add(folder, path) for folder in {above for start in starts for above in _upwards(start)})
+        return any(_may_add(folder, path) for folder in {above for start in starts for above in ancestors(start)})
     except (OSError, ValueError, AttributeError):
         return True
 
 
 def _may_add(folder: str, path: str) -> bool:
     settings = _content(os.path.join(folder, ".plan-gates.yaml"))
-    # Either of the first two, so that a slip in the other is still reported.
+    # Both `plans` and `include` are looked for, so that a misspelling of one is still reported.
     if b"plans" in settings or b"include" in settings or b"extends" in settings:
         return True
     shield = _content(os.path.join(folder, ".shield.json"))
@@ -37,9 +38,3 @@ def _content(path: str) -> bytes:
         return b""
     with open(path, "rb") as file:
         return file.read()
-
-
-def _upwards(folder: str) -> Iterator[str]:
-    yield folder
-    if (parent := os.path.dirname(folder)) != folder:
-        yield from _upwards(parent)

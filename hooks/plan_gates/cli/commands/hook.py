@@ -1,4 +1,4 @@
-"""plan-gates hook"""
+"""The command `plan-gates hook` answers one event of a coding agent."""
 
 import json
 import sys
@@ -7,7 +7,7 @@ from plan_gates.cli.boundary import PASSED, emit, say
 from plan_gates.editor.agents.answering import answer
 from plan_gates.editor.agents.protocols import AGENTS
 
-# Not from argparse, which is slow to load and exits 2 on bad usage. To an agent, that is a refusal.
+# This does without argparse, which is slow to load and exits 2 on bad usage. To an agent, that is a refusal.
 _USAGE = f"plan-gates hook {{{','.join(AGENTS)}}}"
 _HELP = f"""usage: {_USAGE}
 

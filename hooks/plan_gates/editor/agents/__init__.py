@@ -1,1 +1,1 @@
-"""The hooks of coding agents. They run after every write, so these modules import little until they meet a plan."""
+"""Answers the hooks of coding agents. A hook runs after every write, so it imports little until it meets a plan."""

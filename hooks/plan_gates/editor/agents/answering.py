@@ -1,18 +1,18 @@
-"""Answers one event of an agent. The gates are loaded only once it may concern a plan."""
+"""Answers one event of an agent. The gates are loaded only once the event may concern a plan."""
 
 from plan_gates.editor.agents import protocols
-from plan_gates.editor.agents.event import Event, Moment
+from plan_gates.editor.agents.event import Event, Moment, is_gemini_plan
 from plan_gates.editor.screening import may_be_plan
 
 
-def answer(agent: str, data: bytes) -> protocols.Answer | None:
-    """None if there is nothing to say. A failure of ours is an answer too, and never a refusal."""
-    event, moment = None, Moment.WRITTEN  # what an event that cannot be read most likely was
+def answer(agent: str, data: bytes) -> protocols.HookReply | None:
+    """Return the reply, or None if there is nothing to say. A failure of ours is a reply too, and never a refusal."""
+    event, moment = None, Moment.WRITTEN  # An event that cannot be read was most likely a write.
     try:
         event = Event(data)
         agent, moment = protocols.sender(agent, event), event.moment()
         written = event.written_files() if moment is Moment.WRITTEN else []
-        if paths := [path for path in written if may_be_plan(path, event.folders())]:
+        if paths := [path for path in written if is_gemini_plan(path) or may_be_plan(path, event.folders())]:
             from plan_gates.editor.agents.judging import judge_files
 
             return judge_files(agent, event, paths)

@@ -1,4 +1,8 @@
-"""What each agent's settings need, for it to run the hook."""
+"""What each agent's settings need, for it to run the hook.
+
+The settings are shared, and a colleague may lack plan-gates. That is said once, when a session starts. The other
+commands then end quietly with status 0, since some agents take any other status for a refusal.
+"""
 
 import json
 from typing import Any, NamedTuple
@@ -6,46 +10,69 @@ from typing import Any, NamedTuple
 from plan_gates.editor.agents.protocols import notice
 
 _DID_NOT_RUN = "plan-gates did not run, so plans are not checked. Install it, or a newer version, on PATH."
+_START_AT_ROOT = "Start a new session at the repository's root. A session that starts in a subfolder runs no hook."
 
 
-class Setup(NamedTuple):
+class AgentSetup(NamedTuple):
     file: str
-    hooks: dict[str, dict[str, Any]]  # an entry for each event
-    is_versioned: bool = False  # the file needs `"version": 1`
-    next_step: str = "Start a new session of the agent, so that it reads the file."
+    hooks: dict[str, dict[str, Any]]  # Each event has one entry.
+    next_step: str
+    needs_version: bool = False
 
 
-def setup_of(agent: str) -> Setup:
-    """The file is shared, and a colleague may lack plan-gates. Some agents take that exit status for a refusal."""
-    command, excuse = f"plan-gates hook {agent}", f"echo '{json.dumps(notice(agent, _DID_NOT_RUN))}'"
-    guarded = f"{command} || {excuse}"
+def setup_of(agent: str) -> AgentSetup:
+    command, complaint = f"plan-gates hook {agent}", f"echo '{json.dumps(notice(agent, _DID_NOT_RUN))}'"
+    quiet, telling = f"{command}; exit 0", f"{command} || {complaint}"
     match agent:
         case "claude":
-            hooks = {"PostToolUse": _group("Write|Edit", guarded), "PreToolUse": _group("ExitPlanMode", guarded)}
-            return Setup(".claude/settings.json", hooks)
-        case "codex":
-            hooks = {"PostToolUse": _group("apply_patch", guarded), "Stop": _group(None, guarded)}
-            trust = "In Codex, trust the project, and then the new hooks under /hooks. Until then it skips them."
-            return Setup(".codex/hooks.json", hooks, next_step=trust)
-        case "gemini":
-            # Gemini shows the shell's own complaint to the user, and this form suits every PowerShell too.
-            guarded = f"{command}; exit 0"
             hooks = {
-                "AfterTool": _group("write_file|replace", guarded),
-                "BeforeTool": _group("exit_plan_mode", guarded),
+                "SessionStart": _group("startup|resume", telling),
+                "PostToolUse": _group("Write|Edit", quiet),
+                "PreToolUse": _group("ExitPlanMode", quiet),
             }
-            return Setup(".gemini/settings.json", hooks)
-        case "cursor":
-            return Setup(".cursor/hooks.json", {"postToolUse": {"matcher": "Write", "command": guarded}}, True)
-        case _:
-            powershell = f"try {{ {command}; if ($LASTEXITCODE) {{ throw }} }} catch {{ {excuse} }}; exit 0"
-            run = {"type": "command", "bash": guarded, "powershell": powershell, "timeoutSec": 30}
+            copilot = "Copilot also reads this file, but its plan mode needs `--agent copilot`."
+            return AgentSetup(".claude/settings.json", hooks, f"{_START_AT_ROOT} {copilot}")
+        case "codex":
             hooks = {
+                "SessionStart": _group("startup|resume", telling),
+                "PostToolUse": _group("apply_patch", quiet),
+                "Stop": _group(None, quiet),
+            }
+            trust = "In Codex, trust the project, and then the new hooks under /hooks. Until then it skips them."
+            return AgentSetup(".codex/hooks.json", hooks, trust)
+        case "gemini":
+            # Gemini shows stderr to the user, so at the start the shell itself complains. It has one command for bash
+            # and PowerShell: `2>$null` is PowerShell's way to drop stderr, and the variable makes it bash's too.
+            silent, null = f"{command} 2>$null; exit 0", {"null": "/dev/null"}
+            hooks = {
+                "SessionStart": _group(None, quiet),
+                "AfterTool": _group("write_file|replace|exit_plan_mode", silent, env=null),
+                "BeforeTool": _group("exit_plan_mode", silent, env=null),
+            }
+            return AgentSetup(".gemini/settings.json", hooks, _START_AT_ROOT)
+        case "cursor":
+            hooks = {"postToolUse": {"matcher": "Write", "command": telling}}
+            untried = "Start a new session. The hook follows Cursor's documentation, and has not been tried in Cursor."
+            return AgentSetup(".cursor/hooks.json", hooks, untried, needs_version=True)
+        case _:
+            # Copilot does not name this event, so the reply to it is dropped.
+            start = _both_shells(
+                f"{command} > /dev/null || {complaint}",
+                f"try {{ {command} > $null; if ($LASTEXITCODE) {{ throw }} }} catch {{ {complaint} }}; exit 0",
+            )
+            run = _both_shells(quiet, f"try {{ {command} }} catch {{ }}; exit 0")
+            hooks = {
+                "sessionStart": start,
                 "postToolUse": {"matcher": "create|edit|apply_patch", **run},
                 "preToolUse": {"matcher": "exit_plan_mode", **run},
             }
-            return Setup(".github/hooks/plan-gates.json", hooks, True)
+            trust = "Start a new session, and trust the folder. In a folder that is not trusted, Copilot runs no hook."
+            return AgentSetup(".github/hooks/plan-gates.json", hooks, trust, needs_version=True)
 
 
-def _group(matcher: str | None, command: str) -> dict[str, Any]:
-    return ({"matcher": matcher} if matcher else {}) | {"hooks": [{"type": "command", "command": command}]}
+def _group(matcher: str | None, command: str, **more: Any) -> dict[str, Any]:
+    return ({"matcher": matcher} if matcher else {}) | {"hooks": [{"type": "command", "command": command, **more}]}
+
+
+def _both_shells(bash: str, powershell: str) -> dict[str, Any]:
+    return {"type": "command", "bash": bash, "powershell": powershell, "timeoutSec": 30}

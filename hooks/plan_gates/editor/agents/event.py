@@ -34,7 +34,7 @@ class Moment(Enum):
 
 
 class Event:
-    """Whatever is absent or malformed raises BadEvent when it is asked for."""
+    """One message from an agent. A field that is absent or malformed raises BadEvent when it is asked for."""
 
     def __init__(self, data: bytes) -> None:
         try:
@@ -78,7 +78,8 @@ class Event:
             raise BadEvent("the event names no tool")
         if name not in (*_BEFORE, *_AFTER) and tool in (*_WRITE_TOOLS, _PATCH_TOOL, *_PLAN_TOOLS):
             raise BadEvent(f"the hook does not answer the event `{name}`")
-        if name in _AFTER and tool in (*_WRITE_TOOLS, _PATCH_TOOL):
+        # Gemini passes context to its model only after a tool, so there the end of plan mode counts as a write.
+        if (name in _AFTER and tool in (*_WRITE_TOOLS, _PATCH_TOOL)) or (name == "AfterTool" and tool in _PLAN_TOOLS):
             response = self.fields.get("tool_response")
             return Moment.OTHER if isinstance(response, dict) and response.get("error") else Moment.WRITTEN
         if name in _BEFORE and tool in _PLAN_TOOLS:
@@ -86,7 +87,7 @@ class Event:
         return Moment.TURN_ENDED if name == "Stop" else Moment.OTHER
 
     def folders(self) -> list[str]:
-        """Where the agent works, likeliest first. The hook's own working directory may be anywhere."""
+        """List the folders where the agent works, likeliest first. The hook itself may be started anywhere."""
         roots = self.fields.get("workspace_roots")
         named = [self.text("cwd"), *(roots if isinstance(roots, list) else ()), os.environ.get("CURSOR_PROJECT_DIR")]
         folders = (native(folder) for folder in named if folder and isinstance(folder, str))
@@ -102,14 +103,16 @@ class Event:
         return path if os.path.isabs(path) else native(os.path.join(self.folder(), path))
 
     def shown(self, path: str) -> str:
-        """From the agent's folder, if it lies below that."""
+        """Spell the path from the agent's folder, if it lies below that."""
         folders = self.folders()
         is_near = folders and is_below(path, folders[0])
         return os.path.relpath(path, folders[0]).replace(os.sep, "/") if is_near else path
 
     def written_files(self) -> list[str]:
+        if self.argument("plan_filename"):
+            return [self.gemini_plan()]
         if path := self.argument("file_path", "filePath", "path"):
-            return [self.absolute(path)]
+            return [self._resolved(path)]
         patch = self.argument("command", "input", "patch") or ""
         steps = re.findall(_PATCHED_FILE, patch)
         if not steps:
@@ -117,10 +120,33 @@ class Event:
         files: list[str] = []
         for step, name in steps:
             if step == "Move to":
-                del files[-1:]  # the name that it had, in the line above
+                del files[-1:]  # The line above gave the name that it had.
             if step != "Delete File":
                 files.append(self.absolute(name.strip()))
         return list(dict.fromkeys(files))
+
+    def _resolved(self, path: str) -> str:
+        """Return where a write went. In plan mode, Gemini resolves a relative path into its plans folder."""
+        in_project, plans = self.absolute(path), os.environ.get("GEMINI_PLANS_DIR")
+        if not plans:
+            return in_project
+        in_plans = self.absolute(os.path.join(plans, path))
+        # The result names the file, which settles it where both places have one.
+        is_named = json.dumps(in_plans) in json.dumps(self.fields.get("tool_response"))
+        return in_plans if is_named or (os.path.exists(in_plans) and not os.path.exists(in_project)) else in_project
+
+    def gemini_plan(self) -> str:
+        """Return the path of the plan with which Gemini leaves plan mode."""
+        folder, name = os.environ.get("GEMINI_PLANS_DIR"), self.argument("plan_filename")
+        if not folder or not name:
+            raise BadEvent("the event has no `plan_filename`" if folder else "GEMINI_PLANS_DIR is not set")
+        return self.absolute(os.path.join(folder, name))
+
+
+def is_gemini_plan(path: str) -> bool:
+    """Tell whether the file is Markdown in Gemini's plans folder, which no convention knows."""
+    folder = os.environ.get("GEMINI_PLANS_DIR")
+    return folder is not None and path.endswith(".md") and is_below(path, native(folder))
 
 
 def _text_in(fields: dict[str, Any], keys: tuple[str, ...]) -> str | None:

@@ -10,11 +10,11 @@ from plan_gates.core.findings import Edit
 from plan_gates.documents.json_document import JsonDocument, Path, dotted, settings_in
 from plan_gates.documents.source import Source
 from plan_gates.documents.workspace import Workspace
-from plan_gates.editor.agents.entries import Setup, setup_of
+from plan_gates.editor.agents.entries import AgentSetup, setup_of
 
 
 def install(workspace: Workspace, agent: str) -> bool:
-    """Whether anything was added. Raises UsageError or Unreadable, and has then changed nothing."""
+    """Return whether anything was added. If it raises UsageError or Unreadable, it has changed nothing."""
     setup = setup_of(agent)
     old = workspace.read(setup.file) if workspace.exists(setup.file) else None
     start = old if old and old.text.strip() else Source(setup.file, "{}\n")
@@ -26,14 +26,14 @@ def install(workspace: Workspace, agent: str) -> bool:
         raise UsageError(f"{error} {advice}") from error
     if new.text == start.text:
         return False
-    if not workspace.links_out(setup.file):  # which `write` refuses
+    if not workspace.links_out(setup.file):  # `write` refuses such a link.
         os.makedirs(os.path.dirname(workspace.path(setup.file)), exist_ok=True)
     workspace.write(setup.file, new.to_bytes(), was=old.to_bytes() if old else None)
     return True
 
 
-def _with_hooks(source: Source, setup: Setup, agent: str) -> Source:
-    if setup.is_versioned and "version" not in _container(source, (), dict):
+def _with_hooks(source: Source, setup: AgentSetup, agent: str) -> Source:
+    if setup.needs_version and "version" not in _container(source, (), dict):
         source = _with_last(source, (), "version", 1)
     if "hooks" not in _container(source, (), dict):
         source = _with_last(source, (), "hooks", {})
@@ -46,7 +46,7 @@ def _with_hooks(source: Source, setup: Setup, agent: str) -> Source:
 
 
 def _runs_hook(entries: list[Any], agent: str) -> bool:
-    """In any form: the user may have put `uv run` before it, or split it into `command` and `args`."""
+    """Tell whether an entry runs the hook, even with `uv run` before it, or split into `command` and `args`."""
     return any(re.search(rf"plan-gates(\.exe)?\W+(args\W+)?hook\W+{agent}\b", json.dumps(each)) for each in entries)
 
 
@@ -61,7 +61,7 @@ def _container(source: Source, path: Path, shape: type) -> Any:
 
 
 def _with_last(source: Source, path: Path, key: str | None, value: Any) -> Source:
-    """With one more member in the object at the path or, without a key, one more item in the list."""
+    """Return a copy with one more member in the object at the path or, without a key, one more item in the list."""
     node, text = JsonDocument(source).node(path), source.text
     inside = text[node.start + 1 : node.end - 1]
     end, comma = node.start + 1 + len(inside.rstrip()), "," if inside.strip() else ""

@@ -3,18 +3,16 @@
 import json
 import os
 import re
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from plan_gates.core.errors import UsageError
 from plan_gates.editor.agents.event import BadEvent, Event
 
-# A tag in a code span is being talked about.
-_OPENING, _CLOSING = r"(?<!`)<proposed_plan>[ \t]*\r?\n?", r"</proposed_plan>(?!`)"
+_PLAN_TAG = r"<(?P<closes>/?)proposed_plan>[ \t]*\n?"
 
 
 class Proposal(NamedTuple):
-    """It has a file, a text, or both."""
+    """A proposed plan has a file, a text, or both."""
 
     path: str | None
     text: str | None = None
@@ -22,15 +20,15 @@ class Proposal(NamedTuple):
 
 def proposal_on_leaving(agent: str, event: Event) -> Proposal:
     if agent == "gemini":
-        folder, name = os.environ.get("GEMINI_PLANS_DIR"), event.argument("plan_filename")
-        if not folder or not name:
-            raise BadEvent("the event has no `plan_filename`" if folder else "GEMINI_PLANS_DIR is not set")
-        return Proposal(event.absolute(os.path.join(folder, name)))
+        return Proposal(event.gemini_plan())
     if agent == "copilot":
         if not (session := event.text("sessionId", "session_id")):
             raise BadEvent("the event has no `sessionId`")
         home = os.environ.get("COPILOT_HOME") or os.path.expanduser("~/.copilot")
-        return Proposal(event.absolute(os.path.join(home, "session-state", session, "plan.md")))
+        file = event.absolute(os.path.join(home, "session-state", session, "plan.md"))
+        # The model need not write the file, and its summary is then all the plan that there is.
+        summary = None if os.path.exists(file) else event.argument("summary")
+        return Proposal(None, summary) if summary else Proposal(file)
     path, text = event.argument("planFilePath"), event.argument("plan")
     if not path and not text:
         raise BadEvent("the event has neither `plan` nor `planFilePath`")
@@ -38,42 +36,63 @@ def proposal_on_leaving(agent: str, event: Event) -> Proposal:
 
 
 def proposal_in_reply(event: Event) -> Proposal | None:
-    """Codex puts a plan in its reply, and may leave it out of the event. Most replies hold none."""
-    reply = event.text("last_assistant_message")
-    plan = _plan_in(reply or "")
-    transcript, turn = event.text("transcript_path"), event.text("turn_id")
-    if plan is None and transcript and turn:
-        plans = [found for each in _replies(event.absolute(transcript), turn) if (found := _plan_in(each))]
-        plan = plans[-1] if plans else None
-    elif plan is None and reply is None:
+    """Find the plan in Codex's replies of this turn. The event may leave the reply out, and most replies hold none."""
+    reply, transcript, turn = (event.text(key) for key in ("last_assistant_message", "transcript_path", "turn_id"))
+    replies = [reply] if reply else []
+    if transcript and turn:
+        records = _records_of_turn(event.absolute(transcript), turn)
+        # The event's own `permission_mode` is the same in every mode.
+        modes = {mode for record in records if (mode := _mode_in(record))}
+        if modes and "plan" not in modes:
+            return None
+        said = (record.get("content", ()) for record in records if record.get("role") == "assistant")
+        replies = [*("".join(part.get("text", "") for part in parts) for parts in said), *replies]
+    elif reply is None:
         raise BadEvent("the event has neither the reply nor `transcript_path` and `turn_id`")
-    return Proposal(None, plan) if plan else None
+    plans = [plan for each in replies if (plan := _plan_in(each))]
+    return Proposal(None, plans[-1]) if plans else None
+
+
+def _mode_in(record: dict[str, Any]) -> Any:
+    """Return the mode that the record names, if any. The start of a turn and its context spell it differently."""
+    return record.get("collaboration_mode_kind") or (record.get("collaboration_mode") or {}).get("mode")
 
 
 def _plan_in(reply: str) -> str | None:
-    """The last one, since a later plan replaces an earlier."""
-    _, *blocks = re.split(_OPENING, reply)
-    return re.split(_CLOSING, blocks[-1])[0] if blocks else None
+    """Return the text of the last plan, since it replaces any earlier one. A tag in code is only being shown."""
+    if "<proposed_plan>" not in reply:
+        return None
+    from plan_gates.documents.markdown import Markdown
+    from plan_gates.documents.source import Source
+
+    source = Source("plan.md", reply)
+    document = Markdown(source)
+    tags = [tag for tag in re.finditer(_PLAN_TAG, source.text) if not document.code_around(tag.start())]
+    starts = [tag.end() for tag in tags if not tag["closes"]]
+    if not starts:
+        return None
+    end = next((tag.start() for tag in tags if tag.start() >= starts[-1]), None)
+    return source.text[starts[-1] : end]
 
 
-def _replies(transcript: str, turn: str) -> Iterator[str]:
-    """What the model said in one turn. Its instructions, and earlier turns, have the same tags."""
-    current, has_turn = None, False
+def _records_of_turn(transcript: str, turn: str) -> list[dict[str, Any]]:
+    """Read what one turn of the transcript says of its mode and its plans. Earlier turns have the same tags."""
+    current, records = None, []
     try:
         with open(transcript, "rb") as lines:
             for line in lines:
                 if b'"turn_id"' in line or (current == turn and b"proposed_plan" in line):
                     payload = _payload(line)
                     current = payload.get("turn_id") or current
-                    has_turn |= current == turn
-                    if current == turn and payload.get("role") == "assistant":
-                        yield "".join(part.get("text", "") for part in payload.get("content", ()))
+                    if current == turn:
+                        records.append(payload)
     except OSError as error:
         raise _unreadable(transcript, f"cannot be opened ({error.strerror})") from error
     except ValueError as error:
         raise _unreadable(transcript, "has a line that is not JSON") from error
-    if not has_turn:
+    if not records:
         raise _unreadable(transcript, "does not hold this turn")
+    return records
 
 
 def _payload(line: bytes) -> dict[str, Any]:

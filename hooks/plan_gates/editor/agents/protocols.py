@@ -1,15 +1,15 @@
-"""The shapes in which each agent takes an answer."""
+"""The shapes in which each agent takes a hook's reply."""
 
 from typing import Any
 
 from plan_gates.editor.agents.event import Event, Moment
 
 AGENTS = ("claude", "codex", "gemini", "cursor", "copilot")
-Answer = dict[str, Any]
+HookReply = dict[str, Any]
 
 
 def sender(agent: str, event: Event) -> str:
-    """Cursor and Copilot also run the hooks in Claude Code's settings, and want their own answers from them."""
+    """Return the agent that really sent the event. Cursor and Copilot also run the hooks in Claude Code's settings."""
     if agent == "claude" and "cursor_version" in event.fields:
         return "cursor"
     if agent == "claude" and not event.fields.keys().isdisjoint(("toolName", "tool_result")):
@@ -17,8 +17,8 @@ def sender(agent: str, event: Event) -> str:
     return agent
 
 
-def context(agent: str, event: Event | None, text: str) -> Answer:
-    """Text for the model, beside the result of its write."""
+def context(agent: str, event: Event | None, text: str) -> HookReply:
+    """Give the model a text to read beside the result of the tool that it has used."""
     if agent == "cursor":
         return {"additional_context": text}
     if agent == "copilot":
@@ -27,23 +27,31 @@ def context(agent: str, event: Event | None, text: str) -> Answer:
     return {"hookSpecificOutput": {"hookEventName": name, "additionalContext": text}}
 
 
-def refusal(agent: str, reason: str) -> Answer:
-    """Sends a plan back to the model."""
+def refusal(agent: str, reason: str) -> HookReply:
+    """Send a proposed plan back to the model."""
     if agent in ("codex", "gemini"):
         return {"decision": "block" if agent == "codex" else "deny", "reason": reason}
     denial = {"permissionDecision": "deny", "permissionDecisionReason": reason}
     return denial if agent == "copilot" else {"hookSpecificOutput": {"hookEventName": "PreToolUse", **denial}}
 
 
-def notice(agent: str, text: str) -> Answer:
-    """Text that decides nothing and suits any event. It is for the user, where the agent has a way to them."""
+def caution(agent: str, text: str) -> HookReply:
+    """Let a proposed plan pass, with a text for the model. Codex and Gemini can show it only to the user here."""
+    if agent == "claude":
+        return {"hookSpecificOutput": {"hookEventName": "PreToolUse", "additionalContext": text}}
+    return notice(agent, text)
+
+
+def notice(agent: str, text: str) -> HookReply:
+    """Show the user a text, at any event. Cursor and Copilot have no way to the user, so their model gets it."""
     return context(agent, None, text) if agent in ("cursor", "copilot") else {"systemMessage": text}
 
 
-def failure(agent: str, event: Event | None, moment: Moment, text: str) -> Answer:
+def failure(agent: str, event: Event | None, moment: Moment, text: str) -> HookReply:
+    """Tell the user that a check could not be made and, after a write, the model too."""
     return notice(agent, text) | (context(agent, event, text) if moment is Moment.WRITTEN else {})
 
 
 def _may_be_vs_code(event: Event | None) -> bool:
-    """It runs Copilot's hooks, with events and answers like Claude Code's."""
+    """VS Code runs Copilot's hooks, with events and replies like Claude Code's."""
     return event is not None and "tool_name" in event.fields
