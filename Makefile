@@ -1,16 +1,22 @@
 # Each target sets up what it needs in .venv. Only Python 3.11 or later, git and make must be there.
+# `test-agents` also needs Linux, Node.js 20 or later, tmux and iproute2.
 PYTHON ?= python3
 VENV ?= .venv
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint bench docs
+.PHONY: demo test test-agents lint bench docs
 
 demo: $(VENV)/.demo
 	@examples/demo.sh
 
 test: $(VENV)/.dev
 	$(BIN)/pytest -n auto --dist loadfile $(ARGS)
+
+# The real coding agents run where there is only loopback. All that they start ends with the namespace.
+test-agents: $(VENV)/.dev $(VENV)/.agents
+	PLAN_GATES_TEST_AGENTS=$(abspath $(VENV))/agents unshare --map-root-user --net --pid --fork --kill-child --mount-proc \
+		sh -c 'ip link set lo up && "$$@"' - $(BIN)/pytest tests/agents/real_agents.py $(ARGS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
@@ -32,6 +38,12 @@ $(BIN)/python:
 
 $(VENV)/.demo: | $(BIN)/python
 	$(BIN)/pip install -q pre-commit
+	@touch $@
+
+$(VENV)/.agents: tests/agents/package.json | $(BIN)/python
+	mkdir -p $(VENV)/agents
+	cp $< $(VENV)/agents
+	npm install --prefix $(VENV)/agents --no-package-lock --no-audit --no-fund
 	@touch $@
 
 $(VENV)/.dev: pyproject.toml | $(BIN)/python
