@@ -1,12 +1,14 @@
 # `make docs` writes each `files:` line, from hooks/plan_gates/plan/conventions.
 # `verbose` shows warnings, which pre-commit hides when a hook passes.
+# `always_run` with `--from-runner` reaches what pre-commit never passes: links, and a branch that is not checked out.
 
 - id: plan-gates
   name: plan gates
   description: Every gate but check-plan-moves, in one process.
-  entry: plan-gates check
+  entry: plan-gates check --from-runner
+  always_run: true
   language: python
-  files: '(^|/)(\.agents/plans/.+|[^/]*\.plan\.[mM][dD]|\.claude/plans?/.+|\.cursor/plans/.+|\.gemini/plans/.+|docs/(plans|superpowers/(plans|specs))/.+|datarim/plans/.+|specs/[^/]+/.+(\.[mM][dD]|\.(json|ya?ml|txt|log))|\.kiro/specs/.+|openspec/changes/.+|\.planning/.+|\.gsd/.+|(PLAN|ExecPlan[^/]*)\.[mM][dD]|(\.agent/plans|docs/exec-plans)/.+|conductor/tracks/.+|_bmad-output/implementation-artifacts/.+|thoughts/[^/]+/plans/.+|docs/shield/[^/]+/.+)$|(^|/)(docs/shield/[^/]+/(plan\.json|(trd|prd|lld-[^/]+)\.[mM][dD])|docs/lld/[^/]+\.[mM][dD]|\.shield\.json)$|(^|/)openspec/specs/.+/spec\.[mM][dD]$'
+  files: '(^|/)(\.agents/plans/.+|[^/]*\.plan\.([mM][dD][xX]?|markdown)|\.claude/plans?/.+|\.cursor/plans/.+|\.gemini/plans/.+|docs/(plans|superpowers/(plans|specs))/.+|datarim/plans/.+|specs/[^/]+/.+(\.([mM][dD][xX]?|markdown)|\.(json|ya?ml|txt|log))|\.kiro/specs/.+|openspec/changes/.+|\.planning/.+|\.gsd/.+|(PLAN|ExecPlan[^/]*)\.([mM][dD][xX]?|markdown)|(\.agent/plans|docs/exec-plans)/.+|conductor/tracks/.+|_bmad-output/implementation-artifacts/.+|thoughts/[^/]+/plans/.+|docs/shield/[^/]+/.+)$|(^|/)(docs/shield/[^/]+/(plan\.json|(trd|prd|lld-[^/]+)\.[mM][dD])|docs/lld/[^/]+\.[mM][dD]|\.shield\.json)$|(^|/)openspec/specs/.+/spec\.[mM][dD]$'
   types: [text]
   require_serial: true
   stages: [pre-commit, pre-merge-commit, pre-push, manual]
@@ -16,9 +18,10 @@
 - id: check-plan-safety
   name: plans hold no machine-local references
   description: Refuses home folders and account names in plans.
-  entry: check-plan-safety
+  entry: check-plan-safety --from-runner
+  always_run: true
   language: python
-  files: '(^|/)(\.agents/plans/.+|[^/]*\.plan\.[mM][dD]|\.claude/plans?/.+|\.cursor/plans/.+|\.gemini/plans/.+|docs/(plans|superpowers/(plans|specs))/.+|datarim/plans/.+|specs/[^/]+/.+(\.[mM][dD]|\.(json|ya?ml|txt|log))|\.kiro/specs/.+|openspec/changes/.+|\.planning/.+|\.gsd/.+|(PLAN|ExecPlan[^/]*)\.[mM][dD]|(\.agent/plans|docs/exec-plans)/.+|conductor/tracks/.+|_bmad-output/implementation-artifacts/.+|thoughts/[^/]+/plans/.+|docs/shield/[^/]+/.+)$'
+  files: '(^|/)(\.agents/plans/.+|[^/]*\.plan\.([mM][dD][xX]?|markdown)|\.claude/plans?/.+|\.cursor/plans/.+|\.gemini/plans/.+|docs/(plans|superpowers/(plans|specs))/.+|datarim/plans/.+|specs/[^/]+/.+(\.([mM][dD][xX]?|markdown)|\.(json|ya?ml|txt|log))|\.kiro/specs/.+|openspec/changes/.+|\.planning/.+|\.gsd/.+|(PLAN|ExecPlan[^/]*)\.([mM][dD][xX]?|markdown)|(\.agent/plans|docs/exec-plans)/.+|conductor/tracks/.+|_bmad-output/implementation-artifacts/.+|thoughts/[^/]+/plans/.+|docs/shield/[^/]+/.+)$'
   types: [text]
   require_serial: true
   stages: [pre-commit, pre-merge-commit, pre-push, manual]
@@ -29,7 +32,7 @@
   description: Refuses plans that rely on a missing or deprecated file.
   entry: check-plan-paths
   language: python
-  files: '(^|/)(\.agents/plans/.+|[^/]*\.plan|\.claude/plans?/.+|\.cursor/plans/.+|\.gemini/plans/.+|docs/(superpowers/)?plans/.+|datarim/plans/.+|specs/[^/]+/(plan|tasks)|\.kiro/specs/[^/]+/(design|tasks)|openspec/changes/(.+/)?(proposal|design|tasks)|\.planning/(.*/)?([^/]*PLAN[^/]*|task_plan)|\.gsd/.*PLAN|PLAN|ExecPlan[^/]*|(\.agent/plans|docs/exec-plans)/.+|conductor/tracks/[^/]+/plan|_bmad-output/implementation-artifacts/.+|thoughts/[^/]+/plans/.+|docs/shield/[^/]+/plan)\.[mM][dD]$|(^|/)docs/shield/[^/]+/(plan\.json|trd\.[mM][dD])$'
+  files: '(^|/)(\.agents/plans/.+|[^/]*\.plan|\.claude/plans?/.+|\.cursor/plans/.+|\.gemini/plans/.+|docs/(superpowers/)?plans/.+|datarim/plans/.+|specs/[^/]+/(plan|tasks)|\.kiro/specs/[^/]+/(design|tasks)|openspec/changes/(.+/)?(proposal|design|tasks)|\.planning/(.*/)?([^/]*PLAN[^/]*|task_plan)|\.gsd/.*PLAN|PLAN|ExecPlan[^/]*|(\.agent/plans|docs/exec-plans)/.+|conductor/tracks/[^/]+/plan|_bmad-output/implementation-artifacts/.+|thoughts/[^/]+/plans/.+|docs/shield/[^/]+/plan)\.([mM][dD][xX]?|markdown)$|(^|/)docs/shield/[^/]+/(plan\.json|trd\.[mM][dD])$'
   types: [text]
   require_serial: true
   stages: [pre-commit, pre-merge-commit, pre-push, manual]
@@ -52,7 +55,7 @@
   description: Refuses OpenSpec, Spec Kit, Kiro and GSD files that contradict themselves.
   entry: check-plan-structure
   language: python
-  files: '(^|/)(\.agents/plans/.+|[^/]*\.plan|\.claude/plans?/.+|\.cursor/plans/.+|\.gemini/plans/.+|docs/(superpowers/)?plans/.+|datarim/plans/.+|specs/[^/]+/(plan|tasks)|\.kiro/specs/[^/]+/(design|tasks)|openspec/changes/(.+/)?(proposal|design|tasks)|\.planning/(.*/)?([^/]*PLAN[^/]*|task_plan)|\.gsd/.*PLAN|PLAN|ExecPlan[^/]*|(\.agent/plans|docs/exec-plans)/.+|conductor/tracks/[^/]+/plan|_bmad-output/implementation-artifacts/.+|thoughts/[^/]+/plans/.+|docs/shield/[^/]+/plan)\.[mM][dD]$|(^|/)(openspec/changes/[^/]+/(specs/.+\.[mM][dD]|\.openspec\.yaml)|openspec/specs/.+/spec\.[mM][dD]|\.kiro/specs/[^/]+/requirements\.[mM][dD]|specs/[0-9][^/]*/spec\.[mM][dD])$'
+  files: '(^|/)(\.agents/plans/.+|[^/]*\.plan|\.claude/plans?/.+|\.cursor/plans/.+|\.gemini/plans/.+|docs/(superpowers/)?plans/.+|datarim/plans/.+|specs/[^/]+/(plan|tasks)|\.kiro/specs/[^/]+/(design|tasks)|openspec/changes/(.+/)?(proposal|design|tasks)|\.planning/(.*/)?([^/]*PLAN[^/]*|task_plan)|\.gsd/.*PLAN|PLAN|ExecPlan[^/]*|(\.agent/plans|docs/exec-plans)/.+|conductor/tracks/[^/]+/plan|_bmad-output/implementation-artifacts/.+|thoughts/[^/]+/plans/.+|docs/shield/[^/]+/plan)\.([mM][dD][xX]?|markdown)$|(^|/)(openspec/changes/[^/]+/(specs/.+\.[mM][dD]|\.openspec\.yaml)|openspec/specs/.+/spec\.[mM][dD]|\.kiro/specs/[^/]+/requirements\.[mM][dD]|specs/[0-9][^/]*/spec\.[mM][dD])$'
   types: [text]
   require_serial: true
   stages: [pre-commit, pre-merge-commit, pre-push, manual]
@@ -64,7 +67,7 @@
   description: Warns of a function, script or quoted code that the repository lacks.
   entry: check-plan-claims
   language: python
-  files: '(^|/)(\.agents/plans/.+|[^/]*\.plan|\.claude/plans?/.+|\.cursor/plans/.+|\.gemini/plans/.+|docs/(superpowers/)?plans/.+|datarim/plans/.+|specs/[^/]+/(plan|tasks)|\.kiro/specs/[^/]+/(design|tasks)|openspec/changes/(.+/)?(proposal|design|tasks)|\.planning/(.*/)?([^/]*PLAN[^/]*|task_plan)|\.gsd/.*PLAN|PLAN|ExecPlan[^/]*|(\.agent/plans|docs/exec-plans)/.+|conductor/tracks/[^/]+/plan|_bmad-output/implementation-artifacts/.+|thoughts/[^/]+/plans/.+|docs/shield/[^/]+/plan)\.[mM][dD]$'
+  files: '(^|/)(\.agents/plans/.+|[^/]*\.plan|\.claude/plans?/.+|\.cursor/plans/.+|\.gemini/plans/.+|docs/(superpowers/)?plans/.+|datarim/plans/.+|specs/[^/]+/(plan|tasks)|\.kiro/specs/[^/]+/(design|tasks)|openspec/changes/(.+/)?(proposal|design|tasks)|\.planning/(.*/)?([^/]*PLAN[^/]*|task_plan)|\.gsd/.*PLAN|PLAN|ExecPlan[^/]*|(\.agent/plans|docs/exec-plans)/.+|conductor/tracks/[^/]+/plan|_bmad-output/implementation-artifacts/.+|thoughts/[^/]+/plans/.+|docs/shield/[^/]+/plan)\.([mM][dD][xX]?|markdown)$'
   types: [text]
   require_serial: true
   stages: [pre-commit, pre-merge-commit, pre-push, manual]

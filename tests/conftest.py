@@ -32,7 +32,7 @@ def isolated_environment():
 
 @pytest.fixture
 def project(tmp_path):
-    return Project(tmp_path / "project")
+    return Project(tmp_path / "shop")
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from plan_gates.core.findings import SEVERITIES, Edit
 from plan_gates.documents.workspace import View, Workspace
 from plan_gates.engine.registry import FILE_GATES, GATES, MOVES, Gate
 from plan_gates.engine.run import Progress, Run, run_gates
-from plan_gates.engine.selection import select_files
+from plan_gates.engine.selection import Scope, select_files
 from plan_gates.engine.settings import open_workspace
 from plan_gates.gates.contract import Context, Options
 
@@ -73,6 +73,8 @@ def check(
     from_ref: str | None = None,
     to_ref: str | None = None,
     pushed: bool = False,
+    staged: bool = False,
+    from_runner: bool = False,
     baseline: bool = True,
     fail_on: str = "medium",
     strict: bool = False,
@@ -96,15 +98,18 @@ def check(
         name: text.encode(errors="surrogatepass") if isinstance(text, str) else text
         for name, text in (texts or {}).items()
     }
-    view = View(working_tree, from_ref, to_ref or (from_ref and "HEAD"), pushed)
+    view = View(working_tree, from_ref, to_ref or (from_ref and "HEAD"), pushed or staged)
+    scope = Scope.FROM_RUNNER if from_runner else Scope.NAMED_OR_CHANGED if staged else Scope.NAMED_OR_ALL
     options = Options(verbose, strict, include_finished, strict_design_refs, sidecar, prd)
     try:
         workspace = open_workspace(
             os.fspath(root), arguments, view, unsaved, None if config is None else os.fspath(config)
         )
+        if staged and not workspace.is_git:
+            raise UsageError("this is not a git repository, so nothing is staged.")
         try:
             busy = [gate for gate in chosen if _has_work(workspace, gate)] if arguments or names is None else []
-            files = select_files(workspace, busy, arguments) if busy else {}
+            files = select_files(workspace, busy, arguments, scope) if busy else {}
             return Report(run_gates(Context(workspace, options), files, baseline, progress), SEVERITIES[fail_on])
         finally:
             workspace.close()

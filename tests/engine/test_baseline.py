@@ -15,7 +15,7 @@ def adopted(project):
 
 
 def test_it_passes_every_gate_and_holds_no_name(project):
-    assert project.copy("broken").stage().run("plan-gates", "baseline").status == 0
+    assert project.copy("broken").commit().run("plan-gates", "baseline").status == 0
     for gate in ("safety", "paths", "json", "trd", "lld"):
         assert project.findings(f"check-plan-{gate}", "docs") == []
         assert project.findings(f"check-plan-{gate}", "--no-baseline", "docs") != []

@@ -18,7 +18,7 @@ def test_extends_adds_to_lists_and_mappings_and_overrides_values(shop):
 
 
 def test_config_names_the_file_to_read_instead(shop):
-    shop.write({PLAN: TEXT, SETTINGS: "not: valid", "ci/gates.yaml": BASE})
+    shop.commit({PLAN: TEXT, SETTINGS: "not: valid", "ci/gates.yaml": BASE})
     assert shop.kinds("check-plan-safety", "--config", "ci/gates.yaml", PLAN) == [("home-abs-path", "/home/node/a")]
     assert shop.run("plan-gates", "baseline", "--config", "ci/gates.yaml").status == 0
     assert "absent.yaml does not exist" in shop.run("plan-gates", "check", "--config", "absent.yaml").err

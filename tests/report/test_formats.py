@@ -11,7 +11,8 @@ FIELDS = ["file", "line", "column", "kind", "token", "severity", "message", "fix
 def test_text(project):
     assert project.write({PLAN: "\n é $USER"}).run("check-plan-safety", PLAN).out == (
         f"{PLAN}:2:4: env-user `$USER` depends on the reader's account name. [critical]\n"
-        "    Bring the content into the repository and name it by a relative path.\n"
+        "    Write a placeholder, such as `<user>`. "
+        "If your plans need the variable, set `env-user: off` under `rules:` in .plan-gates.yaml.\n"
     )
 
 
@@ -38,7 +39,8 @@ def test_no_format_lets_a_control_character_through(project):
 def test_github(project):
     assert project.write({NAME: "%USERNAME%"}).run("plan-gates", "check", "--format", "github", cwd="docs").out == (
         "::error file=docs/plans/a%2C b%3A 100%25\\x1b[31m.md,line=1,col=1,title=env-user::`%25USERNAME%25` depends on "
-        "the reader's account name.%0ABring the content into the repository and name it by a relative path.\n"
+        "the reader's account name.%0AWrite a placeholder, such as `<user>`. "
+        "If your plans need the variable, set `env-user: off` under `rules:` in .plan-gates.yaml.\n"
     )
 
 

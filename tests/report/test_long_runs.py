@@ -8,7 +8,7 @@ MANY = "".join(f"Modify `src/gone{number}.py`.\n" for number in range(10)) + "Mo
 
 
 def test_a_long_run_says_each_hint_once_and_ends_with_counts_and_the_next_step(project):
-    result = project.stage({PLAN: MANY, "src/app.py": ""}).run("plan-gates", "check")
+    result = project.commit({PLAN: MANY, "src/app.py": ""}).run("plan-gates", "check")
     assert (result.out.count("Correct the path"), result.out.count("write `src/app.py`")) == (1, 1)
     assert result.err.splitlines()[1:4] == [
         "    11  path_missing",

@@ -44,7 +44,7 @@ def samples_of_repository(clone, rows):
 
 
 def _samples_of_commit(folder, commit, plans):
-    workspace = Workspace(folder, view=View(from_ref=f"{commit}^", to_ref=commit, is_push=True))
+    workspace = Workspace(folder, view=View(from_ref=f"{commit}^", to_ref=commit, reads_git=True))
     whole = workspace.snapshot
     ignore_files = [Path(folder, name) for name in whole.by_name.get(".gitignore", ())]
     for path in ignore_files:

@@ -9,4 +9,4 @@ _ABOUT = "Warn of plans that rely on a symbol, a script or a quoted piece of cod
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    return gate_main(CLAIMS, _ABOUT, ("--include-finished", "--from-ref", "--to-ref"), argv)
+    return gate_main(CLAIMS, _ABOUT, ("--include-finished",), argv)

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from argparse import ArgumentParser
 
 FORMATS = ("text", "json", "toon", "sarif", "github")
+FROM_RUNNER = "--from-runner"
 
 
 class Flags:
@@ -25,6 +26,8 @@ class Flags:
     root = "."
     path: Sequence[str] | None = None
     check = False
+    staged = False
+    from_runner = False
     audit = False  # findings are listed, and only a file that could not be read fails the run
     verbose = False
     config: str | None = None
@@ -49,24 +52,28 @@ _COMMON: dict[str, dict[str, Any]] = {
     "--fix": _switch("correct what has one right answer; exits 1 if a file changed"),
     "--diff": _switch("print what --fix would change, and write nothing"),
     "--no-baseline": _switch("also report the findings that the baseline accepts"),
+    "--from-ref": {"metavar": "REF", "help": "judge the changes since this commit, not the staged ones"},
+    "--to-ref": {"metavar": "REF", "help": "with --from-ref: the commit whose plans are read (default: HEAD)"},
 }
 _OWN: dict[str, dict[str, Any]] = {
     "--root": {"metavar": "DIR", "help": "work in this folder; FILE is then relative to it"},
     "--path": {"metavar": "FILE", "action": "append", "help": "audit this file, relative to --root; may be repeated"},
     "--check": _switch("make an audit exit 1 on a leak"),
+    "--staged": _switch("check the plans that the commit changes, as the index has them"),
+    FROM_RUNNER: _switch("a hook runner chose the files: add the changed plans that it cannot pass"),
     "--stdin-filename": {"metavar": "NAME", "help": "the name of the plan that FILE `-` reads from stdin"},
     "--strict": _switch("only [to-be-created] excuses an absent path"),
     "--include-finished": _switch("check finished plans too"),
-    "--from-ref": {"metavar": "REF", "help": "judge the changes since this commit, not the staged ones"},
-    "--to-ref": {"metavar": "REF", "help": "with --from-ref: where the changes end (default: HEAD)"},
     "--strict-design-refs": _switch("make a story without design_refs critical"),
     "--sidecar": {"metavar": "PLAN", "help": "the plan.json to use instead of the one beside the TRD"},
     "--prd": {"metavar": "PRD", "help": "the PRD to use instead of the one beside the TRD"},
 }
 
 
-def parse_flags(program: str, about: str, own_flags: Sequence[str], argv: Sequence[str]) -> Flags:
+def parse_flags(program: str, about: str, own_flags: Sequence[str], argv: list[str]) -> Flags:
     flags = Flags()
+    if argv[:1] == [FROM_RUNNER] and FROM_RUNNER in own_flags:  # every commit has it, and so needs no parser for it
+        flags.from_runner, argv = True, argv[1:]
     # pre-commit puts no `--` before file names, so `-draft.plan.md` looks like a flag.
     dashed = [each for each in argv if each.startswith("-") and {".", "/"} & set(each) and os.path.lexists(each)]
     argv = [each for each in argv if each not in dashed]

@@ -28,7 +28,8 @@ def check(gates: Sequence[Gate], flags: Flags, texts: Mapping[str, bytes] | None
     for note in skip_notes(report.run, flags.verbose):
         say(note)
     if report.run.found_no_files:
-        say("Nothing was checked: no plans were found. Name a file, or list its folder under `plans.include`.")
+        if not (flags.staged or flags.from_runner):  # most commits change no plan
+            say("Nothing was checked: no plans were found. Name a file, or list its folder under `plans.include`.")
     elif len(gates) > 1 or flags.verbose:
         say(closing_count(report))
     for line in overview(report, can_fix=not flags.fix) if flags.format in (None, "text") else ():
@@ -49,7 +50,9 @@ def _check(gates: Sequence[Gate], flags: Flags, texts: Mapping[str, bytes]) -> a
             gates=[gate.name for gate in gates],
             from_ref=view.from_ref,
             to_ref=view.to_ref,
-            pushed=view.is_push,
+            pushed=view.reads_git,
+            staged=flags.staged,
+            from_runner=flags.from_runner,
             baseline=not flags.no_baseline,
             fail_on=flags.fail_on,
             strict=flags.strict,
@@ -65,13 +68,15 @@ def _view(flags: Flags) -> View:
     """The commits that the flags name, or else those that pre-commit is judging."""
     if flags.to_ref and not flags.from_ref:
         raise UsageError("--to-ref needs --from-ref.")
-    if flags.from_ref:
-        return View(from_ref=flags.from_ref, to_ref=flags.to_ref)
+    if flags.staged and flags.from_ref:
+        raise UsageError("give either --staged, or --from-ref.")
+    if flags.from_ref or flags.staged:
+        return View(from_ref=flags.from_ref, to_ref=flags.to_ref, reads_git=True)
     from_ref, to_ref = (os.environ.get(f"PRE_COMMIT_{end}_REF") or None for end in ("FROM", "TO"))
     if not os.environ.get("PRE_COMMIT_REMOTE_NAME"):
-        return View(from_ref=from_ref, to_ref=from_ref and to_ref)
+        return View(from_ref=from_ref, to_ref=from_ref and to_ref, reads_git=bool(from_ref))
     # The first push of a history has no refs to compare, only the branch.
-    return View(from_ref=from_ref, to_ref=to_ref or os.environ.get("PRE_COMMIT_LOCAL_BRANCH") or "HEAD", is_push=True)
+    return View(from_ref=from_ref, to_ref=to_ref or os.environ.get("PRE_COMMIT_LOCAL_BRANCH") or "HEAD", reads_git=True)
 
 
 def _fix(report: api.Report, gates: Sequence[Gate], flags: Flags) -> tuple[api.Report, bool]:

@@ -9,4 +9,4 @@ _ABOUT = "Refuse a commit that deletes or renames a file on which an open plan s
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    return gate_main(MOVES, _ABOUT, ("--include-finished", "--from-ref", "--to-ref"), argv)
+    return gate_main(MOVES, _ABOUT, ("--include-finished",), argv)

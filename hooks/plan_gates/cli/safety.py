@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from plan_gates.cli.boundary import guarded
-from plan_gates.cli.flags import parse_flags
+from plan_gates.cli.flags import FROM_RUNNER, parse_flags
 from plan_gates.cli.gate_command import check
 from plan_gates.engine.registry import SAFETY
 
@@ -18,7 +18,9 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _scan(argv: list[str]) -> int:
-    flags = parse_flags(SAFETY.name, _ABOUT, ("--root", "--path", "--check"), argv)
+    flags = parse_flags(SAFETY.name, _ABOUT, ("--root", "--path", "--check", FROM_RUNNER), argv)
+    if flags.from_runner:
+        return check([SAFETY], flags)
     if not flags.files:
         flags.format = flags.format or "toon"
         flags.audit = not flags.check

@@ -40,6 +40,9 @@ class Rule(NamedTuple):
     on_by_default: bool = True
     shield_gate: str = ""  # 0a to 0i
 
+    def __hash__(self) -> int:
+        return hash(self.kind)
+
 
 class Edit(NamedTuple):
     """Replaces `Source.text[start:end]` of the finding's file. Line ends are written as LF."""

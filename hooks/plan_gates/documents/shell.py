@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import dropwhile
 from typing import NamedTuple
 
 # shlex gives no positions, and raises on the unbalanced quotes that plans are full of.
@@ -10,6 +11,7 @@ _TOKEN = (
     r"""|(?P<redirect>[0-9&]?>>?)|(?P<end>[\n;|&)]|\$?\()"""
     r"""|(?P<word>(?:<[\w -]{1,40}>|"[^"]{0,4000}+"|'[^']{0,4000}+'|\\[^\n]|\$\{[^}\n]{0,200}\}|[^\s;|&()<>\\])++)"""
 )
+_PREFIXES = frozenset({"$", "%", "!", "sudo", "time", "env", "if", "then", "else", "do", "while", "until"})
 
 
 class Word(NamedTuple):
@@ -20,6 +22,11 @@ class Word(NamedTuple):
 class Command(NamedTuple):
     words: list[Word]
     outputs: list[Word]  # the files that it is redirected to
+
+    @property
+    def run(self) -> list[Word]:
+        """The program and its arguments, less any prompt, keyword or assignment before them."""
+        return list(dropwhile(lambda word: word.text in _PREFIXES or "=" in word.text, self.words))
 
 
 def commands_in(text: str, start: int, end: int) -> Iterator[Command]:

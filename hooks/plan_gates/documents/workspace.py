@@ -27,7 +27,7 @@ class View(NamedTuple):
     working_tree: bool = False
     from_ref: str | None = None
     to_ref: str | None = None
-    is_push: bool = False  # the plans themselves then come from `to_ref`, whatever is checked out
+    reads_git: bool = False  # the plans themselves then come from `to_ref` or the index, whatever the disk has
 
 
 class Workspace:
@@ -97,6 +97,9 @@ class Workspace:
         self._as_typed.setdefault(name, argument)
         return name
 
+    def was_named(self, name: str) -> bool:
+        return name in self._as_typed
+
     def shown(self, name: str) -> str:
         """The name as the user typed it, or else as seen from the workspace's folder."""
         return self._as_typed.get(name) or name_from(self.folder, self.path(name))
@@ -104,17 +107,17 @@ class Workspace:
     def path(self, name: str) -> str:
         return os.path.join(self.root, name)
 
-    def _is_pushed(self, name: str) -> bool:
-        return self.view.is_push and not is_outside(name)
+    def _is_read_from_git(self, name: str) -> bool:
+        return self.view.reads_git and not is_outside(name)
 
     def exists(self, name: str) -> bool:
-        if self._is_pushed(name):
+        if self._is_read_from_git(name):
             return self.snapshot.holds(nfc(name))
         return name in self.texts or os.path.lexists(self.path(name))
 
     def names_in(self, folder: str) -> list[str]:
         """Empty if it is no folder."""
-        if self._is_pushed(folder):
+        if self._is_read_from_git(folder):
             return self.snapshot.names_in(nfc(folder))
         unsaved = (name.rpartition("/")[2] for name in self.texts if name.rpartition("/")[0] == folder)
         return sorted({*(os.listdir(self.path(folder)) if os.path.isdir(self.path(folder)) else ()), *unsaved})
@@ -128,7 +131,7 @@ class Workspace:
     def _read(self, name: str) -> Source:
         if name in self.texts:
             return decode_source(self.texts[name], name)
-        if self.is_off_disk(name) or (self._is_pushed(name) and self.snapshot.has_file(nfc(name))):
+        if self.is_off_disk(name) or (self._is_read_from_git(name) and self.snapshot.has_file(nfc(name))):
             data = self.snapshot.read(nfc(name), MAX_BYTES + 1)
             if data is None:
                 raise Unreadable(name, "this clone lacks its content", "Check it out: `git sparse-checkout add`.")
@@ -164,6 +167,19 @@ class Workspace:
     def is_unfetched(self, name: str) -> bool:
         """Whether the file is off the disk, and a partial clone lacks its content too."""
         return self.is_off_disk(name) and self.snapshot.read(name, 1) is None
+
+    def link_text(self, name: str) -> str | None:
+        """The target of a link, as git stores it; None if the file is no link."""
+        if self._is_read_from_git(name) and self.repository and (entry := self.snapshot.entry(nfc(name))):
+            return os.fsdecode(self.repository.blob(entry.blob_id) or b"") if entry.is_link else None
+        return os.readlink(self.path(name)) if os.path.islink(self.path(name)) else None
+
+    def is_as_committed(self, name: str) -> bool:
+        """Whether the file, as it is read, is what it was before this commit."""
+        from plan_gates.repo.snapshot import is_blob
+
+        earlier = None if is_outside(name) else self.change.earlier_id(name)
+        return earlier is not None and is_blob(self.read(name).to_bytes(), earlier)
 
     def links_out(self, name: str) -> bool:
         """Whether a name inside the repository leads, through a link, out of it."""

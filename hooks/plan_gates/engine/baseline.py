@@ -12,6 +12,7 @@ from plan_gates.core.schema import schema_errors
 from plan_gates.documents.json_document import settings_in
 from plan_gates.documents.source import Source
 from plan_gates.documents.workspace import Workspace
+from plan_gates.gates.leaks.scan import without_accounts
 from plan_gates.plan.conventions import unarchived
 
 VERSION = 1
@@ -39,7 +40,7 @@ def key_of(finding: Finding) -> Key:
     """No line number, so that lines may shift; only a hash, so that a leaked name is not stored."""
     kind = fault_of(finding.kind)
     text = json.dumps([finding.file, kind, finding.token, finding.identity])
-    return finding.file, kind, hashlib.sha256(text.encode()).hexdigest()[:16]
+    return without_accounts(finding.file), kind, hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
 def baseline_of(findings: Iterable[Finding]) -> Baseline:
@@ -57,7 +58,7 @@ class Accepted:
 
     def take(self, finding: Finding) -> bool:
         for name in self._names_of(finding.file):
-            for spelling in finding.spellings() if name in self._files else ():
+            for spelling in finding.spellings() if without_accounts(name) in self._files else ():
                 if self._left[key := key_of(spelling._replace(file=name))] > 0:
                     self._left[key] -= 1
                     return True
@@ -100,7 +101,7 @@ def parse_baseline(source: Source) -> Baseline:
     if schema_errors(document, SCHEMA):
         raise UsageError(f"{source.name} is not a baseline. {_START_AGAIN}")
     return Counter(
-        (file, kind, fingerprint)
+        (without_accounts(file), kind, fingerprint)
         for file, kinds in document["files"].items()
         for kind, fingerprints in kinds.items()
         for fingerprint in fingerprints

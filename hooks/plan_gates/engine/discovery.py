@@ -11,9 +11,10 @@ from plan_gates.core.errors import UsageError
 from plan_gates.core.locations import SHIELD_FOLDER, is_markdown, is_outside
 from plan_gates.documents.shield.project import SHIELD_FILE, shield_project
 from plan_gates.documents.workspace import Workspace
-from plan_gates.engine.registry import MOVES, Gate, Reads
+from plan_gates.engine.registry import MOVES, SAFETY, Gate, Reads
 
-_TEXT_EXTENSIONS = (".md", ".json", ".txt", ".log", ".yaml", ".yml")
+_TEXT_EXTENSIONS = (".md", ".json", ".txt", ".log", ".yaml", ".yml", ".mdx", ".markdown")
+_PLAN_FOLDERS = ("plan", "plans", ".planning", ".gsd")
 
 
 def is_in_place(workspace: Workspace, gate: Gate, name: str) -> bool:
@@ -34,7 +35,7 @@ def is_in_place(workspace: Workspace, gate: Gate, name: str) -> bool:
 def files_below(workspace: Workspace, folder: str) -> list[str]:
     """The folder's files, less those that git ignores, unless it ignores them all."""
     prefix = posixpath.join(folder, "")
-    if workspace.view.is_push and not is_outside(folder):
+    if workspace.view.reads_git and not is_outside(folder):
         return [name for name in workspace.snapshot.files if name.startswith(prefix)]
     names: list[str] = []
     if workspace.repository and not is_outside(folder):
@@ -47,13 +48,17 @@ def files_below(workspace: Workspace, folder: str) -> list[str]:
 
 def matching(workspace: Workspace, gate: Gate, names: Iterable[str]) -> Iterator[str]:
     """The text files among the names that lie where the gate looks."""
-    names = list(names)
+    if not (names := list(names)):
+        return
     configured = workspace.config.included_plans.patterns or any(name.endswith(SHIELD_FILE) for name in names)
-    if configured or (names and shield_project(workspace, posixpath.dirname(names[0]))):
+    if configured or shield_project(workspace, posixpath.dirname(names[0])):
         placed: Iterable[str] = (name for name in names if is_in_place(workspace, gate, name))
     else:
         placed = filter(re.compile(gate.pattern).search, names)
-    return (name for name in placed if _is_text_file(workspace, gate, name))
+    yield from (name for name in placed if _is_text_file(workspace, gate, name))
+    if gate is SAFETY:  # a link that stands for a whole folder of plans publishes its target too
+        folders = (name for name in names if name.endswith(_PLAN_FOLDERS) and gate.looks_at(f"{name}/plan.md"))
+        yield from (name for name in folders if workspace.link_text(name) is not None)
 
 
 def _is_text_file(workspace: Workspace, gate: Gate, name: str) -> bool:
@@ -61,7 +66,9 @@ def _is_text_file(workspace: Workspace, gate: Gate, name: str) -> bool:
     try:
         if name in workspace.texts:
             return True
-        if not stat.S_ISREG(os.lstat(workspace.path(name)).st_mode):  # pre-commit passes no links either
+        if workspace.link_text(name) is not None:  # only its target is committed, and only that can leak
+            return gate is SAFETY
+        if not stat.S_ISREG(os.lstat(workspace.path(name)).st_mode):
             return False
         if is_text_by_name:
             return True
@@ -69,7 +76,7 @@ def _is_text_file(workspace: Workspace, gate: Gate, name: str) -> bool:
             start = file.read(8000)
     except (FileNotFoundError, NotADirectoryError):
         # What a sparse checkout leaves out is not being worked on, but a commit can still break it.
-        return is_text_by_name and (workspace.view.is_push or (gate is MOVES and workspace.is_off_disk(name)))
+        return is_text_by_name and (workspace.view.reads_git or (gate is MOVES and workspace.is_off_disk(name)))
     except OSError:
         return True  # so that the gate reports it
     return b"\0" not in start and not start.startswith(b"%PDF")

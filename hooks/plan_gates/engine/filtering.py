@@ -72,6 +72,8 @@ class Filter:
         return finding._replace(severity=severity)
 
     def _silencer(self, file: str) -> Silencer | None:
+        if self._workspace.link_text(file) is not None and not self._workspace.was_named(file):
+            return None
         try:
             return self._workspace.read(file).parsed(Silencer)
         except Unreadable:

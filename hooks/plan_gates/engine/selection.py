@@ -2,29 +2,53 @@
 
 import os
 from collections.abc import Sequence
+from enum import Enum, auto
 
 from plan_gates.core.locations import is_markdown
 from plan_gates.documents.workspace import Workspace
+from plan_gates.engine.discovery import files_below, is_in_place, matching
 from plan_gates.engine.registry import SAFETY, SIDECAR, STRUCTURE, Gate, Reads
 
 
-def select_files(workspace: Workspace, gates: Sequence[Gate], arguments: Sequence[str]) -> dict[Gate, list[str]]:
-    """A named file is taken wherever it lies. A folder, or with no arguments the whole project, is searched."""
-    names = [workspace.adopt(argument) for argument in arguments] or [""]
+class Scope(Enum):
+    """Which files are checked beside the named ones."""
+
+    NAMED_OR_ALL = auto()
+    NAMED_OR_CHANGED = auto()
+    FROM_RUNNER = auto()  # also the changed ones that a hook runner cannot pass: links, and files that are off the disk
+
+
+def select_files(
+    workspace: Workspace, gates: Sequence[Gate], arguments: Sequence[str], scope: Scope
+) -> dict[Gate, list[str]]:
+    """A named file is taken wherever it lies. Among all others, each gate takes those in its own places."""
+    names = [workspace.adopt(argument) for argument in arguments] or [""] * (scope is Scope.NAMED_OR_ALL)
     folders = {name for name in names if os.path.isdir(workspace.path(name))}
     named = [name for name in names if name not in folders]
-    selected = {gate: named if len(gates) == 1 else _share_of(workspace, gate, named) for gate in gates}
-    for folder in sorted(folders):
-        from plan_gates.engine.discovery import files_below, matching
+    found = [name for folder in sorted(folders) for name in files_below(workspace, folder)]
+    if scope is Scope.FROM_RUNNER:
+        found += _out_of_a_runners_reach(workspace)
+    elif scope is Scope.NAMED_OR_CHANGED and not names:
+        found += workspace.change.written
+    shares = {gate: named if len(gates) == 1 else _share_of(workspace, gate, named) for gate in gates}
+    return {gate: list(dict.fromkeys([*files, *matching(workspace, gate, found)])) for gate, files in shares.items()}
 
-        below = files_below(workspace, folder)
-        selected = {gate: [*files, *matching(workspace, gate, below)] for gate, files in selected.items()}
-    return {gate: list(dict.fromkeys(files)) for gate, files in selected.items()}
+
+def _out_of_a_runners_reach(workspace: Workspace) -> list[str]:
+    """Where nothing has changed, the runner is checking all files, or the first push of a history."""
+    change = workspace.change
+    names = change.written if change.differences else workspace.snapshot.files
+    is_pushed = workspace.view.reads_git
+    return [
+        name
+        for name in names
+        if ((entry := workspace.snapshot.entry(name)) and entry.is_link)
+        or (is_pushed and not os.path.isfile(workspace.path(name)))
+    ]
 
 
 def _share_of(workspace: Workspace, gate: Gate, named: list[str]) -> list[str]:
     """When all gates run, a file in a known place goes to the gates of that place. Any other goes by its name."""
-    from plan_gates.engine.discovery import is_in_place
 
     def is_own(name: str) -> bool:
         if is_in_place(workspace, gate, name):

@@ -55,6 +55,11 @@ class Change:
                 raise
             return dict.fromkeys(self._after.files, Difference("A", ""))  # the first commit
 
+    @property
+    def written(self) -> list[str]:
+        """The files that are added or changed."""
+        return [path for path, difference in self.differences.items() if difference.status != "D"]
+
     @cached_property
     def _deleted(self) -> SortedPaths:
         return SortedPaths(path for path, difference in self.differences.items() if difference.status == "D")

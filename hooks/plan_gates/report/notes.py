@@ -3,7 +3,8 @@
 from collections import Counter
 
 from plan_gates.api import Report
-from plan_gates.core.findings import SEVERITIES, UNREADABLE
+from plan_gates.core.errors import Unreadable, UsageError
+from plan_gates.core.findings import SEVERITIES
 from plan_gates.core.text import counted
 from plan_gates.engine.run import Run
 
@@ -41,8 +42,14 @@ def overview(report: Report, can_fix: bool) -> list[str]:
     lines = [f"{count:>6}  {kind}{'' if blocks else ' (does not block)'}" for (kind, blocks), count in by_weight]
     if can_fix and (fixable := sum(bool(each.edits) for each in report.findings)):
         lines.append(f"Run it again with --fix to correct {fixable} of them; --diff shows how.")
-    if any(each.kind != UNREADABLE.kind for each in report.findings):
-        lines.append(
-            "If these are in old plans, `plan-gates baseline` accepts them, so that only new ones are reported."
-        )
+    if _are_in_old_plans(report.run):
+        lines.append("These are in old plans. `plan-gates baseline` accepts them, so that only new ones are reported.")
     return lines
+
+
+def _are_in_old_plans(run: Run) -> bool:
+    """A baseline accepts every finding, so it is no advice for a plan that is being written."""
+    try:
+        return all(map(run.workspace.is_as_committed, {finding.file for finding in run.findings}))
+    except (Unreadable, UsageError):
+        return False

@@ -3,6 +3,7 @@
 from argparse import ArgumentParser
 from collections import Counter
 from contextlib import suppress
+from itertools import filterfalse
 
 from plan_gates import api
 from plan_gates.cli.boundary import BLOCKED, PASSED, emit, say
@@ -10,11 +11,12 @@ from plan_gates.cli.progress import progress_line
 from plan_gates.core.atomic import current_bytes
 from plan_gates.core.config import BASELINE_FILE
 from plan_gates.core.errors import Unreadable, UsageError
-from plan_gates.core.findings import UNREADABLE
+from plan_gates.core.findings import UNREADABLE, Finding, Severity
 from plan_gates.core.text import counted
 from plan_gates.documents.source import decode_source
 from plan_gates.documents.workspace import Workspace
 from plan_gates.engine.baseline import Accepted, Baseline, baseline_of, parse_baseline, render_baseline
+from plan_gates.engine.registry import SAFETY
 
 
 def run(argv: list[str]) -> int:
@@ -36,9 +38,11 @@ def run(argv: list[str]) -> int:
     unread = {finding.file: finding for finding in findings if finding.kind == UNREADABLE.kind}
     if flags.prune:
         findings = list(filter(Accepted(workspace, old, follows_history=True).take, findings))
+    fresh_leaks = [] if flags.prune else _uncommitted_leaks(workspace, findings, flags.config)
     # A file that could not be read, or that a sparse checkout leaves out, may still have its faults.
     unseen = {file for file, _, _ in old if file in unread or workspace.is_off_disk(file)}
-    baseline = baseline_of(findings) | Counter({key: count for key, count in old.items() if key[0] in unseen})
+    baseline = baseline_of(findings) - baseline_of(fresh_leaks)
+    baseline |= Counter({key: count for key, count in old.items() if key[0] in unseen})
     if flags.prune:
         news = f"{old.total() - baseline.total()} dropped, {baseline.total()} kept."
     else:
@@ -47,7 +51,26 @@ def run(argv: list[str]) -> int:
     emit(f"Wrote {workspace.shown(BASELINE_FILE)}: {news}\n")
     for file, finding in unread.items():
         say(f"{workspace.shown(file)} still blocks. {finding.message} {finding.fix}")
-    return BLOCKED if unread else PASSED
+    for file, count in Counter(leak.file for leak in fresh_leaks).items():
+        say(
+            f"{workspace.shown(file)} still blocks: it has {counted(count, 'leak')} that no commit holds yet. "
+            "`plan-gates check` tells how to mend that."
+        )
+    return BLOCKED if unread or fresh_leaks else PASSED
+
+
+def _uncommitted_leaks(workspace: Workspace, findings: list[Finding], config: str | None) -> list[Finding]:
+    """The blocking leaks that HEAD lacks. To accept one would be to publish it."""
+    kinds = {rule.kind for rule in SAFETY.rules()}
+    leaks = [each for each in findings if each.kind in kinds and each.severity >= Severity.MEDIUM]
+    if not leaks or workspace.repository is None:
+        return []
+    if not workspace.repository.git.has_commit():
+        return leaks
+    published = api.check(
+        ".", gates=[SAFETY.name], to_ref="HEAD", pushed=True, config=config, baseline=False
+    ).run.findings
+    return list(filterfalse(Accepted(workspace, baseline_of(published)).take, leaks))
 
 
 def _old_baseline(content: bytes | None, is_needed: bool) -> Baseline:

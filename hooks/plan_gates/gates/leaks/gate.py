@@ -1,20 +1,19 @@
 """check-plan-safety"""
 
+import posixpath
+import re
 from collections.abc import Iterator
 from functools import partial
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from plan_gates.core.errors import Unreadable
 from plan_gates.core.findings import Finding
+from plan_gates.core.locations import is_outside
 from plan_gates.documents.source import Source
 from plan_gates.documents.workspace import Workspace
 from plan_gates.gates.contract import Context, Outcome, each_file
 from plan_gates.gates.leaks.rules import ENV_HOME, ENV_USER, HOME_ABS_PATH, HOME_PLAN_LINK
 from plan_gates.gates.leaks.scan import Leak, scan
-
-if TYPE_CHECKING:
-    from plan_gates.gates.leaks.rewrite import Rewrite
 
 _TOKEN_LENGTH = 80
 _MAX_LEAKS = 10_000
@@ -24,17 +23,19 @@ _COMPLAINTS = {
     ENV_USER.kind: "depends on the reader's account name",
     HOME_PLAN_LINK.kind: "is a private plan that nobody else can open",
 }
-_NEXT_STEP = "Bring the content into the repository and name it by a relative path."
-_SHARED_ACCOUNT = " If the account is a container's, list it under `safety.allowed_accounts`."
 RULES = (HOME_ABS_PATH, ENV_HOME, ENV_USER, HOME_PLAN_LINK)
 
 
 def check_file(context: Context, name: str) -> Iterator[Outcome]:
     workspace = context.workspace
-    source, config = workspace.read(name), workspace.config
-    found = scan(source.text, plan_links=config.severities.get(HOME_PLAN_LINK.kind) is not None)
-    leaks = (leak for leak in found if leak.account.casefold() not in config.allowed_accounts)
-    yield Outcome(name, _findings(workspace, source, list(islice(leaks, _MAX_LEAKS))))
+    target = workspace.link_text(name)
+    if beside_the_text := list(_in_name_and_target(workspace, name, target)):
+        yield Outcome(name, beside_the_text)
+    if target is not None and not workspace.was_named(name):
+        return  # git holds only the link, and a search finds the file itself if the repository has it
+    source = workspace.read(name)
+    leaks = _leaks_in(workspace, source.text)
+    yield Outcome(name, list(_findings(workspace, source, list(islice(leaks, _MAX_LEAKS)))))
     if next(leaks, None):
         raise Unreadable(name, f"the scan stopped after {_MAX_LEAKS:,} leaks", "Fix these, and check it again.")
 
@@ -42,26 +43,43 @@ def check_file(context: Context, name: str) -> Iterator[Outcome]:
 jobs = partial(each_file, check_file)
 
 
-def _findings(workspace: Workspace, source: Source, leaks: list[Leak]) -> list[Finding]:
+def _leaks_in(workspace: Workspace, text: str) -> Iterator[Leak]:
+    config = workspace.config
+    found = scan(text, plan_links=config.severities.get(HOME_PLAN_LINK.kind) is not None)
+    return (leak for leak in found if leak.account.casefold() not in config.allowed_accounts)
+
+
+def _in_name_and_target(workspace: Workspace, name: str, target: str | None) -> Iterator[Finding]:
+    """A commit publishes a file's name, and a link's target, as it does the text."""
+    if is_outside(name):
+        return
+    if target and is_outside(posixpath.normpath(posixpath.join(posixpath.dirname(name), target))):
+        target = re.sub(r"^(?:\.\./)+", "/", target)
+    places = {
+        "The file's own name": (name, "Rename the file, or its folder."),
+        "This link's target": (target or "", "Put the file itself in place of the link."),
+    }
+    for what, (text, fix) in places.items():
+        if leak := next((each for each in _leaks_in(workspace, text) if each.account), None):
+            token = text[leak.start : leak.end][:_TOKEN_LENGTH]
+            yield Source(name, "").finding(leak.rule, 0, token, f"{what} has a home folder in it: `{token}`.", fix)
+
+
+def _findings(workspace: Workspace, source: Source, leaks: list[Leak]) -> Iterator[Finding]:
     if not leaks:
-        return []
+        return
+    from plan_gates.gates.leaks.advice import next_step
     from plan_gates.gates.leaks.rewrite import Rewriter
 
     rewriter = Rewriter(workspace, source, leaks)
-    return [_finding(source, leak, rewriter.rewrite(leak)) for leak in leaks]
-
-
-def _finding(source: Source, leak: Leak, rewrite: "Rewrite | None") -> Finding:
-    written = source.text[leak.start : leak.end]
-    token = written[:_TOKEN_LENGTH]
-    message = f"`{token}{'…' * (token != written)}` {_COMPLAINTS[leak.rule.kind]}."
-    if rewrite and rewrite.is_sure:
-        fix, edits = f"Write `{rewrite.edit.text}` instead; --fix does that.", [rewrite.edit]
-    else:
-        guess = f"If it means `{rewrite.edit.text}` in this repository, write that. " if rewrite else ""
-        fix, edits = guess + _NEXT_STEP + (_SHARED_ACCOUNT if leak.account else ""), []
-    finding = source.finding(leak.rule, leak.start, token, message, fix, edits, _wording(source, leak))
-    return finding._replace(suggestion=(rewrite.edit,)) if rewrite and not edits else finding
+    for leak in leaks:
+        written, rewrite = source.text[leak.start : leak.end], rewriter.rewrite(leak)
+        token = written[:_TOKEN_LENGTH]
+        message = f"`{token}{'…' * (token != written)}` {_COMPLAINTS[leak.rule.kind]}."
+        edits = [rewrite.edit] if rewrite and rewrite.is_sure else []
+        fix = next_step(source, leak, rewrite)
+        finding = source.finding(leak.rule, leak.start, token, message, fix, edits, _wording(source, leak))
+        yield finding._replace(suggestion=(rewrite.edit,)) if rewrite and not edits else finding
 
 
 def _wording(source: Source, leak: Leak) -> str:

@@ -30,9 +30,12 @@ _VOLUME = r"Volumes/[\w.+%-]{1,40}(?:\\? [\w.+-]{1,20}){0,4}"  # a disk's name m
 # What may stand before `home` or `Users`, as (pattern, whether any letter case counts).
 _ROOTS = (
     (rf"(?:(?<![A-Za-z0-9])|(?<=%2[Ff])|(?<=\\[nt])){_DRIVE}", True),
-    (rf"{_SLASH}(?:(?:mnt|cygdrive|host_mnt){_SLASH})?[a-zA-Z]{_SLASH}", True),
+    (rf"{_SLASH}(?:(?:mnt|cygdrive|host_mnt|(?:run/desktop/)?mnt/host){_SLASH})?[a-zA-Z]{_SLASH}", True),
     (rf"{_SLASH}{{2}}(?i:wsl(?:\.localhost|\$)){_SLASH}[\w.-]+{_SLASH}", False),
-    (rf"(?:/(?:var|usr|export|System/Volumes/Data|{_VOLUME}))?(?:\\{{0,4}}/|%2[Ff])", False),
+    (
+        rf"(?:/(?:var|usr|export|host_mnt|run/desktop/mnt/host|System/Volumes/Data|{_VOLUME}))?(?:\\{{0,4}}/|%2[Ff])",
+        False,
+    ),
     (r"(?<![.:\\])\\{1,2}", False),
 )
 # An editor's URL may name the machine once more, as in vscode://vscode-remote/wsl+Ubuntu/home/sam.
@@ -41,6 +44,7 @@ _PLAINLY_NO_ROOT = r"(?a)(?:https?://|`?\w)[\w./-]*+(?<=[a-z]{2}/)"  # a shortcu
 _WEB_SCHEMES = frozenset({"http", "https", "ws", "wss", "ftp", "s3", "gs"})
 _COLOUR_CODE = r"\[[\d;]{0,30}[mK]$"
 _HTML_TAG = r"(?i)<(?:/[\w-]+|[\w-]+/|br|hr|p|li|td|th|dd|dt|div|span|pre|code|kbd|tt|b|i|em|strong|summary)>$"
+_DIFF_HEADER = r"^[ \t>]*(?:--- a|\+\+\+ b|diff --git (?:a|\S+ b))$"
 _LOG_LEVEL = r"(?i)\[(?:trace|debug|info|warn|warning|error|x)\]$"
 _HTTP_METHOD = r"""(?:\b(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)[ `*|]{1,12}|\b(?:app|router)\.[a-z]{3,7}\(["'])$"""
 _NO_ACCOUNT = r"(?i)(?:Shared|Public|Default(?: User)?|All(?: |%20)Users)(?![\w@+-]|\.\w)"
@@ -77,6 +81,13 @@ def scan(text: str, plan_links: bool = False) -> Iterator[Leak]:
             yield Leak(HOME_PLAN_LINK, link.start(), link.end(), link.start() + 1)
 
 
+def without_accounts(name: str) -> str:
+    """A file's name with a placeholder for each account in it, for a file that is committed."""
+    for leak in sorted((each for each in scan(name) if each.account), key=lambda each: -each.start):
+        name = name[: leak.start] + name[leak.start : leak.end].replace(leak.account, "{user}") + name[leak.end :]
+    return name
+
+
 def _occurrences(folded: bytes, word: bytes) -> Iterator[int]:
     start = folded.find(word)
     while start >= 0:
@@ -94,6 +105,7 @@ def _home_path(text: str, start: int, end: int) -> Leak | None:
         return None
     before = text[max(start - _REACH, 0) : start].rpartition("\n")[2]
     token = before[before.rfind(" ") + 1 :]
+    is_in_a_diff = re.search(_DIFF_HEADER, before.removesuffix("/"))
     if re.fullmatch(_PLAINLY_NO_ROOT, token) and "/Volumes/" not in before[-90:]:
         return None
     for pattern, any_case in _ROOTS:
@@ -106,9 +118,11 @@ def _home_path(text: str, start: int, end: int) -> Leak | None:
         home_end = name.start(1) + len(account)
         path_end = _end_of_path(text, home_end)
         lead, following = before[: root.start()], text[path_end : path_end + _REACH]
-        if root[0] == "/" and _is_route(lead, text[home_end:path_end]):
+        below = text[home_end:path_end]
+        if root[0] == "/" and _is_route(lead, below):
             return None
-        if _is_absolute(lead, root[0], following, path_end > home_end) or (word == "Users" and _ends_a_label(lead)):
+        is_after_a_mark = (word == "Users" and _ends_a_label(lead)) or (is_in_a_diff and _is_a_home(word, below))
+        if is_after_a_mark or _is_absolute(lead, root[0], following, path_end > home_end):
             return Leak(HOME_ABS_PATH, start - len(root[0]), path_end, home_end, account)
     return None
 
@@ -116,6 +130,11 @@ def _home_path(text: str, start: int, end: int) -> Leak | None:
 def _is_route(lead: str, below_home: str) -> bool:
     """`GET /home/summary` is one; `DELETE /home/sam/shop/a.py` names a file."""
     return "." not in below_home and below_home.count("/") < 3 and bool(re.search(_HTTP_METHOD, lead[-40:]))
+
+
+def _is_a_home(word: str, below_home: str) -> bool:
+    """In a diff's header, `a/home/feed/index.ts` is as likely a folder of the repository. A checkout lies deeper."""
+    return word == "Users" or below_home.count("/") >= 2 or below_home.startswith("/.")
 
 
 def _ends_a_label(lead: str) -> bool:
@@ -138,7 +157,7 @@ def _is_absolute(lead: str, root: str, following: str, goes_deeper: bool) -> boo
         return True  # [INFO] or [12:30], but not the route parameter [lang]
     if word.endswith("*"):  # emphasis closes again; a glob does not
         return bool(re.match(r"[^*\n]*\*+(?![/.*])", following))
-    if re.search(r"(?:\\[nt]|%20|%22|%3[Dd]|^-[A-Za-z]|^_+)$", word):
+    if re.search(r"(?:\\[nt]|%20|%22|%3[Dd]|^-[A-Za-z]|^_+|(?<!~)~~)$", word):
         return True
     if word.endswith(">"):  # markup or a redirection, unless it closes a placeholder
         return "<" not in word or f"</{word.rpartition('<')[2]}" in following or bool(re.search(_HTML_TAG, word))
@@ -188,4 +207,4 @@ def _variables(text: str, folded: bytes) -> Iterator[Leak]:
 
 def _end_of_path(text: str, home_end: int) -> int:
     rest = re.compile(f"{_SLASH}{_REST}").match(text, home_end)
-    return home_end + len(rest[0].rstrip(".:!?\\")) if rest else home_end
+    return home_end + len(rest[0].partition("~~")[0].rstrip(".:!?\\")) if rest else home_end

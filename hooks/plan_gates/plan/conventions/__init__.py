@@ -9,7 +9,7 @@ import re
 from plan_gates.plan.conventions.agents import BRIEFS, CLAUDE, CURSOR, GEMINI
 from plan_gates.plan.conventions.bmad import BMAD
 from plan_gates.plan.conventions.conductor import CONDUCTOR
-from plan_gates.plan.conventions.convention import MD
+from plan_gates.plan.conventions.convention import MARKDOWN
 from plan_gates.plan.conventions.datarim import DATARIM
 from plan_gates.plan.conventions.execplans import EXECPLANS
 from plan_gates.plan.conventions.gsd import GSD
@@ -38,8 +38,8 @@ CONVENTIONS = (
     SHIELD,
 )
 
-PLAN_PATTERN = f"(^|/)({'|'.join(each.plans for each in CONVENTIONS)}){MD}$"
-LEAK_PATTERN = f"(^|/)({'|'.join(each.companions or f'({each.plans}){MD}' for each in CONVENTIONS)})$"
+PLAN_PATTERN = f"(^|/)({'|'.join(each.plans for each in CONVENTIONS)}){MARKDOWN}$"
+LEAK_PATTERN = f"(^|/)({'|'.join(each.companions or f'({each.plans}){MARKDOWN}' for each in CONVENTIONS)})$"
 HOMES = frozenset(home for each in CONVENTIONS for home in each.homes)
 
 # Projects move and mix these layouts, so each of the marks below counts wherever a plan lies.

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 MD = r"\.[mM][dD]"
+MARKDOWN = r"\.([mM][dD][xX]?|markdown)"
 
 
 class Convention(NamedTuple):
@@ -22,4 +23,4 @@ class Convention(NamedTuple):
 
     @property
     def pattern(self) -> str:
-        return f"(^|/)({self.plans}){MD}$"
+        return f"(^|/)({self.plans}){MARKDOWN}$"

@@ -1,11 +1,11 @@
 """ExecPlans: one self-contained file."""
 
-from plan_gates.plan.conventions.convention import MD, Convention
+from plan_gates.plan.conventions.convention import MARKDOWN, Convention
 
 EXECPLANS = Convention(
     "ExecPlans",
     r"PLAN|ExecPlan[^/]*|(\.agent/plans|docs/exec-plans)/.+",
-    rf"(PLAN|ExecPlan[^/]*){MD}|(\.agent/plans|docs/exec-plans)/.+",
+    rf"(PLAN|ExecPlan[^/]*){MARKDOWN}|(\.agent/plans|docs/exec-plans)/.+",
     homes=(".agent", "docs"),
     finished_in="(?:exec-)?plans/completed",
 )

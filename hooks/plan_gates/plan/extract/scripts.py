@@ -3,7 +3,6 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from itertools import dropwhile
 from typing import NamedTuple
 
 from plan_gates.data import runners
@@ -14,7 +13,6 @@ from plan_gates.plan.mentions import Mentions, is_withdrawn
 from plan_gates.plan.wording import SHAPES
 
 _RUNNERS = ("npm", "pnpm", "yarn", "bun", "make", "just")
-_PREFIXES = frozenset({"$", "%", "sudo", "time", "env", "if", "then", "else", "do", "!"})
 _ELSEWHERE = ".."
 _FLAGS = {group: frozenset(text.split()) for group, text in runners.FLAGS.items()}
 _NAMES = {group: frozenset(text.split()) for group, text in runners.NAMES.items()}
@@ -40,7 +38,7 @@ def script_claims(document: Markdown) -> Iterator[ScriptClaim]:
             folder, heading = "", block.heading
         for start, end in _shell_ranges(text, block):
             for command in commands_in(text, start, end):
-                words = list(dropwhile(lambda word: word.text in _PREFIXES or "=" in word.text, command.words))
+                words = command.run
                 if words and words[0].text in ("cd", "pushd"):
                     folder = _entered(folder, words[1].text if words[1:] else "~")
                 elif words and words[0].text in _RUNNERS:
