@@ -44,10 +44,10 @@ def test_a_leak_is_masked_everywhere_and_apply_puts_it_back(project, leak):
 
 
 def test_once_the_leak_is_fixed_nothing_holds_it(project):
-    project.commit({"src/a.py": "a"}).write({PLAN: "# Plan\n\nSee /Users/kimberly/project/src/a.py\n"})
+    project.commit({"src/a.py": "a"}).write({PLAN: "# Plan\n\nSee /Users/kimberly/shop/src/a.py\n"})
     project.run("plan-gates", "review", PLAN)
     folder = last_review(project, "docs/shield/work")
-    assert project.read(f"{folder}/source-plan.md") == "# Plan\n\nSee /Users/{user-1}/project/src/a.py\n"
+    assert project.read(f"{folder}/source-plan.md") == "# Plan\n\nSee /Users/{user-1}/shop/src/a.py\n"
     assert json.loads(project.read(f"{folder}/review.json"))["version"] == 2
     project.run("plan-gates", "apply", "--yes")
     assert (project.stage().findings("plan-gates check"), files_holding(project, "kimberly")) == ([], [])
