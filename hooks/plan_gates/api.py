@@ -8,12 +8,12 @@ from typing import NamedTuple
 from plan_gates.core import findings as core
 from plan_gates.core.errors import Unreadable, UsageError
 from plan_gates.core.findings import SEVERITIES, Edit
-from plan_gates.documents.workspace import View, Workspace
 from plan_gates.engine.registry import FILE_GATES, GATES, MOVES, Gate
 from plan_gates.engine.run import Progress, Run, run_gates
 from plan_gates.engine.selection import Scope, select_files
 from plan_gates.engine.settings import open_workspace
 from plan_gates.gates.contract import Context, Options
+from plan_gates.repo.workspace import View, Workspace
 
 __all__ = ["Edit", "Finding", "Report", "UsageError", "check"]
 

@@ -71,7 +71,7 @@ def plans(count, paths, folder="docs/plans", **shape):
 
 def feature(folder, size):
     """The example's feature with `size` stories and milestones, and documents in proportion: 58 give 40 KB of JSON."""
-    from plan_gates.documents.shield.milestones import block
+    from plan_gates.plan.shield.milestones import block
 
     files = {path.name: path.read_text(encoding="utf-8") for path in (EXAMPLE / FEATURE).iterdir()}
     sidecar = json.loads(files["plan.json"])

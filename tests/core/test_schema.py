@@ -9,9 +9,9 @@ from ruamel.yaml import YAML
 
 from plan_gates.core.config import config_schema
 from plan_gates.core.schema import schema_errors, surely_valid
-from plan_gates.documents.shield.sidecar import plan_schema
 from plan_gates.engine import baseline
 from plan_gates.engine.registry import configurable_kinds
+from plan_gates.plan.shield.sidecar import plan_schema
 from support import FEATURE, ROOT
 
 TEXT = (ROOT / "examples/clean" / FEATURE / "plan.json").read_text()

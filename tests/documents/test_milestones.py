@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from plan_gates.documents.shield.milestones import in_order, rendered
+from plan_gates.plan.shield.milestones import in_order, rendered
 from support import FEATURE
 
 

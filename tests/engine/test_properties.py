@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from plan_gates.documents.source import Source
+from plan_gates.core.source import Source
 from support import FEATURE, PLAN, Project
 
 PIECES = [

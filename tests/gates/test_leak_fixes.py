@@ -157,10 +157,10 @@ def test_a_ci_checkout_goes_by_its_origin_and_not_by_its_folder(tmp_path):
 
 def test_a_path_in_this_very_checkout(tmp_path):
     project = Project(tmp_path / "home/sam/.work/x")
-    from plan_gates.documents.source import Source
-    from plan_gates.documents.workspace import Workspace
+    from plan_gates.core.source import Source
     from plan_gates.gates.leaks.rewrite import Rewriter
     from plan_gates.gates.leaks.scan import scan
+    from plan_gates.repo.workspace import Workspace
 
     workspace, source = Workspace(str(project.root)), Source(PLAN, "Create /home/sam/.work/x/new.py")
     workspace.root = "/home/sam/.work/x"  # a test may not write in a real home folder

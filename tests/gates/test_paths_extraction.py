@@ -2,7 +2,7 @@
 
 import pytest
 
-from plan_gates.documents.source import Source
+from plan_gates.core.source import Source
 from plan_gates.plan.extract.shape import shapes_of
 from plan_gates.plan.plan import Plan
 from plan_gates.plan.wording import Wording

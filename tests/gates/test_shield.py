@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from plan_gates.documents.workspace import Workspace
 from plan_gates.gates.contract import Context, Options
 from plan_gates.gates.design_links import removed_design_jobs
-from plan_gates.gates.lld.links import suggest
-from plan_gates.gates.trd.overlap import longest_shared
+from plan_gates.gates.shield.lld.links import suggest
+from plan_gates.gates.shield.trd.overlap import longest_shared
+from plan_gates.repo.workspace import Workspace
 from support import FEATURE
 
 JSON, TRD, LLD, PRD = (f"{FEATURE}/{name}" for name in ("plan.json", "trd.md", "lld-exporter.md", "prd.md"))

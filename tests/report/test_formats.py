@@ -30,7 +30,7 @@ def test_toon_decodes_to_the_json(project):
 
 def test_no_format_lets_a_control_character_through(project):
     project.stage({NAME: "/home/sam/\x1b]0;x\x07\x9b\u202e /home/sam/shop/a.py", "a.py": ""})
-    for flags in (*(["--format", each] for each in ("text", "json", "toon", "sarif", "github")), ["--diff", "-v"]):
+    for flags in (*(["--format", each] for each in ("text", "json", "toon", "sarif", "github")), ["-v"]):
         result = project.run("plan-gates", "check", *flags)
         assert result.status == 1
         assert not set(result.out + result.err) & set("\x1b\x07\x9b\u202e"), flags

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from plan_gates.documents.source import Source
+from plan_gates.core.source import Source
 from plan_gates.review.answers import read_answer
 from plan_gates.review.personas import personas
 from plan_gates.review.prompt import prompt_for

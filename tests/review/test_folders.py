@@ -7,7 +7,7 @@ import os
 import pytest
 
 from plan_gates.core.errors import ChangedMeanwhile
-from plan_gates.documents.workspace import Workspace
+from plan_gates.repo.workspace import Workspace
 from plan_gates.review.folder import new_run, write
 from support import FEATURE, PLAN, last_review
 

@@ -8,7 +8,7 @@ import pytest
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
-from plan_gates.documents.source import Source
+from plan_gates.core.source import Source
 from plan_gates.review.answers import Graded, PersonaAnswer, ProposedEdit
 from plan_gates.review.enhance import improve
 from plan_gates.review.masking import Masks

@@ -10,12 +10,12 @@ from itertools import groupby
 from pathlib import Path
 
 from plan_gates.core.errors import Unreadable
-from plan_gates.documents.workspace import View, Workspace
 from plan_gates.gates.contract import Context, Options
 from plan_gates.gates.paths.lookup import Lookup
 from plan_gates.repo.change import Change
 from plan_gates.repo.listing import Listing
 from plan_gates.repo.snapshot import GitSnapshot
+from plan_gates.repo.workspace import View, Workspace
 
 AT_ONCE = 3  # settled files that are hidden together
 ROUNDS = 3

@@ -15,13 +15,13 @@ from ruamel.yaml import YAML, MappingNode, SequenceNode
 from plan_gates.core.errors import UsageError
 from plan_gates.core.findings import Edit
 from plan_gates.core.locations import SHIELD_FOLDER
-from plan_gates.documents.shield.project import SHIELD_FILE, shield_project
-from plan_gates.documents.source import Source
-from plan_gates.documents.workspace import Workspace
+from plan_gates.core.source import Source
 from plan_gates.documents.yaml_file import load_yaml
 from plan_gates.engine.registry import GATES
 from plan_gates.plan.conventions.shield import SHIELD_FILES
 from plan_gates.plan.conventions.structured import EVERY_PATTERN
+from plan_gates.project.shield_settings import SHIELD_FILE, shield_project
+from plan_gates.repo.workspace import Workspace
 
 HOOK = "plan-gates"
 

@@ -10,9 +10,9 @@ from plan_gates.cli.flags import Flags, parse_flags
 from plan_gates.cli.progress import progress_line
 from plan_gates.core.errors import ChangedMeanwhile, UsageError
 from plan_gates.core.findings import UNREADABLE
-from plan_gates.documents.workspace import View
 from plan_gates.engine.registry import SAFETY, Gate
 from plan_gates.engine.run import Run
+from plan_gates.repo.workspace import View
 from plan_gates.report.notes import closing_count, overview, skip_notes
 
 

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 from plan_gates.core.config import config_schema
 from plan_gates.core.errors import UsageError
 from plan_gates.core.schema import schema_errors
+from plan_gates.core.source import Source
 from plan_gates.core.text import nearest
-from plan_gates.documents.source import Source
 from plan_gates.documents.yaml_file import load_yaml, position_in_yaml
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from plan_gates.core.errors import Unreadable, UsageError
 from plan_gates.core.findings import Edit
-from plan_gates.documents.source import MAX_DEPTH, Source
+from plan_gates.core.source import MAX_DEPTH, Source
 
 Path = tuple[str | int, ...]
 _STRING = r'"(?:[^"\\\n]++|\\.)*+"?'

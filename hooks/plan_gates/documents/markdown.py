@@ -7,9 +7,9 @@ from typing import Any, Literal, NamedTuple
 import pyromark
 
 from plan_gates.core.errors import Unreadable
+from plan_gates.core.source import MAX_DEPTH, Source
 from plan_gates.documents.front_matter import Field, fields_of
 from plan_gates.documents.markup import prepare
-from plan_gates.documents.source import MAX_DEPTH, Source
 
 # Each of these can cost the parser an event, and the gates a block or a span.
 MAX_MARKUP = 600_000

@@ -8,7 +8,7 @@ from ruamel.yaml import YAML
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
 from plan_gates.core.errors import UsageError
-from plan_gates.documents.source import Source
+from plan_gates.core.source import Source
 
 
 def load_yaml(source: Source, yaml: YAML | None = None) -> Any:

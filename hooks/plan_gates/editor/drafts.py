@@ -6,12 +6,12 @@ from collections.abc import Mapping, Sequence
 from plan_gates import api
 from plan_gates.core.errors import Unreadable, UsageError
 from plan_gates.core.locations import is_outside
-from plan_gates.documents.workspace import Workspace
 from plan_gates.editor.paths import is_below
 from plan_gates.engine.discovery import is_in_place
 from plan_gates.engine.registry import FILE_GATES, SAFETY
 from plan_gates.engine.settings import open_workspace
 from plan_gates.repo.root import work_tree
+from plan_gates.repo.workspace import Workspace
 
 
 class Draft:

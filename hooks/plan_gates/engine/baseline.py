@@ -9,11 +9,11 @@ from functools import cached_property
 from plan_gates.core.errors import UsageError
 from plan_gates.core.findings import UNREADABLE, Finding, fault_of
 from plan_gates.core.schema import schema_errors
+from plan_gates.core.source import Source
 from plan_gates.documents.json_document import settings_in
-from plan_gates.documents.source import Source
-from plan_gates.documents.workspace import Workspace
 from plan_gates.gates.leaks.scan import without_accounts
 from plan_gates.plan.conventions import unarchived
+from plan_gates.repo.workspace import Workspace
 
 VERSION = 1
 Key = tuple[str, str, str]  # file, kind, fingerprint

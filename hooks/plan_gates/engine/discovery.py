@@ -9,9 +9,9 @@ from contextlib import suppress
 
 from plan_gates.core.errors import UsageError
 from plan_gates.core.locations import SHIELD_FOLDER, is_markdown, is_outside
-from plan_gates.documents.shield.project import SHIELD_FILE, shield_project
-from plan_gates.documents.workspace import Workspace
 from plan_gates.engine.registry import MOVES, SAFETY, Gate, Reads
+from plan_gates.project.shield_settings import SHIELD_FILE, shield_project
+from plan_gates.repo.workspace import Workspace
 
 _TEXT_EXTENSIONS = (".md", ".json", ".txt", ".log", ".yaml", ".yml", ".mdx", ".markdown")
 _PLAN_FOLDERS = ("plan", "plans", ".planning", ".gsd")

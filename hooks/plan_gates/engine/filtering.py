@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from plan_gates.core.config import BASELINE_FILE
 from plan_gates.core.errors import Unreadable
 from plan_gates.core.findings import UNREADABLE, Finding, Severity, fault_of
-from plan_gates.documents.workspace import Workspace
 from plan_gates.engine.registry import Gate
 from plan_gates.engine.silencing import Ignore, Silencer
+from plan_gates.repo.workspace import Workspace
 
 
 class Filter:

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from plan_gates.core.findings import Edit
-from plan_gates.documents.source import Source
-from plan_gates.documents.workspace import Workspace
+from plan_gates.core.source import Source
 from plan_gates.engine.run import Run
+from plan_gates.repo.workspace import Workspace
 
 # One fix can call for another: a fixed `touches_lld` changes the milestone block.
 _MAX_PASSES = 5

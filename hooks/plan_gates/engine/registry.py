@@ -48,9 +48,9 @@ PATHS = Gate("check-plan-paths", "paths.gate", (PLAN_PATTERN, DESIGN_PATTERN), R
 MOVES = Gate("check-plan-moves", "paths.moves", (PLAN_PATTERN,), Reads.PLANS)
 STRUCTURE = Gate("check-plan-structure", "structure.gate", (PLAN_PATTERN, SPEC_PATTERN), Reads.PLANS)
 CLAIMS = Gate("check-plan-claims", "claims.gate", (PLAN_PATTERN,), Reads.PLANS)
-SIDECAR = Gate("check-plan-json", "sidecar.gate", (SHIELD_PATTERN,), Reads.SHIELD)
-TRD = Gate("check-plan-trd", "trd.gate", (SHIELD_PATTERN,), Reads.SHIELD)
-LLD = Gate("check-plan-lld", "lld.gate", (SHIELD_PATTERN,), Reads.SHIELD)
+SIDECAR = Gate("check-plan-json", "shield.sidecar.gate", (SHIELD_PATTERN,), Reads.SHIELD)
+TRD = Gate("check-plan-trd", "shield.trd.gate", (SHIELD_PATTERN,), Reads.SHIELD)
+LLD = Gate("check-plan-lld", "shield.lld.gate", (SHIELD_PATTERN,), Reads.SHIELD)
 
 # MOVES judges a commit, not the files that it is given, so a project opts in to it.
 FILE_GATES = (SAFETY, PATHS, STRUCTURE, CLAIMS, SIDECAR, TRD, LLD)

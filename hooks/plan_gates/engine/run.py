@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from plan_gates.core.errors import Unreadable
 from plan_gates.core.findings import UNREADABLE, Finding, Severity, unreadable_finding
-from plan_gates.documents.source import Source
+from plan_gates.core.source import Source
 from plan_gates.engine.filtering import Filter
 from plan_gates.engine.registry import MOVES, Gate
 from plan_gates.gates.contract import Context, Job, Outcome

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from enum import Enum, auto
 
 from plan_gates.core.locations import is_markdown
-from plan_gates.documents.workspace import Workspace
 from plan_gates.engine.discovery import files_below, is_in_place, matching
 from plan_gates.engine.registry import SAFETY, SIDECAR, STRUCTURE, Gate, Reads
+from plan_gates.repo.workspace import Workspace
 
 
 class Scope(Enum):

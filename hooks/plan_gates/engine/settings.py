@@ -7,8 +7,8 @@ from typing import Any
 
 from plan_gates.core.config import CONFIG_FILE, Config
 from plan_gates.core.errors import UsageError
-from plan_gates.documents.workspace import View, Workspace
 from plan_gates.engine.registry import configurable_kinds
+from plan_gates.repo.workspace import View, Workspace
 
 
 def open_workspace(

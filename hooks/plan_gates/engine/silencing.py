@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from plan_gates.core.findings import IGNORE_INVALID, Finding, fault_of
 from plan_gates.core.locations import is_markdown
+from plan_gates.core.source import Source
 from plan_gates.core.text import nearest
-from plan_gates.documents.source import Source
 from plan_gates.engine.registry import all_rules, find_rule
 
 if TYPE_CHECKING:

@@ -5,9 +5,9 @@ from functools import cached_property, lru_cache
 
 from plan_gates.core.errors import Unreadable
 from plan_gates.core.locations import is_markdown
+from plan_gates.core.source import MAX_BYTES, Source, decode_source
 from plan_gates.core.text import counted
 from plan_gates.documents.markdown import Markdown
-from plan_gates.documents.source import MAX_BYTES, Source, decode_source
 from plan_gates.repo.snapshot import Snapshot
 
 

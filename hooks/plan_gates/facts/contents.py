@@ -6,10 +6,10 @@ from functools import cached_property
 
 from plan_gates.core.errors import Unreadable
 from plan_gates.core.locations import is_outside, nfc
-from plan_gates.documents.source import decode_source
-from plan_gates.documents.workspace import Workspace
+from plan_gates.core.source import decode_source
 from plan_gates.repo.git_program import GitFailed
 from plan_gates.repo.snapshot import is_blob
+from plan_gates.repo.workspace import Workspace
 
 _FIRST_READ = 256 * 1024  # enough for most files, and to tell that a large one is not text
 # The snapshot hashes each file that it reads. Past this many, it is cheaper to ask git which ones differ.

@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from plan_gates.core.globs import Globs
 from plan_gates.core.locations import is_markdown
-from plan_gates.documents.source import Source
-from plan_gates.documents.workspace import Workspace
+from plan_gates.core.source import Source
 from plan_gates.facts.deprecation_notices import (
     REPLACING_WORDS,
     RETIRING_WORDS,
@@ -17,6 +16,7 @@ from plan_gates.facts.deprecation_notices import (
     about_others,
     about_predecessors,
 )
+from plan_gates.repo.workspace import Workspace
 
 _INSTRUCTIONS = ("AGENTS.md", "CLAUDE.md", "CONTRIBUTING.md", ".github/CONTRIBUTING.md")
 _GUIDES = ("README.md", "readme.md", "Readme.md", "README", "README.rst", "README.txt", "index.md", "INDEX.md")

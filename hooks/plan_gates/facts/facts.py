@@ -3,8 +3,7 @@
 from functools import cached_property
 
 from plan_gates.core.locations import is_outside, nfc
-from plan_gates.documents.source import MAX_BYTES
-from plan_gates.documents.workspace import Workspace
+from plan_gates.core.source import MAX_BYTES
 from plan_gates.facts.citations import Citations
 from plan_gates.facts.deprecations import Deprecations
 from plan_gates.facts.finished import why_finished
@@ -16,6 +15,7 @@ from plan_gates.plan.plan import Plan
 from plan_gates.plan.wording import Wording
 from plan_gates.repo.history import Moves
 from plan_gates.repo.snapshot import is_blob
+from plan_gates.repo.workspace import Workspace
 
 
 class Facts:

@@ -5,7 +5,7 @@ from enum import Enum
 from functools import cached_property
 
 from plan_gates.core.locations import nfc
-from plan_gates.documents.workspace import Workspace
+from plan_gates.repo.workspace import Workspace
 
 
 class Presence(Enum):

@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from plan_gates.core.errors import Unreadable
 from plan_gates.core.locations import is_markdown, is_outside
-from plan_gates.documents.source import MAX_BYTES, decode_source
+from plan_gates.core.source import MAX_BYTES, decode_source
 from plan_gates.plan.conventions import is_feature_file
 from plan_gates.plan.declarations import Declarations
 from plan_gates.plan.plan import Plan

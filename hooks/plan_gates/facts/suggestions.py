@@ -8,8 +8,8 @@ from itertools import combinations
 from typing import NamedTuple
 
 from plan_gates.core.locations import is_outside
-from plan_gates.documents.workspace import Workspace
 from plan_gates.repo.history import RecentMoves
+from plan_gates.repo.workspace import Workspace
 
 _MAX_FOLDER = 500  # a larger one holds generated names, which all resemble each other
 _MAX_LENGTH_GAP = 3

@@ -8,8 +8,8 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from plan_gates.core.findings import Finding
-from plan_gates.documents.source import Source
-from plan_gates.documents.workspace import Workspace
+from plan_gates.core.source import Source
+from plan_gates.repo.workspace import Workspace
 
 if TYPE_CHECKING:
     from plan_gates.facts.facts import Facts

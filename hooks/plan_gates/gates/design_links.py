@@ -9,10 +9,10 @@ from plan_gates.core.findings import Finding, Rule, Severity
 from plan_gates.core.locations import is_outside, nfc, percent_decoded
 from plan_gates.core.text import counted
 from plan_gates.documents.json_document import Path
-from plan_gates.documents.shield.feature import Feature, project_of
-from plan_gates.documents.shield.sidecar import Sidecar
 from plan_gates.gates.contract import FINISHED, UNFETCHED, Context, Job, Outcome
-from plan_gates.gates.shield_examples import feature, plan_json
+from plan_gates.gates.shield.examples import feature, plan_json
+from plan_gates.plan.shield.sidecar import Sidecar
+from plan_gates.project.shield_feature import Feature, project_of
 
 _LINK = ', "design_refs": [{"doc": "trd", "label": "Design", "anchor_url": "trd.md#milestones"}]'
 _DESIGN = r"(?i)(?:^|/)(?:trd|lld-[^/]+|docs/lld/[^/]+)\.md$"

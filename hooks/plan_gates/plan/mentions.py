@@ -4,8 +4,8 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 
+from plan_gates.core.source import Source
 from plan_gates.documents.markdown import Block
-from plan_gates.documents.source import Source
 
 _WORD = r"[A-Za-z0-9_]+(?:-[A-Za-z0-9_]+)*+"
 

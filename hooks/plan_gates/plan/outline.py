@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from plan_gates.core.source import Source
 from plan_gates.documents.markdown import Block, Markdown
-from plan_gates.documents.source import Source
 from plan_gates.plan.task import Task, tasks_in
 
 BULLET = r"(?:(?:[-*+]|\d{1,9}[.)])[ \t]++)"

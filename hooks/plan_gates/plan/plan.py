@@ -4,8 +4,8 @@ import re
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from plan_gates.core.source import Source
 from plan_gates.documents.markdown import Block, Markdown
-from plan_gates.documents.source import Source
 from plan_gates.plan.claim import Claim, claims_between
 from plan_gates.plan.cue import Cue
 from plan_gates.plan.extract.paths import path_claims

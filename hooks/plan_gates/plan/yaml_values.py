@@ -10,8 +10,8 @@ from itertools import accumulate
 from typing import Any
 
 from plan_gates.core.errors import Unreadable
+from plan_gates.core.source import MAX_DEPTH, Source
 from plan_gates.documents.front_matter import Field, fields_of
-from plan_gates.documents.source import MAX_DEPTH, Source
 from plan_gates.plan.outline import Label
 
 _MAX_YAML = 50_000  # characters; the library is slow, and plans are untrusted

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from plan_gates.core.schema import schema_errors
+from plan_gates.core.source import Source
 from plan_gates.documents.json_document import dotted
-from plan_gates.documents.source import Source
 from plan_gates.review.passages import Passage, file_name, lines_of, occurrences, on_lines, without_line_numbers
 from plan_gates.review.personas import Persona, Point
 from plan_gates.review.prompt import accepted_schema

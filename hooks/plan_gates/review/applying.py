@@ -5,10 +5,10 @@ import posixpath
 
 from plan_gates.core.errors import UsageError
 from plan_gates.core.locations import is_markdown, is_outside
-from plan_gates.documents.shield.feature import project_of
-from plan_gates.documents.source import read_source
-from plan_gates.documents.workspace import Workspace
+from plan_gates.core.source import read_source
 from plan_gates.engine.fixing import Change
+from plan_gates.project.shield_feature import project_of
+from plan_gates.repo.workspace import Workspace
 from plan_gates.review.folder import ENHANCED, ReviewRun, feature_folders, runs_of
 from plan_gates.review.history import readable_record
 from plan_gates.review.masking import is_masked_copy, unmasked

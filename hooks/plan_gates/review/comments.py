@@ -8,7 +8,7 @@ from math import ceil
 from typing import NamedTuple
 
 from plan_gates.core.findings import Edit
-from plan_gates.documents.source import Source
+from plan_gates.core.source import Source
 from plan_gates.review.layout import Layout, Leaf
 from plan_gates.review.plain_text import one_line
 

@@ -7,7 +7,7 @@ from itertools import accumulate, islice
 from typing import NamedTuple
 
 from plan_gates.core.findings import Edit, Finding
-from plan_gates.documents.source import Source
+from plan_gates.core.source import Source
 from plan_gates.review.answers import Graded, ProposedEdit
 from plan_gates.review.comments import PlanComment, comment_markup, commented_html, commented_markdown
 from plan_gates.review.layout import Layout, growth

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from plan_gates.core.errors import UsageError
-from plan_gates.documents.workspace import Workspace
+from plan_gates.repo.workspace import Workspace
 
 KINDS = ("prd", "plan", "code")  # Shield reviews all three
 OUTPUTS = "outputs"

@@ -5,9 +5,9 @@ from typing import NamedTuple
 from plan_gates import api
 from plan_gates.core.errors import Unreadable
 from plan_gates.core.findings import UNREADABLE, Finding, Severity
-from plan_gates.documents.shield.feature import Feature
-from plan_gates.documents.workspace import Workspace
 from plan_gates.engine.registry import CLAIMS, LLD, PATHS, SAFETY, SIDECAR, STRUCTURE, TRD, all_rules
+from plan_gates.project.shield_feature import Feature
+from plan_gates.repo.workspace import Workspace
 from plan_gates.review.subject import Subject
 
 _CHECKS = {

@@ -4,7 +4,7 @@ import json
 from typing import NamedTuple
 
 from plan_gates.core.errors import Unreadable, UsageError
-from plan_gates.documents.workspace import Workspace
+from plan_gates.repo.workspace import Workspace
 from plan_gates.review.folder import ReviewRun, feature_folders, runs_of
 from plan_gates.review.record import RECORD, ReviewRecord, read_record
 from plan_gates.review.scoring import Score, score_of

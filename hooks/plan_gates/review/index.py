@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from plan_gates.core.atomic import current_bytes
 from plan_gates.core.errors import ChangedMeanwhile
-from plan_gates.documents.workspace import Workspace
+from plan_gates.repo.workspace import Workspace
 from plan_gates.review.folder import OUTPUTS, write
 from plan_gates.review.manifest import manifest_of, scan_features
 from plan_gates.review.ownership import may_replace

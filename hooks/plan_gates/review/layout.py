@@ -14,8 +14,8 @@ from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
 from plan_gates.core.findings import Edit
+from plan_gates.core.source import Source
 from plan_gates.documents.markdown import readable_markdown
-from plan_gates.documents.source import Source
 
 _OPTIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_TASKLISTS | pyromark.Options.ENABLE_STRIKETHROUGH
 _CONTAINERS = ("List", "NumberedList", "Item", "BlockQuote")

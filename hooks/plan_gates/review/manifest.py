@@ -4,7 +4,7 @@ import posixpath
 from datetime import UTC, datetime
 from typing import Any
 
-from plan_gates.documents.workspace import Workspace
+from plan_gates.repo.workspace import Workspace
 from plan_gates.review.folder import KINDS, ReviewRun, feature_folders, runs_of
 
 ARTIFACTS = {

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from plan_gates.core.findings import Edit
-from plan_gates.documents.source import Source
+from plan_gates.core.source import Source
 from plan_gates.gates.leaks.scan import Leak, scan
 
 Origins = Mapping[str, tuple[int, int]]  # For each numbered mask, this gives the range of the plan that it hides.

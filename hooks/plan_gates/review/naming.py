@@ -6,8 +6,8 @@ import unicodedata
 from collections.abc import Iterator
 from itertools import count
 
-from plan_gates.documents.workspace import Workspace
 from plan_gates.gates.leaks.scan import scan
+from plan_gates.repo.workspace import Workspace
 from plan_gates.review.folder import OUTPUTS, feature_folders, runs_of
 from plan_gates.review.history import readable_record
 from plan_gates.review.manifest import ARTIFACTS

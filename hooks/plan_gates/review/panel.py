@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from plan_gates.documents.source import Source
+from plan_gates.core.source import Source
 from plan_gates.review.answers import PersonaAnswer, read_answer
 from plan_gates.review.personas import Persona, Seat
 from plan_gates.review.prompt import asked_schema, prompt_for

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from plan_gates.documents.source import Source
+from plan_gates.core.source import Source
 
 _LINE_NUMBER = r"(?<!\S)\d+\|(?: |$)|(?<=\n)\d+\|?\Z"
 

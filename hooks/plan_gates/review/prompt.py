@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from string import Template
 from typing import Any
 
+from plan_gates.core.source import Source
 from plan_gates.data import data_text
-from plan_gates.documents.source import Source
 from plan_gates.review.passages import file_name, lines_of, numbered
 from plan_gates.review.personas import Persona
 from plan_gates.review.scoring import NOT_APPLICABLE, VALUES

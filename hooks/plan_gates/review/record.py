@@ -6,8 +6,8 @@ import posixpath
 from typing import Any, NamedTuple
 
 from plan_gates.core.errors import UsageError
-from plan_gates.documents.source import Source
-from plan_gates.documents.workspace import Workspace
+from plan_gates.core.source import Source
+from plan_gates.repo.workspace import Workspace
 from plan_gates.review.masking import Origins
 from plan_gates.review.subject import Subject
 

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from plan_gates.core.errors import Unreadable
 from plan_gates.core.findings import Finding
-from plan_gates.documents.source import Source
+from plan_gates.core.source import Source
 from plan_gates.review.answers import Graded, PersonaAnswer
 from plan_gates.review.enhance import EditOutcome, Improvement
 from plan_gates.review.gate_results import GateResult

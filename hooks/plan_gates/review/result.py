@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from plan_gates.core.findings import Finding
+from plan_gates.core.source import Source
 from plan_gates.core.text import counted
-from plan_gates.documents.source import Source
 from plan_gates.review.answers import Graded
 from plan_gates.review.gate_results import GateResult
 from plan_gates.review.masking import Masks

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from plan_gates.core.errors import Unreadable, UsageError
-from plan_gates.documents.source import Source
-from plan_gates.documents.workspace import Workspace
+from plan_gates.core.source import Source
+from plan_gates.repo.workspace import Workspace
 from plan_gates.review.folder import check_writable
 from plan_gates.review.gate_results import GateResult, run_every_gate
 from plan_gates.review.masking import Masks

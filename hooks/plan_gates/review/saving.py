@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
 
-from plan_gates.documents.workspace import Workspace
+from plan_gates.repo.workspace import Workspace
 from plan_gates.review.enhance import Improvement, improve
 from plan_gates.review.folder import ENHANCED, ReviewRun, new_run, write
 from plan_gates.review.index import index_for_pages, rebuild_index

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from plan_gates.core.errors import UsageError
 from plan_gates.core.locations import is_markdown, is_outside
+from plan_gates.core.source import Source
 from plan_gates.documents.markdown import Block, readable_markdown
-from plan_gates.documents.shield.feature import Feature, features_of, project_of
-from plan_gates.documents.shield.project import ShieldProject
-from plan_gates.documents.source import Source
-from plan_gates.documents.workspace import Workspace
+from plan_gates.project.shield_feature import Feature, features_of, project_of
+from plan_gates.project.shield_settings import ShieldProject
+from plan_gates.repo.workspace import Workspace
 
 PLAN_FILES = (
     "plan.md",

@@ -12,11 +12,11 @@ from plan_gates.core.atomic import current_bytes
 from plan_gates.core.config import BASELINE_FILE
 from plan_gates.core.errors import Unreadable, UsageError
 from plan_gates.core.findings import UNREADABLE, Finding, Severity
+from plan_gates.core.source import decode_source
 from plan_gates.core.text import counted
-from plan_gates.documents.source import decode_source
-from plan_gates.documents.workspace import Workspace
 from plan_gates.engine.baseline import Accepted, Baseline, baseline_of, parse_baseline, render_baseline
 from plan_gates.engine.registry import SAFETY
+from plan_gates.repo.workspace import Workspace
 
 
 def run(argv: list[str]) -> int:

@@ -5,7 +5,7 @@ import sys
 from plan_gates.cli.flags import FROM_RUNNER, parse_flags
 from plan_gates.cli.gate_command import check
 from plan_gates.core.errors import UsageError
-from plan_gates.documents.source import MAX_BYTES
+from plan_gates.core.source import MAX_BYTES
 from plan_gates.engine.registry import FILE_GATES
 
 _ABOUT = "Run every gate but check-plan-moves in one process, each on the files that are its own."

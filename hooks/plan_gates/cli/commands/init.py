@@ -7,7 +7,7 @@ from plan_gates.adoption.hook_entry import Origin, entry_for, files_pattern, ins
 from plan_gates.adoption.survey import survey
 from plan_gates.cli.boundary import PASSED, emit_lines
 from plan_gates.core.errors import UsageError
-from plan_gates.documents.source import Source
+from plan_gates.core.source import Source
 from plan_gates.editor.agents.entries import setup_of
 from plan_gates.editor.agents.installing import install
 from plan_gates.editor.agents.protocols import AGENTS

@@ -4,11 +4,11 @@ from argparse import ArgumentParser
 
 from plan_gates.cli.boundary import PASSED, emit_lines
 from plan_gates.core.errors import UsageError
+from plan_gates.core.source import read_source
 from plan_gates.documents.json_document import InvalidJson
-from plan_gates.documents.shield.milestones import block
-from plan_gates.documents.shield.shape_faults import shape_faults
-from plan_gates.documents.shield.sidecar import Sidecar
-from plan_gates.documents.source import read_source
+from plan_gates.plan.shield.milestones import block
+from plan_gates.plan.shield.shape_faults import shape_faults
+from plan_gates.plan.shield.sidecar import Sidecar
 
 
 def run(argv: list[str]) -> int:

@@ -7,8 +7,8 @@ from importlib.util import find_spec
 
 from plan_gates.cli.boundary import BLOCKED, PASSED, ask, emit_lines, say
 from plan_gates.core.errors import UsageError
-from plan_gates.documents.workspace import Workspace
 from plan_gates.engine.settings import open_workspace
+from plan_gates.repo.workspace import Workspace
 from plan_gates.review.folder import ReviewRun
 from plan_gates.review.panel import Panel
 from plan_gates.review.personas import Seat

@@ -4,8 +4,8 @@ import sys
 from argparse import ArgumentParser
 
 from plan_gates.cli.boundary import PASSED, emit_lines
+from plan_gates.core.source import MAX_BYTES, decode_source, read_source
 from plan_gates.documents.json_document import settings_in
-from plan_gates.documents.source import MAX_BYTES, decode_source, read_source
 from plan_gates.review.scoring import score_of
 
 

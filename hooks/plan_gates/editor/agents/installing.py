@@ -7,10 +7,10 @@ from typing import Any
 
 from plan_gates.core.errors import UsageError
 from plan_gates.core.findings import Edit
+from plan_gates.core.source import Source
 from plan_gates.documents.json_document import JsonDocument, Path, dotted, settings_in
-from plan_gates.documents.source import Source
-from plan_gates.documents.workspace import Workspace
 from plan_gates.editor.agents.entries import AgentSetup, setup_of
+from plan_gates.repo.workspace import Workspace
 
 
 def install(workspace: Workspace, agent: str) -> bool:

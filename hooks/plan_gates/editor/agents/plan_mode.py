@@ -62,8 +62,8 @@ def _plan_in(reply: str) -> str | None:
     """Return the text of the last plan, since it replaces any earlier one. A tag in code is only being shown."""
     if "<proposed_plan>" not in reply:
         return None
+    from plan_gates.core.source import Source
     from plan_gates.documents.markdown import Markdown
-    from plan_gates.documents.source import Source
 
     source = Source("plan.md", reply)
     document = Markdown(source)

@@ -3,8 +3,8 @@
 import re
 
 from plan_gates.api import Edit, Finding
+from plan_gates.core.source import Source
 from plan_gates.documents.markdown import Block, Markdown
-from plan_gates.documents.source import Source
 from plan_gates.engine.silencing import ignores_in
 
 _REASON = "say why here"

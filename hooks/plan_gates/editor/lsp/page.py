@@ -7,8 +7,8 @@ from lsprotocol import types
 from pygls.workspace import PositionCodec, TextDocument
 
 from plan_gates.api import Edit, Finding
+from plan_gates.core.source import Source
 from plan_gates.core.text import printable
-from plan_gates.documents.source import Source
 
 NAME = "plan-gates"
 

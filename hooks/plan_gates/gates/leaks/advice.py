@@ -1,6 +1,6 @@
 """The next step for a leak, fitted to what leaked."""
 
-from plan_gates.documents.source import Source
+from plan_gates.core.source import Source
 from plan_gates.gates.leaks.rewrite import Rewrite, is_private
 from plan_gates.gates.leaks.rules import ENV_HOME, ENV_USER, HOME_PLAN_LINK
 from plan_gates.gates.leaks.scan import Leak

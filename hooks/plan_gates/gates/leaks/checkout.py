@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from plan_gates.core.errors import UsageError
 from plan_gates.core.locations import nfc, percent_decoded
-from plan_gates.documents.workspace import Workspace
+from plan_gates.repo.workspace import Workspace
 
 _NO_CHECKOUT = (
     r"(?i)\..*|.*(?:backup|\bbak\b|\bold\b|\bcopy\b|\bte?mp\b|snapshot).*|archives?|trash|scratch|caches?|upstream"

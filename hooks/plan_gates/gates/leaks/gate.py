@@ -9,11 +9,11 @@ from itertools import islice
 from plan_gates.core.errors import Unreadable
 from plan_gates.core.findings import Finding
 from plan_gates.core.locations import is_outside
-from plan_gates.documents.source import Source
-from plan_gates.documents.workspace import Workspace
+from plan_gates.core.source import Source
 from plan_gates.gates.contract import Context, Outcome, each_file
 from plan_gates.gates.leaks.rules import ENV_HOME, ENV_USER, HOME_ABS_PATH, HOME_PLAN_LINK
 from plan_gates.gates.leaks.scan import Leak, scan
+from plan_gates.repo.workspace import Workspace
 
 _TOKEN_LENGTH = 80
 _MAX_LEAKS = 10_000

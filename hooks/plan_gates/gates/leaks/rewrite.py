@@ -15,12 +15,12 @@ from typing import NamedTuple
 from plan_gates.core.errors import UsageError
 from plan_gates.core.findings import Edit
 from plan_gates.core.locations import is_markdown, percent_encoded
+from plan_gates.core.source import Source
 from plan_gates.documents.markdown import readable_markdown
-from plan_gates.documents.source import Source
-from plan_gates.documents.workspace import Workspace
 from plan_gates.gates.leaks.checkout import Checkouts, HomePath, Prefix, is_in_a_worktree, segments
 from plan_gates.gates.leaks.scan import Leak
 from plan_gates.gates.leaks.surroundings import Setting, Spot, Surroundings
+from plan_gates.repo.workspace import Workspace
 
 _ROOT_IS_SAFE = (Setting.CD, Setting.READ_BY_A_COMMAND)
 _RELATIVE_IS_SAFE = (Setting.PROSE, Setting.LINK, Setting.INCLUDE, Setting.FILE_LIST, *_ROOT_IS_SAFE)

@@ -7,7 +7,7 @@ from plan_gates.gates.contract import Context, Outcome
 from plan_gates.gates.paths.answer import Status
 from plan_gates.gates.paths.lookup import Lookup
 from plan_gates.gates.paths.rules.absent import doubtful
-from plan_gates.plan.conventions.shield_tasks import tasks_as_markdown
+from plan_gates.plan.shield.tasks import tasks_as_markdown
 
 
 def check_design(context: Context, name: str) -> Iterator[Outcome]:

@@ -1,6 +1,6 @@
 """Most plans are never ticked or closed. This tells from the repository that one was carried out, or left behind."""
 
-from plan_gates.documents.source import MAX_BYTES
+from plan_gates.core.source import MAX_BYTES
 from plan_gates.facts.facts import Facts
 from plan_gates.facts.places import Resolver
 from plan_gates.facts.presence import Presence

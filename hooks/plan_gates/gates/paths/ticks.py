@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from plan_gates.core.errors import Unreadable
-from plan_gates.documents.source import decode_source
+from plan_gates.core.source import decode_source
 from plan_gates.facts.facts import Facts
 from plan_gates.facts.places import Place, Resolver
 from plan_gates.gates.paths.recognition import Recognition

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TypeVar, cast
 from plan_gates.core.errors import Unreadable
 from plan_gates.core.findings import Finding, unreadable_finding
 from plan_gates.core.locations import is_markdown, is_outside, nfc
-from plan_gates.documents.source import MAX_BYTES, Source, decode_source
+from plan_gates.core.source import MAX_BYTES, Source, decode_source
 from plan_gates.gates.contract import Context
 
 if TYPE_CHECKING:

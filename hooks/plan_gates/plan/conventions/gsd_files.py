@@ -5,8 +5,8 @@ import re
 from typing import NamedTuple
 
 from plan_gates.core.errors import Unreadable
+from plan_gates.core.source import Source
 from plan_gates.documents.markdown import Markdown
-from plan_gates.documents.source import Source
 from plan_gates.plan.conventions.convention import MD
 from plan_gates.plan.outline import Label
 from plan_gates.plan.yaml_values import YamlValues

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from plan_gates.documents.source import Source
+from plan_gates.core.source import Source
 from plan_gates.plan.outline import BULLET, Label, Outline
 
 ADDED, MODIFIED, REMOVED, RENAMED = DELTA_SECTIONS = tuple(

@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-from plan_gates.documents.source import Source
+from plan_gates.core.source import Source
 from plan_gates.review.pages.direction import Direction, line_directions
 from plan_gates.review.passages import lines_of
 

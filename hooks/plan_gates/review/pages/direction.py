@@ -4,7 +4,7 @@ import re
 import unicodedata
 from typing import Literal
 
-from plan_gates.documents.source import Source
+from plan_gates.core.source import Source
 from plan_gates.review.passages import lines_of
 from plan_gates.review.subject import blocks_of
 

@@ -5,7 +5,7 @@ import re
 from functools import partial
 from typing import NamedTuple
 
-from plan_gates.documents.workspace import Workspace
+from plan_gates.repo.workspace import Workspace
 from plan_gates.review.folder import KINDS, OUTPUTS, ReviewRun, feature_folders, runs_of
 from plan_gates.review.history import PastRun, past_runs
 from plan_gates.review.manifest import ARTIFACTS

@@ -5,7 +5,7 @@ from contextlib import suppress
 from urllib.parse import unquote
 
 from plan_gates.core.errors import UsageError
-from plan_gates.documents.workspace import Workspace
+from plan_gates.repo.workspace import Workspace
 from plan_gates.review.folder import ReviewRun
 from plan_gates.review.pages.templates import link
 from plan_gates.review.subject import Subject

@@ -13,8 +13,8 @@ from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 from markupsafe import Markup, escape
 
+from plan_gates.core.source import Source
 from plan_gates.documents.markdown import readable_markdown
-from plan_gates.documents.source import Source
 from plan_gates.review.pages.changes import compare
 from plan_gates.review.pages.direction import direction
 from plan_gates.review.plain_text import legible

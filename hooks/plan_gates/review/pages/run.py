@@ -7,7 +7,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from plan_gates.documents.workspace import Workspace
+from plan_gates.repo.workspace import Workspace
 from plan_gates.review.enhance import Improvement
 from plan_gates.review.folder import ReviewRun
 from plan_gates.review.gate_results import priority_of

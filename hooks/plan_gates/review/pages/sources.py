@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from plan_gates.documents.source import Source
+from plan_gates.core.source import Source
 from plan_gates.review.enhance import Improvement
 from plan_gates.review.gate_results import priority_of
 from plan_gates.review.pages.direction import Direction, line_directions

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from plan_gates.core.findings import Example, Finding, Rule, Severity
-from plan_gates.documents.source import Source
+from plan_gates.core.source import Source
 from plan_gates.gates.structure.change import Delta, capability_of, spec_files
 from plan_gates.gates.structure.rule import Problem, rule
 from plan_gates.gates.structure.rules.duplicates import requirement_duplicate, task_id_duplicate

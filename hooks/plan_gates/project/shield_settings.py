@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from plan_gates.core.errors import UsageError
 from plan_gates.core.locations import SHIELD_FOLDER, is_outside
-from plan_gates.documents.workspace import Workspace
+from plan_gates.repo.workspace import Workspace
 
 SHIELD_FILE = ".shield.json"
 

@@ -8,9 +8,9 @@ from functools import cache
 from typing import NamedTuple
 
 from plan_gates.core.findings import Edit
+from plan_gates.core.source import Source
 from plan_gates.data import data_text
 from plan_gates.documents.markdown import Markdown
-from plan_gates.documents.source import Source
 
 
 class Section(NamedTuple):

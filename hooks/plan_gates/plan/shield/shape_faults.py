@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from plan_gates.core.schema import schema_errors
 from plan_gates.core.text import nearest
 from plan_gates.documents.json_document import Path, dotted
-from plan_gates.documents.shield.sidecar import NEWEST_VERSION, Sidecar, plan_schema
+from plan_gates.plan.shield.sidecar import NEWEST_VERSION, Sidecar, plan_schema
 
 if TYPE_CHECKING:
     from jsonschema import ValidationError

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from plan_gates.core.findings import Finding
 from plan_gates.documents.json_document import Path
-from plan_gates.documents.shield.feature import Feature
-from plan_gates.documents.shield.sidecar import Sidecar
-from plan_gates.documents.shield.soundness import abridged
-from plan_gates.gates.sidecar import rules
+from plan_gates.gates.shield.sidecar import rules
+from plan_gates.plan.shield.sidecar import Sidecar
+from plan_gates.plan.shield.soundness import abridged
+from plan_gates.project.shield_feature import Feature
 
 
 def touches_drift(sidecar: Sidecar) -> Iterator[Finding]:

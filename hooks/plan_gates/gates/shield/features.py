@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from plan_gates.core.errors import Unreadable
-from plan_gates.documents.shield.feature import Affected, Feature
 from plan_gates.gates.contract import Context, Job, Outcome
+from plan_gates.project.shield_feature import Affected, Feature
 
 
 def each_feature(

@@ -1,5 +1,5 @@
 from plan_gates.core.findings import Example, Rule, Severity
-from plan_gates.gates.shield_examples import LLD_REF, REGISTRY, anchors_of, feature, plan_json
+from plan_gates.gates.shield.examples import LLD_REF, REGISTRY, anchors_of, feature, plan_json
 
 _OVERVIEW = "## §1 Overview {#overview}\n"
 _SETTINGS = "<summary>§9 Configuration {#configuration}</summary>\n\nTBD\n</details>\n"

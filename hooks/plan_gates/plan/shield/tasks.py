@@ -2,8 +2,8 @@
 
 import re
 
-from plan_gates.documents.shield.sidecar import Sidecar
-from plan_gates.documents.source import Source
+from plan_gates.core.source import Source
+from plan_gates.plan.shield.sidecar import Sidecar
 
 
 def tasks_as_markdown(source: Source) -> Source:

@@ -5,14 +5,14 @@ from contextlib import suppress
 
 from plan_gates.core.errors import Unreadable
 from plan_gates.core.findings import unreadable_finding
-from plan_gates.documents.shield.feature import Feature
-from plan_gates.documents.shield.outline import Outline
-from plan_gates.documents.shield.soundness import FAILS_0A
 from plan_gates.gates.contract import Context, Job, Outcome
-from plan_gates.gates.features import each_feature
-from plan_gates.gates.lld import rules
-from plan_gates.gates.lld.draft import check_draft, likeliest_type
-from plan_gates.gates.lld.links import check_links
+from plan_gates.gates.shield.features import each_feature
+from plan_gates.gates.shield.lld import rules
+from plan_gates.gates.shield.lld.draft import check_draft, likeliest_type
+from plan_gates.gates.shield.lld.links import check_links
+from plan_gates.plan.shield.outline import Outline
+from plan_gates.plan.shield.soundness import FAILS_0A
+from plan_gates.project.shield_feature import Feature
 
 RULES = rules.RULES
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from functools import cache
 
 from plan_gates.core.findings import Finding
-from plan_gates.documents.shield.feature import Feature
-from plan_gates.documents.shield.outline import Outline, Section, template
-from plan_gates.documents.shield.sidecar import Sidecar
-from plan_gates.gates.lld import rules
-from plan_gates.gates.lld.draft import likeliest_type
+from plan_gates.gates.shield.lld import rules
+from plan_gates.gates.shield.lld.draft import likeliest_type
+from plan_gates.plan.shield.outline import Outline, Section, template
+from plan_gates.plan.shield.sidecar import Sidecar
+from plan_gates.project.shield_feature import Feature
 
 
 def suggest(story_name: str, kind: str) -> tuple[Section, str]:

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from plan_gates.core.findings import Edit, Finding
-from plan_gates.documents.shield import milestones
-from plan_gates.documents.shield.feature import Feature
-from plan_gates.documents.shield.outline import template
-from plan_gates.documents.shield.sidecar import Sidecar
-from plan_gates.gates.trd import rules
-from plan_gates.gates.trd.difference import differing_lines
-from plan_gates.gates.trd.structure import Trd
+from plan_gates.gates.shield.trd import rules
+from plan_gates.gates.shield.trd.difference import differing_lines
+from plan_gates.gates.shield.trd.structure import Trd
+from plan_gates.plan.shield import milestones
+from plan_gates.plan.shield.outline import template
+from plan_gates.plan.shield.sidecar import Sidecar
+from plan_gates.project.shield_feature import Feature
 
 _BEGIN = r"<!--\s*BEGIN rendered:milestones\b[^<>]*-->"
 _END = r"<!--\s*END rendered:milestones\s*-->"

@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Sequence
 
 from plan_gates.core.findings import Finding, Severity
+from plan_gates.core.source import Source
 from plan_gates.documents.json_document import InvalidJson, dotted
-from plan_gates.documents.shield.feature import Feature
-from plan_gates.documents.shield.sidecar import NEWEST_VERSION, Sidecar
-from plan_gates.documents.shield.soundness import FAILS_0A, faults_of
-from plan_gates.documents.source import Source
 from plan_gates.gates.contract import Context, Job, Options, Outcome
 from plan_gates.gates.design_links import DESIGN_FILE_MISSING, absent_designs
-from plan_gates.gates.features import each_feature
-from plan_gates.gates.sidecar import designs, rules
+from plan_gates.gates.shield.features import each_feature
+from plan_gates.gates.shield.sidecar import designs, rules
+from plan_gates.plan.shield.sidecar import NEWEST_VERSION, Sidecar
+from plan_gates.plan.shield.soundness import FAILS_0A, faults_of
+from plan_gates.project.shield_feature import Feature
 
 _RULES = {rule.kind: rule for rule in rules.RULES}
 RULES = (*rules.RULES, DESIGN_FILE_MISSING)

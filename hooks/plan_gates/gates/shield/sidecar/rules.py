@@ -1,5 +1,5 @@
 from plan_gates.core.findings import Example, Rule, Severity
-from plan_gates.gates.shield_examples import LLD_REF, REGISTRY, feature, plan_json
+from plan_gates.gates.shield.examples import LLD_REF, REGISTRY, feature, plan_json
 
 _IN_M1 = ', "milestone_id": "M1"'
 _TRD_REF = ', "design_refs": [{"doc": "trd", "label": "Design"}]'

@@ -8,10 +8,10 @@ from functools import cached_property
 from plan_gates.core.errors import Unreadable
 from plan_gates.core.locations import SHIELD_FOLDER
 from plan_gates.documents.json_document import InvalidJson
-from plan_gates.documents.shield.project import SHIELD_FILE, ShieldProject, shield_project
-from plan_gates.documents.shield.sidecar import Sidecar
-from plan_gates.documents.shield.soundness import faults_of
-from plan_gates.documents.workspace import Workspace
+from plan_gates.plan.shield.sidecar import Sidecar
+from plan_gates.plan.shield.soundness import faults_of
+from plan_gates.project.shield_settings import SHIELD_FILE, ShieldProject, shield_project
+from plan_gates.repo.workspace import Workspace
 
 _CANONICAL = r"(?:(.*)/)?docs/lld/([^/]+)\.(?i:md)"
 

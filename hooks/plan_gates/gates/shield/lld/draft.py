@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from plan_gates.core.findings import Finding, Rule
-from plan_gates.documents.shield.outline import Outline, Section, template
-from plan_gates.gates.lld import rules
+from plan_gates.gates.shield.lld import rules
+from plan_gates.plan.shield.outline import Outline, Section, template
 
 _PLACEHOLDER = r"(?i:tbd|todo|to be determined|to do|\[fill in\])"
 _WRITE_OR_OPT_OUT = "write its content, or opt out with `n/a — <reason>`"

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from plan_gates.core.config import Config
 from plan_gates.core.errors import ChangedMeanwhile, Unreadable, UsageError
 from plan_gates.core.locations import is_outside, nfc
-from plan_gates.documents.source import MAX_BYTES, Source, decode_source, read_source
+from plan_gates.core.source import MAX_BYTES, Source, decode_source, read_source
 from plan_gates.repo.disk import Disk
 from plan_gates.repo.root import leaves, name_from, plain_root, work_tree
 

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from plan_gates.core.source import Source
 from plan_gates.documents.json_document import Path, dotted
-from plan_gates.documents.shield.milestones import BOX_ART, first_cycle
-from plan_gates.documents.shield.shape_faults import Fault, shape_faults
-from plan_gates.documents.shield.sidecar import Sidecar
-from plan_gates.documents.source import Source
+from plan_gates.plan.shield.milestones import BOX_ART, first_cycle
+from plan_gates.plan.shield.shape_faults import Fault, shape_faults
+from plan_gates.plan.shield.sidecar import Sidecar
 
 FAILS_0A = "plan.json fails gate 0a (check-plan-json tells why)"
 _LISTED = 20

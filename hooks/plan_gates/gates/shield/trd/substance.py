@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from plan_gates.core.findings import Finding
-from plan_gates.documents.shield.outline import Outline, template
-from plan_gates.gates.trd import rules
-from plan_gates.gates.trd.overlap import longest_shared
-from plan_gates.gates.trd.structure import DESIGN, Trd
+from plan_gates.gates.shield.trd import rules
+from plan_gates.gates.shield.trd.overlap import longest_shared
+from plan_gates.gates.shield.trd.structure import DESIGN, Trd
+from plan_gates.plan.shield.outline import Outline, template
 
 _PRD_TITLES = {"problem-statement": "problem", "functional-requirements": "functional requirements"}
 _MAX_SHARED = 80

@@ -1,5 +1,5 @@
 from plan_gates.core.findings import Example, Rule, Severity
-from plan_gates.gates.shield_examples import anchors_of, feature, plan_json
+from plan_gates.gates.shield.examples import anchors_of, feature, plan_json
 
 _PROBLEM = "## §2 Problem Statement {#problem-statement}\n"
 _DESIGN = "## §7 High-Level Design {#high-level-design}\n"

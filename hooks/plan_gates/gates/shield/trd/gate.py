@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
-from plan_gates.documents.shield.feature import Feature
-from plan_gates.documents.shield.outline import Outline
-from plan_gates.documents.shield.soundness import FAILS_0A
 from plan_gates.gates.contract import Context, Job, Outcome
-from plan_gates.gates.features import each_feature
-from plan_gates.gates.trd import rules
-from plan_gates.gates.trd.agreement import check_anchors, check_block
-from plan_gates.gates.trd.structure import Trd, check_structure
-from plan_gates.gates.trd.substance import check_code, check_duplication
+from plan_gates.gates.shield.features import each_feature
+from plan_gates.gates.shield.trd import rules
+from plan_gates.gates.shield.trd.agreement import check_anchors, check_block
+from plan_gates.gates.shield.trd.structure import Trd, check_structure
+from plan_gates.gates.shield.trd.substance import check_code, check_duplication
+from plan_gates.plan.shield.outline import Outline
+from plan_gates.plan.shield.soundness import FAILS_0A
+from plan_gates.project.shield_feature import Feature
 
 RULES = rules.RULES
 

@@ -1,0 +1,1 @@
+"""Shield's three gates, and what they share."""
