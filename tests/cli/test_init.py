@@ -1,9 +1,11 @@
+import json
 import re
 
 import pytest
-from pre_commit.clientlib import load_config
+from pre_commit.clientlib import load_config, load_manifest
+from ruamel.yaml import YAML
 
-from support import PLAN
+from support import PLAN, ROOT
 
 CONFIG = ".pre-commit-config.yaml"
 REMOTE = ("--repo", "https://example.com/plan-gates", "--rev", "v1")
@@ -75,3 +77,15 @@ def test_it_names_what_looks_like_a_plan_elsewhere_and_its_advice_works(project)
         "design/plans/cart.md",
         "notes/rollout-plan.md",
     ]
+
+
+def test_a_local_hook_that_misses_plans_is_told_what_it_lacks(project):
+    hook = {"id": "plan-gates", "name": "a", "entry": "plan-gates check", "language": "system", "files": "^plans/"}
+    said = project.write({CONFIG: json.dumps({"repos": [{"repo": "local", "hooks": [hook]}]})}).run(
+        "plan-gates", "init"
+    )
+    hook |= YAML().load(re.search(r"these settings:\n((?:  .*\n)+)", said.out)[1])
+    manifest = load_manifest(str(ROOT / ".pre-commit-hooks.yaml"))[0]
+    assert all(hook[key] == manifest[key] for key in ("entry", "files", "always_run", "stages"))
+    project.write({CONFIG: json.dumps({"repos": [{"repo": "local", "hooks": [hook]}]})})
+    assert "these settings" not in project.run("plan-gates", "init").out

@@ -5,7 +5,7 @@ import re
 
 from ruamel.yaml import YAML
 
-from support import ROOT, Project
+from support import PLAN, ROOT, Project
 
 
 def snippets(page, language):
@@ -13,7 +13,7 @@ def snippets(page, language):
 
 
 def test_the_workflow(shop, tmp_path):
-    steps = YAML().load(snippets("recipes.md", "yaml")[0])["jobs"]["check"]["steps"]
+    steps = YAML().load(snippets("recipes.md", "yaml")[1])["jobs"]["check"]["steps"]
     shop.git("clone", "-q", shop.root, tmp_path / "runner")
     runner = Project(tmp_path / "runner", git=False)
     runner.git("mv", "tools/check.sh", "tools/verify.sh")
@@ -26,6 +26,26 @@ def test_the_workflow(shop, tmp_path):
     ]
     assert (sarif.status, bool(json.loads(runner.read("plans.sarif"))["runs"][0]["results"])) == (0, True)
     assert all("!cancelled()" in step["if"] for step in steps[steps.index(gates[0]) + 1 :])
+
+
+def test_init_writes_what_the_recipes_show(project):
+    project.write({"lefthook.yml": ""}).run("plan-gates", "init")
+    assert project.read("lefthook.yml") == snippets("recipes.md", "yaml")[0]
+    (project.root / "lefthook.yml").unlink()
+    project.write({".husky/commit-msg": ""}).run("plan-gates", "init")
+    assert project.read(".husky/pre-commit") == snippets("recipes.md", "sh")[0]
+
+
+def test_the_script_that_runs_before_a_push(shop, tmp_path):
+    shop.write({".git/hooks/pre-push": "#!/bin/sh\n" + snippets("recipes.md", "sh")[-1]})
+    (shop.root / ".git/hooks/pre-push").chmod(0o755)
+    shop.git("remote", "add", "origin", Project(tmp_path / "remote", "--bare").root)
+    shop.git("push", "origin", "main", "main:spare")
+    shop.git("switch", "-c", "topic")
+    shop.commit({PLAN: "See /Users/sam/notes.md.\n"}).git("switch", "main")
+    refused = shop.spawn("git", "push", "origin", "topic")
+    assert (refused.status, "home-abs-path" in refused.out + refused.err) == (1, True)
+    shop.commit({PLAN: "See the notes.\n"}).git("push", "origin", "main", ":spare")
 
 
 def test_the_sample_settings_and_comments(shop):

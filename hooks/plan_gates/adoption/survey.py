@@ -1,4 +1,4 @@
-"""Tells a new user which plans were found, and which files look like plans and were not."""
+"""Tells a new user which plans were found, and which files look like plans but are not checked."""
 
 import posixpath
 import re

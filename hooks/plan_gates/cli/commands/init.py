@@ -1,22 +1,28 @@
-"""plan-gates init"""
+"""The command `plan-gates init` has a hook runner or a coding agent check the repository's plans."""
 
 import shutil
 from argparse import ArgumentParser
 
-from plan_gates.adoption.hook_entry import Origin, entry_for, files_pattern, installed_from, own_hooks, with_entry
+from plan_gates import api
+from plan_gates.adoption.hook_entry import HookRepository, files_pattern, installed_from
+from plan_gates.adoption.old_plans import account_of
+from plan_gates.adoption.other_runners import add_to_runner, other_runner, runs_the_config
+from plan_gates.adoption.runner_config import CONFIGS, PRE_COMMIT_CONFIG, add_to_config
 from plan_gates.adoption.survey import survey
 from plan_gates.cli.boundary import PASSED, emit_lines
+from plan_gates.cli.progress import progress_line
+from plan_gates.core.config import BASELINE_FILE
 from plan_gates.core.errors import UsageError
-from plan_gates.core.source import Source
 from plan_gates.editor.agents.entries import setup_of
 from plan_gates.editor.agents.installing import install
 from plan_gates.editor.agents.protocols import AGENTS
 from plan_gates.engine.discovery import files_below
 from plan_gates.engine.settings import open_workspace
-from plan_gates.plan.conventions.structured import EVERY_PATTERN
 
-_CONFIG = ".pre-commit-config.yaml"
-_ABOUT = f"Add the hook to {_CONFIG} or, with --agent, to a coding agent's settings. It asks nothing."
+_ABOUT = (
+    "Add the hook to the repository's hook runner: pre-commit, prek, Husky, lefthook or core.hooksPath. "
+    "With --agent, add it to a coding agent's settings. It asks nothing."
+)
 
 
 def run(argv: list[str]) -> int:
@@ -26,9 +32,11 @@ def run(argv: list[str]) -> int:
     parser.add_argument("--agent", choices=AGENTS, action="append", help="have this agent check the plans it writes")
     flags = parser.parse_args(argv)
     if not flags.agent:
-        _add_to_pre_commit(_origin(flags.repo, flags.rev))
+        _add_to_hook_runner(_origin(flags.repo, flags.rev), wants_config=bool(flags.repo or flags.rev))
     elif flags.repo or flags.rev:
-        raise UsageError(f"--repo and --rev are for {_CONFIG}. Run init once with them, and once with --agent.")
+        raise UsageError(
+            "--repo and --rev are for pre-commit and prek. Run init once with them, and once with --agent."
+        )
     else:
         _add_to_agents(flags.agent)
     return PASSED
@@ -47,39 +55,38 @@ def _add_to_agents(agents: list[str]) -> None:
         emit_lines(["plan-gates is not on PATH, so the agent cannot run it yet. Install it with pipx or `uv tool`."])
 
 
-def _add_to_pre_commit(origin: Origin | None) -> None:
+def _add_to_hook_runner(origin: HookRepository | None, wants_config: bool) -> None:
     workspace = open_workspace()
     names = files_below(workspace, "")
-    files = files_pattern(workspace, names)
-    source, was = Source(_CONFIG, ""), None
-    if workspace.exists(_CONFIG):
-        source = workspace.read(_CONFIG)
-        was = source.to_bytes()
-    lines = survey(workspace, names)
-    if hooks := own_hooks(source):
-        lines.append(f"{_CONFIG} already runs {', '.join(hook['id'] for hook in hooks)}; nothing changed.")
-        if files != EVERY_PATTERN and any(hook["id"] == "plan-gates" and hook.get("files") != files for hook in hooks):
-            lines += [
-                "Your settings add places for plans. To cover them, give the hook this line:",
-                f"  files: {files}",
-            ]
-    else:
-        workspace.write(_CONFIG, with_entry(source, entry_for(origin, files)).to_bytes(), was=was)
-        lines.append(f"Added the hook plan-gates to {_CONFIG}.")
-        if origin is None:
-            lines.append(
-                "It is a local hook, which needs plan-gates on PATH. For pre-commit.ci, give --repo and --rev."
-            )
-        lines += ["Next:", "  plan-gates baseline    # accept what the old plans hold", "  pre-commit install"]
-    emit_lines(lines)
+    with progress_line() as progress:
+        blocking = api.check(workspace.root, progress=progress).blocking
+    emit_lines([*survey(workspace, names), *account_of(blocking)])
+
+    runner = other_runner(workspace)
+    configs = list(filter(workspace.exists, CONFIGS))
+    if not configs and (wants_config or runner is None):
+        configs = [PRE_COMMIT_CONFIG]
+    for config in configs:
+        emit_lines(add_to_config(workspace, config, origin, files_pattern(workspace, names)))
+    if runner and not (configs and runs_the_config(workspace, runner.file)):
+        emit_lines(add_to_runner(workspace, runner))
+
+    steps = []
+    if blocking and not workspace.exists(BASELINE_FILE):
+        steps.append("plan-gates baseline    # accept what the old plans hold")
+    if runner is None:
+        steps.append("pre-commit install" if configs[0] == PRE_COMMIT_CONFIG else "prek install")
+    elif runner.install:
+        steps.append(runner.install)
+    emit_lines(["Next:", *(f"  {step}" for step in steps)] if steps else [])
 
 
-def _origin(repo: str | None, rev: str | None) -> Origin | None:
+def _origin(repo: str | None, rev: str | None) -> HookRepository | None:
     installed = installed_from()
     if installed and repo in (None, installed.repo):
-        return Origin(installed.repo, rev or installed.rev)
+        return HookRepository(installed.repo, rev or installed.rev)
     if repo and rev:
-        return Origin(repo, rev)
+        return HookRepository(repo, rev)
     if repo or rev:
         raise UsageError("give both --repo and --rev: this installation does not tell the other one.")
     return None

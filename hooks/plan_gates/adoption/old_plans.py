@@ -1,0 +1,31 @@
+"""Tells a new user how many of the plans that are already there would fail, and why."""
+
+import json
+from collections import Counter
+from collections.abc import Sequence
+
+from plan_gates import api
+from plan_gates.core.config import CONFIG_FILE
+from plan_gates.core.text import counted
+from plan_gates.gates.leaks.rules import ENV_HOME, HOME_ABS_PATH
+from plan_gates.gates.leaks.scan import scan
+
+
+def account_of(blocking: Sequence[api.Finding]) -> list[str]:
+    """Return the lines that count the findings by kind, and name a setting that would settle most of them."""
+    if not blocking:
+        return []
+    kinds = Counter(finding.kind for finding in blocking)
+    files = counted(len({finding.file for finding in blocking}), "file")
+    counts = ", ".join(f"{kind} ({count})" for kind, count in kinds.most_common())
+    lines = [f"{files} would fail, with {counted(len(blocking), 'finding')}: {counts}."]
+    if kinds[ENV_HOME.kind] > len(blocking) / 2:
+        lines.append(f"Most are $HOME or the like. If your plans may use it, add this to {CONFIG_FILE}:")
+        lines += ["  rules:", f"    {ENV_HOME.kind}: warn"]
+    homes = (finding.token for finding in blocking if finding.kind == HOME_ABS_PATH.kind)
+    accounts = Counter(leak.account for token in homes for leak in scan(token) if leak.account)
+    for account, count in accounts.items():
+        if count > len(blocking) / 2:
+            lines.append(f"Most name the account `{account}`. If it is no person's, add this to {CONFIG_FILE}:")
+            lines += ["  safety:", f"    allowed_accounts: {json.dumps([account], ensure_ascii=False)}"]
+    return lines

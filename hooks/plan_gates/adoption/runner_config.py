@@ -1,0 +1,81 @@
+"""Adds the hook to the configuration of pre-commit or prek, and keeps the rest of the file."""
+
+import json
+from contextlib import suppress
+from typing import Any
+
+import tomlkit
+from tomlkit.exceptions import TOMLKitError
+from tomlkit.items import Array
+
+from plan_gates.adoption.hook_entry import HOOK, HookRepository, entry_for, is_ours, missing_settings
+from plan_gates.adoption.yaml_edits import repo_insertion
+from plan_gates.core.errors import UsageError
+from plan_gates.core.source import Source
+from plan_gates.documents.yaml_file import load_yaml
+from plan_gates.repo.workspace import Workspace
+
+PRE_COMMIT_CONFIG = ".pre-commit-config.yaml"
+# prek reads the first of these that is there. pre-commit reads only its own.
+CONFIGS = ("prek.toml", PRE_COMMIT_CONFIG, ".pre-commit-config.yml")
+
+
+def add_to_config(workspace: Workspace, name: str, origin: HookRepository | None, files: str) -> list[str]:
+    """Return the lines that tell what was done. If it raises UsageError, it has changed nothing."""
+    old = workspace.read(name) if workspace.exists(name) else None
+    source = old or Source(name, "")
+    if hooks := _own_hooks(source):
+        lines = [f"{name} already runs {', '.join(hook['id'] for hook in hooks)}; nothing changed."]
+        for missing in filter(None, (missing_settings(hook, files) for hook in hooks if hook["id"] == HOOK)):
+            lines.append("To have it see every plan, give the hook these settings:")
+            lines += (f"  {key}{' =' if _is_toml(source) else ':'} {_quoted(value)}" for key, value in missing.items())
+        return lines
+    new = _with_entry(source, entry_for(origin, files))
+    workspace.write(name, new.to_bytes(), was=old.to_bytes() if old else None)
+    local = "It is a local hook, which needs plan-gates on PATH. For pre-commit.ci, give --repo and --rev."
+    return [f"Added the hook plan-gates to {name}.", *([] if origin else [local])]
+
+
+def _own_hooks(source: Source) -> list[dict[str, Any]]:
+    repos = (each for each in _configuration(source).get("repos") or () if isinstance(each, dict))
+    hooks = (hook for repo in repos if isinstance(repo.get("hooks"), list) for hook in repo["hooks"])
+    return [hook for hook in hooks if isinstance(hook, dict) and "id" in hook and is_ours(hook)]
+
+
+def _with_entry(source: Source, entry: dict[str, Any]) -> Source:
+    old = _configuration(source)
+    new = _with_toml_entry(source, entry) if _is_toml(source) else source.edited(repo_insertion(source, entry))
+    with suppress(UsageError):
+        if _configuration(new) == {**old, "repos": [*(old.get("repos") or ()), entry]}:
+            return new
+    raise UsageError(f"{source.name} is laid out in a way that init cannot add to. Add to `repos`: {json.dumps(entry)}")
+
+
+def _with_toml_entry(source: Source, entry: dict[str, Any]) -> Source:
+    document = tomlkit.parse(source.text)
+    if isinstance(repos := document.get("repos"), Array):
+        repos.append(entry)
+        return source.rewritten(tomlkit.dumps(document))
+    # A `[[repos]]` table goes last in the file, so that it parts no comment from what the comment describes.
+    before = source.text and source.text.removesuffix("\n") + "\n\n"
+    return source.rewritten(before + tomlkit.dumps({"repos": [entry]}))
+
+
+def _configuration(source: Source) -> dict[str, Any]:
+    try:
+        document = tomlkit.parse(source.text).unwrap() if _is_toml(source) else load_yaml(source) or {}
+    except TOMLKitError as error:
+        raise UsageError(f"{source.name} is not valid TOML: {error}") from error
+    if not isinstance(document, dict) or not isinstance(document.get("repos"), list | None):
+        advice = "" if _is_toml(source) else " Try `pre-commit migrate-config`."
+        raise UsageError(f"{source.name} must be a mapping whose `repos` is a list.{advice}")
+    return document
+
+
+def _is_toml(source: Source) -> bool:
+    return source.name.endswith(".toml")
+
+
+def _quoted(value: Any) -> str:
+    """YAML and TOML both read JSON's strings, lists and booleans."""
+    return json.dumps(value, ensure_ascii=False)

@@ -1,0 +1,56 @@
+"""What init writes, under the real runners."""
+
+import pytest
+
+from support import PLAN, Project
+
+LEAKY, CLEAN = "See /Users/sam/notes.md.\n", "See the notes.\n"
+THEIRS = '[[repos]]\nrepo = "local"\nhooks = [{ id = "other", name = "other", entry = "true", language = "system" }]\n'
+
+
+@pytest.fixture
+def hooked(request, shop, tmp_path, monkeypatch):
+    """The clean example, after init and the next step that it names."""
+    monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path / "pre-commit"))
+    monkeypatch.setenv("PREK_HOME", str(tmp_path / "prek"))
+    if request.param == "prek":
+        shop.write({"prek.toml": THEIRS})
+    elif request.param == "core.hooksPath":
+        shop.git("config", "core.hooksPath", "tools/hooks")
+    said = shop.run("plan-gates", "init").out
+    shop.commit()
+    steps = [line.split() for line in said.partition("Next:\n")[2].splitlines()]
+    assert steps == ([] if request.param == "core.hooksPath" else [[request.param, "install"]])
+    assert all(shop.spawn(*step).status == 0 for step in steps)
+    shop.runner = request.param
+    return shop
+
+
+def attempt(project, *arguments):
+    result = project.spawn("git", *arguments)
+    return result.status, "home-abs-path" in result.out + result.err
+
+
+@pytest.mark.parametrize("hooked", ["pre-commit", "prek", "core.hooksPath"], indirect=True)
+def test_a_commit_is_refused_and_then_accepted_by_what_is_staged(hooked):
+    assert attempt(hooked.stage({PLAN: LEAKY}).write({PLAN: CLEAN}), "commit", "-m", "Work") == (1, True)
+    assert attempt(hooked.stage().write({PLAN: LEAKY}), "commit", "-m", "Work") == (0, False)
+    assert hooked.git("show", f"HEAD:{PLAN}") == CLEAN.strip()
+    assert attempt(hooked, "commit", "-am", "Work") == (1, True)
+
+
+@pytest.mark.parametrize("hooked", ["pre-commit", "prek", "core.hooksPath"], indirect=True)
+def test_an_old_plan_does_not_block_a_commit_that_leaves_it_alone(hooked):
+    hooked.stage({PLAN: LEAKY}).git("commit", "--no-verify", "-m", "Old")
+    assert attempt(hooked.stage({"src/new.py": ""}), "commit", "-m", "Work") == (0, False)
+
+
+@pytest.mark.parametrize("hooked", ["pre-commit", "prek"], indirect=True)
+def test_a_push_of_a_branch_that_is_not_checked_out_is_refused(hooked, tmp_path):
+    hooked.git("remote", "add", "origin", Project(tmp_path / "remote", "--bare").root)
+    assert hooked.spawn(hooked.runner, "install", "--hook-type", "pre-push").status == 0
+    hooked.git("push", "origin", "main")
+    hooked.git("switch", "-c", "topic")
+    hooked.stage({PLAN: LEAKY}).git("commit", "--no-verify", "-m", "Work")
+    hooked.git("switch", "main")
+    assert attempt(hooked, "push", "origin", "topic") == (1, True)
