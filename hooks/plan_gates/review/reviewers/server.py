@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -67,7 +67,11 @@ class ServerReviewer:
         shape = {"type": "json_schema", "json_schema": {"name": "review", "strict": True, "schema": schema}}
         with nullcontext() if re.match(_OPENAI, self._base_url) else _without_openai_settings():
             client = openai.AsyncOpenAI(
-                base_url=self._base_url, api_key=self._api_key or "none", max_retries=_RETRIES, timeout=None
+                base_url=self._base_url,
+                api_key=self._api_key or "none",
+                max_retries=_RETRIES,
+                timeout=None,
+                http_client=openai.DefaultAsyncHttpxClient(event_hooks={"response": [_limit_body]}),
             )
         async with client:
             try:
@@ -102,20 +106,31 @@ def _without_openai_settings() -> Iterator[None]:
         os.environ.update(hidden)
 
 
-async def _post(client: "AsyncOpenAI", **request: Any) -> bytes:
-    """Return the body of the response. It is read piece by piece, so that an endless one is dropped in time."""
-    body = bytearray()
-    async with client.chat.completions.with_streaming_response.create(**request) as response:
+async def _limit_body(response: Any) -> None:
+    """Make any reading of the body raise ReviewerFailed past 4 MiB. The client reads an error's body by itself."""
+    read_pieces = response.aiter_bytes
+
+    async def limited_pieces(chunk_size: int | None = None) -> AsyncIterator[bytes]:
+        size = 0
         try:
-            async for piece in response.iter_bytes():
-                body += piece
-                if len(body) > MAX_REPLY_BYTES:
+            async for piece in read_pieces(chunk_size):
+                size += len(piece)
+                if size > MAX_REPLY_BYTES:
                     break
-        except Exception as error:  # the HTTP library's own, and which library that is depends on the client's version
+                yield piece
+        except Exception as error:  # Which HTTP library raises it depends on the client's version.
             raise ReviewerFailed("the server's answer broke off", "Check the server.", str(error)) from error
-    if len(body) > MAX_REPLY_BYTES:
-        raise ReviewerFailed("the server sent over 4 MiB", "Limit the length of its answers.")
-    return bytes(body)
+        if size > MAX_REPLY_BYTES:
+            step = "Limit the length of its answers." if response.is_success else "Check the server."
+            raise ReviewerFailed(f"the server sent over 4 MiB (HTTP {response.status_code})", step)
+
+    response.aiter_bytes = limited_pieces
+
+
+async def _post(client: "AsyncOpenAI", **request: Any) -> bytes:
+    async with client.chat.completions.with_streaming_response.create(**request) as response:
+        body: bytes = await response.read()
+    return body
 
 
 def _read_completion(body: bytes) -> _Completion:
