@@ -27,10 +27,16 @@ export --columns {",".join(["customer_reference"] * 12)} --title "שלום עו�
 
 {"| customer_reference " * 12}|
 {"|---" * 12}|
+{"| internationalisation " * 12}|
+
+| Step | Responsibility | Notes |
+|---|---|---|
+| Announcement | Communications | {"Tell everybody. " * 30} |
 """
 POINTS = {
     "CA1": edit("F", "Drop the table.", "Copy the table.") | {"evidence": lines("work.md", 123), "gap": "Lost. " * 40},
     "CA4": {"grade": "C", "evidence": lines("work.md", 127), "suggestion": HEBREW},
+    "CA8": edit("F", "שומר את הרשימה", "מוחק הכול"),
 }
 PAGES = ("summary.html", "enhanced-plan.html", "detailed/architect.html", "sources/1-work-md.html")
 
@@ -38,7 +44,9 @@ PAGES = ("summary.html", "enhanced-plan.html", "detailed/architect.html", "sourc
 @pytest.fixture(scope="module")
 def pages(tmp_path_factory):
     project = Project(tmp_path_factory.mktemp("browser")).commit({PLAN: TEXT, "src/a.py": "a"})
-    project.spawn("plan-gates", "review", PLAN, *scripted({"Architect": [POINTS], "DX Engineer": ["crash"]}))
+    project.spawn(
+        "plan-gates", "review", PLAN, *scripted({"Architect": [POINTS], "DX Engineer": ["crash"], "*": ["F"]})
+    )
     return project.root / last_review(project, "docs/shield/work").replace("/reviews/", "/outputs/reviews/")
 
 
@@ -98,6 +106,43 @@ def test_from_a_gates_p0_to_its_finding_to_its_line_and_back(visit):
     expect(line).to_contain_text("Edit `src/gone.py`.")
     expect(follow(tab, line, "path_missing")).to_contain_text("src/gone.py")
     expect(follow(tab, tab.locator("#gate-paths"), "Back to the P0")).to_contain_text("Fix 1 finding")
+
+
+@pytest.mark.parametrize("width", [1000, 375])
+def test_every_p0_is_on_the_first_screen(visit, width):
+    tab = visit("summary.html", width)
+    links = tab.locator(".blockers a").all()
+    assert len(links) == tab.locator("ol.P0 li").count() > 6
+    for link in links:
+        expect(link).to_be_in_viewport()
+    expect(follow(tab, tab.locator(".blockers"), "CA1")).to_contain_text("Improve CA1.")
+
+
+def test_a_blocking_gates_note_leads_to_its_finding(visit):
+    tab = visit("enhanced-plan.html")
+    expect(follow(tab, tab.locator(".note.P0"), "check-plan-paths · P0 path_missing")).to_contain_text("src/gone.py")
+
+
+def test_in_a_right_to_left_note_the_arrow_points_at_the_new_text(visit):
+    edit_line = visit("enhanced-plan.html").locator(".note.P2 .quiet")
+    old, new = (edit_line.get_by_text(text).bounding_box() for text in ("שומר את הרשימה", "מוחק הכול"))
+    assert ("→" in edit_line.inner_text(), old["y"] == new["y"], old["x"] < new["x"]) == (True, True, True)
+
+
+@pytest.mark.parametrize("name", PAGES[:2])
+def test_print_breaks_no_word_in_a_table(visit, name):
+    tab = visit(name, width=718)
+    tab.emulate_media(media="print")
+    lines_by_word = tab.locator("td, th").evaluate_all(
+        """cells => cells.flatMap(cell => [...cell.childNodes]).filter(node => node.nodeType === Node.TEXT_NODE)
+        .flatMap(node => [...node.data.matchAll(/\\w+/g)].map(word => {
+            const range = new Range();
+            range.setStart(node, word.index);
+            range.setEnd(node, word.index + word[0].length);
+            return range.getClientRects().length;
+        }))"""
+    )
+    assert max(lines_by_word) == 1
 
 
 def test_the_improved_plan_starts_with_a_jump_to_the_plan(visit):

@@ -101,10 +101,78 @@ def test_the_improved_plan_marks_changed_words_and_sets_notes_apart(project):
         "CA2": {"grade": "F", "evidence": lines("work.md", 1)},
     }
     page = improved(project, "# Work\n2. Wait.\n\n- Drop it.\n", points)
-    assert re.findall("<ins>(.*?)</ins>", page) == ["Copy", "Then", "drop", "it."]
+    assert re.findall("<ins>(.*?)</ins>", page) == ["Copy", "Then", "drop", " it."]
     assert '<ol start="2"' in page
     assert re.search(r'role="note".*#CA2">Architect · P0 CA2</a>\s*<span dir="ltr">Improve CA2.<', page)
     assert ("edited by Architect" in page, "[from:" in page) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("text", "quote", "replacement", "expected"),
+    [
+        ("Drop it at once today.", " at once", "", "Drop it <del>at once</del> today."),
+        ("One.\n\nOf no use.\n\nTwo.", "Of no use.\n\n", "", '</p>\n<p dir="ltr"><del>Of no use.</del></p><p'),
+        ("One.\n\nThe <b>end.", "The <b>end.", "", "<del>The &lt;b&gt;end.</del></p>"),
+        ("1. a\n2. b\n3. c", "2. b\n", "", '</li>\n<li class="deleted"><p dir="ltr"><del>b</del></p></li><li'),
+        ("|h|i|\n|-|-|\n|a|b|\n|c|d|", "|a|b|\n", "", '<tr><td colspan="100"><p dir="ltr"><del>a b</del>'),
+        ("[See](http://a.test)", "a.test", "b.test", "</a><del> (http://a.test)</del><ins> (http://b.test)</ins>"),
+        ("![Map](a.png)", "a.png", "b.png", "</a><del> (a.png)</del><ins> (b.png)</ins>"),
+        ("```\na\nb\n```", "b", "  b", "<code>a\n<del>b</del>\n<ins>  b</ins>\n</code>"),
+        ("- [ ] Go.", "[ ] Go", "[x] Go", "<del>☐</del><ins>☑</ins>"),
+    ],
+)
+def test_the_improved_plan_marks_what_was_deleted_or_relinked(project, text, quote, replacement, expected):
+    assert expected in improved(project, f"{text}\n", {"CA1": edit("F", quote, replacement)})
+
+
+def test_tasks_have_boxes(project):
+    page = improved(project, "- [ ] Go.\n- [x] **Stop**.\n\n[ ] is no task.\n")
+    assert re.findall("<input [^>]*?( checked)?>", page) == ["", " checked"]
+    assert page.count("[ ]") == 1
+
+
+def test_the_index_tells_ungraded_runs_apart_and_counts_p0s(project):
+    project.commit({PLAN: "# Work\n"}).run("plan-gates", "review", PLAN)
+    project.run("plan-gates", "review", PLAN, *scripted({"*": ["crash"]}))
+    project.run("plan-gates", "review", PLAN, *scripted({"Architect": [{"CA1": {"grade": "F"}}]}))
+    project.write({PLAN: "See /home/sam/a.txt\n"}).run("plan-gates", "review", PLAN)
+    bars = re.findall(r'(?s)class="bar (\w+)".*?class="track".*?\n(.*?)</a>', project.read("docs/shield/index.html"))
+    assert [(tone, re.sub("<[^>]*>", "", words).strip()) for tone, words in bars] == [
+        ("none", "not graded: no gate blocks it"),
+        ("fair", "not graded: 3 reviewers failed · 3 P0s"),
+        ("fair", "4.00 · Needs Work · 1 P0"),
+        ("bad", "not graded: blocked by 1 gate · 1 P0"),
+    ]
+
+
+def test_each_page_of_an_earlier_run_leads_to_the_latest(project):
+    project.write({PLAN: "# Work\n", "other.md": "# Other\n"}).run("plan-gates", "review", "other.md")
+    for _ in range(3):
+        project.run("plan-gates", "review", PLAN, *scripted())
+    latest = pages_of(project, "docs/shield/work")
+    for page in project.root.glob("docs/shield/*/outputs/**/*.html"):
+        is_earlier = page.is_relative_to(latest.parent) and not page.is_relative_to(latest)
+        assert page.read_text().count("reviewed again") == is_earlier, page
+        assert not is_earlier or (latest / "summary.html", "") in links_of(page)
+
+
+def test_a_failed_gate_is_titled_by_its_fault_and_shows_the_change_that_it_offers(shop):
+    shop.replace(f"{FEATURE}/trd.md", "### M1", "### M9").run("plan-gates", "review")
+    assert re.search(
+        r"to the block:</span></p>\s*<pre>- ### M9", (pages_of(shop, FEATURE) / "summary.html").read_text()
+    )
+    assert "to the block: - ### M9" in shop.read(f"{last_review(shop)}/enhanced-plan.md")
+    shop.replace(f"{FEATURE}/plan.json", '"ready"', '"open"').run("plan-gates", "review")
+    assert "1. [0a] plan.json has faults" in shop.read(f"{last_review(shop)}/summary.md")
+
+
+def test_gates_go_by_their_hook_ids_and_personas_by_a_plain_reason(project):
+    tasks = "# Tasks\n\n- [ ] T001 Go.\n- [ ] T001 Stop.\n"
+    result = project.commit({"specs/1-cart/tasks.md": tasks}).run("plan-gates", "review", "specs/1-cart/tasks.md")
+    pages = pages_of(project, "docs/shield/1-cart-tasks")
+    for text in (result.out, *((pages / name).read_text() for name in ("summary.html", "enhanced-plan.html"))):
+        assert ("check-plan-structure" in text, "Gate structure" in text) == (True, False)
+    assert "Why it was chosen: a review needs at least three personas" in (pages / "summary.html").read_text()
 
 
 def test_the_improved_plans_links_work_from_the_page(project):

@@ -12,6 +12,7 @@ from plan_gates.core.source import Source
 from plan_gates.review.layout import Layout, Leaf
 from plan_gates.review.plain_text import one_line
 
+COMMENT = re.compile(r"<!-- \[from: ([^\]\n]{1,60})\] ((?:(?!<!--|-->).)*)-->")  # It captures the author and the text.
 _MAX_TRIALS = 32  # Each trial parses the whole plan.
 _CLOSED_TO_COMMENTS = ("pre", "code", "table", "script", "style", "textarea", "title")
 

@@ -9,13 +9,12 @@ from typing import NamedTuple
 from plan_gates.core.findings import Edit, Finding
 from plan_gates.core.source import Source
 from plan_gates.review.answers import Graded, ProposedEdit
-from plan_gates.review.comments import PlanComment, comment_markup, commented_html, commented_markdown
+from plan_gates.review.comments import COMMENT, PlanComment, comment_markup, commented_html, commented_markdown
 from plan_gates.review.layout import Layout, growth
 from plan_gates.review.passages import Passage, file_name, occurrences
 from plan_gates.review.plain_text import legible
-from plan_gates.review.result import PersonaRemark, Review, next_step
+from plan_gates.review.result import PersonaRemark, Review
 
-_GATE_NAMES = {"leaks": "check-plan-safety", "paths": "check-plan-paths"}
 _MAX_OCCURRENCES = 1000
 
 
@@ -31,7 +30,7 @@ class Improvement(NamedTuple):
 
     plan: Source
     without_comments: Source
-    notes: int  # the comments that ask the author for something, rather than tag a change
+    notes: dict[str, Finding | PersonaRemark]  # For each comment that asks for something, this gives its cause.
     outcomes: dict[str, EditOutcome]  # by the point's id
 
 
@@ -39,7 +38,7 @@ def improve(review: Review) -> Improvement:
     editor = _Editor(review)
     for gate in review.gates:
         for finding in gate.findings:
-            editor.take_finding(_GATE_NAMES.get(gate.gate, f"Gate {gate.gate}"), finding)
+            editor.take_finding(gate.name, finding)
     for remark in sorted(review.remarks, key=lambda each: each.graded.priority or ""):
         if remark.graded.priority:
             editor.take_remark(remark)
@@ -58,8 +57,9 @@ class _Editor:
         self._subject = review.subject
         self._base = review.subject.editable
         self._edits: list[Edit] = []
+        self._layout: Layout | None = None  # The latest parse is kept, since the next edit starts from it.
         self._tags: dict[Edit, str] = {}
-        self._notes: list[PlanComment] = []
+        self._notes: list[tuple[PlanComment, Finding | PersonaRemark]] = []
         self._outcomes: dict[str, EditOutcome] = {}
 
     def result(self) -> Improvement:
@@ -70,12 +70,13 @@ class _Editor:
             for edit, shift in zip(self._edits, shifts, strict=False)
         ]
         comments = [PlanComment(end, self._tags[edit]) for edit, end in zip(self._edits, ends, strict=True)]
-        for offset, markup in self._notes:
+        for (offset, markup), _ in self._notes:
             begun = bisect_right(self._edits, offset, key=lambda edit: edit.start)
             is_replaced = begun and offset < self._edits[begun - 1].end
             comments.append(PlanComment(ends[begun - 1] if is_replaced else offset + shifts[begun], markup))
         plan = (commented_html if self._subject.is_html else commented_markdown)(edited, comments)
-        notes = sum(note.markup in plan.text for note in self._notes)
+        written = {found[0] for found in COMMENT.finditer(plan.text)}
+        notes = {note.markup: cause for note, cause in self._notes if note.markup in written}
         return Improvement(plan, edited, notes, self._outcomes)
 
     def take_finding(self, author: str, finding: Finding) -> None:
@@ -85,7 +86,7 @@ class _Editor:
             return
         where = "" if is_here else f" in {finding.file.rpartition('/')[2]}"
         about = self._base.line_span(finding.line)[0] + finding.column - 1 if is_here else None
-        self._note(author, about, f"{finding.kind}{where}: {finding.message} {next_step(finding)}")
+        self._note(author, about, f"{finding.kind}{where}: {finding.message} {finding.fix or ''}", finding)
 
     def take_remark(self, remark: PersonaRemark) -> None:
         persona, graded = remark
@@ -98,7 +99,8 @@ class _Editor:
             words.append(f"Edit not made, as {outcome.why_not_made}: “{quote}” → “{replacement}”")
             about = outcome.target or about
         if words:
-            self._note(persona.name, self._offset_of(about), f"{graded.priority} {graded.point.id}: {' '.join(words)}")
+            text = f"{graded.priority} {graded.point.id}: {' '.join(words)}"
+            self._note(persona.name, self._offset_of(about), text, remark)
 
     def _try_edit(self, remark: PersonaRemark, proposed: ProposedEdit) -> EditOutcome:
         targets = self._targets(remark.graded, proposed.quote)
@@ -139,11 +141,14 @@ class _Editor:
 
     def _set_apart(self, edit: Edit, before: Source) -> Edit:
         """Return the edit, with the line ends that keep the following text out of its last block, or raise _NotMade."""
-        layout = Layout(before)
+        if self._layout is None or self._layout.text != before.text:
+            self._layout = Layout(before)
         shift = sum(growth(other) for other in self._edits if other < edit)
         for line_ends in ("", "\n", "\n\n"):
             moved = Edit(edit.start + shift, edit.end + shift, edit.text + line_ends)
-            if layout.is_kept_in(Layout(before.edited([moved])), [moved]):
+            after = Layout(before.edited([moved]))
+            if self._layout.is_kept_in(after, [moved]):
+                self._layout = after
                 return edit._replace(text=moved.text)
         raise _NotMade("it would change how the Markdown around it is read")
 
@@ -175,10 +180,10 @@ class _Editor:
             insort(self._edits, edit)
             self._tags[edit] = comment_markup(author, "")
 
-    def _note(self, author: str, about: int | None, text: str) -> None:
+    def _note(self, author: str, about: int | None, text: str, cause: Finding | PersonaRemark) -> None:
         # A note goes into the plan, which must gain neither a leak nor a mask.
         markup = comment_markup(author, self._review.masks.elide(text))
-        self._notes.append(PlanComment(len(self._base.text) if about is None else about, markup))
+        self._notes.append((PlanComment(len(self._base.text) if about is None else about, markup), cause))
 
 
 def _with_outer_spaces(target: Passage, quote: str, replacement: str) -> Edit:

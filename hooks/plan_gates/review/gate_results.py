@@ -10,21 +10,22 @@ from plan_gates.project.shield_feature import Feature
 from plan_gates.repo.workspace import Workspace
 from plan_gates.review.subject import Subject
 
+# For each row, this gives what it checks, and the title of its findings.
 _CHECKS = {
-    "0a": "plan.json is sound",
-    "0b": "TRD sections",
-    "0c": "Links into the TRD",
-    "0d": "PRD and TRD overlap",
-    "0e": "Code in the design",
-    "0f": "touches_lld",
-    "0g": "Component registry",
-    "0h": "Links into LLDs",
-    "0i": "Draft LLDs",
-    "leaks": "Machine-local references",
-    "paths": "Paths that the plan names",
-    "structure": "The plan agrees with itself",
-    "claims": "Symbols, commands and quoted code",
-    "reading": "Every file could be read",
+    "0a": ("plan.json is sound", "plan.json has faults"),
+    "0b": ("TRD sections", "The TRD's sections have faults"),
+    "0c": ("Links into the TRD", "plan.json and the TRD disagree"),
+    "0d": ("PRD and TRD overlap", "The TRD repeats the PRD"),
+    "0e": ("Code in the design", "The design holds too much code"),
+    "0f": ("touches_lld", "touches_lld disagrees with the stories"),
+    "0g": ("Component registry", "The component registry has faults"),
+    "0h": ("Links into LLDs", "Links into LLDs have faults"),
+    "0i": ("Draft LLDs", "Draft LLDs have faults"),
+    "leaks": ("Machine-local references", "The plan has machine-local references"),
+    "paths": ("Paths that the plan names", "Paths that the plan names do not match the repository"),
+    "structure": ("The plan agrees with itself", "The plan's structure has faults"),
+    "claims": ("Symbols, commands and quoted code", "Symbols, commands or quotes do not match the code"),
+    "reading": ("Every file could be read", "A file or an ignore comment could not be read"),
 }
 _ROWS = {"leaks": SAFETY, "paths": PATHS, "structure": STRUCTURE, "claims": CLAIMS}
 _ONLY_WITH_FINDINGS = ("structure", "claims", "reading")
@@ -33,8 +34,16 @@ _ONLY_WITH_FINDINGS = ("structure", "claims", "reading")
 class GateResult(NamedTuple):
     gate: str
     check: str
+    fault: str
     findings: list[Finding]
     not_run: str | None
+
+    @property
+    def name(self) -> str:
+        """Return the id of the gate's hook or, for one of Shield's nine gates, "Gate" and its number."""
+        if self.gate == "reading":
+            return "plan-gates"
+        return _ROWS[self.gate].name if self.gate in _ROWS else f"Gate {self.gate}"
 
     @property
     def blocks(self) -> bool:
@@ -69,10 +78,10 @@ def run_every_gate(workspace: Workspace, subject: Subject) -> list[GateResult]:
     elif not markdown:
         not_run["paths"] = "no Markdown plan"
     results = []
-    for gate, check in _CHECKS.items():
+    for gate, (check, fault) in _CHECKS.items():
         found = [finding for finding in findings if (gate_of[finding.kind] or "reading") == gate]
         if found or gate in ("leaks", "paths") or (feature and gate not in _ONLY_WITH_FINDINGS):
-            results.append(GateResult(gate, check, found, None if found else not_run.get(gate)))
+            results.append(GateResult(gate, check, fault, found, None if found else not_run.get(gate)))
     return results
 
 

@@ -7,14 +7,13 @@ from plan_gates.core.errors import Unreadable, UsageError
 from plan_gates.repo.workspace import Workspace
 from plan_gates.review.folder import ReviewRun, feature_folders, runs_of
 from plan_gates.review.record import RECORD, ReviewRecord, read_record
-from plan_gates.review.scoring import Score, score_of
+from plan_gates.review.scoring import Standing, standing_of
 
 
 class PastRun(NamedTuple):
     run: ReviewRun
     record: ReviewRecord | None
-    score: Score | None
-    has_grades: bool = True  # Shield's earlier runs keep their grades in the summary alone
+    standing: Standing | None  # Shield's earlier runs keep their grades in the summary alone.
 
     @property
     def history_id(self) -> str:
@@ -27,12 +26,7 @@ def past_runs(workspace: Workspace, output_dir: str) -> list[PastRun]:
     """Return the finished runs, the oldest first. A summary is written last, so a run without one is unfinished."""
     runs = [run for feature in feature_folders(workspace, output_dir) for run in runs_of(workspace, feature)]
     return [
-        PastRun(
-            run,
-            readable_record(workspace, run),
-            past_score(workspace, run.folder),
-            workspace.exists(f"{run.folder}/grades.json"),
-        )
+        PastRun(run, readable_record(workspace, run), past_standing(workspace, run.folder))
         for run in sorted(runs, key=lambda run: run.order)
         if workspace.exists(f"{run.folder}/summary.md")
     ]
@@ -46,9 +40,9 @@ def readable_record(workspace: Workspace, run: ReviewRun) -> ReviewRecord | None
         return None
 
 
-def past_score(workspace: Workspace, folder: str) -> Score | None:
-    """Return the score in a run's grades.json, or None if nobody graded the plan."""
+def past_standing(workspace: Workspace, folder: str) -> Standing | None:
+    """Return how the run ended, or None if its grades.json is absent or damaged."""
     try:
-        return score_of(json.loads(workspace.read_committed(f"{folder}/grades.json").text))
+        return standing_of(json.loads(workspace.read_committed(f"{folder}/grades.json").text))
     except (Unreadable, UsageError, ValueError, RecursionError):
         return None

@@ -3,8 +3,9 @@
 import json
 import re
 
+GENERATOR_MARK = b'<meta name="generator" content="plan-gates">'
 _INDEX_MARKS = (
-    rb'<meta name="generator" content="plan-gates">',
+    GENERATOR_MARK,
     rb"""default-src 'none'; style-src 'unsafe-inline'">\s*<title>Plans</title>""",  # as plan-gates 0.1 wrote it
     rb"<title>(?:Shield Dashboard[^<]*|[^<]*Shield Overview)</title>",
 )

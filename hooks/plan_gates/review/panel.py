@@ -35,7 +35,11 @@ class Opinion(NamedTuple):
     def key_finding(self) -> str:
         if self.answer:
             return self.answer.key_finding
-        return f"No grade: {self.failure}" if self.failure else f"Would review it ({self.why_chosen})."
+        return (
+            f"No grade: {self.failure}"
+            if self.failure
+            else f"No model played it. Why it was chosen: {self.why_chosen}."
+        )
 
 
 class Panel(NamedTuple):

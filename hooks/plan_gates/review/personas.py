@@ -95,7 +95,8 @@ def _by_content(text: str, has_stories: bool) -> dict[str, str]:
     reasons |= dict.fromkeys(_FOR_STORIES if has_stories else (), "the plan has stories")
     for slug in sorted(matches, key=lambda slug: -len(matches[slug])):
         if len(reasons) < _SMALLEST_PANEL and slug not in reasons:
-            reasons[slug] = "to make three" + "".join(f" (keyword: {word})" for word in matches[slug])
+            keywords = [f"keyword: {word}" for word in matches[slug]]
+            reasons[slug] = "; ".join(["a review needs at least three personas", *keywords])
     return reasons
 
 

@@ -74,7 +74,10 @@ class Reports:
     def _sections(self) -> Iterator[str]:
         review = self._review
         yield "## Deterministic Gates"
-        yield _table(("Gate", "Check", "Result"), ((each.gate, each.check, self._gate(each)) for each in review.gates))
+        yield _table(
+            ("Gate", "Check", "Result"),
+            ((each.name.removeprefix("Gate "), each.check, self._gate(each)) for each in review.gates),
+        )
         yield "## Score Summary"
         yield _table(
             ("Persona", "Grade", "Key Finding"),

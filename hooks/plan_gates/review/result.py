@@ -14,7 +14,7 @@ from plan_gates.review.masking import Masks
 from plan_gates.review.panel import Opinion
 from plan_gates.review.passages import Passage, file_name, on_lines
 from plan_gates.review.personas import Persona
-from plan_gates.review.scoring import FAILED_REVIEWER, NOT_APPLICABLE, Score, caveat_for, score_of
+from plan_gates.review.scoring import BLOCKING_GATE, FAILED_REVIEWER, NOT_APPLICABLE, Score, caveat_for, standing_of
 from plan_gates.review.subject import Subject
 
 PRIORITIES = {"P0": "Must Fix", "P1": "Should Fix", "P2": "Nice to Have"}
@@ -30,14 +30,11 @@ class PersonaRemark(NamedTuple):
 class Recommendation(NamedTuple):
     priority: str
     id: str
+    author: str
     title: str
     advice: str
     persona: Persona | None = None  # None for a gate
     graded: Graded | None = None  # None for a gate, and for a reviewer that failed
-
-    @property
-    def author(self) -> str:
-        return self.persona.name if self.persona else "Gates"
 
 
 @dataclass
@@ -70,7 +67,7 @@ class Review:
     @cached_property
     def grades(self) -> dict[str, Any]:
         """Return grades.json. A blocking gate or failed reviewer is a Critical F, so it alone gives the verdict."""
-        blockers = [f"gate {each.gate}" for each in self.gates if each.blocks]
+        blockers = [f"{BLOCKING_GATE}{each.gate}" for each in self.gates if each.blocks]
         blockers += [f"{FAILED_REVIEWER}{each.persona.slug}" for each in self.opinions if each.failure]
         points = (each.graded for each in self.remarks if each.graded.grade != NOT_APPLICABLE)
         answered = [each for each in self.opinions if each.answer]
@@ -93,7 +90,7 @@ class Review:
 
     @cached_property
     def score(self) -> Score | None:
-        return score_of(self.grades) if self.grades["personas"] else None
+        return standing_of(self.grades).score
 
     @property
     def passes(self) -> bool:
@@ -127,13 +124,16 @@ class Review:
         for gate in (gate for gate in self.gates if gate.findings):
             kinds = ", ".join(dict.fromkeys(finding.kind for finding in gate.findings))
             advice = f"Fix {counted(len(gate.findings), 'finding')}: {kinds}."
-            items.append(Recommendation("P0" if gate.blocks else "P2", gate.gate, gate.check, advice))
+            items.append(Recommendation("P0" if gate.blocks else "P2", gate.gate, gate.name, gate.fault, advice))
         for each in (each for each in self.opinions if each.failure):
-            items.append(Recommendation("P0", each.persona.slug, "Reviewer failed", each.key_finding, each.persona))
+            persona = each.persona
+            items.append(Recommendation("P0", persona.slug, persona.name, "Reviewer failed", each.key_finding, persona))
         for persona, graded in self.remarks:
             if graded.priority and graded.advice:
                 point = graded.point
-                items.append(Recommendation(graded.priority, point.id, point.title, graded.advice, persona, graded))
+                items.append(
+                    Recommendation(graded.priority, point.id, persona.name, point.title, graded.advice, persona, graded)
+                )
         return sorted(items, key=lambda item: item.priority)
 
     def at(self, priority: str) -> list[Recommendation]:
@@ -159,11 +159,6 @@ class Review:
     def place_of(self, finding: Finding) -> str:
         passage = self.passage_of(finding)
         return self.place(passage) if passage else f"{finding.file.rpartition('/')[2]}:{finding.line}"
-
-
-def next_step(finding: Finding) -> str:
-    """Return the first line of the finding's next step, without the text that some steps go on to show."""
-    return (finding.fix or "").partition("\n")[0].rstrip(":")
 
 
 def stopping_codes(gates: list[GateResult]) -> list[str]:

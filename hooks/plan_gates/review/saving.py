@@ -10,6 +10,7 @@ from plan_gates.review.enhance import Improvement, improve
 from plan_gates.review.folder import ENHANCED, ReviewRun, new_run, write
 from plan_gates.review.index import index_for_pages, rebuild_index
 from plan_gates.review.naming import folder_for
+from plan_gates.review.pages.later_runs import point_to_latest
 from plan_gates.review.pages.run import run_pages
 from plan_gates.review.record import RECORD, record_of
 from plan_gates.review.reports import Reports, snapshots
@@ -28,6 +29,7 @@ def save_review(workspace: Workspace, review: Review) -> Saved:
         for name, content in _files(workspace, review, improvement, run):
             write(workspace, name, content, was=None)
     with stop_after():  # the run is whole by now, so it must be listed
+        point_to_latest(workspace, review.subject.project.output_dir, run)
         return Saved(run, rebuild_index(workspace, review.subject.project.output_dir))
 
 

@@ -10,7 +10,8 @@ from plan_gates.review.personas import personas
 
 VALUES = {"A": 4, "B": 3, "C": 2, "D": 1, "F": 0}
 NOT_APPLICABLE = "N/A"
-FAILED_REVIEWER = "failed reviewer "  # and its persona: the id of a finding in grades.json
+# In grades.json, these open the id of a finding that is no persona's point.
+FAILED_REVIEWER, BLOCKING_GATE = "failed reviewer ", "gate "
 _SEVERITIES = ("Critical", "Important", "Warning")
 
 
@@ -71,6 +72,15 @@ class Score(NamedTuple):
         return [f"composite: {composite}", f"p0_count: {self.p0_count}", f"verdict: {self.verdict}"]
 
 
+class Standing(NamedTuple):
+    """This is how a run ended, whether or not anybody graded the plan."""
+
+    score: Score | None
+    p0_count: int
+    blocking_gates: int
+    failed_reviewers: int
+
+
 def caveat_for(score: Score | None) -> str | None:
     """Return a warning if some reviewer gave no grades, since a short list of changes then proves little."""
     if score and not score.share:
@@ -80,25 +90,36 @@ def caveat_for(score: Score | None) -> str | None:
 
 
 def score_of(grades: object) -> Score:
-    """Return the score for the content of a grades.json. Raise UsageError if that is malformed."""
-    if not isinstance(grades, dict) or not grades.get("personas"):
+    """Return the score for the content of a grades.json. Raise UsageError if that is malformed, or grades nothing."""
+    score = standing_of(grades).score if isinstance(grades, dict) else None
+    if score is None:
         raise UsageError('there are no personas: give {"personas": [{"name": "architect", "grade": "A"}]}.')
+    return score
+
+
+def standing_of(grades: object) -> Standing:
+    """Return how a run ended, from the content of its grades.json. Raise UsageError if that is malformed."""
+    if not isinstance(grades, dict):
+        raise UsageError("the grades must be an object.")
     values: dict[str, int] = {}
     for where, row in _rows(grades, "personas"):
         name = _one_of(row, "name", personas(), where)
         if name in values:
             raise UsageError(f"{where} grades {name} a second time.")
         values[name] = VALUES[_one_of(row, "grade", VALUES, where)]
-    weights = {name: personas()[name].weight for name in values}
-    composite = sum((weights[name] * value for name, value in values.items()), Fraction()) / sum(weights.values())
     findings, choices = _rows(grades, "findings"), (*VALUES, NOT_APPLICABLE)
     priorities = [
         priority(_one_of(row, "severity", _SEVERITIES, where), _one_of(row, "grade", choices, where))
         for where, row in findings
     ]
-    failed = sum(str(row.get("id")).startswith(FAILED_REVIEWER) for _, row in findings)
-    abstained = len(_rows(grades, "abstained"))
-    return Score(composite, priorities.count("P0"), len(values), len(values) + failed + abstained)
+    ids = [str(row.get("id")) for _, row in findings]
+    gates, failed = (sum(each.startswith(prefix) for each in ids) for prefix in (BLOCKING_GATE, FAILED_REVIEWER))
+    score, p0_count = None, priorities.count("P0")
+    if values:
+        weights = {name: personas()[name].weight for name in values}
+        composite = sum((weights[name] * value for name, value in values.items()), Fraction()) / sum(weights.values())
+        score = Score(composite, p0_count, len(values), len(values) + failed + len(_rows(grades, "abstained")))
+    return Standing(score, p0_count, gates, failed)
 
 
 def _rows(grades: dict[str, Any], key: str) -> list[tuple[str, dict[str, Any]]]:

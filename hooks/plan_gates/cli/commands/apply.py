@@ -13,7 +13,7 @@ from plan_gates.repo.workspace import Workspace
 from plan_gates.review.applying import PlanChanged, find_review, pending_change
 from plan_gates.review.command_line import resolve_command
 from plan_gates.review.folder import ENHANCED
-from plan_gates.review.history import past_score
+from plan_gates.review.history import past_standing
 from plan_gates.review.scoring import caveat_for
 
 
@@ -28,7 +28,8 @@ def run(argv: list[str]) -> int:
     workspace = open_workspace()
     try:
         folder = find_review(workspace, flags.review)
-        if workspace.exists(f"{folder}/grades.json") and (caveat := caveat_for(past_score(workspace, folder))):
+        standing = past_standing(workspace, folder)
+        if standing and (caveat := caveat_for(standing.score)):
             say(f"{workspace.shown(folder)}: {caveat}")
         return _offer(workspace, folder, flags.plan, flags.yes)
     except PlanChanged as refusal:

@@ -101,7 +101,7 @@ def _closing_lines(workspace: Workspace, review: Review, run: ReviewRun) -> list
     lines = []
     for gate in (gate for gate in review.gates if gate.findings):
         shown = gate.findings[:_SHOWN_FINDINGS]
-        lines += ["", f"Gate {gate.gate}{' blocks' if gate.blocks else ''}:"]
+        lines += ["", f"{gate.name}{' blocks' if gate.blocks else ''}:"]
         lines += (
             f"  {workspace.shown(each.file)}:{each.line}:{each.column}: {each.kind} {each.message}" for each in shown
         )

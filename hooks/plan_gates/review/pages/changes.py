@@ -11,7 +11,7 @@ from plan_gates.review.pages.direction import Direction, line_directions
 from plan_gates.review.passages import lines_of
 
 _WORD = r"`[^`\n]+`|\w+|\s+|."  # a code span is one word, so that it can be laid out as one
-_MAX_WORDS = 4000  # comparing is quadratic; a longer stretch is marked whole
+MAX_WORDS = 4000  # comparing is quadratic; a longer stretch is marked whole
 _CONTEXT_LINES = 2
 
 
@@ -21,8 +21,6 @@ class Piece(NamedTuple):
 
 
 class Compared(NamedTuple):
-    """This holds each text before and after a change, cut into changed and unchanged pieces."""
-
     before: list[list[Piece]]
     after: list[list[Piece]]
 
@@ -34,44 +32,34 @@ class DiffRow(NamedTuple):
     direction: Direction
 
 
-def compare(before: Sequence[str], after: Sequence[str]) -> Compared:
-    """Return the texts in pieces. The texts may be lines, or the runs of text in a rendered page."""
-    compared = Compared([], [])
-    for step, old_start, old_end, new_start, new_end in SequenceMatcher(None, before, after).get_opcodes():
-        old, new = before[old_start:old_end], after[new_start:new_end]
-        part = Compared(_whole(old, False), _whole(new, False)) if step == "equal" else _compare_words(old, new)
-        compared.before.extend(part.before)
-        compared.after.extend(part.after)
-    return compared
-
-
 def hunks(before: Source, after: Source) -> list[list[DiffRow]]:
     if before.text == after.text:
         return []
     old, new = lines_of(before), lines_of(after)
-    pieces, old_directions, new_directions = compare(old, new), line_directions(before), line_directions(after)
+    old_directions, new_directions = line_directions(before), line_directions(after)
 
     def rows(step: str, old_start: int, old_end: int, new_start: int, new_end: int) -> Iterator[DiffRow]:
-        for n in range(old_start, old_end):
-            yield DiffRow("same" if step == "equal" else "removed", n + 1, pieces.before[n], old_directions[n])
-        for n in () if step == "equal" else range(new_start, new_end):
-            yield DiffRow("added", None, pieces.after[n], new_directions[n])
+        if step == "equal":
+            for n in range(old_start, old_end):
+                yield DiffRow("same", n + 1, [Piece(old[n], False)], old_directions[n])
+            return
+        pieces = compare(old[old_start:old_end], new[new_start:new_end])
+        yield from (
+            DiffRow("removed", n + 1, line, old_directions[n]) for n, line in enumerate(pieces.before, old_start)
+        )
+        yield from (DiffRow("added", None, line, new_directions[n]) for n, line in enumerate(pieces.after, new_start))
 
     groups = SequenceMatcher(None, old, new).get_grouped_opcodes(_CONTEXT_LINES)
     return [[row for opcode in group for row in rows(*opcode)] for group in groups]
 
 
-def _whole(texts: Sequence[str], is_changed: bool) -> list[list[Piece]]:
-    return [[Piece(text, is_changed)] if text else [] for text in texts]
-
-
-def _compare_words(before: Sequence[str], after: Sequence[str]) -> Compared:
+def compare(before: Sequence[str], after: Sequence[str]) -> Compared:
+    """Return each line before and after, cut into changed and unchanged pieces."""
     old, new = ([re.findall(_WORD, text) for text in texts] for texts in (before, after))
     # Spaces would match anywhere, and tie unrelated sentences together.
     old_words, new_words = ([word for words in side for word in words if not word.isspace()] for side in (old, new))
-    if max(len(old_words), len(new_words)) > _MAX_WORDS:
-        return Compared(_whole(before, True), _whole(after, True))
-    blocks = SequenceMatcher(None, old_words, new_words).get_matching_blocks()
+    is_too_long = max(len(old_words), len(new_words)) > MAX_WORDS
+    blocks = [] if is_too_long else SequenceMatcher(None, old_words, new_words).get_matching_blocks()
     return Compared(
         _in_pieces(old, {block.a + n for block in blocks for n in range(block.size)}),
         _in_pieces(new, {block.b + n for block in blocks for n in range(block.size)}),

@@ -2,25 +2,30 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
+from markdown_it.renderer import RendererHTML
 from markdown_it.rules_block import StateBlock
+from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from plan_gates.core.source import Source
 from plan_gates.documents.markdown import readable_markdown
-from plan_gates.review.pages.changes import compare
+from plan_gates.review.comments import COMMENT
 from plan_gates.review.pages.direction import direction
+from plan_gates.review.pages.marks import with_marks
 from plan_gates.review.plain_text import legible
 
-_NOTE = re.compile(r"<!-- \[from: ([^\]\n]{1,60})\] ((?:(?!<!--|-->).)*)-->")
-_WITH_TEXT = ("text", "code_inline", "fence", "code_block")
+_CODE_BLOCK = "<pre><code>%s</code></pre>"
+_SHAPES = {"text": "%s", "code_inline": "<code>%s</code>", "fence": _CODE_BLOCK, "code_block": _CODE_BLOCK}
+_BOXES = {"[ ] ": "☐", "[x] ": "☑", "[X] ": "☑"}
+_PRINTED_WIDTH = 75  # About this many characters fit across a page.
 _WITH_DIRECTION = (
     "paragraph",
     "heading",
@@ -36,6 +41,7 @@ _ID_PREFIX = "plan-"  # so that no heading takes the id of a part of the page
 
 
 class Note(NamedTuple):
+    markup: str
     author: str
     text: str  # empty where it only tags a change
 
@@ -46,16 +52,17 @@ def plan_html(
     """Return the improved plan as HTML. `locate` turns a link of the plan into one from the page, or None."""
     parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
     parser.inline.ruler.before("autolink", "note", _inline_note)
-    parser.block.ruler.before("lheading", "note", _note_on_its_own_line, {"alt": ["paragraph"]})
+    parser.block.ruler.before("lheading", "note", _note_on_its_own_line, {"alt": ["paragraph", "blockquote"]})
+    parser.core.ruler.push("task_box", _task_boxes)
     old, new = (_parse(parser, source) for source in (before, after))
-    _mark_changes(old, new)
+    new = with_marks(old, new)
     tree = SyntaxTreeNode(new)
     _set_directions(tree)
+    _label_wide_tables(tree)
     _relink(tree, _name_headings(tree), locate)
-    for kind in _WITH_TEXT:
-        parser.add_render_rule(kind, lambda _, tokens, index, *__: str(_with_changes(tokens[index])))
+    for kind in (*_SHAPES, "link_close", "image", "task_box"):
+        parser.add_render_rule(kind, lambda _, tokens, index, *__: str(_html_of(tokens[index])))
     parser.add_render_rule("note", lambda _, tokens, index, *__: str(show_note(tokens[index].meta["note"])))
-    parser.add_render_rule("image", _image_as_link)
     return Markup(parser.renderer.render(new, parser.options, {}))
 
 
@@ -71,45 +78,57 @@ def _parse(parser: MarkdownIt, source: Source) -> list[Token]:
 
 
 def _inline_note(state: StateInline, silent: bool) -> bool:
-    found = _NOTE.match(state.src, state.pos, state.posMax)
+    found = COMMENT.match(state.src, state.pos, state.posMax)
     if found:
         if not silent:
-            state.push("note", "", 0).meta["note"] = Note(found[1], found[2].strip())
+            state.push("note", "", 0).meta["note"] = Note(found[0], found[1], found[2].strip())
         state.pos = found.end()
     return bool(found)
 
 
 def _note_on_its_own_line(state: StateBlock, line: int, _end: int, silent: bool) -> bool:
-    found = _NOTE.fullmatch(state.src, state.bMarks[line] + state.tShift[line], state.eMarks[line])
+    found = COMMENT.fullmatch(state.src, state.bMarks[line] + state.tShift[line], state.eMarks[line])
     if found and not silent:
-        state.push("note", "", 0).meta["note"] = Note(found[1], found[2].strip())
+        state.push("note", "", 0).meta["note"] = Note(found[0], found[1], found[2].strip())
         state.line = line + 1
     return bool(found)
 
 
-def _texts(tokens: Sequence[Token]) -> Iterator[Token]:
-    for token in tokens:
-        if token.type in _WITH_TEXT:
-            yield token
-        yield from _texts(token.children or ())
+def _task_boxes(state: StateCore) -> None:
+    for item, inline in zip(state.tokens, state.tokens[2:], strict=False):
+        box = _BOXES.get(inline.content[:4])
+        if item.type == "list_item_open" and box and inline.children and inline.children[0].type == "text":
+            inline.children[0].content = inline.children[0].content[3:]
+            inline.children.insert(0, Token("task_box", "", 0, content=box))
+            item.attrSet("class", "task")
 
 
-def _mark_changes(old: list[Token], new: list[Token]) -> None:
-    """Marks go on after parsing, since in the source they could break the Markdown around them."""
-    before, after = list(_texts(old)), list(_texts(new))
-    compared = compare([token.content for token in before], [token.content for token in after])
-    for token, pieces in zip(after, compared.after, strict=True):
-        token.meta["pieces"] = pieces
+def _html_of(token: Token) -> Markup:
+    """Return a token's HTML, with its changes marked. The target of a link is shown only if it has changed."""
+    marked: Markup | None = token.meta.get("marked")
+    if token.type == "link_close":
+        return Markup("</a>%s") % (marked or "")
+    if token.type == "image":  # A page loads nothing, so that opening it tells no server.
+        attributes = Markup(RendererHTML.renderAttrs(token))
+        return Markup("<a%s>[image: %s]</a>%s") % (attributes, token.content, marked or "")
+    if token.type == "task_box":
+        if marked and marked != token.content:
+            return marked
+        return Markup('<input type="checkbox" disabled%s>') % (" checked" if token.content == "☑" else "")
+    return Markup(_SHAPES[token.type]) % (token.content if marked is None else marked)
 
 
-def _with_changes(token: Token) -> Markup:
-    text = Markup().join(
-        Markup("<ins>%s</ins>") % piece.text if piece.is_changed and piece.text.strip() else escape(piece.text)
-        for piece in token.meta["pieces"]
-    )
-    if token.type == "text":
-        return text
-    return Markup("<code>%s</code>" if token.type == "code_inline" else "<pre><code>%s</code></pre>") % text
+def _label_wide_tables(tree: SyntaxTreeNode) -> None:
+    """Name the column in each cell of a table whose words cannot fit across a page. Print shows it row by row."""
+    for table in (node for node in tree.walk() if node.type == "table"):
+        rows = [node.children for node in table.walk() if node.type == "tr"]
+        texts = [[" ".join(_words_in(cell, list(_SHAPES))) for cell in row] for row in rows]
+        longest_words = (max(map(len, " ".join(column).split()), default=0) for column in zip(*texts, strict=True))
+        if sum(length + 2 for length in longest_words) > _PRINTED_WIDTH:
+            table.attrs["class"] = "wide"
+            for row in rows[1:]:
+                for cell, header in zip(row, texts[0], strict=True):
+                    cell.attrs["data-column"] = header[:_PRINTED_WIDTH]
 
 
 def _words_in(node: SyntaxTreeNode, kinds: Sequence[str]) -> list[str]:
@@ -128,7 +147,7 @@ def _name_headings(tree: SyntaxTreeNode) -> set[str]:
     anchors = set()
     for node in tree.walk():
         if node.type == "heading":
-            slug = re.sub(r"[^\w\- ]", "", "".join(_words_in(node, _WITH_TEXT)).lower()).replace(" ", "-")
+            slug = re.sub(r"[^\w\- ]", "", "".join(_words_in(node, list(_SHAPES))).lower()).replace(" ", "-")
             anchor = f"{slug}-{seen[slug]}" if seen[slug] else slug
             seen[slug] += 1
             node.attrs["id"] = _ID_PREFIX + anchor
@@ -150,8 +169,3 @@ def _relink(tree: SyntaxTreeNode, anchors: set[str], locate: Callable[[str], str
             target = locate(url)
         node.attrs.pop("alt", None)
         node.attrs.update({"href": target} if target else {"title": unquote(url)})
-
-
-def _image_as_link(renderer: Any, tokens: Sequence[Token], index: int, *_: object) -> str:
-    """Return a link in place of an image. A page loads nothing, so that opening it tells no server."""
-    return f"<a{renderer.renderAttrs(tokens[index])}>[image: {escape(tokens[index].content)}]</a>"

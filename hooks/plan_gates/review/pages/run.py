@@ -20,7 +20,8 @@ from plan_gates.review.pages.templates import render
 from plan_gates.review.plain_text import legible
 from plan_gates.review.record import record_of
 from plan_gates.review.reports import source_prd
-from plan_gates.review.result import PRIORITIES, Review, next_step
+from plan_gates.review.result import PRIORITIES, Review
+from plan_gates.review.scoring import standing_of
 
 
 def run_pages(
@@ -42,7 +43,7 @@ def run_pages(
         name = f"{run.pages}/{file}"
         return name, render(template, name, masks, up="../" * file.count("/"), **shared, **values)
 
-    yield page("enhanced-plan.html", "plan.html", plan=_improved_plan(workspace, review, improvement, run))
+    yield page("enhanced-plan.html", "plan.html", plan=_improved_plan(workspace, review, improvement, sources, run))
     for opinion in review.opinions:
         if opinion.was_asked:
             yield page(f"detailed/{opinion.persona.slug}.html", "detailed.html", opinion=opinion)
@@ -56,26 +57,26 @@ def run_pages(
         summary_of=lambda other: summary if other == run else summary_to_open(workspace, summary, other),
         priorities=PRIORITIES,
         source_prd=source_prd(subject),
-        next_step=next_step,
         priority_of=priority_of,
     )
 
 
 def _history(workspace: Workspace, review: Review, run: ReviewRun) -> list[PastRun]:
-    this = PastRun(run, record_of(review.subject, {}), review.score)
+    this = PastRun(run, record_of(review.subject, {}), standing_of(review.grades))
     earlier = past_runs(workspace, review.subject.project.output_dir)
     return [*(past for past in earlier if past.history_id == this.history_id), this]
 
 
-def _improved_plan(workspace: Workspace, review: Review, improvement: Improvement, run: ReviewRun) -> Markup:
+def _improved_plan(
+    workspace: Workspace, review: Review, improvement: Improvement, sources: SourcePages, run: ReviewRun
+) -> Markup:
     subject, page = review.subject, f"{run.pages}/enhanced-plan.html"
     before, after = map(review.masks.hide_in, (subject.editable, improvement.plan))
-    by_id = {remark.graded.point.id: remark for remark in review.remarks}
 
     def show_note(note: Note) -> Markup:
-        # A persona's note opens like "P1 DX3: ".
-        remark = by_id.get(note.text.partition(":")[0].rpartition(" ")[2])
-        return Markup(render("note.html", page, None, note=note, remark=remark))
+        # A note that an earlier review left in the plan has no cause in this one.
+        cause = improvement.notes.get(note.markup)
+        return Markup(render("note.html", page, None, note=note, source=cause and sources.link_to(cause)))
 
     if not subject.is_html:  # whose own markup must not reach the page
         with suppress(RecursionError):  # the parser lets emphasis nest without end

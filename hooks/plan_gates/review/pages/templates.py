@@ -10,6 +10,7 @@ from jinja2 import Environment, FunctionLoader, StrictUndefined, pass_context
 from jinja2.runtime import Context
 from markupsafe import Markup, escape
 
+from plan_gates.core.text import counted
 from plan_gates.data import data_text
 from plan_gates.review.masking import Masks
 from plan_gates.review.pages.direction import direction
@@ -55,4 +56,10 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.filters |= {"masked": _masked, "prose": _prose, "as_written": _as_written, "direction": direction}
+_TEMPLATES.filters |= {
+    "masked": _masked,
+    "prose": _prose,
+    "as_written": _as_written,
+    "direction": direction,
+    "counted": counted,
+}
