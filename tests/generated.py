@@ -3,7 +3,7 @@
 import re
 
 from plan_gates.engine.registry import FILE_GATES
-from plan_gates.plan.conventions.structured import EVERY_PATTERN
+from plan_gates.plan.conventions.names import EVERY_PATTERN
 from plan_gates.report.explanation import gate_reference, rules_by_gate
 from support import ROOT
 

@@ -10,7 +10,7 @@ from pre_commit.clientlib import load_manifest
 from generated import generated_files
 from plan_gates import __version__
 from plan_gates.engine.registry import FILE_GATES, MOVES
-from plan_gates.plan.conventions.structured import EVERY_PATTERN
+from plan_gates.plan.conventions.names import EVERY_PATTERN
 from support import FEATURE, PLAN, ROOT
 
 HOOKS = {hook["id"]: hook for hook in load_manifest(str(ROOT / ".pre-commit-hooks.yaml"))}
@@ -39,7 +39,7 @@ def test_each_script_is_a_hook_and_is_in_the_readme():
 def test_the_manifest_takes_the_files_that_discovery_finds(gate):
     hook = HOOKS[gate.name]
     assert hook["files"] == gate.pattern
-    assert hook["verbose"] == any(rule.severity.label in ("warn", "review") for rule in gate.rules())
+    assert hook["verbose"] == any(rule.severity in ("warn", "review") for rule in gate.rules())
     assert "commit-msg" not in hook["stages"]
 
 

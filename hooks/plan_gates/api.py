@@ -3,54 +3,36 @@
 import os
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import NamedTuple
 
-from plan_gates.core import findings as core
 from plan_gates.core.errors import Unreadable, UsageError
-from plan_gates.core.findings import SEVERITIES, Edit
-from plan_gates.engine.registry import FILE_GATES, GATES, MOVES, Gate
+from plan_gates.core.findings import SEVERITIES, Edit, Finding, Severity
+from plan_gates.engine.registry import FILE_GATES, GATES, Gate
 from plan_gates.engine.run import Progress, Run, run_gates
 from plan_gates.engine.selection import Scope, select_files
 from plan_gates.engine.settings import open_workspace
 from plan_gates.gates.contract import Context, Options
-from plan_gates.repo.workspace import View, Workspace
+from plan_gates.repo.workspace import View
 
 __all__ = ["Edit", "Finding", "Report", "UsageError", "check"]
 
 StrPath = str | os.PathLike[str]
 
 
-class Finding(NamedTuple):
-    """The first eight fields are those of `--format json`."""
-
-    file: str
-    line: int
-    column: int
-    kind: str
-    token: str
-    severity: str
-    message: str
-    fix: str | None
-    width: int  # how many characters to mark, from the column on
-    edits: tuple[Edit, ...]  # what --fix would do
-    suggestion: tuple[Edit, ...]  # a likely correction, for a person to accept
-
-
 class Report:
-    def __init__(self, run: Run, fail_on: core.Severity) -> None:
+    def __init__(self, run: Run, fail_on: Severity) -> None:
         # These two are for this package's own commands and formats, and may change.
         self.run = run
         self.fail_on = fail_on
 
     @cached_property
     def findings(self) -> list[Finding]:
-        """Sorted by file and position."""
+        """Return every finding, sorted by file and position."""
         shown = {name: self.run.workspace.shown(name) for name in {each.file for each in self.run.findings}}
-        return sorted((_public(each, shown[each.file]) for each in self.run.findings), key=lambda each: each.file)
+        return sorted((each._replace(file=shown[each.file]) for each in self.run.findings), key=lambda each: each.file)
 
     @property
     def blocking(self) -> list[Finding]:
-        return [finding for finding in self.findings if SEVERITIES[finding.severity] >= self.fail_on]
+        return [finding for finding in self.findings if finding.severity.reaches(self.fail_on)]
 
     @property
     def checked(self) -> list[str]:
@@ -58,7 +40,7 @@ class Report:
 
     @property
     def skipped(self) -> dict[str, str]:
-        """Each file that a gate left alone, and why."""
+        """Each file that some gate left alone, and why."""
         return {self.run.workspace.shown(name): why for why, names in self.run.skipped.items() for name in names}
 
 
@@ -108,9 +90,9 @@ def check(
         if staged and not workspace.is_git:
             raise UsageError("this is not a git repository, so nothing is staged.")
         try:
-            busy = [gate for gate in chosen if _has_work(workspace, gate)] if arguments or names is None else []
+            busy = [gate for gate in chosen if gate.has_work(workspace)] if arguments or names is None else []
             files = select_files(workspace, busy, arguments, scope) if busy else {}
-            return Report(run_gates(Context(workspace, options), files, baseline, progress), SEVERITIES[fail_on])
+            return Report(run_gates(Context(workspace, options), files, baseline, progress), Severity(fail_on))
         finally:
             workspace.close()
     except Unreadable as error:  # settings: there is nothing to go on with
@@ -124,7 +106,7 @@ def recheck(report: Report, name: str, text: str) -> Report:
     """
     context, files, baseline = report.run.request
     context.workspace.retype(context.workspace.name_of(name), text.encode(errors="surrogatepass"))
-    context.facts.forget_plans()
+    context.project.forget_plans()
     try:
         return Report(run_gates(context, files, baseline), report.fail_on)
     finally:
@@ -136,15 +118,3 @@ def _gate_named(name: str) -> Gate:
         if gate.name == name:
             return gate
     raise UsageError(f"there is no gate `{name}`. Use {', '.join(gate.name for gate in GATES)}.")
-
-
-def _has_work(workspace: Workspace, gate: Gate) -> bool:
-    """Most commits move nothing, and then no plan need be searched for."""
-    if gate is MOVES and not workspace.is_git:
-        raise UsageError("this is not a git repository, so there is no commit to judge.")
-    return gate is not MOVES or bool(workspace.change.moves)
-
-
-def _public(finding: core.Finding, file: str) -> Finding:
-    fields = {name: getattr(finding, name) for name in Finding._fields}
-    return Finding(**fields)._replace(file=file, severity=finding.severity.label)

@@ -11,7 +11,7 @@ import sys
 import inputs
 from measure import Command, interleaved, row, table
 
-from plan_gates.plan.conventions import PLAN_PATTERN
+from plan_gates.plan.conventions.names import PLAN_PATTERN
 
 PER_CLONE = 5
 # Every few plans have one of the things that cost a search.

@@ -1,7 +1,8 @@
-"""What users have stored, and what their programs read. The files in stored/ are from 0.1.0, and never change."""
+"""What users have stored, and what their programs read. The files in stored/ are from releases, and never change."""
 
 import json
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -35,6 +36,18 @@ def test_a_stored_baseline(project):
     project.copy("broken").stage({BASELINE: (HERE / "stored/baseline.json").read_bytes()})
     result = project.run("plan-gates", "check", "docs")  # 0.1.0's example had no openspec/
     assert (result.status, "6 in the baseline" in result.err) == (0, True)
+
+
+def test_a_baseline_and_settings_from_0_2_0(project):
+    shutil.copytree(HERE / "stored/0.2.0", project.root, dirs_exist_ok=True)
+    result = project.copy("broken").commit().run("plan-gates", "check", "--format", "json")
+    assert "11 in the baseline" in result.err
+    # That release did not read a plan's own name.
+    assert [each["token"] for each in json.loads(result.out)] == ["-Users-sam-shop/tax.md"]
+    project.write({"rfcs/new.md": "Update `total_fees()`.\n\nRun it in /home/runner, as $USER.\n"})
+    assert [(each["kind"], each["severity"]) for each in project.findings("plan-gates check", "rfcs")] == [
+        ("symbol_missing", "medium")
+    ]
 
 
 def test_stored_settings(shop):

@@ -151,7 +151,7 @@ async def test_an_ignore_comment_goes_where_it_works_and_breaks_nothing(editor):
         assert await editor.actions() == {}
 
 
-@pytest.mark.parametrize("text", ["---\nfrom: $HOME/a\n---\n", "Run:\n\n    ls $HOME/a"])
+@pytest.mark.parametrize("text", ["---\nfrom: $HOME/a\n---\n", "Run:\n\n    ls $HOME"])
 async def test_where_no_comment_can_stand_the_file_can_be_ignored(editor, text):
     editor.type(text)
     assert list(await editor.actions()) == ["Ignore env-home in this file"]

@@ -152,10 +152,10 @@ def test_a_projects_own_cues_are_decisive(project, step, expected):
     assert verdict(project, f"Create `src/b.py`.\n\n{step}") == expected
 
 
-def test_v_lists_the_cues(code):
-    trace = code.write({PLAN: "Modify `src/y.py`."}).run("check-plan-paths", "-v", PLAN).out
-    assert "cues: verb.edits.object " in trace
-    assert "instruction +" in trace
+def test_v_names_the_row_that_decided(code):
+    assert (
+        "missing: a step needs it" in code.write({PLAN: "Modify `src/y.py`."}).run("check-plan-paths", "-v", PLAN).out
+    )
 
 
 def test_a_file_that_is_called_existing_is_not_offered_the_mark(code):

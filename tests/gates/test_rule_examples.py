@@ -2,8 +2,8 @@
 
 import pytest
 
-from plan_gates.core.findings import ENGINE_RULES
 from plan_gates.engine.registry import FILE_GATES, SAFETY
+from plan_gates.engine.rules import ENGINE_RULES
 
 RULES = [(gate, rule) for gate in FILE_GATES for rule in gate.rules()] + [(SAFETY, rule) for rule in ENGINE_RULES]
 each_rule = pytest.mark.parametrize(("gate", "rule"), RULES, ids=[rule.kind for _, rule in RULES])
@@ -20,7 +20,7 @@ def findings_of(project, gate, rule, example):
 def test_the_failing_example_fails_and_says_what_to_do(project, gate, rule):
     found = findings_of(project, gate, rule, rule.failing)
     assert found
-    assert all(each["severity"] == rule.severity.label and each["fix"] and each["column"] >= 1 for each in found)
+    assert all(each["severity"] == rule.severity and each["fix"] and each["column"] >= 1 for each in found)
 
 
 @each_rule

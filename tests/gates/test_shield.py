@@ -6,11 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from plan_gates.gates.contract import Context, Options
-from plan_gates.gates.design_links import removed_design_jobs
 from plan_gates.gates.shield.lld.links import suggest
 from plan_gates.gates.shield.trd.overlap import longest_shared
-from plan_gates.repo.workspace import Workspace
 from support import FEATURE
 
 JSON, TRD, LLD, PRD = (f"{FEATURE}/{name}" for name in ("plan.json", "trd.md", "lld-exporter.md", "prd.md"))
@@ -159,13 +156,9 @@ def test_links_that_lead_to_no_absent_file(shop, url):
     assert design_findings(shop.replace(JSON, '"trd.md#high-level-design"', url)) == []
 
 
-def removals(project, **options):
-    workspace = Workspace(str(project.root))
-    try:
-        outcomes = [each for job in removed_design_jobs(Context(workspace, Options(**options))) for each in job.run()]
-    finally:
-        workspace.close()
-    return [(each.file, each.token, each.severity.label) for outcome in outcomes for each in outcome.findings]
+def removals(project, *flags):
+    found = project.findings("check-plan-moves", *flags)
+    return [(each["file"], each["token"], each["severity"]) for each in found if each["kind"] == "design_file_missing"]
 
 
 @pytest.mark.parametrize(
@@ -194,7 +187,7 @@ def test_a_promoted_draft_lives_on_in_the_canonical_design(shop):
 def test_a_finished_feature_may_lose_its_design(shop):
     shop.replace(JSON, '"ready"', '"done"').commit().git("rm", "-q", TRD)
     assert removals(shop) == []
-    assert removals(shop, include_finished=True) == [(JSON, "trd.md", "medium")]
+    assert removals(shop, "--include-finished") == [(JSON, "trd.md", "medium")]
 
 
 def test_a_milestone_cannot_write_its_own_end_marker(shop):

@@ -1,8 +1,9 @@
 """Every kind of repository gives the findings of a plain one."""
 
-import json
 import os
+import re
 import shutil
+import sys
 
 import pytest
 
@@ -103,16 +104,19 @@ def test_a_submodule_is_not_checkable_whether_or_not_it_is_there(project, tmp_pa
     assert_plain_findings(project)
 
 
-@pytest.mark.parametrize(
-    "env",
-    [{"SSL_CERT_FILE": "/nowhere", "SSL_CERT_DIR": "/nowhere"}, {"PATH": str(SCRIPTS)}],
-    ids=["no certificates", "no git program"],
-)
-@pytest.mark.parametrize("names", [[PLAN], []], ids=["one plan", "many"])
-def test_bare_machines(project, env, names):
-    project.commit(FILES | {f"docs/plans/filler{number}.md": "" for number in range(10)})
-    result = project.spawn(SCRIPTS / "check-plan-paths", "--format", "json", *names, env=env)
-    assert [(each["kind"], each["token"]) for each in json.loads(result.out)] == EXPECTED
+@pytest.mark.parametrize("flag", ["--object-format=sha1", "--object-format=sha256"])
+def test_the_last_commits_contents_are_searched_on_a_machine_without_certificates(tmp_path, flag):
+    project = Project(tmp_path, flag).commit({"src/app.py": "def total_price(): ...\n"})
+    project.stage({"src/app.py": "", PLAN: "Update `total_price()`, and the existing `total_tax()`."})
+    code = "import sys; from plan_gates.cli.claims import main; main([]); print('pygit2' in sys.modules)"
+    result = project.spawn(sys.executable, "-c", code, env={"SSL_CERT_FILE": "/nowhere", "SSL_CERT_DIR": "/nowhere"})
+    assert re.findall(r"symbol_missing `(\w+)`", result.out) == ["total_tax"]
+    assert result.out.split()[-1] == str(flag.endswith("sha1"))
+
+
+def test_without_the_git_program_nothing_passes(project):
+    result = project.commit(FILES).spawn(SCRIPTS / "check-plan-paths", PLAN, env={"PATH": str(SCRIPTS)})
+    assert (result.status, "Install git" in result.err) == (2, True)
 
 
 def test_a_repository_that_nothing_can_read_is_an_error_not_a_look_at_the_disk(project):

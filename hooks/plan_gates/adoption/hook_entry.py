@@ -10,8 +10,7 @@ from urllib.parse import urlsplit
 
 from plan_gates.core.locations import SHIELD_FOLDER
 from plan_gates.engine.registry import GATES
-from plan_gates.plan.conventions.shield import SHIELD_FILES
-from plan_gates.plan.conventions.structured import EVERY_PATTERN
+from plan_gates.plan.conventions.names import EVERY_PATTERN, SHIELD_FILES
 from plan_gates.project.shield_settings import SHIELD_FILE, shield_project
 from plan_gates.repo.workspace import Workspace
 

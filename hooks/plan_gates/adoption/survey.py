@@ -10,7 +10,7 @@ from plan_gates.core.locations import is_markdown
 from plan_gates.core.text import counted
 from plan_gates.engine.discovery import is_in_place, matching
 from plan_gates.engine.registry import MOVES, SAFETY
-from plan_gates.plan.conventions import CONVENTIONS
+from plan_gates.plan.conventions.table import CONVENTIONS
 from plan_gates.repo.workspace import Workspace
 
 _LIKE_A_PLAN = r"(?i)(?:^|/)(?:(?:[\w-]+[-_])?plans?/.*|(?:[^/]*[-_.])?(?:plan|tasks)(?:[-_][^/]*)?\.\w+)$"

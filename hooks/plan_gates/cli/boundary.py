@@ -53,7 +53,7 @@ def emit(text: str, stream: TextIO | None = None) -> None:
 
 
 def emit_lines(lines: Iterable[str], stream: TextIO | None = None) -> None:
-    """For lines of a plan: controls are escaped, but for the CR of a line end, which a diff needs."""
+    """Write lines of a plan. Controls are escaped, but for the CR of a line end, which a diff needs."""
     ends = ((line.removesuffix("\r"), "\r\n" if line.endswith("\r") else "\n") for line in lines)
     emit("".join(printable(line) + end for line, end in ends), stream)
 
@@ -68,7 +68,7 @@ def emit_patch(lines: Iterable[str], stream: TextIO | None = None) -> None:
 
 
 def say(line: str) -> None:
-    """One line on stderr."""
+    """Write one line on stderr."""
     if sys.stderr is not None:
         emit(f"{printable(line)}\n", sys.stderr)
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from plan_gates import __version__
-from plan_gates.core.findings import SEVERITIES
+from plan_gates.core.findings import Severity
 
 if TYPE_CHECKING:
     from argparse import ArgumentParser
@@ -48,7 +48,7 @@ def _switch(about: str) -> dict[str, Any]:
 _COMMON: dict[str, dict[str, Any]] = {
     "--format": {"choices": FORMATS, "help": "how to print findings (default: text)"},
     "--config": {"metavar": "FILE", "help": "read the settings from this file (default: .plan-gates.yaml)"},
-    "--fail-on": {"choices": list(SEVERITIES), "help": "the lowest severity that blocks (default: medium)"},
+    "--fail-on": {"choices": list(map(str, Severity)), "help": "the lowest severity that blocks (default: medium)"},
     "--fix": _switch("correct what has one right answer; exits 1 if a file changed"),
     "--diff": _switch("print what --fix would change, and write nothing"),
     "--no-baseline": _switch("also report the findings that the baseline accepts"),

@@ -9,10 +9,11 @@ from plan_gates.cli.boundary import BLOCKED, PASSED, emit, emit_patch, guarded, 
 from plan_gates.cli.flags import Flags, parse_flags
 from plan_gates.cli.progress import progress_line
 from plan_gates.core.errors import ChangedMeanwhile, UsageError
-from plan_gates.core.findings import UNREADABLE
 from plan_gates.engine.registry import SAFETY, Gate
+from plan_gates.engine.rules import UNREADABLE
 from plan_gates.engine.run import Run
 from plan_gates.repo.workspace import View
+from plan_gates.report import text
 from plan_gates.report.notes import closing_count, overview, skip_notes
 
 
@@ -86,7 +87,7 @@ def _fix(report: api.Report, gates: Sequence[Gate], flags: Flags) -> tuple[api.R
     workspace = report.run.workspace
 
     def run_again(texts: dict[str, bytes]) -> Run:
-        unsaved = {workspace.shown(name): text for name, text in (workspace.texts | texts).items()}
+        unsaved = {workspace.shown(name): content for name, content in (workspace.texts | texts).items()}
         return _check(gates, flags, unsaved).run
 
     fixes = draft_fixes(report.run, run_again)
@@ -107,26 +108,13 @@ def _fix(report: api.Report, gates: Sequence[Gate], flags: Flags) -> tuple[api.R
 
 
 def _rendered(report: api.Report, gates: Sequence[Gate], flags: Flags) -> str:
-    match flags.format:
-        case "json":
-            from plan_gates.report import json_array
+    if flags.format in (None, "text"):
+        return text.render(report.run, report.fail_on, wants_colour(), with_summaries=len(gates) == 1 or flags.verbose)
+    from plan_gates.report import github, json_array, sarif, toon
 
-            return json_array.render(report)
-        case "toon":
-            from plan_gates.report import toon
-
-            return toon.render(report, as_leaks=list(gates) == [SAFETY])
-        case "sarif":
-            from plan_gates.report import sarif
-
-            return sarif.render(report.run, report.fail_on)
-        case "github":
-            from plan_gates.report import github
-
-            return github.render(report.run, report.fail_on)
-        case _:
-            from plan_gates.report import text
-
-            return text.render(
-                report.run, report.fail_on, wants_colour(), with_summaries=len(gates) == 1 or flags.verbose
-            )
+    if flags.format == "toon":
+        return toon.render(report, as_leaks=list(gates) == [SAFETY])
+    if flags.format == "json":
+        return json_array.render(report)
+    render = sarif.render if flags.format == "sarif" else github.render
+    return render(report.run, report.fail_on)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from plan_gates.core.findings import SEVERITIES, Severity
+from plan_gates.core.findings import Severity
 from plan_gates.core.globs import Globs
 
 CONFIG_FILE = ".plan-gates.yaml"
@@ -25,7 +25,9 @@ class Config:
         plans, safety, paths = (document.get(key) or {} for key in ("plans", "safety", "paths"))
         rules = document.get("rules") or {}
         # None switches the rule off.
-        self.severities: dict[str, Severity | None] = {kind: SEVERITIES.get(label) for kind, label in rules.items()}
+        self.severities: dict[str, Severity | None] = {
+            kind: None if label == "off" else Severity(label) for kind, label in rules.items()
+        }
         self.included_plans = Globs(plans.get("include") or ())
         self.excluded_files = Globs(plans.get("exclude") or ())
         self.allowed_accounts = frozenset(name.casefold() for name in safety.get("allowed_accounts") or ())
@@ -71,7 +73,7 @@ def config_schema(kinds: Iterable[str]) -> dict[str, Any]:
                 },
             ),
             rules=section(
-                "A severity, or off, for a kind.", **{kind: {"enum": [*SEVERITIES, "off"]} for kind in kinds}
+                "A severity, or off, for a kind.", **{kind: {"enum": [*map(str, Severity), "off"]} for kind in kinds}
             ),
             plans=section(
                 "Which files are plans.",

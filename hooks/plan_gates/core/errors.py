@@ -25,5 +25,5 @@ class Unreadable(Exception):
 
     @property
     def in_full(self) -> str:
-        """For where it ends a command, and so is no finding."""
+        """Return the whole message, for where the error ends a command and so is no finding."""
         return f"{self.file}:{self.line}:{self.column}: {self.cause}. {self.fix}"

@@ -11,7 +11,7 @@ from itertools import accumulate
 from typing import Any, TypeVar, cast
 
 from plan_gates.core.errors import Unreadable
-from plan_gates.core.findings import Edit, Finding, Rule
+from plan_gates.core.findings import Edit
 
 T = TypeVar("T")
 MAX_BYTES = 10 * 1024 * 1024
@@ -52,32 +52,6 @@ class Source:
         """The offsets of a line, less its line end."""
         return self._line_starts[line - 1], self._line_starts[line] - 1
 
-    def finding(
-        self,
-        rule: Rule,
-        offset: int,
-        token: str,
-        message: str,
-        fix: str | None,
-        edits: Iterable[Edit] = (),
-        identity: str = "",
-    ) -> Finding:
-        line, column = self.position(offset)
-        width = len(token) if token and self.text.startswith(token, offset) else self.line_span(line)[1] - offset
-        return Finding(
-            self.name,
-            line,
-            column,
-            rule.kind,
-            token,
-            rule.severity,
-            message,
-            fix,
-            tuple(edits),
-            identity,
-            max(width, 1),
-        )
-
     def edited(self, edits: Iterable[Edit]) -> "Source":
         """A copy with the edits made and every other byte kept. Of two edits that overlap, the first wins."""
         line_ends = re.findall(_LINE_END, self.saved_text) or ["\n"]
@@ -108,14 +82,18 @@ class Source:
 
 
 def read_source(path: str, name: str) -> Source:
-    """Read the file at `path`, which findings call `name`."""
+    """Read the file at `path`, which findings call `name`. Raises Unreadable."""
+    return decode_source(read_bytes(path, name), name)
+
+
+def read_bytes(path: str, name: str) -> bytes:
     try:
         status = os.stat(path)
         if not stat.S_ISREG(status.st_mode):
             raise Unreadable(name, "it is not a regular file", "Name a text file.")
         _refuse_a_large_file(status.st_size, name)
         with open(path, "rb", buffering=0) as file:
-            return decode_source(file.read(), name)
+            return file.read()
     except FileNotFoundError as error:
         raise Unreadable(name, "the file does not exist", "Check the name and the working directory.") from error
     except OSError as error:

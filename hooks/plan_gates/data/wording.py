@@ -65,6 +65,27 @@ WORDS = {
     "openers": """and, then, or, also, to, will, shall, should, must, we, it, that, which, first, now, just, but, so,
         can, may, not, never, don't""",
     "passives": "is, are, be, been, was, were, will, gets, get, has, have, to, should, must, now, being",
+    "arrows": "→, ->, =>, ⇒",
+    # Among the verbs that edit, these may bring in a new thing: "register `handler`".
+    "brings": "wire, register, integrate, append, insert, touch, mod",
+    # Among the verbs that use, these say that a function is there.
+    "reuses": "reuse, reuses, reusing, mirror, mirrors, mirroring",
+    # Among the verbs that write, these make a function.
+    "defines": """implement, implements, implemented, implementing, define, defines, defining, include, includes,
+        including""",
+    # Among the verbs that remove or move, these leave the file where it is: "replace the loop in x".
+    "replaces": "replace, replaces, replaced, supersede, supersedes, migrate, archive, prune, pruned",
+    # Just before a name, these show that it is a landmark, and not the thing that is made.
+    "positions": "to, in, into, inside, within, from, after, before, above, below, beside, alongside, like, following",
+    "imports": "import, imports, imported, importing, require, reexport, reexports, re-export, re-exports",
+    # Before and after a function's name, these call it existing.
+    "there": "existing, 既存",
+    "remarks": "already, currently, (existing",
+    # Between two blocks of code, these make the first the old text and the second the new.
+    "joins": "with, replace with, replace it with, to, change to, change it to, becomes, after",
+    # Before the first of those blocks, these show it to be the new text, or the old.
+    "inserts": "add, insert, append, put, paste",
+    "swaps": "replace, change, update, before, from",
     "negations": "not, never, don't, doesn't, won't, without, avoid, nor, instead of, rather than",
 }
 
@@ -111,6 +132,8 @@ PHRASES = {
     # In a ticked task: it was closed without being done as written.
     "waivers": """skipped, skip, deferred, dropped, superseded, not needed, n/a, covered by, instead, cancelled,
         won't do""",
+    # Just before a path: the program makes it when it runs, as in "teach init to create x".
+    "run_time": "to create, to generate, to write, to emit, creates, generates, writes, emits, written to",
     "dropped": "cancelled, canceled, abandoned, superseded, skipped",
     # Ticked boxes under such a heading are not the plan's tasks.
     "checklists": "constitution, self-review, prerequisites, preconditions, pre-flight, gates",
@@ -137,6 +160,9 @@ SHAPES = {
     "folders": """src lib libs app apps pkg cmd internal test tests spec e2e scripts script tools bin docs doc config
         configs packages services server client api web frontend backend components utils core public static assets
         templates migrations db data examples crates infra deploy .github""",
+    # So many files have these names that a namesake is no hint.
+    "common_names": """readme index main mod lib __init__ types utils config changelog package skill spec plan tasks
+        design page route test tests src docs""",
     # Segments that stand for a name of the reader's choice.
     "placeholders": "foo bar baz qux xxx yyy xyz your some",
     "shells": "sh bash zsh shell console fish shell-session shellsession terminal powershell ps1 pwsh cmd bat",
@@ -147,3 +173,6 @@ SHAPES = {
         deno tsc tsx jest vitest go cargo mvn gradle dotnet ruby bundle rspec php bats shellcheck docker kubectl helm
         terraform jq yq curl echo""",
 }
+
+KINDRED_EXTENSIONS = """.js .jsx .ts .tsx .mjs .cjs .mts, .yml .yaml .json .toml, .md .mdx .rst .txt,
+    .css .scss, .c .cc .cpp, .h .hpp"""

@@ -32,7 +32,7 @@ def parse_settings(source: Source, kinds: Iterable[str]) -> dict[str, Any]:
 
 
 def _enough_of(kinds: Iterable[str], document: object) -> list[str]:
-    """Up to the last one that the file names, since listing them all loads every gate."""
+    """Return the kinds up to the last one that the file names, since listing them all loads every gate."""
     rules, ignores = (document.get(key) if isinstance(document, dict) else None for key in ("rules", "ignores"))
     forbidden = ignores.get("forbid") if isinstance(ignores, dict) else None
     wanted = {str(kind) for named in (rules, forbidden) if isinstance(named, dict | list) for kind in named}

@@ -99,7 +99,7 @@ class Markdown:
 
 
 def readable_markdown(source: Source) -> Markdown | None:
-    """For a caller that goes on without the parse. The gates report why there is none."""
+    """Return the parse, or None for a caller that goes on without it. The gates report why there is none."""
     try:
         return source.parsed(Markdown)
     except Unreadable:

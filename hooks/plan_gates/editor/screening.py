@@ -6,7 +6,7 @@ import posixpath
 import re
 from collections.abc import Sequence
 
-from plan_gates.plan.conventions.structured import EVERY_PATTERN
+from plan_gates.plan.conventions.names import EVERY_PATTERN
 from plan_gates.repo.root import ancestors
 
 

@@ -7,12 +7,13 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from plan_gates.core.errors import UsageError
-from plan_gates.core.findings import UNREADABLE, Finding, fault_of
+from plan_gates.core.findings import Finding, fault_of
 from plan_gates.core.schema import schema_errors
 from plan_gates.core.source import Source
 from plan_gates.documents.json_document import settings_in
+from plan_gates.engine.rules import UNREADABLE
 from plan_gates.gates.leaks.scan import without_accounts
-from plan_gates.plan.conventions import unarchived
+from plan_gates.plan.conventions.names import unarchived
 from plan_gates.repo.workspace import Workspace
 
 VERSION = 1

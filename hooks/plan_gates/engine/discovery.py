@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from plan_gates.core.errors import UsageError
 from plan_gates.core.locations import SHIELD_FOLDER, is_markdown, is_outside
-from plan_gates.engine.registry import MOVES, SAFETY, Gate, Reads
+from plan_gates.engine.registry import SAFETY, Gate, Reads
 from plan_gates.project.shield_settings import SHIELD_FILE, shield_project
 from plan_gates.repo.workspace import Workspace
 
@@ -76,7 +76,7 @@ def _is_text_file(workspace: Workspace, gate: Gate, name: str) -> bool:
             start = file.read(8000)
     except (FileNotFoundError, NotADirectoryError):
         # What a sparse checkout leaves out is not being worked on, but a commit can still break it.
-        return is_text_by_name and (workspace.view.reads_git or (gate is MOVES and workspace.is_off_disk(name)))
+        return is_text_by_name and (workspace.view.reads_git or (gate.judges_deletions and workspace.is_off_disk(name)))
     except OSError:
         return True  # so that the gate reports it
     return b"\0" not in start and not start.startswith(b"%PDF")

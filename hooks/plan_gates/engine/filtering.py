@@ -1,13 +1,14 @@
 """Applies the configured severities, the ignore comments and the baseline to what the gates find."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from plan_gates.core.config import BASELINE_FILE
 from plan_gates.core.errors import Unreadable
-from plan_gates.core.findings import UNREADABLE, Finding, Severity, fault_of
-from plan_gates.engine.registry import Gate
+from plan_gates.core.findings import Finding, Severity, fault_of
+from plan_gates.core.source import Source
 from plan_gates.engine.silencing import Ignore, Silencer
+from plan_gates.gates.contract import Problem
 from plan_gates.repo.workspace import Workspace
 
 
@@ -17,25 +18,25 @@ class Filter:
         self.baselined = 0
         self.ignores: Counter[Ignore] = Counter()  # every comment of a checked file, and how many findings it silenced
         self._workspace = workspace
-        self._unreadable: set[str] = set()
         self._accepted = None
         if use_baseline and workspace.exists(BASELINE_FILE):
             from plan_gates.engine.baseline import Accepted, parse_baseline
 
             self._accepted = Accepted(workspace, parse_baseline(workspace.read(BASELINE_FILE)))
 
-    def apply(self, gate: Gate, findings: Sequence[Finding]) -> list[Finding]:
-        """The findings that remain, each with its final severity."""
-        if not findings:
-            return []
-        severities = {
-            rule.kind: None for rule in gate.rules() if not rule.on_by_default
-        } | self._workspace.config.severities
-        return [kept for finding in sorted(findings) if (kept := self._kept(finding, severities))]
+    def apply(self, problems: Sequence[Problem]) -> list[tuple[Finding, Source]]:
+        """The findings that remain, each with the text that it is about."""
+        found = ((self._finding(problem), problem.source) for problem in problems)
+        in_order = sorted(((finding, source) for finding, source in found if finding), key=lambda each: each[0])
+        return [(kept, source) for finding, source in in_order if (kept := self._unless_accepted(finding, source))]
 
-    def faulty_comments(self, file: str) -> list[Finding]:
-        silencer = self._silencer(file)
-        if silencer is None:
+    def faulty_comments(self, file: str) -> list[Problem]:
+        """Also notes each comment of the file, so that one which silences nothing can be listed."""
+        if self._workspace.link_text(file) is not None and not self._workspace.was_named(file):
+            return []
+        try:
+            silencer = self._workspace.read(file).parsed(Silencer)
+        except Unreadable:
             return []
         self.ignores.update(dict.fromkeys(silencer.ignores, 0))
         return list(silencer.unknown_kinds())
@@ -43,18 +44,26 @@ class Filter:
     def is_forbidden(self, kind: str) -> bool:
         return fault_of(kind) in map(fault_of, self._workspace.config.never_ignored)
 
-    def _kept(self, finding: Finding, severities: Mapping[str, Severity | None]) -> Finding | None:
-        if finding.file in self._workspace.config.excluded_files:
+    def _severity(self, problem: Problem) -> Severity | None:
+        """None if the rule is off. The settings give a rule's usual strength; set lower, it loses its graver one."""
+        rule = problem.rule
+        severity = self._workspace.config.severities.get(rule.kind, rule.severity if rule.on_by_default else None)
+        if severity and rule.graver and problem.is_graver and severity.reaches(rule.severity):
+            return severity if severity.reaches(rule.graver.severity) else rule.graver.severity
+        return severity
+
+    def _finding(self, problem: Problem) -> Finding | None:
+        source, offset, token, severity = problem.source, problem.offset, problem.token, self._severity(problem)
+        if severity is None or source.name in self._workspace.config.excluded_files:
             return None
-        if finding.kind == UNREADABLE.kind:
-            already_said = finding.file in self._unreadable
-            self._unreadable.add(finding.file)
-            return None if already_said else finding
-        severity = severities.get(finding.kind, finding.severity)
-        if severity is None:
-            return None
-        silencer = self._silencer(finding.file)
-        ignore = silencer.covering(finding) if silencer else None
+        line, column = source.position(offset)
+        width = len(token) if token and source.text.startswith(token, offset) else source.line_span(line)[1] - offset
+        shown = (source.name, line, column, problem.rule.kind, token, severity, problem.message, problem.fix)
+        edits, suggestion = tuple(problem.edits), tuple(problem.suggestion)
+        return Finding(*shown, max(width, 1), edits, suggestion, problem.identity, tuple(problem.aliases))
+
+    def _unless_accepted(self, finding: Finding, source: Source) -> Finding | None:
+        ignore = source.parsed(Silencer).covering(finding)
         if ignore and ignore.reason and not self.is_forbidden(finding.kind):
             self.silenced += 1
             self.ignores[ignore] += 1
@@ -69,12 +78,4 @@ class Filter:
             finding = finding._replace(
                 message=f"{finding.message} The ignore comment on line {ignore.line} silences nothing {why}."
             )
-        return finding._replace(severity=severity)
-
-    def _silencer(self, file: str) -> Silencer | None:
-        if self._workspace.link_text(file) is not None and not self._workspace.was_named(file):
-            return None
-        try:
-            return self._workspace.read(file).parsed(Silencer)
-        except Unreadable:
-            return None
+        return finding

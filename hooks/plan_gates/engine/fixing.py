@@ -15,13 +15,13 @@ from plan_gates.repo.workspace import Workspace
 _MAX_PASSES = 5
 
 
-class Change(NamedTuple):
+class Revision(NamedTuple):
     before: Source
     after: Source
 
 
 class Fixes(NamedTuple):
-    changes: list[Change]
+    changes: list[Revision]
     refused: list[str]  # links that leave the repository
     remaining: Run  # the findings that the changes leave
 
@@ -29,29 +29,30 @@ class Fixes(NamedTuple):
 def draft_fixes(first: Run, run_again: Callable[[dict[str, bytes]], Run]) -> Fixes:
     """Fix in memory until nothing more can be fixed. `run_again` checks with these texts in place of the files."""
     run = first
-    changes: dict[str, Change] = {}
+    changes: dict[str, Revision] = {}
     refused: set[str] = set()
     for _ in range(_MAX_PASSES):
-        refused.update(filter(first.workspace.links_out, run.fixable))
-        edits: dict[str, list[Edit]] = {name: [] for name in run.fixable.keys() - refused}
+        fixable = {finding.file for finding in run.findings if finding.edits}
+        refused.update(filter(first.workspace.links_out, fixable))
+        edits: dict[str, list[Edit]] = {name: [] for name in fixable - refused}
         if not edits:
             break
         for finding in run.findings:
             edits.get(finding.file, []).extend(finding.edits)
-        for name, source in ((name, run.fixable[name]) for name in edits):
-            changes[name] = Change(changes[name].before if name in changes else source, source.edited(edits[name]))
+        for name, source in ((name, run.sources[name]) for name in edits):
+            changes[name] = Revision(changes[name].before if name in changes else source, source.edited(edits[name]))
         run = run_again({name: change.after.to_bytes() for name, change in changes.items()})
     real = [change for _, change in sorted(changes.items()) if change.before.text != change.after.text]
     return Fixes(real, sorted(refused), run)
 
 
-def at_its_target(workspace: Workspace, change: Change) -> Change:
+def at_its_target(workspace: Workspace, change: Revision) -> Revision:
     """A patch must name the file that a link leads to."""
     name = workspace.name_of(os.path.realpath(workspace.path(change.before.name)))
-    return Change(*(Source(name, source.saved_text, source.has_bom) for source in change))
+    return Revision(*(Source(name, source.saved_text, source.has_bom) for source in change))
 
 
-def diff_lines(change: Change) -> Iterator[str]:
+def diff_lines(change: Revision) -> Iterator[str]:
     """A unified diff that `git apply` takes, less each line's LF."""
     before, after = (re.findall(r"[^\n]*\n|[^\n]+", source.to_bytes().decode()) for source in change)
     old, new = (_quoted(f"{side}/{change.before.name}") for side in "ab")
@@ -63,7 +64,7 @@ def diff_lines(change: Change) -> Iterator[str]:
 
 
 def _quoted(name: str) -> str:
-    """As git writes a name that is not plain."""
+    """Return the name as git writes it, which is in quotes unless it is plain."""
     if name.isprintable() and not {" ", '"', "\\"} & set(name):
         return name
     spelled = (chr(byte) if 32 <= byte < 127 and byte not in b'"\\' else f"\\{byte:03o}" for byte in os.fsencode(name))

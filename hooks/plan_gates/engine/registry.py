@@ -6,11 +6,11 @@ from enum import Enum
 from importlib import import_module
 from typing import NamedTuple
 
-from plan_gates.core.findings import ENGINE_RULES, UNREADABLE, Rule
-from plan_gates.gates.contract import Context, Job
-from plan_gates.plan.conventions import LEAK_PATTERN, PLAN_PATTERN
-from plan_gates.plan.conventions.shield import DESIGN_PATTERN, SHIELD_PATTERN
-from plan_gates.plan.conventions.structured import SPEC_PATTERN
+from plan_gates.core.errors import UsageError
+from plan_gates.engine.rules import ENGINE_RULES, UNREADABLE
+from plan_gates.gates.contract import Context, Job, Rule
+from plan_gates.plan.conventions.names import DESIGN_PATTERN, LEAK_PATTERN, PLAN_PATTERN, SHIELD_PATTERN, SPEC_PATTERN
+from plan_gates.repo.workspace import Workspace
 
 
 class Reads(Enum):
@@ -26,6 +26,14 @@ class Gate(NamedTuple):
     module: str
     places: tuple[str, ...]  # patterns, kept apart so that the gates share one compiled PLAN_PATTERN
     reads: Reads
+    # It finds for itself the committed plans that the commit's deletions may break, so a project opts in to it.
+    judges_deletions: bool = False
+
+    def has_work(self, workspace: Workspace) -> bool:
+        """Most commits delete nothing, and then no plan need be searched for. Raises UsageError."""
+        if self.judges_deletions and not workspace.is_git:
+            raise UsageError("this is not a git repository, so there is no commit to judge.")
+        return not self.judges_deletions or bool(workspace.change.moves)
 
     @property
     def pattern(self) -> str:
@@ -45,14 +53,13 @@ class Gate(NamedTuple):
 
 SAFETY = Gate("check-plan-safety", "leaks.gate", (LEAK_PATTERN,), Reads.ANY_TEXT)
 PATHS = Gate("check-plan-paths", "paths.gate", (PLAN_PATTERN, DESIGN_PATTERN), Reads.PLANS)
-MOVES = Gate("check-plan-moves", "paths.moves", (PLAN_PATTERN,), Reads.PLANS)
+MOVES = Gate("check-plan-moves", "moves.gate", (PLAN_PATTERN,), Reads.PLANS, judges_deletions=True)
 STRUCTURE = Gate("check-plan-structure", "structure.gate", (PLAN_PATTERN, SPEC_PATTERN), Reads.PLANS)
 CLAIMS = Gate("check-plan-claims", "claims.gate", (PLAN_PATTERN,), Reads.PLANS)
 SIDECAR = Gate("check-plan-json", "shield.sidecar.gate", (SHIELD_PATTERN,), Reads.SHIELD)
 TRD = Gate("check-plan-trd", "shield.trd.gate", (SHIELD_PATTERN,), Reads.SHIELD)
 LLD = Gate("check-plan-lld", "shield.lld.gate", (SHIELD_PATTERN,), Reads.SHIELD)
 
-# MOVES judges a commit, not the files that it is given, so a project opts in to it.
 FILE_GATES = (SAFETY, PATHS, STRUCTURE, CLAIMS, SIDECAR, TRD, LLD)
 GATES = (*FILE_GATES, MOVES)
 

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from plan_gates.core.errors import Unreadable
-from plan_gates.core.findings import UNREADABLE, Finding, Severity, unreadable_finding
+from plan_gates.core.findings import Finding
 from plan_gates.core.source import Source
 from plan_gates.engine.filtering import Filter
-from plan_gates.engine.registry import MOVES, Gate
+from plan_gates.engine.registry import Gate
+from plan_gates.engine.rules import unreadable_finding
 from plan_gates.gates.contract import Context, Job, Outcome
 
 Progress = Callable[[int, int], None]  # jobs done, and jobs in all
@@ -24,25 +25,28 @@ class Run:
         self.summaries: dict[str, list[str]] = {}
         self.checked: set[str] = set()
         self.skipped: dict[str, list[str]] = {}  # files, by the reason
-        self.fixable: dict[str, Source] = {}  # the very text that the findings' edits are for
+        self.sources: dict[str, Source] = {}  # the very texts that the findings and their edits are for
         self.found_no_files = False
-
-    def blocking(self, fail_on: Severity = Severity.MEDIUM) -> list[Finding]:
-        return [finding for finding in self.findings if finding.severity >= fail_on]
+        self._unreadable: set[str] = set()
 
     def skip(self, file: str, reason: str) -> None:
         self.skipped.setdefault(reason, []).append(file)
 
-    def add(self, gate: Gate, outcome: Outcome) -> None:
-        file = outcome.file
-        remaining = self.filter.apply(gate, outcome.findings)
-        self.findings += remaining
-        self.fixable |= {each.file: self.workspace.read(each.file) for each in remaining if each.edits}
+    def add(self, outcome: Outcome) -> None:
+        file, problems = outcome.file, list(outcome.problems)
+        for error in outcome.unreadable:
+            if error.file not in self._unreadable and error.file not in self.workspace.config.excluded_files:
+                self._unreadable.add(error.file)
+                self.findings.append(unreadable_finding(error))
         if outcome.skipped:
             self.skip(file, outcome.skipped)
-        elif file not in self.checked and not any(_is_unreadable(each, file) for each in outcome.findings):
+        elif file not in self.checked and all(error.file != file for error in outcome.unreadable):
             self.checked.add(file)
-            self.findings += self.filter.apply(gate, self.filter.faulty_comments(file))
+            problems += self.filter.faulty_comments(file)
+        kept = self.filter.apply(problems)
+        remaining = [finding for finding, _ in kept]
+        self.findings += remaining
+        self.sources |= {finding.file: source for finding, source in kept}
         if outcome.summary and (remaining or self.options.verbose):
             self.summaries.setdefault(file, []).extend(outcome.summary(remaining))
 
@@ -54,15 +58,15 @@ def run_gates(
     excluded = {name for names in files.values() for name in names if name in workspace.config.excluded_files}
     for name in sorted(excluded):
         run.skip(name, "listed under `plans.exclude`")
-    jobs: list[tuple[Gate, Job]] = []
+    jobs: list[Job] = []
     for gate, names in files.items():
         names = [name for name in names if name not in excluded]
-        if names or gate is MOVES:  # which finds the features that link to a removed design by itself
-            jobs += ((gate, job) for job in gate.jobs(context, names))
+        if names or gate.judges_deletions:
+            jobs += gate.jobs(context, names)
     run.found_no_files = bool(files) and not jobs and not any(files.values())
-    for done, (gate, job) in enumerate(sorted(jobs, key=lambda each: each[1].subject), 1):
+    for done, job in enumerate(sorted(jobs, key=lambda each: each.subject), 1):
         for outcome in _outcomes(job):
-            run.add(gate, outcome)
+            run.add(outcome)
         workspace.forget_old_files()
         if progress:
             progress(done, len(jobs))
@@ -74,8 +78,4 @@ def _outcomes(job: Job) -> Iterator[Outcome]:
     try:
         yield from job.run()
     except Unreadable as error:
-        yield Outcome(error.file, [unreadable_finding(error)])
-
-
-def _is_unreadable(finding: Finding, file: str) -> bool:
-    return finding.kind == UNREADABLE.kind and finding.file == file
+        yield Outcome(error.file, unreadable=[error])

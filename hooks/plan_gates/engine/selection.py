@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from enum import Enum, auto
 
-from plan_gates.core.locations import is_markdown
+from plan_gates.core.locations import is_markdown, nfc
 from plan_gates.engine.discovery import files_below, is_in_place, matching
 from plan_gates.engine.registry import SAFETY, SIDECAR, STRUCTURE, Gate, Reads
 from plan_gates.repo.workspace import Workspace
@@ -30,6 +30,8 @@ def select_files(
         found += _out_of_a_runners_reach(workspace)
     elif scope is Scope.NAMED_OR_CHANGED and not names:
         found += workspace.change.written
+    if all(gate.judges_deletions for gate in gates):  # a draft is in no clone, so it must not block a deletion here
+        found = [name for name in found if workspace.snapshot.has_file(nfc(name))]
     shares = {gate: named if len(gates) == 1 else _share_of(workspace, gate, named) for gate in gates}
     return {gate: list(dict.fromkeys([*files, *matching(workspace, gate, found)])) for gate, files in shares.items()}
 

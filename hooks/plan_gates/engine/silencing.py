@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from plan_gates.core.findings import IGNORE_INVALID, Finding, fault_of
+from plan_gates.core.findings import Finding, fault_of
 from plan_gates.core.locations import is_markdown
 from plan_gates.core.source import Source
 from plan_gates.core.text import nearest
 from plan_gates.engine.registry import all_rules, find_rule
+from plan_gates.engine.rules import IGNORE_INVALID
+from plan_gates.gates.contract import Problem
 
 if TYPE_CHECKING:
     from plan_gates.documents.markdown import Markdown
@@ -75,7 +77,7 @@ class Silencer:
         found = (ignore for place in places for ignore in self._by_place.get(place, ())) if self._by_place else ()
         return min(found, key=lambda ignore: not ignore.reason, default=None)
 
-    def unknown_kinds(self) -> Iterator[Finding]:
+    def unknown_kinds(self) -> Iterator[Problem]:
         for number, ignore in enumerate(self.ignores):
             # Without its `--`, a reason reads as more kinds.
             is_first = not number or self.ignores[number - 1].offset != ignore.offset
@@ -85,4 +87,4 @@ class Silencer:
                     f"The ignore comment names `{ignore.kind}`, which is no kind of finding, so it silences nothing."
                 )
                 fix = f"Did you mean `{guess}`?" if guess else "`plan-gates explain` lists the kinds."
-                yield self._source.finding(IGNORE_INVALID, ignore.offset, ignore.kind, message, fix)
+                yield Problem(IGNORE_INVALID, self._source, ignore.offset, ignore.kind, message, fix)

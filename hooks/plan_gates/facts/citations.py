@@ -22,7 +22,7 @@ class _Cited:
 
     @cached_property
     def anchors(self) -> set[str]:
-        """As GitHub makes them, and as the author set them."""
+        """Return the anchors that GitHub makes from the headings, and those that the author set."""
         document = Markdown(self._source)
         anchors = set(re.findall(r"""(?:\{#|\b(?:id|name)=["'])([\w.:-]+)""", self._source.text.lower()))
         for heading in document.headings:

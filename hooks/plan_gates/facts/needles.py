@@ -1,6 +1,6 @@
 """Looks for many fixed strings at once."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 _FEW = 32  # up to here, a search for each is quicker than splitting the text into words
 _BATCH_BYTES = 128 * 1024  # a long text is searched twice as fast as many short ones
@@ -15,6 +15,11 @@ def words_in(data: bytes) -> list[bytes]:
     return data.translate(_SEPARATORS).split()
 
 
+def holds_any(names: Iterable[str]) -> Callable[[bytes], object]:
+    """A quick test of whether a file may have one of the names: it looks for the first word of each."""
+    return Needles(name.lower().replace(".", ":").partition(":")[0].encode() for name in names).found_in
+
+
 def _batches(files: Iterable[tuple[str, bytes]]) -> Iterator[list[tuple[str, bytes]]]:
     batch, size = [], 0
     for file in files:
@@ -26,7 +31,7 @@ def _batches(files: Iterable[tuple[str, bytes]]) -> Iterator[list[tuple[str, byt
 
 
 class Needles:
-    """Each is in lower case, and made of the characters of a word."""
+    """Looks for needles that are in lower case, and made of the characters of a word."""
 
     def __init__(self, needles: Iterable[bytes]) -> None:
         self.left = set(needles)
@@ -43,7 +48,7 @@ class Needles:
                 yield from ((path, found) for path, data in batch if (found := self.found_in(data)))
 
     def found_in(self, data: bytes) -> set[bytes]:
-        """Those of `left` that the data holds, in any letter case."""
+        """Return the needles, among those that are left, which the data holds in any letter case."""
         data = data.lower()
         if len(self.left) <= _FEW:
             return {needle for needle in self.left if needle in data}

@@ -61,7 +61,7 @@ class Files:
         repository = self._workspace.repository
         may_be_folder = "." not in path.rpartition("/")[2][1:]
         return repository is not None and (
-            repository.is_ignored(path) or (may_be_folder and repository.is_ignored(f"{path}/"))
+            repository.git.is_ignored(path) or (may_be_folder and repository.git.is_ignored(f"{path}/"))
         )
 
     def lacks_ignore_file(self, folder: str) -> bool:
@@ -93,5 +93,5 @@ class Files:
 
     @cached_property
     def extensions(self) -> set[str]:
-        """With the dot."""
+        """Return the extension of every file in the repository, with its dot."""
         return {name[name.rfind(".") :] for name in self.snapshot.by_name if "." in name}

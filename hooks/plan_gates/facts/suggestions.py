@@ -4,53 +4,17 @@ import posixpath
 import re
 from enum import Enum
 from functools import cache, cached_property
-from itertools import combinations
 from typing import NamedTuple
 
 from plan_gates.core.locations import is_outside
+from plan_gates.data import wording
 from plan_gates.repo.history import RecentMoves
 from plan_gates.repo.workspace import Workspace
 
 _MAX_FOLDER = 500  # a larger one holds generated names, which all resemble each other
 _MAX_LENGTH_GAP = 3
-_AKIN = [
-    set(pair)
-    for family in (
-        ".js .jsx .ts .tsx .mjs .cjs .mts",
-        ".yml .yaml .json .toml",
-        ".md .mdx .rst .txt",
-        ".css .scss",
-        ".c .cc .cpp",
-        ".h .hpp",
-    )
-    for pair in combinations(family.split(), 2)
-]
-_COMMON_NAMES = frozenset(
-    [
-        "readme",
-        "index",
-        "main",
-        "mod",
-        "lib",
-        "__init__",
-        "types",
-        "utils",
-        "config",
-        "changelog",
-        "package",
-        "skill",
-        "spec",
-        "plan",
-        "tasks",
-        "design",
-        "page",
-        "route",
-        "test",
-        "tests",
-        "src",
-        "docs",
-    ]
-)
+_AKIN = [set(family.split()) for family in wording.KINDRED_EXTENSIONS.split(",")]
+_COMMON_NAMES = frozenset(wording.SHAPES["common_names"].split())
 
 
 class Basis(Enum):
@@ -99,7 +63,7 @@ class Suggestions:
         return None
 
     def _near_miss(self, path: str) -> Suggestion | None:
-        """From the files of today alone, so that a shallow clone gets the same answer."""
+        """Return a guess from today's files alone, so that a shallow clone gets the same answer."""
         if is_outside(path):
             return None
         namesakes = self._by_lower_case.get(posixpath.basename(path).lower(), [])
@@ -127,7 +91,7 @@ def _is_a_slip(name: str, other: str) -> bool:
     if abs(len(stem) - len(other_stem)) > _MAX_LENGTH_GAP or not stem.strip("."):
         return False
     if extension != other_extension:  # a.ts for a.tsx, or for the folder a/
-        return stem == other_stem and (not extension or not other_extension or {extension, other_extension} in _AKIN)
+        return stem == other_stem and (not extension or not other_extension or _are_akin(extension, other_extension))
     if _words(stem) == _words(other_stem):  # order_cache for CacheOrder
         return True
     if re.findall(r"\d+", stem) != re.findall(r"\d+", other_stem) or min(len(stem), len(other_stem)) < 4:
@@ -137,6 +101,10 @@ def _is_a_slip(name: str, other: str) -> bool:
     from rapidfuzz.distance import OSA
 
     return OSA.distance(stem, other_stem) <= (2 if len(stem) >= 12 else 1)
+
+
+def _are_akin(extension: str, other: str) -> bool:
+    return any({extension, other} <= family for family in _AKIN)
 
 
 def _likeliest(path: str, namesakes: list[str]) -> str | None:
@@ -149,7 +117,7 @@ def _likeliest(path: str, namesakes: list[str]) -> str | None:
 
 
 def _are_nested(folders: set[str], others: set[str]) -> bool:
-    """One has the other's folders, and one more."""
+    """Whether one path has the other's folders, and one more."""
     return len(folders ^ others) == 1 and bool(folders & others)
 
 

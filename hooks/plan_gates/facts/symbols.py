@@ -69,7 +69,7 @@ class Symbols:
         return holders
 
     def _finds(self, needles: Needles) -> Iterator[tuple[str, set[bytes]]]:
-        """Likeliest first, since the search ends with the last name. The commit before comes last."""
+        """Yield each file that holds some needles, the likeliest first. The commit before comes last."""
         contents = self._contents
         yield from needles.finds_in(self._read(contents.now, self._likely))
         yield from needles.finds_in(self._read(contents.now, self._the_rest()))

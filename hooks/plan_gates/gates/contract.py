@@ -1,20 +1,79 @@
-"""What the engine gives a gate, and what it gets back.
+"""What a rule is, what the engine gives a gate, and what it gets back.
+
+Every rule has one shape: a `Rule` that declares it and, beside that, a plain function that yields its `Problem`s. A
+problem has no severity. The engine gives it one, from the declaration and the project's settings.
 
 A gate is a module with `RULES`, and with `jobs(context, names)`, which divides the named files into jobs.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from plan_gates.core.findings import Finding
+from plan_gates.core.errors import Unreadable
+from plan_gates.core.findings import Alias, Edit, Finding, Severity
 from plan_gates.core.source import Source
 from plan_gates.repo.workspace import Workspace
 
 if TYPE_CHECKING:
-    from plan_gates.facts.facts import Facts
-    from plan_gates.plan.plan import Plan
-    from plan_gates.plan.wording import Wording
+    from plan_gates.project.plan import ProjectPlan
+    from plan_gates.project.project import Project
+
+
+class Example(NamedTuple):
+    """A committed repository whose first file is the one to check, and shell commands to run before checking."""
+
+    files: Mapping[str, str]
+    commands: tuple[str, ...] = ()
+
+
+def plan_example(text: str, beside: Mapping[str, str] | None = None, *commands: str) -> Example:
+    return Example({"docs/plans/example.md": text, **(beside or {})}, commands)
+
+
+class Graver(NamedTuple):
+    """A rule's second strength."""
+
+    severity: Severity
+    when: str  # the end of a sentence, such as "in the commit that ticks the box"
+
+
+class Rule(NamedTuple):
+    kind: str
+    severity: Severity
+    summary: str
+    reason: str
+    failing: Example
+    passing: Example
+    graver: Graver | None = None
+    fixable: bool = False
+    on_by_default: bool = True
+    shield_gate: str = ""  # 0a to 0i
+
+    def __hash__(self) -> int:
+        return hash(self.kind)
+
+
+class Problem(NamedTuple):
+    """One breach of a rule. The fields that it shares with `Finding` are described there."""
+
+    rule: Rule
+    source: Source
+    offset: int
+    token: str
+    message: str
+    fix: str
+    edits: Sequence[Edit] = ()
+    identity: str = ""
+    suggestion: Sequence[Edit] = ()
+    aliases: Sequence[Alias] = ()
+    is_graver: bool = False  # the case that `rule.graver` describes
+
+
+class Unchecked(NamedTuple):
+    """What a rule yields in place of a problem, for a part that it could not judge."""
+
+    why: str
 
 
 class Options(NamedTuple):
@@ -36,29 +95,14 @@ class Context:
         self.options = options
 
     @cached_property
-    def _wording(self) -> "Wording":
-        from plan_gates.plan.wording import Wording
+    def project(self) -> "Project":
+        from plan_gates.project.project import Project
 
-        return Wording(self.workspace.config.cues)
+        return Project(self.workspace)
 
-    @cached_property
-    def facts(self) -> "Facts":
-        from plan_gates.facts.facts import Facts
-
-        return Facts(self.workspace, self._wording)
-
-    def plan(self, name: str) -> "Plan":
-        """Raises Unreadable."""
-        return self.workspace.read(name).parsed(self.as_plan)
-
-    def as_plan(self, source: Source) -> "Plan":
-        from plan_gates.plan.plan import Plan
-
-        return Plan(source, self._wording)
-
-    def why_skipped(self, plan: "Plan") -> str | None:
-        """For the gates that leave finished plans alone."""
-        reason = None if self.options.include_finished else self.facts.why_finished(plan)
+    def why_skipped(self, plan: "ProjectPlan") -> str | None:
+        """The reason to leave a finished plan alone; None for a plan that is to be checked."""
+        reason = None if self.options.include_finished else plan.why_finished
         return reason and (f"finished: {reason}" if self.options.verbose else FINISHED)
 
 
@@ -68,11 +112,12 @@ UNFETCHED = "this partial clone has not fetched it"
 
 
 class Outcome(NamedTuple):
-    """What became of one file. Its findings may point into other files."""
+    """What became of one file. Its problems may lie in other files."""
 
     file: str
-    findings: Sequence[Finding] = ()
+    problems: Sequence[Problem] = ()
     skipped: str | None = None  # why it was not checked; files with the same reason are listed together
+    unreadable: Sequence[Unreadable] = ()  # the files that the check went on without
     # Lines that close this file's part of the text report, given the findings that remain after silencing.
     summary: Callable[[Sequence[Finding]], list[str]] | None = None
 

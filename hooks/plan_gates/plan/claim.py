@@ -8,7 +8,7 @@ from plan_gates.documents.markdown import Block
 from plan_gates.plan.cue import Cue
 
 
-class Origin(Enum):
+class Syntax(Enum):
     CODE = "a code span"
     PROSE = "prose"
     LINK = "a link"
@@ -30,10 +30,10 @@ class Shape(NamedTuple):
     sigil: str = ""  # the `@` by which a coding agent is told to read a file
 
 
-class Claim(NamedTuple):
+class PathClaim(NamedTuple):
     shape: Shape
     start: int  # of the written path
-    origin: Origin
+    syntax: Syntax
     block: Block
     outer: tuple[int, int]  # the code span, link or token that holds it
     base: str | None = ""  # from a `cd` or a tree's parents; None if that is outside the repository
@@ -42,16 +42,16 @@ class Claim(NamedTuple):
     @property
     def is_drawn(self) -> bool:
         """Whether it is an entry of a tree or a listing, so that `base` holds its parents."""
-        return self.origin in (Origin.TREE, Origin.LISTING)
+        return self.syntax in (Syntax.TREE, Syntax.LISTING)
 
     @property
     def full_path(self) -> str:
-        """With its tree's parents, and less any `../`."""
+        """Return the path with its tree's parents before it, and less any `../`."""
         path = f"{self.base}/{self.shape.path}" if self.base and self.is_drawn else self.shape.path
         return path.rpartition("../")[2]
 
 
-def claims_between(claims: list[Claim], start: int, end: int) -> list[Claim]:
-    """Those that start in the range. `claims` are in the order in which they are written."""
+def claims_between(claims: list[PathClaim], start: int, end: int) -> list[PathClaim]:
+    """Return the claims that start in the range. `claims` are in the order in which they are written."""
     first, last = (bisect_left(claims, offset, key=lambda claim: claim.start) for offset in (start, end))
     return claims[first:last]

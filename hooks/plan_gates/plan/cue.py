@@ -23,6 +23,7 @@ class Cue(NamedTuple):
     is_into: bool = False  # something is written into the path, which may or may not be new
     is_worked_in: bool = False  # "implement retries in x", as against "create the store in x"
     is_the_projects: bool = False  # from `paths.cues`
+    verb: str = ""  # the one that governs the path, in lower case
 
     def found_in(self, place: str) -> "Cue":
         return self._replace(name=f"{place}.{self.name}")
@@ -31,5 +32,6 @@ class Cue(NamedTuple):
 NEW = (Action.CREATE, Action.WRITE)
 MARK = Cue("mark", Action.CREATE, "[to-be-created]", is_direct=True)
 TEST_LABEL = Cue("test", Action.LIST, "test")
+ARROW = Cue("arrow", Action.WRITE)
 NO_CUE = Cue("none", Action.MENTION)
 EXISTING = "adjective.existing"

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from plan_gates.plan.claim import Claim
-from plan_gates.plan.conventions import is_feature_file
+from plan_gates.plan.claim import PathClaim
 from plan_gates.plan.cue import NEW, Cue
 from plan_gates.plan.plan import Plan
 
@@ -15,7 +14,7 @@ _MAX_CANDIDATES = 200  # claims of one name; any more are a generated list
 
 class Declaration(NamedTuple):
     plan: Plan
-    claim: Claim
+    claim: PathClaim
     cue: Cue
 
     def __str__(self) -> str:
@@ -30,17 +29,15 @@ def _is_tail(short: str, long: str) -> bool:
 class Declarations:
     """What one file says of its paths. Two spellings are the same path if one is the tail of the other."""
 
-    def __init__(self, plan: Plan, is_sibling: bool = False) -> None:
+    def __init__(self, plan: Plan) -> None:
         self._plan = plan
-        # Research and the like weigh options, so only what they say outright counts.
-        self.are_notes = is_sibling and not is_feature_file(plan.name)
         self._of: dict[str, list[Declaration]] = {}
         self._within: dict[str, list[Declaration]] = {}
 
     @cached_property
-    def _by_segment(self) -> dict[str, dict[str, list[Claim]]]:
-        """From the name of a file or folder, to the paths that end in it, to the claims at or below those."""
-        index: dict[str, dict[str, list[Claim]]] = {}
+    def _by_segment(self) -> dict[str, dict[str, list[PathClaim]]]:
+        """Return the claims at or below each path, indexed by the path's last segment."""
+        index: dict[str, dict[str, list[PathClaim]]] = {}
         for claim in self._plan.claims:
             path = claim.full_path
             while path:
@@ -49,7 +46,7 @@ class Declarations:
                 path = above
         return index
 
-    def _at_or_below(self, path: str) -> Iterator[tuple[str, Claim]]:
+    def _at_or_below(self, path: str) -> Iterator[tuple[str, PathClaim]]:
         spellings = self._by_segment.get(path.rpartition("/")[2], {})
         parts = path.split("/")
         tails = ["/".join(parts[first:]) for first in range(len(parts))]
@@ -60,7 +57,7 @@ class Declarations:
         )
         return ((each, claim) for each in (*tails, *longer) for claim in spellings.get(each, ())[:_MAX_CANDIDATES])
 
-    def _declaration(self, claim: Claim) -> Declaration:
+    def _declaration(self, claim: PathClaim) -> Declaration:
         return Declaration(self._plan, claim, self._plan.cue_of(claim))
 
     def of(self, path: str) -> list[Declaration]:
@@ -70,13 +67,13 @@ class Declarations:
         return self._of[path]
 
     def creating_within(self, folder: str, besides: str) -> list[Declaration]:
-        """Those that make the folder, or another file in it."""
+        """Return the declarations that make the folder, or another file in it."""
         if folder not in self._within:
             whole = (claim for spelling, claim in self._at_or_below(folder) if _spells(spelling, claim, folder))
             self._within[folder] = [each for each in map(self._declaration, whole) if each.cue.action in NEW]
         return [each for each in self._within[folder] if not _is_tail(each.claim.full_path, besides)]
 
 
-def _spells(spelling: str, claim: Claim, folder: str) -> bool:
+def _spells(spelling: str, claim: PathClaim, folder: str) -> bool:
     """Creating `api/routes.py` says nothing about `web/src/api/`; creating `api/` or `src/api/routes.py` does."""
     return _is_tail(folder, spelling) or "/" in spelling or claim.full_path == spelling

@@ -48,13 +48,13 @@ class Outline:
 
     @cached_property
     def without_code(self) -> str:
-        """Less the code blocks and the front matter."""
+        """Return the text with its code blocks and its front matter blanked."""
         code = [block.fence or (block.start, block.end) for block in self.document.blocks if block.kind == "code"]
         return _blanked(self.text, [self.document.front_matter or (0, 0), *code])
 
     @cached_property
     def prose(self) -> str:
-        """Less the comments too."""
+        """Return the text with its code blocks, its front matter and its comments blanked."""
         return _blanked(self.without_code, self.document.comments)
 
     def prose_without(self, *kinds: str) -> str:

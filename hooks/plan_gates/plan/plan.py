@@ -2,24 +2,21 @@
 
 import re
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from plan_gates.core.source import Source
 from plan_gates.documents.markdown import Block, Markdown
-from plan_gates.plan.claim import Claim, claims_between
+from plan_gates.plan.claim import PathClaim, claims_between
 from plan_gates.plan.cue import Cue
 from plan_gates.plan.extract.paths import path_claims
+from plan_gates.plan.extract.symbols import SymbolClaim, symbol_claims
 from plan_gates.plan.intent.grammar import THING
 from plan_gates.plan.intent.hedges import hedge_on
 from plan_gates.plan.intent.readers import Readers
 from plan_gates.plan.intent.sentences import Sentences
-from plan_gates.plan.intent.weighing import weigh
+from plan_gates.plan.intent.weighing import strongest_cue
 from plan_gates.plan.status import progress, stated_status
-from plan_gates.plan.task import State, Task, tasks_in
+from plan_gates.plan.task import Task, TaskState, tasks_in
 from plan_gates.plan.wording import Wording
-
-if TYPE_CHECKING:
-    from plan_gates.plan.extract.symbols import SymbolClaim
 
 
 class Plan:
@@ -33,41 +30,39 @@ class Plan:
         self._deciding: dict[int, Cue] = {}
 
     @cached_property
-    def claims(self) -> list[Claim]:
+    def claims(self) -> list[PathClaim]:
         """Every place that may name a path, in order."""
         return path_claims(self.document)
 
     @cached_property
-    def symbols(self) -> "list[SymbolClaim]":
+    def symbols(self) -> list[SymbolClaim]:
         """The functions, classes, flags and variables that it treats as already there."""
-        from plan_gates.plan.extract.symbols import symbol_claims  # which the path gate never needs
-
-        return symbol_claims(self.document)
+        return symbol_claims(self.document, self.wording)
 
     @cached_property
     def _readers(self) -> Readers:
-        return Readers(self.source.text, self.claims, self.wording)
+        return Readers(self.source.text, self.claims, self.wording, self.is_done)
 
     @property
     def sentences(self) -> Sentences:
         return self._readers.sentences
 
-    def cues_of(self, claim: Claim) -> list[Cue]:
+    def cues_of(self, claim: PathClaim) -> list[Cue]:
         return [each.cue for each in self._readers.evidence(claim)]
 
-    def hints_of(self, claim: Claim) -> list[str]:
+    def hints_of(self, claim: PathClaim) -> list[str]:
         return list(self._readers.hints(claim))
 
-    def is_hedged(self, claim: Claim) -> bool:
-        """As by "probably", or by a choice: "Modify a.py or b.py"."""
+    def is_hedged(self, claim: PathClaim) -> bool:
+        """Whether the author is unsure of the path, as "probably" or "a.py or b.py" shows."""
         before, after = self.sentences.around(claim)
         is_a_choice = before.endswith(f"{THING} or ") or after.startswith(" or ")
         return is_a_choice or bool(hedge_on(self.source.text, claim.block, *claim.outer, self.wording))
 
-    def cue_of(self, claim: Claim) -> Cue:
+    def cue_of(self, claim: PathClaim) -> Cue:
         """The cue that outweighs the claim's others."""
         if claim.start not in self._deciding:
-            self._deciding[claim.start] = weigh(list(self._readers.evidence(claim)))
+            self._deciding[claim.start] = strongest_cue(list(self._readers.evidence(claim)))
         return self._deciding[claim.start]
 
     @cached_property
@@ -88,20 +83,25 @@ class Plan:
         return {task.block: task for task in self.tasks}
 
     def task_of(self, block: Block | None) -> Task | None:
-        """The nearest task that is the block, or holds it."""
+        """The nearest task that is the block, or holds it as a list item or a heading does."""
         while block is not None and block not in self._tasks_by_block:
-            block = block.parent
+            block = block.parent or block.heading
         return self._tasks_by_block[block] if block else None
 
-    def claims_of(self, task: Task) -> list[Claim]:
-        """Those in the task's own text."""
+    def is_done(self, block: Block) -> bool:
+        """Whether the nearest task that holds the block is ticked."""
+        task = self.task_of(block)
+        return task is not None and task.state is TaskState.DONE
+
+    def claims_of(self, task: Task) -> list[PathClaim]:
+        """Return the claims in the task's own text."""
         return claims_between(self.claims, *task.span)
 
     @cached_property
-    def status(self) -> State | None:
+    def status(self) -> TaskState | None:
         """None if the plan does not say."""
         return stated_status(self.document, self.wording)
 
     @cached_property
-    def progress(self) -> list[State]:
+    def progress(self) -> list[TaskState]:
         return progress(self.document, self.tasks, self.wording)

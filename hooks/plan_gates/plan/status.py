@@ -4,18 +4,18 @@ import re
 from collections.abc import Sequence
 
 from plan_gates.documents.markdown import Markdown
-from plan_gates.plan.task import State, Task
+from plan_gates.plan.task import Task, TaskState
 from plan_gates.plan.wording import Wording
 
 _WORK_LISTS = ("todos", "todo", "tasks", "steps", "phases", "stories", "items", "milestones")
 
 
-def stated_status(document: Markdown, wording: Wording) -> State | None:
-    """From the front matter, or from a line above the first section. A later one belongs to a task."""
+def stated_status(document: Markdown, wording: Wording) -> TaskState | None:
+    """Return the status in the front matter, or above the first section. A later one belongs to a task."""
     status = _status_text(document).lower()
     if _is_done(wording, status):
-        return State.OPEN if _is_partial(wording, status) else State.DONE
-    return State.OPEN if wording.phrases["open"].found_in(status[:60]) or _is_partial(wording, status) else None
+        return TaskState.OPEN if _is_partial(wording, status) else TaskState.DONE
+    return TaskState.OPEN if wording.phrases["open"].found_in(status[:60]) or _is_partial(wording, status) else None
 
 
 def _is_partial(wording: Wording, status: str) -> bool:
@@ -27,17 +27,17 @@ def _is_partial(wording: Wording, status: str) -> bool:
     return bool(is_a_share or wording.phrases["partial"].found_in(status))
 
 
-def progress(document: Markdown, tasks: Sequence[Task], wording: Wording) -> list[State]:
+def progress(document: Markdown, tasks: Sequence[Task], wording: Wording) -> list[TaskState]:
     """The state of each piece of work: its box, or its status in the front matter's to-do list."""
     todos = (
         field.value
         for field in document.fields
         if field.key == "status" and field.parent and field.parent.key in _WORK_LISTS
     )
-    states = [State.DONE if _is_done(wording, status) else State.OPEN for status in todos]
+    states = [TaskState.DONE if _is_done(wording, status) else TaskState.OPEN for status in todos]
     for task in tasks:
         label = document.text_of(task.block.heading)[:200].lower() if task.block.heading else ""
-        if task.state is State.OPEN or not wording.phrases["checklists"].found_in(label):
+        if task.state is TaskState.OPEN or not wording.phrases["checklists"].found_in(label):
             states.append(task.state)
     return states
 

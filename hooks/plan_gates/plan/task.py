@@ -12,14 +12,14 @@ _BOX = r"\[([^\]\n\d]\ufe0f?)\](?![(\[:])"  # the parser knows only [ ] and [x],
 _ID = r"[\s*_]*(T\d{1,6}[a-z]?|\d{1,6}(?:\.\d{1,6})+[a-z]?|\d{1,6}(?=\.))(?![\w-])"
 
 
-class State(Enum):
+class TaskState(Enum):
     OPEN = "open"
     DONE = "done"
 
 
 class Task(NamedTuple):
     id: str  # empty if it has none
-    state: State
+    state: TaskState
     block: Block  # its own text, with wrapped lines but without what is nested below
     text_start: int  # after the box
 
@@ -37,11 +37,4 @@ def tasks_in(document: Markdown) -> Iterator[Task]:
             start = box.end() if box else block.start
             found = id_at(text, start, block.end)
             is_done = box[1] in "xX" if box else block.ticked
-            yield Task(found[1] if found else "", State.DONE if is_done else State.OPEN, block, start)
-
-
-def is_ticked(block: Block | None) -> bool:
-    """Whether the nearest task that holds the block is done."""
-    while block is not None and block.ticked is None:
-        block = block.parent
-    return block is not None and bool(block.ticked)
+            yield Task(found[1] if found else "", TaskState.DONE if is_done else TaskState.OPEN, block, start)

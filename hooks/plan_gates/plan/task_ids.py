@@ -22,12 +22,12 @@ class TaskId(NamedTuple):
 
 
 def dotted_ids(outline: Outline) -> Iterator[TaskId]:
-    """For a tasks.md, which is numbered throughout."""
+    """Yield the ids of a tasks.md, which is numbered throughout."""
     return (each._replace(section=None) for each in _checkbox_ids(outline))
 
 
 def plain_ids(outline: Outline) -> Iterator[TaskId]:
-    """For any other plan. Its numbering may start again below each heading, and that of its steps anywhere."""
+    """Yield the ids of any other plan, whose numbering may start again below each heading."""
     for heading in outline.document.headings:
         # Most plans have no such heading, and need not pay for compiling the pattern.
         found = outline.match(_HEADING, heading) if "task" in outline.document.text_of(heading).lower() else None

@@ -19,6 +19,10 @@ WORDS = {name: frozenset(_entries(text)) for name, text in wording.WORDS.items()
 ANYWHERE = {"excuses": Action.ALLOW_ABSENCE, "creates": Action.CREATE, "removes": Action.REMOVE, "edits": Action.USE}
 
 
+def verbs_of(*groups: str) -> set[str]:
+    return {verb for verb, group in VERBS.items() if group in groups}
+
+
 class Phrases:
     """Matches whole words, except in scripts that do not set words apart."""
 
@@ -36,10 +40,17 @@ class Phrases:
 
 
 class Wording:
+    """Every rule reads its words here, so that those which a project adds reach them all."""
+
     def __init__(self, added: Mapping[str, Sequence[str]]) -> None:
         self.projects_own = {phrase.lower() for phrases in added.values() for phrase in phrases}
         self.anywhere = {
             name: Phrases([*_entries(text), *added.get(name, ())]) for name, text in wording.ANYWHERE.items()
         }
         self.phrases = {name: Phrases(_entries(text)) for name, text in wording.PHRASES.items()}
+        # "Updates `x`" tells what new code will do, so only the plain forms say that `x` is there.
+        plain = {verb for verb in verbs_of("edits") if not verb.endswith(("s", "ed", "ing", "ion"))}
+        self.editing = plain - WORDS["brings"] | {phrase.lower() for phrase in added.get("edits", ())}
+        self.making = verbs_of("creates", "adds") | {phrase.lower() for phrase in added.get("creates", ())}
+        self.removing = verbs_of("removes", "moves") - WORDS["replaces"]
         self.phrases["finished"] = Phrases([*_entries(wording.PHRASES["finished"]), *added.get("finished", ())])

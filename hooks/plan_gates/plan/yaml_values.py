@@ -1,7 +1,4 @@
-"""The top-level values of a piece of YAML, as text, so that `02` stays `02`.
-
-Nearly all of it is written so plainly that its lines are enough. Only the rest pays for the import of ruamel.yaml.
-"""
+"""The top-level values of a piece of YAML, as text, so that `02` stays `02`."""
 
 import re
 import warnings
@@ -11,17 +8,14 @@ from typing import Any
 
 from plan_gates.core.errors import Unreadable
 from plan_gates.core.source import MAX_DEPTH, Source
-from plan_gates.documents.front_matter import Field, fields_of
+from plan_gates.documents.front_matter import fields_of
 from plan_gates.plan.outline import Label
 
 _MAX_YAML = 50_000  # characters; the library is slow, and plans are untrusted
 _FIX = "Correct the YAML. A value with a colon, a quote or a bracket in it needs quotes around it."
-_QUOTED = r"\"(?:[^\"\\]|\\[\\\"nt])*+\"|'[^']*+'"
-_WORDS = r"[\w./(](?:[^:#\t]|:(?=\S)|(?<=\S)#)*+"
 # Strictly, [src/[id]/page.tsx] is not YAML. It has one meaning, and tools that write plans accept it.
-_ITEM = rf"{_QUOTED}|[\w./(](?:/\[[\w.]++\]|[^:#\t,\[\]{{}}])*+"
-_VALUE = rf"(?:(?P<one>{_QUOTED}|{_WORDS})|\[(?P<many>(?: *+(?:{_ITEM}) *+(?:,|(?=\])))*+) *+\])? *+(?:(?<= )#.*)?"
-_LINE = rf"(?:(?P<key>[\w-]++):(?: ++|$))?{_VALUE}"
+_ROUTE_FOLDER = r"(?<=/)\[([\w.]+)\]"
+_HIDDEN = str.maketrans("\ue000\ue001", "[]")
 
 
 class YamlValues:
@@ -32,58 +26,37 @@ class YamlValues:
         self.keys: dict[str, Label] = {}
         self.faults: list[tuple[Label, str]] = []
         self._values: dict[str, list[str]] = {}
-        entries: list[list[Field]] = []
-        for field in fields_of(source.text, start, end):
-            if not entries or field.depth <= entries[0][0].depth:
-                entries.append([])
-            entries[-1].append(field)
-        doubtful = []
-        for entry in entries:
-            key = entry[0].key.strip("\"'")
-            label = Label(source, entry[0].start, key)
-            if key in wanted and key in self.keys:
-                raise self._refusal(label.start, f"`{key}` is given twice", "Keep one of the two.")
-            self.keys[key] = label
-            lines = [re.fullmatch(_LINE, source.text[each.start : each.end]) for each in entry]
-            plain = list(filter(None, lines))
-            if len(plain) < len(lines) or not plain[0]["key"] or (key in wanted and not self._is_flat(entry, plain)):
-                doubtful.append((label, entry))
-            elif key in wanted:
-                self._values[key] = [value for line in plain for value in _values_in(line)]
-        if doubtful:
-            self._parse(start, end, wanted, doubtful)
+        if end - start > _MAX_YAML:
+            raise self._refusal(start, f"it has over {_MAX_YAML:,} characters", "Shorten it.")
+        entries = self._entries(start, end, wanted)
+        whole, fault = self._load(start, end)
+        if fault is None:
+            self._take(whole or {}, wanted, start)
+            return
+        above = [each for each in self.keys.values() if each.start <= fault[0]]
+        self.faults.append((Label(source, fault[0], above[-1].text if above else ""), fault[1]))
+        for key in filter(entries.__contains__, wanted):  # a fault under one key need not hide the others
+            document, fault = self._load(*entries[key])
+            if fault:
+                raise self._refusal(fault[0], f"in `{key}`, {fault[1]}", _FIX)
+            self._take(document, wanted, self.keys[key].start)
 
     def values(self, key: str) -> list[str]:
         """A list's items, or one value alone. Empty if the key is absent or null."""
-        return [value for value in self._values.get(key, ()) if value not in ("", "~", "null")]
+        return [value.translate(_HIDDEN) for value in self._values.get(key, ()) if value not in ("", "~", "null")]
 
-    def _is_flat(self, entry: list[Field], lines: list[re.Match[str]]) -> bool:
-        """Whether it is one line, or a key above a list of single values, with no escape to undo."""
-        if any("\\" in line[0] for line in lines):
-            return False
-        margins = {self._source.text[each.start - each.depth : each.start] for each in entry[1:]}
-        if not margins:
-            return True
-        is_list = len(margins) == 1 and re.fullmatch(" *- +", margins.pop())
-        return bool(is_list and not _values_in(lines[0]) and not any(line["key"] for line in lines[1:]))
-
-    def _parse(self, start: int, end: int, wanted: Collection[str], doubtful: list[tuple[Label, list[Field]]]) -> None:
-        if end - start > _MAX_YAML:
-            raise self._refusal(start, f"it has over {_MAX_YAML:,} characters", "Shorten it.")
-        whole, fault = self._load(start, end)
-        if fault is None:
-            self._take(whole, wanted, start)
-            return
-        offset, cause = fault
-        above = [each for each in self.keys.values() if each.start <= offset]
-        key = max(above, key=lambda each: each.start).text if above else ""
-        self.faults.append((Label(self._source, offset, key), cause))
-        for label, entry in doubtful:  # a fault under one key need not hide the others
-            if label.text in wanted:
-                document, fault = self._load(label.start - entry[0].depth, entry[-1].end)
-                if fault:
-                    raise self._refusal(fault[0], f"in `{label.text}`, {fault[1]}", _FIX)
-                self._take(document, wanted, label.start)
+    def _entries(self, start: int, end: int, wanted: Collection[str]) -> dict[str, tuple[int, int]]:
+        """The range of each top-level key with its value, by the indentation alone. It also fills `keys`."""
+        entries: dict[str, tuple[int, int]] = {}
+        key, depth = "", None
+        for field in fields_of(self._source.text, start, end):
+            if depth is None or field.depth <= depth:
+                key, depth = field.key.strip("\"'"), field.depth
+                if key in wanted and key in self.keys:
+                    raise self._refusal(field.start, f"`{key}` is given twice", "Keep one of the two.")
+                self.keys[key] = Label(self._source, field.start, key)
+            entries[key] = self.keys[key].start - depth, field.end
+        return entries
 
     def _take(self, document: Any, wanted: Collection[str], start: int) -> None:
         if not isinstance(document, dict):
@@ -101,7 +74,7 @@ class YamlValues:
         from ruamel.yaml import YAML
         from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
-        text = self._source.text[start:end].rstrip()
+        text = re.sub(_ROUTE_FOLDER, "\ue000\\1\ue001", self._source.text[start:end].rstrip())
         steps = (1 if bracket in "[{" else -1 for bracket in re.findall(r"[\[\]{}]", text))
         # The library's work on each character grows with the brackets that are open.
         if max(accumulate(steps, lambda depth, step: max(depth + step, 0), initial=0)) > MAX_DEPTH:
@@ -120,8 +93,3 @@ class YamlValues:
 
     def _refusal(self, offset: int, cause: str, fix: str) -> Unreadable:
         return Unreadable(self._source.name, f"its YAML cannot be parsed: {cause}", fix, *self._source.position(offset))
-
-
-def _values_in(line: re.Match[str]) -> list[str]:
-    written = [line["one"]] if line["one"] else re.findall(_ITEM, line["many"] or "")
-    return [each[1:-1] if each[0] in "\"'" else each.rstrip() for each in written]

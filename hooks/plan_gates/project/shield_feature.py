@@ -9,7 +9,6 @@ from plan_gates.core.errors import Unreadable
 from plan_gates.core.locations import SHIELD_FOLDER
 from plan_gates.documents.json_document import InvalidJson
 from plan_gates.plan.shield.sidecar import Sidecar
-from plan_gates.plan.shield.soundness import faults_of
 from plan_gates.project.shield_settings import SHIELD_FILE, ShieldProject, shield_project
 from plan_gates.repo.workspace import Workspace
 
@@ -46,10 +45,6 @@ class Feature:
             return self.workspace.read(self.plan_json).parsed(Sidecar) if self.plan_json else None
         except InvalidJson:
             return None
-
-    def sound_sidecar(self) -> Sidecar | None:
-        sidecar = self.sidecar()
-        return sidecar if sidecar and not faults_of(sidecar) else None
 
 
 def _folded(name: str) -> str:

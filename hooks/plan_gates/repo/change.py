@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from plan_gates.core.locations import nfc
-from plan_gates.repo.git_program import GitFailed, NoGitProgram
+from plan_gates.repo.git_program import GitFailed
 from plan_gates.repo.history import Moves, moves_in, raw_rows, with_folder_moves
 from plan_gates.repo.listing import SortedPaths
 from plan_gates.repo.repository import Repository
@@ -29,10 +29,10 @@ class Change:
 
     @cached_property
     def _comparison(self) -> tuple[str, ...]:
-        """Since the two forked, as pre-commit counts; or between them, where a shallow clone has no fork point."""
+        """Return git's arguments. Two refs are compared from their fork point, if this clone has it."""
         from_ref, to_ref = self._refs
         if self._repository is None or to_ref is None:
-            return "diff-index", "--cached", "HEAD"
+            return "diff-index", "--cached", "--ita-invisible-in-index", "HEAD"
         git = self._repository.git
         start, end = git.commit_id(from_ref or to_ref), git.commit_id(to_ref)
         with suppress(GitFailed):
@@ -47,9 +47,6 @@ class Change:
         try:
             rows = raw_rows(self._repository.git, *self._comparison, "--no-renames")
             return {row.old_path: Difference(row.status, row.old_id) for row in rows}
-        except NoGitProgram as error:
-            found = self._repository.without_git(error, lambda library: list(library.staged_differences()))
-            return {nfc(path): Difference(status, old_id) for path, status, old_id in found}
         except GitFailed:
             if self._refs[1] or self._repository.git.has_commit():
                 raise
@@ -73,13 +70,17 @@ class Change:
         """Each file that goes away, with its new path if it is renamed."""
         moves: Moves = dict.fromkeys(self._deleted.files)
         if self._repository and moves and any(each.status == "A" for each in self.differences.values()):
-            with suppress(NoGitProgram):
-                moves |= moves_in(self._repository.git, *self._comparison)
+            moves |= moves_in(self._repository.git, *self._comparison)
         return moves
 
     @cached_property
     def moves_with_folders(self) -> Moves:
         return with_folder_moves(self.moves)
+
+    @cached_property
+    def moved_names(self) -> set[str]:
+        """The last segment of each file and folder that goes away."""
+        return {path.rpartition("/")[2] for path in self.moves_with_folders}
 
     @cached_property
     def _former_paths(self) -> dict[str, str]:

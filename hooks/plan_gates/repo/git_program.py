@@ -2,6 +2,8 @@
 
 import os
 import subprocess
+from contextlib import suppress
+from typing import IO
 
 from plan_gates.core.errors import UsageError
 
@@ -10,9 +12,8 @@ class GitFailed(UsageError):
     pass
 
 
-class NoGitProgram(GitFailed):
-    def __init__(self, error: OSError) -> None:
-        super().__init__(f"cannot run git: {error.strerror}. Install git, or put it on PATH.")
+def _no_program(error: OSError) -> GitFailed:
+    return GitFailed(f"cannot run git: {error.strerror}. Install git, or put it on PATH.")
 
 
 class GitProgram:
@@ -23,13 +24,13 @@ class GitProgram:
         self._env["GIT_OPTIONAL_LOCKS"] = "0"
         if self._env.get("GIT_WORK_TREE"):
             self._env["GIT_WORK_TREE"] = root
-        self._check_ignore: subprocess.Popen[bytes] | None = None
+        self._kept: dict[tuple[str, ...], subprocess.Popen[bytes]] = {}
 
     def run(self, *args: str, stdin: bytes = b"", statuses: tuple[int, ...] = (0,)) -> bytes:
         try:
             done = subprocess.run(["git", *args], cwd=self.root, env=self._env, input=stdin, capture_output=True)
         except OSError as error:
-            raise NoGitProgram(error) from error
+            raise _no_program(error) from error
         if done.returncode not in statuses:
             cause = next(iter(os.fsdecode(done.stderr).strip().splitlines()), f"exit status {done.returncode}")
             raise GitFailed(f"git {args[0]} failed: {cause}")
@@ -48,38 +49,47 @@ class GitProgram:
         except GitFailed as error:
             raise GitFailed(f"`{ref}` is no commit of this clone. Check the name, or fetch more history.") from error
 
-    def is_ignored(self, path: str) -> bool:
-        """Asks one long-lived `git check-ignore`, since a plan can name thousands of paths."""
-        if self._check_ignore is None:
+    def _ask(self, question: bytes, *command: str) -> IO[bytes]:
+        """Put a question to a git process that is kept for the next one, since a plan can raise thousands."""
+        if command not in self._kept:
+            pipe = subprocess.PIPE
             try:
-                self._check_ignore = subprocess.Popen(
-                    ["git", "check-ignore", "--stdin", "-z", "--verbose", "--non-matching"],
-                    cwd=self.root,
-                    env=self._env,
-                    stdin=subprocess.PIPE,
-                    stdout=subprocess.PIPE,
-                    stderr=subprocess.DEVNULL,
-                    bufsize=0,
+                self._kept[command] = subprocess.Popen(
+                    ["git", *command], cwd=self.root, env=self._env, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL
                 )
             except OSError as error:
-                raise NoGitProgram(error) from error
-        process = self._check_ignore
+                raise _no_program(error) from error
+        process = self._kept[command]
         assert process.stdin
         assert process.stdout
-        process.stdin.write(os.fsencode(f"./{path}\0"))
-        answer = b""
-        while answer.count(b"\0") < 4:
-            chunk = process.stdout.read(65536)
-            if not chunk:  # git stops at a path that lies beyond a link
+        with suppress(BrokenPipeError):  # its answer is then empty
+            process.stdin.write(question)
+            process.stdin.flush()
+        return process.stdout
+
+    def blob(self, blob_id: str) -> bytes | None:
+        """None if a partial clone lacks it."""
+        answer = self._ask(f"{blob_id}\n".encode(), "cat-file", "--batch")
+        match answer.readline().split():
+            case [_, _, size]:
+                return answer.read(int(size) + 1)[:-1]
+            case []:  # some versions stop at an object that they may not fetch
+                self.close()
+        return None
+
+    def is_ignored(self, path: str) -> bool:
+        answer = self._ask(os.fsencode(f"./{path}\0"), "check-ignore", "--stdin", "-z", "--verbose", "--non-matching")
+        fields = b""
+        while fields.count(b"\0") < 4:
+            if not (chunk := os.read(answer.fileno(), 65536)):  # git stops at a path that lies beyond a link
                 self.close()
                 return False
-            answer += chunk
-        pattern = answer.split(b"\0")[2]
+            fields += chunk
+        pattern = fields.split(b"\0")[2]
         return bool(pattern) and not pattern.startswith(b"!")
 
     def close(self) -> None:
-        if self._check_ignore is not None:
-            self._check_ignore.communicate()
-            self._check_ignore = None
+        while self._kept:
+            self._kept.popitem()[1].communicate()
 
     __del__ = close

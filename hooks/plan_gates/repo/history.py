@@ -14,18 +14,18 @@ _FEW_PATHS = 4
 _EACH_COMMIT = ("diff-tree", "-r", "--stdin", "--no-commit-id")
 
 
-class Row(NamedTuple):
+class RawDifference(NamedTuple):
     status: str
     old_id: str
     old_path: str
     new_path: str | None  # of a rename
 
 
-def raw_rows(git: GitProgram, command: str, *args: str, stdin: bytes = b"") -> Iterator[Row]:
+def raw_rows(git: GitProgram, command: str, *args: str, stdin: bytes = b"") -> Iterator[RawDifference]:
     fields = iter(git.fields(command, "-z", "--raw", *args, "--", stdin=stdin))
     for header in fields:
         _, _, old_id, _, status = header.split()
-        yield Row(status[0], old_id, nfc(next(fields)), nfc(next(fields)) if status[0] == "R" else None)
+        yield RawDifference(status[0], old_id, nfc(next(fields)), nfc(next(fields)) if status[0] == "R" else None)
 
 
 def moves_in(git: GitProgram, *comparison: str, stdin: bytes = b"") -> Moves:

@@ -1,10 +1,12 @@
 """A sorted list of files, searched by bisection, so that a large repository costs little more than a small one."""
 
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from plan_gates.core.locations import nfc
+
+_ID_COLUMN = len("H 100644 ")
 
 
 class Entry(NamedTuple):
@@ -53,6 +55,19 @@ class Listing(SortedPaths):
         else:
             self._rows.sort(key=lambda row: nfc(row[width:]))
             self.files = [nfc(row[width:]) for row in self._rows]
+
+    @property
+    def is_sparse(self) -> bool:
+        return any(row.startswith("S") for row in self._rows)
+
+    def names_of(self, blob_ids: tuple[str, ...]) -> list[str]:
+        """The files that have one of these contents, as git spells them."""
+        return [row[self._width :] for row in self._rows if row.startswith(blob_ids, _ID_COLUMN)]
+
+    def without(self, paths: Collection[str]) -> "Listing":
+        return Listing(
+            "".join(f"{row}\0" for row, path in zip(self._rows, self.files, strict=True) if path not in paths)
+        )
 
     def entry(self, path: str) -> Entry | None:
         position = bisect_left(self.files, path)

@@ -1,23 +1,20 @@
-"""The way to git, for Snapshot and Change.
+"""The way to git, for Snapshot and Change. Each question has one answerer, however often it is asked.
 
-The git program lists, compares and tells what is ignored: it is the quicker at those, and libgit2 gets some of them
-wrong. pygit2 reads the objects, past the first few. Each stands in for the other where that one cannot answer at all.
+The git program lists, compares, tells what is ignored and reads named files: it starts quickly, and libgit2 gets some
+of those wrong. pygit2 reads objects in bulk, for a search of the files' contents.
 """
 
 import os
-from collections.abc import Callable
-from contextlib import suppress
 from functools import cached_property
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
-from plan_gates.repo.git_program import GitFailed, GitProgram, NoGitProgram
+from plan_gates.core.locations import nfc
+from plan_gates.repo.git_program import GitFailed, GitProgram
 from plan_gates.repo.listing import Listing
 
 if TYPE_CHECKING:
-    from plan_gates.repo.libgit2 import Libgit2
+    from plan_gates.repo.libgit2 import ObjectStore
 
-T = TypeVar("T")
-_FEW_BLOBS = 10  # importing pygit2 costs as much as running git twenty times
 # The ids of a file that is empty or one line end, in SHA-1 and in SHA-256.
 EMPTY_BLOBS = (
     "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391",
@@ -29,36 +26,30 @@ BLANK_BLOBS = (
     "d3f5a12faa99758192ecc4ed3fc22c9249232e86",
     "4c0d52d180c61d01ce1a91dec5ee58f0cbe65fd59433aea803ab927965493fd7",
 )
+_SHA_1_LENGTH = 40
 
 
 class Repository:
     def __init__(self, root: str) -> None:
         self.root = root
         self.git = GitProgram(root)
-        self._blobs_read = 0
 
     @cached_property
-    def _libgit2(self) -> "Libgit2 | None":
-        from plan_gates.repo.libgit2 import FAILURES, Libgit2
+    def _whole_index(self) -> Listing:
+        return Listing(os.fsdecode(self.git.run("ls-files", "-t", "--stage", "-z")))
 
-        with suppress(*FAILURES):
-            return Libgit2(self.root)
-        return None
-
-    def without_git(self, error: NoGitProgram, question: "Callable[[Libgit2], T]") -> T:
-        from plan_gates.repo.libgit2 import FAILURES
-
-        if self._libgit2:
-            with suppress(*FAILURES):
-                return question(self._libgit2)
-        raise error
+    @cached_property
+    def intended(self) -> list[str]:
+        """The files that `git add -N` has only marked. The index lists them as empty; the commit lacks them."""
+        empty = (os.path.join(self.root, name) for name in self._whole_index.names_of(EMPTY_BLOBS))
+        if not any(os.path.isfile(path) and os.path.getsize(path) for path in empty):
+            return []
+        return list(map(nfc, self.git.fields("diff-files", "-z", "--name-only", "--diff-filter=A")))
 
     @cached_property
     def index(self) -> Listing:
-        try:
-            return Listing(os.fsdecode(self.git.run("ls-files", "-t", "--stage", "-z")))
-        except NoGitProgram as error:
-            return Listing(self.without_git(error, lambda library: library.index_rows()))
+        """The files of the commit that is being made."""
+        return self._whole_index.without(self.intended) if self.intended else self._whole_index
 
     def tree(self, commit: str) -> Listing:
         rows = self.git.fields("ls-tree", "-r", "-z", commit)
@@ -66,23 +57,20 @@ class Repository:
         return Listing("".join(f"H {mode} {blob_id} 0\t{path}\0" for mode, _, blob_id, path in fields))
 
     def blob(self, blob_id: str) -> bytes | None:
-        """None if a partial clone lacks it."""
-        if blob_id in EMPTY_BLOBS:
-            return b""
-        self._blobs_read += 1
-        try:
-            if self._blobs_read <= _FEW_BLOBS:
-                with suppress(NoGitProgram):
-                    return self.git.run("cat-file", "blob", blob_id)
-            return self._libgit2.blob(blob_id) if self._libgit2 else self.git.run("cat-file", "blob", blob_id)
-        except (KeyError, GitFailed):
-            return None
+        """The content of one named file; None if a partial clone lacks it."""
+        return b"" if blob_id in EMPTY_BLOBS else self.git.blob(blob_id)
 
-    def is_ignored(self, path: str) -> bool:
-        try:
-            return self.git.is_ignored(path)
-        except NoGitProgram as error:
-            return self.without_git(error, lambda library: library.is_ignored(path))
+    def searched_blob(self, blob_id: str) -> bytes | None:
+        """The content of one among many files that are searched. pygit2 cannot open a SHA-256 repository."""
+        is_sha_1 = len(blob_id) == _SHA_1_LENGTH
+        return self._objects.blob(blob_id) if is_sha_1 and blob_id not in EMPTY_BLOBS else self.blob(blob_id)
+
+    @cached_property
+    def _objects(self) -> "ObjectStore":
+        from plan_gates.repo.libgit2 import ObjectStore
+
+        folder = os.fsdecode(self.git.run("rev-parse", "--git-path", "objects")).removesuffix("\n")
+        return ObjectStore(os.path.join(self.root, folder))
 
     @cached_property
     def origin_name(self) -> str:
@@ -94,5 +82,3 @@ class Repository:
 
     def close(self) -> None:
         self.git.close()
-        if library := self.__dict__.get("_libgit2"):
-            library.close()

@@ -31,7 +31,7 @@ class Snapshot(ABC):
     def _saved(self) -> SortedPaths: ...
 
     @abstractmethod
-    def _read(self, path: str, limit: int) -> bytes | None: ...
+    def _read(self, path: str, limit: int, is_searched: bool) -> bytes | None: ...
 
     def entry(self, path: str) -> Entry | None:
         """What git records of the file."""
@@ -51,9 +51,9 @@ class Snapshot(ABC):
     def names_in(self, folder: str) -> list[str]:
         return sorted({*self._saved.names_in(folder), *self._unsaved.names_in(folder)})
 
-    def read(self, path: str, limit: int) -> bytes | None:
+    def read(self, path: str, limit: int, is_searched: bool = False) -> bytes | None:
         """The start of a file; None for a folder, and for anything that a link puts outside the repository."""
-        return self._texts[path][:limit] if path in self._texts else self._read(path, limit)
+        return self._texts[path][:limit] if path in self._texts else self._read(path, limit, is_searched)
 
     @cached_property
     def files(self) -> list[str]:
@@ -96,18 +96,19 @@ class GitSnapshot(Snapshot):
     def entry(self, path: str) -> Entry | None:
         return self._saved.entry(path)
 
-    def _read(self, path: str, limit: int) -> bytes | None:
+    def _read(self, path: str, limit: int, is_searched: bool) -> bytes | None:
         entry = self.entry(path)
         if entry is None or entry.is_link:
             target = self.disk.link_target(path)
             return self.read(target, limit) if target else None
         if entry.is_submodule:
             return None
-        # The disk nearly always has the very blob, and that spares most runs the import of pygit2.
+        # The disk nearly always has the very blob, and is the quickest to read.
         reach = max(limit, _ALWAYS_VERIFIED)
         data = self.disk.read(entry.name, reach + 1)
-        if data is None or not (len(data) > reach or entry.is_in_conflict or is_blob(data, entry.blob_id)):
-            data = self._repository.blob(entry.blob_id)
+        is_trusted = data is not None and len(data) > reach and self._commit is None
+        if data is None or not (is_trusted or entry.is_in_conflict or is_blob(data, entry.blob_id)):
+            data = (self._repository.searched_blob if is_searched else self._repository.blob)(entry.blob_id)
         return None if data is None else data[:limit]
 
 
@@ -123,7 +124,7 @@ class DiskSnapshot(Snapshot):
         if self._repository is None:
             return SortedPaths(map(nfc, self.disk.walk()))
         rows = self._repository.git.fields("ls-files", "-z", "-t", "--deleted", "--others", "--exclude-standard")
-        files = set(self._repository.index.files) ^ {nfc(row[2:].rstrip("/")) for row in rows}
+        files = {*self._repository.index.files, *self._repository.intended} ^ {nfc(row[2:].rstrip("/")) for row in rows}
         return SortedPaths(files)
 
     def entry(self, path: str) -> Entry | None:
@@ -148,18 +149,22 @@ class DiskSnapshot(Snapshot):
         sparse = (name for name in staged if name not in on_disk and self._is_sparse(posixpath.join(folder, name)))
         return sorted({*on_disk, *sparse, *self._unsaved.names_in(folder)})
 
-    def _read(self, path: str, limit: int) -> bytes | None:
+    def _read(self, path: str, limit: int, is_searched: bool) -> bytes | None:
         data = self.disk.read(path, limit)
         if data is None and self._repository and (entry := self.entry(path)) and entry.is_sparse and not entry.is_link:
             data = self._repository.blob(entry.blob_id)
         return None if data is None else data[:limit]
 
 
-def is_blob(data: bytes, blob_id: str) -> bool:
-    """With or without git's line-end filter."""
+def blob_ids(data: bytes, algorithm: str = "sha1") -> list[str]:
+    """The ids that git gives the content: with its line-end filter, and then without."""
     import hashlib
 
-    algorithm = "sha1" if len(blob_id) == 40 else "sha256"
-    forms = (data, data.replace(b"\r\n", b"\n")) if b"\r" in data else (data,)
-    digests = (hashlib.new(algorithm, b"blob %d\0%s" % (len(form), form), usedforsecurity=False) for form in forms)
-    return any(digest.hexdigest() == blob_id for digest in digests)
+    forms = (data.replace(b"\r\n", b"\n"), data) if b"\r" in data else (data,)
+    return [
+        hashlib.new(algorithm, b"blob %d\0%s" % (len(each), each), usedforsecurity=False).hexdigest() for each in forms
+    ]
+
+
+def is_blob(data: bytes, blob_id: str) -> bool:
+    return blob_id in blob_ids(data, "sha1" if len(blob_id) == 40 else "sha256")

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from plan_gates.core.config import Config
 from plan_gates.core.errors import ChangedMeanwhile, Unreadable, UsageError
 from plan_gates.core.locations import is_outside, nfc
-from plan_gates.core.source import MAX_BYTES, Source, decode_source, read_source
+from plan_gates.core.source import MAX_BYTES, Source, decode_source, read_bytes
 from plan_gates.repo.disk import Disk
 from plan_gates.repo.root import leaves, name_from, plain_root, work_tree
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from plan_gates.repo.repository import Repository
     from plan_gates.repo.snapshot import Snapshot
 
-_REMEMBERED_FILES = 16
+_FEWEST_FILES, _MOST_FILES, _MOST_BYTES = 8, 64, 1_000_000  # of those whose parses are kept
 
 
 class View(NamedTuple):
@@ -47,7 +47,8 @@ class Workspace:
         self.memo: dict[Any, Any] = {}  # for what holds throughout a run
         self._prefix = os.path.join(self.root, "")
         self._as_typed: dict[str, str] = {}
-        self._recent: dict[str, Source] = {}
+        self._as_read: dict[str, Source] = {}
+        self._sources: dict[tuple[str, bytes], Source] = {}  # the least recently used first
 
     @cached_property
     def repository(self) -> "Repository | None":
@@ -124,35 +125,58 @@ class Workspace:
 
     def read(self, name: str) -> Source:
         """A file to check, as the user has it. Raises Unreadable."""
-        if name not in self._recent:
-            self._recent[name] = self._read(name)
-        return self._recent[name]
+        if name not in self._as_read:
+            self._as_read[name] = self.source(name, self._bytes_of(name))
+        return self._as_read[name]
 
-    def _read(self, name: str) -> Source:
+    def _bytes_of(self, name: str) -> bytes:
         if name in self.texts:
-            return decode_source(self.texts[name], name)
+            return self.texts[name]
         if self.is_off_disk(name) or (self._is_read_from_git(name) and self.snapshot.has_file(nfc(name))):
             data = self.snapshot.read(nfc(name), MAX_BYTES + 1)
             if data is None:
                 raise Unreadable(name, "this clone lacks its content", "Check it out: `git sparse-checkout add`.")
-            return decode_source(data, name)
-        return read_source(self.path(name), name)
+            return data
+        return read_bytes(self.path(name), name)
+
+    def source(self, name: str, data: bytes) -> Source:
+        """The one `Source` of a file with this content, so that all who read it share each parse. Raises Unreadable."""
+        source = self._sources.pop((name, data), None) or decode_source(data, name)
+        self._sources[name, data] = source
+        return source
+
+    def snapshot_around(self, source: Source) -> "Snapshot":
+        """Where a file's neighbours come from: a staged file's are staged, so that a laptop and CI agree."""
+        from plan_gates.repo.snapshot import is_blob
+
+        if self.view.reads_git or self.view.to_ref:
+            return self.snapshot
+        entry = None if is_outside(source.name) else self.snapshot.entry(nfc(source.name))
+        # A fix that is not saved yet leaves a staged plan staged.
+        content = self.disk.read(source.name, MAX_BYTES) if source.name in self.texts else source.to_bytes()
+        is_draft = entry is None or (content is not None and not is_blob(content, entry.blob_id))
+        return self.working_tree if is_draft else self.snapshot
 
     def retype(self, name: str, text: bytes) -> None:
-        """Another text for one of `texts`."""
+        """Put another text in place of one of `texts`."""
         self.texts[name] = text
-        self._recent.clear()
+        self._as_read.clear()
+        self._sources.clear()
         self.memo.clear()
         for snapshot in (self.snapshot, self.working_tree):
             snapshot.retype(name, text)
 
     def forget_old_files(self) -> None:
-        """Between two jobs, so that memory stays flat and no job sees a file change under it."""
-        while len(self._recent) > _REMEMBERED_FILES:
-            self._recent.pop(next(iter(self._recent))).forget_parses()
+        """Call this between two jobs, so that memory stays flat and no job sees a file change under it."""
+        self._as_read.clear()
+        size = sum(len(data) for _, data in self._sources)
+        while len(self._sources) > _MOST_FILES or (len(self._sources) > _FEWEST_FILES and size > _MOST_BYTES):
+            oldest = next(iter(self._sources))
+            size -= len(oldest[1])
+            self._sources.pop(oldest).forget_parses()
 
     def read_committed(self, name: str) -> Source:
-        """For a file that a plan led to: never through a link that leaves the repository."""
+        """Read a file that a plan led to, but never through a link that leaves the repository."""
         if self.links_out(name):
             raise Unreadable(name, "it is a link that leaves the repository", "Put the file itself there.")
         return self.read(name)
@@ -174,12 +198,12 @@ class Workspace:
             return os.fsdecode(self.repository.blob(entry.blob_id) or b"") if entry.is_link else None
         return os.readlink(self.path(name)) if os.path.islink(self.path(name)) else None
 
-    def is_as_committed(self, name: str) -> bool:
-        """Whether the file, as it is read, is what it was before this commit."""
+    def is_as_committed(self, source: Source) -> bool:
+        """Whether the file had this very text before this commit."""
         from plan_gates.repo.snapshot import is_blob
 
-        earlier = None if is_outside(name) else self.change.earlier_id(name)
-        return earlier is not None and is_blob(self.read(name).to_bytes(), earlier)
+        earlier = None if is_outside(source.name) else self.change.earlier_id(source.name)
+        return earlier is not None and is_blob(source.to_bytes(), earlier)
 
     def links_out(self, name: str) -> bool:
         """Whether a name inside the repository leads, through a link, out of it."""

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 
-from plan_gates.core.findings import ENGINE_RULES, Example, Rule
 from plan_gates.engine.registry import FILE_GATES
+from plan_gates.engine.rules import ENGINE_RULES
+from plan_gates.gates.contract import Example, Rule
 
 
 def explanation(rule: Rule) -> str:
-    traits = [f"Severity: {rule.severity.label}."]
+    graver = f"; {rule.graver.severity} {rule.graver.when}" if rule.graver else ""
+    traits = [f"Severity: {rule.severity}{graver}."]
     if rule.shield_gate:
         traits.append(f"Shield's gate {rule.shield_gate}.")
     if not rule.on_by_default:
@@ -39,12 +41,12 @@ def rules_by_gate() -> dict[str, tuple[Rule, ...]]:
 def rule_list() -> str:
     lines = []
     for title, rules in rules_by_gate().items():
-        lines += [title, *(f"  {rule.kind:<28}{rule.severity.label:<10}{rule.summary}" for rule in rules)]
+        lines += [title, *(f"  {rule.kind:<28}{rule.severity:<10}{rule.summary}" for rule in rules)]
     return "\n".join(lines) + "\n"
 
 
 def gate_reference(title: str, rules: Sequence[Rule], level: str = "#") -> str:
-    rows = (f"| [`{rule.kind}`](#{rule.kind}) | {rule.severity.label} | {rule.summary} |\n" for rule in rules)
+    rows = (f"| [`{rule.kind}`](#{rule.kind}) | {rule.severity} | {rule.summary} |\n" for rule in rules)
     table = "| Kind | Severity | Finding |\n|---|---|---|\n" + "".join(rows)
     return "\n".join([f"{level} {title}\n", table, *map(explanation, rules)])
 

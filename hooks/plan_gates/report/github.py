@@ -10,7 +10,9 @@ def render(run: Run, fail_on: Severity) -> str:
 
 
 def _command(finding: Finding, fail_on: Severity) -> str:
-    level = "error" if finding.severity >= fail_on else "notice" if finding.severity is Severity.REVIEW else "warning"
+    level = (
+        "error" if finding.severity.reaches(fail_on) else "notice" if finding.severity is Severity.REVIEW else "warning"
+    )
     properties = f"file={_property(finding.file)},line={finding.line},col={finding.column},title={finding.kind}"
     text = f"{finding.message}\n{finding.fix}" if finding.fix else finding.message
     return f"::{level} {properties}::{_data(text)}\n"

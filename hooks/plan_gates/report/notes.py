@@ -3,8 +3,7 @@
 from collections import Counter
 
 from plan_gates.api import Report
-from plan_gates.core.errors import Unreadable, UsageError
-from plan_gates.core.findings import SEVERITIES
+from plan_gates.core.errors import UsageError
 from plan_gates.core.text import counted
 from plan_gates.engine.run import Run
 
@@ -13,18 +12,20 @@ _LONG_REPORT = 10
 
 
 def skip_notes(run: Run, verbose: bool) -> list[str]:
+    """A line for each reason. A file that some other gate checked is not called skipped."""
     notes = []
     for reason, names in run.skipped.items():
-        files = [run.workspace.shown(name) for name in dict.fromkeys(names)]
-        named = files if verbose else files[:_NAMED_FILES]
-        rest = f" and {len(files) - len(named)} more" if len(files) > len(named) else ""
-        notes.append(f"Skipped {', '.join(named)}{rest}: {reason}")
+        for verb, is_checked in (("Skipped", False), ("Checked only part of", True)):
+            files = [run.workspace.shown(name) for name in dict.fromkeys(names) if (name in run.checked) == is_checked]
+            named = files if verbose else files[:_NAMED_FILES]
+            rest = f" and {len(files) - len(named)} more" if len(files) > len(named) else ""
+            notes += [f"{verb} {', '.join(named)}{rest}: {reason}"] if files else []
     return notes
 
 
 def closing_count(report: Report) -> str:
     run = report.run
-    skipped = {name for names in run.skipped.values() for name in names}
+    skipped = {name for names in run.skipped.values() for name in names} - run.checked
     blocking = len(report.blocking)
     return (
         f"{counted(len(run.checked), 'file')} checked, {len(skipped)} skipped; "
@@ -34,10 +35,10 @@ def closing_count(report: Report) -> str:
 
 
 def overview(report: Report, can_fix: bool) -> list[str]:
-    """For a report that is too long to take in: how many there are of each kind, and the quickest way on."""
+    """Return the lines that close a long report: how many there are of each kind, and the quickest way on."""
     if len(report.findings) <= _LONG_REPORT:
         return []
-    counts = Counter((each.kind, SEVERITIES[each.severity] >= report.fail_on) for each in report.findings)
+    counts = Counter((each.kind, each.severity.reaches(report.fail_on)) for each in report.findings)
     by_weight = sorted(counts.items(), key=lambda each: (not each[0][1], -each[1]))
     lines = [f"{count:>6}  {kind}{'' if blocks else ' (does not block)'}" for (kind, blocks), count in by_weight]
     if can_fix and (fixable := sum(bool(each.edits) for each in report.findings)):
@@ -50,6 +51,6 @@ def overview(report: Report, can_fix: bool) -> list[str]:
 def _are_in_old_plans(run: Run) -> bool:
     """A baseline accepts every finding, so it is no advice for a plan that is being written."""
     try:
-        return all(map(run.workspace.is_as_committed, {finding.file for finding in run.findings}))
-    except (Unreadable, UsageError):
+        return bool(run.sources) and all(map(run.workspace.is_as_committed, run.sources.values()))
+    except UsageError:  # leaks are reported even where git is of no use
         return False

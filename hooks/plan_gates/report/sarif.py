@@ -7,11 +7,12 @@ from typing import Any
 from urllib.parse import quote
 
 from plan_gates import __version__
-from plan_gates.core.findings import Finding, Rule, Severity
+from plan_gates.core.findings import Finding, Severity
 from plan_gates.core.locations import is_outside
 from plan_gates.engine.baseline import Key, key_of
 from plan_gates.engine.registry import all_rules
 from plan_gates.engine.run import Run
+from plan_gates.gates.contract import Rule
 from plan_gates.report.explanation import explanation
 
 
@@ -44,7 +45,7 @@ def render(run: Run, fail_on: Severity) -> str:
 
 
 def _level(severity: Severity, fail_on: Severity) -> str:
-    return "error" if severity >= fail_on else "note" if severity is Severity.REVIEW else "warning"
+    return "error" if severity.reaches(fail_on) else "note" if severity is Severity.REVIEW else "warning"
 
 
 def _plain(text: str) -> str:

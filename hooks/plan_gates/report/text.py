@@ -20,8 +20,8 @@ def render(run: Run, fail_on: Severity, colour: bool, with_summaries: bool) -> s
 
     def lines_of(finding: Finding, file: str) -> Iterator[str]:
         place = paint(_BOLD, f"{file}:{finding.line}:{finding.column}:")
-        kind = paint(_RED if finding.severity >= fail_on else _YELLOW, finding.kind)
-        yield f"{place} {kind} {printable(finding.message)} {paint(_DIM, f'[{finding.severity.label}]')}"
+        kind = paint(_RED if finding.severity.reaches(fail_on) else _YELLOW, finding.kind)
+        yield f"{place} {kind} {printable(finding.message)} {paint(_DIM, f'[{finding.severity}]')}"
         if fix := _not_yet_said(finding, said):
             yield from (f"    {printable(line)}".rstrip() for line in fix.split("\n"))
 

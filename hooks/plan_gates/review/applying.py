@@ -6,7 +6,7 @@ import posixpath
 from plan_gates.core.errors import UsageError
 from plan_gates.core.locations import is_markdown, is_outside
 from plan_gates.core.source import read_source
-from plan_gates.engine.fixing import Change
+from plan_gates.engine.fixing import Revision
 from plan_gates.project.shield_feature import project_of
 from plan_gates.repo.workspace import Workspace
 from plan_gates.review.folder import ENHANCED, ReviewRun, feature_folders, runs_of
@@ -42,7 +42,7 @@ def _with_a_plan(workspace: Workspace, features: list[str]) -> list[ReviewRun]:
     return [run for run in runs if workspace.exists(f"{run.folder}/{ENHANCED}")]
 
 
-def pending_change(workspace: Workspace, folder: str, named_plan: str | None) -> Change:
+def pending_change(workspace: Workspace, folder: str, named_plan: str | None) -> Revision:
     """Return the plan as it is now and as the review would leave it. Raise PlanChanged if it was edited since."""
     record = read_record(workspace, folder)
     plan = workspace.name_of(named_plan) if named_plan else record.plan
@@ -59,7 +59,7 @@ def pending_change(workspace: Workspace, folder: str, named_plan: str | None) ->
     before, after = (read_source(workspace.path(name), name) for name in (plan, f"{folder}/{ENHANCED}"))
     if digest(before) == record.sha256:
         # A leak that nothing fixed stays as the author wrote it: a mask in its place would break a command.
-        return Change(before, before.rewritten(unmasked(after.text, record.masks, before.text)))
+        return Revision(before, before.rewritten(unmasked(after.text, record.masks, before.text)))
     if before.text == after.text or (record.masks and is_masked_copy(after.text, before)):  # applied already
-        return Change(before, before)
+        return Revision(before, before)
     raise PlanChanged(f"{workspace.shown(plan)} has changed since it was reviewed, and applying would undo that.")

@@ -4,8 +4,10 @@ from typing import NamedTuple
 
 from plan_gates import api
 from plan_gates.core.errors import Unreadable
-from plan_gates.core.findings import UNREADABLE, Finding, Severity
+from plan_gates.core.findings import Finding, Severity
 from plan_gates.engine.registry import CLAIMS, LLD, PATHS, SAFETY, SIDECAR, STRUCTURE, TRD, all_rules
+from plan_gates.engine.rules import UNREADABLE
+from plan_gates.gates.shield.soundness import sound_sidecar
 from plan_gates.project.shield_feature import Feature
 from plan_gates.repo.workspace import Workspace
 from plan_gates.review.subject import Subject
@@ -51,7 +53,7 @@ class GateResult(NamedTuple):
 
 
 def priority_of(finding: Finding) -> str:
-    return "P0" if finding.severity >= Severity.MEDIUM else "P2"
+    return "P0" if finding.severity.reaches(Severity.MEDIUM) else "P2"
 
 
 def run_every_gate(workspace: Workspace, subject: Subject) -> list[GateResult]:
@@ -87,7 +89,7 @@ def run_every_gate(workspace: Workspace, subject: Subject) -> list[GateResult]:
 
 def _not_run(feature: Feature) -> dict[str, str]:
     try:
-        sidecar = feature.sound_sidecar()
+        sidecar = sound_sidecar(feature)
     except Unreadable:
         sidecar = None
     lacks = (

@@ -109,7 +109,7 @@ class Reports:
     def _finding(self, finding: Finding) -> str:
         passage = self._review.passage_of(finding)
         place = self._link(passage) if passage else self._text(self._review.place_of(finding))
-        return f"`{finding.kind}` ({finding.severity.label}, {place}) {self._text(finding.message)}"
+        return f"`{finding.kind}` ({finding.severity}, {place}) {self._text(finding.message)}"
 
     def _recommendation(self, item: Recommendation) -> str:
         target = f"detailed/{item.persona.slug}.md" if item.persona else "#deterministic-gates"

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from plan_gates.core.errors import Unreadable, UsageError
 from plan_gates.core.source import Source
+from plan_gates.gates.shield.soundness import sound_sidecar
 from plan_gates.repo.workspace import Workspace
 from plan_gates.review.folder import check_writable
 from plan_gates.review.gate_results import GateResult, run_every_gate
@@ -52,7 +53,7 @@ def _flagged_files(workspace: Workspace, subject: Subject, gates: list[GateResul
 
 def _seats(subject: Subject) -> list[Seat]:
     text = "\n".join(source.text for source in subject.documents)
-    sidecar = subject.feature.sound_sidecar() if subject.feature else None
+    sidecar = sound_sidecar(subject.feature) if subject.feature else None
     settings = subject.project.settings.get("reviewers") or {}
     if not isinstance(settings, dict):
         raise UsageError(".shield.json: `reviewers` must be an object.")

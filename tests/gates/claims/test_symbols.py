@@ -176,9 +176,9 @@ def test_the_search_for_many_agrees_with_a_search_for_each(names, text):
     assert found == {name.encode() for name in names if name in text.lower()}
 
 
-@pytest.mark.parametrize(("text", "searches"), [("Modify `src/cart.py`.", False), ("Update `total_price`.", True)])
-def test_what_a_clean_run_loads(code, text, searches):
+@pytest.mark.parametrize("text", ["Modify `src/cart.py`.", "Update `total_price`."])
+def test_what_a_clean_run_loads(code, text):
     script = f"import sys; from plan_gates.cli.claims import main; main([{PLAN!r}]); print(*sys.modules)"
     loaded = set(code.stage({PLAN: text}).spawn(sys.executable, "-c", script).out.split())
-    assert ("plan_gates.facts.contents" in loaded) == searches
+    assert "pyromark" in loaded
     assert loaded.isdisjoint({"pygit2", "rapidfuzz"})

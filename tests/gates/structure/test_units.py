@@ -110,14 +110,13 @@ PHASE_PLAN = ".planning/phases/01-pier/01-01-PLAN.md"
 
 
 @pytest.mark.parametrize(
-    ("name", "readers"),
-    [("docs/plans/order-cache.md", set()), (DELTA, {"openspec_files"}), (PHASE_PLAN, {"gsd_files"})],
+    ("name", "libraries"),
+    [("docs/plans/order-cache.md", set()), (DELTA, set()), (PHASE_PLAN, {"ruamel"})],
 )
-def test_what_a_clean_run_loads(shop, name, readers):
+def test_what_a_clean_run_loads(shop, name, libraries):
     shop.commit({PHASE_PLAN: '---\nwave: 1\ndepends_on: []\ntruths:\n  - path: "a: b"\n---\n'})
     code = f"import sys; from plan_gates.cli.structure import main; assert main([{name!r}]) == 0; print(*sys.modules)"
     result = shop.spawn(sys.executable, "-c", code)
     assert result.status == 0, result.err
     loaded = {part for module in result.out.split() for part in module.split(".")}
-    assert not loaded & {"pygit2", "jsonschema", "ruamel", "rapidfuzz"}
-    assert {each for each in loaded if each.endswith("_files")} == readers
+    assert loaded & {"pygit2", "jsonschema", "ruamel", "rapidfuzz"} == libraries

@@ -11,11 +11,12 @@ from plan_gates.cli.progress import progress_line
 from plan_gates.core.atomic import current_bytes
 from plan_gates.core.config import BASELINE_FILE
 from plan_gates.core.errors import Unreadable, UsageError
-from plan_gates.core.findings import UNREADABLE, Finding, Severity
+from plan_gates.core.findings import Finding, Severity
 from plan_gates.core.source import decode_source
 from plan_gates.core.text import counted
 from plan_gates.engine.baseline import Accepted, Baseline, baseline_of, parse_baseline, render_baseline
 from plan_gates.engine.registry import SAFETY
+from plan_gates.engine.rules import UNREADABLE
 from plan_gates.repo.workspace import Workspace
 
 
@@ -35,12 +36,15 @@ def run(argv: list[str]) -> int:
     options = {"config": flags.config, "strict": flags.strict, "include_finished": flags.include_finished}
     with progress_line() as progress:
         findings = api.check(".", baseline=False, progress=progress, **options).run.findings
+    if workspace.repository and workspace.repository.index.is_sparse:
+        in_the_index = api.check(".", ["."], staged=True, baseline=False, **options).run.findings
+        findings += (each for each in in_the_index if workspace.is_off_disk(each.file) and each.kind != UNREADABLE.kind)
     unread = {finding.file: finding for finding in findings if finding.kind == UNREADABLE.kind}
     if flags.prune:
         findings = list(filter(Accepted(workspace, old, follows_history=True).take, findings))
     fresh_leaks = [] if flags.prune else _uncommitted_leaks(workspace, findings, flags.config)
-    # A file that could not be read, or that a sparse checkout leaves out, may still have its faults.
-    unseen = {file for file, _, _ in old if file in unread or workspace.is_off_disk(file)}
+    # A file that could not be read, or that a partial clone lacks, may still have its faults.
+    unseen = {file for file, _, _ in old if file in unread or workspace.is_unfetched(file)}
     baseline = baseline_of(findings) - baseline_of(fresh_leaks)
     baseline |= Counter({key: count for key, count in old.items() if key[0] in unseen})
     if flags.prune:
@@ -62,7 +66,7 @@ def run(argv: list[str]) -> int:
 def _uncommitted_leaks(workspace: Workspace, findings: list[Finding], config: str | None) -> list[Finding]:
     """The blocking leaks that HEAD lacks. To accept one would be to publish it."""
     kinds = {rule.kind for rule in SAFETY.rules()}
-    leaks = [each for each in findings if each.kind in kinds and each.severity >= Severity.MEDIUM]
+    leaks = [each for each in findings if each.kind in kinds and each.severity.reaches(Severity.MEDIUM)]
     if not leaks or workspace.repository is None:
         return []
     if not workspace.repository.git.has_commit():

@@ -7,10 +7,10 @@ from typing import Any
 from plan_gates import api
 from plan_gates.cli.boundary import BLOCKED, PASSED, emit, emit_lines, say
 from plan_gates.cli.progress import progress_line
-from plan_gates.core.findings import UNREADABLE
 from plan_gates.core.text import counted
 from plan_gates.engine.filtering import Filter
 from plan_gates.engine.registry import find_rule
+from plan_gates.engine.rules import UNREADABLE
 from plan_gates.engine.silencing import Ignore
 
 

@@ -6,8 +6,8 @@ from plan_gates.cli.boundary import PASSED, emit_lines
 from plan_gates.core.errors import UsageError
 from plan_gates.core.source import read_source
 from plan_gates.documents.json_document import InvalidJson
+from plan_gates.gates.shield.shape import shape_problems
 from plan_gates.plan.shield.milestones import block
-from plan_gates.plan.shield.shape_faults import shape_faults
 from plan_gates.plan.shield.sidecar import Sidecar
 
 
@@ -21,8 +21,8 @@ def run(argv: list[str]) -> int:
         sidecar = Sidecar(source)
     except InvalidJson as error:
         raise error.as_usage_error(source) from error
-    for fault in shape_faults(sidecar):
-        if fault.path[:1] in ((), ("milestones",)):
-            raise UsageError(f"{name}:{sidecar.line(fault.path)}: {fault.message or fault.identity}")
+    for path, problem in shape_problems(sidecar).items():
+        if path[:1] in ((), ("milestones",)):
+            raise UsageError(f"{name}:{sidecar.line(path)}: {problem.message}")
     emit_lines(block([milestone for _, milestone in sidecar.milestones]).split("\n"))
     return PASSED

@@ -4,13 +4,13 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 
 from plan_gates.core.errors import UsageError
-from plan_gates.core.findings import UNREADABLE
 from plan_gates.editor.agents import feedback, protocols
 from plan_gates.editor.agents.event import Event, Moment, is_gemini_plan
 from plan_gates.editor.agents.feedback import ToldFinding
 from plan_gates.editor.agents.plan_mode import Proposal
 from plan_gates.editor.drafts import Draft, draft_at, why_unchecked
 from plan_gates.editor.paths import native
+from plan_gates.engine.rules import UNREADABLE
 from plan_gates.repo.git_program import GitProgram
 from plan_gates.repo.root import work_tree
 

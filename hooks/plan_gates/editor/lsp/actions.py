@@ -8,11 +8,11 @@ from lsprotocol import types
 
 from plan_gates.api import Edit
 from plan_gates.core.errors import Unreadable
-from plan_gates.core.findings import ENGINE_RULES
 from plan_gates.core.locations import is_markdown
 from plan_gates.core.text import printable
 from plan_gates.editor.lsp.ignoring import ignore_everywhere, ignore_here
 from plan_gates.editor.lsp.page import Mark, Page
+from plan_gates.engine.rules import ENGINE_RULES
 
 # Editors ask whenever the selection changes, and each ignore comment costs a parse.
 _MAX_FINDINGS = 20

@@ -10,12 +10,12 @@ from pygls.uris import to_fs_path
 from pygls.workspace import TextDocument
 
 from plan_gates.api import Report, recheck
-from plan_gates.core.findings import UNREADABLE
 from plan_gates.editor.drafts import Draft, draft_at, why_unchecked
 from plan_gates.editor.lsp.page import Page, not_checked
 from plan_gates.editor.lsp.watching import Surroundings
 from plan_gates.editor.paths import native
 from plan_gates.editor.screening import may_be_plan
+from plan_gates.engine.rules import UNREADABLE
 
 # In seconds. The first is just long enough for edits that have queued up to be read, and checked as one.
 AT_ONCE, AFTER_A_PAUSE, _BETWEEN_LOOKS = 0.002, 0.3, 1.0
@@ -49,7 +49,7 @@ class Checker:
                 self._check(uri)
 
     def page(self, uri: str) -> Page | None:
-        """For the text as it is now. None if the document is no plan."""
+        """Return the page for the text as it is now, or None if the document is no plan."""
         page = self._pages.get(uri)
         if uri in self._timers and (not page or page.version != self._server.workspace.get_text_document(uri).version):
             self._check(uri, quickly=True)

@@ -22,7 +22,7 @@ class Surroundings:
         self._seen = self._state()
 
     def have_changed(self) -> bool:
-        """Since this was last asked."""
+        """Whether anything that is watched has changed since this was last asked."""
         before, self._seen = self._seen, self._state()
         return before != self._seen
 

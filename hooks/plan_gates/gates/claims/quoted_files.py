@@ -5,33 +5,30 @@ from functools import cached_property, lru_cache, partial
 
 from plan_gates.core.locations import nfc
 from plan_gates.facts.contents import text_of
-from plan_gates.gates.claims.inquiry import Inquiry, places_of
 from plan_gates.plan.extract.quotes import Quote, places_named_above, squeezed
-from plan_gates.plan.plan import Plan
+from plan_gates.project.plan import ProjectPlan
 
 _MAX_CANDIDATES = 32
 
 
 class QuotedFiles:
-    def __init__(self, plan: Plan, inquiry: Inquiry) -> None:
+    def __init__(self, plan: ProjectPlan) -> None:
         self._plan = plan
-        self._inquiry = inquiry
-        self._resolver = inquiry.context.facts.resolver_for(plan)
-        self.now = lru_cache(_MAX_CANDIDATES)(partial(_squeezed_file, inquiry.contents.now))
-        self._before = lru_cache(_MAX_CANDIDATES)(partial(_squeezed_file, inquiry.contents.before))
+        self.now = lru_cache(_MAX_CANDIDATES)(partial(_squeezed_file, plan.facts.contents.now))
+        self._before = lru_cache(_MAX_CANDIDATES)(partial(_squeezed_file, plan.facts.contents.before))
         self._above = ""  # the plan, as far as `_reached`
         self._reached = 0
 
     def candidates(self, quote: Quote) -> list[str]:
         """The files that the quote may come from, the last one named first."""
         for claims in places_named_above(self._plan, quote):
-            places = (path for claim in reversed(claims) for path in places_of(claim, self._resolver))
+            places = (path for claim in reversed(claims) for path in self._plan.resolver.meanings(claim))
             if paths := list(filter(self._is_a_file, dict.fromkeys(places))):
                 return paths[:_MAX_CANDIDATES]
         return []
 
     def _is_a_file(self, path: str) -> bool:
-        facts = self._inquiry.context.facts
+        facts = self._plan.facts
         return path != nfc(self._plan.name) and (facts.snapshot.has_file(path) or path in facts.change.differences)
 
     def hold(self, quote: Quote, paths: list[str]) -> bool:
@@ -47,11 +44,10 @@ class QuotedFiles:
 
     @cached_property
     def _earlier_plan(self) -> str | None:
-        text = self._inquiry.earlier_text(self._plan)
-        return None if text is None else squeezed(text)
+        return squeezed(self._plan.earlier.source.text) if self._plan.earlier else None
 
     def was_quoted_before(self, quote: Quote) -> bool:
-        """By now, the change that an old block describes may well have been made."""
+        """Whether the plan had this block before. The change that it describes may well have been made by now."""
         return squeezed(self._plan.document.text_of(quote.block)) in (self._earlier_plan or "")
 
     def is_written_earlier(self, line: str, quote: Quote) -> bool:

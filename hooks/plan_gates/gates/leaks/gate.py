@@ -7,10 +7,9 @@ from functools import partial
 from itertools import islice
 
 from plan_gates.core.errors import Unreadable
-from plan_gates.core.findings import Finding
 from plan_gates.core.locations import is_outside
 from plan_gates.core.source import Source
-from plan_gates.gates.contract import Context, Outcome, each_file
+from plan_gates.gates.contract import Context, Outcome, Problem, each_file
 from plan_gates.gates.leaks.rules import ENV_HOME, ENV_USER, HOME_ABS_PATH, HOME_PLAN_LINK
 from plan_gates.gates.leaks.scan import Leak, scan
 from plan_gates.repo.workspace import Workspace
@@ -49,7 +48,7 @@ def _leaks_in(workspace: Workspace, text: str) -> Iterator[Leak]:
     return (leak for leak in found if leak.account.casefold() not in config.allowed_accounts)
 
 
-def _in_name_and_target(workspace: Workspace, name: str, target: str | None) -> Iterator[Finding]:
+def _in_name_and_target(workspace: Workspace, name: str, target: str | None) -> Iterator[Problem]:
     """A commit publishes a file's name, and a link's target, as it does the text."""
     if is_outside(name):
         return
@@ -62,10 +61,10 @@ def _in_name_and_target(workspace: Workspace, name: str, target: str | None) -> 
     for what, (text, fix) in places.items():
         if leak := next((each for each in _leaks_in(workspace, text) if each.account), None):
             token = text[leak.start : leak.end][:_TOKEN_LENGTH]
-            yield Source(name, "").finding(leak.rule, 0, token, f"{what} has a home folder in it: `{token}`.", fix)
+            yield Problem(leak.rule, Source(name, ""), 0, token, f"{what} has a home folder in it: `{token}`.", fix)
 
 
-def _findings(workspace: Workspace, source: Source, leaks: list[Leak]) -> Iterator[Finding]:
+def _findings(workspace: Workspace, source: Source, leaks: list[Leak]) -> Iterator[Problem]:
     if not leaks:
         return
     from plan_gates.gates.leaks.advice import next_step
@@ -78,7 +77,7 @@ def _findings(workspace: Workspace, source: Source, leaks: list[Leak]) -> Iterat
         message = f"`{token}{'…' * (token != written)}` {_COMPLAINTS[leak.rule.kind]}."
         edits = [rewrite.edit] if rewrite and rewrite.is_sure else []
         fix = next_step(source, leak, rewrite)
-        finding = source.finding(leak.rule, leak.start, token, message, fix, edits, _wording(source, leak))
+        finding = Problem(leak.rule, source, leak.start, token, message, fix, edits, _wording(source, leak))
         yield finding._replace(suggestion=(rewrite.edit,)) if rewrite and not edits else finding
 
 

@@ -19,7 +19,7 @@ from plan_gates.core.source import Source
 from plan_gates.documents.markdown import readable_markdown
 from plan_gates.gates.leaks.checkout import Checkouts, HomePath, Prefix, is_in_a_worktree, segments
 from plan_gates.gates.leaks.scan import Leak
-from plan_gates.gates.leaks.surroundings import Setting, Spot, Surroundings
+from plan_gates.gates.leaks.surroundings import Setting, Spot, TextAround
 from plan_gates.repo.workspace import Workspace
 
 _ROOT_IS_SAFE = (Setting.CD, Setting.READ_BY_A_COMMAND)
@@ -68,7 +68,7 @@ class Rewriter:
         self._paths = {leak: path for leak in leaks if leak.rule.fixable and (path := _home_path(source.text, leak))}
         self._checkouts = Checkouts(workspace, list(self._paths.values()), self._files_reached(workspace))
         document = readable_markdown(source) if is_markdown(source.name) else None
-        self._surroundings = Surroundings(document) if document else None
+        self._surroundings = TextAround(document) if document else None
 
     def rewrite(self, leak: Leak) -> Rewrite | None:
         before = self._text[max(leak.start - 300, 0) : leak.start].rpartition("\n")[2]

@@ -1,4 +1,5 @@
-from plan_gates.core.findings import Rule, Severity, plan_example
+from plan_gates.core.findings import Severity
+from plan_gates.gates.contract import Rule, plan_example
 
 HOME_ABS_PATH = Rule(
     "home-abs-path",

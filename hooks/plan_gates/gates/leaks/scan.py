@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from plan_gates.core.findings import Rule
+from plan_gates.gates.contract import Rule
 from plan_gates.gates.leaks.rules import ENV_HOME, ENV_USER, HOME_ABS_PATH, HOME_PLAN_LINK
 
 
@@ -138,7 +138,7 @@ def _is_a_home(word: str, below_home: str) -> bool:
 
 
 def _ends_a_label(lead: str) -> bool:
-    """As `[main]` and `(cwd)` do. Before `/home` they are more often a web framework's folders."""
+    """Whether a label such as `[main]` or `(cwd)` ends here. Before `/home` it is more often a route's folder."""
     return bool(re.search(r"(?<![/$\[(])(?:\[[^\[\]/]*\]|\([^()/]*\))$", lead))
 
 

@@ -36,7 +36,7 @@ class Spot(NamedTuple):
     is_quoted: bool = False
 
 
-class Surroundings:
+class TextAround:
     """Classifies places in one Markdown file."""
 
     def __init__(self, document: Markdown) -> None:

@@ -1,1 +1,1 @@
-"""check-plan-paths and check-plan-moves: the files that a plan relies on."""
+"""The path gate: the files that a plan relies on."""

@@ -3,7 +3,7 @@
 from enum import Enum
 from typing import NamedTuple
 
-from plan_gates.plan.claim import Claim
+from plan_gates.plan.claim import PathClaim
 
 
 class Status(Enum):
@@ -23,7 +23,7 @@ class Status(Enum):
 class Answer(NamedTuple):
     status: Status
     why: str
-    claim: Claim | None = None  # the one to report, or the one that creates the path
+    claim: PathClaim  # the one to report
     found: str | None = None  # where it turned out to be
     cues: tuple[str, ...] = ()  # the names of all that was weighed
     is_ticked_now: bool = False  # by this commit

@@ -13,17 +13,15 @@ from plan_gates.plan.shield.tasks import tasks_as_markdown
 def check_design(context: Context, name: str) -> Iterator[Outcome]:
     source = context.workspace.read(name)
     try:
-        plan = context.as_plan(tasks_as_markdown(source)) if name.endswith(".json") else context.plan(name)
+        plan = context.project.plan_of(source.parsed(tasks_as_markdown) if name.endswith(".json") else source)
     except InvalidJson:
         yield Outcome(name, skipped="its tasks were not read, as it is not JSON (check-plan-json tells why)")
         return
     if reason := context.why_skipped(plan):
         yield Outcome(name, skipped=reason)
         return
-    findings = []
-    for path in Lookup(plan, context.facts, strict=False).paths():
-        if path.answer.is_fault:
-            line, column = source.position(path.reported.start)
-            in_doubt = path._replace(answer=path.answer._replace(status=Status.DOUBTFUL))
-            findings += [each._replace(line=line, column=column) for each in doubtful.findings(in_doubt, context.facts)]
-    yield Outcome(name, findings)
+    faults = (each for each in Lookup(plan, strict=False).answers() if each[1].is_fault)
+    problems = (
+        problem for path, answer in faults for problem in doubtful(path, answer._replace(status=Status.DOUBTFUL))
+    )
+    yield Outcome(name, [problem._replace(source=source) for problem in problems])

@@ -7,16 +7,15 @@ from functools import cached_property
 from itertools import takewhile
 
 from plan_gates.core.locations import is_outside
-from plan_gates.facts.facts import Facts
-from plan_gates.facts.places import Place, Resolver
 from plan_gates.facts.presence import Files, Presence
-from plan_gates.plan.claim import Claim, Origin
-from plan_gates.plan.conventions import is_feature_file, is_stock_path
+from plan_gates.plan.claim import PathClaim, Syntax
+from plan_gates.plan.conventions.names import is_feature_file, is_stock_path
 from plan_gates.plan.cue import NEW, Action
-from plan_gates.plan.declarations import Declaration, Declarations
+from plan_gates.plan.declarations import Declaration
 from plan_gates.plan.intent.instructions import is_an_edit, is_an_instruction
-from plan_gates.plan.plan import Plan
 from plan_gates.plan.wording import SHAPES
+from plan_gates.project.places import Place
+from plan_gates.project.plan import ProjectPlan
 
 _TEST_FILE = (
     r"(?:^|/)(?:tests?|__tests__|spec|e2e|fixtures|testdata)/|(?:^|/)test_|[._-](?:test|spec)\.\w+$|Tests?\.\w+$"
@@ -41,13 +40,13 @@ _AGAINST = {
 
 
 class Evidence:
-    def __init__(self, plan: Plan, own: Declarations, resolver: Resolver, facts: Facts) -> None:
+    def __init__(self, plan: ProjectPlan) -> None:
         self._plan = plan
-        self._own = own
-        self._resolver = resolver
-        self._facts = facts
+        self._own = plan.declarations
+        self._resolver = plan.resolver
+        self._facts = plan.facts
 
-    def cues(self, claims: Sequence[Claim], place: Place) -> tuple[str, ...]:
+    def cues(self, claims: Sequence[PathClaim], place: Place) -> tuple[str, ...]:
         said = self._own.of(place.path)
         exact = [each for each in said if not _is_vague(each, place)]
         actions = {each.cue.action for each in exact}
@@ -68,12 +67,12 @@ class Evidence:
             names += self._of_the_whole_plan
         return tuple(dict.fromkeys(names))
 
-    def _is_hedged(self, claims: Sequence[Claim]) -> bool:
+    def _is_hedged(self, claims: Sequence[PathClaim]) -> bool:
         """A command, such as the `git add` that ends a task, only repeats the name that the prose has guessed."""
-        worded = [claim for claim in claims if claim.origin is not Origin.COMMAND]
+        worded = [claim for claim in claims if claim.syntax is not Syntax.COMMAND]
         return all(map(self._plan.is_hedged, worded or claims))
 
-    def _of_its_folder(self, claim: Claim, place: Place) -> Iterator[str]:
+    def _of_its_folder(self, claim: PathClaim, place: Place) -> Iterator[str]:
         for folder in absent_folders(place.path, self._resolver.files):
             for maker in self._own.creating_within(folder, besides=place.path)[:20]:
                 if maker.cue.action is not Action.CREATE:
@@ -81,27 +80,22 @@ class Evidence:
                 else:
                     yield "folder.created" if maker.claim.shape.is_file else "folder.new"
         top, slash, _ = claim.shape.path.partition("/")
-        if not slash or place.anchored or claim.origin is Origin.LINK:
+        if not slash or place.anchored or claim.syntax is Syntax.LINK:
             return
         if top.lower() not in map(str.lower, self._facts.snapshot.names_in("")):  # SRC/ for src/ is only a slip
             yield "folder.top_absent" if top in SHAPES["folders"] else "folder.foreign"
 
     def _in_siblings(self, place: Place) -> Iterator[str]:
-        siblings = self._facts.siblings_for(self._plan)
         for path in absent_folders(place.path, self._resolver.files):
-            for declarations in siblings.naming(self._sibling_names, path):
-                prefix = "notes" if declarations.are_notes else "sibling"
+            for sibling in self._plan.siblings_naming(path):
+                declarations, prefix = sibling.declarations, "sibling" if is_feature_file(sibling.name) else "notes"
                 if path == place.path:
                     said = (each for each in declarations.of(path) if not _is_vague(each, place))
                     yield from (f"{prefix}.{_grade(each)}" for each in said if each.cue.action not in _NOT_WORK)
                 if declarations.creating_within(path, besides=place.path):
                     yield f"{prefix}.folder_written"
 
-    @cached_property
-    def _sibling_names(self) -> list[str]:
-        return self._facts.siblings_for(self._plan).of(self._plan.name)
-
-    def _of_its_name(self, claim: Claim, place: Place) -> Iterator[str]:
+    def _of_its_name(self, claim: PathClaim, place: Place) -> Iterator[str]:
         if not claim.shape.is_file and not claim.shape.doubt:
             yield "name.folder"
         elif re.search(_TEST_FILE, place.path):
@@ -172,7 +166,7 @@ def _grade(declaration: Declaration) -> str:
     """The action, and whether it was said outright."""
     cue = declaration.cue
     # A command that runs a file is no sign that it is there today: the steps before may have written it.
-    if cue.action is Action.USE and declaration.claim.origin is Origin.COMMAND:
+    if cue.action is Action.USE and declaration.claim.syntax is Syntax.COMMAND:
         return "run"
     return cue.action.name.lower() + ".direct" * (cue.is_direct and cue.action in (Action.CREATE, Action.USE))
 
@@ -180,7 +174,7 @@ def _grade(declaration: Declaration) -> str:
 def _is_vague(declaration: Declaration, place: Place) -> bool:
     """A bare name, such as README.md, may be another file than the one with the full path."""
     claim, cue = declaration.claim, declaration.cue
-    is_placed = "/" in claim.full_path or bool(claim.base) or claim.origin is Origin.LINK
+    is_placed = "/" in claim.full_path or bool(claim.base) or claim.syntax is Syntax.LINK
     return "/" in place.path and not is_placed and not (cue.action is Action.CREATE and cue.is_direct)
 
 

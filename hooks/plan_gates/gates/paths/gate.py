@@ -5,32 +5,57 @@ from functools import partial
 
 from plan_gates.core.errors import Unreadable
 from plan_gates.core.findings import Finding
-from plan_gates.gates.contract import Context, Outcome, each_file
-from plan_gates.gates.paths.lookup import CheckedPath, Lookup
-from plan_gates.gates.paths.rules.absent import doubtful, missing, undeclared
-from plan_gates.gates.paths.rules.deprecated import deprecated
-from plan_gates.gates.paths.rules.not_delivered import not_delivered
-from plan_gates.gates.paths.rules.not_restorable import not_restorable
-from plan_gates.gates.paths.rules.stale import stale
-from plan_gates.gates.paths.rules.uncommitted import removed, untracked
-from plan_gates.gates.paths.rules.unjustified import unjustified
-from plan_gates.gates.paths.summary import trace, validation_block
-from plan_gates.plan.conventions.shield import is_design
-
-_CHECKS = (
+from plan_gates.gates.contract import Context, Outcome, Problem, each_file
+from plan_gates.gates.paths.answer import Answer
+from plan_gates.gates.paths.lookup import Lookup
+from plan_gates.gates.paths.rules.absent import (
+    PATH_DOUBTFUL,
+    PATH_MISSING,
+    PATH_UNDECLARED,
+    doubtful,
     missing,
     undeclared,
-    doubtful,
-    unjustified,
-    deprecated,
-    untracked,
-    removed,
-    not_delivered,
-    stale,
-    not_restorable,
 )
-RULES = tuple(check.rule for check in _CHECKS)
+from plan_gates.gates.paths.rules.deprecated import PATH_DEPRECATED, deprecated
+from plan_gates.gates.paths.rules.not_delivered import PATH_NOT_DELIVERED, not_delivered
+from plan_gates.gates.paths.rules.not_restorable import PATH_NOT_RESTORABLE, not_restorable
+from plan_gates.gates.paths.rules.stale import PATH_STALE_LOCATION, stale
+from plan_gates.gates.paths.rules.unjustified import PATH_UNJUSTIFIED, unjustified
+from plan_gates.gates.paths.rules.untracked import PATH_UNTRACKED, untracked
+from plan_gates.gates.paths.summary import trace, validation_block
+from plan_gates.gates.removals import PATH_REMOVED, removed
+from plan_gates.plan.conventions.names import is_design
+from plan_gates.project.paths import NamedPath
+
+RULES = (
+    PATH_MISSING,
+    PATH_UNDECLARED,
+    PATH_DOUBTFUL,
+    PATH_UNJUSTIFIED,
+    PATH_DEPRECATED,
+    PATH_UNTRACKED,
+    PATH_REMOVED,
+    PATH_NOT_DELIVERED,
+    PATH_STALE_LOCATION,
+    PATH_NOT_RESTORABLE,
+)
 _MAX_MISSING = 10_000
+
+
+def _problems(path: NamedPath, answer: Answer) -> Iterator[Problem]:
+    for check in (
+        missing,
+        undeclared,
+        doubtful,
+        unjustified,
+        deprecated,
+        untracked,
+        not_delivered,
+        stale,
+        not_restorable,
+    ):
+        yield from check(path, answer)
+    yield from removed(path, answer.claim)
 
 
 def check_plan(context: Context, name: str) -> Iterator[Outcome]:
@@ -39,26 +64,25 @@ def check_plan(context: Context, name: str) -> Iterator[Outcome]:
 
         yield from check_design(context, name)
         return
-    plan, facts = context.plan(name), context.facts
-    lookup = Lookup(plan, facts, strict=context.options.strict or facts.config.strict)
+    plan = context.project.plan(name)
+    lookup = Lookup(plan, strict=context.options.strict or context.workspace.config.strict)
     if reason := context.why_skipped(plan):
         # The commit that ticks the last box finishes the plan, and is still held to its ticks.
-        ticked = lookup.broken_ticks() if plan.tasks and facts.is_changed(plan) else ()
-        broken = [finding for path in ticked for finding in not_delivered.findings(path, facts)]
+        ticked = lookup.broken_ticks() if plan.tasks and plan.is_changed else ()
+        broken = [problem for path, answer in ticked for problem in not_delivered(path, answer)]
         yield Outcome(name, broken) if broken else Outcome(name, skipped=reason)
         return
-    paths: list[CheckedPath] = []
+    answers: list[tuple[NamedPath, Answer]] = []
     faults = 0
-    for path in lookup.paths():
-        if (faults := faults + path.answer.is_fault) > _MAX_MISSING:
+    for path, answer in lookup.answers():
+        if (faults := faults + answer.is_fault) > _MAX_MISSING:
             break
-        paths.append(path)
+        answers.append((path, answer))
 
     def summary(remaining: Sequence[Finding]) -> list[str]:
-        return [*(trace(paths) if context.options.verbose else ()), *validation_block(paths, remaining, facts)]
+        return [*(trace(answers) if context.options.verbose else ()), *validation_block(answers, remaining)]
 
-    findings = [check.finding(path, each) for path in paths for check in _CHECKS for each in check.find(path, facts)]
-    yield Outcome(name, findings, summary=summary)
+    yield Outcome(name, [problem for each in answers for problem in _problems(*each)], summary=summary)
     if faults > _MAX_MISSING:
         raise Unreadable(
             name, f"the check stopped after {_MAX_MISSING:,} missing paths", "Fix these, and check it again."

@@ -1,97 +1,64 @@
-"""Looks up each path that a plan names, once, for all the rules."""
+"""Answers for each path that a plan names, once, for all the rules."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from plan_gates.facts.facts import Facts
-from plan_gates.facts.places import NamedPath, Place
 from plan_gates.facts.presence import Presence
-from plan_gates.gates.paths.absence import Absences
+from plan_gates.gates.paths.absence import AbsentPath
 from plan_gates.gates.paths.answer import Answer, Status
+from plan_gates.gates.paths.evidence import Evidence
+from plan_gates.gates.paths.recognition import Recognition
 from plan_gates.gates.paths.ticks import Ticks
-from plan_gates.plan.claim import Claim
-from plan_gates.plan.cue import Action
-from plan_gates.plan.plan import Plan
-from plan_gates.plan.task import is_ticked
-
-
-class CheckedPath(NamedTuple):
-    plan: Plan
-    claims: list[Claim]
-    places: list[Place]  # where each claim led
-    answer: Answer
-
-    @property
-    def place(self) -> Place:
-        return self.places[0]
-
-    @property
-    def reported(self) -> Claim:
-        """The claim that a finding points at."""
-        return self.answer.claim or self.claims[0]
-
-    @property
-    def actions(self) -> set[Action]:
-        return {self.plan.cue_of(claim).action for claim in self.claims}
+from plan_gates.gates.paths.verdict import verdict_on
+from plan_gates.project.paths import NamedPath
+from plan_gates.project.plan import ProjectPlan
 
 
 class Lookup:
-    """For one plan."""
+    """Looks up the paths of one plan."""
 
-    def __init__(self, plan: Plan, facts: Facts, strict: bool) -> None:
+    def __init__(self, plan: ProjectPlan, strict: bool) -> None:
         self._plan = plan
-        self._facts = facts
         self._strict = strict
-        self._resolver = facts.resolver_for(plan)
-        self._absences = Absences(plan, self._resolver, facts, strict)
-        self._ticks = Ticks(plan, self._resolver, facts)
+        self._recognition = Recognition(plan)
+        self._ticks = Ticks(plan, self._recognition)
+        self._evidence = Evidence(plan)
 
-    def paths(self) -> Iterator[CheckedPath]:
-        for named in self._resolver.named_paths(self._plan.claims, self._facts.config.ignored_paths):
-            answer = self._answer(*named)
-            if answer.is_fault and (moved := removed_by_tail(named, self._facts)):
-                named, answer = moved, answer._replace(status=Status.REMOVED)
-            yield CheckedPath(self._plan, *named, answer)
+    def answers(self) -> Iterator[tuple[NamedPath, Answer]]:
+        for path in self._plan.paths:
+            answer = self._answer(path)
+            if answer.is_fault and (moved := path.as_removed()):
+                yield moved, answer._replace(status=Status.REMOVED)
+            else:
+                yield path, answer
 
-    def broken_ticks(self) -> Iterator[CheckedPath]:
-        """Only the absent paths of the tasks that this commit ticks."""
-        for named in self._resolver.named_paths(self._plan.claims, self._facts.config.ignored_paths):
-            if answer := self._broken_tick(named.claims, named.places[0]):
-                yield CheckedPath(self._plan, *named, answer)
+    def broken_ticks(self) -> Iterator[tuple[NamedPath, Answer]]:
+        """Yield only the absent paths of the tasks that this commit ticks."""
+        return ((path, answer) for path in self._plan.paths if (answer := self._broken_tick(path)))
 
-    def _broken_tick(self, claims: list[Claim], place: Place) -> Answer | None:
-        if place.presence in (Presence.TRACKED, Presence.REMOVED):
+    def _broken_tick(self, path: NamedPath) -> Answer | None:
+        if path.place.presence in (Presence.TRACKED, Presence.REMOVED):
             return None
-        claim = next(filter(self._ticks.is_new, self._ticks.promises(claims, place)), None)
-        if claim is None or removed_by_tail(NamedPath(claims, [place]), self._facts):
+        claim = next(filter(self._ticks.is_new, self._ticks.promises(path)), None)
+        if claim is None or path.as_removed():
             return None
         return Answer(Status.NOT_DELIVERED, "this commit ticks its task", claim, is_ticked_now=True)
 
-    def _answer(self, claims: list[Claim], places: list[Place]) -> Answer:
-        place = places[0]
-        present = Answer(Status.PRESENT, f"{place.path} is {place.presence.value}", found=place.path)
+    def _answer(self, path: NamedPath) -> Answer:
+        place, first = path.place, path.claims[0]
+        present = Answer(Status.PRESENT, f"{place.path} is {place.presence.value}", first, found=place.path)
         if place.presence in (Presence.TRACKED, Presence.REMOVED):
             return present
-        if broken := self._broken_tick(claims, place):
+        if broken := self._broken_tick(path):
             return broken
         if place.presence is Presence.UNTRACKED:
-            reason = self._resolver.unreachable(claims[0], place)
-            return Answer(Status.NOT_CHECKABLE, reason.value) if reason else present
-        answer = self._absences.explain(claims, place)
+            reason = self._plan.resolver.unreachable(first, place)
+            return Answer(Status.NOT_CHECKABLE, reason.value, first) if reason else present
+        answer = verdict_on(AbsentPath(path, self._recognition, self._evidence, self._strict))
         if self._strict and answer.is_fault:
             return answer
-        promises = self._ticks.promises(claims, place)
+        promises = self._ticks.promises(path)
         # Work that was done before this commit is a record, so only an open step can block.
-        is_over = all(is_ticked(claim.block) and not self._ticks.is_new(claim) for claim in claims)
+        is_over = all(self._plan.is_done(claim.block) and not self._ticks.is_new(claim) for claim in path.claims)
         if (promises and not answer.is_fault) or (answer.is_fault and is_over):
             return Answer(Status.NOT_DELIVERED, "its task is ticked", promises[0] if promises else answer.claim)
         return answer
-
-
-def removed_by_tail(named: NamedPath, facts: Facts) -> NamedPath | None:
-    """The path, placed at the one moved path that it is the tail of."""
-    tail = f"/{named.claims[0].shape.path}"
-    olds = [old for old in facts.moves if old.endswith(tail) and not facts.snapshot.holds(old)]
-    if len(olds) != 1:
-        return None
-    return NamedPath(named.claims, [Place(olds[0], olds[0].removesuffix(tail), Presence.REMOVED)] * len(named.claims))

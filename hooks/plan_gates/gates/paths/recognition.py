@@ -5,24 +5,23 @@ import re
 from collections import Counter
 from functools import cached_property
 
-from plan_gates.facts.places import Place, Resolver
 from plan_gates.facts.presence import Presence
-from plan_gates.plan.claim import Claim, Origin
+from plan_gates.plan.claim import PathClaim, Syntax
 from plan_gates.plan.cue import NEW, Action
 from plan_gates.plan.extract.commands import RUNS_SCRIPT, SWITCHES_BRANCH
 from plan_gates.plan.extract.shape import BELOW_A_FILE, ROUTE_FOLDER, UNKNOWN_KIND, has_extension
-from plan_gates.plan.plan import Plan
-from plan_gates.plan.wording import VERBS
-
-_IMPORTS = r"\b(?:imports?|imported|importing|require|re-?exports?)\b[^;]{0,60}$"
+from plan_gates.plan.intent.grammar import words_of
+from plan_gates.plan.wording import VERBS, WORDS
+from plan_gates.project.places import Place
+from plan_gates.project.plan import ProjectPlan
 
 
 class Recognition:
-    def __init__(self, plan: Plan, resolver: Resolver) -> None:
+    def __init__(self, plan: ProjectPlan) -> None:
         self._plan = plan
-        self._resolver = resolver
+        self._resolver = plan.resolver
 
-    def doubt(self, claim: Claim, place: Place) -> str:
+    def doubt(self, claim: PathClaim, place: Place) -> str:
         """Why the absence would prove nothing, unless the repository shows that the spelling is meant as it stands."""
         shape, files = claim.shape, self._resolver.files
         if shape.doubt == UNKNOWN_KIND:
@@ -36,25 +35,28 @@ class Recognition:
                 files.snapshot.has_file(place.path[: slash.start()]) for slash in re.finditer("/", place.path)
             )
             is_meant = is_below_a_file and (
-                claim.origin is Origin.LINK or (self._is_relied_on(claim) and not is_a_choice)
+                claim.syntax is Syntax.LINK or (self._is_relied_on(claim) and not is_a_choice)
             )
         else:
             is_meant = False
         return "" if is_meant else shape.doubt
 
-    def _is_relied_on(self, claim: Claim) -> bool:
+    def _is_relied_on(self, claim: PathClaim) -> bool:
         return self._plan.cue_of(claim).action is Action.USE
 
-    def is_import(self, claim: Claim) -> bool:
+    def is_import(self, claim: PathClaim) -> bool:
         """A specifier counts from the file that imports it, and may name the compiled file."""
-        before = self._plan.sentences.around(claim)[0]
         is_relative = claim.shape.written.startswith(("./", "../")) or (
             claim.shape.sigil and claim.shape.written[0] == "/"
         )
-        return claim.origin is not Origin.LINK and bool(is_relative or re.search(_IMPORTS, before))
+        return claim.syntax is not Syntax.LINK and bool(is_relative or self._follows_an_import(claim))
 
-    def is_a_path(self, claim: Claim, place: Place, is_vouched_for: bool) -> bool:
-        """`is_vouched_for`: something else, such as the plan's own "create", shows that it is a path."""
+    def _follows_an_import(self, claim: PathClaim) -> bool:
+        clause = self._plan.sentences.around(claim)[0].rpartition(";")[2]
+        return not WORDS["imports"].isdisjoint(words_of(clause[-70:]))
+
+    def is_a_path(self, claim: PathClaim, place: Place, is_known_to_be_one: bool) -> bool:
+        """Whether the mention is of a path. Under --strict, the plan's own "create" makes that known."""
         shape, cue = claim.shape, self._plan.cue_of(claim)
         relies = cue.action is Action.USE
         if cue.action is Action.ILLUSTRATE:
@@ -62,56 +64,56 @@ class Recognition:
         if shape.doubt:  # which `doubt` has settled
             return True
         if (
-            claim.origin is not Origin.LINK
+            claim.syntax is not Syntax.LINK
             and shape.written.startswith(("./", "../"))
-            and re.search(_IMPORTS, self._plan.sentences.around(claim)[0])
+            and self._follows_an_import(claim)
         ):
             return False
-        if claim.origin is Origin.LINK:
+        if claim.syntax is Syntax.LINK:
             return shape.is_file or (place.anchored and not shape.written.startswith("/"))
         if claim.is_drawn and claim.base:
-            outright = (relies and cue.is_direct) or is_vouched_for
-            return place.anchored and (outright or self._is_lone_stray(claim, place))
+            outright = (relies and cue.is_direct) or is_known_to_be_one
+            return place.anchored and (outright or self._is_the_only_absent_entry(claim, place))
         if "/" not in shape.path:
-            return shape.is_file and self._names_our_file(claim, is_vouched_for)
+            return shape.is_file and self._names_our_file(claim, is_known_to_be_one)
         if not place.anchored:
-            return shape.is_file and (is_vouched_for or (relies and self._needs_no_anchor(claim)))
+            return shape.is_file and (is_known_to_be_one or (relies and self._needs_no_anchor(claim)))
         return shape.is_file or shape.is_folder or self._is_path_without_extension(claim, place, relies)
 
-    def _names_our_file(self, claim: Claim, is_vouched_for: bool) -> bool:
+    def _names_our_file(self, claim: PathClaim, is_known_to_be_one: bool) -> bool:
         """A bare name is often some other project's file, unless a step starts by editing it or a `cd` places it."""
-        if claim.origin is Origin.COMMAND:
+        if claim.syntax is Syntax.COMMAND:
             return bool(claim.base) and self._resolver.files.holds(str(claim.base))
         label = self._plan.sentences.around(claim)[0].strip(" :")
-        is_a_product = claim.origin is Origin.PROSE and re.fullmatch(r"[A-Z][a-z]+\.js", claim.shape.path)  # Node.js
-        is_edited = label in ("modify", "edit", "update") and not is_a_product
-        return is_edited or (claim.origin is Origin.CODE and is_vouched_for)
+        is_a_product = claim.syntax is Syntax.PROSE and re.fullmatch(r"[A-Z][a-z]+\.js", claim.shape.path)  # Node.js
+        is_edited = label in self._plan.wording.editing and not is_a_product
+        return is_edited or (claim.syntax is Syntax.CODE and is_known_to_be_one)
 
-    def _needs_no_anchor(self, claim: Claim) -> bool:
-        """With no such top folder here, only the plainest wording counts, and never of a route or a host's path."""
+    def _needs_no_anchor(self, claim: PathClaim) -> bool:
+        """Whether the wording is plain enough to count for a path whose top folder is absent."""
         cue, shape = self._plan.cue_of(claim), claim.shape
         if shape.written.startswith(("/", "../")) or "." in shape.path.partition("/")[0][1:] or claim.base != "":
             return False
-        is_run = claim.origin is Origin.COMMAND and cue.name == RUNS_SCRIPT
+        is_run = claim.syntax is Syntax.COMMAND and cue.name == RUNS_SCRIPT
         opens_step = self._plan.sentences.around(claim)[0].strip(" :") in VERBS
         return cue.is_direct or is_run or opens_step
 
-    def _is_path_without_extension(self, claim: Claim, place: Place, relies: bool) -> bool:
+    def _is_path_without_extension(self, claim: PathClaim, place: Place, relies: bool) -> bool:
         """It may be a branch, a route or a package, unless it stands deep in the repository's own folders."""
         shape = claim.shape
         if (
             shape.path.count("/") >= 2
-            and claim.origin is Origin.CODE
+            and claim.syntax is Syntax.CODE
             and self._resolver.files.holds(posixpath.dirname(place.path))
         ):
             return True
-        if not relies or claim.origin is Origin.PROSE or shape.sigil or shape.written.startswith("/"):
+        if not relies or claim.syntax is Syntax.PROSE or shape.sigil or shape.written.startswith("/"):
             return False
         before, after = self._plan.sentences.around(claim)
         is_checked_out = self._plan.cue_of(claim).name == SWITCHES_BRANCH
         return not is_checked_out and "branch" not in f"{before[-30:]} {after[:20]}"
 
-    def _is_lone_stray(self, claim: Claim, place: Place) -> bool:
+    def _is_the_only_absent_entry(self, claim: PathClaim, place: Place) -> bool:
         """Most trees sketch the layout to come. In one that is otherwise accurate, a lone stray entry is a fault."""
         if self._resolver.folder and place.path.startswith(f"{self._resolver.folder}/"):
             return False  # the feature's own documents are still being written
@@ -122,7 +124,7 @@ class Recognition:
     def _tree_entries(self) -> Counter[tuple[tuple[int, int] | None, bool]]:
         """How many files of each tree are accounted for, and how many are not."""
 
-        def is_accounted_for(claim: Claim) -> bool:
+        def is_accounted_for(claim: PathClaim) -> bool:
             is_there = self._resolver.resolve(claim).presence is Presence.TRACKED
             return is_there or self._plan.cue_of(claim).action in NEW
 

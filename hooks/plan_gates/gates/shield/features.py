@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from plan_gates.core.errors import Unreadable
 from plan_gates.gates.contract import Context, Job, Outcome
 from plan_gates.project.shield_feature import Affected, Feature
 
@@ -13,14 +12,7 @@ def each_feature(
 ) -> Iterator[Job]:
     """Each check is a job of its own, so a file that cannot be read ends one check of one feature."""
     affected = Affected(context.workspace, names)
-    yield from (Job(error.file, partial(_report, error)) for error in affected.unreadable)
-    yield from (Job(name, partial(_pass_over, name)) for name in affected.other_files)
+    outcomes = [Outcome(error.file, unreadable=[error]) for error in affected.unreadable]
+    outcomes += (Outcome(name, skipped="not a file of a Shield feature") for name in affected.other_files)
+    yield from (Job(outcome.file, partial(list, [outcome])) for outcome in outcomes)
     yield from (Job(feature.folder, partial(check, feature)) for feature in affected.features for check in checks)
-
-
-def _report(error: Unreadable) -> list[Outcome]:
-    raise error
-
-
-def _pass_over(name: str) -> list[Outcome]:
-    return [Outcome(name, skipped="not a file of a Shield feature")]

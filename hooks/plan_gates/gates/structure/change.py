@@ -9,8 +9,8 @@ from typing import NamedTuple
 from plan_gates.core.errors import Unreadable
 from plan_gates.core.locations import nfc
 from plan_gates.gates.structure.unit import Unit
-from plan_gates.plan.conventions.convention import MD
-from plan_gates.plan.conventions.openspec_files import ADDED, MODIFIED, REMOVED, RENAMED, Requirement, Spec, loosely
+from plan_gates.plan.conventions.openspec import ADDED, MODIFIED, REMOVED, RENAMED, Requirement, Spec, loosely
+from plan_gates.plan.conventions.table import MD
 from plan_gates.plan.outline import Label
 
 _MAX_SEARCHES = 50  # for the nearest name, in one delta; each reads every name of the main spec
@@ -109,5 +109,5 @@ class Delta:
 
 
 def spec_files(unit: Unit, change: str) -> Iterator[str]:
-    """Less hidden ones, which editors leave behind."""
+    """Yield the change's Markdown under specs/, less the hidden files that editors leave behind."""
     return (name for name in unit.markdown_below(f"{change}/specs") if "/." not in name[len(change) :])

@@ -2,48 +2,35 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from importlib import import_module
 
-from plan_gates.core.findings import Finding, Rule
 from plan_gates.gates.contract import Context, Job, Outcome
+from plan_gates.gates.structure.rules import deltas, duplicates, gsd, kiro, spec_kit, specs
 from plan_gates.gates.structure.unit import Unit
-from plan_gates.plan.conventions.structured import unit_of
+from plan_gates.plan.conventions.names import UnitKind, is_archived, unit_of
 
-# For each layout, the module in rules/ and the function that checks it. An ordinary plan loads only the first.
+RULES = (*duplicates.RULES, *deltas.RULES, *specs.RULES, *spec_kit.RULES, *kiro.RULES, *gsd.RULES)
 _CHECKS = {
-    "plain": ("duplicates", "check_plain_plan"),
-    "change": ("deltas", "check_change"),
-    "main_spec": ("specs", "check_main_spec"),
-    "spec_kit": ("spec_kit", "check_feature"),
-    "kiro": ("kiro", "check_feature"),
-    "gsd": ("gsd", "check_phase"),
+    UnitKind.PLAIN: duplicates.check_plain_plan,
+    UnitKind.CHANGE: deltas.check_change,
+    UnitKind.MAIN_SPEC: specs.check_main_spec,
+    UnitKind.SPEC_KIT: spec_kit.check_feature,
+    UnitKind.KIRO: kiro.check_feature,
+    UnitKind.GSD: gsd.check_phase,
 }
-_PACKAGE = "plan_gates.gates.structure.rules"
-
-
-def __getattr__(name: str) -> tuple[Rule, ...]:
-    """`RULES` needs every convention's module, so it is gathered only when something asks for it."""
-    if name != "RULES":
-        raise AttributeError(name)
-    return tuple(each.rule for module, _ in _CHECKS.values() for each in import_module(f"{_PACKAGE}.{module}").CHECKS)
 
 
 def jobs(context: Context, names: Sequence[str]) -> Iterator[Job]:
-    units: dict[tuple[str, str], list[str]] = {}
+    units: dict[tuple[UnitKind, str], list[str]] = {}
     for name in names:
         units.setdefault(unit_of(name), []).append(name)
     named = frozenset(names)
-    for (layout, path), given in units.items():
-        yield Job(path, partial(_check, context, layout, path, given, named))
+    for (kind, path), given in units.items():
+        yield Job(path, partial(_check, context, kind, path, given, named))
 
 
-def _check(context: Context, layout: str, path: str, given: list[str], named: frozenset[str]) -> Iterator[Outcome]:
-    unit = Unit(context, path, given, named)
-    findings: list[Finding] = []
-    if layout in _CHECKS:
-        module, function = _CHECKS[layout]
-        findings += getattr(import_module(f"{_PACKAGE}.{module}"), function)(unit)
-    skipped = None if layout in _CHECKS else "archived, so its structure no longer matters"
-    yield Outcome(given[0], [*findings, *unit.refusals.values()], skipped)
-    for name in given[1:]:
-        yield Outcome(name, [unit.refusals[name]] if name in unit.refusals else [], skipped)
+def _check(context: Context, kind: UnitKind, path: str, given: list[str], named: frozenset[str]) -> Iterator[Outcome]:
+    unit = Unit(context.workspace, path, given, named)
+    skipped = "archived, so its structure no longer matters" if is_archived(given[0]) else None
+    problems = [] if skipped else list(_CHECKS[kind](unit))
+    for name in given:
+        yield Outcome(name, problems if name == given[0] else (), skipped, unit.unreadable)

@@ -4,16 +4,13 @@ import os
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
 from functools import cached_property
-from typing import TYPE_CHECKING, TypeVar, cast
+from typing import TypeVar, cast
 
 from plan_gates.core.errors import Unreadable
-from plan_gates.core.findings import Finding, unreadable_finding
 from plan_gates.core.locations import is_markdown, is_outside, nfc
-from plan_gates.core.source import MAX_BYTES, Source, decode_source
-from plan_gates.gates.contract import Context
-
-if TYPE_CHECKING:
-    from plan_gates.repo.snapshot import Snapshot
+from plan_gates.core.source import MAX_BYTES, Source
+from plan_gates.repo.snapshot import Snapshot
+from plan_gates.repo.workspace import Workspace
 
 T = TypeVar("T")
 
@@ -21,11 +18,10 @@ T = TypeVar("T")
 class Unit:
     """A file that the run names is read as the user has it. The others come from where the given files come from."""
 
-    def __init__(self, context: Context, path: str, given: list[str], named: frozenset[str]) -> None:
+    def __init__(self, workspace: Workspace, path: str, given: list[str], named: frozenset[str]) -> None:
         self.path = path  # a folder, or a file that stands alone
-        self.refusals: dict[str, Finding] = {}  # the files that could not be read
-        self._context = context
-        self._workspace = context.workspace
+        self.unreadable: list[Unreadable] = []
+        self._workspace = workspace
         self._given = given
         self._named = named
         self._spellings = {nfc(name): name for name in given}
@@ -33,13 +29,13 @@ class Unit:
             self.read(name, lambda source: source)
 
     @cached_property
-    def _snapshot(self) -> "Snapshot | None":
+    def _snapshot(self) -> Snapshot | None:
         """The commit, unless a given file is a draft. None outside the project, where there is only the disk."""
         if is_outside(self.path):
             return None
         for name in self._given:
             with suppress(Unreadable):  # it is reported if a rule needs it
-                snapshot = self._context.facts.siblings_for(self._context.plan(name)).snapshot
+                snapshot = self._workspace.snapshot_around(self._workspace.read(name))
                 if snapshot is not self._workspace.snapshot:
                     return snapshot
         return self._workspace.snapshot
@@ -71,7 +67,7 @@ class Unit:
         try:
             return reader(self.source(name)) if name else None
         except Unreadable as error:
-            self.refusals.setdefault(error.file, unreadable_finding(error))
+            self.unreadable.append(error)
             return None
 
     def source(self, name: str) -> Source:
@@ -82,7 +78,7 @@ class Unit:
         if data is None:
             cause = "it is a folder, a link that leaves the repository, or a file whose content cannot be reached"
             raise Unreadable(name, cause, "Put the file itself there, and check its permissions.")
-        return decode_source(data, name)
+        return self._workspace.source(name, data)
 
     def shared(self, key: Hashable, work: Callable[[], T]) -> T:
         """What many units need, such as a main spec, is worked out once in a run."""

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from itertools import dropwhile
 from typing import NamedTuple
 
 from plan_gates.documents.shell import Word, commands_in
@@ -24,7 +25,6 @@ _CUE_NAMES = {
     **dict.fromkeys(("checkout", "worktree", "rebase"), SWITCHES_BRANCH),
     **dict.fromkeys(("cat", "head", "tail", "sed", "grep", "rg", "awk", "diff", "cp"), "command.reads"),
 }
-_PREFIXES = frozenset({"$", "%", "sudo", "time", "env", "if", "then", "else", "do", "while", "until", "xargs", "git"})
 _TAKE_NO_PATHS = frozenset(
     {"echo", "printf", "export", "commit", "branch", "switch", "push", "merge", "tag", "show", "gh"}
 )
@@ -47,7 +47,7 @@ _ON_THE_SOURCES = {"cp": Action.USE, "ln": Action.ILLUSTRATE, "mv": Action.REMOV
 
 
 class Shell:
-    """One script, whose `cd` holds from line to line."""
+    """Reads one script, whose `cd` holds from line to line."""
 
     def __init__(self, text: str) -> None:
         self._text = text
@@ -57,13 +57,11 @@ class Shell:
         for command in commands_in(self._text, start, end):
             for output in command.outputs:
                 yield self._argument(*output, Cue("command.create", Action.CREATE, ">", is_direct=True))
-            yield from self._command(command.words)
+            if words := list(dropwhile(lambda word: word.text in ("git", "xargs"), command.run)):
+                yield from self._command(words, expects_absence=command.words[0].text in ("if", "!"))
 
-    def _command(self, words: list[Word]) -> Iterator[Argument]:
-        first = next((n for n, (word, _) in enumerate(words) if word not in _PREFIXES and "=" not in word), None)
-        if first is None:
-            return
-        (name, name_start), rest = words[first], words[first + 1 :]
+    def _command(self, words: list[Word], expects_absence: bool) -> Iterator[Argument]:
+        (name, name_start), *rest = words
         if name in _TAKE_NO_PATHS or (name[0].isupper() and name.rstrip(":").isalpha()):  # or a line of prose
             return
         if "/" in name:
@@ -71,7 +69,7 @@ class Shell:
         operands = list(_operands(rest))
         if name in _TAKE_A_PATTERN_FIRST and all(word != "-e" for word, _ in rest):
             operands = operands[1:]
-        expects_absence = name == "!" or words[0][0] == "if" or any(word == "!" for word, _ in rest)
+        expects_absence = expects_absence or any(word == "!" for word, _ in rest)
         is_a_template = any(re.search(r"/[<\[][\w -]+[>\]]/", word) for word, _ in rest)
         for number, (word, start, flag) in enumerate(operands):
             action = _ON_EVERY_ARGUMENT.get(name, Action.USE)

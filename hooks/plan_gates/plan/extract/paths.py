@@ -7,7 +7,7 @@ from itertools import islice
 from plan_gates.core.errors import Unreadable
 from plan_gates.core.locations import percent_decoded
 from plan_gates.documents.markdown import Block, Markdown, Span
-from plan_gates.plan.claim import Claim, Origin
+from plan_gates.plan.claim import PathClaim, Syntax
 from plan_gates.plan.cue import Action, Cue
 from plan_gates.plan.extract import tree
 from plan_gates.plan.extract.commands import Shell
@@ -20,8 +20,8 @@ _SIGN_OF_A_PATH = re.compile(r"[/.](?:(?<=/)|[A-Za-z])\S*")
 MAX_CLAIMS = 100_000
 
 
-def path_claims(document: Markdown) -> list[Claim]:
-    """In the order in which they are written. Raises Unreadable."""
+def path_claims(document: Markdown) -> list[PathClaim]:
+    """Return every mention of a path, in the order in which they are written. Raises Unreadable."""
     claims = list(islice(_in_document(document), MAX_CLAIMS + 1))
     if len(claims) > MAX_CLAIMS:
         cause = f"it names paths over {MAX_CLAIMS:,} times"
@@ -29,7 +29,7 @@ def path_claims(document: Markdown) -> list[Claim]:
     return sorted(claims, key=lambda claim: claim.start)
 
 
-def _in_document(document: Markdown) -> Iterator[Claim]:
+def _in_document(document: Markdown) -> Iterator[PathClaim]:
     text = document.source.text
     yield from _in_front_matter(document)
     for block in document.blocks:
@@ -43,26 +43,26 @@ def _in_document(document: Markdown) -> Iterator[Claim]:
 def _claims(
     token: str,
     start: int,
-    origin: Origin,
+    syntax: Syntax,
     block: Block,
     outer: tuple[int, int] | None = None,
     base: str | None = "",
     cue: Cue | None = None,
-) -> list[Claim]:
+) -> list[PathClaim]:
     outer = outer or (start, start + len(token))
-    return [Claim(shape, start + len(shape.sigil), origin, block, outer, base, cue) for shape in shapes_of(token)]
+    return [PathClaim(shape, start + len(shape.sigil), syntax, block, outer, base, cue) for shape in shapes_of(token)]
 
 
-def _in_front_matter(document: Markdown) -> Iterator[Claim]:
+def _in_front_matter(document: Markdown) -> Iterator[PathClaim]:
     """A key labels the lines indented below it, as a list's item does."""
     blocks: dict[int, Block] = {}
     for field in document.fields:
         block = blocks[field.start] = Block("text", field.start, field.end)
         block.parent = blocks[field.parent.start] if field.parent else None
-        yield from _in_prose(document.source.text, block, block.start, block.end, Origin.FRONT_MATTER)
+        yield from _in_prose(document.source.text, block, block.start, block.end, Syntax.FRONT_MATTER)
 
 
-def _in_text(text: str, block: Block) -> Iterator[Claim]:
+def _in_text(text: str, block: Block) -> Iterator[PathClaim]:
     if not _SIGN_OF_A_PATH.search(text, block.start, block.end):  # as in most blocks
         spans = (text[span.start : span.end].strip("`") for span in block.spans if span.kind == "code")
         if SHAPES["names"].isdisjoint(spans) and all(span.kind == "code" for span in block.spans):
@@ -88,15 +88,15 @@ def _in_text(text: str, block: Block) -> Iterator[Claim]:
     yield from _in_prose(text, block, done, block.end)
 
 
-def _in_prose(text: str, block: Block, start: int, end: int, origin: Origin = Origin.PROSE) -> Iterator[Claim]:
+def _in_prose(text: str, block: Block, start: int, end: int, syntax: Syntax = Syntax.PROSE) -> Iterator[PathClaim]:
     while sign := _SIGN_OF_A_PATH.search(text, start, end):
         for word in _WORD.finditer(text, max(text.rfind(" ", start, sign.start()), start), sign.end()):
             if len(word[0]) <= MAX_LENGTH and ("/" in word[0] or "." in word[0]):
-                yield from _in_word(text, block, word, origin)
+                yield from _in_word(text, block, word, syntax)
         start = sign.end()
 
 
-def _in_word(text: str, block: Block, word: re.Match[str], origin: Origin) -> Iterator[Claim]:
+def _in_word(text: str, block: Block, word: re.Match[str], syntax: Syntax) -> Iterator[PathClaim]:
     pieces = re.compile(r"(?:\{[^{}]*\}|[^,])+").finditer(text, *word.span()) if "," in word[0] else (word,)
     for piece in pieces:
         token, offset = _unwrapped(piece[0])
@@ -104,7 +104,7 @@ def _in_word(text: str, block: Block, word: re.Match[str], origin: Origin) -> It
         ends_in_placeholder = text.startswith("<", offset + len(token)) and token[-1:] in ("/", "-", "_")
         is_two_verbs = all(part in VERBS for part in token.lower().split("/")) and token[0].isupper()  # Create/update
         if not ends_in_placeholder and not is_two_verbs and not text.endswith(('="', "='"), 0, offset):
-            yield from _claims(token, offset, origin, block)
+            yield from _claims(token, offset, syntax, block)
 
 
 def _unwrapped(word: str) -> tuple[str, int]:
@@ -121,7 +121,7 @@ def _unwrapped(word: str) -> tuple[str, int]:
     return re.sub(r"(?<=\w)\(.*", "", token) if "(" in token else token, offset
 
 
-def _in_code_span(text: str, block: Block, span: Span) -> Iterator[Claim]:
+def _in_code_span(text: str, block: Block, span: Span) -> Iterator[PathClaim]:
     content = text[span.start : span.end].strip("`").strip()
     if "/" not in content and "." not in content and content not in SHAPES["names"]:
         return
@@ -129,14 +129,14 @@ def _in_code_span(text: str, block: Block, span: Span) -> Iterator[Claim]:
     if "\n" in content:  # a formatter broke the line: at a slash or a dash, or else at a space
         one_line = re.sub(r"\s*\n[\s>]*", " ", re.sub(r"(?<=\w[/_-])\n[\s>]*|\n[\s>]*(?=/)", "", content))
         if " " not in one_line or _is_one_path(one_line.split()):
-            yield from _claims(one_line, start, Origin.CODE, block, span[1:])
+            yield from _claims(one_line, start, Syntax.CODE, block, span[1:])
             return
     words = content.split()
     if len(words) == 1 or _is_one_path(words):
-        yield from _claims(content, start, Origin.CODE, block, span[1:])
+        yield from _claims(content, start, Syntax.CODE, block, span[1:])
     elif _is_command(words):
         for argument in Shell(text).arguments(start, start + len(content)):
-            yield from _claims(argument.text, argument.start, Origin.COMMAND, block, span[1:], *argument[2:])
+            yield from _claims(argument.text, argument.start, Syntax.COMMAND, block, span[1:], *argument[2:])
     elif not re.search(r"""[=;{("']|^(?:[A-Z]{3,7}|import|from) """, content):  # not code, a request or an import
         for claim in _in_prose(text, block, start, start + len(content)):
             yield claim._replace(outer=span[1:])
@@ -159,7 +159,7 @@ def _is_command(words: list[str]) -> bool:
     return words[0] in SHAPES["commands"] or words[0] == "$" or runs_a_file or has_flag
 
 
-def _in_link(text: str, block: Block, span: Span) -> Iterator[Claim]:
+def _in_link(text: str, block: Block, span: Span) -> Iterator[PathClaim]:
     """The destination counts. A path in the link's text is only its label."""
     middle = text.rfind("](", span.start, span.end)
     target = re.compile(r"\s*(?:<([^>\n]*)>|(\S+))").match(text, middle + 2, span.end - 1) if middle >= 0 else None
@@ -167,21 +167,21 @@ def _in_link(text: str, block: Block, span: Span) -> Iterator[Claim]:
         yield from _in_destination(target[target.lastindex], target.start(target.lastindex), block, span[1:])
 
 
-def _in_destination(target: str, start: int, block: Block, outer: tuple[int, int]) -> Iterator[Claim]:
+def _in_destination(target: str, start: int, block: Block, outer: tuple[int, int]) -> Iterator[PathClaim]:
     path, mark, fragment = target.partition("#")
     written = path.partition("?")[0]
     for shape in shapes_of(percent_decoded(written)) if not re.match(r"[A-Za-z][\w+.-]*:(?!\d)", target) else ():
         suffix = shape.suffix or percent_decoded(mark + fragment)
-        yield Claim(
+        yield PathClaim(
             shape._replace(written=written.removesuffix(shape.suffix), suffix=suffix),
             start + len(shape.sigil),
-            Origin.LINK,
+            Syntax.LINK,
             block,
             outer,
         )
 
 
-def _in_code_block(text: str, block: Block) -> Iterator[Claim]:
+def _in_code_block(text: str, block: Block) -> Iterator[PathClaim]:
     """Commands, trees and listings are read; source code is not."""
     is_shell = block.language in SHAPES["shells"]
     if not (is_shell or not block.language or block.language in SHAPES["plain"]):
@@ -190,7 +190,7 @@ def _in_code_block(text: str, block: Block) -> Iterator[Claim]:
     if re.match(r"\s*#!", content) or re.search(r"(?m)^\w+ ?\(\) ?\{", content):  # a script's source
         return
     if re.search(tree.BRANCH, content) and not re.search("[┌┐┘]", content):
-        yield from _in_tree(text, block, Origin.TREE)
+        yield from _in_tree(text, block, Syntax.TREE)
     elif is_shell and not re.search(r"(?m)^\s*\$ ", content):
         yield from _in_commands(Shell(text), block, block.start, block.end)
     else:  # a transcript or unlabelled text, of which only some lines are commands
@@ -201,15 +201,15 @@ def _in_code_block(text: str, block: Block) -> Iterator[Claim]:
                 commands += 1
                 yield from _in_commands(shell, block, *line.span())
         if not commands:
-            yield from _in_tree(text, block, Origin.LISTING)
+            yield from _in_tree(text, block, Syntax.LISTING)
 
 
-def _in_commands(shell: Shell, block: Block, start: int, end: int) -> Iterator[Claim]:
+def _in_commands(shell: Shell, block: Block, start: int, end: int) -> Iterator[PathClaim]:
     for argument in shell.arguments(start, end):
-        yield from _claims(argument.text, argument.start, Origin.COMMAND, block, None, *argument[2:])
+        yield from _claims(argument.text, argument.start, Syntax.COMMAND, block, None, *argument[2:])
 
 
-def _in_tree(text: str, block: Block, origin: Origin) -> Iterator[Claim]:
+def _in_tree(text: str, block: Block, syntax: Syntax) -> Iterator[PathClaim]:
     for entry in tree.entries(text, block.start, block.end):
         line = Block("text", entry.start, entry.line_end)
         line.heading, line.lead, line.parent, line.fence = (
@@ -220,4 +220,4 @@ def _in_tree(text: str, block: Block, origin: Origin) -> Iterator[Claim]:
         )
         stands_in = re.search(r"[*<>{}\[\]$~…]|\.\.\.", entry.parents)
         cue = Cue("tree.placeholder", Action.ILLUSTRATE, "its folder is a placeholder") if stands_in else None
-        yield from _claims(entry.name, entry.start, origin, line, None, entry.parents, cue)
+        yield from _claims(entry.name, entry.start, syntax, line, None, entry.parents, cue)

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from plan_gates.documents.markdown import Block, Markdown
-from plan_gates.plan.claim import Claim, Origin, claims_between
+from plan_gates.plan.claim import PathClaim, Syntax, claims_between
 from plan_gates.plan.extract.shape import shapes_of
 from plan_gates.plan.plan import Plan
+from plan_gates.plan.wording import WORDS
 
-_JOINING = ("with", "replace with", "replace it with", "to", "change to", "change it to", "becomes", "after")
 _SHORTEST = 8  # a shorter line is in every file
 _MAX_NAMED = 200
 # A comment such as "// Before:", "# around line 40" or "// src/cart.ts".
@@ -31,7 +31,7 @@ class Quote(NamedTuple):
 
 
 def squeezed(text: str) -> str:
-    """Without white space, since a plan indents and wraps code as it likes."""
+    """Return the text without white space, since a plan indents and wraps code as it likes."""
     return "".join(text.split())
 
 
@@ -53,14 +53,14 @@ def quotes_in(document: Markdown) -> Iterator[Quote]:
 
 def _replaces(document: Markdown, first: Block, between: str) -> bool:
     phrase = " ".join(re.findall(r"\w+", between.lower().replace("_", " ")))
-    if phrase not in _JOINING:
+    if phrase not in WORDS["joins"]:
         return False
     lead = document.text_of(first.lead)[-100:].lower() if first.lead else ""
     if re.search(_ROUGHLY, lead):
         return False
     # In "Add this … after: …", the first block is the new one.
-    verbs = re.findall(r"\b(add|insert|append|put|paste|replace|change|update|before|from)\b", lead)
-    return phrase not in ("after", "to") or not verbs or verbs[-1] in ("replace", "change", "update", "before", "from")
+    verbs = [word for word in re.findall(r"\w+", lead) if word in WORDS["inserts"] | WORDS["swaps"]]
+    return phrase not in ("after", "to") or not verbs or verbs[-1] in WORDS["swaps"]
 
 
 def _content(document: Markdown, start: int, end: int) -> str:
@@ -74,7 +74,7 @@ def _content(document: Markdown, start: int, end: int) -> str:
 
 
 def _in_diff(block: Block, start: int, content: str) -> Iterator[Quote]:
-    """One for each file of the diff."""
+    """Yield a quote for each file of the diff."""
     pieces = ["", *re.split(_DIFF_HEADER, content)]
     for header, body in zip(pieces[::2], pieces[1::2], strict=True):
         lines = body.split("\n")
@@ -83,16 +83,16 @@ def _in_diff(block: Block, start: int, content: str) -> Iterator[Quote]:
 
 
 def _telling(lines: list[str]) -> list[str]:
-    """Less those that are too short to tell, or that the author wrote for the plan's reader."""
+    """Return the lines, less those that are too short to tell or that were written for the plan's reader."""
     long = (line.strip() for line in lines if len(squeezed(line)) >= _SHORTEST)
     return [line for line in long if "..." not in line and "…" not in line and not re.match(_CAPTION, line[:200])]
 
 
-def places_named_above(plan: Plan, quote: Quote) -> Iterator[list[Claim]]:
+def places_named_above(plan: Plan, quote: Quote) -> Iterator[list[PathClaim]]:
     """The paths that may be the quote's file: a diff's own, else those of its section, else those of its task."""
     if quote.header:
         outer = (quote.start, quote.start)
-        yield [Claim(shape, quote.start, Origin.CODE, quote.block, outer) for shape in shapes_of(quote.header)]
+        yield [PathClaim(shape, quote.start, Syntax.CODE, quote.block, outer) for shape in shapes_of(quote.header)]
         return
     section, task = quote.block.heading, _task_heading(plan.document, quote.block.heading)
     for heading in (section, task) if task else (section,):

@@ -29,7 +29,7 @@ class ScriptClaim(NamedTuple):
 
 
 def script_claims(document: Markdown) -> Iterator[ScriptClaim]:
-    """In the order in which they are written."""
+    """Yield every script and target that is run, in the order in which they are written."""
     text = document.source.text
     folder, heading = "", None
     for block in document.blocks:

@@ -7,11 +7,9 @@ from typing import NamedTuple
 from plan_gates.documents.markdown import Block, Markdown
 from plan_gates.plan.extract.shape import has_extension
 from plan_gates.plan.mentions import is_withdrawn
-from plan_gates.plan.wording import SHAPES, WORDS
+from plan_gates.plan.wording import SHAPES, WORDS, Wording
 
-_ADJECTIVES = ("existing", "既存")
-_VERBS = ("update", "modify", "extend", "refactor", "reuse", "reusing", "mirror")
-_REMARKS = ("already", "currently", "(existing")
+_ADJECTIVES, _REMARKS = WORDS["there"], WORDS["remarks"]
 _SHORTEST, _LONGEST = 3, 200
 _NAME = (
     r"--(?P<flag>[A-Za-z][A-Za-z0-9_-]++)"
@@ -34,14 +32,14 @@ class SymbolClaim(NamedTuple):
     @property
     def is_called_existing(self) -> bool:
         """Outright, and not just by what the plan does to it."""
-        return self.cue not in _VERBS
+        return self.cue in _ADJECTIVES | _REMARKS
 
 
-def symbol_claims(document: Markdown) -> list[SymbolClaim]:
-    """In the order in which they are written."""
+def symbol_claims(document: Markdown, wording: Wording) -> list[SymbolClaim]:
+    """Return every name that is treated as there, in the order in which they are written."""
     text = document.source.text
     claims: dict[int, SymbolClaim] = {}
-    for cue, start in _cues_in(text):
+    for cue, start in _cues_in(text, wording):
         block = document.block_at(start)
         if block is None or block.kind == "code" or (block.spans == [] and cue not in _ADJECTIVES):
             continue
@@ -53,10 +51,10 @@ def symbol_claims(document: Markdown) -> list[SymbolClaim]:
     return sorted(claims.values(), key=lambda claim: claim.start)
 
 
-def _cues_in(text: str) -> Iterator[tuple[str, int]]:
+def _cues_in(text: str, wording: Wording) -> Iterator[tuple[str, int]]:
     """Plain searches, since every plan pays for this and a pattern would cost ten times as much."""
     lower = text.replace("İ", "I").lower()  # the one letter that grows, and so would shift the offsets
-    for cue in (*_ADJECTIVES, *_REMARKS, *_VERBS):
+    for cue in (*sorted(_ADJECTIVES), *sorted(_REMARKS), *sorted(wording.editing | WORDS["reuses"])):
         start = -1
         while (start := lower.find(cue, start + 1)) >= 0:
             previous = lower[start - 1 : start]
@@ -74,11 +72,10 @@ def _before(text: str, block: Block, cue: str, start: int) -> SymbolClaim | None
 def _after(text: str, block: Block, cue: str, start: int) -> SymbolClaim | None:
     """ "Update the `X`", "the existing X" and "the existing helper X"."""
     end = start + len(cue)
-    if cue in _VERBS:
+    if cue not in _ADJECTIVES:
         if "`" not in text[end : end + 24]:
             return None
-        ending = "(?:s|ing)?" if cue in ("reuse", "mirror") else ""  # "updates `x`" tells what new code will do
-        gap = re.compile(rf"(?i){ending}[*:]*\s+(?:the\s+)?\**(?=`)").match(text, end, block.end)
+        gap = re.compile(r"(?i)[*:]*\s+(?:the\s+)?\**(?=`)").match(text, end, block.end)
         return _in_span(text, block, gap.end(), cue) if gap else None
     if text[max(start - 4, 0) : start].lower().lstrip(" \n(").startswith(("no ", "non-", "not ")):
         return None

@@ -10,14 +10,14 @@ BRANCH = r"[├└┣┗][─━]|[|`+\\]-- "
 _ENTRY = r"(?m)^([ \t│┃├└┣┗─━|`+\\*-]*+)([^\s#←(][^\s]*)([^\n]*)$"
 
 
-class Entry(NamedTuple):
+class TreeLine(NamedTuple):
     name: str
     start: int
     parents: str
     line_end: int
 
 
-def entries(text: str, start: int, end: int) -> Iterator[Entry]:
+def entries(text: str, start: int, end: int) -> Iterator[TreeLine]:
     """The first word of each line, with the folders that it is drawn under."""
     above: list[tuple[int, str]] = []
     for line in re.compile(_ENTRY).finditer(text, text.rfind("\n", 0, start) + 1, end):
@@ -27,7 +27,7 @@ def entries(text: str, start: int, end: int) -> Iterator[Entry]:
         while above and above[-1][0] >= column:
             above.pop()
         parents = above[-1][1] if above else ""
-        yield Entry(name, line.start(2), parents, line.end())
+        yield TreeLine(name, line.start(2), parents, line.end())
         is_a_label = line[2].endswith(":") and "/" not in name
         is_a_folder = name.endswith("/") or "." not in name.rpartition("/")[2][1:]
         if len(parents) + len(name) < MAX_LENGTH and is_a_folder and not is_a_label:

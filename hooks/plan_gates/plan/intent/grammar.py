@@ -4,14 +4,13 @@ import re
 from collections.abc import Sequence
 from itertools import dropwhile, pairwise
 
-from plan_gates.plan.cue import EXISTING, TEST_LABEL, Action, Cue
+from plan_gates.plan.cue import ARROW, EXISTING, TEST_LABEL, Action, Cue
 from plan_gates.plan.wording import VERBS, WORDS
 
 THING = "¤"
 _TOKEN = r"--[a-z][\w-]*|set up|instead of|rather than|[^\W_]+(?:['’.-][^\W_]+)*|¤|[-=]>|[-→⇒←:,;()\[\]—–+|#/（）]"
 _JOINERS = frozenset({THING, ",", "and", "or", "+", "/"})
 _PAUSES = frozenset(":,;()[]—–-+|#/←（）")
-_ARROWS = frozenset({"→", "->", "=>", "⇒"})
 _NOUN_PHRASE = 4  # words
 _CLAUSE = 12
 
@@ -34,7 +33,7 @@ def words_of(lower_case_text: str) -> list[str]:
 
 
 def read_before(words: Sequence[str]) -> Cue | None:
-    """By the verb that governs the path, and by whether the path is its object, its place or its source."""
+    """Return the cue of the verb that governs the path, which is its object, its place or its source."""
     words = _without_earlier_items(_without_asides(words))
     if words[-1:] == [","] and "new" in words[-4:]:  # "a new file, x, holds it"
         words.pop()
@@ -43,15 +42,18 @@ def read_before(words: Sequence[str]) -> Cue | None:
         return described
     link = words[-len(phrase) - 1] if len(words) > len(phrase) else ""
     verb_at = _governing_verb(words)
-    return _without_a_verb(words, link) if verb_at is None else _by_verb(words, verb_at, link)
+    if verb_at is None:
+        return _without_a_verb(words, link)
+    cue = _by_verb(words, verb_at, link)
+    return cue and cue._replace(verb=words[verb_at])
 
 
 def _without_a_verb(words: list[str], link: str) -> Cue | None:
     is_a_task = link == "in" and WORDS["passives"].isdisjoint(words[-2:])
     if not {"test", "tests"}.isdisjoint(words[:5]) and (is_a_task or words == ["test", ":"]):
         return TEST_LABEL  # "Test: x" and "Unit test for the cache in x"
-    if link in _ARROWS and THING in words:
-        return Cue("arrow", Action.WRITE, link)
+    if link in WORDS["arrows"] and THING in words:
+        return ARROW._replace(words=link)
     return Cue("negation", Action.ILLUSTRATE, link) if not WORDS["negations"].isdisjoint(words[-2:]) else None
 
 
@@ -78,7 +80,7 @@ def _by_verb(words: list[str], verb_at: int, link: str) -> Cue | None:
         )
     if link in WORDS["sources"] and not (link == "with" and verb.startswith("replac")):
         return Cue(f"verb.{group}.source", Action.USE, f"{verb} … {link}")
-    if link == "with" or link in _ARROWS or (link in ("as", "at") and on_object is Action.CREATE):
+    if link == "with" or link in WORDS["arrows"] or (link in ("as", "at") and on_object is Action.CREATE):
         return Cue("verb.result", Action.WRITE, f"{verb} … {link}")
     is_near = link in WORDS["places"] and len(between) <= _CLAUSE
     cue = Cue(
@@ -113,7 +115,7 @@ def _without_asides(words: Sequence[str]) -> list[str]:
 
 
 def _without_earlier_items(words: list[str]) -> list[str]:
-    """In "edit a, b and c", c is read as a is."""
+    """Return the words before the whole list, since in "edit a, b and c", c is read as a is."""
     end = len(words)
     while end and words[end - 1] in _JOINERS:
         end -= 1
@@ -165,7 +167,7 @@ def _governing_verb(words: Sequence[str]) -> int | None:
 
 
 def read_after(words: Sequence[str]) -> Cue | None:
-    """By a remark such as "(new)", "- add metadata" or "is deleted"."""
+    """Return the cue of a remark after the path, such as "(new)", "- add metadata" or "is deleted"."""
     start = next((number for number, word in enumerate(words) if word not in _JOINERS), len(words))
     in_a_list = THING in words[:start]
     words = words[start if in_a_list else 0 :][:12]
@@ -195,17 +197,17 @@ def read_after(words: Sequence[str]) -> Cue | None:
         return (
             Cue(f"tag.{VERBS[first]}", on_object, first, is_direct=True)
             if is_label
-            else Cue(f"remark.{VERBS[first]}", on_place, first, is_into=not first.endswith("ed"))
+            else Cue(f"remark.{VERBS[first]}", on_place, first, is_into=not first.endswith("ed"), verb=first)
         )
     if first.endswith("ed") and on_object is not Action.USE and rest[0] in WORDS["places"] | WORDS["sources"]:
         return Cue(f"passive.{VERBS[first]}", on_object, first)  # "(created in step 2)"
     names_a_file = not WORDS["files"].isdisjoint(rest[:4])
     if VERBS[first] == "creates" or (VERBS[first] == "writes" and (names_a_file or first.startswith("implement"))):
         return Cue(f"remark.{VERBS[first]}", on_place, first, is_into=not names_a_file)
-    return Cue(f"remark.{VERBS[first]}.part", Action.USE, first, is_direct=VERBS[first] == "edits")
+    return Cue(f"remark.{VERBS[first]}.part", Action.USE, first, is_direct=VERBS[first] == "edits", verb=first)
 
 
 def _says_new_later(words: Sequence[str]) -> bool:
-    """As in "x - the lookup cache (new)"."""
+    """Whether "new" closes the remark, as in "x - the lookup cache (new)"."""
     text = " ".join(words).partition(THING)[0]
     return bool(re.search(r"[(\[,—-] new(?: file| folder| directory| dir| module| package)?(?: [)\],]|$)", text))

@@ -1,8 +1,9 @@
 """The cues that leave no doubt that a step needs its file."""
 
-from plan_gates.plan.claim import Claim
+from plan_gates.plan.claim import PathClaim
 from plan_gates.plan.cue import EXISTING, Action, Cue
 from plan_gates.plan.extract.commands import RUNS_SCRIPT
+from plan_gates.plan.wording import VERBS
 
 # These say that the file is there, though not that there is work to do on it.
 STATEMENTS = frozenset({EXISTING, "line_number", "link"})
@@ -28,11 +29,11 @@ def is_an_edit(cue: Cue) -> bool:
     return cue.action is Action.USE and (cue.name in _EDITS or cue.is_the_projects)
 
 
-def is_an_instruction(claim: Claim, cue: Cue) -> bool:
+def is_an_instruction(claim: PathClaim, cue: Cue) -> bool:
     """The remark beside a tree's entry tells what the file does, not what to do to it."""
     return is_an_edit(cue) or (cue.name in _NEEDS and not claim.is_drawn and not _describes_a_program(cue))
 
 
 def _describes_a_program(cue: Cue) -> bool:
     """ "The server reads x" may be about a file that is there only when it runs."""
-    return cue.words.partition(" ")[0] in ("reads", "uses", "runs", "calls")
+    return VERBS.get(cue.verb) == "uses" and cue.verb.endswith("s")

@@ -6,7 +6,7 @@ from plan_gates.documents.markdown import Block
 from plan_gates.plan.cue import Action, Cue
 from plan_gates.plan.intent.grammar import THING, read_before, words_of
 from plan_gates.plan.intent.sentences import Sentences
-from plan_gates.plan.intent.weighing import Evidence, Strength
+from plan_gates.plan.intent.weighing import Reading, Strength
 from plan_gates.plan.wording import ANYWHERE, VERBS, WORDS, Wording
 
 
@@ -14,11 +14,11 @@ class Labels:
     def __init__(self, sentences: Sentences, wording: Wording) -> None:
         self._sentences = sentences
         self._wording = wording
-        self._asides: dict[Block, Evidence | None] = {}
+        self._asides: dict[Block, Reading | None] = {}
         self._cues: dict[Block, Cue | None] = {}
 
     def inherited(self, block: Block, before: str) -> Cue | None:
-        """From the nearest label above: a list item, an introduction or a heading."""
+        """Return the cue of the nearest label above: a list item, an introduction or a heading."""
         for label in _labels_of(block):
             if cue := self.cue_of(label):
                 if _is_only_a_label(before):
@@ -57,7 +57,7 @@ class Labels:
         titles = (self._sentences.start_of(label) for label in _labels_of(block) if label.end - label.start < 80)
         return any(map(self._wording.phrases["background"].found_in, titles))
 
-    def aside(self, block: Block) -> Evidence | None:
+    def aside(self, block: Block) -> Reading | None:
         """ "Non-goals" sets all that is below it aside. "Update the examples" only has such a word in it."""
         for label in _labels_of(block):
             if label not in self._asides:
@@ -66,7 +66,7 @@ class Labels:
                 return aside
         return None
 
-    def _read_aside(self, label: Block) -> Evidence | None:
+    def _read_aside(self, label: Block) -> Reading | None:
         text = self._sentences.start_of(label)
         found = self._wording.phrases["asides"].found_in(text)
         if found is None:
@@ -74,8 +74,8 @@ class Labels:
         title = text.partition(":")[0] if found in text.partition(":")[0] else text
         others = [word for word in words_of(title.replace(found, "")) if word.isalpha()]
         if len(others) <= 2 and VERBS.keys().isdisjoint(others) and WORDS["articles"].isdisjoint(others):
-            return Evidence(Cue("aside", Action.ILLUSTRATE, found), Strength.SETTING, (Action.MENTION, Action.USE))
-        return Evidence(Cue("aside.stray", Action.MENTION, found), Strength.SETTING)
+            return Reading(Cue("aside", Action.ILLUSTRATE, found), Strength.SETTING, (Action.MENTION, Action.USE))
+        return Reading(Cue("aside.stray", Action.MENTION, found), Strength.SETTING)
 
 
 def _is_only_a_label(before: str) -> bool:

@@ -2,12 +2,12 @@
 
 import re
 
-from plan_gates.plan.claim import Claim
+from plan_gates.plan.claim import PathClaim
 
 _REACH = 400
 
 
-def justification(text: str, claim: Claim) -> str | None:
+def justification(text: str, claim: PathClaim) -> str | None:
     """What follows the path's [to-be-created] mark; None if it has no mark."""
     start, end = claim.outer
     limit = min(claim.block.row[-1].end if claim.block.row else claim.block.end, end + _REACH)

@@ -5,27 +5,17 @@ from collections.abc import Iterator
 from itertools import islice
 
 from plan_gates.documents.markdown import Block
-from plan_gates.plan.claim import Claim, Origin, Shape, claims_between
-from plan_gates.plan.cue import Action, Cue
+from plan_gates.plan.claim import PathClaim, Shape, Syntax, claims_between
+from plan_gates.plan.cue import ARROW, Action, Cue
 from plan_gates.plan.extract.symbols import SymbolClaim
 from plan_gates.plan.intent.grammar import words_of
 from plan_gates.plan.mentions import Mentions
 from plan_gates.plan.plan import Plan
-from plan_gates.plan.wording import VERBS
+from plan_gates.plan.wording import VERBS, WORDS
 
 _MAX_MENTIONS = 100  # of one name; any more are a generated list
 _REACH = 60
-_MAKING = (
-    r"\b(?:add(?:s|ed|ing)?|creat(?:e|es|ed|ing)|implement(?:s|ed|ing)?|introduc(?:e|es|ed|ing)|defin(?:e|es|ing)"
-    r"|includ(?:e|es|ing)|new)\b"
-)
 _RENAMING = r"\brenam\w+\b.*(?:\b(?:to|as)\b|→|->)"
-# Just before a name, these show that a making word further back is about something else.
-_DRAWN_ON = (
-    r"\b(?:to|in|into|inside|within|from|after|before|above|below|beside|alongside|like|following"
-    r"|update|modify|extend|refactor|reus(?:e|es|ing)|mirror(?:s|ing)?) (?:the )?$"
-)
-_ARROWS = ("→", "->", "=>", "⇒")
 _DEFINES_BEFORE = (
     r"\b(?:def|func|fn|fun|class|function\*?|const|let|var|val|type|interface|struct|enum|trait|static|table|exists)"
     r"\s+(?:\([^()]*\)\s*)?(?:mut\s+)?$|[\"']-{0,2}$"
@@ -90,25 +80,30 @@ class Names:
         if re.search(_RENAMING, before[-2 * _REACH :]):
             return True
         cue = self._plan.cue_of(as_path)
-        if cue.action is Action.USE and re.search(_DRAWN_ON, before[-_REACH:]):  # "Add a field to `Cart`"
-            return False
-        return bool(re.search(_MAKING, before[-_REACH:])) or (claim is None and _is_made_by(cue, before))
+        words, wording = words_of(before[-_REACH:]), self._plan.wording
+        last = next((word for word in reversed(words) if word != "the"), "")
+        if cue.action is Action.USE and last in WORDS["positions"] | WORDS["reuses"] | wording.editing:
+            return False  # "Add a field to `Cart`"
+        is_made = not (wording.making | WORDS["defines"]).isdisjoint(words)
+        return is_made or (claim is None and _is_made_by(cue, before))
 
-    def _as_path(self, name: str, start: int, block: Block) -> Claim:
+    def _as_path(self, name: str, start: int, block: Block) -> PathClaim:
         """The mention as the readers take it. Cues are kept by offset, so a path that starts there stands in."""
         if paths := claims_between(self._plan.claims, start, start + 1):
             return paths[0]
         span = block.span_at(start)
         outer = span[1:] if span else (start, start + len(name))
-        return Claim(Shape(name, name, "", False, False), start, Origin.CODE if span else Origin.PROSE, block, outer)
+        return PathClaim(
+            Shape(name, name, "", False, False), start, Syntax.CODE if span else Syntax.PROSE, block, outer
+        )
 
 
 def _is_made_by(cue: Cue, before: str) -> bool:
     """ "Write a test in `x`" may make a file, and never makes a function. "Extract it into `x`" does."""
-    is_far_arrow = cue.words in _ARROWS and not before.rstrip().endswith(_ARROWS)
+    is_far_arrow = cue.name == ARROW.name and not before.rstrip().endswith(tuple(WORDS["arrows"]))
     return cue.action is Action.CREATE or (cue.action is Action.WRITE and not cue.is_into and not is_far_arrow)
 
 
 def _only_reads(cue: Cue) -> bool:
     """ "See `package.json`" leaves it as it is."""
-    return cue.action is Action.USE and VERBS.get(cue.words.partition(" ")[0]) == "uses"
+    return cue.action is Action.USE and VERBS.get(cue.verb) == "uses"

@@ -1,24 +1,26 @@
 """The readers of a claim's wording. Each yields the cues that it finds; weighing.py chooses among them."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
 from plan_gates.documents.markdown import Block
-from plan_gates.plan.claim import Claim, Origin
+from plan_gates.plan.claim import PathClaim, Syntax
 from plan_gates.plan.cue import EXISTING, MARK, NO_CUE, TEST_LABEL, Action, Cue
 from plan_gates.plan.intent.excuses import excuses_in
 from plan_gates.plan.intent.grammar import THING, read_after, read_before, words_of
 from plan_gates.plan.intent.labels import Labels
 from plan_gates.plan.intent.marks import justification
 from plan_gates.plan.intent.sentences import Sentences
-from plan_gates.plan.intent.weighing import Evidence, Strength
-from plan_gates.plan.task import is_ticked
+from plan_gates.plan.intent.weighing import Reading, Strength
 from plan_gates.plan.wording import ANYWHERE, WORDS, Wording
 
 
 class Readers:
-    def __init__(self, text: str, claims: Sequence[Claim], wording: Wording) -> None:
+    def __init__(
+        self, text: str, claims: Sequence[PathClaim], wording: Wording, is_done: Callable[[Block], bool]
+    ) -> None:
+        self._is_done = is_done
         self._text = text
         self._wording = wording
         self.sentences = Sentences(text, claims)
@@ -27,31 +29,31 @@ class Readers:
         self._excuses = cache(lambda before, after: list(excuses_in(before, after, wording)))
         self._in_sentence = cache(self._read_sentence)
 
-    def evidence(self, claim: Claim) -> Iterator[Evidence]:
-        """Nearest first."""
+    def evidence(self, claim: PathClaim) -> Iterator[Reading]:
+        """Yield every reading of the claim's wording, the nearest first."""
         if justification(self._text, claim) is not None:
-            yield Evidence(MARK, Strength.MARK)
+            yield Reading(MARK, Strength.MARK)
         before, after = self.sentences.around(claim)
         yield from self._excuses(before, after)
         label = None if claim.syntax_cue else self._labels.inherited(claim.block, before)
         for cue in filter(
             None, (claim.syntax_cue or self._in_sentence(before, after), self._by_row(claim.block), label)
         ):
-            yield Evidence(self._fitted(claim, cue), Strength.DIRECT if cue.is_direct else Strength.INFERRED)
+            yield Reading(self._fitted(claim, cue), Strength.DIRECT if cue.is_direct else Strength.INFERRED)
         # "Reuse the existing helper in x" calls x existing; "Move the existing helper into x" does not.
         if re.search(r"\bexisting(?: \S+){1,3} (?:in|at|from) $", before) and _only_uses(
             self._in_sentence(before, after)
         ):
-            yield Evidence(Cue(EXISTING, Action.USE, "existing"), Strength.SETTING, (Action.MENTION,))
+            yield Reading(Cue(EXISTING, Action.USE, "existing"), Strength.SETTING, (Action.MENTION,))
         if aside := self._labels.aside(claim.block):
             yield aside
         if re.match(r"[:#]L?\d", claim.shape.suffix):
             line_number = Cue("line_number", Action.USE, "a line number", is_direct=True)
-            yield Evidence(line_number, Strength.SETTING, corrects=(Action.WRITE, Action.MENTION))
-        if claim.origin is Origin.LINK or claim.shape.sigil:
-            yield Evidence(Cue("link", Action.USE, "a link"), Strength.SETTING, corrects=(Action.MENTION,))
+            yield Reading(line_number, Strength.SETTING, corrects=(Action.WRITE, Action.MENTION))
+        if claim.syntax is Syntax.LINK or claim.shape.sigil:
+            yield Reading(Cue("link", Action.USE, "a link"), Strength.SETTING, corrects=(Action.MENTION,))
 
-    def hints(self, claim: Claim) -> Iterator[str]:
+    def hints(self, claim: PathClaim) -> Iterator[str]:
         """Weak signs, too weak to say what is done to the path. They are asked for only where nothing else says."""
         before, after = self.sentences.around(claim)
         phrases, near = self._wording.phrases, f"{before[-120:]}{THING}{after[:120]}"
@@ -69,19 +71,19 @@ class Readers:
         if claim.shape.suffix:
             yield "hint.cited"
 
-    def _fitted(self, claim: Claim, cue: Cue) -> Cue:
+    def _fitted(self, claim: PathClaim, cue: Cue) -> Cue:
         """A weak cue must fit the path and its place in the plan."""
         if cue.name.endswith(TEST_LABEL.name) and not re.search("(?i)test|spec", claim.shape.path):
             return NO_CUE
         if cue.action is Action.WRITE and not self._is_named_after_its_work(claim):
-            if cue.is_worked_in and is_ticked(claim.block):  # so it was there
+            if cue.is_worked_in and self._is_done(claim.block):  # so it was there
                 return Cue("task.done_in_file", Action.USE, f"[x] {cue.words}", is_direct=True)
             if cue.is_into:
                 return Cue(f"{cue.name}.other_name", Action.MENTION, cue.words)
         return cue
 
-    def _is_named_after_its_work(self, claim: Claim) -> bool:
-        """In "Implement RetryPolicy in retry_policy.py" the file is new; in "… in client.py", hardly."""
+    def _is_named_after_its_work(self, claim: PathClaim) -> bool:
+        """Whether the sentence has the file's name in it, as "Implement RetryPolicy in retry_policy.py" has."""
         block, (start, end) = claim.block, claim.outer
         around = self._text[max(block.start, start - 200) : start] + self._text[end : min(block.end, end + 100)]
         words = re.findall(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}", claim.shape.path.rpartition("/")[2].partition(".")[0])
@@ -117,7 +119,7 @@ class Readers:
 
 
 def _is_in(word: str, text: str) -> bool:
-    """By its start, so that "retries" has "retry"; a short one must be a word of its own."""
+    """Whether the text has the word's start, as "retries" has "retry". A short word must stand whole."""
     return word[:4].lower() in text.lower() if len(word) > 2 else word.lower() in words_of(text.lower())
 
 

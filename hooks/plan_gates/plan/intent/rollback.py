@@ -3,7 +3,7 @@
 import re
 
 from plan_gates.documents.markdown import Block
-from plan_gates.plan.claim import Claim
+from plan_gates.plan.claim import PathClaim
 from plan_gates.plan.cue import NEW, Action
 from plan_gates.plan.plan import Plan
 
@@ -11,7 +11,7 @@ _GIT_RESTORES = r"\bgit (?:checkout|restore|revert|reset|stash)\b|\b(?:from|with
 _REACH = 300
 
 
-def is_restored_by_git(plan: Plan, claim: Claim) -> bool:
+def is_restored_by_git(plan: Plan, claim: PathClaim) -> bool:
     text, block = plan.source.text, claim.block
 
     def opening(label: Block | None, length: int = 100) -> str:

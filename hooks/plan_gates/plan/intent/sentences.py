@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from plan_gates.documents.markdown import Block
-from plan_gates.plan.claim import Claim
+from plan_gates.plan.claim import PathClaim
 from plan_gates.plan.intent.grammar import THING
 
 _REACH = 400  # characters of context on either side
@@ -13,9 +13,9 @@ _SENTENCE_END = r"[.!?](?<!e\.g.)(?<!i\.e.)(?<!etc.)(?<!vs.)(?<!\d.)[*_]*\s|。|
 
 
 class Sentences:
-    def __init__(self, text: str, claims: Sequence[Claim]) -> None:
+    def __init__(self, text: str, claims: Sequence[PathClaim]) -> None:
         self._text = text
-        self._by_block: dict[Block, list[Claim]] = {}
+        self._by_block: dict[Block, list[PathClaim]] = {}
         for claim in claims:
             self._by_block.setdefault(claim.block, []).append(claim)
         self._masked: dict[Block, str] = {}
@@ -29,7 +29,7 @@ class Sentences:
     def last_of(self, block: Block) -> str:
         return _plain(re.split(_SENTENCE_END, self._mask(block)[-_REACH:].rstrip(" .*"))[-1])
 
-    def around(self, claim: Claim) -> tuple[str, str]:
+    def around(self, claim: PathClaim) -> tuple[str, str]:
         """The words before and after the path, in lower case."""
         block = claim.block
         if block.kind == "code":

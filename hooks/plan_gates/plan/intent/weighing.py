@@ -15,14 +15,14 @@ class Strength(IntEnum):
     MARK = 4
 
 
-class Evidence(NamedTuple):
+class Reading(NamedTuple):
     cue: Cue
     strength: Strength
     corrects: tuple[Action, ...] = ()
 
 
-def weigh(evidence: Sequence[Evidence]) -> Cue:
+def strongest_cue(evidence: Sequence[Reading]) -> Cue:
     """The strongest cue wins and, of equals, the nearest."""
     worded = (each for each in evidence if each.strength > Strength.SETTING)
-    cue = max(worded, key=lambda each: each.strength, default=Evidence(NO_CUE, Strength.INFERRED)).cue
+    cue = max(worded, key=lambda each: each.strength, default=Reading(NO_CUE, Strength.INFERRED)).cue
     return next((each.cue for each in evidence if cue.action in each.corrects), cue)

@@ -38,5 +38,5 @@ def plan_link(workspace: Workspace, subject: Subject, page: str, url: str) -> st
 
 def _is_ignored(workspace: Workspace, name: str) -> bool:
     with suppress(UsageError):  # a repository that git cannot read
-        return workspace.repository is not None and workspace.repository.is_ignored(name)
+        return workspace.repository is not None and workspace.repository.git.is_ignored(name)
     return False

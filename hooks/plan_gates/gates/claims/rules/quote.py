@@ -1,17 +1,13 @@
 """Code that the plan would replace, and that the file does not hold."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
-from plan_gates.core.findings import Finding, Rule, Severity, plan_example
-from plan_gates.gates.claims.inquiry import Inquiry
-from plan_gates.gates.contract import Outcome
+from plan_gates.core.findings import Severity
+from plan_gates.gates.claims.quoted_files import QuotedFiles
+from plan_gates.gates.contract import Problem, Rule, Unchecked, plan_example
 from plan_gates.plan.extract.quotes import Quote, quotes_in, squeezed
 from plan_gates.plan.plan import Plan
-from plan_gates.plan.task import is_ticked
-
-if TYPE_CHECKING:
-    from plan_gates.gates.claims.quoted_files import QuotedFiles
+from plan_gates.project.plan import ProjectPlan
 
 _CODE = {"src/cart.py": "MAX_ITEMS = 20\n"}
 _STEP = "In `src/cart.py`:\n\n```diff\n-MAX_ITEMS = {}\n+MAX_ITEMS = 50\n```\n"
@@ -30,28 +26,25 @@ QUOTE_NOT_FOUND = Rule(
 )
 
 
-def quote_not_found(plan: Plan, inquiry: Inquiry) -> Iterator[Outcome]:
-    quotes = [quote for quote in quotes_in(plan.document) if quote.old and not is_ticked(quote.block)]
-    if not quotes or inquiry.contents.is_unchanged(plan.name, plan.source.to_bytes()):
+def quote_not_found(plan: ProjectPlan) -> Iterator[Problem | Unchecked]:
+    quotes = [quote for quote in quotes_in(plan.document) if quote.old and not plan.is_done(quote.block)]
+    if not quotes or plan.earlier is plan:
         return
-    from plan_gates.gates.claims.quoted_files import QuotedFiles
-
-    files, findings, lines = QuotedFiles(plan, inquiry), [], 0
+    files, lines = QuotedFiles(plan), 0
     for quote in quotes:
         if (lines := lines + len(quote.old) + len(quote.new)) > _MAX_LINES:
-            yield Outcome(plan.name, skipped=f"quoted code was checked only as far as its first {_MAX_LINES:,} lines")
+            yield Unchecked(f"quoted code was checked only as far as its first {_MAX_LINES:,} lines")
             break
         paths = files.candidates(quote)
         if not paths or files.hold(quote, paths) or files.was_quoted_before(quote):
             continue
         if unreadable := files.first_unreadable(paths):
-            yield Outcome(plan.name, skipped=f"some quoted code was not checked, as {unreadable} could not be read")
-        elif finding := _finding(plan, quote, paths, files):
-            findings.append(finding)
-    yield Outcome(plan.name, findings)
+            yield Unchecked(f"some quoted code was not checked, as {unreadable} could not be read")
+        elif problem := _problem(plan, quote, paths, files):
+            yield problem
 
 
-def _finding(plan: Plan, quote: Quote, paths: list[str], files: "QuotedFiles") -> Finding | None:
+def _problem(plan: Plan, quote: Quote, paths: list[str], files: QuotedFiles) -> Problem | None:
     lacking = {path: _lacking(quote.old, files.now(path)) for path in paths}
     if any(all(files.is_written_earlier(line, quote) for line in lines) for lines in lacking.values()):
         return None
@@ -65,7 +58,7 @@ def _finding(plan: Plan, quote: Quote, paths: list[str], files: "QuotedFiles") -
     if done:
         message += " The file already holds the replacement, so the step seems to be done."
         fix = "Tick the step, or take it out of the plan."
-    return plan.source.finding(QUOTE_NOT_FOUND, quote.start, line[:_SHOWN], message, fix)
+    return Problem(QUOTE_NOT_FOUND, plan.source, quote.start, line[:_SHOWN], message, fix)
 
 
 def _lacking(lines: list[str], text: str | None) -> list[str]:

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 
-from plan_gates.core.findings import Rule, Severity, plan_example
-from plan_gates.facts.facts import Facts
-from plan_gates.gates.paths.advice import advised
-from plan_gates.gates.paths.answer import Status
-from plan_gates.gates.paths.lookup import CheckedPath
-from plan_gates.gates.paths.rule import APP, Problem, rule
+from plan_gates.core.findings import Severity
+from plan_gates.gates.contract import Problem, Rule, plan_example
+from plan_gates.gates.path_problems import APP, absence_problem, advised
+from plan_gates.gates.paths.answer import Answer, Status
 from plan_gates.plan.cue import EXISTING, MARK
+from plan_gates.project.paths import NamedPath
 
 _HOW_TO_MARK = f"follow it with {MARK.words} and a sentence that says why."
 PATH_MISSING = Rule(
@@ -40,34 +39,35 @@ PATH_DOUBTFUL = Rule(
 )
 
 
-@rule(PATH_MISSING)
-def missing(path: CheckedPath, facts: Facts) -> Iterator[Problem]:
-    if path.answer.status is Status.MISSING:
-        yield _correct_or_mark(path, facts, "does not exist, but the plan treats it as there")
+def missing(path: NamedPath, answer: Answer) -> Iterator[Problem]:
+    if answer.status is Status.MISSING:
+        yield _correct_or_mark(PATH_MISSING, path, answer, "does not exist, but the plan treats it as there")
 
 
-@rule(PATH_UNDECLARED)
-def undeclared(path: CheckedPath, facts: Facts) -> Iterator[Problem]:
-    if path.answer.status is Status.UNMARKED:
+def undeclared(path: NamedPath, answer: Answer) -> Iterator[Problem]:
+    if answer.status is Status.UNMARKED:
         complaint = f"is new by wording alone, and --strict accepts only {MARK.words}"
-        yield Problem(path.reported, complaint, f"If it is new, {_HOW_TO_MARK}", is_about_absence=True)
-    elif path.answer.status is Status.UNDECLARED:
-        yield _correct_or_mark(path, facts, "does not exist, and the plan never says that it creates it")
+        yield absence_problem(PATH_UNDECLARED, path, answer.claim, complaint, f"If it is new, {_HOW_TO_MARK}")
+    elif answer.status is Status.UNDECLARED:
+        yield _correct_or_mark(
+            PATH_UNDECLARED, path, answer, "does not exist, and the plan never says that it creates it"
+        )
 
 
-@rule(PATH_DOUBTFUL)
-def doubtful(path: CheckedPath, facts: Facts) -> Iterator[Problem]:
-    if path.answer.status is Status.DOUBTFUL:
-        yield _correct_or_mark(path, facts, "does not exist, and it is not clear that the plan creates it")
+def doubtful(path: NamedPath, answer: Answer) -> Iterator[Problem]:
+    if answer.status is Status.DOUBTFUL:
+        yield _correct_or_mark(
+            PATH_DOUBTFUL, path, answer, "does not exist, and it is not clear that the plan creates it"
+        )
 
 
-def _correct_or_mark(path: CheckedPath, facts: Facts, complaint: str) -> Problem:
+def _correct_or_mark(rule: Rule, path: NamedPath, answer: Answer, complaint: str) -> Problem:
     cues = (cue for claim in path.claims for cue in path.plan.cues_of(claim))
     if any(cue.name == EXISTING for cue in cues):
         fix = "The plan calls it existing, so correct the path."
-    elif path.answer.status is Status.DOUBTFUL:
+    elif answer.status is Status.DOUBTFUL:
         fix = 'Correct the path or, if it is new, say so: "Create", or "(new)" after it.'
     else:
         fix = f"Correct the path or, if it is new, {_HOW_TO_MARK}"
-    problem = Problem(path.reported, complaint, fix, is_about_absence=True)
-    return advised(problem, path, facts.suggestions.for_absent(path.place.path))
+    problem = absence_problem(rule, path, answer.claim, complaint, fix)
+    return advised(problem, path, path.plan.facts.suggestions.for_absent(path.place.path))

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from itertools import chain
 
-from plan_gates.core.findings import Rule, Severity, plan_example
+from plan_gates.core.findings import Severity
 from plan_gates.facts.deprecations import Notice
-from plan_gates.facts.facts import Facts
-from plan_gates.gates.paths.lookup import CheckedPath
-from plan_gates.gates.paths.rule import Problem, rule
+from plan_gates.gates.contract import Problem, Rule, plan_example
+from plan_gates.gates.path_problems import path_problem
+from plan_gates.gates.paths.answer import Answer
 from plan_gates.plan.cue import Action
+from plan_gates.project.paths import NamedPath
 
 PATH_DEPRECATED = Rule(
     "path_deprecated",
@@ -20,9 +21,8 @@ PATH_DEPRECATED = Rule(
 )
 
 
-@rule(PATH_DEPRECATED)
-def deprecated(path: CheckedPath, facts: Facts) -> Iterator[Problem]:
-    notice = deprecation_of(path, facts)
+def deprecated(path: NamedPath, answer: Answer) -> Iterator[Problem]:
+    notice = deprecation_of(path, answer)
     if notice is None or notice.source == path.plan.name or Action.REMOVE in path.actions:
         return
     sentences = ("".join(path.plan.sentences.around(claim)) for claim in path.claims)
@@ -33,8 +33,9 @@ def deprecated(path: CheckedPath, facts: Facts) -> Iterator[Problem]:
     advice = f"use {notice.replacement}" if notice.replacement else "no replacement is named"
     fix = f"Build on `{notice.replacement}`" if notice.replacement else "Find what took its place"
     message = f"DEPRECATED: {claim.shape.written} → {advice} (per {notice.source}:{notice.line})"
-    yield Problem(claim, "", f"{fix}, or say that the plan migrates from it.", message=message)
+    problem = path_problem(PATH_DEPRECATED, path, claim, "", f"{fix}, or say that the plan migrates from it.")
+    yield problem._replace(message=message)
 
 
-def deprecation_of(path: CheckedPath, facts: Facts) -> Notice | None:
-    return facts.deprecations.notice(path.answer.found) if path.answer.found else None
+def deprecation_of(path: NamedPath, answer: Answer) -> Notice | None:
+    return path.plan.facts.deprecations.notice(answer.found) if answer.found else None

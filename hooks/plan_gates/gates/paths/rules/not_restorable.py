@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from plan_gates.core.findings import Rule, Severity, plan_example
+from plan_gates.core.findings import Severity
 from plan_gates.core.locations import is_outside
-from plan_gates.facts.facts import Facts
-from plan_gates.gates.paths.lookup import CheckedPath
-from plan_gates.gates.paths.rule import APP, Problem, rule
+from plan_gates.gates.contract import Problem, Rule, plan_example
+from plan_gates.gates.path_problems import APP, path_problem
+from plan_gates.gates.paths.answer import Answer
 from plan_gates.plan.intent.rollback import is_restored_by_git
+from plan_gates.project.paths import NamedPath
 
 PATH_NOT_RESTORABLE = Rule(
     "path_not_restorable",
@@ -19,11 +20,10 @@ PATH_NOT_RESTORABLE = Rule(
 )
 
 
-@rule(PATH_NOT_RESTORABLE)
-def not_restorable(path: CheckedPath, facts: Facts) -> Iterator[Problem]:
-    if path.answer.found or is_outside(path.place.path):
+def not_restorable(path: NamedPath, answer: Answer) -> Iterator[Problem]:
+    if answer.found or is_outside(path.place.path):
         return
     claim = next((each for each in path.claims if is_restored_by_git(path.plan, each)), None)
-    if claim and facts.files.is_ignored(path.place.path):
+    if claim and path.plan.facts.files.is_ignored(path.place.path):
         fix = "Have the plan copy the file aside first, and restore that copy."
-        yield Problem(claim, "is ignored by git, so git cannot restore it", fix)
+        yield path_problem(PATH_NOT_RESTORABLE, path, claim, "is ignored by git, so git cannot restore it", fix)

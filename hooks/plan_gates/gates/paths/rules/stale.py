@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from plan_gates.core.findings import Rule, Severity, plan_example
-from plan_gates.facts.facts import Facts
-from plan_gates.gates.paths.lookup import CheckedPath
-from plan_gates.gates.paths.rule import APP, Problem, rule
-from plan_gates.plan.claim import Claim
+from plan_gates.core.findings import Severity
+from plan_gates.gates.contract import Problem, Rule, plan_example
+from plan_gates.gates.path_problems import APP, path_problem
+from plan_gates.gates.paths.answer import Answer
+from plan_gates.plan.claim import PathClaim
 from plan_gates.plan.cue import NEW
+from plan_gates.project.paths import NamedPath
 
 PATH_STALE_LOCATION = Rule(
     "path_stale_location",
@@ -20,18 +21,20 @@ PATH_STALE_LOCATION = Rule(
 )
 
 
-@rule(PATH_STALE_LOCATION)
-def stale(path: CheckedPath, facts: Facts) -> Iterator[Problem]:
-    if path.answer.found is None:
+def stale(path: NamedPath, answer: Answer) -> Iterator[Problem]:
+    if answer.found is None:
         return
     cited = {claim.shape.suffix: claim for claim in reversed(path.claims) if claim.shape.suffix}
     for suffix, claim in cited.items():
-        lacking = facts.citations.what_is_lacking(path.answer.found, suffix)
+        lacking = path.plan.facts.citations.what_is_lacking(answer.found, suffix)
         if lacking and not (suffix.startswith("::") and _adds_symbol(path, claim)):
-            yield Problem(claim, lacking, "Open the file, and cite the place as it is now.", identity=suffix)
+            problem = path_problem(
+                PATH_STALE_LOCATION, path, claim, lacking, "Open the file, and cite the place as it is now."
+            )
+            yield problem._replace(identity=problem.identity + suffix)
 
 
-def _adds_symbol(path: CheckedPath, claim: Claim) -> bool:
+def _adds_symbol(path: NamedPath, claim: PathClaim) -> bool:
     """A test that is run by name is usually one that an earlier step writes."""
     name = re.split(r"::|\[", claim.shape.suffix)[-1 if "[" not in claim.shape.suffix else -2]
     return name in path.plan.defined_names or path.plan.cue_of(claim).action in NEW

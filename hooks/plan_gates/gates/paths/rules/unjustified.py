@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from plan_gates.core.findings import Rule, Severity, plan_example
-from plan_gates.facts.facts import Facts
-from plan_gates.gates.paths.lookup import CheckedPath
-from plan_gates.gates.paths.rule import APP, Problem, rule
+from plan_gates.core.findings import Severity
+from plan_gates.gates.contract import Problem, Rule, plan_example
+from plan_gates.gates.path_problems import APP, path_problem
+from plan_gates.gates.paths.answer import Answer
 from plan_gates.plan.cue import MARK
 from plan_gates.plan.intent.marks import is_a_reason, justification
+from plan_gates.project.paths import NamedPath
 
 PATH_UNJUSTIFIED = Rule(
     "path_unjustified",
@@ -19,10 +20,9 @@ PATH_UNJUSTIFIED = Rule(
 )
 
 
-@rule(PATH_UNJUSTIFIED)
-def unjustified(path: CheckedPath, facts: Facts) -> Iterator[Problem]:
+def unjustified(path: NamedPath, answer: Answer) -> Iterator[Problem]:
     reasons = {claim: justification(path.plan.source.text, claim) for claim in path.claims if path.plan.has_marks}
     marked = [claim for claim, reason in reasons.items() if reason is not None]
     if marked and not any(is_a_reason(reason) for reason in reasons.values() if reason):
         fix = "After the mark, add a sentence that says what the file is for."
-        yield Problem(marked[0], f"is marked {MARK.words} with no reason", fix)
+        yield path_problem(PATH_UNJUSTIFIED, path, marked[0], f"is marked {MARK.words} with no reason", fix)

@@ -4,17 +4,20 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from plan_gates.core.errors import Unreadable
-from plan_gates.core.findings import unreadable_finding
 from plan_gates.gates.contract import Context, Job, Outcome
 from plan_gates.gates.shield.features import each_feature
-from plan_gates.gates.shield.lld import rules
-from plan_gates.gates.shield.lld.draft import check_draft, likeliest_type
-from plan_gates.gates.shield.lld.links import check_links
-from plan_gates.plan.shield.outline import Outline
-from plan_gates.plan.shield.soundness import FAILS_0A
+from plan_gates.gates.shield.lld.draft import (
+    LLD_LIFTED_VAGUE,
+    LLD_MISSING_SECTION,
+    LLD_MISSING_SUBSECTION,
+    LLD_VAGUE_SECTION,
+    check_draft,
+    likeliest_type,
+)
+from plan_gates.gates.shield.lld.links import UNDOCUMENTED_LLD, check_links
+from plan_gates.gates.shield.soundness import FAILS_0A, sound_sidecar
+from plan_gates.plan.shield.design_document import DesignDocument
 from plan_gates.project.shield_feature import Feature
-
-RULES = rules.RULES
 
 
 def jobs(context: Context, names: Sequence[str]) -> Iterator[Job]:
@@ -24,7 +27,7 @@ def jobs(context: Context, names: Sequence[str]) -> Iterator[Job]:
 def _gate_0h(feature: Feature) -> Iterator[Outcome]:
     if feature.plan_json is None:
         return
-    if sidecar := feature.sound_sidecar():
+    if sidecar := sound_sidecar(feature):
         yield Outcome(feature.plan_json, list(check_links(feature, sidecar)))
     else:
         yield Outcome(feature.plan_json, skipped=f"gate 0h did not run, as {FAILS_0A}")
@@ -36,10 +39,13 @@ def _gate_0i(feature: Feature) -> Iterator[Outcome]:
         sidecar = feature.sidecar()
     for component, name in feature.drafts.items() if feature.is_touched else ():
         try:
-            outline = Outline(feature.workspace.read(name))
+            outline = DesignDocument(feature.workspace.read(name))
         except Unreadable as error:
-            yield Outcome(name, [unreadable_finding(error)])
+            yield Outcome(name, unreadable=[error])
         else:
             yield Outcome(
                 name, list(check_draft(outline, (sidecar and sidecar.type_of(component)) or likeliest_type(outline)))
             )
+
+
+RULES = (UNDOCUMENTED_LLD, LLD_MISSING_SECTION, LLD_MISSING_SUBSECTION, LLD_VAGUE_SECTION, LLD_LIFTED_VAGUE)

@@ -3,15 +3,29 @@
 import json
 from collections.abc import Iterator
 
-from plan_gates.core.findings import Finding
+from plan_gates.core.findings import Severity
 from plan_gates.documents.json_document import Path
-from plan_gates.gates.shield.sidecar import rules
+from plan_gates.gates.contract import Problem, Rule
+from plan_gates.gates.shield.examples import IN_M1, LLD_REF, REGISTRY, forked_at, plan_with
+from plan_gates.gates.shield.shape import problem_in
+from plan_gates.gates.shield.soundness import abridged
 from plan_gates.plan.shield.sidecar import Sidecar
-from plan_gates.plan.shield.soundness import abridged
 from plan_gates.project.shield_feature import Feature
+from plan_gates.repo.snapshot import blob_ids
+
+TOUCHES_LLD_DRIFT = Rule(
+    "touches_lld_drift",
+    Severity.HIGH,
+    "A milestone's `touches_lld` differs from the components that its stories refer to.",
+    "That list decides which designs the milestone links to and promotes.",
+    shield_gate="0f",
+    failing=plan_with(REGISTRY, IN_M1 + LLD_REF, ""),
+    passing=plan_with(REGISTRY, IN_M1 + LLD_REF, ', "touches_lld": ["exporter"]'),
+    fixable=True,
+)
 
 
-def touches_drift(sidecar: Sidecar) -> Iterator[Finding]:
+def touches_drift(sidecar: Sidecar) -> Iterator[Problem]:
     referred: dict[str | None, set[str]] = {}
     for story, _, ref in sidecar.refs("lld"):
         referred.setdefault(story.get("milestone_id"), set()).add(ref["component"])
@@ -20,36 +34,62 @@ def touches_drift(sidecar: Sidecar) -> Iterator[Finding]:
         stored, wanted = sorted(set(milestone.get("touches_lld", ()))), sorted(referred.get(name, ()))
         if stored != wanted:
             was, should = json.dumps(stored), json.dumps(wanted)
-            yield sidecar.source.finding(
-                rules.TOUCHES_LLD_DRIFT,
-                sidecar.node((*path, "touches_lld")).start,
-                name,
-                f"{name} says that it touches {was}, but its stories refer to {should}.",
-                f'In {name}, replace {was} with "touches_lld": {should}; --fix does that.',
-                [sidecar.setting(path, milestone, "touches_lld", wanted)],
-                identity=was + should,
+            message = f"{name} says that it touches {was}, but its stories refer to {should}."
+            fix = f'In {name}, replace {was} with "touches_lld": {should}; --fix does that.'
+            problem = problem_in(sidecar, TOUCHES_LLD_DRIFT, (*path, "touches_lld"), name, message, fix)
+            yield problem._replace(
+                edits=[sidecar.setting(path, milestone, "touches_lld", wanted)], identity=was + should
             )
 
 
-def invalid_types(sidecar: Sidecar) -> Iterator[Finding]:
+LLD_COMPONENT_TYPE_INVALID = Rule(
+    "lld_component_type_invalid",
+    Severity.HIGH,
+    "A component's type is not backend or infra.",
+    "There is no template for it. It is always a `schema_violation` as well.",
+    shield_gate="0g",
+    failing=plan_with(REGISTRY.replace("backend", "frontend")),
+    passing=plan_with(REGISTRY.replace("backend", "infra")),
+)
+
+
+def invalid_types(sidecar: Sidecar) -> Iterator[Problem]:
     for path, entry in sidecar.components:
         if entry.get("type", "backend") not in ("backend", "infra"):
             name, given = str(entry.get("name")), json.dumps(entry["type"])[:60]
             message = f"Component {name} has the type {given}, for which there is no template."
             fix = f'In lld_components[{path[-1]}] ({name}), change {given} to "backend" or "infra".'
-            offset = sidecar.node((*path, "type")).start
-            yield sidecar.source.finding(rules.LLD_COMPONENT_TYPE_INVALID, offset, name, message, fix)
+            yield problem_in(sidecar, LLD_COMPONENT_TYPE_INVALID, (*path, "type"), name, message, fix)
 
 
-def registry_faults(sidecar: Sidecar) -> Iterator[Finding]:
+LLD_COMPONENT_DUPLICATE = Rule(
+    "lld_component_duplicate",
+    Severity.HIGH,
+    "A component is registered twice.",
+    "The entries can disagree on its type and on where its draft was forked.",
+    shield_gate="0g",
+    failing=plan_with(REGISTRY.replace("}", '}, {"name": "exporter", "type": "infra"}')),
+    passing=plan_with(REGISTRY.replace("}", '}, {"name": "bucket", "type": "infra"}')),
+)
+LLD_COMPONENT_MISSING = Rule(
+    "lld_component_missing",
+    Severity.HIGH,
+    "A story refers to a component that `lld_components` lacks.",
+    "The entry tells which template the design follows.",
+    shield_gate="0g",
+    failing=plan_with(story=LLD_REF),
+    passing=plan_with(REGISTRY, LLD_REF),
+)
+
+
+def registry_faults(sidecar: Sidecar) -> Iterator[Problem]:
     registered: dict[str, Path] = {}
     for path, entry in sidecar.components:
         name = entry["name"]
         if (first := registered.setdefault(name, path)) != path:
             fix = f"Compare the fork_blob_sha of lld_components[{first[-1]}] and [{path[-1]}], and drop one {name}."
-            offset = sidecar.node((*path, "name")).start
-            yield sidecar.source.finding(
-                rules.LLD_COMPONENT_DUPLICATE, offset, name, f"{name} is registered twice.", fix
+            yield problem_in(
+                sidecar, LLD_COMPONENT_DUPLICATE, (*path, "name"), name, f"{name} is registered twice.", fix
             )
     strays: dict[str, dict[str, Path]] = {}
     for story, path, ref in sidecar.refs("lld"):
@@ -57,34 +97,29 @@ def registry_faults(sidecar: Sidecar) -> Iterator[Finding]:
             strays.setdefault(ref["component"], {}).setdefault(story["id"], (*path, "component"))
     for name, stories in strays.items():
         entry_text = json.dumps({"name": name, "type": "backend", "fork_blob_sha": None})
-        yield sidecar.source.finding(
-            rules.LLD_COMPONENT_MISSING,
-            sidecar.node(next(iter(stories.values()))).start,
-            name,
-            f"Component {name} is not in lld_components.",
-            f'For {abridged(list(stories))}, add {entry_text} to lld_components (or with the type "infra").',
-        )
+        message = f"Component {name} is not in lld_components."
+        fix = f'For {abridged(list(stories))}, add {entry_text} to lld_components (or with the type "infra").'
+        yield problem_in(sidecar, LLD_COMPONENT_MISSING, next(iter(stories.values())), name, message, fix)
 
 
-def fork_drift(feature: Feature, sidecar: Sidecar) -> Iterator[Finding]:
+LLD_FORK_DRIFT_UNCAUGHT = Rule(
+    "lld_fork_drift_uncaught",
+    Severity.MEDIUM,
+    "The canonical LLD has changed since the feature's draft was forked from it.",
+    "Promoting the draft would undo that change.",
+    shield_gate="0g",
+    failing=forked_at("0" * 40),
+    passing=forked_at("a522da481f3a6b8fb0391730b69f452ea13b1c5b"),
+)
+
+
+def fork_drift(feature: Feature, sidecar: Sidecar) -> Iterator[Problem]:
     for path, entry in sidecar.components:
         name, canonical = entry["name"], feature.canonical(entry["name"])
         if entry.get("fork_blob_sha") and feature.has(canonical):
-            ids = _blob_ids(feature.workspace.read_committed(canonical).to_bytes())
+            ids = blob_ids(feature.workspace.read_committed(canonical).to_bytes())
             if entry["fork_blob_sha"] not in ids:
-                yield sidecar.source.finding(
-                    rules.LLD_FORK_DRIFT_UNCAUGHT,
-                    sidecar.node((*path, "fork_blob_sha")).start,
-                    name,
-                    f"{canonical} has changed since this feature's draft was forked from it.",
-                    f"Re-run /plan to merge the change into the draft and refresh the hash, which is now {ids[0]}.",
-                    identity=ids[0],
-                )
-
-
-def _blob_ids(content: bytes) -> list[str]:
-    """With and without git's line-end filter, so that every checkout agrees. Always SHA-1, as Shield stores it."""
-    import hashlib
-
-    forms = (content.replace(b"\r\n", b"\n"), content)
-    return [hashlib.sha1(b"blob %d\0%s" % (len(form), form), usedforsecurity=False).hexdigest() for form in forms]
+                message = f"{canonical} has changed since this feature's draft was forked from it."
+                fix = f"Re-run /plan to merge the change into the draft and refresh the hash, which is now {ids[0]}."
+                problem = problem_in(sidecar, LLD_FORK_DRIFT_UNCAUGHT, (*path, "fork_blob_sha"), name, message, fix)
+                yield problem._replace(identity=ids[0])

@@ -2,19 +2,36 @@
 
 from collections.abc import Iterator, Sequence
 
-from plan_gates.core.findings import Finding, Severity
+from plan_gates.core.findings import Severity
 from plan_gates.core.source import Source
 from plan_gates.documents.json_document import InvalidJson, dotted
-from plan_gates.gates.contract import Context, Job, Options, Outcome
-from plan_gates.gates.design_links import DESIGN_FILE_MISSING, absent_designs
+from plan_gates.gates.contract import Context, Graver, Job, Options, Outcome, Problem, Rule
+from plan_gates.gates.shield.design_links import DESIGN_FILE_MISSING, absent_designs
+from plan_gates.gates.shield.examples import IN_M1, TRD_REF, feature, plan_json, plan_with
 from plan_gates.gates.shield.features import each_feature
-from plan_gates.gates.shield.sidecar import designs, rules
+from plan_gates.gates.shield.shape import SCHEMA_VIOLATION, UNKNOWN_DOC_ENUM, problem_in
+from plan_gates.gates.shield.sidecar import designs
+from plan_gates.gates.shield.sidecar.designs import (
+    LLD_COMPONENT_DUPLICATE,
+    LLD_COMPONENT_MISSING,
+    LLD_COMPONENT_TYPE_INVALID,
+    LLD_FORK_DRIFT_UNCAUGHT,
+    TOUCHES_LLD_DRIFT,
+)
+from plan_gates.gates.shield.soundness import (
+    CYCLE_IN_MILESTONES,
+    DEPENDENCY_UNKNOWN,
+    DUPLICATE_ID,
+    DUPLICATE_KEY,
+    FAILS_0A,
+    MILESTONE_ASCII_DIAGRAM,
+    MILESTONE_ID_UNKNOWN,
+    MILESTONE_NO_DIAGRAM,
+    sound_sidecar,
+    unsound_parts,
+)
 from plan_gates.plan.shield.sidecar import NEWEST_VERSION, Sidecar
-from plan_gates.plan.shield.soundness import FAILS_0A, faults_of
 from plan_gates.project.shield_feature import Feature
-
-_RULES = {rule.kind: rule for rule in rules.RULES}
-RULES = (*rules.RULES, DESIGN_FILE_MISSING)
 
 
 def jobs(context: Context, names: Sequence[str]) -> Iterator[Job]:
@@ -32,20 +49,16 @@ def _gate_0a(feature: Feature, options: Options) -> Iterator[Outcome]:
         return
     findings = [*_newer_version(sidecar), *_orphans(sidecar), *designs.invalid_types(sidecar)]
     findings += absent_designs(feature, sidecar, feature.has)
-    for fault in faults_of(sidecar):
-        offset = sidecar.node(fault.path).start if fault.offset is None else fault.offset
-        message = fault.message or fault.identity
-        findings.append(source.finding(_RULES[fault.kind], offset, fault.token, message, fault.fix, (), fault.identity))
+    findings += unsound_parts(sidecar)
     if feature.trd:
-        severity = Severity.CRITICAL if options.strict_design_refs else rules.MISSING_DESIGN_REFS.severity
-        findings += (finding._replace(severity=severity) for finding in _without_refs(sidecar))
+        findings += (problem._replace(is_graver=options.strict_design_refs) for problem in _without_refs(sidecar))
     yield Outcome(source.name, findings)
 
 
 def _gates_0f_0g(feature: Feature) -> Iterator[Outcome]:
     if feature.plan_json is None:
         return
-    sidecar = feature.sound_sidecar()
+    sidecar = sound_sidecar(feature)
     if sidecar is None:
         yield Outcome(feature.plan_json, skipped=f"gates 0f and 0g did not run, as {FAILS_0A}")
     elif sidecar.version >= (1, 5):
@@ -54,37 +67,113 @@ def _gates_0f_0g(feature: Feature) -> Iterator[Outcome]:
         yield Outcome(feature.plan_json, list(designs.fork_drift(feature, sidecar)))
 
 
-def _invalid_json(source: Source, error: InvalidJson) -> Finding:
+INVALID_JSON = Rule(
+    "invalid_json",
+    Severity.CRITICAL,
+    "plan.json is not JSON.",
+    "Nothing that reads the plan can open it.",
+    shield_gate="0a",
+    failing=feature({"plan.json": '{"version": "1.5",}\n'}),
+    passing=plan_with(),
+)
+
+
+def _invalid_json(source: Source, error: InvalidJson) -> Problem:
     line, column = source.position(error.offset)
     fix = f"Fix the JSON at line {line}, column {column}."
-    return source.finding(rules.INVALID_JSON, error.offset, "", f"Not valid JSON: {error}.", fix, identity=source.text)
+    return Problem(INVALID_JSON, source, error.offset, "", f"Not valid JSON: {error}.", fix, identity=source.text)
 
 
-def _newer_version(sidecar: Sidecar) -> Iterator[Finding]:
+FORWARD_COMPAT = Rule(
+    "forward_compat",
+    Severity.WARN,
+    "The version is newer than 1.6.",
+    "The file is checked as 1.6, so rules of its own version are not applied.",
+    shield_gate="0a",
+    failing=plan_with(version="1.10"),
+    passing=plan_with(version="1.6"),
+)
+
+
+def _newer_version(sidecar: Sidecar) -> Iterator[Problem]:
     if sidecar.version > NEWEST_VERSION:
         version, newest = sidecar.value["version"], ".".join(map(str, NEWEST_VERSION))
         message = f"Version {version} is newer than this release knows, so it was checked as {newest}."
         fix = f"Upgrade plan-gates; its newest known version is {newest}."
-        yield sidecar.source.finding(rules.FORWARD_COMPAT, sidecar.node(("version",)).start, version, message, fix)
+        yield Problem(FORWARD_COMPAT, sidecar.source, sidecar.node(("version",)).start, version, message, fix)
 
 
-def _orphans(sidecar: Sidecar) -> Iterator[Finding]:
+MILESTONE_ID_ORPHAN = Rule(
+    "milestone_id_orphan",
+    Severity.WARN,
+    "The plan has milestones, and a story is in none.",
+    "Every milestone can be met with that story undone.",
+    shield_gate="0a",
+    failing=plan_with(milestone=""),
+    passing=plan_with(story=IN_M1, milestone=""),
+)
+
+
+def _orphans(sidecar: Sidecar) -> Iterator[Problem]:
     for path, story in sidecar.stories if sidecar.milestones else ():
         if story.get("milestone_id") is None:
             name = str(story.get("id", dotted(path)))
-            offset = sidecar.node((*path, "milestone_id" if "milestone_id" in story else "id")).start
             fix = f'Give {name} the "milestone_id" of the milestone that needs it.'
-            yield sidecar.source.finding(
-                rules.MILESTONE_ID_ORPHAN, offset, name, f"Story {name} is in no milestone.", fix
+            yield problem_in(
+                sidecar,
+                MILESTONE_ID_ORPHAN,
+                (*path, "milestone_id" if "milestone_id" in story else "id"),
+                name,
+                f"Story {name} is in no milestone.",
+                fix,
             )
 
 
-def _without_refs(sidecar: Sidecar) -> Iterator[Finding]:
+MISSING_DESIGN_REFS = Rule(
+    "missing_design_refs",
+    Severity.WARN,
+    "There is a TRD, and a story points at no design.",
+    "Whoever takes the story must search for it.",
+    graver=Graver(Severity.CRITICAL, "with `--strict-design-refs`"),
+    shield_gate="0a",
+    failing=feature({"plan.json": plan_json(), "trd.md": ""}),
+    passing=feature({"plan.json": plan_json(story=TRD_REF), "trd.md": ""}),
+)
+
+
+def _without_refs(sidecar: Sidecar) -> Iterator[Problem]:
     for path, story in sidecar.stories:
         if story.get("design_refs", []) == []:
             name = str(story.get("id", dotted(path)))
-            offset = sidecar.node((*path, "design_refs" if "design_refs" in story else "id")).start
             fix = f'Give {name} "design_refs" that point at the sections of trd.md which it builds.'
-            yield sidecar.source.finding(
-                rules.MISSING_DESIGN_REFS, offset, name, f"Story {name} points at no design.", fix
+            yield problem_in(
+                sidecar,
+                MISSING_DESIGN_REFS,
+                (*path, "design_refs" if "design_refs" in story else "id"),
+                name,
+                f"Story {name} points at no design.",
+                fix,
             )
+
+
+RULES = (
+    INVALID_JSON,
+    DUPLICATE_KEY,
+    DUPLICATE_ID,
+    DEPENDENCY_UNKNOWN,
+    SCHEMA_VIOLATION,
+    UNKNOWN_DOC_ENUM,
+    FORWARD_COMPAT,
+    CYCLE_IN_MILESTONES,
+    MILESTONE_NO_DIAGRAM,
+    MILESTONE_ASCII_DIAGRAM,
+    MILESTONE_ID_UNKNOWN,
+    MILESTONE_ID_ORPHAN,
+    MISSING_DESIGN_REFS,
+    TOUCHES_LLD_DRIFT,
+    LLD_COMPONENT_MISSING,
+    LLD_COMPONENT_TYPE_INVALID,
+    LLD_COMPONENT_DUPLICATE,
+    LLD_FORK_DRIFT_UNCAUGHT,
+    DESIGN_FILE_MISSING,
+)

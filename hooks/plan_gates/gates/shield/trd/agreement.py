@@ -5,12 +5,23 @@ import re
 from collections.abc import Iterator
 from itertools import takewhile
 
-from plan_gates.core.findings import Edit, Finding
-from plan_gates.gates.shield.trd import rules
+from plan_gates.core.findings import Edit, Severity
+from plan_gates.gates.contract import Problem, Rule
+from plan_gates.gates.shield.examples import (
+    BLOCK_BEGIN,
+    BLOCK_END,
+    LINKED_PLAN,
+    NO_MILESTONES,
+    PROBLEM_HEADING,
+    REFERENCES_HEADING,
+    plan_json,
+    trd_with,
+)
+from plan_gates.gates.shield.soundness import sound_sidecar
 from plan_gates.gates.shield.trd.difference import differing_lines
 from plan_gates.gates.shield.trd.structure import Trd
 from plan_gates.plan.shield import milestones
-from plan_gates.plan.shield.outline import template
+from plan_gates.plan.shield.design_document import template
 from plan_gates.plan.shield.sidecar import Sidecar
 from plan_gates.project.shield_feature import Feature
 
@@ -19,7 +30,27 @@ _END = r"<!--\s*END rendered:milestones\s*-->"
 _SLUG = "milestones"
 
 
-def check_block(trd: Trd, feature: Feature) -> Iterator[Finding]:
+UNBOUNDED_MARKERS = Rule(
+    "unbounded_markers",
+    Severity.CRITICAL,
+    "The rendered milestone block begins and never ends.",
+    "Nothing can tell which text to compare or to regenerate.",
+    shield_gate="0b",
+    failing=trd_with(BLOCK_BEGIN),
+    passing=trd_with(BLOCK_BEGIN + BLOCK_END),
+)
+MISSING_SIDECAR = Rule(
+    "missing_sidecar",
+    Severity.CRITICAL,
+    "The TRD has a rendered milestone block, and plan.json is absent or not JSON.",
+    "The block cannot be compared with its source.",
+    shield_gate="0b",
+    failing=trd_with(BLOCK_BEGIN + BLOCK_END),
+    passing=trd_with(BLOCK_BEGIN + BLOCK_END, {"plan.json": plan_json()}),
+)
+
+
+def check_block(trd: Trd, feature: Feature) -> Iterator[Problem]:
     start, stop = trd.span(_SLUG)
     begin = re.compile(_BEGIN).search(trd.text, start, stop)
     if begin is None:
@@ -27,19 +58,31 @@ def check_block(trd: Trd, feature: Feature) -> Iterator[Finding]:
     end = re.compile(_END).search(trd.text, begin.end(), stop)
     if end is None:
         message, fix = "The rendered milestone block never ends.", f"Add `{milestones.END}` after it, inside §10."
-        yield trd.source.finding(rules.UNBOUNDED_MARKERS, begin.start(), _SLUG, message, fix)
+        yield Problem(UNBOUNDED_MARKERS, trd.source, begin.start(), _SLUG, message, fix)
     elif feature.sidecar() is None:
         name = feature.plan_json or posixpath.join(feature.folder, "plan.json")
         message = (
             f"The milestone block is rendered from {name}, which is {'not JSON' if feature.plan_json else 'absent'}."
         )
         fix = f"{'Fix' if feature.plan_json else 'Add'} {name}, or remove the block."
-        yield trd.source.finding(rules.MISSING_SIDECAR, begin.start(), name, message, fix)
-    elif sidecar := feature.sound_sidecar():
+        yield Problem(MISSING_SIDECAR, trd.source, begin.start(), name, message, fix)
+    elif sidecar := sound_sidecar(feature):
         yield from _drift(trd, sidecar, begin.end(), end.start())
 
 
-def _drift(trd: Trd, sidecar: Sidecar, start: int, end: int) -> Iterator[Finding]:
+MILESTONE_DRIFT = Rule(
+    "milestone_drift",
+    Severity.CRITICAL,
+    "The rendered milestone block differs from plan.json.",
+    "plan.json is the source; `plan-gates render milestones` prints the block.",
+    shield_gate="0b",
+    failing=trd_with(f"{BLOCK_BEGIN}### M1 — CSV\n{BLOCK_END}", {"plan.json": plan_json()}),
+    passing=trd_with(BLOCK_BEGIN + NO_MILESTONES + BLOCK_END, {"plan.json": plan_json()}),
+    fixable=True,
+)
+
+
+def _drift(trd: Trd, sidecar: Sidecar, start: int, end: int) -> Iterator[Problem]:
     listed = [milestone for _, milestone in sidecar.milestones]
     fresh, between = milestones.rendered(listed).strip(), trd.text[start:end]
     if between.strip() == fresh:
@@ -50,12 +93,13 @@ def _drift(trd: Trd, sidecar: Sidecar, start: int, end: int) -> Iterator[Finding
     # Text that would end the block or the section early, or that UTF-8 cannot hold, must not be written.
     is_writable = not re.search(rf"(?m){_END}|^##\s|[\0\ud800-\udfff]", fresh)
     how = (
-        "If plan.json is right, --fix makes this change to the block:"
+        "If plan.json is right, --fix brings the block into line with it."
         if is_writable
-        else "Take headings and markers out of the milestones. The block would change so:"
+        else "Take headings and markers out of the milestones. Then --fix can bring the block into line."
     )
-    yield trd.source.finding(
-        rules.MILESTONE_DRIFT,
+    yield Problem(
+        MILESTONE_DRIFT,
+        trd.source,
         offset,
         _SLUG,
         f"From here on, the milestone block differs from plan.json{', in spacing only' * is_spacing}.",
@@ -65,7 +109,18 @@ def _drift(trd: Trd, sidecar: Sidecar, start: int, end: int) -> Iterator[Finding
     )
 
 
-def check_anchors(trd: Trd, sidecar: Sidecar) -> Iterator[Finding]:
+STALE_ANCHOR = Rule(
+    "stale_anchor",
+    Severity.CRITICAL,
+    "A story links to a section that the TRD lacks, or its ref is marked stale.",
+    "Whoever takes the story follows that link to nothing.",
+    shield_gate="0c",
+    failing=trd_with(PROBLEM_HEADING, {"plan.json": LINKED_PLAN}),
+    passing=trd_with(REFERENCES_HEADING, {"plan.json": LINKED_PLAN}),
+)
+
+
+def check_anchors(trd: Trd, sidecar: Sidecar) -> Iterator[Problem]:
     for story, path, ref in sidecar.refs():
         url = ref.get("anchor_url") or ""
         link = re.fullmatch(r"(?s)(?:\./)?trd\.md#(.+)", url)
@@ -75,12 +130,10 @@ def check_anchors(trd: Trd, sidecar: Sidecar) -> Iterator[Finding]:
             complaint, remedy = f"links to {url}, which is {lack}", "restore the anchor, or point the ref at another"
         elif ref.get("stale"):
             slug, field = ref.get("section_id") or "unknown", "stale"
-            complaint, remedy = (
-                "has a ref that is marked stale",
-                'restore the anchor or repoint the ref; then drop "stale"',
-            )
+            complaint = "has a ref that is marked stale"
+            remedy = 'restore the anchor or repoint the ref; then drop "stale"'
         else:
             continue
         fix = f"In design_refs[{path[-1]}] of {story['id']} ({url or 'no URL'}), {remedy}."
         offset, message = sidecar.node((*path, field)).start, f"Story {story['id']} {complaint}."
-        yield sidecar.source.finding(rules.STALE_ANCHOR, offset, f"{story['id']}:{slug}", message, fix)
+        yield Problem(STALE_ANCHOR, sidecar.source, offset, f"{story['id']}:{slug}", message, fix)

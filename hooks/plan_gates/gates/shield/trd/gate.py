@@ -4,15 +4,37 @@ from collections.abc import Iterator, Sequence
 
 from plan_gates.gates.contract import Context, Job, Outcome
 from plan_gates.gates.shield.features import each_feature
-from plan_gates.gates.shield.trd import rules
-from plan_gates.gates.shield.trd.agreement import check_anchors, check_block
-from plan_gates.gates.shield.trd.structure import Trd, check_structure
-from plan_gates.gates.shield.trd.substance import check_code, check_duplication
-from plan_gates.plan.shield.outline import Outline
-from plan_gates.plan.shield.soundness import FAILS_0A
+from plan_gates.gates.shield.soundness import FAILS_0A, sound_sidecar
+from plan_gates.gates.shield.trd.agreement import (
+    MILESTONE_DRIFT,
+    MISSING_SIDECAR,
+    STALE_ANCHOR,
+    UNBOUNDED_MARKERS,
+    check_anchors,
+    check_block,
+)
+from plan_gates.gates.shield.trd.structure import (
+    DUPLICATE_SECTION,
+    HLD_ASCII_ART,
+    HLD_MISSING_DIAGRAM,
+    MISSING_ANCHOR,
+    MISSING_SECTION,
+    NA_MISSING_REASON,
+    OUT_OF_ORDER,
+    PROVENANCE_MISSING,
+    UNEXPECTED_SECTION,
+    VAGUE_SECTION,
+    Trd,
+    check_structure,
+)
+from plan_gates.gates.shield.trd.substance import (
+    IMPLEMENTATION_MANUAL,
+    PRD_TRD_DUPLICATION,
+    check_code,
+    check_duplication,
+)
+from plan_gates.plan.shield.design_document import DesignDocument
 from plan_gates.project.shield_feature import Feature
-
-RULES = rules.RULES
 
 
 def jobs(context: Context, names: Sequence[str]) -> Iterator[Job]:
@@ -26,7 +48,7 @@ def jobs(context: Context, names: Sequence[str]) -> Iterator[Job]:
         feature.plan_json = workspace.adopt(options.sidecar) if options.sidecar else feature.plan_json
         if trd := _trd_of(feature):
             yield Outcome(trd.source.name, list(check_block(trd, feature)))
-            if sidecar := feature.sound_sidecar():
+            if sidecar := sound_sidecar(feature):
                 yield Outcome(trd.source.name, list(check_anchors(trd, sidecar)))
             elif feature.plan_json:
                 yield Outcome(
@@ -36,10 +58,30 @@ def jobs(context: Context, names: Sequence[str]) -> Iterator[Job]:
     def against_prd(feature: Feature) -> Iterator[Outcome]:
         prd = workspace.adopt(options.prd) if options.prd else feature.prd
         if prd and (trd := _trd_of(feature)):
-            yield Outcome(trd.source.name, list(check_duplication(trd, Outline(workspace.read(prd)))))
+            yield Outcome(trd.source.name, list(check_duplication(trd, DesignDocument(workspace.read(prd)))))
 
     return each_feature(context, names, alone, against_plan_json, against_prd)
 
 
 def _trd_of(feature: Feature) -> Trd | None:
     return feature.workspace.read(feature.trd).parsed(Trd) if feature.trd and feature.is_touched else None
+
+
+RULES = (
+    MISSING_SECTION,
+    MISSING_ANCHOR,
+    UNEXPECTED_SECTION,
+    DUPLICATE_SECTION,
+    OUT_OF_ORDER,
+    PROVENANCE_MISSING,
+    NA_MISSING_REASON,
+    VAGUE_SECTION,
+    HLD_MISSING_DIAGRAM,
+    HLD_ASCII_ART,
+    UNBOUNDED_MARKERS,
+    MISSING_SIDECAR,
+    MILESTONE_DRIFT,
+    STALE_ANCHOR,
+    PRD_TRD_DUPLICATION,
+    IMPLEMENTATION_MANUAL,
+)

@@ -3,18 +3,30 @@
 import re
 from collections.abc import Iterator
 
-from plan_gates.core.findings import Finding
-from plan_gates.gates.shield.trd import rules
+from plan_gates.core.findings import Severity
+from plan_gates.gates.contract import Problem, Rule
+from plan_gates.gates.shield.examples import DESIGN_HEADING, LONG_CODE, PAIN, PROBLEM_HEADING, trd_with
 from plan_gates.gates.shield.trd.overlap import longest_shared
 from plan_gates.gates.shield.trd.structure import DESIGN, Trd
-from plan_gates.plan.shield.outline import Outline, template
+from plan_gates.plan.shield.design_document import DesignDocument, template
 
 _PRD_TITLES = {"problem-statement": "problem", "functional-requirements": "functional requirements"}
 _MAX_SHARED = 80
 _MAX_CODE_LINES = 20
 
 
-def check_duplication(trd: Trd, prd: Outline) -> Iterator[Finding]:
+PRD_TRD_DUPLICATION = Rule(
+    "prd_trd_duplication",
+    Severity.CRITICAL,
+    "§2 or §5 repeats over 80 characters of the PRD.",
+    "Two copies drift apart; the TRD gives the technical view and links to the rest.",
+    shield_gate="0d",
+    failing=trd_with(PROBLEM_HEADING + PAIN, {"prd.md": f"## 1. Problem\n{PAIN}"}),
+    passing=trd_with(f"{PROBLEM_HEADING}Orders have no bulk read path.\n", {"prd.md": f"## 1. Problem\n{PAIN}"}),
+)
+
+
+def check_duplication(trd: Trd, prd: DesignDocument) -> Iterator[Problem]:
     bodies = prd.bodies([heading for heading in prd.headings if heading.level <= 2])
     for slug, title in _PRD_TITLES.items():
         titled = (each for each in bodies if re.sub(r"^[\d\s.):*—–-]+", "", _flat(each.title)).startswith(title))
@@ -24,8 +36,9 @@ def check_duplication(trd: Trd, prd: Outline) -> Iterator[Finding]:
         shared = longest_shared(_flat(trd.body(slug)), _flat(prd.text[slice(*bodies[heading])]), _MAX_SHARED + 1)
         if shared:
             label, where = template("trd")[slug].label, f"{prd.source.name}:{prd.source.position(heading.start)[0]}"
-            yield trd.source.finding(
-                rules.PRD_TRD_DUPLICATION,
+            yield Problem(
+                PRD_TRD_DUPLICATION,
+                trd.source,
                 trd.sections[slug].start,
                 f"{slug}:{len(shared)}",
                 f'{label} repeats {len(shared)} characters of the PRD: "{shared.strip()[:60]}…".',
@@ -37,7 +50,20 @@ def _flat(text: str) -> str:
     return " ".join(text.lower().split())
 
 
-def check_code(trd: Trd) -> Iterator[Finding]:
+IMPLEMENTATION_MANUAL = Rule(
+    "implementation_manual",
+    Severity.CRITICAL,
+    "§7 has over 20 lines of code in one fence, and §8 weighs no alternative.",
+    "The TRD then says how, and not why.",
+    shield_gate="0e",
+    failing=trd_with(DESIGN_HEADING + LONG_CODE),
+    passing=trd_with(
+        f"{DESIGN_HEADING}{LONG_CODE}## §8 Alternatives {{#alternatives-considered}}\nA view was too slow.\n"
+    ),
+)
+
+
+def check_code(trd: Trd) -> Iterator[Problem]:
     paragraphs = filter(None, map(str.strip, re.split(r"\n[^\S\n]*\n", trd.body("alternatives-considered"))))
     if any(not paragraph.lower().startswith("n/a") for paragraph in paragraphs):
         return
@@ -47,4 +73,4 @@ def check_code(trd: Trd) -> Iterator[Finding]:
         if block.fence and start <= block.fence[0] < end and block.language != "mermaid" and lines > _MAX_CODE_LINES:
             message = f"§7 holds {lines} lines of code, and §8 weighs no alternative."
             fix = f"Move the {lines} lines to an LLD, or say in §8 why this design beat the others."
-            yield trd.source.finding(rules.IMPLEMENTATION_MANUAL, block.fence[0], str(lines), message, fix)
+            yield Problem(IMPLEMENTATION_MANUAL, trd.source, block.fence[0], str(lines), message, fix)

@@ -3,24 +3,27 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from plan_gates.core.findings import Example, Finding, Rule, Severity
+from plan_gates.core.findings import Severity
 from plan_gates.core.source import Source
+from plan_gates.gates.contract import Example, Problem, Rule
 from plan_gates.gates.structure.change import Delta, capability_of, spec_files
-from plan_gates.gates.structure.rule import Problem, rule
+from plan_gates.gates.structure.problems import problem_at
+from plan_gates.gates.structure.rules import targets
 from plan_gates.gates.structure.rules.duplicates import requirement_duplicate, task_id_duplicate
 from plan_gates.gates.structure.rules.specs import EXPIRY, no_scenario, no_text
-from plan_gates.gates.structure.rules.targets import DELTA, TARGET_CHECKS
+from plan_gates.gates.structure.rules.targets import DELTA
 from plan_gates.gates.structure.unit import Unit
-from plan_gates.plan.conventions.openspec_files import ADDED, DELTA_SECTIONS, MODIFIED, Spec
+from plan_gates.plan.conventions.openspec import ADDED, DELTA_SECTIONS, MODIFIED, Spec
 from plan_gates.plan.outline import Label, Outline
 from plan_gates.plan.task_ids import dotted_ids
+from plan_gates.plan.yaml_values import YamlValues
 
 _SOUND = {DELTA: f"## ADDED Requirements\n{EXPIRY}"}
 _TASKS = {"openspec/changes/keep-carts/tasks.md": "- [ ] 1.1 Expire idle carts\n"}
 
 
 class _File(NamedTuple):
-    """One that is meant as a delta."""
+    """A file that is meant as a delta."""
 
     spec: Spec
     capability: str | None
@@ -36,22 +39,25 @@ DELTA_MALFORMED = Rule(
 )
 
 
-@rule(DELTA_MALFORMED)
 def malformed(file: _File) -> Iterator[Problem]:
     spec = file.spec
     top = Label(spec.source, 0, spec.source.name.rpartition("/")[2])
     if file.capability is None:
         message = "This file has delta sections, but OpenSpec reads only `specs/CAPABILITY/spec.md`."
-        yield Problem(top, message, "Move it to a folder named after its capability, as `spec.md`.", "place")
+        yield problem_at(
+            DELTA_MALFORMED, top, message, "Move it to a folder named after its capability, as `spec.md`.", "place"
+        )
     elif not spec.has_entries:
         fix = "Put each `### Requirement: NAME` under `## ADDED Requirements`, or under MODIFIED or REMOVED likewise."
-        yield Problem(top, "This delta has no entry in an ADDED, MODIFIED, REMOVED or RENAMED section.", fix)
+        yield problem_at(
+            DELTA_MALFORMED, top, "This delta has no entry in an ADDED, MODIFIED, REMOVED or RENAMED section.", fix
+        )
     else:
         for old, new in spec.renames:
             if not (old and new) and (lone := old or new):
                 side, partner, place = ("FROM", "TO", "after") if old else ("TO", "FROM", "before")
                 fix = f"Add the line `- {partner}: ### Requirement: NAME` {place} it."
-                yield Problem(lone, f"{side} `{lone.text}` has no {partner}.", fix, side)
+                yield problem_at(DELTA_MALFORMED, lone, f"{side} `{lone.text}` has no {partner}.", fix, side)
 
 
 REQUIREMENT_OUTSIDE_DELTA = Rule(
@@ -64,12 +70,16 @@ REQUIREMENT_OUTSIDE_DELTA = Rule(
 )
 
 
-@rule(REQUIREMENT_OUTSIDE_DELTA)
 def outside_delta(spec: Spec) -> Iterator[Problem]:
     for each in spec.requirements:
         if each.section not in DELTA_SECTIONS:
             message = f"The requirement `{each.name.text}` is in no delta section, so it will not be merged."
-            yield Problem(each.name, message, "Move it under `## ADDED Requirements` or `## MODIFIED Requirements`.")
+            yield problem_at(
+                REQUIREMENT_OUTSIDE_DELTA,
+                each.name,
+                message,
+                "Move it under `## ADDED Requirements` or `## MODIFIED Requirements`.",
+            )
 
 
 CHANGE_NO_DELTA = Rule(
@@ -82,17 +92,16 @@ CHANGE_NO_DELTA = Rule(
 )
 
 
-@rule(CHANGE_NO_DELTA)
 def no_delta(tasks: Source) -> Iterator[Problem]:
     change = tasks.name.split("/")[-2]
     fix = "Add `specs/CAPABILITY/spec.md` to it. If no behaviour changes, put `skip_specs: true` in its .openspec.yaml."
-    yield Problem(Label(tasks, 0, change), f"The change `{change}` has tasks, but no delta.", fix)
+    yield problem_at(CHANGE_NO_DELTA, Label(tasks, 0, change), f"The change `{change}` has tasks, but no delta.", fix)
 
 
-CHECKS = (malformed, *TARGET_CHECKS, outside_delta, no_delta)
+RULES = (DELTA_MALFORMED, *targets.RULES, REQUIREMENT_OUTSIDE_DELTA, CHANGE_NO_DELTA)
 
 
-def check_change(unit: Unit) -> Iterator[Finding]:
+def check_change(unit: Unit) -> Iterator[Problem]:
     has_delta = False
     for name in spec_files(unit, unit.path):
         spec, capability = unit.read(name, Spec), capability_of(unit.path, name)
@@ -107,7 +116,7 @@ def check_change(unit: Unit) -> Iterator[Finding]:
             yield from no_delta(tasks.source)
 
 
-def _check_delta(delta: Delta) -> Iterator[Finding]:
+def _check_delta(delta: Delta) -> Iterator[Problem]:
     stated = delta.spec.under(ADDED, MODIFIED)
     names = [*(each.name for each in stated), *delta.spec.removals]
     yield from requirement_duplicate((name.text, name) for name in names)
@@ -115,13 +124,10 @@ def _check_delta(delta: Delta) -> Iterator[Finding]:
     yield from no_text(stated)
     yield from outside_delta(delta.spec)
     if not delta.is_main_unreadable:
-        for check in TARGET_CHECKS:
-            yield from check(delta)
+        yield from targets.check_targets(delta)
 
 
 def _needs_delta(unit: Unit) -> bool:
-    from plan_gates.plan.yaml_values import YamlValues
-
     name = f"{unit.path}/.openspec.yaml"
     if name not in unit.names_in(unit.path):
         return True

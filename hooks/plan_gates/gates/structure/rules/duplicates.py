@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-from plan_gates.core.findings import Example, Finding, Rule, Severity, plan_example
-from plan_gates.gates.structure.rule import Problem, rule
+from plan_gates.core.findings import Severity
+from plan_gates.gates.contract import Example, Problem, Rule, plan_example
+from plan_gates.gates.structure.problems import problem_at
 from plan_gates.gates.structure.unit import Unit
 from plan_gates.plan.outline import Label, Outline
 from plan_gates.plan.task_ids import TaskId, plain_ids
@@ -18,13 +19,14 @@ TASK_ID_DUPLICATE = Rule(
 )
 
 
-@rule(TASK_ID_DUPLICATE)
 def task_id_duplicate(ids: Iterable[TaskId]) -> Iterator[Problem]:
     seen: dict[object, Label] = {}
     for label, key, section in ids:
         if (first := seen.setdefault((section, key), label)) is not label:
             message = f"The task id `{label.text}` is already used on line {first.line}."
-            yield Problem(label, message, "Give this task an id of its own, and update what refers to it.")
+            yield problem_at(
+                TASK_ID_DUPLICATE, label, message, "Give this task an id of its own, and update what refers to it."
+            )
 
 
 _SPEC = "specs/001-cart/spec.md"
@@ -38,18 +40,19 @@ REQUIREMENT_DUPLICATE = Rule(
 )
 
 
-@rule(REQUIREMENT_DUPLICATE)
 def requirement_duplicate(requirements: Iterable[tuple[str, Label]]) -> Iterator[Problem]:
     seen: dict[str, Label] = {}
     for key, label in sorted(requirements, key=lambda each: each[1].start):
         if (first := seen.setdefault(key, label)) is not label:
             message = f"The requirement `{label.text}` already appears on line {first.line}."
-            yield Problem(label, message, "Merge the two, or give this one a name or id of its own.")
+            yield problem_at(
+                REQUIREMENT_DUPLICATE, label, message, "Merge the two, or give this one a name or id of its own."
+            )
 
 
-CHECKS = (task_id_duplicate, requirement_duplicate)
+RULES = (TASK_ID_DUPLICATE, REQUIREMENT_DUPLICATE)
 
 
-def check_plain_plan(unit: Unit) -> Iterator[Finding]:
+def check_plain_plan(unit: Unit) -> Iterator[Problem]:
     if outline := unit.read(unit.path, Outline):
         yield from task_id_duplicate(plain_ids(outline))

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from plan_gates.core.findings import Example, Finding, Rule, Severity
-from plan_gates.gates.structure.rule import Problem, listed, rule
+from plan_gates.core.findings import Severity
+from plan_gates.gates.contract import Example, Problem, Rule
+from plan_gates.gates.structure.problems import listed, problem_at
 from plan_gates.gates.structure.unit import Unit
-from plan_gates.plan.conventions.gsd_files import PhasePlan, PlanId, id_of_file, phase_of
+from plan_gates.plan.conventions.gsd import PhasePlan, PlanId, id_of_file, phase_of
 
 
 class _Phase(NamedTuple):
@@ -33,18 +34,21 @@ WAVE_ORDER = Rule(
 )
 
 
-@rule(WAVE_ORDER)
 def wave_order(phase: _Phase) -> Iterator[Problem]:
     waves = {plan.id: plan.wave for plan in phase.plans if plan.wave is not None}
     for plan in phase.plans:
         late = [each for each in plan.dependencies if plan.wave is not None and waves.get(each, -1) >= plan.wave]
         if plan.id in late:
-            yield Problem(plan.dependencies[plan.id], "This plan depends on itself.", "Take it out of `depends_on`.")
+            yield problem_at(
+                WAVE_ORDER, plan.dependencies[plan.id], "This plan depends on itself.", "Take it out of `depends_on`."
+            )
         elif late:
             labels, last = [plan.dependencies[each] for each in late], max(waves[each] for each in late)
             names = listed([label.text for label in labels])
             message = f"This plan is in wave {plan.wave}, but depends on {names}, not done until wave {last} ends."
-            yield Problem(labels[0], message, f"Move it to wave {last + 1} or later, or drop the dependency.")
+            yield problem_at(
+                WAVE_ORDER, labels[0], message, f"Move it to wave {last + 1} or later, or drop the dependency."
+            )
 
 
 WAVE_SAME_FILE = Rule(
@@ -57,7 +61,6 @@ WAVE_SAME_FILE = Rule(
 )
 
 
-@rule(WAVE_SAME_FILE)
 def wave_same_file(phase: _Phase) -> Iterator[Problem]:
     owners: dict[tuple[int, str], PhasePlan] = {}
     for plan in phase.plans:
@@ -65,7 +68,7 @@ def wave_same_file(phase: _Phase) -> Iterator[Problem]:
             if plan.wave is not None and (first := owners.setdefault((plan.wave, path), plan)) is not plan:
                 message = f"{first.source.name.rpartition('/')[2]} also modifies `{path}` in wave {plan.wave}."
                 fix = "Move one of the two plans to a later wave, or leave the file to one of them."
-                yield Problem(plan.at("files_modified", path), message, fix)
+                yield problem_at(WAVE_SAME_FILE, plan.at("files_modified", path), message, fix)
 
 
 TASK_DEPENDENCY_UNKNOWN = Rule(
@@ -78,7 +81,6 @@ TASK_DEPENDENCY_UNKNOWN = Rule(
 )
 
 
-@rule(TASK_DEPENDENCY_UNKNOWN)
 def dependency_unknown(phase: _Phase) -> Iterator[Problem]:
     folder = phase.unit.path.rpartition("/")[0]
     numbers, ids = phase.unit.shared(folder, partial(_all_phases, phase.unit, folder))
@@ -87,7 +89,9 @@ def dependency_unknown(phase: _Phase) -> Iterator[Problem]:
         for needed, label in plan.dependencies.items():
             if needed.phase in numbers and needed not in ids and needed not in own:
                 message = f"This plan depends on `{label.text}`, but phase {needed.phase} has no such PLAN or SUMMARY."
-                yield Problem(label, message, "Correct the id, or add that plan to the commit.")
+                yield problem_at(
+                    TASK_DEPENDENCY_UNKNOWN, label, message, "Correct the id, or add that plan to the commit."
+                )
 
 
 def _all_phases(unit: Unit, folder: str) -> tuple[set[str], set[PlanId | None]]:
@@ -107,20 +111,19 @@ FRONT_MATTER_INVALID = Rule(
 )
 
 
-@rule(FRONT_MATTER_INVALID)
 def front_matter_invalid(phase: _Phase) -> Iterator[Problem]:
     for plan in phase.plans:
         for label, cause in plan.faults:
             fix = "Correct the value. Text with a colon, a quote or a backslash in it is safe in single quotes."
-            yield Problem(label, f"The front matter has a fault: {cause}.", fix)
+            yield problem_at(FRONT_MATTER_INVALID, label, f"The front matter has a fault: {cause}.", fix)
 
 
-CHECKS = (wave_order, wave_same_file, dependency_unknown, front_matter_invalid)
+RULES = (WAVE_ORDER, WAVE_SAME_FILE, TASK_DEPENDENCY_UNKNOWN, FRONT_MATTER_INVALID)
 
 
-def check_phase(unit: Unit) -> Iterator[Finding]:
+def check_phase(unit: Unit) -> Iterator[Problem]:
     ids = {name: plan_id for name in unit.names_in(unit.path) if (plan_id := id_of_file(name))}
     in_order = sorted(ids, key=lambda name: re.sub(r"\d+", lambda number: number[0].zfill(9), name))
     plans = [plan for name in in_order if (plan := unit.read(name, partial(PhasePlan, plan_id=ids[name])))]
-    for check in CHECKS:
+    for check in (wave_order, wave_same_file, dependency_unknown, front_matter_invalid):
         yield from check(_Phase(unit, plans))

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
-from plan_gates.core.findings import Example, Finding, Rule, Severity
-from plan_gates.gates.structure.rule import Problem, rule
+from plan_gates.core.findings import Severity
+from plan_gates.gates.contract import Example, Problem, Rule
+from plan_gates.gates.structure.problems import problem_at
 from plan_gates.gates.structure.rules.duplicates import requirement_duplicate, task_id_duplicate
 from plan_gates.gates.structure.unit import Unit
-from plan_gates.plan.conventions import kiro_files as says
+from plan_gates.plan.conventions import kiro as says
 from plan_gates.plan.outline import Outline
 from plan_gates.plan.task_ids import dotted_ids
 
@@ -18,7 +19,7 @@ _CITES_EVERYTHING = 0.75
 
 
 class _Feature(NamedTuple):
-    requirements: list[says.Requirement]
+    requirements: list[says.NumberedRequirement]
     citations: list[says.Citation]
     tasks: Outline
 
@@ -43,7 +44,6 @@ REQUIREMENT_UNCOVERED = Rule(
 )
 
 
-@rule(REQUIREMENT_UNCOVERED)
 def uncovered(feature: _Feature) -> Iterator[Problem]:
     criteria = dict(criterion for each in feature.requirements for criterion in each.criteria)
     cited = sorted([*feature.citations, *says.table_citations(feature.tasks)], key=lambda each: each.first)
@@ -59,7 +59,7 @@ def uncovered(feature: _Feature) -> Iterator[Problem]:
         for number in left:
             at = criteria[number]._replace(text=says.dotted(number))
             fix = f"Add {at.text} to the `_Requirements:_` line of the task that meets it, or add such a task."
-            yield Problem(at, f"No task cites criterion {at.text}.", fix)
+            yield problem_at(REQUIREMENT_UNCOVERED, at, f"No task cites criterion {at.text}.", fix)
 
 
 REQUIREMENT_UNKNOWN = Rule(
@@ -72,7 +72,6 @@ REQUIREMENT_UNKNOWN = Rule(
 )
 
 
-@rule(REQUIREMENT_UNKNOWN)
 def unknown(feature: _Feature) -> Iterator[Problem]:
     known = {number for each in feature.requirements for number in (each.number, *dict(each.criteria))}
     # Criteria that are bullets or prose have no numbers to compare.
@@ -82,13 +81,15 @@ def unknown(feature: _Feature) -> Iterator[Problem]:
         if absent := [end for end in ends if end not in known and end[:-1] not in unnumbered]:
             what = "criterion" if len(absent[0]) > 1 else "requirement"
             message = f"requirements.md has no {what} {says.dotted(absent[0])}."
-            yield Problem(citation.label, message, f"Cite the number that it has now, or add the {what}.")
+            yield problem_at(
+                REQUIREMENT_UNKNOWN, citation.label, message, f"Cite the number that it has now, or add the {what}."
+            )
 
 
-CHECKS = (uncovered, unknown)
+RULES = (REQUIREMENT_UNCOVERED, REQUIREMENT_UNKNOWN)
 
 
-def check_feature(unit: Unit) -> Iterator[Finding]:
+def check_feature(unit: Unit) -> Iterator[Problem]:
     stated, tasks = (unit.read(unit.file(stem), Outline) for stem in ("requirements", "tasks"))
     requirements = list(says.requirements(stated)) if stated else []
     yield from requirement_duplicate((says.dotted(each.number), each.label) for each in requirements)

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from plan_gates.core.findings import Example, Finding, Rule, Severity
-from plan_gates.gates.structure.rule import Problem, listed, rule
+from plan_gates.core.findings import Severity
+from plan_gates.gates.contract import Example, Problem, Rule
+from plan_gates.gates.structure.problems import listed, problem_at
 from plan_gates.gates.structure.rules.duplicates import requirement_duplicate, task_id_duplicate
 from plan_gates.gates.structure.unit import Unit
-from plan_gates.plan.conventions import spec_kit_files as says
+from plan_gates.plan.conventions import spec_kit as says
 from plan_gates.plan.outline import Label, Outline
-from plan_gates.plan.task import State
+from plan_gates.plan.task import TaskState
 
 _SPEC, _TASKS = "specs/001-cart/spec.md", "specs/001-cart/tasks.md"
 _ONLY_READS = frozenset({"run", "verify", "review", "read", "check", "confirm", "audit"})
@@ -32,11 +33,15 @@ CLARIFICATION_OPEN = Rule(
 )
 
 
-@rule(CLARIFICATION_OPEN)
 def clarification_open(outline: Outline) -> Iterator[Problem]:
     for label in says.open_clarifications(outline):
         message = f"The feature has tasks, but this is still open: {label.text}"
-        yield Problem(label, message, "Put the answer in place of the marker, and check that the tasks still fit.")
+        yield problem_at(
+            CLARIFICATION_OPEN,
+            label,
+            message,
+            "Put the answer in place of the marker, and check that the tasks still fit.",
+        )
 
 
 TEMPLATE_PLACEHOLDER = Rule(
@@ -49,11 +54,10 @@ TEMPLATE_PLACEHOLDER = Rule(
 )
 
 
-@rule(TEMPLATE_PLACEHOLDER)
 def template_placeholder(outline: Outline) -> Iterator[Problem]:
     if label := says.first_placeholder(outline):
         fix = "Fill it in or delete it. Only the first in a file is reported, so look for others."
-        yield Problem(label, f"`{label.text}` is left from the template.", fix)
+        yield problem_at(TEMPLATE_PLACEHOLDER, label, f"`{label.text}` is left from the template.", fix)
 
 
 _STORY = {_SPEC: "### User Story 1 - Keep a cart\n"}
@@ -67,7 +71,6 @@ STORY_UNKNOWN = Rule(
 )
 
 
-@rule(STORY_UNKNOWN)
 def story_unknown(feature: _TaskList) -> Iterator[Problem]:
     if not feature.stories:
         return
@@ -76,7 +79,7 @@ def story_unknown(feature: _TaskList) -> Iterator[Problem]:
     for story in (story for task in feature.tasks for story in task.stories):
         if (number := int(story.text.removeprefix("US"))) not in settled:
             settled.add(number)
-            yield Problem(story, f"spec.md has no story {number}, which `[{story.text}]` names.", fix)
+            yield problem_at(STORY_UNKNOWN, story, f"spec.md has no story {number}, which `[{story.text}]` names.", fix)
 
 
 _FIRST = "- [ ] T001 [P] Add totals to src/cart.py\n"
@@ -90,7 +93,6 @@ PARALLEL_SAME_FILE = Rule(
 )
 
 
-@rule(PARALLEL_SAME_FILE)
 def parallel_same_file(feature: _TaskList) -> Iterator[Problem]:
     runs = [run for run in _parallel_runs(feature.tasks) if len(run) > 1]
     files = says.files_named(feature.outline, feature.tasks) if runs else {}
@@ -102,7 +104,13 @@ def parallel_same_file(feature: _TaskList) -> Iterator[Problem]:
         for path, ids in writers.items():
             if len(ids) > 1:
                 message = f"{listed([each.text for each in ids])} are marked [P], and each works on `{path}`."
-                yield Problem(ids[1], message, "Drop [P] from all but one, or give each a file of its own.", path)
+                yield problem_at(
+                    PARALLEL_SAME_FILE,
+                    ids[1],
+                    message,
+                    "Drop [P] from all but one, or give each a file of its own.",
+                    path,
+                )
 
 
 def _parallel_runs(tasks: list[says.FeatureTask]) -> list[list[says.FeatureTask]]:
@@ -113,15 +121,15 @@ def _parallel_runs(tasks: list[says.FeatureTask]) -> list[list[says.FeatureTask]
         if not each.is_parallel or each.task.block.heading is not heading:
             runs.append([])
         heading = each.task.block.heading
-        if each.is_parallel and each.task.state is not State.DONE and each.verb not in _ONLY_READS:
+        if each.is_parallel and each.task.state is not TaskState.DONE and each.verb not in _ONLY_READS:
             runs[-1].append(each)
     return runs
 
 
-CHECKS = (clarification_open, template_placeholder, story_unknown, parallel_same_file)
+RULES = (CLARIFICATION_OPEN, TEMPLATE_PLACEHOLDER, STORY_UNKNOWN, PARALLEL_SAME_FILE)
 
 
-def check_feature(unit: Unit) -> Iterator[Finding]:
+def check_feature(unit: Unit) -> Iterator[Problem]:
     spec, plan, tasks = (unit.read(unit.file(stem), Outline) for stem in ("spec", "plan", "tasks"))
     for outline in filter(None, (spec, plan, tasks)):
         yield from template_placeholder(outline)

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from plan_gates.core.findings import Example, Finding, Rule, Severity
-from plan_gates.gates.structure.rule import Problem, rule
+from plan_gates.core.findings import Severity
+from plan_gates.gates.contract import Example, Problem, Rule
+from plan_gates.gates.structure.problems import problem_at
 from plan_gates.gates.structure.rules.duplicates import requirement_duplicate
 from plan_gates.gates.structure.unit import Unit
-from plan_gates.plan.conventions.openspec_files import PURPOSE, REQUIREMENTS, Requirement, Spec
+from plan_gates.plan.conventions.openspec import PURPOSE, REQUIREMENTS, Requirement, Spec
 from plan_gates.plan.outline import Label
 
 # For the rules' examples.
@@ -27,13 +28,12 @@ REQUIREMENT_NO_SCENARIO = Rule(
 )
 
 
-@rule(REQUIREMENT_NO_SCENARIO)
 def no_scenario(requirements: list[Requirement]) -> Iterator[Problem]:
     for each in requirements:
         if not each.has_scenario:
             lack = "only empty scenarios" if each.scenarios else "no scenario"
             fix = "Start a line with `#### Scenario: NAME`, and write its steps below that heading."
-            yield Problem(each.name, f"The requirement `{each.name.text}` has {lack}.", fix)
+            yield problem_at(REQUIREMENT_NO_SCENARIO, each.name, f"The requirement `{each.name.text}` has {lack}.", fix)
 
 
 REQUIREMENT_NO_TEXT = Rule(
@@ -46,12 +46,11 @@ REQUIREMENT_NO_TEXT = Rule(
 )
 
 
-@rule(REQUIREMENT_NO_TEXT)
 def no_text(requirements: list[Requirement]) -> Iterator[Problem]:
     for each in requirements:
         if not each.has_text:
             fix = "Say what the system must do, in a sentence directly below the heading."
-            yield Problem(each.name, f"The requirement `{each.name.text}` has no text.", fix)
+            yield problem_at(REQUIREMENT_NO_TEXT, each.name, f"The requirement `{each.name.text}` has no text.", fix)
 
 
 SPEC_MALFORMED = Rule(
@@ -64,7 +63,6 @@ SPEC_MALFORMED = Rule(
 )
 
 
-@rule(SPEC_MALFORMED)
 def malformed(spec: Spec) -> Iterator[Problem]:
     present = {section.key for section in spec.sections}
     absent = [f"## {key.title()}" for key in (PURPOSE, REQUIREMENTS) if key not in present]
@@ -72,17 +70,21 @@ def malformed(spec: Spec) -> Iterator[Problem]:
     if spec.delta_sections:
         title = spec.delta_sections[0].title
         fix = "Put its requirements under `## Requirements`, and remove this heading."
-        yield Problem(title, f"`## {title.text}` belongs in a change's delta, not in a main spec.", fix)
+        yield problem_at(
+            SPEC_MALFORMED, title, f"`## {title.text}` belongs in a change's delta, not in a main spec.", fix
+        )
     elif absent:
         message = f"The spec has no {' and no '.join(f'`{each}`' for each in absent)} section."
         fix = "Say what the capability is for under `## Purpose`, and list its requirements under `## Requirements`."
-        yield Problem(Label(spec.source, 0, absent[0]), message, fix)
+        yield problem_at(SPEC_MALFORMED, Label(spec.source, 0, absent[0]), message, fix)
     elif strays:
         message = f"The requirement `{strays[0].text}` stands outside `## Requirements`."
-        yield Problem(strays[0], message, "Move it there, or remove the `##` heading that cuts it off.")
+        yield problem_at(
+            SPEC_MALFORMED, strays[0], message, "Move it there, or remove the `##` heading that cuts it off."
+        )
     elif not spec.requirements:
         fix = "Add one under `## Requirements`, headed `### Requirement: NAME`."
-        yield Problem(Label(spec.source, 0, "### Requirement:"), "The spec has no requirement.", fix)
+        yield problem_at(SPEC_MALFORMED, Label(spec.source, 0, "### Requirement:"), "The spec has no requirement.", fix)
 
 
 PURPOSE_PLACEHOLDER = Rule(
@@ -95,16 +97,20 @@ PURPOSE_PLACEHOLDER = Rule(
 )
 
 
-@rule(PURPOSE_PLACEHOLDER)
 def purpose_placeholder(spec: Spec) -> Iterator[Problem]:
     if stub := spec.purpose_stub:
-        yield Problem(stub, "The purpose is still a placeholder.", "Replace it with what the capability is for.")
+        yield problem_at(
+            PURPOSE_PLACEHOLDER,
+            stub,
+            "The purpose is still a placeholder.",
+            "Replace it with what the capability is for.",
+        )
 
 
-CHECKS = (no_scenario, no_text, malformed, purpose_placeholder)
+RULES = (REQUIREMENT_NO_SCENARIO, REQUIREMENT_NO_TEXT, SPEC_MALFORMED, PURPOSE_PLACEHOLDER)
 
 
-def check_main_spec(unit: Unit) -> Iterator[Finding]:
+def check_main_spec(unit: Unit) -> Iterator[Problem]:
     if spec := unit.read(unit.path, Spec):
         requirements = spec.under(REQUIREMENTS)
         yield from malformed(spec)

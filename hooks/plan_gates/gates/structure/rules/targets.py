@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from plan_gates.core.findings import Example, Rule, Severity
+from plan_gates.core.findings import Severity
 from plan_gates.core.text import counted
+from plan_gates.gates.contract import Example, Problem, Rule
 from plan_gates.gates.structure.change import Delta, Target
-from plan_gates.gates.structure.rule import Problem, listed, rule
+from plan_gates.gates.structure.problems import listed, problem_at
 from plan_gates.gates.structure.rules.specs import EXPIRY, HEAD, MAIN, NAME, SCENARIO, TEXT
-from plan_gates.plan.conventions.openspec_files import ADDED, MODIFIED, REMOVED, REQUIREMENTS
+from plan_gates.plan.conventions.openspec import ADDED, MODIFIED, REMOVED, REQUIREMENTS
 
 # For the rules' examples.
 DELTA = "openspec/changes/keep-carts/specs/cart/spec.md"
@@ -36,7 +37,6 @@ DELTA_TARGET_MISSING = Rule(
 )
 
 
-@rule(DELTA_TARGET_MISSING)
 def target_missing(delta: Delta) -> Iterator[Problem]:
     for target in _absent(delta):
         name, verb = target.name.text, target.section.split()[0]
@@ -54,7 +54,7 @@ def target_missing(delta: Delta) -> Iterator[Problem]:
             fix = f"Write `{respelled}`: letter case and spacing count."
         elif nearest := delta.nearest(name):
             fix = f"The nearest is `{nearest}`: if you mean that one, use its name. {fix}"
-        yield Problem(target.name, f"`{name}` is {verb}, but {lack}.", fix, verb)
+        yield problem_at(DELTA_TARGET_MISSING, target.name, f"`{name}` is {verb}, but {lack}.", fix, verb)
 
 
 DELTA_TARGET_PENDING = Rule(
@@ -67,17 +67,18 @@ DELTA_TARGET_PENDING = Rule(
 )
 
 
-@rule(DELTA_TARGET_PENDING)
 def target_pending(delta: Delta) -> Iterator[Problem]:
     for target in _absent(delta):
         name = target.name.text
         if other := delta.added_by(name):
             message = f"`{name}` is not in {delta.main_name} yet: the change `{other}` adds it."
-            yield Problem(target.name, message, f"Archive `{other}` before this change.")
+            yield problem_at(DELTA_TARGET_PENDING, target.name, message, f"Archive `{other}` before this change.")
         elif _is_removed_early(delta, target):
             nearest = delta.nearest(name)
             fix = "If it is already gone, delete this entry." + (f" The nearest is `{nearest}`." if nearest else "")
-            yield Problem(target.name, f"`{name}` is removed, but it is not in {delta.main_name}.", fix)
+            yield problem_at(
+                DELTA_TARGET_PENDING, target.name, f"`{name}` is removed, but it is not in {delta.main_name}.", fix
+            )
 
 
 DELTA_DROPS_SCENARIO = Rule(
@@ -90,7 +91,6 @@ DELTA_DROPS_SCENARIO = Rule(
 )
 
 
-@rule(DELTA_DROPS_SCENARIO)
 def drops_scenario(delta: Delta) -> Iterator[Problem]:
     current = {target.name.text: target.found for target in delta.targets if target.section == MODIFIED}
     for each in delta.spec.under(MODIFIED):
@@ -100,7 +100,7 @@ def drops_scenario(delta: Delta) -> Iterator[Problem]:
         if dropped := list((Counter(before.scenarios) - Counter(each.scenarios)).elements()):
             message = f"`{each.name.text}` drops {counted(len(dropped), 'scenario')}: {listed(dropped)}."
             fix = f"Restate every scenario of {delta.main_name}:{before.name.line}, under the name that it has there."
-            yield Problem(each.name, message, fix, "\n".join(sorted(dropped)))
+            yield problem_at(DELTA_DROPS_SCENARIO, each.name, message, fix, "\n".join(sorted(dropped)))
 
 
 DELTA_ALREADY_EXISTS = Rule(
@@ -113,14 +113,23 @@ DELTA_ALREADY_EXISTS = Rule(
 )
 
 
-@rule(DELTA_ALREADY_EXISTS)
 def already_exists(delta: Delta) -> Iterator[Problem]:
     for each in delta.spec.under(ADDED):
         name = each.name.text
         before = delta.main.by_name.get(name) if delta.main and name not in delta.new_names else None
         if before and before.body != each.body:
             message = f"`{name}` is added, but {delta.main_name}:{before.name.line} has it already, in other words."
-            yield Problem(each.name, message, "Move it under `## MODIFIED Requirements`, or give it another name.")
+            yield problem_at(
+                DELTA_ALREADY_EXISTS,
+                each.name,
+                message,
+                "Move it under `## MODIFIED Requirements`, or give it another name.",
+            )
 
 
-TARGET_CHECKS = (target_missing, target_pending, drops_scenario, already_exists)
+RULES = (DELTA_TARGET_MISSING, DELTA_TARGET_PENDING, DELTA_DROPS_SCENARIO, DELTA_ALREADY_EXISTS)
+
+
+def check_targets(delta: Delta) -> Iterator[Problem]:
+    for check in (target_missing, target_pending, drops_scenario, already_exists):
+        yield from check(delta)

@@ -1,0 +1,95 @@
+"""What a file's name tells: which gates take it, which unit it belongs to, and whether it has been put away.
+
+The patterns are also the `files:` lines of .pre-commit-hooks.yaml. Projects move and mix the conventions, so each mark
+that a function here looks for counts wherever a plan lies.
+"""
+
+import posixpath
+import re
+from enum import Enum, auto
+
+from plan_gates.plan.conventions.table import CONVENTIONS, MARKDOWN, MD
+
+PLAN_PATTERN = f"(^|/)({'|'.join(each.plans for each in CONVENTIONS)}){MARKDOWN}$"
+LEAK_PATTERN = f"(^|/)({'|'.join(each.companions for each in CONVENTIONS)})$"
+SHIELD_FILES = rf"plan\.json|(trd|prd|lld-[^/]+){MD}"
+SHIELD_PATTERN = rf"(^|/)(docs/shield/[^/]+/({SHIELD_FILES})|docs/lld/[^/]+{MD}|\.shield\.json)$"
+# The path gate reads these too, but only warns: a design names files of other systems as freely as its own.
+DESIGN_PATTERN = rf"(^|/)docs/shield/[^/]+/(plan\.json|trd{MD})$"
+_SPECS = (
+    rf"openspec/changes/[^/]+/(specs/.+{MD}|\.openspec\.yaml)",
+    rf"openspec/specs/.+/spec{MD}",
+    rf"\.kiro/specs/[^/]+/requirements{MD}",
+    rf"specs/[0-9][^/]*/spec{MD}",
+)
+SPEC_PATTERN = f"(^|/)({'|'.join(_SPECS)})$"
+# What the hook `plan-gates` takes: the files of every gate.
+EVERY_PATTERN = rf"{LEAK_PATTERN}|{SHIELD_PATTERN}|(^|/)openspec/specs/.+/spec{MD}$"
+
+
+class UnitKind(Enum):
+    PLAIN = auto()
+    CHANGE = auto()
+    MAIN_SPEC = auto()
+    SPEC_KIT = auto()
+    KIRO = auto()
+    GSD = auto()
+
+
+# The first that matches wins, since three conventions have a specs folder.
+_UNITS = (
+    (UnitKind.CHANGE, r"openspec/changes/[^/]+(?=/)"),
+    (UnitKind.MAIN_SPEC, rf"openspec/specs/.+/spec{MD}$"),
+    (UnitKind.PLAIN, r"openspec/specs/.+"),
+    (UnitKind.KIRO, r"\.kiro/specs/[^/]+(?=/)"),
+    (UnitKind.GSD, r"\.planning/phases/[^/]+(?=/)"),
+    (UnitKind.SPEC_KIT, r"specs/[0-9][^/]*(?=/)"),
+)
+
+
+def unit_of(name: str) -> tuple[UnitKind, str]:
+    """The kind, and the folder that is checked as a whole or the file that stands alone."""
+    for kind, pattern in _UNITS if "spec" in name or ".planning/" in name else ():
+        if found := re.search(f"(?:^|/){pattern}", name):
+            return kind, name[: found.end()]
+    return UnitKind.PLAIN, name
+
+
+def is_design(name: str) -> bool:
+    return posixpath.basename(name).lower() in ("plan.json", "trd.md")
+
+
+def is_feature_file(name: str) -> bool:
+    stems = "|".join(each.feature_files for each in CONVENTIONS if each.feature_files)
+    return bool(re.fullmatch(rf"(?i)(?:{stems})\.md|plan\.json", posixpath.basename(name)))
+
+
+def shares_tasks(name: str) -> bool:
+    return any(posixpath.basename(name).lower() in each.shares_tasks for each in CONVENTIONS)
+
+
+def is_archived(name: str) -> bool:
+    return any(re.search(f"(?:^|/){each.archive}/", name) for each in CONVENTIONS if each.archive)
+
+
+def finished_folder(name: str) -> str | None:
+    folders = "|".join(each.finished_in for each in CONVENTIONS if each.finished_in)
+    found = re.search(f"(?i)(?:^|/)({folders})/", name)
+    return found[1] if found else None
+
+
+def summary_of(name: str) -> str | None:
+    """The file that GSD writes beside a plan once it has run."""
+    summary = re.sub(r"PLAN(?=\.\w+$)", "SUMMARY", name)
+    is_in_a_phase = ".planning/" in name or ".gsd/" in name or posixpath.basename(name)[:1].isdigit()
+    return summary if summary != name and is_in_a_phase else None
+
+
+def unarchived(name: str) -> str | None:
+    """The name that a file had before OpenSpec archived its change."""
+    former = re.sub(r"(?<![^/])(openspec/changes/)archive/(?:\d{4}-\d\d-\d\d-)?", r"\1", name)
+    return former if former != name else None
+
+
+def is_stock_path(path: str) -> bool:
+    return any(re.fullmatch(each.stock_paths, path) for each in CONVENTIONS if each.stock_paths)

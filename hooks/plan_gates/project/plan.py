@@ -1,0 +1,102 @@
+"""A plan in its repository."""
+
+import os
+import posixpath
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from plan_gates.core.locations import is_outside, nfc
+from plan_gates.core.source import Source
+from plan_gates.plan.declarations import Declarations
+from plan_gates.plan.plan import Plan
+from plan_gates.project.files import PlannedFile, planned_files
+from plan_gates.project.paths import NamedPath, named_paths
+from plan_gates.project.places import Resolver
+from plan_gates.project.state import PlanState, state_of, why_finished
+from plan_gates.repo.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from plan_gates.project.project import Project
+
+
+class ProjectPlan(Plan):
+    """Adds what needs the repository: where its paths lead, its siblings, its earlier version, and its state."""
+
+    def __init__(self, source: Source, project: "Project") -> None:
+        super().__init__(source, project.wording)
+        self.project = project
+        self.facts = project.facts
+
+    @cached_property
+    def resolver(self) -> Resolver:
+        return Resolver(self.facts.files, self.name)
+
+    @cached_property
+    def paths(self) -> list[NamedPath]:
+        """Each path that it names, once, less those that the settings ignore."""
+        return named_paths(self, self.claims)
+
+    @cached_property
+    def files(self) -> list[PlannedFile]:
+        """Each file that it names, with what is to happen to it."""
+        return planned_files(self)
+
+    @cached_property
+    def declarations(self) -> Declarations:
+        return Declarations(self)
+
+    @cached_property
+    def snapshot(self) -> Snapshot:
+        """The state of the project that its siblings come from."""
+        return self.project.workspace.snapshot_around(self.source)
+
+    @cached_property
+    def sibling_names(self) -> list[str]:
+        return self.project.siblings.of(self.snapshot, nfc(self.name))
+
+    def content_beside(self, name: str) -> bytes:
+        """What a sibling holds; empty if there is no such file."""
+        return self.project.siblings.content(self.snapshot, name)
+
+    def siblings_holding(self, test: Callable[[bytes], object]) -> "Iterator[ProjectPlan]":
+        """The siblings whose content passes the test. Only those are worth parsing."""
+        contents = ((name, self.content_beside(name)) for name in self.sibling_names)
+        return filter(None, (self.project.plan_with(name, content) for name, content in contents if test(content)))
+
+    def siblings_naming(self, path: str) -> "Iterator[ProjectPlan]":
+        needle = os.fsencode(posixpath.basename(path))
+        return self.siblings_holding(lambda content: needle in content)
+
+    @cached_property
+    def is_changed(self) -> bool:
+        """Whether it is new, or differs from what it was before this commit."""
+        workspace = self.project.workspace
+        return workspace.is_git and not is_outside(self.name) and not workspace.is_as_committed(self.source)
+
+    @cached_property
+    def earlier(self) -> Plan | None:
+        """The plan before this commit, following a rename: empty if it is new, and None if that cannot be read."""
+        if self.project.workspace.is_as_committed(self.source):
+            return self
+        is_new = is_outside(self.name) or self.facts.change.earlier_id(self.name) is None
+        content = b"" if is_new else self.facts.change.earlier_content(self.name)
+        return None if content is None else self.project.plan_with(self.name, content)
+
+    def is_on_a_new_line(self, offset: int) -> bool:
+        """A plan that has not changed at all is being checked on purpose, so all of it counts as new."""
+        line = self.source.text[slice(*self.source.line_span(self.source.position(offset)[0]))]
+        return self.earlier is self or (self.earlier is not None and line.strip() not in self._earlier_lines)
+
+    @cached_property
+    def _earlier_lines(self) -> set[str]:
+        return set(map(str.strip, self.earlier.source.text.split("\n"))) if self.earlier else set()
+
+    @cached_property
+    def why_finished(self) -> str | None:
+        """The first part of `state`, which is all that most checks need, and costs far less."""
+        return why_finished(self)
+
+    @cached_property
+    def state(self) -> PlanState:
+        return state_of(self)

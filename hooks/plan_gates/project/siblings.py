@@ -1,0 +1,59 @@
+"""Which other files belong to a plan's feature."""
+
+import posixpath
+import re
+from collections import defaultdict
+from functools import lru_cache
+
+from plan_gates.core.locations import is_markdown, is_outside
+from plan_gates.core.source import MAX_BYTES
+from plan_gates.plan.conventions.names import is_feature_file
+from plan_gates.repo.snapshot import Snapshot
+
+_MAX_SIBLINGS = 40
+_ONE_PLAN_IN_PARTS = r"plans/\d{4}-?\d\d-?\d\d[^/]*$"  # a dated folder of phases
+
+
+class Siblings:
+    """All the plans of a run share one, so that a folder is listed, and a sibling is read, once."""
+
+    def __init__(self) -> None:
+        self.content = lru_cache(maxsize=2 * _MAX_SIBLINGS)(_content)
+        self._groups = lru_cache(maxsize=64)(_by_key)
+
+    def of(self, snapshot: Snapshot, name: str) -> list[str]:
+        """All the Markdown in a feature's own folder; in a folder of many plans, those of the same topic or day."""
+        folder, own_name = posixpath.split(name)
+        if is_outside(name):
+            return []
+        if folder and (is_feature_file(own_name) or re.search(_ONE_PLAN_IN_PARTS, folder)):
+            names = list(filter(is_markdown, snapshot.names_in(folder)))
+        else:
+            groups = self._groups(snapshot, folder)
+            names = list(dict.fromkeys(other for key in _keys(own_name) for other in groups[key]))
+        others = (other for other in names[:_MAX_SIBLINGS] if other != own_name and other[0] != ".")
+        return [posixpath.join(folder, other) for other in others]
+
+
+def _content(snapshot: Snapshot, name: str) -> bytes:
+    return snapshot.read(name, MAX_BYTES) or b""
+
+
+def _by_key(snapshot: Snapshot, folder: str) -> defaultdict[str, list[str]]:
+    groups = defaultdict(list)
+    for name in filter(is_markdown, snapshot.names_in(folder)):
+        for key in _keys(name):
+            groups[key].append(name)
+    return groups
+
+
+def _keys(name: str) -> list[str]:
+    """Plans of one day are often the parts of one piece of work, of which the first makes files for the rest."""
+    day = re.match(r"\d{4}-?\d\d-?\d\d", name)
+    return [_topic(name), f"{day[0]}/"] if day else [_topic(name)]
+
+
+def _topic(name: str) -> str:
+    """2026-01-05-cache-design.md and cache.plan.md are both about "cache"."""
+    stem = re.sub(r"^[\d_-]+(?=[a-z])", "", name.lower().partition(".")[0])
+    return re.sub(r"(?:[-_](?:design|plan|impl|implementation|spec|tasks|notes|research))+$", "", stem)

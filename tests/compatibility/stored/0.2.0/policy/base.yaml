@@ -1,0 +1,5 @@
+rules:
+  path_doubtful: medium
+  symbol_missing: medium
+ignores:
+  forbid: [home-abs-path]
