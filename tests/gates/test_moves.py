@@ -53,24 +53,22 @@ def test_between_two_refs(planned, monkeypatch):
     assert planned.run(GATE, "--from-ref", "nowhere").status == 2
 
 
-CODE = "".join(f"total_of_order_{number} = sum(line.price for line in order)\n" for number in range(5))
-
-
 @pytest.mark.parametrize(
     ("text", "severities"),
     [
         ("- [ ] Add a retry to `src/app.py`.\n- [ ] Create `src/new.py`.", ["medium"]),
         ("- [ ] Validate\n  ```sh\n  python src/app.py\n  ```", ["medium"]),
         ("Today `src/app.py` holds everything.", ["warn"]),
-        ("- [ ] Modify `src/app.py`.\n- [ ] Create `src/keep.py`.", ["warn"]),
-        ("Modify `src/app.py`, `src/lost.py` and `src/gone.py`.", ["warn"]),
-        (f"Modify `src/app.py` and `src/keep.py`:\n\n```python\n{CODE}```", ["warn"]),
+        ("- [ ] Modify `src/app.py`.\n- [ ] Create `src/keep.py`.", ["medium"]),
+        ("- [ ] Modify `src/app.py`.\n- [ ] Create `src/keep.py` and `src/more.py`.", ["warn"]),
         ("- [ ] Split `src/app.py` into modules.\n- [ ] Modify `src/app.py`.", []),
         ("- [ ] Create `src/app.py`.", []),
     ],
 )
 def test_it_blocks_only_where_work_that_is_still_to_be_done_needs_the_file(project, text, severities):
-    project.commit({"src/app.py": "app = 1\n", "src/keep.py": CODE, PLAN: text}).git("rm", "-q", "src/app.py")
+    project.commit({"src/app.py": "app = 1\n", "src/keep.py": "", "src/more.py": "", PLAN: text}).git(
+        "rm", "-q", "src/app.py"
+    )
     assert [each["severity"] for each in project.findings(GATE)] == severities
 
 

@@ -39,7 +39,7 @@ class Alias(NamedTuple):
 
 
 class Finding(NamedTuple):
-    """The first eight fields are those of `--format json`. The last two are internal."""
+    """The first eight fields are those of `--format json`. The last three are internal."""
 
     file: str  # inside the engine, from the root and with forward slashes
     line: int
@@ -54,6 +54,7 @@ class Finding(NamedTuple):
     suggestion: tuple[Edit, ...] = ()  # a likely correction, for a person to accept
     identity: str = ""  # what, beside the token, tells it from its neighbours in a baseline; never a line number
     aliases: tuple[Alias, ...] = ()
+    other_suggestion: tuple[Edit, ...] = ()  # a less likely correction
 
     def spellings(self) -> "list[Finding]":
         return [self, *(self._replace(**alias._asdict()) for alias in self.aliases)]

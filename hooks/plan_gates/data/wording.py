@@ -129,6 +129,7 @@ PHRASES = {
     # These keep a status open even if it starts with "done".
     "partial": """in progress, in-progress, in_progress, partial, partially, partly, not started, remaining, pending,
         underway, 進行中""",
+    "not_begun": "not started, pending",
     # In a ticked task: it was closed without being done as written.
     "waivers": """skipped, skip, deferred, dropped, superseded, not needed, n/a, covered by, instead, cancelled,
         won't do""",

@@ -59,8 +59,8 @@ class Filter:
         line, column = source.position(offset)
         width = len(token) if token and source.text.startswith(token, offset) else source.line_span(line)[1] - offset
         shown = (source.name, line, column, problem.rule.kind, token, severity, problem.message, problem.fix)
-        edits, suggestion = tuple(problem.edits), tuple(problem.suggestion)
-        return Finding(*shown, max(width, 1), edits, suggestion, problem.identity, tuple(problem.aliases))
+        edits, suggestion, other = map(tuple, (problem.edits, problem.suggestion, problem.other_suggestion))
+        return Finding(*shown, max(width, 1), edits, suggestion, problem.identity, tuple(problem.aliases), other)
 
     def _unless_accepted(self, finding: Finding, source: Source) -> Finding | None:
         ignore = source.parsed(Silencer).covering(finding)

@@ -66,6 +66,7 @@ class Problem(NamedTuple):
     edits: Sequence[Edit] = ()
     identity: str = ""
     suggestion: Sequence[Edit] = ()
+    other_suggestion: Sequence[Edit] = ()
     aliases: Sequence[Alias] = ()
     is_graver: bool = False  # the case that `rule.graver` describes
 

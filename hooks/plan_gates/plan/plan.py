@@ -14,7 +14,7 @@ from plan_gates.plan.intent.hedges import hedge_on
 from plan_gates.plan.intent.readers import Readers
 from plan_gates.plan.intent.sentences import Sentences
 from plan_gates.plan.intent.weighing import strongest_cue
-from plan_gates.plan.status import progress, stated_status
+from plan_gates.plan.status import progress, says_in_progress, stated_status
 from plan_gates.plan.task import Task, TaskState, tasks_in
 from plan_gates.plan.wording import Wording
 
@@ -101,6 +101,11 @@ class Plan:
     def status(self) -> TaskState | None:
         """None if the plan does not say."""
         return stated_status(self.document, self.wording)
+
+    @cached_property
+    def is_in_progress(self) -> bool:
+        """Whether its status says that it is partly done."""
+        return says_in_progress(self.document, self.wording)
 
     @cached_property
     def progress(self) -> list[TaskState]:

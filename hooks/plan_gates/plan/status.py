@@ -18,6 +18,11 @@ def stated_status(document: Markdown, wording: Wording) -> TaskState | None:
     return TaskState.OPEN if wording.phrases["open"].found_in(status[:60]) or _is_partial(wording, status) else None
 
 
+def says_in_progress(document: Markdown, wording: Wording) -> bool:
+    status = _status_text(document).lower()
+    return _is_partial(wording, status) and not wording.phrases["not_begun"].found_in(status)
+
+
 def _is_partial(wording: Wording, status: str) -> bool:
     """ "Completed 2/7 tasks", "60% done" and "Complete (phase 1), phase 2 in progress" are."""
     shares = re.findall(r"(?<![\d/-])(\d{1,4}) ?(?:/|of) ?(\d{1,4})(?![\d/-])", status)

@@ -1,40 +1,70 @@
 """A plan's files, with what is to happen to each."""
 
+from collections.abc import Iterable
 from enum import Enum
 from typing import TYPE_CHECKING, NamedTuple
 
+from plan_gates.core.locations import is_outside
 from plan_gates.facts.presence import Presence
 from plan_gates.plan.cue import Action
+from plan_gates.plan.intent.instructions import changes_the_file
+from plan_gates.project.paths import NamedPath
 
 if TYPE_CHECKING:
     from plan_gates.project.plan import ProjectPlan
 
 
 class Role(Enum):
-    CREATED = "create"
-    NEEDED = "need"
-    OTHER = "name"
+    """What is to happen to a file."""
+
+    CREATE = "create"
+    WRITE = "write"  # it may be new, as a file in GSD's `files_modified` may
+    EDIT = "edit"
+    READ = "read"
+    REMOVE = "remove"
+    MENTION = "mention"
 
 
 class PlannedFile(NamedTuple):
     path: str
     role: Role
-    is_there: bool  # before this commit, or in it
 
 
 def planned_files(plan: "ProjectPlan") -> list[PlannedFile]:
-    """A bare name that is absent may be any project's file, so it is left out."""
-    files = []
-    for path in plan.paths:
-        place, shape = path.place, path.claims[0].shape
-        is_placed = place.presence is not Presence.ABSENT or any("/" in claim.full_path for claim in path.claims)
-        if shape.is_file and not shape.doubt and is_placed:
-            is_there = place.presence in (Presence.TRACKED, Presence.REMOVED)
-            files.append(PlannedFile(place.path, _role(path.actions), is_there))
-    return files
+    """Return the files that are surely this repository's. A short name counts only if it can mean just one."""
+    roles: dict[str, Role] = {}
+    for named in plan.paths:
+        shape = named.claims[0].shape
+        if shape.is_file and not shape.doubt and named.actions != {Action.ILLUSTRATE} and (path := _path_of(named)):
+            roles[path] = strongest([_role(named), roles.get(path, Role.MENTION)])
+    return [PlannedFile(*each) for each in roles.items()]
 
 
-def _role(actions: set[Action]) -> Role:
-    if Action.CREATE in actions:
-        return Role.CREATED
-    return Role.NEEDED if Action.USE in actions and actions <= {Action.USE, Action.MENTION} else Role.OTHER
+def strongest(roles: Iterable[Role]) -> Role:
+    """Return the role that tells most, of several that one file has."""
+    order = (Role.CREATE, Role.REMOVE, Role.EDIT, Role.WRITE, Role.READ, Role.MENTION)
+    return min(roles, key=order.index)
+
+
+def _path_of(named: NamedPath) -> str | None:
+    resolver, claim, place = named.plan.resolver, named.claims[0], named.place
+    if place.presence in (Presence.TRACKED, Presence.REMOVED):
+        return place.path
+    if not any("/" in each.full_path for each in named.claims) or is_outside(place.path) or claim.base is None:
+        return None
+    if tails := resolver.by_tail(claim):
+        return tails[0] if len(tails) == 1 else None
+    is_rooted = not claim.shape.written.startswith("/")
+    return place.path if place.anchored or (is_rooted and Action.CREATE in named.actions) else None
+
+
+def _role(named: NamedPath) -> Role:
+    cues = list(map(named.plan.cue_of, named.claims))
+    by_action = {
+        Action.CREATE: Role.CREATE,
+        Action.WRITE: Role.WRITE,
+        Action.LIST: Role.WRITE,
+        Action.REMOVE: Role.REMOVE,
+        Action.USE: Role.READ,
+    }
+    return strongest(Role.EDIT if changes_the_file(cue) else by_action.get(cue.action, Role.MENTION) for cue in cues)

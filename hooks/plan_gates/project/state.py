@@ -1,53 +1,111 @@
 """Tells what has become of a plan: the one answer to "is this plan over?"."""
 
 import posixpath
+import re
+from collections.abc import Callable, Mapping, Sequence
 from enum import Enum
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from plan_gates.core.errors import Unreadable
 from plan_gates.core.locations import is_outside
-from plan_gates.core.source import MAX_BYTES
-from plan_gates.plan.conventions.names import finished_folder, shares_tasks, summary_of
+from plan_gates.core.text import counted
+from plan_gates.plan.conventions.names import PLAN_PATTERN, finished_folder, is_feature_file, shares_tasks, summary_of
 from plan_gates.plan.task import TaskState
-from plan_gates.plan.wording import SHAPES
-from plan_gates.project.files import Role
+from plan_gates.project.files import PlannedFile, Role, strongest
 
 if TYPE_CHECKING:
     from plan_gates.project.plan import ProjectPlan
 
-_MAX_FILES = 30
-_TELLING_LENGTH = 25  # a shorter line of code may be anywhere
-_ENOUGH_LINES = 4
+_FEATURE_PLANS = ("tasks.md", "plan.md", "design.md", "proposal.md")
 
 
 class Stage(Enum):
+    UNKNOWN = "unknown"
     OPEN = "open"
+    UNDER_WAY = "under_way"
     BUILT = "built"
     STALE = "stale"
     FINISHED = "finished"
 
 
+class Past(Protocol):
+    """What history tells of the files, counted from the commit that added the plan."""
+
+    def was_there_before(self, path: str) -> bool: ...
+
+    def has_changed_since(self, path: str) -> bool: ...
+
+    def has_gone_since(self, path: str) -> bool: ...
+
+
 class PlanState(NamedTuple):
     stage: Stage
-    reasons: tuple[str, ...] = ()
+    reasons: tuple[str, ...]
+    tasks: Sequence[TaskState] = ()
+    files: Sequence[PlannedFile] = ()
+    evidence: Mapping[str, bool] = {}  # the files that show whether it was carried out, and whether each does
+    gone: Sequence[str] = ()
 
-    @property
-    def is_over(self) -> bool:
-        return self.stage in (Stage.BUILT, Stage.STALE, Stage.FINISHED)
 
+def state_of(plan: "ProjectPlan", past: Past | None = None, holds: Callable[[str], bool] | None = None) -> PlanState:
+    """Return the state of the plan's whole feature. Most plans are never closed, so the repository must tell.
 
-def state_of(plan: "ProjectPlan") -> PlanState:
-    """Most plans are never ticked or closed, so the repository must tell that one was carried out, or left behind."""
+    The gates give no `past`, so that every clone gives one verdict. `holds` tells whether a file is there.
+    """
+    holds = holds or plan.facts.snapshot.has_file
+    documents = feature_of(plan)
+    tasks, files = progress_of_feature(plan), _files_of(documents)
+    evidence = _evidence(files, past, holds)
+    needed = [each.path for each in files if each.role in (Role.EDIT, Role.READ)]
+    gone = [path for path in needed if past and not holds(path) and past.has_gone_since(path)]
+    shown, ticked = sum(evidence.values()), tasks.count(TaskState.DONE)
+    reasons = [f"{ticked} of {counted(len(tasks), 'task')} ticked"] if tasks else []
+    reasons += [f"{shown} of {counted(len(evidence), 'file')} made or changed as planned"] if evidence else []
     if plan.why_finished:
-        return PlanState(Stage.FINISHED, (plan.why_finished,))
-    new = [each for each in plan.files if each.role is Role.CREATED]
-    if new and 2 * sum(each.is_there for each in new) >= len(new):
-        return PlanState(Stage.BUILT, ("half of the files that it creates are there",))
-    needed = [each for each in plan.files if each.role is Role.NEEDED]
-    gone = [each for each in needed if not each.is_there and not plan.facts.snapshot.ending_in(each.path)]
-    if len(gone) >= 2 and 5 * len(gone) >= len(needed):
-        return PlanState(Stage.STALE, (f"{len(gone)} of the files that it needs are gone",))
-    return PlanState(Stage.BUILT, ("its code is in its files",)) if _has_its_code(plan) else PlanState(Stage.OPEN)
+        stage, reasons = Stage.FINISHED, [plan.why_finished]
+    elif shown >= 2 and 3 * shown >= 2 * len(evidence) and not ticked and not plan.is_in_progress:
+        stage = Stage.BUILT
+    elif len(gone) >= 2 and 5 * len(gone) >= len(needed):
+        stage = Stage.STALE
+        reasons.append(f"{len(gone)} of the {len(needed)} files that it needs have gone")
+    elif shown or ticked or plan.is_in_progress:
+        stage = Stage.UNDER_WAY
+        reasons += ["its status says that it is in progress"] * plan.is_in_progress
+    else:
+        stage = Stage.OPEN if files or tasks else Stage.UNKNOWN
+    nothing = "nothing shows that it was begun" if files else "it names no file, and has no task"
+    return PlanState(stage, tuple(reasons or [nothing]), tasks, files, evidence, gone)
+
+
+def feature_of(plan: "ProjectPlan") -> "list[ProjectPlan]":
+    """Return the plans that are one piece of work with this one, itself first."""
+    if posixpath.basename(plan.name) not in _FEATURE_PLANS:
+        return [plan]
+    names = (name for name in plan.sibling_names if posixpath.basename(name) in _FEATURE_PLANS)
+    return [plan, *filter(None, (plan.project.plan_with(name, plan.content_beside(name)) for name in names))]
+
+
+def _files_of(documents: "list[ProjectPlan]") -> list[PlannedFile]:
+    """A feature's own documents, and the planning tool's, are no part of its work."""
+    name = documents[0].name
+    own = f"{posixpath.dirname(name)}/" if is_feature_file(name) and "/" in name else name
+    roles: dict[str, list[Role]] = {}
+    for path, role in (each for document in documents for each in document.files):
+        if not path.startswith((own, ".planning/")) and not re.search(PLAN_PATTERN, path):
+            roles.setdefault(path, []).append(role)
+    return [PlannedFile(path, strongest(each)) for path, each in roles.items()]
+
+
+def _evidence(files: list[PlannedFile], past: Past | None, holds: Callable[[str], bool]) -> dict[str, bool]:
+    """The files to create that were absent before the plan or, with none, the files to edit."""
+    if past is None:
+        return {path: holds(path) for path, role in files if role is Role.CREATE}
+    written = [path for path, role in files if role in (Role.CREATE, Role.WRITE)]
+    if new := [path for path in written if not past.was_there_before(path)]:
+        return {path: holds(path) for path in new}
+    return {
+        path: past.has_changed_since(path) for path in [*written, *(path for path, role in files if role is Role.EDIT)]
+    }
 
 
 def why_finished(plan: "ProjectPlan") -> str | None:
@@ -85,15 +143,3 @@ def _stories(plan: "ProjectPlan", name: str) -> list[TaskState]:
     except (InvalidJson, Unreadable):  # check-plan-json reports it; the plan stays open
         return [TaskState.OPEN]
     return [TaskState.DONE if story.get("status") == "done" else TaskState.OPEN for _, story in stories]
-
-
-def _has_its_code(plan: "ProjectPlan") -> bool:
-    """A fresh plan quotes some old code too, so a good share of its lines must be there."""
-    listings = (block for block in plan.document.blocks if block.language and block.language not in SHAPES["shells"])
-    lines = (line.strip().encode() for block in listings for line in plan.document.text_of(block).split("\n"))
-    planned = {line for line in lines if len(line) >= _TELLING_LENGTH}
-    found: set[bytes] = set()
-    for path in [each.path for each in plan.files if each.is_there][:_MAX_FILES] if planned else ():
-        content = plan.facts.snapshot.read(path, MAX_BYTES) or plan.facts.change.earlier_content(path) or b""
-        found |= planned.intersection(map(bytes.strip, content.splitlines()))
-    return len(found) >= _ENOUGH_LINES and 3 * len(found) >= len(planned)

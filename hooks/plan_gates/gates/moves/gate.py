@@ -13,6 +13,7 @@ from plan_gates.plan.intent.instructions import STATEMENTS, is_an_edit, is_an_in
 from plan_gates.plan.task import TaskState
 from plan_gates.project.paths import NamedPath, named_paths
 from plan_gates.project.plan import ProjectPlan
+from plan_gates.project.state import Stage, state_of
 
 RULES = (PATH_REMOVED, DESIGN_FILE_MISSING)
 _SPLITS = "verb.splits.object"
@@ -39,7 +40,15 @@ def _broken_needs(plan: ProjectPlan) -> Iterator[Problem]:
             continue
         need = next((claim for claim in path.claims if _is_work_to_do(plan, claim)), None)
         for problem in removed(path, need or path.claims[0]):
-            yield problem._replace(is_graver=need is not None and not plan.state.is_over)
+            yield problem._replace(is_graver=need is not None and not _was_built(plan))
+
+
+def _was_built(plan: ProjectPlan) -> bool:
+    facts = plan.facts
+    return (
+        state_of(plan, holds=lambda path: facts.snapshot.has_file(path) or facts.change.removes(path)).stage
+        is Stage.BUILT
+    )
 
 
 def _as_moved(path: NamedPath) -> NamedPath | None:

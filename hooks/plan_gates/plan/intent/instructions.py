@@ -37,3 +37,9 @@ def is_an_instruction(claim: PathClaim, cue: Cue) -> bool:
 def _describes_a_program(cue: Cue) -> bool:
     """ "The server reads x" may be about a file that is there only when it runs."""
     return VERBS.get(cue.verb) == "uses" and cue.verb.endswith("s")
+
+
+def changes_the_file(cue: Cue) -> bool:
+    """Whether the step changes a file that is there, as against reading it or calling it existing."""
+    is_work = VERBS.get(cue.verb) in ("edits", "adds", "removes") and not cue.name.endswith(".source")
+    return cue.action is Action.USE and (is_work or (is_an_edit(cue) and cue.name not in STATEMENTS))
