@@ -12,6 +12,7 @@ from pytest_lsp import client_capabilities, make_test_lsp_client
 from support import FEATURE, PLAN
 
 FAULTY = "Modify `src/shop/gone.py`.\n"
+TURN_OFF = "Turn env-home off for every plan, in .plan-gates.yaml"
 EVERYWHERE = types.Range(types.Position(0, 0), types.Position(999, 0))
 pytestmark = pytest.mark.asyncio
 
@@ -154,9 +155,43 @@ async def test_an_ignore_comment_goes_where_it_works_and_breaks_nothing(editor):
 @pytest.mark.parametrize("text", ["---\nfrom: $HOME/a\n---\n", "Run:\n\n    ls $HOME"])
 async def test_where_no_comment_can_stand_the_file_can_be_ignored(editor, text):
     editor.type(text)
-    assert list(await editor.actions()) == ["Ignore env-home in this file"]
+    assert list(await editor.actions()) == ["Ignore env-home in this file", TURN_OFF]
     await editor.take("Ignore env-home in this file")
     await editor.shows()
+
+
+async def test_saying_that_the_file_is_new(editor):
+    editor.type(FAULTY)
+    assert await editor.take("Say that the file is new: add (new)") == "Modify `src/shop/gone.py` (new).\n"
+    await editor.shows()
+
+
+async def test_asking_for_actions_leaves_the_findings_as_they_are(editor):
+    editor.type(FAULTY)
+    assert "Say that the file is new: add (new)" in await editor.actions()
+    editor.type(f"{FAULTY}\n")
+    await editor.shows("path_missing")
+
+
+async def test_the_settings_are_made_or_edited(editor):
+    settings = editor.uri(".plan-gates.yaml")
+    editor.type("See $HOME/a.\n")
+    making, writing = (await editor.actions())[TURN_OFF].edit.document_changes
+    assert (making.uri, writing.edits[0].new_text) == (settings, "rules:\n  env-home: off\n")
+    editor.project.write({".plan-gates.yaml": "rules:\n  env-home: warn\n"})
+    editor.close(PLAN)
+    del editor.texts[PLAN]
+    editor.type("See $HOME/a.\n")
+    [change] = (await editor.actions())[TURN_OFF].edit.document_changes
+    assert change.text_document.uri == settings
+    assert [(str(edit.range), edit.new_text) for edit in change.edits] == [("1:12-1:16", "off")]
+
+
+async def test_what_may_not_be_ignored_is_not_offered(editor):
+    editor.project.write({".plan-gates.yaml": "ignores:\n  forbid: [env-home]\n"})
+    editor.type("See $HOME/a.\n")
+    await editor.shows("env-home")
+    assert not [title for title in await editor.actions() if title.startswith(("Ignore", "Turn"))]
 
 
 async def test_hover_explains_the_rule_and_quotes_nothing_of_the_plan(editor):
@@ -215,7 +250,7 @@ async def test_broken_settings_are_shown_in_the_plan_until_they_are_fixed(editor
 async def test_json_gets_findings_and_no_comments(editor):
     name = f"{FEATURE}/plan.json"
     editor.type('{"notes": "$HOME/a"', name)
-    assert await editor.actions(name) == {}
+    assert not [title for title in await editor.actions(name) if title.startswith("Ignore")]
     assert "env-home" in [each.code for each in editor.client.diagnostics[editor.uri(name)]]
 
 

@@ -22,10 +22,14 @@ def account_of(blocking: Sequence[api.Finding]) -> list[str]:
     if kinds[ENV_HOME.kind] > len(blocking) / 2:
         lines.append(f"Most are $HOME or the like. If your plans may use it, add this to {CONFIG_FILE}:")
         lines += ["  rules:", f"    {ENV_HOME.kind}: warn"]
-    homes = (finding.token for finding in blocking if finding.kind == HOME_ABS_PATH.kind)
-    accounts = Counter(leak.account for token in homes for leak in scan(token) if leak.account)
+    accounts = Counter(account for finding in blocking for account in accounts_in(finding))
     for account, count in accounts.items():
         if count > len(blocking) / 2:
             lines.append(f"Most name the account `{account}`. If it is no person's, add this to {CONFIG_FILE}:")
             lines += ["  safety:", f"    allowed_accounts: {json.dumps([account], ensure_ascii=False)}"]
     return lines
+
+
+def accounts_in(finding: api.Finding) -> list[str]:
+    """Return the accounts whose home folder the finding is about."""
+    return [leak.account for leak in scan(finding.token) if leak.account] if finding.kind == HOME_ABS_PATH.kind else []

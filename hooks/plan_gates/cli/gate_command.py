@@ -14,7 +14,9 @@ from plan_gates.engine.rules import UNREADABLE
 from plan_gates.engine.run import Run
 from plan_gates.repo.workspace import View
 from plan_gates.report import text
-from plan_gates.report.notes import closing_count, overview, skip_notes
+from plan_gates.report.notes import closing_count, next_step, overview, skip_notes
+
+_MAX_REPEATED_NAMES = 3
 
 
 def gate_main(gate: Gate, about: str, own_flags: Sequence[str], argv: Sequence[str] | None) -> int:
@@ -36,7 +38,21 @@ def check(gates: Sequence[Gate], flags: Flags, texts: Mapping[str, bytes] | None
     for line in overview(report, can_fix=not flags.fix) if flags.format in (None, "text") else ():
         say(line)
     blocking = [finding for finding in report.blocking if not flags.audit or finding.kind == UNREADABLE.kind]
+    if blocking and flags.format in (None, "text") and not texts:  # a plan from stdin has no file to mend
+        say(next_step(_arguments_for_fix(flags)))
     return BLOCKED if changed or blocking else PASSED
+
+
+def _arguments_for_fix(flags: Flags) -> list[str]:
+    """Return what `plan-gates fix` needs to see the same findings. It finds a hook's files itself."""
+    words = ["--strict"] * flags.strict + ["--include-finished"] * flags.include_finished
+    if flags.config:
+        words += ["--config", flags.config if flags.root == "." else os.path.join(flags.root, flags.config)]
+    is_a_hook = flags.from_runner or flags.staged or os.environ.get("PRE_COMMIT")
+    if is_a_hook or len(flags.files) > _MAX_REPEATED_NAMES:
+        return words
+    names = flags.files if flags.root == "." else [os.path.join(flags.root, name) for name in flags.files or ["."]]
+    return [*words, *(f"./{name}" if name.startswith("-") else name for name in names)]
 
 
 def _check(gates: Sequence[Gate], flags: Flags, texts: Mapping[str, bytes]) -> api.Report:

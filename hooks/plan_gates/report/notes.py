@@ -1,6 +1,7 @@
 """What a run says about itself, beside its findings."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 from plan_gates.api import Report
 from plan_gates.core.errors import UsageError
@@ -46,6 +47,13 @@ def overview(report: Report, can_fix: bool) -> list[str]:
     if _are_in_old_plans(report.run):
         lines.append("These are in old plans. `plan-gates baseline` accepts them, so that only new ones are reported.")
     return lines
+
+
+def next_step(arguments: Sequence[str]) -> str:
+    """Return the line that ends a refusal."""
+    import shlex
+
+    return f"To mend the findings one by one, run `{shlex.join(['plan-gates', 'fix', *arguments])}` in a terminal."
 
 
 def _are_in_old_plans(run: Run) -> bool:

@@ -1,17 +1,15 @@
 """plan-gates apply"""
 
-import os
-import subprocess
 import sys
 from argparse import ArgumentParser
 
 from plan_gates.cli.boundary import BLOCKED, PASSED, ask, emit_patch, say
 from plan_gates.core.errors import UsageError
+from plan_gates.editor.launching import open_in_editor
 from plan_gates.engine.fixing import diff_lines
 from plan_gates.engine.settings import open_workspace
 from plan_gates.repo.workspace import Workspace
 from plan_gates.review.applying import PlanChanged, find_review, pending_change
-from plan_gates.review.command_line import resolve_command
 from plan_gates.review.folder import ENHANCED
 from plan_gates.review.history import past_standing
 from plan_gates.review.scoring import caveat_for
@@ -51,7 +49,7 @@ def _offer(workspace: Workspace, folder: str, plan: str | None, is_agreed: bool)
             "a" if is_agreed else ask(f"From {workspace.shown(folder)}: [a]pply, [e]dit first, or [s]kip? ").lower()
         )
         if choice in ("e", "edit"):
-            _edit(workspace.path(f"{folder}/{ENHANCED}"))
+            open_in_editor(workspace.path(f"{folder}/{ENHANCED}"), if_it_fails="nothing was applied")
         elif choice not in ("a", "apply"):
             say(f"Skipped; {name} is unchanged.")
             return PASSED
@@ -59,10 +57,3 @@ def _offer(workspace: Workspace, folder: str, plan: str | None, is_agreed: bool)
             workspace.write(change.before.name, change.after.to_bytes(), was=change.before.to_bytes())
             say(f"Applied {workspace.shown(folder)} to {name}.")
             return PASSED
-
-
-def _edit(path: str) -> None:
-    setting = "VISUAL" if os.environ.get("VISUAL") else "EDITOR"
-    editor = os.environ.get(setting) or ("notepad" if os.name == "nt" else "vi")
-    if subprocess.run([*resolve_command(editor, f"${setting}"), path]).returncode:
-        raise UsageError(f"{editor} failed, so nothing was applied. Check ${setting}, and apply again.")

@@ -1,61 +1,56 @@
-"""What an editor can offer for a finding."""
+"""Offers the choices for a finding as an editor's code actions."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+import os
+from collections.abc import Iterator
 from itertools import islice
+from pathlib import Path
 
 from lsprotocol import types
 
-from plan_gates.api import Edit
-from plan_gates.core.errors import Unreadable
-from plan_gates.core.locations import is_markdown
-from plan_gates.core.text import printable
-from plan_gates.editor.lsp.ignoring import ignore_everywhere, ignore_here
-from plan_gates.editor.lsp.page import Mark, Page
-from plan_gates.engine.rules import ENGINE_RULES
+from plan_gates.editor.lsp.page import Page
+from plan_gates.editor.mending.choices import Choice, Mender, Remedy
 
-# Editors ask whenever the selection changes, and each ignore comment costs a parse.
+# Editors ask whenever the selection changes, and each choice costs a parse or a check.
 _MAX_FINDINGS = 20
-_LONGEST_TITLE = 80
+
+_Abilities = types.WorkspaceEditClientCapabilities
 
 
-def actions_for(page: Page, span: types.Range, takes_versions: bool) -> Iterator[types.CodeAction]:
-    titles = set()
+def actions_for(page: Page, mender: Mender, span: types.Range, abilities: _Abilities) -> Iterator[types.CodeAction]:
+    offered = set()
     for mark in islice(page.marks_on_lines(span), _MAX_FINDINGS):
-        for title, edits in _offers(page, mark):
-            if (title, *edits) not in titles:
-                titles.add((title, *edits))
+        for choice in mender.choices(mark.finding):
+            if choice.remedy is Remedy.SETTING:
+                edit = _settings_edit(page, mender.settings_path, choice, abilities)
+            else:
+                edit = _workspace_edit(page, choice, abilities)
+            if edit and (choice.title, choice.edits) not in offered:
+                offered.add((choice.title, choice.edits))
                 yield types.CodeAction(
-                    title=title,
+                    title=choice.title,
                     kind=types.CodeActionKind.QuickFix,
                     diagnostics=[mark.diagnostic],
-                    is_preferred=edits is mark.finding.edits,
-                    edit=_workspace_edit(page, edits, takes_versions),
+                    is_preferred=choice.remedy is Remedy.SAFE_FIX,
+                    edit=edit,
                 )
 
 
-def _offers(page: Page, mark: Mark) -> Iterator[tuple[str, Sequence[Edit]]]:
-    finding = mark.finding
-    if finding.edits:
-        yield f"Fix {finding.kind}{_new_text(finding.edits)}", finding.edits
-    if finding.suggestion:
-        yield f"Take the suggestion{_new_text(finding.suggestion)}", finding.suggestion
-    if is_markdown(page.source.name) and all(finding.kind != rule.kind for rule in ENGINE_RULES):
-        with suppress(Unreadable):  # too deep to parse, which is a finding of its own
-            if edit := ignore_here(page.source, finding):
-                yield f"Ignore {finding.kind} here", [edit]
-            if edit := ignore_everywhere(page.source, finding):
-                yield f"Ignore {finding.kind} in this file", [edit]
-
-
-def _new_text(edits: Sequence[Edit]) -> str:
-    text = edits[0].text
-    return f": write {printable(text)}" if 0 < len(text) <= _LONGEST_TITLE and "\n" not in text else ""
-
-
-def _workspace_edit(page: Page, edits: Sequence[Edit], takes_versions: bool) -> types.WorkspaceEdit:
+def _workspace_edit(page: Page, choice: Choice, abilities: _Abilities) -> types.WorkspaceEdit:
     """With a version, the editor refuses the edit if the text has changed since."""
-    if not takes_versions:
-        return types.WorkspaceEdit(changes={page.uri: page.text_edits(edits)})
+    edits = page.text_edits(choice.edits)
+    if not abilities.document_changes:
+        return types.WorkspaceEdit(changes={page.uri: edits})
     document = types.OptionalVersionedTextDocumentIdentifier(page.uri, page.version)
-    return types.WorkspaceEdit(document_changes=[types.TextDocumentEdit(document, page.text_edits(edits))])
+    return types.WorkspaceEdit(document_changes=[types.TextDocumentEdit(document, edits)])
+
+
+def _settings_edit(plan: Page, path: str, choice: Choice, abilities: _Abilities) -> types.WorkspaceEdit | None:
+    """None if there is no such file yet, and the editor cannot make one."""
+    page = plan.for_file(Path(path).as_uri(), choice.source)
+    if os.path.exists(path):
+        return _workspace_edit(page, choice, abilities)
+    if types.ResourceOperationKind.Create not in (abilities.resource_operations or ()):
+        return None
+    document = types.OptionalVersionedTextDocumentIdentifier(page.uri)
+    writing = types.TextDocumentEdit(document, page.text_edits(choice.edits))
+    return types.WorkspaceEdit(document_changes=[types.CreateFile(page.uri), writing])

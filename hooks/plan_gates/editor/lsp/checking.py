@@ -3,16 +3,18 @@
 import asyncio
 import gc
 import os
+from functools import partial
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 from pygls.workspace import TextDocument
 
-from plan_gates.api import Report, recheck
+from plan_gates.api import Finding, Report, recheck
 from plan_gates.editor.drafts import Draft, draft_at, why_unchecked
 from plan_gates.editor.lsp.page import Page, not_checked
 from plan_gates.editor.lsp.watching import Surroundings
+from plan_gates.editor.mending.choices import Mender
 from plan_gates.editor.paths import native
 from plan_gates.editor.screening import may_be_plan
 from plan_gates.engine.rules import UNREADABLE
@@ -25,6 +27,7 @@ class Checker:
     def __init__(self, server: LanguageServer) -> None:
         self._server = server
         self._pages: dict[str, Page] = {}  # all of these go by URI
+        self._menders: dict[str, Mender] = {}
         self._timers: dict[str, asyncio.TimerHandle] = {}
         self._surroundings: dict[str, Surroundings] = {}
         self._published: set[str] = set()
@@ -55,8 +58,12 @@ class Checker:
             self._check(uri, quickly=True)
         return self._pages.get(uri)
 
+    def mender(self, page: Page) -> Mender:
+        return self._menders[page.uri]
+
     def forget(self, uri: str) -> None:
         self._cancel(uri)
+        self._menders.pop(uri, None)
         self._pages.pop(uri, None)
         self._surroundings.pop(uri, None)
         self._latest.pop(uri, None)
@@ -108,10 +115,7 @@ class Checker:
         gc.collect()  # a check leaves the list of every file in a cycle, and the commands put off collecting
 
     def _diagnostics(self, document: TextDocument, draft: Draft, earlier: Report | None) -> list[types.Diagnostic]:
-        if earlier:
-            report = recheck(earlier, draft.name, document.source)
-        else:
-            report = draft.check({path: each.source for each in self._documents() if (path := _path_of(each.uri))})
+        report = recheck(earlier, draft.name, document.source) if earlier else self._full_check(draft)
         self._latest = {document.uri: report}
         page = Page(document, draft.name, self._server.workspace.position_codec)
         blocking, gaps = set(report.blocking), []
@@ -121,7 +125,16 @@ class Checker:
             elif finding.kind == UNREADABLE.kind:
                 gaps.append(not_checked(f"what depends on {finding.file}. {finding.message} {finding.fix}"))
         self._pages[document.uri] = page
+        self._menders[document.uri] = Mender(report, page.source, partial(self._findings_with, document.uri, draft))
         return [*gaps, *(mark.diagnostic for mark in page.marks)]
+
+    def _full_check(self, draft: Draft) -> Report:
+        return draft.check({path: each.source for each in self._documents() if (path := _path_of(each.uri))})
+
+    def _findings_with(self, uri: str, draft: Draft, text: str) -> list[Finding]:
+        """Return what would be found if the document had this text."""
+        self._latest = {uri: self._latest.get(uri) or self._full_check(draft)}
+        return recheck(self._latest[uri], draft.name, text).run.findings
 
     def _withdraw(self, uri: str) -> None:
         if uri in self._published:

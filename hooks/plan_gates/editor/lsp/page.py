@@ -29,6 +29,10 @@ class Page:
         self.marks: list[Mark] = []
         self._codec = codec
 
+    def for_file(self, uri: str, source: Source) -> "Page":
+        """Return a page for another file, whose positions are counted in the same way."""
+        return Page(TextDocument(uri, source.to_bytes().decode()), source.name, self._codec)
+
     def mark(self, finding: Finding, blocks: bool) -> None:
         length = len(self.source.text)
         start = min(self.source.line_span(finding.line)[0] + finding.column - 1, length)

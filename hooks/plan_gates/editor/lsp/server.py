@@ -66,8 +66,8 @@ def _answer_requests(server: LanguageServer, checker: Checker) -> None:
         page, wanted = checker.page(params.text_document.uri), params.context.only
         if page is None or (wanted and types.CodeActionKind.QuickFix not in wanted):
             return []
-        takes_versions = _client_has(server, "workspace.workspace_edit.document_changes")
-        return list(actions_for(page, params.range, bool(takes_versions)))
+        abilities = _client_has(server, "workspace.workspace_edit") or types.WorkspaceEditClientCapabilities()
+        return list(actions_for(page, checker.mender(page), params.range, abilities))
 
     @server.feature(types.TEXT_DOCUMENT_HOVER)
     def hover(params: types.HoverParams) -> types.Hover | None:

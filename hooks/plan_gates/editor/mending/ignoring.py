@@ -5,19 +5,18 @@ import re
 from plan_gates.api import Edit, Finding
 from plan_gates.core.source import Source
 from plan_gates.documents.markdown import Block, Markdown
+from plan_gates.editor.mending.structure import keeps_structure
 from plan_gates.engine.silencing import ignores_in
 
-_REASON = "say why here"
 
-
-def ignore_here(source: Source, finding: Finding) -> Edit | None:
+def ignore_here(source: Source, finding: Finding, reason: str) -> Edit | None:
     """None in front matter and in indented code, where a comment is no comment."""
     start, end = source.line_span(finding.line)
     offset = start + finding.column - 1
     blocks = [block for block in source.parsed(Markdown).blocks if (block.fence or (block.start,))[0] <= offset]
     if not blocks or offset > (blocks[-1].fence or (0, blocks[-1].end))[1]:
         return None
-    block, comment = blocks[-1], _comment("ignore", finding)
+    block, comment = blocks[-1], _comment("ignore", finding, reason)
     if block.fence:
         edit = _above(source, block.fence[0], comment, None)
     elif block.kind == "code":
@@ -27,18 +26,18 @@ def ignore_here(source: Source, finding: Finding) -> Edit | None:
         edit = Edit(end, end, f" {comment}")
     else:
         edit = _above(source, block.start, comment, blocks[-2] if block.is_item and len(blocks) > 1 else None)
-    return edit if _is_read(source, edit) else None
+    return edit if _works(source, edit, reason) else None
 
 
-def ignore_everywhere(source: Source, finding: Finding) -> Edit | None:
+def ignore_everywhere(source: Source, finding: Finding, reason: str) -> Edit | None:
     """At the end, since a title or front matter must come first."""
     gap = "\n" if source.text.endswith("\n") else "\n\n"
-    edit = Edit(len(source.text), len(source.text), f"{gap}{_comment('ignore-file', finding)}\n")
-    return edit if _is_read(source, edit) else None
+    edit = Edit(len(source.text), len(source.text), f"{gap}{_comment('ignore-file', finding, reason)}\n")
+    return edit if _works(source, edit, reason) else None
 
 
-def _comment(verb: str, finding: Finding) -> str:
-    return f"<!-- plan-gates: {verb} {finding.kind} -- {_REASON} -->"
+def _comment(verb: str, finding: Finding, reason: str) -> str:
+    return f"<!-- plan-gates: {verb} {finding.kind} -- {reason} -->"
 
 
 def _above(source: Source, offset: int, comment: str, before_item: Block | None) -> Edit:
@@ -50,6 +49,7 @@ def _above(source: Source, offset: int, comment: str, before_item: Block | None)
     return Edit(start, start, f"{lead[1]}{' ' * len(lead[2] or '') * is_in_list}{comment}\n")
 
 
-def _is_read(source: Source, edit: Edit) -> bool:
-    """Whether the engine takes it for a comment, and not for code."""
-    return any(edit.start <= each.offset < edit.start + len(edit.text) for each in ignores_in(source.edited([edit])))
+def _works(source: Source, edit: Edit, reason: str) -> bool:
+    """Whether the engine takes it for a comment with the whole reason, and the rest of the plan reads as before."""
+    added = (each for each in ignores_in(source.edited([edit])) if 0 <= each.offset - edit.start < len(edit.text))
+    return any(each.reason == reason for each in added) and keeps_structure(source, edit)

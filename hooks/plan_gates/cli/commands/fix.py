@@ -1,0 +1,111 @@
+"""plan-gates fix"""
+
+import shlex
+import sys
+from argparse import ArgumentParser, Namespace
+from contextlib import suppress
+from functools import partial
+
+from plan_gates import api
+from plan_gates.cli.boundary import BLOCKED, INTERRUPTED, PASSED, wants_colour
+from plan_gates.core.errors import UsageError
+from plan_gates.core.locations import is_outside
+from plan_gates.core.text import counted
+from plan_gates.editor.terminal.changed_plans import changed_plans, staged_in_part
+from plan_gates.editor.terminal.screen import BOLD, Screen
+from plan_gates.editor.terminal.walk import Quit, Walk
+from plan_gates.editor.terminal.worklist import Worklist
+from plan_gates.engine.registry import FILE_GATES, GATES
+from plan_gates.engine.settings import open_workspace
+from plan_gates.report.notes import skip_notes
+
+_LISTED_FINDINGS = 10
+
+
+def run(argv: list[str]) -> int:
+    flags = _parser().parse_intermixed_args(argv)
+    if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout)):
+        raise UsageError(
+            "`fix` needs a terminal to ask on. Without one, `plan-gates check --fix` makes the safe fixes."
+        )
+    screen = Screen(wants_colour())
+    work = _worklist(flags, screen)
+    is_interrupted = False
+    try:
+        try:
+            Walk(work, screen).run()
+        except Quit:
+            pass
+        except (EOFError, KeyboardInterrupt) as stop:
+            is_interrupted = isinstance(stop, KeyboardInterrupt)
+            screen.say()
+            if work.changed:  # the check after the last change may not have ended
+                work.check_again()
+        _say_what_is_left(work, screen)
+    finally:
+        _say_what_to_stage(work, screen)
+    return INTERRUPTED if is_interrupted else BLOCKED if work.report.blocking else PASSED
+
+
+def _parser() -> ArgumentParser:
+    parser = ArgumentParser(
+        prog="plan-gates fix",
+        description="Go through the findings in a terminal, and choose how to mend each.",
+        epilog="Exit status: 0 if nothing blocks any more, 1 if something does, 2 for bad usage, 130 after Ctrl-C.",
+    )
+    parser.add_argument("files", nargs="*", metavar="FILE", help="files or folders (default: the plans you changed)")
+    for flag in ("--strict", "--include-finished"):
+        parser.add_argument(flag, action="store_true", help="as the hook is given it")
+    parser.add_argument("--config", metavar="FILE", help="as the hook is given it")
+    return parser
+
+
+def _worklist(flags: Namespace, screen: Screen) -> Worklist:
+    """With no names, the plans that nobody has changed come up only if the user asks for them."""
+    options = {"config": flags.config, "strict": flags.strict, "include_finished": flags.include_finished}
+    workspace = open_workspace(".", flags.files, config=flags.config)
+    gates = [gate.name for gate in (GATES if workspace.is_git else FILE_GATES)]
+    check = partial(api.check, ".", gates=gates, **options)
+    if flags.files or not workspace.is_git:
+        return Worklist(check, flags.files or None)
+    changed = Worklist(check, [workspace.shown(name) for name in changed_plans(workspace, flags.config)])
+    if changed.findings:
+        screen.say("These findings are in the plans that your changes touch. `plan-gates fix .` takes every plan.")
+        return changed
+    screen.say("Your changes bring no findings. Checking the other plans…")
+    everything = Worklist(check, None)
+    if findings := everything.findings:
+        files = counted(len({finding.file for finding in findings}), "file")
+        question = f"Go through {counted(len(findings), 'finding')} in {files} that you have not changed? [y/N]"
+        with suppress(EOFError):
+            if screen.ask(question).lower() in ("y", "yes"):
+                return everything
+        return changed
+    return everything
+
+
+def _say_what_is_left(work: Worklist, screen: Screen) -> None:
+    findings, run = work.findings, work.report.run
+    blocking = list(filter(work.blocks, findings))
+    screen.say()
+    if findings:
+        warnings = counted(len(findings) - len(blocking), "warning")
+        screen.say(f"Left: {counted(len(blocking), 'blocking finding')}, {warnings}.", BOLD)
+    else:
+        screen.say(f"No findings are left in the {counted(len(run.checked), 'file')} checked.", BOLD)
+    for each in blocking[:_LISTED_FINDINGS]:
+        screen.say(f"  {work.workspace.shown(each.file)}:{each.line}: {each.kind} {each.token}")
+    if len(blocking) > _LISTED_FINDINGS:
+        screen.say(f"  and {len(blocking) - _LISTED_FINDINGS} more")
+    for note in skip_notes(run, verbose=False) if not run.checked else ():
+        screen.say(note)
+
+
+def _say_what_to_stage(work: Worklist, screen: Screen) -> None:
+    workspace, changed = work.workspace, work.changed
+    screen.say(f"Changed {', '.join(map(workspace.shown, changed))}." if changed else "Nothing was changed.")
+    # A plan is checked as the disk has it, and committed as the index has it.
+    unstaged = dict.fromkeys([*changed, *staged_in_part(workspace)])
+    if workspace.is_git and (names := [workspace.shown(name) for name in unstaged if not is_outside(name)]):
+        dashes = ["--"] if any(name.startswith("-") for name in names) else []
+        screen.say(f"Stage before you commit: {shlex.join(['git', 'add', *dashes, *names])}", BOLD)

@@ -1,0 +1,1 @@
+"""`plan-gates fix`: a walk through the findings, in a terminal."""

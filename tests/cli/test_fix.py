@@ -1,0 +1,243 @@
+"""`plan-gates fix`, driven through a real pseudo-terminal."""
+
+import os
+import pty
+import re
+import select
+import shlex
+import subprocess
+import sys
+
+import pytest
+
+from support import PLAN, Project
+
+GONE, OTHER = "Modify `src/gone.py`.\n", "\nModify `src/lost.py`.\n"
+CTRL_C, CTRL_D = "\x03", "\x04"
+OLD_PLAN = "docs/plans/old.md"
+
+
+class Terminal:
+    def __init__(self, project, *words, cwd=".", **env):
+        env = os.environ | {"NO_COLOR": "1", "TERM": "xterm", "VISUAL": ""} | env
+        self.screen, tty = pty.openpty()
+        command = ["plan-gates", *words]
+        self.process = subprocess.Popen(command, cwd=project.root / cwd, env=env, preexec_fn=lambda: os.login_tty(tty))
+        os.close(tty)
+        self.received, self.seen = b"", 0
+
+    @property
+    def shown(self):
+        return self.received.decode(errors="ignore").replace("\r\n", "\n")
+
+    def receive(self):
+        """Returns nothing once the program has ended."""
+        assert select.select([self.screen], [], [], 60)[0], self.shown
+        try:
+            data = os.read(self.screen, 4096)
+        except OSError:
+            return b""
+        self.received += data
+        return data
+
+    def wait_for(self, pattern):
+        """Returns what has appeared since the last wait."""
+        while not (found := re.compile(pattern).search(self.shown, self.seen)):
+            assert self.receive(), self.shown
+        start, self.seen = self.seen, found.end()
+        return self.shown[start : self.seen]
+
+    def press(self, keys):
+        os.write(self.screen, keys.encode())
+
+    def menu(self):
+        return self.wait_for(r"Choose \[.*?\]: ")
+
+    def pick(self, title):
+        menu = self.menu()
+        self.press(re.search(rf"(?m)^  (\d+)  {re.escape(title)}", menu)[1] + "\n")
+        return menu
+
+    def answer(self, question, reply):
+        self.wait_for(re.escape(question))
+        self.press(f"{reply}\n")
+
+    def end(self):
+        while self.receive():
+            pass
+        os.close(self.screen)
+        return self.process.wait(), self.shown[self.seen :]
+
+
+@pytest.fixture
+def code(project):
+    return project.commit({"src/app.py": "", "src/cart_totals.py": ""})
+
+
+def editor_that(tmp_path, script):
+    (tmp_path / "editor.py").write_text(f"import pathlib, sys\nplan = pathlib.Path(sys.argv[-1])\n{script}\n")
+    return shlex.join([sys.executable, str(tmp_path / "editor.py")])
+
+
+def test_a_refused_commit_is_mended_with_one_key(code):
+    code.stage({PLAN: "# Work\r\n\r\nModify `src/cart_total.py`.\r\n"})
+    terminal = Terminal(code, "fix", cwd="src")
+    menu = terminal.menu()
+    assert "  3 | Modify `src/cart_total.py`.\n    |         ^^^^^^^^^^^^^^^^^\n" in menu
+    assert "  1  Take the suggestion: write src/cart_totals.py\n" in menu
+    terminal.press("1\n")
+    status, ending = terminal.end()
+    assert (status, code.read(PLAN)) == (0, "# Work\r\n\r\nModify `src/cart_totals.py`.\r\n")
+    assert "No findings are left" in ending
+    assert ending.endswith(f"git add ../{PLAN}\n")
+
+
+def test_safe_fixes_are_offered_once_together(code):
+    code.stage({PLAN: "Modify `src/App.py`.\n", OLD_PLAN: "Modify `src/Cart_totals.py`.\n"})
+    terminal = Terminal(code, "fix")
+    assert "+ Modify `src/app.py`." in terminal.pick("Make them all")
+    assert terminal.end()[0] == 0
+    assert (code.read(PLAN), code.read(OLD_PLAN)) == ("Modify `src/app.py`.\n", "Modify `src/cart_totals.py`.\n")
+
+
+def test_a_skipped_finding_stays_skipped_when_lines_shift_and_is_left(code):
+    terminal = Terminal(code.stage({PLAN: GONE + OTHER}), "fix")
+    terminal.pick("Skip")
+    terminal.pick("Ignore path_missing here")
+    terminal.answer("Why is it right", "it --> breaks")
+    terminal.answer("That would not work", "the build makes it")
+    status, ending = terminal.end()
+    assert (status, "Left: 1 blocking finding, 0 warnings.\n" in ending) == (1, True)
+    assert f"{PLAN}:1: path_missing src/gone.py" in ending
+    assert code.read(PLAN) == f"{GONE}\n<!-- plan-gates: ignore path_missing -- the build makes it -->{OTHER}"
+
+
+def test_enter_alone_and_a_wrong_number_choose_nothing(code):
+    terminal = Terminal(code.stage({PLAN: GONE}), "fix")
+    for reply in ("", "0", "99", "q"):
+        terminal.answer("Choose [", reply)
+    status, ending = terminal.end()
+    assert (status, "Nothing was changed." in ending, code.read(PLAN)) == (1, True, GONE)
+
+
+def test_under_strict_a_new_file_needs_a_reason(code):
+    terminal = Terminal(code.stage({PLAN: GONE}), "fix", "--strict", "docs")
+    terminal.pick("Say that the file is new")
+    terminal.answer("What is the file for?", "")
+    terminal.pick("Say that the file is new")
+    terminal.answer("What is the file for?", "holds the cache")
+    assert (terminal.end()[0], code.read(PLAN)) == (0, "Modify `src/gone.py` [to-be-created] (holds the cache).\n")
+
+
+def test_the_settings_are_made_and_then_added_to(code):
+    terminal = Terminal(code.stage({PLAN: "See /home/builder/a/b.\n\nLog in as $USER.\n"}), "fix")
+    terminal.pick("Allow the account builder")
+    terminal.pick("Turn env-user off")
+    status, ending = terminal.end()
+    assert (status, ending.endswith("git add .plan-gates.yaml\n")) == (0, True)
+    assert code.read(".plan-gates.yaml") == "safety:\n  allowed_accounts:\n    - builder\nrules:\n  env-user: off\n"
+
+
+def test_the_settings_that_were_named_are_the_ones_obeyed_and_changed(code):
+    rules = "ignores:\n  forbid: [path_missing]  # Policy\n"
+    code.stage({PLAN: f"{GONE}\nLog in as $USER.\n", "rules.yaml": rules})
+    terminal = Terminal(code, "fix", "--config", "rules.yaml")
+    assert not re.search("Ignore|Turn", terminal.pick("Skip"))
+    terminal.pick("Turn env-user off")
+    assert (terminal.end()[0], code.read("rules.yaml")) == (1, f"{rules}rules:\n  env-user: off\n")
+
+
+def test_the_editor_opens_at_the_line_and_keeps_ctrl_c_to_itself(code, tmp_path):
+    script = "try:\n  input('editing')\nexcept KeyboardInterrupt:\n  input('still')\n  plan.write_text(sys.argv[1])"
+    terminal = Terminal(code.stage({PLAN: f"# Work\n\n{GONE}"}), "fix", EDITOR=editor_that(tmp_path, script))
+    terminal.pick("Open your editor")
+    terminal.wait_for("editing")
+    terminal.press(CTRL_C)
+    terminal.answer("still", "")
+    status, ending = terminal.end()
+    assert (status, code.read(PLAN), f"git add {PLAN}" in ending) == (0, "+3", True)
+
+
+def test_an_editor_that_fails_does_not_end_the_walk(code, tmp_path):
+    terminal = Terminal(code.stage({PLAN: GONE}), "fix", EDITOR=editor_that(tmp_path, "sys.exit(1)"))
+    terminal.pick("Open your editor")
+    assert "Check $EDITOR" in terminal.pick("Say that the file is new")
+    assert terminal.end()[0] == 0
+
+
+@pytest.mark.parametrize(("key", "status"), [(CTRL_C, 130), (CTRL_D, 1)])
+def test_ctrl_c_and_the_end_of_input_lose_nothing(code, key, status):
+    terminal = Terminal(code.stage({PLAN: GONE + OTHER}), "fix")
+    terminal.pick("Say that the file is new")
+    terminal.menu()
+    terminal.press(key)
+    ended, ending = terminal.end()
+    assert (ended, code.read(PLAN)) == (status, f"Modify `src/gone.py` (new).\n{OTHER}")
+    assert all(words in ending for words in ("Left: 1 blocking finding", f"Changed {PLAN}.", f"git add {PLAN}"))
+
+
+def test_an_edit_made_meanwhile_is_kept(code):
+    terminal = Terminal(code.stage({PLAN: GONE}), "fix")
+    terminal.menu()
+    code.write({PLAN: f"# Mine\n\n{GONE}"})
+    terminal.press("1\n")
+    assert "changed after it was read" in terminal.pick("Say that the file is new")
+    assert (terminal.end()[0], code.read(PLAN)) == (0, "# Mine\n\nModify `src/gone.py` (new).\n")
+
+
+def test_old_plans_come_up_only_when_asked_for(code):
+    code.commit({OLD_PLAN: "Log in as $USER.\n", PLAN: ""}).write({PLAN: GONE})
+    terminal = Terminal(code, "fix")
+    terminal.pick("Say that the file is new")
+    assert (terminal.end()[0], OLD_PLAN in terminal.shown) == (0, False)
+    terminal = Terminal(code, "fix")
+    terminal.answer("1 finding in 1 file that you have not changed? [y/N]", "")
+    assert terminal.end()[0] == 0
+    terminal = Terminal(code, "fix")
+    terminal.answer("[y/N]", "y")
+    assert OLD_PLAN in terminal.pick("Quit")
+    assert terminal.end()[0] == 1
+
+
+def test_a_plan_that_the_commit_breaks_is_taken_too(code):
+    code.commit({PLAN: "- [ ] Modify `src/app.py`.\n", "src/app.py": "print(1)\n"}).git("rm", "-q", "src/app.py")
+    terminal = Terminal(code, "fix")
+    assert f"(1 to go) {PLAN}:1:15: path_removed [blocks]" in terminal.pick("Quit")
+    assert terminal.end()[0] == 1
+
+
+def test_a_mended_plan_that_is_not_staged_yet_is_named(code):
+    status, ending = Terminal(code.stage({PLAN: GONE}).write({PLAN: "Modify `src/app.py`.\n"}), "fix").end()
+    assert (status, f"git add {PLAN}" in ending) == (0, True)
+
+
+def test_outside_git_there_is_nothing_to_stage(tmp_path):
+    terminal = Terminal(Project(tmp_path, git=False).write({PLAN: GONE, "src/app.py": ""}), "fix")
+    terminal.pick("Say that the file is new")
+    status, ending = terminal.end()
+    assert (status, ending.endswith(f"Changed {PLAN}.\n")) == (0, True)
+
+
+def test_an_unreadable_plan_can_only_be_edited(code):
+    terminal = Terminal(code.stage({PLAN: b"caf\xe9\n"}), "fix")
+    assert re.findall(r"(?m)^  \d  (\w+)", terminal.pick("Skip")) == ["Open", "Skip", "Quit"]
+    assert terminal.end()[0] == 1
+
+
+def test_without_a_terminal_it_names_the_flag(code):
+    result = code.stage({PLAN: GONE}).spawn("plan-gates", "fix", stdin="1\n")
+    assert (result.status, "--fix" in result.err, code.read(PLAN)) == (2, True, GONE)
+
+
+def test_a_terminal_is_never_sent_a_plans_control_characters(code):
+    controls = "\x1b]0;title\x07 \x9b2J \u202e"
+    code.stage({"docs/plans/a\x1b[2J.md": f"Modify `src/App.py`. {controls}\n\nModify `src/gone.py`. {controls}\n"})
+    diff = Terminal(code, "check", "--diff")
+    diff.end()
+    fix = Terminal(code, "fix")
+    fix.pick("Make them all")
+    fix.pick("Say that the file is new")
+    fix.end()
+    for shown in (diff.shown, fix.shown):
+        assert r"\x1b]0;title\x07 \x9b2J \u202e" in shown
+        assert shown.replace("\n", "").isprintable()
