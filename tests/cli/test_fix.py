@@ -112,6 +112,22 @@ def test_a_skipped_finding_stays_skipped_when_lines_shift_and_is_left(code):
     assert code.read(PLAN) == f"{GONE}\n<!-- plan-gates: ignore path_missing -- the build makes it -->{OTHER}"
 
 
+def test_it_says_when_one_choice_settles_several_findings(code):
+    terminal = Terminal(code.stage({PLAN: GONE + OTHER}), "fix")
+    terminal.pick("Ignore path_missing in this file")
+    terminal.answer("Why is it right", "it is for another repository")
+    status, ending = terminal.end()
+    assert (status, "That settled 2 findings." in ending) == (0, True)
+
+
+def test_a_long_line_is_cut_around_the_token(code):
+    terminal = Terminal(code.stage({PLAN: f"{'語' * 90}. {GONE.strip()} {'Then more. ' * 20}\n"}), "fix", COLUMNS="60")
+    line, marks = re.findall(r"(?m)^  [1 ] \| (.*)", terminal.pick("Quit"))
+    columns = line.replace("語", "##")
+    assert (columns.index("src/gone.py"), len(columns) <= 54) == (marks.index("^"), True)
+    assert terminal.end()[0] == 1
+
+
 def test_enter_alone_and_a_wrong_number_choose_nothing(code):
     terminal = Terminal(code.stage({PLAN: GONE}), "fix")
     for reply in ("", "0", "99", "q"):
@@ -131,7 +147,7 @@ def test_under_strict_a_new_file_needs_a_reason(code):
 
 def test_the_settings_are_made_and_then_added_to(code):
     terminal = Terminal(code.stage({PLAN: "See /home/builder/a/b.\n\nLog in as $USER.\n"}), "fix")
-    terminal.pick("Allow the account builder")
+    terminal.pick("Allow the account `builder`")
     terminal.pick("Turn env-user off")
     status, ending = terminal.end()
     assert (status, ending.endswith("git add .plan-gates.yaml\n")) == (0, True)

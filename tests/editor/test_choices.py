@@ -69,6 +69,7 @@ def test_a_later_mention_takes_the_remark_that_a_command_cannot(project):
     text = "```sh\npython src/gone.py\n```\n\nModify `src/gone.py`{}.\n"
     [choice] = saying_new(offered(project, text.format(""), strict=True))
     assert choice.source.edited(choice.edits).text == text.format(" [to-be-created] (say why here)")
+    assert choice.title.endswith("on line 5")
 
 
 @pytest.mark.parametrize("reason", ["a | b", "it ends --> here"])

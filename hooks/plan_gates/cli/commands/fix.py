@@ -91,19 +91,22 @@ def _say_what_is_left(work: Worklist, screen: Screen) -> None:
     if findings:
         warnings = counted(len(findings) - len(blocking), "warning")
         screen.say(f"Left: {counted(len(blocking), 'blocking finding')}, {warnings}.", BOLD)
-    else:
+    elif run.checked:
         screen.say(f"No findings are left in the {counted(len(run.checked), 'file')} checked.", BOLD)
     for each in blocking[:_LISTED_FINDINGS]:
         screen.say(f"  {work.workspace.shown(each.file)}:{each.line}: {each.kind} {each.token}")
     if len(blocking) > _LISTED_FINDINGS:
         screen.say(f"  and {len(blocking) - _LISTED_FINDINGS} more")
+    if run.found_no_files:
+        screen.say("No plans were found. Name a file, or list its folder under `plans.include`.")
     for note in skip_notes(run, verbose=False) if not run.checked else ():
         screen.say(note)
 
 
 def _say_what_to_stage(work: Worklist, screen: Screen) -> None:
     workspace, changed = work.workspace, work.changed
-    screen.say(f"Changed {', '.join(map(workspace.shown, changed))}." if changed else "Nothing was changed.")
+    for line in [f"Changed {workspace.shown(name)}." for name in changed] or ["Nothing was changed."]:
+        screen.say(line)
     # A plan is checked as the disk has it, and committed as the index has it.
     unstaged = dict.fromkeys([*changed, *staged_in_part(workspace)])
     if workspace.is_git and (names := [workspace.shown(name) for name in unstaged if not is_outside(name)]):

@@ -69,25 +69,29 @@ class Mender:
     def _in_order(self, finding: Finding) -> Iterator[Choice]:
         if finding.edits:
             yield Choice(f"Fix {finding.kind}{_new_text(finding.edits)}", Remedy.SAFE_FIX, self._source, finding.edits)
-        # A path that the plan does not treat as there is more often new than mistaken.
-        if finding.kind in (PATH_UNDECLARED.kind, PATH_DOUBTFUL.kind):
+        # A doubtful path is more often new than mistaken.
+        if finding.kind == PATH_DOUBTFUL.kind:
             yield from self._new_file(finding)
         for which, edits in (("the", finding.suggestion), ("the other", finding.other_suggestion)):
             if edits:
                 yield Choice(f"Take {which} suggestion{_new_text(edits)}", Remedy.CORRECTION, self._source, edits)
-        if finding.kind == PATH_MISSING.kind:
+        if finding.kind in (PATH_MISSING.kind, PATH_UNDECLARED.kind):
             yield from self._new_file(finding)
         if all(finding.kind != rule.kind for rule in ENGINE_RULES):
             yield from self._ignore_comments(finding)
             yield from self._setting_changes(finding)
 
     def _new_file(self, finding: Finding) -> Iterator[Choice]:
-        title, say_so = "Say that the file is new", partial(self._remark_that_works, finding)
+        def title(remark: str, edit: Edit) -> str:
+            line = self._source.position(edit.start)[0]
+            return f"Say that the file is new: add {remark}" + (f" on line {line}" if line != finding.line else "")
+
+        say_so = partial(self._remark_that_works, finding)
         if not self._is_strict and (edit := say_so(None)):
-            yield Choice(f"{title}: add (new)", Remedy.CORRECTION, self._source, (edit,))
+            yield Choice(title("(new)", edit), Remedy.CORRECTION, self._source, (edit,))
         elif edit := say_so(_STAND_IN_REASON):
             question = "What is the file for?"
-            yield Choice(f"{title}: add {MARK.words}", Remedy.CORRECTION, self._source, (edit,), question, say_so)
+            yield Choice(title(MARK.words, edit), Remedy.CORRECTION, self._source, (edit,), question, say_so)
 
     def _remark_that_works(self, finding: Finding, reason: str | None) -> Edit | None:
         """Only the gates can tell whether a remark takes the finding away, and brings no other."""
@@ -111,7 +115,7 @@ class Mender:
 
     def _setting_changes(self, finding: Finding) -> Iterator[Choice]:
         changes = {
-            f"Allow the account {account}": setting_edit(self.settings, "safety", "allowed_accounts", [account])
+            f"Allow the account `{account}`": setting_edit(self.settings, "safety", "allowed_accounts", [account])
             for account in accounts_in(finding)
         }
         if finding.kind not in self._forbidden:  # what may not be ignored once is not to be turned off in passing

@@ -1,6 +1,7 @@
 """What the walk shows and asks. All of it passes through `printable`, so no plan can command the terminal."""
 
 import shutil
+import textwrap
 import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -44,10 +45,15 @@ class Screen:
         style = RED if blocks else YELLOW
         self.say()
         print(self._painted(place, BOLD), self._painted(finding.kind, style), "[blocks]" if blocks else "[warns]")
-        self.say(finding.message)
+        self._say_wrapped(finding.message)
         if source:
             self._show_line(finding, source, style)
         for line in (finding.fix or "").splitlines():
+            self._say_wrapped(line)
+
+    def _say_wrapped(self, text: str) -> None:
+        columns = shutil.get_terminal_size().columns - 1
+        for line in textwrap.wrap(printable(text), max(columns, 20), break_long_words=False, break_on_hyphens=False):
             self.say(line)
 
     def _show_line(self, finding: Finding, source: Source, style: str) -> None:

@@ -79,9 +79,12 @@ class Walk:
     def _take(self, choice: Choice) -> None:
         if edits := self._with_the_users_reason(choice):
             change = Revision(choice.source, choice.source.edited(edits))
-            if self._write(change):
+            before = len(self._work.findings)
+            if is_written := self._write(change):
                 self._show_change(change)
             self._work.check_again()
+            if is_written and (settled := before - len(self._work.findings)) > 1:
+                self._screen.say(f"That settled {settled} findings.")
 
     def _with_the_users_reason(self, choice: Choice) -> tuple[Edit, ...]:
         """Return no edits if the user gives no reason."""
