@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from contextlib import closing
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from plan_gates.core.errors import Unreadable, UsageError
 from plan_gates.core.findings import SEVERITIES, Edit, Finding, Severity
@@ -13,7 +15,10 @@ from plan_gates.engine.settings import open_workspace
 from plan_gates.gates.contract import Context, Options
 from plan_gates.repo.workspace import View
 
-__all__ = ["Edit", "Finding", "Report", "UsageError", "check"]
+if TYPE_CHECKING:
+    from plan_gates.status.fields import StatusReport
+
+__all__ = ["Edit", "Finding", "Report", "UsageError", "check", "status"]
 
 StrPath = str | os.PathLike[str]
 
@@ -75,7 +80,7 @@ def check(
     if fail_on not in SEVERITIES:
         raise UsageError(f"`fail_on` must be one of {', '.join(SEVERITIES)}.")
     chosen = FILE_GATES if gates is None else [_gate_named(name) for name in gates]
-    arguments = [os.fspath(name) for name in ([names] if isinstance(names, str | os.PathLike) else names or ())]
+    arguments = _as_arguments(names)
     unsaved = {
         name: text.encode(errors="surrogatepass") if isinstance(text, str) else text
         for name, text in (texts or {}).items()
@@ -99,6 +104,36 @@ def check(
         raise UsageError(error.in_full) from error
 
 
+def status(
+    root: StrPath,
+    names: Iterable[StrPath] | None = None,
+    *,
+    config: StrPath | None = None,
+    from_ref: str | None = None,
+    to_ref: str | None = None,
+    include_finished: bool = True,
+    progress: Progress | None = None,
+) -> "StatusReport":
+    """Tell what became of the named plans or, with no names, of every plan. Raises UsageError.
+
+    The result is what `plan-gates status --format json` prints. With `from_ref`, it has the plans of that branch.
+    """
+    from plan_gates.status.reporting import status_report
+
+    if to_ref and not from_ref:
+        raise UsageError("--to-ref needs --from-ref.")
+    arguments = _as_arguments(names)
+    view = View(from_ref=from_ref, to_ref=to_ref or "HEAD", reads_git=True) if from_ref else View()
+    try:
+        workspace = open_workspace(
+            os.fspath(root), arguments, view, None, None if config is None else os.fspath(config)
+        )
+    except Unreadable as error:
+        raise UsageError(error.in_full) from error
+    with closing(workspace):
+        return status_report(workspace, arguments if arguments or names is None else None, include_finished, progress)
+
+
 def recheck(report: Report, name: str, text: str) -> Report:
     """For this package's editor support: the same check, with another text for one of its `texts`.
 
@@ -111,6 +146,10 @@ def recheck(report: Report, name: str, text: str) -> Report:
         return Report(run_gates(context, files, baseline), report.fail_on)
     finally:
         context.workspace.close()
+
+
+def _as_arguments(names: Iterable[StrPath] | None) -> list[str]:
+    return [os.fspath(name) for name in ([names] if isinstance(names, str | os.PathLike) else names or ())]
 
 
 def _gate_named(name: str) -> Gate:

@@ -15,6 +15,7 @@ import inputs
 from claims import claims
 from everyday import everyday
 from measure import Command, cost_of, interleaved, row, table
+from status import status
 from structure import structure
 
 from editor import editor
@@ -142,7 +143,9 @@ def limits(scratch, rounds):
 
 
 def main():
-    parts = {part.__name__: part for part in (everyday, peers, growth, scale, structure, claims, editor, limits)}
+    parts = {
+        part.__name__: part for part in (everyday, peers, growth, scale, structure, claims, status, editor, limits)
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=parts, action="append")
     parser.add_argument("--rounds", type=int, default=9, help="runs of each command; the median counts")

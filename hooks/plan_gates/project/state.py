@@ -31,7 +31,8 @@ class Stage(Enum):
 class Past(Protocol):
     """What history tells of the files, counted from the commit that added the plan."""
 
-    def was_there_before(self, path: str) -> bool: ...
+    def was_there_before(self, path: str) -> bool | None:
+        """None if it came with the plan in the repository's first commit, so that nothing tells."""
 
     def has_changed_since(self, path: str) -> bool: ...
 
@@ -60,7 +61,7 @@ def state_of(plan: "ProjectPlan", past: Past | None = None, holds: Callable[[str
     gone = [path for path in needed if past and not holds(path) and past.has_gone_since(path)]
     shown, ticked = sum(evidence.values()), tasks.count(TaskState.DONE)
     reasons = [f"{ticked} of {counted(len(tasks), 'task')} ticked"] if tasks else []
-    reasons += [f"{shown} of {counted(len(evidence), 'file')} made or changed as planned"] if evidence else []
+    reasons += [_in_words(evidence, files, past)] if evidence else []
     if plan.why_finished:
         stage, reasons = Stage.FINISHED, [plan.why_finished]
     elif shown >= 2 and 3 * shown >= 2 * len(evidence) and not ticked and not plan.is_in_progress:
@@ -100,12 +101,25 @@ def _evidence(files: list[PlannedFile], past: Past | None, holds: Callable[[str]
     """The files to create that were absent before the plan or, with none, the files to edit."""
     if past is None:
         return {path: holds(path) for path, role in files if role is Role.CREATE}
-    written = [path for path, role in files if role in (Role.CREATE, Role.WRITE)]
-    if new := [path for path in written if not past.was_there_before(path)]:
-        return {path: holds(path) for path in new}
-    return {
-        path: past.has_changed_since(path) for path in [*written, *(path for path, role in files if role is Role.EDIT)]
-    }
+    if new := [each.path for each in files if _is_new(each, past)]:
+        # A file that came and went again was made all the same.
+        return {path: holds(path) or past.has_gone_since(path) for path in new}
+    edited = [path for path, role in files if role in (Role.CREATE, Role.WRITE, Role.EDIT)]
+    return {path: past.has_changed_since(path) for path in edited}
+
+
+def _in_words(evidence: Mapping[str, bool], files: list[PlannedFile], past: Past | None) -> str:
+    share = f"{sum(evidence.values())} of {counted(len(evidence), 'file')}"
+    if past is None or any(_is_new(each, past) for each in files):
+        return f"{share} made"
+    return f"{share} changed since it was added{', perhaps by other work' * any(evidence.values())}"
+
+
+def _is_new(file: PlannedFile, past: Past) -> bool:
+    if file.role not in (Role.CREATE, Role.WRITE):
+        return False
+    was_there = past.was_there_before(file.path)
+    return file.role is Role.CREATE if was_there is None else not was_there
 
 
 def why_finished(plan: "ProjectPlan") -> str | None:

@@ -1,0 +1,95 @@
+"""The wording that the status report's formats share."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime
+
+from plan_gates.core.text import counted
+from plan_gates.status.fields import BranchWork, FileStatus, PlanStatus, StatusReport
+
+HEADER = ("State", "Plan", "Tasks", "Files", "Changed")
+UNNAMED = "Changed, and named by no plan"
+NO_PLAN = "This branch works on no plan."
+_RELATIONS = {
+    "adds": "The branch adds this plan.",
+    "edits": "The branch edits this plan.",
+    "overlaps": "The branch changes this plan's files, but not the plan.",
+    "named": "The branch does not change this plan.",
+}
+_ROLES = {"write": "create or edit", "mention": "named"}
+_PERIODS = (("year", 365), ("month", 30), ("week", 7), ("day", 1))
+
+
+def state_name(plan: PlanStatus) -> str:
+    return "unreadable" if plan["unreadable"] else plan["state"].replace("_", " ")
+
+
+def cells(plan: PlanStatus) -> list[str]:
+    """Return the plan's row, under `HEADER`."""
+    tasks = f"{plan['tasks_done']}/{plan['tasks_total']}" if plan["tasks_total"] else ""
+    return [state_name(plan), plan["file"], tasks, _files_in_short(plan), ago(plan["changed"])]
+
+
+def _files_in_short(plan: PlanStatus) -> str:
+    if plan["state"] == "stale":
+        gone = sum(each["outcome"] == "gone" and each["role"] in ("edit", "read") for each in plan["files"])
+        return f"{gone} needed, gone"
+    evidence = [each for each in plan["files"] if each["evidence"] is not None]
+    are_edits = any(each["outcome"] in ("changed", "unchanged") or each["role"] == "edit" for each in evidence)
+    shown = sum(bool(each["evidence"]) for each in evidence)
+    return f"{shown} of {len(evidence)} {'changed' if are_edits else 'made'}" if evidence else ""
+
+
+def ago(date: str | None) -> str:
+    if date is None:
+        return ""
+    days = (datetime.now(UTC) - datetime.fromisoformat(date)).days
+    return next((f"{counted(days // length, unit)} ago" for unit, length in _PERIODS if days >= length), "today")
+
+
+def about(plan: PlanStatus) -> str:
+    """Return the reasons for the plan's state, and its dates."""
+    dates = [f"added {ago(plan['added'])}"] if plan["added"] else []
+    if ago(plan["changed"]) != ago(plan["added"]):
+        dates.append(f"last changed {ago(plan['changed'])}")
+    return "; ".join([*plan["reasons"], *dates])
+
+
+def file_cells(file: FileStatus) -> list[str]:
+    """Return what was to happen to the file, what did, and its path."""
+    return [_ROLES.get(file["role"], file["role"]), file["outcome"].replace("_then_", ", then "), file["path"]]
+
+
+def relation(work: BranchWork) -> str:
+    return _RELATIONS[work["relation"]]
+
+
+def branch_lists(work: BranchWork) -> Iterator[tuple[str, list[str]]]:
+    """Yield each list of files that is not empty, with its title. What a reviewer should look at comes first."""
+    untouched = work["ticked_but_untouched"]
+    lists = {
+        "Ticked as edited, but not changed": untouched,
+        "Planned, and not changed": [path for path in work["not_changed"] if path not in untouched],
+        "Named, and changed": work["changed"],
+    }
+    return ((f"{title} ({len(paths)})", paths) for title, paths in lists.items() if paths)
+
+
+def closing_lines(report: StatusReport) -> list[str]:
+    """Return what a list of plans leaves to be said."""
+    lines = [f"{plan['file']} cannot be read: {plan['reasons'][0]}." for plan in report["plans"] if plan["unreadable"]]
+    hidden, built = report["finished_left_out"], sum(plan["state"] == "built" for plan in report["plans"])
+    if hidden:
+        lines.append(
+            f"{counted(hidden, 'finished plan')} {'is' if hidden == 1 else 'are'} not shown; --all shows every plan."
+        )
+    if built:
+        claim = "looks built, but says that it is" if built == 1 else "look built, but say that they are"
+        lines.append(f"{counted(built, 'plan')} {claim} open. `plan-gates status PLAN` tells how to close one.")
+    if not report["plans"] and not hidden:
+        lines.append("No plans were found. Name a file, or list its folder under `plans.include`.")
+    return lines
+
+
+def unlisted_tasks(plan: PlanStatus) -> list[str]:
+    elsewhere = plan["tasks_total"] - len(plan["tasks"])
+    return [f"{counted(elsewhere, 'task')} in the front matter, or in a file beside it."] if elsewhere > 0 else []

@@ -1,0 +1,1 @@
+"""What became of each plan: the report of `plan-gates status`."""

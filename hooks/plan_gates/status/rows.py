@@ -1,0 +1,90 @@
+"""One plan's part of the report."""
+
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING
+
+from plan_gates.core.errors import Unreadable
+from plan_gates.facts.presence import Presence
+from plan_gates.plan.task import Task, TaskState
+from plan_gates.project.files import PlannedFile, Role
+from plan_gates.project.plan import ProjectPlan
+from plan_gates.project.state import PlanState, Stage, state_of
+from plan_gates.status.advice import next_step
+from plan_gates.status.fields import FileStatus, PlanStatus, TaskStatus
+
+if TYPE_CHECKING:
+    from plan_gates.status.past import PlanPast
+
+_LONGEST_TASK = 300
+
+
+def plan_row(documents: list[ProjectPlan], past: "PlanPast | None") -> PlanStatus:
+    """`documents` are those of one feature, with the one that stands for it first."""
+    plan, shown = documents[0], documents[0].project.workspace.shown
+    state = state_of(plan, past)
+    tasks = [task_row(plan, task) for task in plan.tasks]
+    return PlanStatus(
+        file=shown(plan.name),
+        state=state.stage.value,
+        reasons=list(state.reasons),
+        next_step=next_step(plan, state.stage, tasks),
+        unreadable=False,
+        documents=[shown(each.name) for each in documents],
+        added=_date(past.added if past else None),
+        changed=_date(past.changed if past else None),
+        tasks_done=state.tasks.count(TaskState.DONE),
+        tasks_total=len(state.tasks),
+        tasks=tasks,
+        files=[_file_row(plan, each, state, past) for each in state.files],
+    )
+
+
+def unreadable_row(file: str, error: Unreadable) -> PlanStatus:
+    return PlanStatus(
+        file=file,
+        state=Stage.UNKNOWN.value,
+        reasons=[error.cause],
+        next_step=error.fix,
+        unreadable=True,
+        documents=[file],
+        added=None,
+        changed=None,
+        tasks_done=0,
+        tasks_total=0,
+        tasks=[],
+        files=[],
+    )
+
+
+def task_row(plan: ProjectPlan, task: Task) -> TaskStatus:
+    text = " ".join(plan.source.text[slice(*task.span)].split())
+    return TaskStatus(
+        file=plan.project.workspace.shown(plan.name),
+        line=plan.source.position(task.text_start)[0],
+        text=text if len(text) <= _LONGEST_TASK else f"{text[: _LONGEST_TASK - 1]}…",
+        done=task.state is TaskState.DONE,
+    )
+
+
+def _file_row(plan: ProjectPlan, file: PlannedFile, state: PlanState, past: "PlanPast | None") -> FileStatus:
+    outcome = _outcome(plan, file, past)
+    return FileStatus(path=file.path, role=file.role.value, outcome=outcome, evidence=state.evidence.get(file.path))
+
+
+def _outcome(plan: ProjectPlan, file: PlannedFile, past: "PlanPast | None") -> str:
+    if not plan.facts.snapshot.has_file(file.path):
+        if plan.facts.files.presence(file.path) is Presence.UNTRACKED:
+            return "untracked"
+        if past is None or not past.has_gone_since(file.path):
+            return "absent"
+        return "made_then_gone" if file.role is Role.CREATE and not past.was_there_before(file.path) else "gone"
+    if past is None:
+        return "present"
+    was_there = past.was_there_before(file.path)
+    if was_there is False or (was_there is None and file.role is Role.CREATE):
+        return "made"
+    return "changed" if past.has_changed_since(file.path) else "unchanged"
+
+
+def _date(time: int | None) -> str | None:
+    return None if time is None else datetime.fromtimestamp(time, UTC).isoformat()
