@@ -1,8 +1,14 @@
 """What a file's name tells. A name is its path from the root, with forward slashes."""
 
+import re
 import unicodedata
 
 SHIELD_FOLDER = "docs/shield"
+_TEST = r"(?:^|/)(?:tests?|__tests__|spec|e2e|fixtures|testdata)/|(?:^|/)test_|[._-](?:test|spec)\.\w+$|Tests?\.\w+$"
+
+
+def is_test(name: str) -> bool:
+    return bool(re.search(_TEST, name))
 
 
 def is_markdown(name: str) -> bool:

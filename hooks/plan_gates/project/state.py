@@ -46,6 +46,7 @@ class PlanState(NamedTuple):
     files: Sequence[PlannedFile] = ()
     evidence: Mapping[str, bool] = {}  # the files that show whether it was carried out, and whether each does
     gone: Sequence[str] = ()
+    only_edits: bool = False  # the evidence is then files that have changed, which is weaker than files that were made
 
 
 def state_of(plan: "ProjectPlan", past: Past | None = None, holds: Callable[[str], bool] | None = None) -> PlanState:
@@ -56,12 +57,15 @@ def state_of(plan: "ProjectPlan", past: Past | None = None, holds: Callable[[str
     holds = holds or plan.facts.snapshot.has_file
     documents = feature_of(plan)
     tasks, files = progress_of_feature(plan), _files_of(documents)
-    evidence = _evidence(files, past, holds)
+    new = [each.path for each in files if _is_new(each, past)]
+    # A file that came and went again was made all the same.
+    made = {path: holds(path) or bool(past and past.has_gone_since(path)) for path in new}
+    evidence = made or _edits(files, past)
     needed = [each.path for each in files if each.role in (Role.EDIT, Role.READ)]
     gone = [path for path in needed if past and not holds(path) and past.has_gone_since(path)]
     shown, ticked = sum(evidence.values()), tasks.count(TaskState.DONE)
     reasons = [f"{ticked} of {counted(len(tasks), 'task')} ticked"] if tasks else []
-    reasons += [_in_words(evidence, files, past)] if evidence else []
+    reasons += [_in_words(evidence, only_edits=not made)] if evidence else []
     if plan.why_finished:
         stage, reasons = Stage.FINISHED, [plan.why_finished]
     elif shown >= 2 and 3 * shown >= 2 * len(evidence) and not ticked and not plan.is_in_progress:
@@ -75,7 +79,7 @@ def state_of(plan: "ProjectPlan", past: Past | None = None, holds: Callable[[str
     else:
         stage = Stage.OPEN if files or tasks else Stage.UNKNOWN
     nothing = "nothing shows that it was begun" if files else "it names no file, and has no task"
-    return PlanState(stage, tuple(reasons or [nothing]), tasks, files, evidence, gone)
+    return PlanState(stage, tuple(reasons or [nothing]), tasks, files, evidence, gone, only_edits=not made)
 
 
 def feature_of(plan: "ProjectPlan") -> "list[ProjectPlan]":
@@ -97,29 +101,25 @@ def _files_of(documents: "list[ProjectPlan]") -> list[PlannedFile]:
     return [PlannedFile(path, strongest(each)) for path, each in roles.items()]
 
 
-def _evidence(files: list[PlannedFile], past: Past | None, holds: Callable[[str], bool]) -> dict[str, bool]:
-    """The files to create that were absent before the plan or, with none, the files to edit."""
-    if past is None:
-        return {path: holds(path) for path, role in files if role is Role.CREATE}
-    if new := [each.path for each in files if _is_new(each, past)]:
-        # A file that came and went again was made all the same.
-        return {path: holds(path) or past.has_gone_since(path) for path in new}
-    edited = [path for path, role in files if role in (Role.CREATE, Role.WRITE, Role.EDIT)]
-    return {path: past.has_changed_since(path) for path in edited}
-
-
-def _in_words(evidence: Mapping[str, bool], files: list[PlannedFile], past: Past | None) -> str:
-    share = f"{sum(evidence.values())} of {counted(len(evidence), 'file')}"
-    if past is None or any(_is_new(each, past) for each in files):
-        return f"{share} made"
-    return f"{share} changed since it was added{', perhaps by other work' * any(evidence.values())}"
-
-
-def _is_new(file: PlannedFile, past: Past) -> bool:
+def _is_new(file: PlannedFile, past: Past | None) -> bool:
+    """Whether the plan makes the file. Where history does not tell, the plan's word counts."""
     if file.role not in (Role.CREATE, Role.WRITE):
         return False
-    was_there = past.was_there_before(file.path)
+    was_there = past.was_there_before(file.path) if past else None
     return file.role is Role.CREATE if was_there is None else not was_there
+
+
+def _edits(files: list[PlannedFile], past: Past | None) -> dict[str, bool]:
+    """Return whether each file to edit has changed, which only history tells."""
+    edited = [path for path, role in files if role in (Role.CREATE, Role.WRITE, Role.EDIT)]
+    return {path: past.has_changed_since(path) for path in edited} if past else {}
+
+
+def _in_words(evidence: Mapping[str, bool], only_edits: bool) -> str:
+    share = f"{sum(evidence.values())} of {counted(len(evidence), 'file')}"
+    if not only_edits:
+        return f"{share} made"
+    return f"{share} changed since it was added" + (", perhaps by other work" if any(evidence.values()) else "")
 
 
 def why_finished(plan: "ProjectPlan") -> str | None:

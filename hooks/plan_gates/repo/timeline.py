@@ -44,6 +44,17 @@ class Timeline:
             self._read_one()
         return ages[0]
 
+    def commits_since(self, time: int) -> int:
+        """Return how many of the newest commits were made after that time. Raises MissingObject."""
+        count = 0
+        while count == 0 or self.commits[count - 1].parent_trees:
+            if count == len(self.commits):
+                self._read_one()
+            if self.commits[count].time <= time:
+                break
+            count += 1
+        return count
+
     def path_before(self, path: str, age: int) -> str:
         """Return where the file lay before the commit of that age, which must have been read."""
         newer = -1

@@ -7,7 +7,6 @@ from plan_gates.core.text import printable
 from plan_gates.report import status_words as words
 from plan_gates.status.fields import PlanStatus, StatusReport, TaskStatus
 
-_LONGEST_OPEN_LIST = 10
 _CODE_WORD = r"([(\"']*)`([^`]+)`([)\"'.,:;!?]*)"
 _WOULD_LINK = r"(?i)@|://|www\.|#\d|gh-\d|:\w+:"  # GitHub links, mentions or draws these even when they are escaped
 
@@ -16,7 +15,7 @@ def render(report: StatusReport, in_full: bool) -> str:
     if "unnamed_files" in report:
         blocks = [block for plan in report["plans"] for block in _branch(plan)] or [words.NO_PLAN]
         if unnamed := report["unnamed_files"]:
-            blocks += ["### Other files", _list(f"{words.UNNAMED} ({len(unnamed)})", list(map(_code, unnamed)))]
+            blocks += ["### Other files", _paths(words.UNNAMED, unnamed)]
     elif in_full:
         blocks = [block for plan in report["plans"] for block in _in_full(plan)]
     else:
@@ -26,15 +25,15 @@ def render(report: StatusReport, in_full: bool) -> str:
     return "\n\n".join([*blocks, *map(_text, report["notes"])]) + "\n"
 
 
-def _heading(plan: PlanStatus) -> Iterator[str]:
-    yield f"### {_code(plan['file'])}: {words.state_name(plan)}"
-    yield _text(words.about(plan))
+def _heading(plan: PlanStatus) -> str:
+    return f"### {_code(plan['file'])}: {words.state_name(plan)}"
 
 
 def _in_full(plan: PlanStatus) -> Iterator[str]:
-    yield from _heading(plan)
+    yield _heading(plan)
+    yield _text(words.about(plan))
     if plan["tasks"]:
-        yield _list(f"Tasks ({plan['tasks_done']}/{plan['tasks_total']})", list(map(_task, plan["tasks"])))
+        yield _list(f"Tasks ({plan['tasks_done']}/{plan['tasks_total']})", _task_lines(plan["tasks"]))
     yield from words.unlisted_tasks(plan)
     if plan["files"]:
         rows = ([role, outcome, _code(path)] for role, outcome, path in map(words.file_cells, plan["files"]))
@@ -44,25 +43,37 @@ def _in_full(plan: PlanStatus) -> Iterator[str]:
 
 
 def _branch(plan: PlanStatus) -> Iterator[str]:
-    yield from _heading(plan)
-    if work := plan.get("branch"):
-        yield words.relation(work)
-        if work["ticked"]:
-            yield _list(f"Ticked ({len(work['ticked'])})", list(map(_task, work["ticked"])))
-        for title, paths in words.branch_lists(work):
-            yield _list(title, list(map(_code, paths)))
+    yield _heading(plan)
+    if not (work := plan.get("branch")):
+        yield _text(words.about(plan))
+        return
+    yield words.relation(plan, work)
+    yield from (_paths(title, paths) for title, paths in words.gaps(work))
+    if work["ticked"]:
+        yield _list(f"{words.TICKED} ({len(work['ticked'])})", _task_lines(work["ticked"]))
+    if work["changed"]:
+        yield _paths(words.NAMED, work["changed"])
 
 
-def _task(task: TaskStatus) -> str:
-    return f"[{'x' if task['done'] else ' '}] {_text(task['text'])}"
+def _task_lines(tasks: list[TaskStatus]) -> list[str]:
+    lines = []
+    for heading, group in words.under_headings(tasks):
+        if heading:
+            lines.append(f"- {_text(heading)}")
+        indent = "  " if heading else ""
+        lines += (f"{indent}- [{'x' if task['done'] else ' '}] {_text(task['text'])}" for task in group)
+    return lines
 
 
-def _list(title: str, items: list[str]) -> str:
+def _paths(title: str, paths: list[str]) -> str:
+    return _list(f"{title} ({len(paths)})", [f"- {_code(path)}" for path in paths])
+
+
+def _list(title: str, lines: list[str]) -> str:
     """A long list is folded."""
-    lines = "\n".join(f"- {item}" for item in items)
-    if len(items) > _LONGEST_OPEN_LIST:
-        return f"<details><summary>{title}</summary>\n\n{lines}\n\n</details>"
-    return f"**{title}**\n\n{lines}"
+    if len(lines) > words.SHORT_LIST:
+        return "\n".join([f"<details><summary>{title}</summary>", "", *lines, "", "</details>"])
+    return "\n".join([f"**{title}**", "", *lines])
 
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

@@ -1,7 +1,7 @@
 """The status report for a terminal."""
 
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Sized
 
 from plan_gates.core.text import printable
 from plan_gates.report import status_words as words
@@ -17,17 +17,18 @@ _UNLIMITED = 1_000_000
 
 
 class StatusText:
-    def __init__(self, colour: bool, width: int | None) -> None:
+    def __init__(self, colour: bool, width: int | None, whole_lists: bool) -> None:
         """`width` is the terminal's. A pipe has none, and gets whole lines and no bars."""
         self._colour = colour
         self._has_bars = width is not None
         self._width = width or _UNLIMITED
+        self._most = _UNLIMITED if whole_lists else words.SHORT_LIST
 
     def render(self, report: StatusReport, in_full: bool) -> str:
         if "unnamed_files" in report:
             parts = [list(self._branch(plan)) for plan in report["plans"]] or [[words.NO_PLAN]]
             if unnamed := report["unnamed_files"]:
-                parts.append(list(self._paths(f"{words.UNNAMED} ({len(unnamed)})", unnamed)))
+                parts.append([self._title(words.UNNAMED, unnamed), *_indented(unnamed)])
         elif in_full:
             parts = [list(self._in_full(plan)) for plan in report["plans"]]
         else:
@@ -66,20 +67,20 @@ class StatusText:
     def _spare(self, widths: Sequence[int]) -> int:
         return self._width - sum(widths) - len(GAP) * (len(widths) - 1)
 
-    def _heading(self, plan: PlanStatus) -> Iterator[str]:
+    def _heading(self, plan: PlanStatus) -> str:
         state = words.state_name(plan)
-        yield f"{self._paint(_BOLD, printable(plan['file']))}: {self._paint(_STYLES.get(state), state)}"
-        yield from self._wrapped(words.about(plan))
+        return f"{self._paint(_BOLD, printable(plan['file']))}: {self._paint(_STYLES.get(state), state)}"
 
     def _in_full(self, plan: PlanStatus) -> Iterator[str]:
-        yield from self._heading(plan)
+        yield self._heading(plan)
+        yield from self._wrapped(words.about(plan))
         if plan["tasks_total"]:
             bar = f" {_bar(plan)}" if self._has_bars else ""
             yield from ("", self._paint(_BOLD, f"Tasks ({plan['tasks_done']}/{plan['tasks_total']})") + bar)
-            yield from map(self._task, plan["tasks"])
+            yield from self._tasks(plan["tasks"])
             yield from (f"  {line}" for line in words.unlisted_tasks(plan))
         if rows := list(map(words.file_cells, plan["files"])):
-            yield from ("", self._paint(_BOLD, f"Files ({len(rows)})"))
+            yield from ("", self._title("Files", rows))
             widths = column_widths(rows)
             for (role, outcome, path), file in zip(rows, plan["files"], strict=True):
                 style = {True: _STYLES["built"], False: _STYLES["stale"], None: None}[file["evidence"]]
@@ -90,22 +91,37 @@ class StatusText:
             yield from ("", *self._wrapped(f"Next: {plan['next_step']}"))
 
     def _branch(self, plan: PlanStatus) -> Iterator[str]:
-        yield from self._heading(plan)
+        yield self._heading(plan)
         if not (work := plan.get("branch")):
+            yield from self._wrapped(words.about(plan))
             return
-        yield from self._wrapped(words.relation(work))
-        if work["ticked"]:
-            yield from ("", self._paint(_BOLD, f"Ticked ({len(work['ticked'])})"), *map(self._task, work["ticked"]))
-        for title, paths in words.branch_lists(work):
-            yield from ("", *self._paths(title, paths))
+        yield from self._wrapped(words.relation(plan, work))
+        for title, paths in words.gaps(work):
+            yield from ("", self._title(title, paths), *_indented(paths))
+        # These two lists mostly repeat the diff, so they must not bury the gaps.
+        if ticked := work["ticked"]:
+            yield from ("", self._title(words.TICKED, ticked), *self._tasks(ticked[: self._most]), *self._more(ticked))
+        if named := work["changed"]:
+            yield from ("", self._title(words.NAMED, named), *_indented(named[: self._most]), *self._more(named))
 
-    def _task(self, task: TaskStatus) -> str:
-        line = cut_end(f"  [{'x' if task['done'] else ' '}] {printable(task['text'])}", self._width)
-        return self._paint(_DIM if task["done"] else None, line)
+    def _title(self, title: str, items: Sized) -> str:
+        return self._paint(_BOLD, f"{title} ({len(items)})")
 
-    def _paths(self, title: str, paths: list[str]) -> Iterator[str]:
-        yield self._paint(_BOLD, title)
-        yield from (f"  {printable(path)}" for path in paths)
+    def _more(self, items: Sized) -> list[str]:
+        return [f"  and {len(items) - self._most} more; --all shows them"] if len(items) > self._most else []
+
+    def _tasks(self, tasks: list[TaskStatus]) -> Iterator[str]:
+        for heading, group in words.under_headings(tasks):
+            if heading:
+                yield cut_end(f"  {printable(heading)}", self._width)
+            indent = "    " if heading else "  "
+            for task in group:
+                line = f"{indent}[{'x' if task['done'] else ' '}] {printable(task['text'])}"
+                yield self._paint(_DIM if task["done"] else None, cut_end(line, self._width))
+
+
+def _indented(paths: list[str]) -> list[str]:
+    return [f"  {printable(path)}" for path in paths]
 
 
 def _bar(plan: PlanStatus) -> str:

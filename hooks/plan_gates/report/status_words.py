@@ -1,13 +1,16 @@
 """The wording that the status report's formats share."""
 
-from collections.abc import Iterator
 from datetime import UTC, datetime
+from itertools import groupby
 
 from plan_gates.core.text import counted
-from plan_gates.status.fields import BranchWork, FileStatus, PlanStatus, StatusReport
+from plan_gates.status.fields import BranchWork, FileStatus, PlanStatus, StatusReport, TaskStatus
 
 HEADER = ("State", "Plan", "Tasks", "Files", "Changed")
+TICKED = "Ticked"
+NAMED = "Named, and changed"
 UNNAMED = "Changed, and named by no plan"
+SHORT_LIST = 10
 NO_PLAN = "This branch works on no plan."
 _RELATIONS = {
     "adds": "The branch adds this plan.",
@@ -31,12 +34,9 @@ def cells(plan: PlanStatus) -> list[str]:
 
 def _files_in_short(plan: PlanStatus) -> str:
     if plan["state"] == "stale":
-        gone = sum(each["outcome"] == "gone" and each["role"] in ("edit", "read") for each in plan["files"])
-        return f"{gone} needed, gone"
-    evidence = [each for each in plan["files"] if each["evidence"] is not None]
-    are_edits = any(each["outcome"] in ("changed", "unchanged") or each["role"] == "edit" for each in evidence)
-    shown = sum(bool(each["evidence"]) for each in evidence)
-    return f"{shown} of {len(evidence)} {'changed' if are_edits else 'made'}" if evidence else ""
+        return f"{plan['files_gone']} needed, gone"
+    evidence = [each["evidence"] for each in plan["files"] if each["evidence"] is not None]
+    return f"{sum(evidence)} of {len(evidence)} {plan['evidence']}" if evidence else ""
 
 
 def ago(date: str | None) -> str:
@@ -49,7 +49,7 @@ def ago(date: str | None) -> str:
 def about(plan: PlanStatus) -> str:
     """Return the reasons for the plan's state, and its dates."""
     dates = [f"added {ago(plan['added'])}"] if plan["added"] else []
-    if ago(plan["changed"]) != ago(plan["added"]):
+    if plan["changed"] and ago(plan["changed"]) != ago(plan["added"]):
         dates.append(f"last changed {ago(plan['changed'])}")
     return "; ".join([*plan["reasons"], *dates])
 
@@ -59,19 +59,25 @@ def file_cells(file: FileStatus) -> list[str]:
     return [_ROLES.get(file["role"], file["role"]), file["outcome"].replace("_then_", ", then "), file["path"]]
 
 
-def relation(work: BranchWork) -> str:
-    return _RELATIONS[work["relation"]]
+def under_headings(tasks: list[TaskStatus]) -> list[tuple[str | None, list[TaskStatus]]]:
+    """ "Step 1: Write the test" tells little without its heading. One heading above them all tells nothing."""
+    groups = [(heading, list(group)) for heading, group in groupby(tasks, lambda task: task["heading"])]
+    return groups if len(groups) > 1 else [(None, tasks)]
 
 
-def branch_lists(work: BranchWork) -> Iterator[tuple[str, list[str]]]:
-    """Yield each list of files that is not empty, with its title. What a reviewer should look at comes first."""
+def relation(plan: PlanStatus, work: BranchWork) -> str:
+    tasks = f" It has {plan['tasks_done']} of {counted(plan['tasks_total'], 'task')} ticked."
+    return _RELATIONS[work["relation"]] + (tasks if plan["tasks_total"] else "")
+
+
+def gaps(work: BranchWork) -> list[tuple[str, list[str]]]:
+    """Return each list of files that a reviewer would ask about, with its title."""
     untouched = work["ticked_but_untouched"]
     lists = {
         "Ticked as edited, but not changed": untouched,
-        "Planned, and not changed": [path for path in work["not_changed"] if path not in untouched],
-        "Named, and changed": work["changed"],
+        "Planned, and not changed": sorted({*work["not_changed"]} - {*untouched}),
     }
-    return ((f"{title} ({len(paths)})", paths) for title, paths in lists.items() if paths)
+    return [(title, paths) for title, paths in lists.items() if paths]
 
 
 def closing_lines(report: StatusReport) -> list[str]:

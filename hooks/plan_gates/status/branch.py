@@ -3,11 +3,13 @@
 import posixpath
 import re
 
-from plan_gates.core.locations import nfc
+from plan_gates.core.locations import is_test, nfc
 from plan_gates.plan.conventions.names import LEAK_PATTERN, SPEC_PATTERN
 from plan_gates.plan.intent.instructions import changes_the_file
+from plan_gates.plan.task import Task, TaskState
 from plan_gates.project.files import Role
 from plan_gates.project.plan import ProjectPlan
+from plan_gates.project.state import Stage, state_of
 from plan_gates.repo.workspace import Workspace
 from plan_gates.status.fields import BranchWork, PlanStatus
 from plan_gates.status.history import History
@@ -15,8 +17,7 @@ from plan_gates.status.rows import task_row
 
 _LEAST_OVERLAP = 0.25
 _WORK = (Role.CREATE, Role.WRITE, Role.EDIT, Role.REMOVE)
-_TEST_FOLDER = r"(^|/)([Tt]ests?|__tests__|__snapshots__|spec|e2e|testdata|fixtures)/"
-_TEST_FILE = r"(^|/)test[_-][^/]*$|([_.-](test|spec)|Tests?)\.\w+$"
+_NO_FORK_POINT = "This clone lacks the commit where the branch began, so the other side's changes count as its own."
 _LOCK = r"[.-]lock(b|\.json|\.yaml)?$|(^|/)(go\.sum|npm-shrinkwrap\.json)$"
 
 
@@ -36,19 +37,15 @@ class Branch:
         if not (relation := self._relation(documents)):
             return []
         row = history.row_of(documents)
-        named = {each["path"] for each in row["files"]}
-        planned = {each["path"] for each in row["files"] if Role(each["role"]) in _WORK}
-        # A plan often gives only a file's last name.
-        words = {word.rstrip(".") for each in documents for word in re.findall(r"[\w.-]+", each.source.text)}
-        changed = named & self._change.differences.keys()
-        changed |= {path for path in self._work if posixpath.basename(path) in words and self._is_unique(path)}
+        changed = self._changed_files_named_in(documents)
+        not_changed = _planned(documents[0]) - self._change.differences.keys()
         self._named |= changed | {nfc(each.name) for each in documents}
         row["branch"] = BranchWork(
             relation=relation,
-            ticked=[task_row(documents[0], task) for task in documents[0].new_ticks],
+            ticked=[task_row(documents[0], task) for task in _new_ticks(documents[0])],
             changed=sorted(changed),
-            not_changed=sorted(planned - changed),
-            ticked_but_untouched=sorted(_ticked_edits(documents[0]) & planned - changed),
+            not_changed=sorted(not_changed),
+            ticked_but_untouched=sorted(_ticked_edits(documents[0]) & not_changed),
         )
         return [row]
 
@@ -57,8 +54,15 @@ class Branch:
         """Return the changed files that none of those plans names, less tests and lock files. A rename is one file."""
         moves = {old: new for old, new in self._change.moves.items() if new}
         named = self._named | {new for old, new in moves.items() if old in self._named}
-        is_routine = re.compile(f"{_TEST_FOLDER}|{_TEST_FILE}|{_LOCK}").search
-        return sorted(path for path in self._work - named - moves.keys() if not is_routine(path))
+        unnamed = self._work - named - moves.keys()
+        return sorted(path for path in unnamed if not is_test(path) and not re.search(_LOCK, path))
+
+    @property
+    def notes(self) -> list[str]:
+        repository, view = self._workspace.repository, self._workspace.view
+        assert repository
+        ends = [repository.git.commit_id(ref) for ref in (view.from_ref, view.to_ref) if ref]
+        return [] if repository.git.run("merge-base", *ends, statuses=(0, 1)) else [_NO_FORK_POINT]
 
     def _relation(self, documents: list[ProjectPlan]) -> str | None:
         if all(self._change.earlier_id(each.name) is None for each in documents):
@@ -67,17 +71,48 @@ class Branch:
             return "edits"
         if any(self._workspace.was_named(each.name) for each in documents):
             return "named"
-        if documents[0].why_finished:
-            return None
-        planned = {each.path for each in documents[0].state.files if each.role in _WORK}
+        return "overlaps" if self._overlaps(documents[0]) else None
+
+    def _overlaps(self, plan: ProjectPlan) -> bool:
+        """A plan that was over before the branch began shares files with it only by chance."""
+        if plan.why_finished:
+            return False
+        planned = _planned(plan)
         shared = len(planned & self._work)
-        return "overlaps" if shared and shared >= _LEAST_OVERLAP * len(planned | self._work) else None
+        if not shared or shared < _LEAST_OVERLAP * (len(planned) + len(self._work) - shared):
+            return False
+        return state_of(plan, holds=lambda path: self._change.earlier_id(path) is not None).stage is not Stage.BUILT
+
+    def _changed_files_named_in(self, documents: list[ProjectPlan]) -> set[str]:
+        """Any mention will do here, and a plan often gives only a file's last name."""
+        words = {word.rstrip(".") for each in documents for word in re.findall(r"[\w./-]+", each.source.text)}
+        words |= {each.path for each in documents[0].state.files}
+        names = set(map(posixpath.basename, words))
+        return {
+            path
+            for path in self._work
+            if path in words or (posixpath.basename(path) in names and self._is_unique(path))
+        }
 
     def _is_unique(self, path: str) -> bool:
         return len(self._workspace.snapshot.by_name.get(posixpath.basename(path), ())) <= 1
 
 
+def _planned(plan: ProjectPlan) -> set[str]:
+    """Return the files that the plan's feature is to make, edit or remove."""
+    return {each.path for each in plan.state.files if each.role in _WORK}
+
+
 def _ticked_edits(plan: ProjectPlan) -> set[str]:
     """Return the files that the newly ticked tasks say they edit."""
-    claims = (claim for task in plan.new_ticks for claim in plan.claims_of(task))
+    claims = (claim for task in _new_ticks(plan) for claim in plan.claims_of(task))
     return {path for claim in claims if changes_the_file(plan.cue_of(claim)) for path in plan.resolver.meanings(claim)}
+
+
+def _new_ticks(plan: ProjectPlan) -> list[Task]:
+    """Return the ticked tasks that were not ticked where the branch began."""
+    if (earlier := plan.earlier) is None:
+        return []
+    before = {task.id or earlier.document.text_of(task.block) for task in earlier.tasks if task.state is TaskState.DONE}
+    done = (task for task in plan.tasks if task.state is TaskState.DONE)
+    return [task for task in done if (task.id or plan.document.text_of(task.block)) not in before]

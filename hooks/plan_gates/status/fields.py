@@ -6,6 +6,7 @@ from typing import NotRequired, TypedDict
 class TaskStatus(TypedDict):
     file: str
     line: int
+    heading: str | None
     text: str
     done: bool
 
@@ -39,6 +40,8 @@ class PlanStatus(TypedDict):
     tasks_done: int
     tasks_total: int
     tasks: list[TaskStatus]
+    evidence: str | None  # what a file must be to count: "made" or "changed"
+    files_gone: int  # of those that it needs
     files: list[FileStatus]
     branch: NotRequired[BranchWork]
 

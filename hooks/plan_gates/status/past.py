@@ -1,5 +1,6 @@
 """What history tells of a plan and of its files."""
 
+import os
 from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -21,11 +22,8 @@ class PlanPast(NamedTuple):
     timeline: Timeline
     now: Snapshot
     age: int  # of the commit that added it
-    changed: int | None  # when a commit last wrote it
-
-    @property
-    def added(self) -> int | None:
-        return None if self.age == _UNCOMMITTED else self.timeline.commits[self.age].time
+    added: int | None  # the time of that commit
+    changed: int | None  # when it was last written
 
     def was_there_before(self, path: str) -> bool | None:
         if self._id_before(path):
@@ -67,9 +65,19 @@ class Pasts:
     def of(self, documents: Sequence[Plan]) -> PlanPast:
         """A feature is as old as its first document. Raises MissingObject."""
         names = list(filter(None, map(self._committed_name, documents)))
-        age = max(map(self._age_of, names), default=_UNCOMMITTED)
-        changed = max((self._timeline.last_written[name] for name in names), default=None)
-        return PlanPast(self._timeline, self._workspace.snapshot, age, changed)
+        if not names:
+            return self._of_draft(documents[0])
+        age = max(map(self._age_of, names))
+        changed = max(self._timeline.last_written[name] for name in names)
+        return PlanPast(self._timeline, self._workspace.snapshot, age, self._timeline.commits[age].time, changed)
+
+    def _of_draft(self, plan: Plan) -> PlanPast:
+        """Many teams never commit their plans. Such a plan counts as added by the first commit after it was saved."""
+        try:
+            saved = int(os.path.getmtime(self._workspace.path(plan.name)))
+        except OSError:  # it is only in the index
+            return PlanPast(self._timeline, self._workspace.snapshot, _UNCOMMITTED, None, None)
+        return PlanPast(self._timeline, self._workspace.snapshot, self._timeline.commits_since(saved) - 1, None, saved)
 
     def _committed_name(self, plan: Plan) -> str | None:
         if self._timeline.trees.file_id(self._timeline.newest_tree, plan.name):

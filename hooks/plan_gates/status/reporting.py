@@ -47,6 +47,7 @@ def status_report(
     report["plans"].sort(key=lambda row: (_STATE_ORDER.index(row["state"]), row["file"]))
     if branch:
         report["unnamed_files"] = branch.unnamed_files if report["plans"] else []
+        report["notes"] += branch.notes
     return report
 
 

@@ -1,5 +1,6 @@
 """One plan's part of the report."""
 
+import re
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
@@ -15,7 +16,8 @@ from plan_gates.status.fields import FileStatus, PlanStatus, TaskStatus
 if TYPE_CHECKING:
     from plan_gates.status.past import PlanPast
 
-_LONGEST_TASK = 300
+_LONGEST_TEXT = 300
+_BOLD = r"(?<!\S)\*\*(\w.*?)(?<=\S)\*\*"
 
 
 def plan_row(documents: list[ProjectPlan], past: "PlanPast | None") -> PlanStatus:
@@ -35,6 +37,8 @@ def plan_row(documents: list[ProjectPlan], past: "PlanPast | None") -> PlanStatu
         tasks_done=state.tasks.count(TaskState.DONE),
         tasks_total=len(state.tasks),
         tasks=tasks,
+        evidence=("changed" if state.only_edits else "made") if state.evidence else None,
+        files_gone=len(state.gone),
         files=[_file_row(plan, each, state, past) for each in state.files],
     )
 
@@ -52,18 +56,27 @@ def unreadable_row(file: str, error: Unreadable) -> PlanStatus:
         tasks_done=0,
         tasks_total=0,
         tasks=[],
+        evidence=None,
+        files_gone=0,
         files=[],
     )
 
 
 def task_row(plan: ProjectPlan, task: Task) -> TaskStatus:
-    text = " ".join(plan.source.text[slice(*task.span)].split())
+    text, heading = plan.source.text, task.block.heading
     return TaskStatus(
         file=plan.project.workspace.shown(plan.name),
         line=plan.source.position(task.text_start)[0],
-        text=text if len(text) <= _LONGEST_TASK else f"{text[: _LONGEST_TASK - 1]}…",
+        heading=_one_line(text, heading.start, heading.end) if heading else None,
+        text=_one_line(text, *task.span),
         done=task.state is TaskState.DONE,
     )
+
+
+def _one_line(text: str, start: int, end: int) -> str:
+    """The marks of bold text go, since some conventions put them around every task."""
+    cut = min(end, start + _LONGEST_TEXT)
+    return re.sub(_BOLD, r"\1", " ".join(text[start:cut].split())) + ("…" if cut < end else "")
 
 
 def _file_row(plan: ProjectPlan, file: PlannedFile, state: PlanState, past: "PlanPast | None") -> FileStatus:
@@ -87,4 +100,7 @@ def _outcome(plan: ProjectPlan, file: PlannedFile, past: "PlanPast | None") -> s
 
 
 def _date(time: int | None) -> str | None:
-    return None if time is None else datetime.fromtimestamp(time, UTC).isoformat()
+    try:
+        return None if time is None else datetime.fromtimestamp(time, UTC).isoformat()
+    except (OverflowError, OSError, ValueError):  # git takes any number for a date
+        return None

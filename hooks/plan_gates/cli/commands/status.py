@@ -32,7 +32,7 @@ def run(argv: list[str]) -> int:
         emit(status_markdown.render(report, in_full))
     else:
         width = shutil.get_terminal_size().columns if sys.stdout and sys.stdout.isatty() else None
-        emit(StatusText(wants_colour(), width).render(report, in_full))
+        emit(StatusText(wants_colour(), width, whole_lists=flags.all).render(report, in_full))
     return PASSED
 
 
@@ -44,7 +44,9 @@ def _parser() -> ArgumentParser:
         allow_abbrev=False,
     )
     parser.add_argument("plans", nargs="*", metavar="PLAN", help="plans to show in full, or folders to list")
-    parser.add_argument("--all", action="store_true", help="list finished plans too, as JSON always does")
+    parser.add_argument(
+        "--all", action="store_true", help="leave out no finished plan, and cut no list; JSON never does"
+    )
     parser.add_argument("--format", choices=("text", "json", "markdown"), default="text")
     parser.add_argument(
         "--from-ref", metavar="REF", help="set the commits since REF beside the plans that they work on"
