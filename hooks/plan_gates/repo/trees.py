@@ -1,47 +1,38 @@
-"""Looks into git's trees, and compares them."""
+"""Looks up files in past commits."""
 
 import os
-from collections.abc import Iterator, Sequence
+import re
 from functools import lru_cache
 
-from plan_gates.core.locations import nfc
-from plan_gates.repo.libgit2 import FOLDER, ID_BYTES, SUBMODULE, ObjectStore, Tree
+from plan_gates.repo.git_program import GitProgram
 
-_KEPT_TREES = 256
+SUBMODULE = "160000"
+_FOLDER = "40000"
+_KEPT_TREES = 512
+
+
+class MissingHistory(Exception):
+    """The clone lacks a commit or a tree."""
 
 
 class Trees:
-    """A tree goes by its id. Every method may raise MissingObject."""
+    """git could look up `COMMIT:PATH` itself, but it calls a file missing if a partial clone lacks its content."""
 
-    def __init__(self, objects: ObjectStore) -> None:
-        self._read = lru_cache(maxsize=_KEPT_TREES)(objects.tree)
+    def __init__(self, git: GitProgram, id_bytes: int) -> None:
+        self._git = git
+        self._entry = re.compile(rb"0?(\d+) ([^\0]+)\0(.{%d})" % id_bytes, re.DOTALL)
+        self._entries = lru_cache(maxsize=_KEPT_TREES)(self._read)
 
-    def file_id(self, root: bytes, path: str) -> str | None:
-        """Return the id of the file's content; None if there is no such file."""
-        entry: bytes | None = FOLDER + root
+    def file_id(self, commit: str, path: str) -> str | None:
+        """Return the id of the file's content; None if there is no such file. Raises MissingHistory."""
+        mode, object_id = _FOLDER, f"{commit}^{{tree}}"
         for name in os.fsencode(path).split(b"/"):
-            entry = self._folder(entry).get(name)
-        return _content_id(entry)
+            if mode != _FOLDER or (entry := self._entries(object_id).get(name)) is None:
+                return None
+            mode, object_id = entry[0].decode(), entry[1].hex()
+        return None if mode in (_FOLDER, SUBMODULE) else object_id
 
-    def differences(self, root: bytes, parents: Sequence[bytes]) -> Iterator[tuple[str, str | None, str | None]]:
-        """Yield each file that differs from all the parents, with the id of its content before and after."""
-        pending: list[tuple[bytes, Tree, list[Tree]]] = [(b"", self._read(root), list(map(self._read, parents)))]
-        while pending:
-            folder, now, befores = pending.pop()
-            for name in {name for name, _ in now.items() ^ befores[0].items()} if befores else now:
-                entry, olds = now.get(name), [before.get(name) for before in befores]
-                if entry in olds:
-                    continue
-                below, below_before = self._folder(entry), list(map(self._folder, olds))
-                if below or any(below_before):
-                    pending.append((folder + name + b"/", below, below_before))
-                old, new = next(filter(None, map(_content_id, olds)), None), _content_id(entry)
-                if old or new:
-                    yield nfc(os.fsdecode(folder + name)), old, new
-
-    def _folder(self, entry: bytes | None) -> Tree:
-        return self._read(entry[-ID_BYTES:]) if entry and entry.startswith(FOLDER) else {}
-
-
-def _content_id(entry: bytes | None) -> str | None:
-    return entry[-ID_BYTES:].hex() if entry and not entry.startswith((FOLDER, SUBMODULE)) else None
+    def _read(self, tree_id: str) -> dict[bytes, tuple[bytes, bytes]]:
+        if (data := self._git.blob(tree_id)) is None:
+            raise MissingHistory
+        return {name: (mode, object_id) for mode, name, object_id in self._entry.findall(data)}

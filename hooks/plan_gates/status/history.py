@@ -1,16 +1,14 @@
 """Gives plans their past where the clone has one, and says why where it has not."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from plan_gates.core.locations import is_outside
 from plan_gates.project.plan import ProjectPlan
+from plan_gates.repo.trees import MissingHistory
 from plan_gates.repo.workspace import Workspace
 from plan_gates.status.fields import PlanStatus
+from plan_gates.status.past import Pasts
 from plan_gates.status.rows import plan_row
-
-if TYPE_CHECKING:
-    from plan_gates.status.past import Pasts
 
 _WITHOUT_HISTORY = "Without history, no plan is called stale, and one that only edits files is never called built."
 
@@ -24,18 +22,14 @@ class History:
         if is_outside(documents[0].name):
             self._lacks("A plan that lies outside the repository has no history here.")
         elif self._tip:
-            from plan_gates.repo.libgit2 import MissingObject
-
             try:
                 return plan_row(documents, self._pasts.of(documents))
-            except MissingObject:
+            except MissingHistory:
                 self._lacks("This partial clone lacks some of its history; one with `--filter=blob:none` has enough.")
         return plan_row(documents, None)
 
     @cached_property
-    def _pasts(self) -> "Pasts":
-        from plan_gates.status.past import Pasts
-
+    def _pasts(self) -> Pasts:
         assert self._workspace.repository and self._tip
         return Pasts(self._workspace, self._workspace.repository, self._tip)
 
@@ -49,8 +43,6 @@ class History:
             self._lacks("This repository has no commit yet, so it has no history.")
         elif repository.git.run("rev-parse", "--is-shallow-repository").strip() == b"true":
             self._lacks("This shallow clone lacks history; `git fetch --unshallow` brings it.")
-        elif repository.git.run("rev-parse", "--show-object-format").strip() != b"sha1":
-            self._lacks("The history of a SHA-256 repository cannot be read.")
         else:
             return repository.git.commit_id(self._workspace.view.to_ref or "HEAD")
         return None

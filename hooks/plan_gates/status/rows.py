@@ -2,7 +2,6 @@
 
 import re
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING
 
 from plan_gates.core.errors import Unreadable
 from plan_gates.facts.presence import Presence
@@ -12,15 +11,13 @@ from plan_gates.project.plan import ProjectPlan
 from plan_gates.project.state import PlanState, Stage, state_of
 from plan_gates.status.advice import next_step
 from plan_gates.status.fields import FileStatus, PlanStatus, TaskStatus
-
-if TYPE_CHECKING:
-    from plan_gates.status.past import PlanPast
+from plan_gates.status.past import PlanPast
 
 _LONGEST_TEXT = 300
 _BOLD = r"(?<!\S)\*\*(\w.*?)(?<=\S)\*\*"
 
 
-def plan_row(documents: list[ProjectPlan], past: "PlanPast | None") -> PlanStatus:
+def plan_row(documents: list[ProjectPlan], past: PlanPast | None) -> PlanStatus:
     """`documents` are those of one feature, with the one that stands for it first."""
     plan, shown = documents[0], documents[0].project.workspace.shown
     state = state_of(plan, past)
@@ -79,12 +76,12 @@ def _one_line(text: str, start: int, end: int) -> str:
     return re.sub(_BOLD, r"\1", " ".join(text[start:cut].split())) + ("…" if cut < end else "")
 
 
-def _file_row(plan: ProjectPlan, file: PlannedFile, state: PlanState, past: "PlanPast | None") -> FileStatus:
+def _file_row(plan: ProjectPlan, file: PlannedFile, state: PlanState, past: PlanPast | None) -> FileStatus:
     outcome = _outcome(plan, file, past)
     return FileStatus(path=file.path, role=file.role.value, outcome=outcome, evidence=state.evidence.get(file.path))
 
 
-def _outcome(plan: ProjectPlan, file: PlannedFile, past: "PlanPast | None") -> str:
+def _outcome(plan: ProjectPlan, file: PlannedFile, past: PlanPast | None) -> str:
     if not plan.facts.snapshot.has_file(file.path):
         if plan.facts.files.presence(file.path) is Presence.UNTRACKED:
             return "untracked"
