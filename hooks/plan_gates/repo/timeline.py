@@ -1,6 +1,7 @@
 """When each file came, changed and went, from one pass over the history."""
 
 import posixpath
+from bisect import bisect_right
 from typing import NamedTuple
 
 from plan_gates.core.locations import nfc
@@ -18,7 +19,7 @@ class Commit(NamedTuple):
     time: int
     parents: list[str]
     added: dict[str, str]  # each path, with the id of its content
-    edited: list[str]
+    edited: dict[str, str]  # here and below, the id is that of the content before
     deleted: dict[str, str]
 
 
@@ -35,7 +36,10 @@ class Timeline:
         self.commits: list[Commit] = []  # by age
         self.last_written: dict[str, int] = {}  # the time of the newest commit that adds or edits each file
         self.last_deleted: dict[str, int] = {}  # the age of the newest commit that deletes each file
-        self._additions: dict[str, list[int]] = {}
+        self._changes: dict[str, list[int]] = {}  # the ages of the commits that touch each file
+        self._awaited: set[str] = set()  # the parents that have not been read yet
+        self._has_met_a_root = False  # a history that was merged in descends from nothing here
+        self._on_the_trunk: set[int] = set()  # the ages of the commits that no branch runs beside
         self._moves: dict[str, tuple[int, str]] = {}  # the age of each file's last move, and where it came from
         try:
             self._log = git.run("rev-list", "--date-order", "--timestamp", "--parents", tip, "--").decode().splitlines()
@@ -44,9 +48,11 @@ class Timeline:
 
     def addition_of(self, path: str, least_age: int = 0) -> int:
         """Return the age of the newest commit, of that age or more, that adds the file."""
-        while not (ages := [age for age in self._additions.get(path, ()) if age >= least_age]):
+        while True:
+            for age in self._changes.get(path, ()):
+                if age >= least_age and path in self.commits[age].added:
+                    return age
             self._read_more()
-        return ages[0]
 
     def commits_since(self, time: int) -> int:
         """Return how many of the newest commits were made after that time."""
@@ -62,12 +68,24 @@ class Timeline:
             newer, path = move
         return path
 
+    def id_before(self, path: str, age: int) -> str | None:
+        """Return the id of the file's content in a parent of the commit of that age; None if none has the file."""
+        parents = self.commits[age].parents
+        if age not in self._on_the_trunk or len(parents) != 1:
+            return next(filter(None, (self.trees.file_id(parent, path) for parent in parents)), None)
+        # Every newer commit descends from this one, so the file's next change tells, and no old tree need be read.
+        ages = self._changes.get(path, [])
+        if not (newer := bisect_right(ages, age)):
+            return self.trees.file_id(self.tip, path)
+        change = self.commits[ages[newer - 1]]
+        return change.edited.get(path) or change.deleted.get(path)
+
     def _read_more(self) -> None:
         lines = self._log[len(self.commits) : len(self.commits) + _COMMITS_AT_ONCE]
         if not lines:
             raise MissingHistory
         commits = {
-            commit_id: Commit(int(time), parents, {}, [], {}) for time, commit_id, *parents in map(str.split, lines)
+            commit_id: Commit(int(time), parents, {}, {}, {}) for time, commit_id, *parents in map(str.split, lines)
         }
         try:
             fields = iter(self._git.fields(*_EACH_COMMIT, stdin="".join(f"{each}\n" for each in commits).encode()))
@@ -78,15 +96,21 @@ class Timeline:
                 commit = commits[field]
             else:
                 _add_difference(commit, field, nfc(next(fields)))
-        for commit in commits.values():
-            self._take(commit)
+        for commit_id, commit in commits.items():
+            self._take(commit_id, commit)
 
-    def _take(self, commit: Commit) -> None:
+    def _take(self, commit_id: str, commit: Commit) -> None:
         age = len(self.commits)
+        self._awaited.discard(commit_id)
+        self._has_met_a_root |= not commit.parents
+        if not self._awaited and not self._has_met_a_root:
+            self._on_the_trunk.add(age)
+        self._awaited.update(commit.parents)
+        for path in (*commit.added, *commit.edited, *commit.deleted):
+            self._changes.setdefault(path, []).append(age)
         # A file has moved if its name and its content are the same. Empty files are all alike, so they never have.
         left = {(posixpath.basename(old), blob_id): old for old, blob_id in commit.deleted.items()}
         for path, blob_id in commit.added.items():
-            self._additions.setdefault(path, []).append(age)
             if blob_id not in BLANK_BLOBS and (old := left.get((posixpath.basename(path), blob_id))):
                 self._moves.setdefault(path, (age, old))
         for path in (*commit.added, *commit.edited):
@@ -106,7 +130,7 @@ def _add_difference(commit: Commit, header: str, path: str) -> None:
     )
     old = next(filter(None, olds), None)
     if old and new:
-        commit.edited.append(path)
+        commit.edited[path] = old
     elif new:
         commit.added[path] = new
     elif old:

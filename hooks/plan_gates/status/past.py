@@ -25,8 +25,7 @@ class PlanPast:
         self._timeline = timeline
         self._now = now
         self._age = age
-        self._commit = Commit(0, [timeline.tip], {}, [], {}) if age == _UNCOMMITTED else timeline.commits[age]
-        self._ids_before: dict[str, str | None] = {}
+        self._commit = Commit(0, [timeline.tip], {}, {}, {}) if age == _UNCOMMITTED else timeline.commits[age]
 
     def was_there_before(self, path: str) -> bool | None:
         if self._id_before(path):
@@ -44,11 +43,10 @@ class PlanPast:
         return not self._now.has_file(path) and (was_deleted or bool(self._id_before(path)))
 
     def _id_before(self, path: str) -> str | None:
-        if path not in self._ids_before:
-            paths = dict.fromkeys([path, self._timeline.path_before(path, self._age)])
-            ids = (self._timeline.trees.file_id(parent, each) for parent in self._commit.parents for each in paths)
-            self._ids_before[path] = next(filter(None, ids), None)
-        return self._ids_before[path]
+        timeline, age = self._timeline, self._age
+        if age == _UNCOMMITTED:
+            return timeline.trees.file_id(timeline.tip, path)
+        return timeline.id_before(path, age) or timeline.id_before(timeline.path_before(path, age), age)
 
 
 class Pasts:
