@@ -47,14 +47,15 @@ def _repository(folder, plans):
 
 def status(scratch, rounds):
     few, many = (_repository(scratch / f"status{plans}", plans) for plans in (50, 500))
-    words = ("status", "check", "status --all", "check --include-finished")
+    words = ("status", "check", "status --all", "check --include-finished", "status --format json")
     commands = [Command(many, ["plan-gates", *each.split()]) for each in words]
-    listing, check, everything, check_all, tenth = interleaved([*commands, commands[2]._replace(folder=few)], rounds)
+    commands.append(commands[0]._replace(folder=few))
+    listing, check, everything, check_all, as_json, tenth = interleaved(commands, rounds)
     table("500 plans and 5,000 commits", "Cost", "Against", "Its cost", "CPU ratio")
     for name, cost, other_name, other in (
         ("status", listing, "`check`", check),
-        ("status --all", everything, "`check`", check),
         ("status --all", everything, "`check --include-finished`", check_all),
-        ("status --all", everything, "itself on 50 plans", tenth),
+        ("status --format json", as_json, "`check --include-finished`", check_all),
+        ("status", listing, "itself on 50 plans", tenth),
     ):
         row(f"`{name}`", cost, other_name, other, f"{cost.seconds / other.seconds:.2f}x")

@@ -13,7 +13,7 @@ from plan_gates.project.state import Stage, state_of
 from plan_gates.repo.workspace import Workspace
 from plan_gates.status.fields import BranchWork, PlanStatus
 from plan_gates.status.history import History
-from plan_gates.status.rows import task_row
+from plan_gates.status.rows import task_rows
 
 _LEAST_OVERLAP = 0.25
 _WORK = (Role.CREATE, Role.WRITE, Role.EDIT, Role.REMOVE)
@@ -42,7 +42,7 @@ class Branch:
         self._named |= changed | {nfc(each.name) for each in documents}
         row["branch"] = BranchWork(
             relation=relation,
-            ticked=[task_row(documents[0], task) for task in _new_ticks(documents[0])],
+            ticked=task_rows(documents[0], _new_ticks(documents[0])),
             changed=sorted(changed),
             not_changed=sorted(not_changed),
             ticked_but_untouched=sorted(_ticked_edits(documents[0]) & not_changed),

@@ -21,7 +21,7 @@ def plan_row(documents: list[ProjectPlan], past: PlanPast | None) -> PlanStatus:
     """`documents` are those of one feature, with the one that stands for it first."""
     plan, shown = documents[0], documents[0].project.workspace.shown
     state = state_of(plan, past)
-    tasks = [task_row(plan, task) for task in plan.tasks]
+    tasks = task_rows(plan, plan.tasks)
     return PlanStatus(
         file=shown(plan.name),
         state=state.stage.value,
@@ -59,15 +59,18 @@ def unreadable_row(file: str, error: Unreadable) -> PlanStatus:
     )
 
 
-def task_row(plan: ProjectPlan, task: Task) -> TaskStatus:
-    text, heading = plan.source.text, task.block.heading
-    return TaskStatus(
-        file=plan.project.workspace.shown(plan.name),
-        line=plan.source.position(task.text_start)[0],
-        heading=_one_line(text, heading.start, heading.end) if heading else None,
-        text=_one_line(text, *task.span),
-        done=task.state is TaskState.DONE,
-    )
+def task_rows(plan: ProjectPlan, tasks: list[Task]) -> list[TaskStatus]:
+    file, text = plan.project.workspace.shown(plan.name), plan.source.text
+    return [
+        TaskStatus(
+            file=file,
+            line=plan.source.position(task.text_start)[0],
+            heading=_one_line(text, heading.start, heading.end) if (heading := task.block.heading) else None,
+            text=_one_line(text, *task.span),
+            done=task.state is TaskState.DONE,
+        )
+        for task in tasks
+    ]
 
 
 def _one_line(text: str, start: int, end: int) -> str:
