@@ -1,0 +1,123 @@
+"""A branch beside its plan."""
+
+import pytest
+
+from plan_gates import api
+from support import PLAN, Project
+
+CODE = {f"src/{name}.py": f"{name} = 1\n" for name in "abcdefgh"}
+TASKS = "- [ ] Modify `src/a.py`.\n- [ ] Modify `src/b.py`.\n- [ ] Create `src/x.py`.\n"
+
+
+def written(names):
+    return {f"src/{name}.py": f"{name} = 2\n" for name in names}
+
+
+def branch_off(project, files):
+    project.commit(CODE | files).git("switch", "-qc", "topic")
+    return project
+
+
+def report(project, *names):
+    return api.status(project.root, names or None, from_ref="main")
+
+
+def relations(project, *names):
+    return {each["file"]: each["branch"]["relation"] for each in report(project, *names)["plans"]}
+
+
+def test_what_a_branch_did_of_its_plan(project):
+    routine = dict.fromkeys(["tests/helpers.py", "src/a.test.ts", "uv.lock", "package-lock.json", "go.sum"], "1\n")
+    branch_off(project, {PLAN: TASKS}).commit({PLAN: TASKS.replace("[ ]", "[x]", 2)} | written("ac") | routine)
+    [plan] = report(project)["plans"]
+    assert [task["text"] for task in plan["branch"].pop("ticked")] == ["Modify `src/a.py`.", "Modify `src/b.py`."]
+    assert plan["branch"] == {
+        "relation": "edits",
+        "changed": ["src/a.py"],
+        "not_changed": ["src/b.py", "src/x.py"],
+        "ticked_but_untouched": ["src/b.py"],
+    }
+    assert report(project)["unnamed_files"] == ["src/c.py"]
+
+
+def test_old_ticks_and_later_work_on_main_are_not_the_branchs(project):
+    branch_off(project, {PLAN: TASKS.replace("[ ]", "[x]", 1)}).commit({PLAN: TASKS.replace("[ ]", "[x]", 2)})
+    project.git("switch", "-q", "main")
+    project.commit(written("c"))
+    found = api.status(project.root, from_ref="main", to_ref="topic")
+    assert ([task["line"] for task in found["plans"][0]["branch"]["ticked"]], found["unnamed_files"]) == ([2], [])
+
+
+@pytest.mark.parametrize(("work", "expected"), [("ac", {PLAN: "overlaps"}), ("acd", {}), ("c", {})])
+def test_a_plan_that_is_left_alone_must_share_a_quarter_of_the_files(project, work, expected):
+    assert relations(branch_off(project, {PLAN: TASKS}).commit(written(work))) == expected
+
+
+@pytest.mark.parametrize("text", ["Create `src/a.py`.\n\nCreate `src/b.py`.\n", TASKS.replace("[ ]", "[x]")])
+def test_a_plan_that_was_over_is_shown_only_if_it_is_named(project, text):
+    branch_off(project, {PLAN: text}).commit(written("ab"))
+    assert (relations(project), relations(project, PLAN)) == ({}, {PLAN: "named"})
+
+
+def test_a_plan_that_the_branch_builds_is_shown(project):
+    branch_off(project, {PLAN: "Create `src/x.py`.\n\nCreate `src/y.py`.\n"}).commit(written("xy"))
+    assert relations(project) == {PLAN: "overlaps"}
+
+
+def test_a_plan_that_the_branch_adds_or_archives_is_shown(project):
+    archived = "openspec/changes/archive/2026-01-01-tax/tasks.md"
+    branch_off(project, {"openspec/changes/tax/tasks.md": TASKS}).git("rm", "-qr", "openspec")
+    project.commit({archived: TASKS, PLAN: "- [ ] Modify `src/c.py`.\n"})
+    assert relations(project) == {PLAN: "adds", archived: "edits"}
+
+
+def test_any_mention_names_a_file_unless_it_could_mean_another(project):
+    files = dict.fromkeys(["Makefile", "one/.gitkeep", "two/.gitkeep", "one/index.ts", "two/index.ts"], "1\n")
+    branch_off(project, {}).commit(files | {PLAN: "Touch the Makefile, `one/.gitkeep` and index.ts.\n"})
+    assert report(project)["unnamed_files"] == ["one/index.ts", "two/.gitkeep", "two/index.ts"]
+
+
+def test_a_rename_is_one_file(project):
+    branch_off(project, {}).git("mv", "src/a.py", "src/first.py")
+    project.git("mv", "src/c.py", "src/third.py")
+    assert report(project.commit({PLAN: TASKS}))["unnamed_files"] == ["src/third.py"]
+
+
+def test_an_unreadable_plan_is_shown_if_the_branch_changes_it(project):
+    branch_off(project, {"docs/plans/old.md": b"\xff"}).commit({PLAN: b"\xff"})
+    assert [(each["file"], each["unreadable"]) for each in report(project)["plans"]] == [(PLAN, True)]
+    for form in ("text", "markdown"):
+        assert "UTF-8" in project.run("plan-gates", "status", "--from-ref", "main", "--format", form).out
+
+
+def test_a_clone_that_lacks_the_fork_point_says_so(project, tmp_path):
+    branch_off(project, {PLAN: TASKS}).commit(written("a")).commit(written("b"))
+    project.git("clone", "-q", "--depth=1", "--no-single-branch", project.root.as_uri(), tmp_path / "clone")
+    assert "where the branch began" in api.status(tmp_path / "clone", from_ref="origin/main")["notes"][-1]
+
+
+def test_long_lists_that_repeat_the_diff_are_cut_unless_all_is_asked_for(project):
+    names = [f"n{number}" for number in range(12)]
+    branch_off(project, {}).commit({PLAN: "".join(f"- [x] Create `{path}`\n" for path in written(names))})
+    project.commit(written(names))
+    short, whole = (project.run("plan-gates", "status", "--from-ref", "main", *flags).out for flags in ([], ["--all"]))
+    assert (short.count("and 2 more"), short.count("src/n"), whole.count("src/n")) == (2, 20, 24)
+
+
+def test_a_branch_without_a_plan_gets_one_line(project):
+    result = branch_off(project, {}).commit(written("a")).run("plan-gates", "status", "--from-ref", "main")
+    assert result[:2] == (0, "This branch works on no plan.\n")
+
+
+@pytest.mark.parametrize(
+    ("git", "flags", "cause"),
+    [
+        (True, "--from-ref nope", "`nope` is no commit"),
+        (True, "--to-ref main", "needs"),
+        (False, "--from-ref a", "git"),
+    ],
+)
+def test_bad_usage(tmp_path, git, flags, cause):
+    project = Project(tmp_path / "shop", git=git)
+    result = (project.commit if git else project.write)(CODE).run("plan-gates", "status", *flags.split())
+    assert (result.status, result.out, cause in result.err) == (2, "", True)

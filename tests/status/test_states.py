@@ -1,0 +1,223 @@
+"""Each plan's state, from real histories."""
+
+import os
+import time
+
+import pytest
+
+from plan_gates import api
+from support import PLAN, Project
+
+CODE = {f"src/{name}.py": f"{name} = 1\n" for name in "abc"}
+CREATES = "# Work\n\n- [ ] Create `src/x.py`.\n- [ ] Create `src/y.py`.\n- [ ] Create `src/z.py`.\n"
+EDITS = "# Work\n\n- [ ] Modify `src/a.py`.\n- [ ] Modify `src/b.py`.\n- [ ] Modify `src/c.py`.\n"
+
+
+def written(names):
+    return {f"src/{name}.py": f"{name} = 2\n" for name in names}
+
+
+def only_plan(project, *names):
+    [plan] = api.status(project.root, names or None)["plans"]
+    return plan
+
+
+def outcomes(project):
+    return [each["outcome"] for each in only_plan(project)["files"]]
+
+
+def clone_of(project, *flags):
+    project.git("config", "uploadpack.allowFilter", "true")
+    project.git("clone", "-q", *flags, project.root.as_uri(), project.root.with_name("clone"))
+    return Project(project.root.with_name("clone"), git=False)
+
+
+@pytest.mark.parametrize(
+    ("plan", "work", "state"),
+    [
+        (CREATES, "", "open"),
+        (CREATES, "abc", "open"),
+        (CREATES, "x", "under_way"),
+        (CREATES, "xy", "built"),
+        (CREATES.replace("[ ]", "[x]", 1), "xyz", "under_way"),
+        (f"---\nstatus: in progress\n---\n{CREATES}", "xyz", "under_way"),
+        (CREATES.replace("[ ]", "[x]"), "", "finished"),
+        ("Create `src/x.py`.\n", "x", "under_way"),
+        (EDITS, "", "open"),
+        (EDITS, "a", "under_way"),
+        (EDITS, "ab", "built"),
+        ("# Thoughts\n", "", "unknown"),
+    ],
+)
+def test_the_work_after_a_plan_gives_its_state(project, plan, work, state):
+    row = only_plan(project.commit(CODE).commit({PLAN: plan}).commit(written(work)))
+    assert (row["state"], bool(row["reasons"]), row["next_step"] is None) == (state, True, state == "finished")
+
+
+@pytest.mark.parametrize(("plan", "work"), [(CREATES, "xyz"), (EDITS, "abc")])
+def test_work_counts_if_it_came_with_the_plan_but_not_if_it_came_before(project, plan, work):
+    project.commit(CODE).commit({PLAN: plan} | written(work)).commit({"docs/plans/late.md": plan})
+    assert {each["file"]: each["state"] for each in api.status(project.root)["plans"]} == {
+        PLAN: "built",
+        "docs/plans/late.md": "open",
+    }
+
+
+def test_a_first_commit_shows_what_was_made_but_not_what_was_edited(project):
+    project.commit(CODE | written("xyz") | {PLAN: CREATES, "docs/plans/edits.md": EDITS})
+    assert [each["state"] for each in api.status(project.root)["plans"]] == ["built", "open"]
+
+
+@pytest.mark.parametrize(("gone", "state"), [("a", "open"), ("ab", "stale")])
+def test_a_plan_is_stale_once_two_of_its_files_have_gone(project, gone, state):
+    project.commit(CODE).commit({PLAN: EDITS}).git("rm", "-q", *written(gone))
+    row = only_plan(project.commit())
+    assert (row["state"], row["files_gone"]) == (state, len(gone))
+
+
+def test_files_that_had_gone_before_the_plan_do_not_make_it_stale(project):
+    project.commit(CODE).git("rm", "-q", *written("ab"))
+    project.commit().commit({PLAN: EDITS})
+    assert (only_plan(project)["state"], outcomes(project)) == ("open", ["absent", "absent", "unchanged"])
+
+
+def test_a_file_that_was_made_and_later_deleted_still_counts(project):
+    project.commit(CODE).commit({PLAN: CREATES}).commit(written("xy")).git("rm", "-q", "src/x.py")
+    project.commit().write(written("z"))
+    assert (only_plan(project)["state"], outcomes(project)) == ("built", ["made_then_gone", "made", "untracked"])
+
+
+def test_moving_a_file_is_not_editing_it(project):
+    project.commit(CODE).commit({PLAN: EDITS}).git("mv", "src", "lib")
+    (project.root / "app").mkdir()
+    project.git("mv", "lib", "app/src")
+    assert outcomes(project.commit()) == ["unchanged"] * 3
+
+
+@pytest.mark.parametrize("is_committed", [True, False])
+@pytest.mark.parametrize("more", ["", "\nOne more thought.\n"])
+def test_a_renamed_plan_keeps_its_past(project, is_committed, more):
+    project.commit(CODE).commit({PLAN: EDITS}).commit(written("abc")).git("rm", "-q", PLAN)
+    (project.commit if is_committed else project.stage)({"docs/plans/renamed.md": EDITS + more})
+    assert only_plan(project)["state"] == "built"
+
+
+def test_work_on_a_branch_that_is_merged_after_the_plan_counts(project):
+    project.commit(CODE).git("switch", "-qc", "topic")
+    project.commit(written("xyz")).git("switch", "-q", "main")
+    project.commit({PLAN: CREATES}).git("merge", "-q", "--no-edit", "topic")
+    assert only_plan(project)["state"] == "built"
+
+
+@pytest.mark.parametrize(("saved", "state"), [(-3600, "built"), (3600, "open")])
+def test_a_plan_that_was_never_committed_is_as_old_as_its_file(project, monkeypatch, saved, state):
+    with monkeypatch.context() as long_ago:
+        long_ago.setenv("GIT_COMMITTER_DATE", "2020-01-01T00:00:00Z")
+        project.commit(CODE)
+    project.commit(written("xyz")).write({PLAN: CREATES})
+    os.utime(project.root / PLAN, (time.time() + saved,) * 2)
+    assert (only_plan(project)["state"], only_plan(project)["added"]) == (state, None)
+
+
+def test_the_dates_are_those_of_the_plans_first_and_last_commit(project, monkeypatch):
+    for year, files in ((2020, {PLAN: EDITS}), (2021, {PLAN: CREATES}), (2022, CODE)):
+        monkeypatch.setenv("GIT_COMMITTER_DATE", f"{year}-01-01T00:00:00Z")
+        project.commit(files)
+    row = only_plan(project)
+    assert (row["added"], row["changed"]) == ("2020-01-01T00:00:00+00:00", "2021-01-01T00:00:00+00:00")
+
+
+def test_a_date_beyond_the_calendar_is_left_out(project, monkeypatch):
+    monkeypatch.setenv("GIT_COMMITTER_DATE", "@999999999999 +0000")
+    assert only_plan(project.commit({PLAN: CREATES}))["added"] is None
+
+
+def test_the_documents_of_a_feature_are_one_plan(project):
+    design, tasks = "specs/001-tax/plan.md", "specs/001-tax/tasks.md"
+    project.commit(CODE).commit({design: "Create `src/x.py`.\n", tasks: "- [ ] T001 Create `src/y.py`\n"})
+    project.commit(written("xy"))
+    for row in (only_plan(project), only_plan(project, design)):
+        assert (row["file"], row["documents"], row["state"]) == (tasks, [tasks, design], "built")
+
+
+@pytest.mark.parametrize(
+    ("name", "head", "advice"),
+    [
+        (PLAN, "", "`Status: done` under its title"),
+        (PLAN, "---\ntitle: Work\n---\n", "`status: done` in its front matter"),
+        (PLAN, "---\nstatus: draft\n---\n", "change its status to `done`"),
+        ("openspec/changes/add-tax/tasks.md", "", "`openspec archive add-tax`"),
+        (".planning/phases/01-tax/01-01-PLAN.md", "", "`01-01-SUMMARY.md`"),
+        ("docs/exec-plans/active/tax.md", "", "`docs/exec-plans/completed/`"),
+    ],
+)
+def test_the_next_step_tells_how_the_convention_closes_a_plan(project, name, head, advice):
+    assert advice in only_plan(project.commit({name: head + CREATES}).commit(written("xyz")))["next_step"]
+
+
+@pytest.mark.parametrize("head", ["# Work\n\nStatus: done\n", "---\nstatus: done\n---\n# Work\n"])
+def test_following_that_step_closes_it(project, head):
+    assert only_plan(project.commit({PLAN: CREATES.replace("# Work\n", head)}))["state"] == "finished"
+
+
+def with_three_fates(project):
+    project.commit(CODE | written("de"))
+    plans = {"1-creates": CREATES, "2-edits": EDITS, "3-stale": "Modify `src/d.py`.\n\nModify `src/e.py`.\n"}
+    project.commit({f"docs/plans/{name}.md": text for name, text in plans.items()}).git("rm", "-q", *written("de"))
+    return project.commit(written("abcxyz"))
+
+
+def states_and_notes(project):
+    report = api.status(project.root)
+    return [each["state"] for each in sorted(report["plans"], key=lambda each: each["file"])], report["notes"]
+
+
+def test_a_clone_without_old_content_knows_everything(project):
+    assert states_and_notes(clone_of(with_three_fates(project), "--filter=blob:none")) == (
+        ["built", "built", "stale"],
+        [],
+    )
+
+
+def test_sha_256_knows_everything(tmp_path):
+    project = with_three_fates(Project(tmp_path / "shop", "--object-format=sha256"))
+    assert states_and_notes(project) == (["built", "built", "stale"], [])
+
+
+@pytest.mark.parametrize(("flag", "cause"), [("--depth=1", "shallow clone"), ("--filter=tree:0", "partial clone")])
+def test_a_clone_without_history_says_what_it_cannot_know(project, flag, cause):
+    states, [note] = states_and_notes(clone_of(with_three_fates(project), flag))
+    assert (states, cause in note, "stale" in note) == (["built", "open", "open"], True, True)
+
+
+@pytest.mark.parametrize(("git", "cause"), [(False, "not in a git repository"), (True, "no commit yet")])
+def test_a_folder_without_commits_says_so(tmp_path, git, cause):
+    project = Project(tmp_path / "shop", git=git)
+    states, [note] = states_and_notes((project.stage if git else project.write)({PLAN: CREATES} | written("xy")))
+    assert (states, cause in note) == (["built"], True)
+
+
+def test_a_plan_outside_the_repository_has_no_history(project):
+    project.commit(written("xy")).write({"../draft.md": CREATES})
+    report = api.status(project.root, ["../draft.md"])
+    assert (report["plans"][0]["state"], "outside the repository" in report["notes"][0]) == ("built", True)
+
+
+def test_an_unreadable_plan_is_listed_with_its_cause_beside_the_others(project):
+    good, bad = api.status(project.commit({PLAN: CREATES, "docs/plans/bad.md": b"\xff\xfe"}).root)["plans"]
+    assert (good["state"], bad["state"], bad["unreadable"]) == ("open", "unknown", True)
+    assert "UTF-8" in bad["reasons"][0]
+
+
+def test_an_unreadable_document_does_not_hide_behind_its_feature(project):
+    project.commit({"specs/001-tax/plan.md": b"\xff\xfe", "specs/001-tax/tasks.md": CREATES})
+    assert [each["unreadable"] for each in api.status(project.root)["plans"]] == [False, True]
+
+
+def test_which_plans_are_covered(project):
+    project.commit(
+        {PLAN: CREATES, "docs/plans/old.md": EDITS, ".plan-gates.yaml": "plans:\n  exclude: ['**/old.md']\n"}
+    )
+    assert only_plan(project)["file"] == only_plan(project, "docs")["file"] == PLAN
+    assert only_plan(project, "docs/plans/old.md")["state"] == "open"
+    assert api.status(project.root, [])["plans"] == []
