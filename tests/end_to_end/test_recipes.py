@@ -18,7 +18,7 @@ def test_the_workflow(shop, tmp_path):
     runner = Project(tmp_path / "runner", git=False)
     runner.git("mv", "tools/check.sh", "tools/verify.sh")
     runner.commit()
-    gates = [step for step in steps if "--format" in step.get("run", "")]
+    gates = [step for step in steps if re.search("--format (github|sarif)", step.get("run", ""))]
     *annotations, sarif = (runner.spawn("sh", "-c", step["run"], env={"GITHUB_BASE_REF": "main"}) for step in gates)
     assert [(each.status, re.search(r"::error .*?title=(\w+)", each.out)[1]) for each in annotations] == [
         (1, "path_missing"),
@@ -26,6 +26,19 @@ def test_the_workflow(shop, tmp_path):
     ]
     assert (sarif.status, bool(json.loads(runner.read("plans.sarif"))["runs"][0]["results"])) == (0, True)
     assert all("!cancelled()" in step["if"] for step in steps[steps.index(gates[0]) + 1 :])
+
+
+def test_the_workflow_sets_a_pull_request_beside_its_plan(project, tmp_path):
+    steps = YAML().load(snippets("recipes.md", "yaml")[1])["jobs"]["check"]["steps"]
+    [command] = [step["run"] for step in steps if "GITHUB_STEP_SUMMARY" in step.get("run", "")]
+    project.commit({PLAN: "- [ ] Create `src/tax.py`.\n"}).git("switch", "-qc", "topic")
+    project.commit({PLAN: "- [x] Create `src/tax.py`.\n", "src/tax.py": "rate = 1\n"})
+    project.git("clone", "-q", project.root, tmp_path / "runner")
+    runner = Project(tmp_path / "runner", git=False)
+    runner.git("switch", "-q", "--detach", "origin/main")  # GitHub checks out a trial merge
+    runner.git("merge", "-q", "--no-ff", "--no-edit", "origin/topic")
+    result = runner.spawn("sh", "-c", command, env={"GITHUB_BASE_REF": "main", "GITHUB_STEP_SUMMARY": "summary.md"})
+    assert (result.status, "**Ticked (1)**\n\n- [x] Create `src/tax.py`." in runner.read("summary.md")) == (0, True)
 
 
 def test_init_writes_what_the_recipes_show(project):
