@@ -48,6 +48,12 @@ def test_old_ticks_and_later_work_on_main_are_not_the_branchs(project):
     assert ([task["line"] for task in found["plans"][0]["branch"]["ticked"]], found["unnamed_files"]) == ([2], [])
 
 
+def test_a_step_that_repeats_under_another_heading_is_a_new_tick(project):
+    text = "## Cart\n\n- [x] Run the tests\n\n## Tax\n\n- [ ] Run the tests\n"
+    branch_off(project, {PLAN: text}).commit({PLAN: text.replace("[ ]", "[x]")})
+    assert [task["heading"] for task in report(project)["plans"][0]["branch"]["ticked"]] == ["Tax"]
+
+
 @pytest.mark.parametrize(("work", "expected"), [("ac", {PLAN: "overlaps"}), ("acd", {}), ("c", {})])
 def test_a_plan_that_is_left_alone_must_share_a_quarter_of_the_files(project, work, expected):
     assert relations(branch_off(project, {PLAN: TASKS}).commit(written(work))) == expected

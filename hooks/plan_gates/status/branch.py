@@ -6,6 +6,7 @@ import re
 from plan_gates.core.locations import is_test, nfc
 from plan_gates.plan.conventions.names import LEAK_PATTERN, SPEC_PATTERN
 from plan_gates.plan.intent.instructions import changes_the_file
+from plan_gates.plan.plan import Plan
 from plan_gates.plan.task import Task, TaskState
 from plan_gates.project.files import Role
 from plan_gates.project.plan import ProjectPlan
@@ -111,8 +112,14 @@ def _ticked_edits(plan: ProjectPlan) -> set[str]:
 
 def _new_ticks(plan: ProjectPlan) -> list[Task]:
     """Return the ticked tasks that were not ticked where the branch began."""
-    if (earlier := plan.earlier) is None:
-        return []
-    before = {task.id or earlier.document.text_of(task.block) for task in earlier.tasks if task.state is TaskState.DONE}
-    done = (task for task in plan.tasks if task.state is TaskState.DONE)
-    return [task for task in done if (task.id or plan.document.text_of(task.block)) not in before]
+
+    def ticks(version: Plan) -> list[tuple[tuple[str, str], Task]]:
+        text_of = version.document.text_of
+        return [
+            ((text_of(task.block.heading) if task.block.heading else "", task.id or text_of(task.block)), task)
+            for task in version.tasks
+            if task.state is TaskState.DONE
+        ]
+
+    before = dict(ticks(plan.earlier or plan))
+    return [task for key, task in ticks(plan) if key not in before]
