@@ -60,7 +60,7 @@ def test_between_two_refs(planned, monkeypatch):
         ("- [ ] Validate\n  ```sh\n  python src/app.py\n  ```", ["medium"]),
         ("Today `src/app.py` holds everything.", ["warn"]),
         ("- [ ] Modify `src/app.py`.\n- [ ] Create `src/keep.py`.", ["medium"]),
-        ("- [ ] Modify `src/app.py`.\n- [ ] Create `src/keep.py` and `src/more.py`.", ["warn"]),
+        ("- [ ] Modify `src/app.py`.\n- [ ] Create `src/keep.py` and `src/more.py`.", []),
         ("- [ ] Split `src/app.py` into modules.\n- [ ] Modify `src/app.py`.", []),
         ("- [ ] Create `src/app.py`.", []),
     ],

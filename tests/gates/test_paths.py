@@ -4,6 +4,7 @@ import pytest
 
 from support import FEATURE, PLAN, Project
 
+DOUBTFUL = "path_doubtful"
 GATE = "check-plan-paths"
 MISSING, UNDECLARED = "path_missing", "path_undeclared"
 FILES = {
@@ -63,9 +64,9 @@ def test_no_alarm(code, text):
         ("Modify: `gone.py`", [(MISSING, "gone.py")]),
         ("Modify `src/{app,gone}.py`.", [(MISSING, "src/{app,gone}.py")]),
         ("See [it](gone.md).", [(MISSING, "gone.md")]),
-        ("The cache is src/gone.py here.", [(UNDECLARED, "src/gone.py")]),
+        ("The cache is src/gone.py here.", [(DOUBTFUL, "src/gone.py")]),
         ("```sh\ncd src\npython gone.py\n```", [(MISSING, "gone.py")]),
-        ("```\nsrc/\n├── app.py\n└── gone.py\n```", [(UNDECLARED, "gone.py")]),
+        ("```\nsrc/\n├── app.py\n└── gone.py\n```", [(DOUBTFUL, "gone.py")]),
         ("Create `src/new.py`. Modify `src/gone.py`.", [(MISSING, "src/gone.py")]),
         ("Create `src/`. Modify `src/gone.py`.", [(MISSING, "src/gone.py")]),
         ("Modify `src/gone.py`. Create the cache in `src/gone.py`.", [(MISSING, "src/gone.py")]),
@@ -85,7 +86,7 @@ def test_findings(code, text, expected):
 
 
 def test_a_tree_is_read_from_the_root_though_the_plans_own_folder_is_deeper(code):
-    assert code.stage({PLAN: "```\nsrc/\n├── app.py\n└── gone.py\n```"}).kinds(GATE) == [(UNDECLARED, "gone.py")]
+    assert code.stage({PLAN: "```\nsrc/\n├── app.py\n└── gone.py\n```"}).kinds(GATE) == [(DOUBTFUL, "gone.py")]
 
 
 def test_strict_accepts_only_the_mark_and_probes_the_disk(code):
@@ -102,10 +103,10 @@ def test_strict_accepts_only_the_mark_and_probes_the_disk(code):
     ]
 
 
-def test_a_sibling_of_the_feature_may_create_it_but_another_plan_may_not(code):
+def test_a_sibling_of_the_feature_may_create_it_and_another_plan_leaves_a_doubt(code):
     code.write({"specs/1-cache/tasks.md": "Create `src/a.py`.", "docs/plans/other.md": "Create `src/a.py`."})
     assert check(code, "Run `src/a.py`.", plan="specs/1-cache/plan.md") == []
-    assert check(code, "Run `src/a.py`.") == [(MISSING, "src/a.py")]
+    assert check(code, "Run `src/a.py`.") == [(DOUBTFUL, "src/a.py")]
     code.write({"docs/plans/2026-01-05-work-design.md": "Create `src/a.py`."})
     assert check(code, "Run `src/a.py`.") == []
 
@@ -113,7 +114,7 @@ def test_a_sibling_of_the_feature_may_create_it_but_another_plan_may_not(code):
 def test_a_plan_of_the_same_day_may_create_it(code):
     code.write({"docs/plans/2026-01-05-foundations.md": "Create `src/a.py`."})
     assert check(code, "Extend `src/a.py`.", plan="docs/plans/2026-01-05-cutover.md") == []
-    assert check(code, "Extend `src/a.py`.", plan="docs/plans/2026-01-06-cutover.md") == [(MISSING, "src/a.py")]
+    assert check(code, "Extend `src/a.py`.", plan="docs/plans/2026-01-06-cutover.md") == [(DOUBTFUL, "src/a.py")]
 
 
 def test_the_phases_in_a_dated_folder_are_one_plan(code):

@@ -1,4 +1,4 @@
-"""Reads plans as they were committed, and gives the cues of each absent path with what git says of it."""
+"""Reads plans as they were committed, and gives the signs of each absent path that is scored."""
 
 import json
 import os
@@ -6,12 +6,13 @@ import random
 import re
 import subprocess
 import tempfile
+from contextlib import suppress
 from itertools import groupby
 from pathlib import Path
 
 from plan_gates.core.errors import Unreadable
-from plan_gates.gates.contract import Context, Options
-from plan_gates.gates.paths.lookup import Lookup
+from plan_gates.project.lookup.lookup import Lookup
+from plan_gates.project.project import Project
 from plan_gates.repo.change import Change
 from plan_gates.repo.listing import Listing
 from plan_gates.repo.snapshot import GitSnapshot
@@ -25,7 +26,7 @@ class Hiding(GitSnapshot):
     """A commit, less some files."""
 
     def __init__(self, workspace, rows, hidden):
-        super().__init__(workspace.disk, {}, workspace.repository, None)
+        super().__init__(workspace.disk, {}, workspace.repository, workspace.view.to_ref)
         self._saved = Listing("".join(f"{row}\0" for row in rows if row.partition("\t")[2] not in hidden))
 
 
@@ -55,45 +56,39 @@ def _samples_of_commit(folder, commit, plans):
         for row in workspace.repository.git.fields("ls-tree", "-r", "-z", commit)
     ]
     workspace.change = Change(workspace.repository, whole, f"{commit}^", commit)
-    reader = Context(workspace, Options())
     for row in plans:
-        try:
-            plan = reader.plan(row["plan"])
-        except Unreadable:
-            continue
         settled = sorted(set(filter(whole.has_file, row["settled"])) - set(row["seeds"]))
         random.Random(row["plan"]).shuffle(settled)
-        groups = [row["seeds"], *(settled[at : at + AT_ONCE] for at in range(0, len(settled), AT_ONCE))][:ROUNDS]
-        for number, hidden in enumerate(groups):
+        more = [settled[at : at + AT_ONCE] for at in range(0, len(settled), AT_ONCE)]
+        for number, hidden in enumerate([[], row["seeds"], *more][: 1 + ROUNDS]):
             workspace.snapshot = Hiding(workspace, listing, set(hidden))
-            yield from _samples_of_plan(plan, Context(workspace, Options()).facts, row, hidden, is_first=not number)
+            workspace.forget_old_files()
+            with suppress(Unreadable):
+                plan = Project(workspace).plan(row["plan"])
+                about = {key: row[key] for key in ("repo", "commit", "plan")}
+                yield from (about | each for each in (_hidden(plan, hidden) if number else _as_written(plan)))
     workspace.close()
     for path in ignore_files:
         path.unlink()
 
 
-def _samples_of_plan(plan, facts, row, hidden, is_first):
-    """A hidden file is a phantom in the author's own words. The other absent paths are nearly all harmless."""
-    about = {key: row[key] for key in ("repo", "commit", "plan")} | {"is_first": is_first}
-    if is_first:
-        yield about | {"label": "plan", "seeds": row["seeds"], "later": row["later"]}
-    unseen = set(hidden)
-    for path in Lookup(plan, facts, strict=False).paths():
-        answer = path.answer
-        claim = path.reported if path.reported in path.claims else path.claims[0]
-        token = re.sub(r"^(\.\.?/)+", "", claim.shape.written).strip("/")
-        if {path.place.path, token} & unseen:
-            label = "phantom"
-            unseen -= {path.place.path, token}
-        elif not is_first or any(f"/{token}/" in f"/{each}/" for each in hidden):
-            continue
-        else:
-            label = "later" if token in row["later"] or path.place.path in row["later"] else "other"
-        if label == "phantom" or answer.cues or answer.is_ticked_now or answer.is_fault:
-            found = {"token": token, "line": plan.source.position(claim.start)[0], "status": answer.status.name}
-            yield about | found | {"label": label, "cues": answer.cues}
-    for token in unseen:
-        yield about | {"label": "phantom", "token": token, "line": 1, "status": "NOT_READ", "cues": ()}
+def _as_written(plan):
+    """Nearly all of these absent paths are harmless. The labels of findings tell which are not."""
+    for _, answer in Lookup(plan, strict=False).answers():
+        if answer.signs is not None:
+            yield {"token": bare(answer.claim.shape.written), "signs": answer.signs, "is_hidden": False}
+
+
+def _hidden(plan, hidden):
+    """A hidden file is a fault in the author's own words."""
+    for path, answer in Lookup(plan, strict=False).answers() if hidden else ():
+        token = bare(answer.claim.shape.written)
+        if answer.signs is not None and not {path.place.path, token}.isdisjoint(hidden):
+            yield {"token": token, "signs": answer.signs, "is_hidden": True}
+
+
+def bare(token):
+    return re.sub(r"^(\.\.?/)+", "", token).strip("/")
 
 
 def read_rows(file):

@@ -16,6 +16,7 @@ from plan_gates.core.findings import Edit
 T = TypeVar("T")
 MAX_BYTES = 10 * 1024 * 1024
 MAX_DEPTH = 100
+_NULS_OF_A_WIDER_ENCODING = r"(?s)(?:\0.?){4}|\0\n?\Z|\A.?\0"
 _LINE_END = r"\r\n|\r|\n"
 
 
@@ -115,7 +116,8 @@ def decode_source(data: bytes, name: str) -> Source:
         cause = f"it is not UTF-8 (byte 0x{error.object[error.start]:02x})"
         raise Unreadable(name, cause, "Save it as UTF-8.", *before.position(len(before.text))) from error
     source = Source(name, text, data.startswith(codecs.BOM_UTF8))
-    if "\0" in text:  # UTF-16 without a mark decodes, and would hide everything in it
+    # UTF-16 without a mark decodes, and would hide everything in it. A code sample may well hold one stray NUL.
+    if "\0" in text and re.search(_NULS_OF_A_WIDER_ENCODING, text):
         cause = "it is not UTF-8 text (it holds NUL bytes, as UTF-16 and binary files do)"
         raise Unreadable(name, cause, "Save it as UTF-8.", *source.position(source.text.index("\0")))
     return source

@@ -42,6 +42,8 @@ WORDS = {
     "existing": "existing, current, pre-existing, already",
     "gone": """old, former, formerly, previously, stale, legacy, obsolete, dead, nonexistent, non-existent, missing,
         untracked, opt-in, no, was""",
+    # Among those, these are said of a file that is still there, in "modify the old x".
+    "aged": "old, legacy, stale, obsolete",
     # What "new" must describe for the path itself to be new.
     "files": """file, files, module, modules, package, directory, dir, folder, script, component, page, doc, document,
         test, tests, suite, fixture, crate, workflow, skill, helper, adapter, class, service""",
@@ -65,6 +67,12 @@ WORDS = {
     "openers": """and, then, or, also, to, will, shall, should, must, we, it, that, which, first, now, just, but, so,
         can, may, not, never, don't""",
     "passives": "is, are, be, been, was, were, will, gets, get, has, have, to, should, must, now, being",
+    # These may stand before, and after, a word such as "skipped" that is said of a task.
+    "remark_leads": "this, task, step, it, is, was, now, intentionally, deliberately, partially, and, but, so",
+    "remark_links": "to, for, as, by, in, because, since, until, per, see, due, with, after, from",
+    "always_remarks": "instead, covered by, not needed, won't do",
+    # As a label, in "Spec: x", these cite a file that is there. GSD's links have `from:` and `to:`.
+    "citations": "spec, origin, source, related, research, report, learning, from, to",
     "arrows": "→, ->, =>, ⇒",
     # Among the verbs that edit, these may bring in a new thing: "register `handler`".
     "brings": "wire, register, integrate, append, insert, touch, mod",
@@ -117,11 +125,6 @@ PHRASES = {
     "leaving": """migrate, migrates, migrating, migration, replace, replaces, replacing, replaced, deprecate,
         deprecated, retire, retired, retiring, obsolete, superseded, supersedes, port, instead of, away from,
         stop using, do not use, legacy, switch from, move off""",
-    # Weak signs that a path is there today, or is yet to come.
-    "today": "currently, today, already, existing, current, still, lives, live, defined, located, pattern, see",
-    "tomorrow": "will, would, should, shall, planned, proposed, future, deferred, later, follow-up, new, likely, tbd",
-    "background": """context, reference, references, sources, background, current, existing, patterns, research,
-        related, problem, evidence, inputs, read first, prior art""",
     "rollback": "rollback, roll back, rolling back, revert, undo, backout, back out, recovery",
     "finished": "done, complete, completed, finished, implemented, shipped, merged, archived, closed, delivered, 完了",
     "open": """draft, open, active, proposed, proposal, planned, planning, todo, to do, wip, ongoing, blocked, ready,
@@ -129,6 +132,14 @@ PHRASES = {
     # These keep a status open even if it starts with "done".
     "partial": """in progress, in-progress, in_progress, partial, partially, partly, not started, remaining, pending,
         underway, 進行中""",
+    # In a path's sentence: it lies in another repository, or on the user's machine.
+    "elsewhere": """separate repo, separate repository, other repo, other repository, another repo, another repository,
+        sibling repo, external repo, upstream repo, upstream's, user's project, users' projects, target project,
+        at runtime, at run time, mount, mounts, mounted""",
+    # Of a task: it is not to be done for now.
+    "put_off": "deferred, postponed, skipped, dropped, superseded, not needed, n/a, cancelled, canceled, won't do",
+    # Later in a path's sentence, these may say that it is not there.
+    "not_there": "does not exist, doesn't exist, do not exist",
     "not_begun": "not started, pending",
     # In a ticked task: it was closed without being done as written.
     "waivers": """skipped, skip, deferred, dropped, superseded, not needed, n/a, covered by, instead, cancelled,
@@ -156,6 +167,8 @@ SHAPES = {
         pyi r rake rb rs rst sass scala scss service sh sln snap sol sql sum svelte svg swift tex tf tfvars tmpl toml
         tpl ts tsv tsx txt bicep cljs cshtml cu edn gd gdshader gemspec glsl haml hlsl ino liquid nim njk pug qmd
         razor sbt tres tscn twig vhd wgsl xaml vue webp wxs xml yaml yml zig zsh""",
+    # Of files that programs write as often as people do.
+    "data_extensions": "cfg conf csv env ini json jsonl lock log md toml txt xml yaml yml",
     "names": "Makefile Dockerfile Containerfile Justfile Gemfile Rakefile Procfile Jenkinsfile CODEOWNERS LICENSE",
     # Top folders that any project may have. A path under another, absent one may be of another repository.
     "folders": """src lib libs app apps pkg cmd internal test tests spec e2e scripts script tools bin docs doc config

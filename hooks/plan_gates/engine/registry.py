@@ -9,7 +9,14 @@ from typing import NamedTuple
 from plan_gates.core.errors import UsageError
 from plan_gates.engine.rules import ENGINE_RULES, UNREADABLE
 from plan_gates.gates.contract import Context, Job, Rule
-from plan_gates.plan.conventions.names import DESIGN_PATTERN, LEAK_PATTERN, PLAN_PATTERN, SHIELD_PATTERN, SPEC_PATTERN
+from plan_gates.plan.conventions.names import (
+    DESIGN_PATTERN,
+    LEAK_PATTERN,
+    PLAN_PATTERN,
+    SHIELD_PATTERN,
+    SPEC_PATTERN,
+    SUMMARY_PATTERN,
+)
 from plan_gates.repo.workspace import Workspace
 
 
@@ -52,7 +59,7 @@ class Gate(NamedTuple):
 
 
 SAFETY = Gate("check-plan-safety", "leaks.gate", (LEAK_PATTERN,), Reads.ANY_TEXT)
-PATHS = Gate("check-plan-paths", "paths.gate", (PLAN_PATTERN, DESIGN_PATTERN), Reads.PLANS)
+PATHS = Gate("check-plan-paths", "paths.gate", (PLAN_PATTERN, DESIGN_PATTERN, SUMMARY_PATTERN), Reads.PLANS)
 MOVES = Gate("check-plan-moves", "moves.gate", (PLAN_PATTERN,), Reads.PLANS, judges_deletions=True)
 STRUCTURE = Gate("check-plan-structure", "structure.gate", (PLAN_PATTERN, SPEC_PATTERN), Reads.PLANS)
 CLAIMS = Gate("check-plan-claims", "claims.gate", (PLAN_PATTERN,), Reads.PLANS)

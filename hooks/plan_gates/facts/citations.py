@@ -20,6 +20,11 @@ class _Cited:
     def words(self) -> set[str]:
         return set(re.findall(r"\w+", self._source.text))
 
+    def has_word(self, word: str) -> bool:
+        """A word with `*` in it, as in `test_cart_*`, stands for any that starts in the same way."""
+        start, star, _ = word.partition("*")
+        return any(each.startswith(start) for each in self.words) if star else word in self.words
+
     @cached_property
     def anchors(self) -> set[str]:
         """Return the anchors that GitHub makes from the headings, and those that the author set."""
@@ -49,10 +54,12 @@ class Citations:
         if file is None:
             return None
         if lines := re.match(r"(?::L?|#L)(\d{1,9})(?:[-–]L?(\d{1,9}))?", suffix):
-            line = max(int(number) for number in lines.groups("0"))
-            return f"has {counted(file.lines, 'line')}, so no line {line}" if line > file.lines else None
-        if symbol := re.match(r"::([\w.:]+)", suffix):
-            lacking = [word for word in re.findall(r"\w+", symbol[1]) if word not in file.words]
+            first, last = map(int, lines.groups("0"))
+            # Editors show an empty line after the last line end, and ranges often take it in.
+            is_there = first <= file.lines and last <= file.lines + 1
+            return None if is_there else f"has {counted(file.lines, 'line')}, so no line {max(first, last)}"
+        if symbol := re.match(r"::([\w.:*]+)", suffix):
+            lacking = [word for word in re.findall(r"\w[\w*]*", symbol[1]) if not file.has_word(word)]
             return f"has no `{lacking[0]}`" if lacking else None
         if suffix.startswith("#") and len(suffix) > 1 and is_markdown(path):
             anchor = suffix[1:].lower()

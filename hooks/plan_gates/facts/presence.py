@@ -48,7 +48,7 @@ class Files:
             and self._is_below_a_link(path)
         ):
             return Presence.TRACKED
-        return Presence.ABSENT if workspace.view.to_ref else Presence.UNTRACKED
+        return Presence.ABSENT if workspace.view.to_ref or workspace.view.as_cloned else Presence.UNTRACKED
 
     def _is_below_a_link(self, path: str) -> bool:
         return self._workspace.disk.link_target(path.rpartition("/")[0]) is not None

@@ -8,24 +8,26 @@ from typing import NamedTuple
 
 from plan_gates.core.locations import is_outside
 from plan_gates.data import wording
+from plan_gates.facts.likeness import Likeness, are_kindred
 from plan_gates.repo.history import RecentMoves
 from plan_gates.repo.workspace import Workspace
 
 _MAX_FOLDER = 500  # a larger one holds generated names, which all resemble each other
 _MAX_LENGTH_GAP = 3
-_AKIN = [set(family.split()) for family in wording.KINDRED_EXTENSIONS.split(",")]
 _COMMON_NAMES = frozenset(wording.SHAPES["common_names"].split())
 
 
 class Basis(Enum):
     LETTER_CASE = "letter case"
     RENAME = "rename"
+    NEAR_MISS = "near miss"
     LIKENESS = "likeness"
 
 
 class Suggestion(NamedTuple):
     path: str
     basis: Basis
+    other: str | None = None  # a less likely path
 
 
 class Suggestions:
@@ -36,6 +38,7 @@ class Suggestions:
         self._history = RecentMoves(workspace.repository.git) if workspace.repository else None
         self._renamed = cache(self._follow_renames)
         self.near_miss = cache(self._near_miss)
+        self._likeness = Likeness(self._snapshot)
 
     def _new_path_of(self, path: str) -> str | None:
         moves = self._workspace.change.moves_with_folders
@@ -52,7 +55,15 @@ class Suggestions:
         near_miss = self.near_miss(path)
         if is_outside(path) or (near_miss and near_miss.basis is Basis.LETTER_CASE):
             return near_miss
-        return self._renamed(path) or near_miss
+        if renamed := self._renamed(path):
+            return renamed
+        if near_miss and posixpath.basename(near_miss.path) != posixpath.basename(path):
+            return near_miss
+        # A namesake in another folder is a weaker guess than a slip, so a similar file goes with it.
+        similar = self._likeness.most_like(path)
+        if near_miss:
+            return near_miss._replace(other=next((each for each in similar if each != near_miss.path), None))
+        return Suggestion(similar[0], Basis.LIKENESS, *similar[1:]) if similar else None
 
     def _follow_renames(self, path: str) -> Suggestion | None:
         seen = {path}
@@ -71,7 +82,7 @@ class Suggestions:
         if len(same) == 1:
             return Suggestion(same[0], Basis.LETTER_CASE)
         guess = self._slip(path) or _likeliest(path, namesakes)
-        return Suggestion(guess, Basis.LIKENESS) if guess else None
+        return Suggestion(guess, Basis.NEAR_MISS) if guess else None
 
     def _slip(self, path: str) -> str | None:
         """A file in the same folder whose name differs as a slip of the memory or the hand would make it."""
@@ -81,7 +92,8 @@ class Suggestions:
         stem = name.partition(".")[0]
         others = (other for other in self._names_in(folder) if _is_a_slip(name, other))
         found = [posixpath.join(folder, other) for other in others]
-        if stem in ("mod", "index", "__init__"):  # a/mod.rs for a.rs
+        # a/mod.rs or a/orders.py, where there is only a.rs or a.py
+        if stem in ("mod", "index", "__init__") or not self._names_in(folder):
             found += filter(self._snapshot.has_file, [folder + name.removeprefix(stem)])
         return found[0] if len(found) == 1 else None
 
@@ -91,7 +103,7 @@ def _is_a_slip(name: str, other: str) -> bool:
     if abs(len(stem) - len(other_stem)) > _MAX_LENGTH_GAP or not stem.strip("."):
         return False
     if extension != other_extension:  # a.ts for a.tsx, or for the folder a/
-        return stem == other_stem and (not extension or not other_extension or _are_akin(extension, other_extension))
+        return stem == other_stem and (not extension or not other_extension or are_kindred(extension, other_extension))
     if _words(stem) == _words(other_stem):  # order_cache for CacheOrder
         return True
     if re.findall(r"\d+", stem) != re.findall(r"\d+", other_stem) or min(len(stem), len(other_stem)) < 4:
@@ -101,10 +113,6 @@ def _is_a_slip(name: str, other: str) -> bool:
     from rapidfuzz.distance import OSA
 
     return OSA.distance(stem, other_stem) <= (2 if len(stem) >= 12 else 1)
-
-
-def _are_akin(extension: str, other: str) -> bool:
-    return any({extension, other} <= family for family in _AKIN)
 
 
 def _likeliest(path: str, namesakes: list[str]) -> str | None:

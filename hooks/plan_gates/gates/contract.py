@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from plan_gates.core.errors import Unreadable
 from plan_gates.core.findings import Alias, Edit, Finding, Severity
 from plan_gates.core.source import Source
+from plan_gates.plan.conventions.names import is_template
 from plan_gates.repo.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -102,13 +103,19 @@ class Context:
         return Project(self.workspace)
 
     def why_skipped(self, plan: "ProjectPlan") -> str | None:
-        """The reason to leave a finished plan alone; None for a plan that is to be checked."""
-        reason = None if self.options.include_finished else plan.why_finished
-        return reason and (f"finished: {reason}" if self.options.verbose else FINISHED)
+        """The reason to leave a plan alone; None for one that is to be checked."""
+        if is_template(plan.name):
+            return "a template, and no plan"
+        if self.options.include_finished:
+            return None
+        if plan.why_finished:
+            return f"finished: {plan.why_finished}" if self.options.verbose else FINISHED
+        return BUILT if plan.is_a_record else None
 
 
 # Reasons to skip a file.
 FINISHED = "finished (--include-finished checks those too)"
+BUILT = "built, and not changed by this commit (--include-finished checks those too)"
 UNFETCHED = "this partial clone has not fetched it"
 
 

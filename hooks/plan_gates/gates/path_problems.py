@@ -43,19 +43,29 @@ def advised(problem: Problem, path: NamedPath, suggestion: Suggestion | None) ->
     """The problem, with the suggested path in its next step and in its edits."""
     if suggestion is None:
         return problem
-    respelled = (
-        _respelled(claim, place, suggestion.path) for claim, place in zip(path.claims, path.places, strict=True)
-    )
-    written = {claim.start: claim.shape.written for claim in path.claims}
-    text = path.plan.source.text  # in which a path may be broken over two lines
-    edits = tuple(edit for edit in respelled if edit and text.startswith(written[edit.start], edit.start))
-    if suggestion.basis is Basis.LIKENESS:
-        return problem._replace(fix=f"Did you mean `{suggestion.path}`? {problem.fix}", suggestion=edits)
+    edits = _edits_to(suggestion.path, path)
+    if suggestion.basis in (Basis.NEAR_MISS, Basis.LIKENESS):
+        others = _edits_to(suggestion.other, path) if suggestion.other else ()
+        return problem._replace(fix=f"{_guess(suggestion)} {problem.fix}", suggestion=edits, other_suggestion=others)
     if suggestion.basis is Basis.RENAME:
         advice, promise = f"git records a rename to `{suggestion.path}`", "; --fix follows it"
     else:
         advice, promise = f"The letter case differs: write `{suggestion.path}`", "; --fix does that"
     return problem._replace(fix=f"{advice}{promise if edits else ''}.", edits=edits)
+
+
+def _guess(suggestion: Suggestion) -> str:
+    names = [f"`{each}`" for each in (suggestion.path, suggestion.other) if each]
+    if suggestion.basis is Basis.NEAR_MISS:
+        return f"Did you mean {' or '.join(names)}?"
+    return f"Similar file{'s' * (len(names) - 1)}: {', '.join(names)}."
+
+
+def _edits_to(new_path: str, path: NamedPath) -> tuple[Edit, ...]:
+    respelled = (_respelled(claim, place, new_path) for claim, place in zip(path.claims, path.places, strict=True))
+    written = {claim.start: claim.shape.written for claim in path.claims}
+    text = path.plan.source.text  # in which a path may be broken over two lines
+    return tuple(edit for edit in respelled if edit and text.startswith(written[edit.start], edit.start))
 
 
 def _respelled(claim: PathClaim, place: Place, new_path: str) -> Edit | None:

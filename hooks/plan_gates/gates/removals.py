@@ -28,7 +28,11 @@ def removed(path: NamedPath, claim: PathClaim) -> Iterator[Problem]:
         return
     is_marked = MARK in map(path.plan.cue_of, path.claims)
     if path.actions.isdisjoint((Action.REMOVE, Action.ALLOW_ABSENCE)) and not is_marked:
-        renamed = path.plan.facts.change.moves_with_folders.get(path.place.path)
-        complaint = f"is {'renamed' if renamed else 'deleted'} by this commit, but the plan still relies on it"
-        problem = absence_problem(PATH_REMOVED, path, claim, complaint, "Update the plan, or keep the file.")
-        yield advised(problem, path, Suggestion(renamed, Basis.RENAME) if renamed else None)
+        yield removal_problem(path, claim)
+
+
+def removal_problem(path: NamedPath, claim: PathClaim) -> Problem:
+    renamed = path.plan.facts.change.moves_with_folders.get(path.place.path)
+    complaint = f"is {'renamed' if renamed else 'deleted'} by this commit, but the plan still relies on it"
+    problem = absence_problem(PATH_REMOVED, path, claim, complaint, "Update the plan, or keep the file.")
+    return advised(problem, path, Suggestion(renamed, Basis.RENAME) if renamed else None)

@@ -33,5 +33,6 @@ NEW = (Action.CREATE, Action.WRITE)
 MARK = Cue("mark", Action.CREATE, "[to-be-created]", is_direct=True)
 TEST_LABEL = Cue("test", Action.LIST, "test")
 ARROW = Cue("arrow", Action.WRITE)
+CITATION = Cue("citation", Action.USE)
 NO_CUE = Cue("none", Action.MENTION)
 EXISTING = "adjective.existing"

@@ -10,7 +10,7 @@ from plan_gates.plan.cue import Cue
 from plan_gates.plan.extract.paths import path_claims
 from plan_gates.plan.extract.symbols import SymbolClaim, symbol_claims
 from plan_gates.plan.intent.grammar import THING
-from plan_gates.plan.intent.hedges import hedge_on
+from plan_gates.plan.intent.hedges import hedge_on, remarks_on_a_task
 from plan_gates.plan.intent.readers import Readers
 from plan_gates.plan.intent.sentences import Sentences
 from plan_gates.plan.intent.weighing import strongest_cue
@@ -27,6 +27,7 @@ class Plan:
         self.source = source
         self.wording = wording
         self.document = source.parsed(Markdown)
+        self._remarks: dict[tuple[Block, str], bool] = {}
         self._deciding: dict[int, Cue] = {}
 
     @cached_property
@@ -49,9 +50,6 @@ class Plan:
 
     def cues_of(self, claim: PathClaim) -> list[Cue]:
         return [each.cue for each in self._readers.evidence(claim)]
-
-    def hints_of(self, claim: PathClaim) -> list[str]:
-        return list(self._readers.hints(claim))
 
     def is_hedged(self, claim: PathClaim) -> bool:
         """Whether the author is unsure of the path, as "probably" or "a.py or b.py" shows."""
@@ -92,6 +90,18 @@ class Plan:
         """Whether the nearest task that holds the block is ticked."""
         task = self.task_of(block)
         return task is not None and task.state is TaskState.DONE
+
+    def is_put_off(self, block: Block) -> bool:
+        """Whether the task that holds the block says of itself that it is deferred, skipped or dropped."""
+        task = self.task_of(block)
+        return task is not None and self.says_of_itself(task, "put_off")
+
+    def says_of_itself(self, task: Task, phrases: str) -> bool:
+        """Whether such a phrase is said of the task, as "(skipped)" is and "skipped rows" is not."""
+        if (task.block, phrases) not in self._remarks:
+            found = remarks_on_a_task(self.sentences.prose_of(task.block), self.wording.phrases[phrases])
+            self._remarks[task.block, phrases] = found or any(span.kind == "struck" for span in task.block.spans)
+        return self._remarks[task.block, phrases]
 
     def claims_of(self, task: Task) -> list[PathClaim]:
         """Return the claims in the task's own text."""

@@ -10,10 +10,12 @@ from plan_gates.core.locations import is_outside, nfc
 from plan_gates.core.source import Source
 from plan_gates.plan.declarations import Declarations
 from plan_gates.plan.plan import Plan
+from plan_gates.plan.task import Task, TaskState
+from plan_gates.plan.ticks import ticked_since
 from plan_gates.project.files import PlannedFile, planned_files
 from plan_gates.project.paths import NamedPath, named_paths
 from plan_gates.project.places import Resolver
-from plan_gates.project.state import PlanState, state_of, why_finished
+from plan_gates.project.state import PlanState, Stage, state_of, why_finished
 from plan_gates.repo.snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -64,6 +66,14 @@ class ProjectPlan(Plan):
         contents = ((name, self.content_beside(name)) for name in self.sibling_names)
         return filter(None, (self.project.plan_with(name, content) for name, content in contents if test(content)))
 
+    def others_in_folder(self, most: int) -> dict[str, bytes]:
+        """The Markdown beside it that is no sibling, with its content; nothing if there are over `most` files."""
+        folder = posixpath.dirname(nfc(self.name))
+        contents = {} if is_outside(self.name) else self.project.siblings.folder(self.snapshot, folder, most)
+        return {
+            name: each for name, each in contents.items() if name != nfc(self.name) and name not in self.sibling_names
+        }
+
     def siblings_naming(self, path: str) -> "Iterator[ProjectPlan]":
         needle = os.fsencode(posixpath.basename(path))
         return self.siblings_holding(lambda content: needle in content)
@@ -82,6 +92,34 @@ class ProjectPlan(Plan):
         is_new = is_outside(self.name) or self.facts.change.earlier_id(self.name) is None
         content = b"" if is_new else self.facts.change.earlier_content(self.name)
         return None if content is None else self.project.plan_with(self.name, content)
+
+    @cached_property
+    def _merged_contents(self) -> list[bytes]:
+        return self.facts.change.merged_contents(self.name)
+
+    @cached_property
+    def new_ticks(self) -> list[Task]:
+        """The tasks that this commit ticks. A tick is new only if no parent has it, so a merge ticks nothing."""
+        if not self.is_changed or self.earlier is None or all(task.state is TaskState.OPEN for task in self.tasks):
+            return []
+        ticks = ticked_since(self.earlier, self)
+        for content in self._merged_contents if ticks else ():
+            merged = self.project.plan_with(self.name, content)
+            new_there = set(ticked_since(merged, self) if merged else ())
+            ticks = [task for task in ticks if task in new_there]
+        return ticks
+
+    @cached_property
+    def is_a_record(self) -> bool:
+        """Whether it was built, and this commit leaves it alone. The code moves on, and that is no fault of its."""
+        if not self.project.workspace.is_git or is_outside(self.name):
+            return False
+        return self.state.stage is Stage.BUILT and (not self.is_changed or self.is_only_merged)
+
+    @property
+    def is_only_merged(self) -> bool:
+        """Whether it comes, as it stands, from a commit that is being merged in."""
+        return self.source.to_bytes() in self._merged_contents
 
     def is_on_a_new_line(self, offset: int) -> bool:
         """A plan that has not changed at all is being checked on purpose, so all of it counts as new."""

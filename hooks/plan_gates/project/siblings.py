@@ -11,6 +11,7 @@ from plan_gates.plan.conventions.names import is_feature_file
 from plan_gates.repo.snapshot import Snapshot
 
 _MAX_SIBLINGS = 40
+_MOST_BYTES = 256 * 1024  # of a plan that is only asked whether it creates a file
 _ONE_PLAN_IN_PARTS = r"plans/\d{4}-?\d\d-?\d\d[^/]*$"  # a dated folder of phases
 
 
@@ -19,6 +20,7 @@ class Siblings:
 
     def __init__(self) -> None:
         self.content = lru_cache(maxsize=2 * _MAX_SIBLINGS)(_content)
+        self.folder = lru_cache(maxsize=2)(_folder)
         self._groups = lru_cache(maxsize=64)(_by_key)
 
     def of(self, snapshot: Snapshot, name: str) -> list[str]:
@@ -37,6 +39,11 @@ class Siblings:
 
 def _content(snapshot: Snapshot, name: str) -> bytes:
     return snapshot.read(name, MAX_BYTES) or b""
+
+
+def _folder(snapshot: Snapshot, folder: str, most: int) -> dict[str, bytes]:
+    names = [posixpath.join(folder, name) for name in snapshot.names_in(folder) if is_markdown(name)]
+    return {name: snapshot.read(name, _MOST_BYTES) or b"" for name in names} if len(names) <= most else {}
 
 
 def _by_key(snapshot: Snapshot, folder: str) -> defaultdict[str, list[str]]:

@@ -28,16 +28,27 @@ class Change:
         self._refs = (from_ref, to_ref)
 
     @cached_property
-    def _comparison(self) -> tuple[str, ...]:
-        """Return git's arguments. Two refs are compared from their fork point, if this clone has it."""
+    def _range(self) -> tuple[str, str] | None:
+        """Two refs are compared from their fork point, if this clone has it."""
         from_ref, to_ref = self._refs
         if self._repository is None or to_ref is None:
-            return "diff-index", "--cached", "--ita-invisible-in-index", "HEAD"
+            return None
         git = self._repository.git
         start, end = git.commit_id(from_ref or to_ref), git.commit_id(to_ref)
         with suppress(GitFailed):
             start = git.run("merge-base", start, end).decode().strip()
-        return "diff-tree", "-r", start, end
+        return start, end
+
+    @property
+    def start(self) -> str:
+        """The commit that the change is made to."""
+        return self._range[0] if self._range else "HEAD"
+
+    @property
+    def _comparison(self) -> tuple[str, ...]:
+        if self._range:
+            return "diff-tree", "-r", *self._range
+        return "diff-index", "--cached", "--ita-invisible-in-index", "HEAD"
 
     @cached_property
     def differences(self) -> dict[str, Difference]:
@@ -102,3 +113,26 @@ class Change:
         """None if the file is new, or if a partial clone lacks what it held."""
         blob_id = self.earlier_id(path)
         return self._repository.blob(blob_id) if self._repository and blob_id else None
+
+    @cached_property
+    def _merged(self) -> list[str]:
+        """The other parents of the commit that is being made, if it is a merge."""
+        if self._repository is None or self._range:
+            return []
+        with suppress(FileNotFoundError), open(self._repository.own_file("MERGE_HEAD")) as heads:
+            return heads.read().split()
+        return []
+
+    def merged_contents(self, path: str) -> list[bytes]:
+        """What the file holds in each commit that is being merged in, and that has it."""
+        if self._repository is None:
+            return []
+        listed = (self._repository.git.fields("ls-tree", "-z", head, "--", path) for head in self._merged)
+        return [self._repository.blob(row.split()[2]) or b"" for rows in listed for row in rows]
+
+    def has_had(self, path: str) -> bool:
+        """Whether any of the commits between the two refs wrote the file."""
+        if self._repository is None or self._range is None:
+            return False
+        commits = "..".join(self._range)
+        return bool(self._repository.git.run("rev-list", "-1", "--full-history", commits, "--", f":(literal){path}"))

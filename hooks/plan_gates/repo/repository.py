@@ -69,8 +69,11 @@ class Repository:
     def _objects(self) -> "ObjectStore":
         from plan_gates.repo.libgit2 import ObjectStore
 
-        folder = os.fsdecode(self.git.run("rev-parse", "--git-path", "objects")).removesuffix("\n")
-        return ObjectStore(os.path.join(self.root, folder))
+        return ObjectStore(self.own_file("objects"))
+
+    def own_file(self, name: str) -> str:
+        """The path of one of git's own files, which a linked work tree keeps in two places."""
+        return os.path.join(self.root, os.fsdecode(self.git.run("rev-parse", "--git-path", name)).removesuffix("\n"))
 
     @cached_property
     def origin_name(self) -> str:

@@ -28,6 +28,7 @@ class View(NamedTuple):
     from_ref: str | None = None
     to_ref: str | None = None
     reads_git: bool = False  # the plans themselves then come from `to_ref` or the index, whatever the disk has
+    as_cloned: bool = False  # a file that is only on the disk then counts as absent
 
 
 class Workspace:
@@ -77,6 +78,15 @@ class Workspace:
         from plan_gates.repo.change import Change
 
         return Change(self.repository, self.snapshot, self.view.from_ref, self.view.to_ref)
+
+    def as_cloned(self, commit: str | None) -> "Workspace":
+        """The project as a clone of the commit would have it, with nothing to commit. None stands for the index."""
+        from plan_gates.repo.change import Change
+
+        clone = Workspace(self.root, view=View(to_ref=commit, reads_git=True, as_cloned=True))
+        clone.config, clone.repository = self.config, self.repository
+        clone.change = Change(None, clone.snapshot)
+        return clone
 
     def close(self) -> None:
         if repository := self.__dict__.get("repository"):

@@ -136,3 +136,11 @@ def test_kiro_ids(project):
     tasks = "- [ ] 1. A\n  - [ ] 1.1 (P) B\n- [ ] 1 retry\n## More\n- [ ]* 1.1 C\n- [ ] 1.1a D\n"
     project.stage({KIRO_TASKS: tasks, KIRO_REQUIREMENTS: "### Requirement 1\n### Requirement 10\n### 要件 1: A\n"})
     assert project.kinds(GATE, KIRO_TASKS) == [("requirement_duplicate", "1"), ("task_id_duplicate", "1.1")]
+
+
+def test_a_requirement_that_is_only_cited_is_not_defined_again(project):
+    spec = "- **FR-001**: The shop MUST take coupons.\n\n## Acceptance\n\n- **FR-001** is met when the total falls.\n"
+    project.stage({"specs/003-coupons/spec.md": spec})
+    assert project.kinds("check-plan-structure") == []
+    project.replace("specs/003-coupons/spec.md", " is met when the total", ": The total")
+    assert project.kinds("check-plan-structure") == [("requirement_duplicate", "FR-001")]

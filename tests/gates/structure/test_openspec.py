@@ -152,3 +152,20 @@ def test_a_lone_proposal_is_a_draft(project):
 def test_task_ids_are_unique_in_the_file_though_all_are_ticked(pier):
     pier.stage({DELTA: MODIFIED + SELL, TASKS: "## 1\n- [x] 1.1 A\n- [x] 1.10 B\n## 2\n- [x] **1.1** C\n"})
     assert found(pier, DELTA) == [("task_id_duplicate", 5)]
+
+
+LONGER = requirement("Refund", "Storm", text="The pier SHALL do it within a month.\n")
+
+
+@pytest.mark.parametrize(
+    ("other", "expected"),
+    [
+        (MODIFIED + requirement("Refund", "Storm", text="The pier SHALL do it at once.\n"), [("delta_conflict", 2)]),
+        (REMOVED + "### Requirement: Refund\n", [("delta_conflict", 2)]),
+        (MODIFIED + LONGER + "#### Scenario: Fog\nIt waits.\n", []),
+        (MODIFIED + SELL, []),
+    ],
+)
+def test_two_open_changes_to_one_requirement(pier, other, expected):
+    pier.stage({DELTA: MODIFIED + LONGER, "openspec/changes/refunds/specs/tickets/spec.md": other})
+    assert found(pier, DELTA) == expected

@@ -2,53 +2,70 @@
 
 import posixpath
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from plan_gates.facts.presence import Presence
 from plan_gates.gates.contract import UNFETCHED, Context, Job, Outcome, Problem, each_file
-from plan_gates.gates.removals import PATH_REMOVED, removed
+from plan_gates.gates.moves.forecast import Forecast
+from plan_gates.gates.path_problems import absence_problem
+from plan_gates.gates.removals import PATH_REMOVED, removal_problem, removed
 from plan_gates.gates.shield.design_links import DESIGN_FILE_MISSING, removed_design_jobs
 from plan_gates.plan.claim import PathClaim
 from plan_gates.plan.cue import Action, Cue
-from plan_gates.plan.intent.instructions import STATEMENTS, is_an_edit, is_an_instruction
+from plan_gates.plan.intent.instructions import SPLITS, STATEMENTS, is_an_edit, is_an_instruction
 from plan_gates.plan.task import TaskState
 from plan_gates.project.paths import NamedPath, named_paths
 from plan_gates.project.plan import ProjectPlan
 from plan_gates.project.state import Stage, state_of
 
 RULES = (PATH_REMOVED, DESIGN_FILE_MISSING)
-_SPLITS = "verb.splits.object"
 
 
-def check_plan(context: Context, name: str) -> Iterator[Outcome]:
+def jobs(context: Context, names: Sequence[str]) -> list[Job]:
+    check = partial(_check_plan, forecast=Forecast(context.workspace))
+    return [*each_file(check, context, names), *removed_design_jobs(context)]
+
+
+def _check_plan(context: Context, name: str, forecast: Forecast) -> Iterator[Outcome]:
     if context.workspace.is_unfetched(name):
         yield Outcome(name, skipped=UNFETCHED)
         return
     plan = context.project.plan(name)
-    reason = context.why_skipped(plan)
-    yield Outcome(name, skipped=reason) if reason else Outcome(name, list(_broken_needs(plan)))
-
-
-def jobs(context: Context, names: Sequence[str]) -> list[Job]:
-    return [*each_file(check_plan, context, names), *removed_design_jobs(context)]
-
-
-def _broken_needs(plan: ProjectPlan) -> Iterator[Problem]:
+    if reason := context.why_skipped(plan):
+        yield Outcome(name, skipped=reason)
+        return
+    refused = forecast.newly_refused(plan)
     moved_names = plan.facts.change.moved_names
     claims = (claim for claim in plan.claims if posixpath.basename(claim.shape.path) in moved_names)
-    for path in filter(None, map(_as_moved, named_paths(plan, claims))):
-        if all(plan.is_done(claim.block) for claim in path.claims) or _is_its_own_doing(plan, path.place.path):
-            continue
-        need = next((claim for claim in path.claims if _is_work_to_do(plan, claim)), None)
+    moved = list(filter(None, map(_as_moved, named_paths(plan, claims))))
+    problems = [problem for path in moved for problem in _broken_need(path, refused)]
+    others = refused.difference(claim for path in moved for claim in path.claims)
+    yield Outcome(name, [*problems, *_no_longer_explained(plan, others)])
+
+
+def _broken_need(path: NamedPath, refused: set[PathClaim]) -> Iterator[Problem]:
+    plan = path.plan
+    need = next((claim for claim in path.claims if _is_work_to_do(plan, claim)), None)
+    if not refused.isdisjoint(path.claims):
+        yield removal_problem(path, need or path.claims[0])._replace(is_graver=True)
+    elif not all(plan.is_done(claim.block) for claim in path.claims) and not _is_its_own_doing(plan, path.place.path):
         for problem in removed(path, need or path.claims[0]):
             yield problem._replace(is_graver=need is not None and not _was_built(plan))
 
 
+def _no_longer_explained(plan: ProjectPlan, refused: set[PathClaim]) -> Iterator[Problem]:
+    """The commit deletes the plan that was to create the file, say, or the files by which this plan looked built."""
+    for path in named_paths(plan, sorted(refused, key=lambda claim: claim.start)):
+        complaint = "is absent, and this commit takes away the file that explained that"
+        fix = "Update the plan, or mark it as finished. Otherwise the next check of all files fails."
+        yield absence_problem(PATH_REMOVED, path, path.claims[0], complaint, fix)._replace(is_graver=True)
+
+
 def _was_built(plan: ProjectPlan) -> bool:
-    facts = plan.facts
-    return (
-        state_of(plan, holds=lambda path: facts.snapshot.has_file(path) or facts.change.removes(path)).stage
-        is Stage.BUILT
-    )
+    def was_there(path: str) -> bool:
+        return plan.facts.snapshot.has_file(path) or plan.facts.change.removes(path)
+
+    return state_of(plan, holds=was_there).stage is Stage.BUILT
 
 
 def _as_moved(path: NamedPath) -> NamedPath | None:
@@ -85,4 +102,4 @@ def _is_work_to_do(plan: ProjectPlan, claim: PathClaim) -> bool:
 
 
 def _makes_or_ends(cue: Cue) -> bool:
-    return cue.action in (Action.CREATE, Action.REMOVE) or cue.name == _SPLITS
+    return cue.action in (Action.CREATE, Action.REMOVE) or cue.name == SPLITS

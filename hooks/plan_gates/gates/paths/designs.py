@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from plan_gates.documents.json_document import InvalidJson
 from plan_gates.gates.contract import Context, Outcome
-from plan_gates.gates.paths.answer import Status
-from plan_gates.gates.paths.lookup import Lookup
 from plan_gates.gates.paths.rules.absent import doubtful
 from plan_gates.plan.shield.tasks import tasks_as_markdown
+from plan_gates.project.lookup.answer import Status
+from plan_gates.project.lookup.lookup import Lookup
 
 
 def check_design(context: Context, name: str) -> Iterator[Outcome]:

@@ -6,8 +6,6 @@ from functools import partial
 from plan_gates.core.errors import Unreadable
 from plan_gates.core.findings import Finding
 from plan_gates.gates.contract import Context, Outcome, Problem, each_file
-from plan_gates.gates.paths.answer import Answer
-from plan_gates.gates.paths.lookup import Lookup
 from plan_gates.gates.paths.rules.absent import (
     PATH_DOUBTFUL,
     PATH_MISSING,
@@ -17,6 +15,7 @@ from plan_gates.gates.paths.rules.absent import (
     undeclared,
 )
 from plan_gates.gates.paths.rules.deprecated import PATH_DEPRECATED, deprecated
+from plan_gates.gates.paths.rules.not_deleted import PATH_NOT_DELETED, not_deleted
 from plan_gates.gates.paths.rules.not_delivered import PATH_NOT_DELIVERED, not_delivered
 from plan_gates.gates.paths.rules.not_restorable import PATH_NOT_RESTORABLE, not_restorable
 from plan_gates.gates.paths.rules.stale import PATH_STALE_LOCATION, stale
@@ -24,7 +23,9 @@ from plan_gates.gates.paths.rules.unjustified import PATH_UNJUSTIFIED, unjustifi
 from plan_gates.gates.paths.rules.untracked import PATH_UNTRACKED, untracked
 from plan_gates.gates.paths.summary import trace, validation_block
 from plan_gates.gates.removals import PATH_REMOVED, removed
-from plan_gates.plan.conventions.names import is_design
+from plan_gates.plan.conventions.names import is_design, is_summary
+from plan_gates.project.lookup.answer import Answer
+from plan_gates.project.lookup.lookup import Lookup
 from plan_gates.project.paths import NamedPath
 
 RULES = (
@@ -36,6 +37,7 @@ RULES = (
     PATH_UNTRACKED,
     PATH_REMOVED,
     PATH_NOT_DELIVERED,
+    PATH_NOT_DELETED,
     PATH_STALE_LOCATION,
     PATH_NOT_RESTORABLE,
 )
@@ -64,12 +66,18 @@ def check_plan(context: Context, name: str) -> Iterator[Outcome]:
 
         yield from check_design(context, name)
         return
+    if is_summary(name):
+        from plan_gates.gates.paths.summaries import check_summary
+
+        yield from check_summary(context, name)
+        return
     plan = context.project.plan(name)
     lookup = Lookup(plan, strict=context.options.strict or context.workspace.config.strict)
     if reason := context.why_skipped(plan):
         # The commit that ticks the last box finishes the plan, and is still held to its ticks.
-        ticked = lookup.broken_ticks() if plan.tasks and plan.is_changed else ()
+        ticked = lookup.broken_ticks() if plan.new_ticks else ()
         broken = [problem for path, answer in ticked for problem in not_delivered(path, answer)]
+        broken += not_deleted(plan, plan.new_ticks)
         yield Outcome(name, broken) if broken else Outcome(name, skipped=reason)
         return
     answers: list[tuple[NamedPath, Answer]] = []
@@ -82,7 +90,8 @@ def check_plan(context: Context, name: str) -> Iterator[Outcome]:
     def summary(remaining: Sequence[Finding]) -> list[str]:
         return [*(trace(answers) if context.options.verbose else ()), *validation_block(answers, remaining)]
 
-    yield Outcome(name, [problem for each in answers for problem in _problems(*each)], summary=summary)
+    problems = [problem for each in answers for problem in _problems(*each)]
+    yield Outcome(name, [*problems, *not_deleted(plan, plan.tasks)], summary=summary)
     if faults > _MAX_MISSING:
         raise Unreadable(
             name, f"the check stopped after {_MAX_MISSING:,} missing paths", "Fix these, and check it again."

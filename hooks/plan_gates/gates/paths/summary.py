@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from plan_gates.core.findings import Finding
 from plan_gates.core.text import counted
-from plan_gates.gates.paths.answer import Answer, Status
 from plan_gates.gates.paths.rules.absent import PATH_MISSING, PATH_UNDECLARED
 from plan_gates.gates.paths.rules.deprecated import PATH_DEPRECATED, deprecation_of
-from plan_gates.gates.paths.weights import shipped_weights
+from plan_gates.project.lookup.answer import Answer, Status
+from plan_gates.project.lookup.signs import shipped_weights
 from plan_gates.project.paths import NamedPath
 
 _COUNTED = {
@@ -45,6 +45,6 @@ def trace(answers: Sequence[tuple[NamedPath, Answer]]) -> Iterator[str]:
         line, column = path.plan.source.position(claim.start)
         how = f"in {claim.syntax.value}, {cue.action.value}" + (f' ("{cue.words}")' if cue.words else "")
         yield f"  {line}:{column} {claim.shape.written}: {how} => {answer.status.value}: {answer.why}"
-        if answer.cues:
-            weights = shipped_weights().cues
-            yield "      cues: " + ", ".join(f"{name} {weights.get(name, 0):+.1f}" for name in answer.cues)
+        if answer.signs:
+            weights = shipped_weights().signs
+            yield "      signs: " + ", ".join(f"{name} {weights.get(name, 0):+.1f}" for name in answer.signs)

@@ -31,6 +31,14 @@ class Target(NamedTuple):
     found: Requirement | None
 
 
+class Rival(NamedTuple):
+    """An open change's entry for one requirement."""
+
+    change: str
+    section: str
+    body: tuple[str, ...] = ()
+
+
 class Delta:
     def __init__(self, unit: Unit, spec: Spec, capability: str) -> None:
         self.spec = spec
@@ -86,17 +94,25 @@ class Delta:
 
     def added_by(self, name: str) -> str | None:
         """The name of another open change that adds the requirement to this capability."""
-        adders = self._unit.shared((self._changes, self._capability), self._adders).get(name, ())
-        return next((change.rpartition("/")[2] for change in adders if change != self._unit.path), None)
+        return next((each.change for each in self.rivals(name) if each.section == ADDED), None)
 
-    def _adders(self) -> dict[str, list[str]]:
+    def rivals(self, name: str) -> list[Rival]:
+        """What the other open changes do to this capability's requirement of that name."""
+        entries = self._unit.shared((self._changes, self._capability), self._entries).get(name, ())
+        return [each for each in entries if each.change != self._unit.path.rpartition("/")[2]]
+
+    def _entries(self) -> dict[str, list[Rival]]:
         deltas = self._unit.shared(self._changes, self._open_deltas)
-        adders: dict[str, list[str]] = {}
-        for change, file in deltas.get(self._capability, ()):
+        entries: dict[str, list[Rival]] = {}
+        for folder, file in deltas.get(self._capability, ()):
+            change = folder.rpartition("/")[2]
             with suppress(Unreadable):  # it then excuses nothing
-                for name in {each.name.text for each in Spec(self._unit.source(file)).under(ADDED)}:
-                    adders.setdefault(name, []).append(change)
-        return adders
+                spec = Spec(self._unit.source(file))
+                for each in spec.under(ADDED, MODIFIED):
+                    entries.setdefault(each.name.text, []).append(Rival(change, each.section, each.body))
+                for name in spec.removals:
+                    entries.setdefault(name.text, []).append(Rival(change, REMOVED))
+        return entries
 
     def _open_deltas(self) -> dict[str | None, list[tuple[str, str]]]:
         """Each change and its file, by capability."""

@@ -16,6 +16,8 @@ SHIELD_FILES = rf"plan\.json|(trd|prd|lld-[^/]+){MD}"
 SHIELD_PATTERN = rf"(^|/)(docs/shield/[^/]+/({SHIELD_FILES})|docs/lld/[^/]+{MD}|\.shield\.json)$"
 # The path gate reads these too, but only warns: a design names files of other systems as freely as its own.
 DESIGN_PATTERN = rf"(^|/)docs/shield/[^/]+/(plan\.json|trd{MD})$"
+# What GSD writes once a plan has run. The path gate holds it to the files that it lists as created.
+SUMMARY_PATTERN = rf"(^|/)\.planning/(.*/)?[^/]*SUMMARY[^/]*{MD}$"
 _SPECS = (
     rf"openspec/changes/[^/]+/(specs/.+{MD}|\.openspec\.yaml)",
     rf"openspec/specs/.+/spec{MD}",
@@ -59,6 +61,10 @@ def is_design(name: str) -> bool:
     return posixpath.basename(name).lower() in ("plan.json", "trd.md")
 
 
+def is_summary(name: str) -> bool:
+    return "SUMMARY" in name and bool(re.search(SUMMARY_PATTERN, name)) and not re.search(PLAN_PATTERN, name)
+
+
 def is_feature_file(name: str) -> bool:
     stems = "|".join(each.feature_files for each in CONVENTIONS if each.feature_files)
     return bool(re.fullmatch(rf"(?i)(?:{stems})\.md|plan\.json", posixpath.basename(name)))
@@ -93,3 +99,9 @@ def unarchived(name: str) -> str | None:
 
 def is_stock_path(path: str) -> bool:
     return any(re.fullmatch(each.stock_paths, path) for each in CONVENTIONS if each.stock_paths)
+
+
+def is_template(name: str) -> bool:
+    """Whether the file is a form to copy, as PLAN_TEMPLATE.md is. "email-template.md" may be a plan for one."""
+    stem = r"_?(?:(?:exec-?)?(?:plan|tasks|design|proposal)[-_.]?)?template(?:[-_.]plan)?|0+[-_]template"
+    return bool(re.search(rf"(?i)(?:^|/)(?:{stem})\.\w+$|(?:^|/)plans?/_?templates?/", name))

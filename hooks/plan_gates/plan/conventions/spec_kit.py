@@ -14,6 +14,7 @@ from plan_gates.plan.task_ids import TaskId
 _DEFINITION = (
     r"(?:\*\*|__)((?:N?FR|SC)-[A-Z]*+-?\d++[A-Za-z]?(?:[-.][A-Za-z\d]++)*+)"
     r"(?=\*\*|__|[:.]|\s++[(\[—–-])(?![\s*]*+(?:[-–—/,&+]|\.\.+|to|and|through)[\s*]*+(?:N?FR|SC)-)"
+    r"(?!(?:\*\*|__)(?:['’]s)? ++[a-z])"  # "**FR-001** is met when" only cites it
 )
 _TASK = (
     r"[\s*_]*+(T\d++(?:\.\d++)*+[A-Za-z]?+)(?![A-Za-z\d]|[-–.][A-Za-z\d]|[ *]*+(?:[-–—~/,&+]|\.\.+)[ *]*+T\d)"

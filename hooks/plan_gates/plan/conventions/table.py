@@ -44,7 +44,7 @@ CONVENTIONS = (
         ("specs",),
         feature_files="plan|tasks",
         shares_tasks=("plan.md",),
-        stock_paths=r"\.specify/templates/commands/plan\.md",
+        stock_paths=r"\.specify/(templates/commands/plan\.md|scripts/.+)|scripts/(bash|powershell)/(setup-plan|update-agent-context)\.\w+",
     ),
     Convention(
         "Kiro",
@@ -72,7 +72,10 @@ CONVENTIONS = (
         feature_files=r"[st]?[\d.-]+plan",
         finished_in=r"\.planning/milestones",
         archive=r"\.planning/milestones",
-        stock_paths=r"\.[\w-]+/(get-shit-done|gsd-core)/.+",
+        stock_paths=(
+            r"\.[\w/-]+/(get-shit-done|gsd-core)/.+|\.planning/(PROJECT|ROADMAP|STATE|REQUIREMENTS)\.md"
+            r"|\.planning/.+-(CONTEXT|PATTERNS|RESEARCH|SUMMARY|UI-SPEC|VALIDATION)\.md"
+        ),
     ),
     Convention(
         "ExecPlans",

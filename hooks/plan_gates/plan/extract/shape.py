@@ -16,7 +16,9 @@ BELOW_A_FILE = "a choice of names"
 ON_A_DRIVE = "on one machine's drive"
 _MAX_EXPANSIONS = 32
 _PLAIN = re.compile(r"[\w-][\w.-]*(?:/[\w.-]+)*/?").fullmatch
-_STAND_IN = re.compile(r"YYYY|NNN|XX|(?:^|/)(?:path/to|my-\w)|(?:^|/)[A-Z](?:\.\w+)?$").search
+_STAND_IN = re.compile(
+    r"YYYY|NNN|XX|(?<![a-z])\d*xx+(?![a-z])|\d[nN]{2}(?![a-zA-Z])|(?:^|/)(?:path/to|my-\w)|(?:^|/)[A-Z](?:\.\w+)?$"
+).search
 
 
 @lru_cache(maxsize=8192)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from plan_gates.plan.extract.shape import MAX_LENGTH
 
 BRANCH = r"[├└┣┗][─━]|[|`+\\]-- "
-_ENTRY = r"(?m)^([ \t│┃├└┣┗─━|`+\\*-]*+)([^\s#←(][^\s]*)([^\n]*)$"
+_ENTRY = r"(?m)^((?:[ \t│┃├└┣┗─━|`+\\-]|\*(?= ))*+)([^\s#←(][^\s]*)([^\n]*)$"
 
 
 class TreeLine(NamedTuple):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import dropwhile, pairwise
 
-from plan_gates.plan.cue import ARROW, EXISTING, TEST_LABEL, Action, Cue
+from plan_gates.plan.cue import ARROW, CITATION, EXISTING, TEST_LABEL, Action, Cue
 from plan_gates.plan.wording import VERBS, WORDS
 
 THING = "¤"
@@ -52,6 +52,9 @@ def _without_a_verb(words: list[str], link: str) -> Cue | None:
     is_a_task = link == "in" and WORDS["passives"].isdisjoint(words[-2:])
     if not {"test", "tests"}.isdisjoint(words[:5]) and (is_a_task or words == ["test", ":"]):
         return TEST_LABEL  # "Test: x" and "Unit test for the cache in x"
+    is_a_label = words[-1:] == [":"] and 2 <= len(words) <= 4 and words[-2] in WORDS["citations"]
+    if is_a_label or words == ["from"] or words[-1:] == ["per"]:
+        return CITATION._replace(words=words[-2 if is_a_label else -1])
     if link in WORDS["arrows"] and THING in words:
         return ARROW._replace(words=link)
     return Cue("negation", Action.ILLUSTRATE, link) if not WORDS["negations"].isdisjoint(words[-2:]) else None
@@ -78,6 +81,8 @@ def _by_verb(words: list[str], verb_at: int, link: str) -> Cue | None:
             verb,
             is_direct=len(between) <= 1 and group != "uses",
         )
+    if link == "of" and group == "edits":  # "update the header of x"
+        return Cue("verb.edits.place", Action.USE, f"{verb} … of")
     if link in WORDS["sources"] and not (link == "with" and verb.startswith("replac")):
         return Cue(f"verb.{group}.source", Action.USE, f"{verb} … {link}")
     if link == "with" or link in WORDS["arrows"] or (link in ("as", "at") and on_object is Action.CREATE):
@@ -141,7 +146,7 @@ def _by_adjective(phrase: Sequence[str]) -> Cue | None:
             return Cue("adjective.gone", Action.ALLOW_ABSENCE, f"no {word}")
         if word in WORDS["existing"]:
             return Cue(EXISTING, Action.USE, word, is_direct=True)
-        if word in WORDS["gone"] and distance == 0:
+        if word in WORDS["gone"] and distance == 0 and not (word in WORDS["aged"] and VERBS.get(phrase[0]) == "edits"):
             return Cue("adjective.gone", Action.ALLOW_ABSENCE, word)
     return None
 

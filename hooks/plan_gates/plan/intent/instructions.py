@@ -1,21 +1,29 @@
 """The cues that leave no doubt that a step needs its file."""
 
 from plan_gates.plan.claim import PathClaim
-from plan_gates.plan.cue import EXISTING, Action, Cue
+from plan_gates.plan.cue import CITATION, EXISTING, Action, Cue
 from plan_gates.plan.extract.commands import RUNS_SCRIPT
 from plan_gates.plan.wording import VERBS
 
 # These say that the file is there, though not that there is work to do on it.
-STATEMENTS = frozenset({EXISTING, "line_number", "link"})
+STATEMENTS = frozenset({EXISTING, "line_number", "link", CITATION.name})
+SPLITS = "verb.splits.object"
 _EDITS = frozenset(
     {EXISTING, "line_number", "tag.edits", "label.verb.edits.object"}
-    | {f"verb.edits.{role}" for role in ("object", "place", "source")}
+    | {f"verb.edits.{role}" for role in ("object", "place")}
 )
 _NEEDS = frozenset(
     {
         "link",
         RUNS_SCRIPT,
+        CITATION.name,
+        "command.reads",
+        "verb.part",
         "verb.adds.place",
+        "verb.uses.source",
+        "verb.creates.source",
+        "word.removes.place",
+        "remark.adds.part",
         "verb.removes.source",
         "verb.copies.source",
         "verb.uses.object",
@@ -30,8 +38,10 @@ def is_an_edit(cue: Cue) -> bool:
 
 
 def is_an_instruction(claim: PathClaim, cue: Cue) -> bool:
-    """The remark beside a tree's entry tells what the file does, not what to do to it."""
-    return is_an_edit(cue) or (cue.name in _NEEDS and not claim.is_drawn and not _describes_a_program(cue))
+    """Whether the mention plainly needs the file. A line of a tree does only if it says itself that it is edited."""
+    if claim.is_drawn:
+        return is_an_edit(cue) and not cue.name.startswith("label.")
+    return is_an_edit(cue) or (cue.name in _NEEDS and not _describes_a_program(cue))
 
 
 def _describes_a_program(cue: Cue) -> bool:

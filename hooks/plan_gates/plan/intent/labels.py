@@ -52,11 +52,6 @@ class Labels:
         cue = read_before([*words_of(text.rstrip(": *")), "in"])
         return cue and cue._replace(is_direct=False, action=_weakened(cue.action))
 
-    def is_background(self, block: Block) -> bool:
-        """Whether it stands under "Context", "References" or the like."""
-        titles = (self._sentences.start_of(label) for label in _labels_of(block) if label.end - label.start < 80)
-        return any(map(self._wording.phrases["background"].found_in, titles))
-
     def aside(self, block: Block) -> Reading | None:
         """ "Non-goals" sets all that is below it aside. "Update the examples" only has such a word in it."""
         for label in _labels_of(block):

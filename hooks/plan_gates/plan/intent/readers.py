@@ -6,7 +6,7 @@ from functools import cache
 
 from plan_gates.documents.markdown import Block
 from plan_gates.plan.claim import PathClaim, Syntax
-from plan_gates.plan.cue import EXISTING, MARK, NO_CUE, TEST_LABEL, Action, Cue
+from plan_gates.plan.cue import CITATION, EXISTING, MARK, NO_CUE, TEST_LABEL, Action, Cue
 from plan_gates.plan.intent.excuses import excuses_in
 from plan_gates.plan.intent.grammar import THING, read_after, read_before, words_of
 from plan_gates.plan.intent.labels import Labels
@@ -50,26 +50,17 @@ class Readers:
         if re.match(r"[:#]L?\d", claim.shape.suffix):
             line_number = Cue("line_number", Action.USE, "a line number", is_direct=True)
             yield Reading(line_number, Strength.SETTING, corrects=(Action.WRITE, Action.MENTION))
+        elif re.match(r" ?[(,:—–-]? ?(?:at |around )?(?:lines? ~?\d|l\d{2})", after):
+            yield Reading(Cue("line_number", Action.USE, "a line number"), Strength.SETTING, (Action.MENTION,))
+        if self._is_to_be_read_first(claim.start):
+            yield Reading(CITATION._replace(words="<read_first>"), Strength.SETTING, (Action.MENTION,))
         if claim.syntax is Syntax.LINK or claim.shape.sigil:
             yield Reading(Cue("link", Action.USE, "a link"), Strength.SETTING, corrects=(Action.MENTION,))
 
-    def hints(self, claim: PathClaim) -> Iterator[str]:
-        """Weak signs, too weak to say what is done to the path. They are asked for only where nothing else says."""
-        before, after = self.sentences.around(claim)
-        phrases, near = self._wording.phrases, f"{before[-120:]}{THING}{after[:120]}"
-        yield from (f"hint.{group}" for group in ("today", "tomorrow") if phrases[group].found_in(near))
-        if re.search(r"\b(?:lines? ~?\d|l\d{2}|\d+ (?:loc|lines)\b)", near):
-            yield "hint.lines"
-        if re.match(r"(?: ?\([^()]*\))? (?:is|are|has|does|[a-z]{3,}s)\b", after):
-            yield "hint.described"
-        if before.endswith(tuple(f"{word} " for word in WORDS["sources"])) or re.search(rf"{THING} \($", before):
-            yield "hint.source"
-        if self._labels.is_background(claim.block):
-            yield "hint.background"
-        if self._excuses(before, after):
-            yield "hint.excuse"
-        if claim.shape.suffix:
-            yield "hint.cited"
+    def _is_to_be_read_first(self, offset: int) -> bool:
+        """Whether it stands in the element in which GSD lists what a task must read."""
+        start = max(offset - 4000, 0)
+        return self._text.rfind("<read_first>", start, offset) > self._text.rfind("</read_first>", start, offset)
 
     def _fitted(self, claim: PathClaim, cue: Cue) -> Cue:
         """A weak cue must fit the path and its place in the plan."""

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from plan_gates.core.findings import Severity
 from plan_gates.gates.contract import Problem, Rule, plan_example
 from plan_gates.gates.path_problems import APP, absence_problem, advised
-from plan_gates.gates.paths.answer import Answer, Status
 from plan_gates.plan.cue import EXISTING, MARK
+from plan_gates.project.lookup.answer import Answer, Status
 from plan_gates.project.paths import NamedPath
 
 _HOW_TO_MARK = f"follow it with {MARK.words} and a sentence that says why."
+_STRICT = {".plan-gates.yaml": "paths:\n  strict: true\n"}
 PATH_MISSING = Rule(
     "path_missing",
     Severity.HIGH,
@@ -22,10 +23,10 @@ PATH_MISSING = Rule(
 PATH_UNDECLARED = Rule(
     "path_undeclared",
     Severity.MEDIUM,
-    "A path is absent, and the plan never says that it creates it.",
+    "Under --strict: a path is absent, and is not marked as new.",
     "A reader cannot tell a new file from a misremembered one.",
-    failing=plan_example("- `src/cache.py`\n", APP),
-    passing=plan_example("- Create: `src/cache.py`\n", APP),
+    failing=plan_example("- Create: `src/cache.py`\n", _STRICT),
+    passing=plan_example("- `src/cache.py` [to-be-created] Holds the cache.\n", _STRICT),
     fixable=True,
 )
 PATH_DOUBTFUL = Rule(
@@ -33,8 +34,8 @@ PATH_DOUBTFUL = Rule(
     Severity.WARN,
     "A path is absent, and may be either a fault or a file to come.",
     "The evidence is too even to block on. `path_doubtful: medium` under `rules:` makes every doubt block.",
-    failing=plan_example("Create `src/cache.py`.\n\n## Layout\n\n- `src/cache.py`\n- `src/metrics.py`\n", APP),
-    passing=plan_example("Create `src/cache.py`.\n\n## Layout\n\n- `src/cache.py`\n- `src/metrics.py` (new)\n", APP),
+    failing=plan_example("## Files\n\n- `src/app.py`\n- `src/metrics.py`\n", APP),
+    passing=plan_example("## Files\n\n- `src/app.py`\n- `src/metrics.py` (new)\n", APP),
     fixable=True,
 )
 

@@ -7,8 +7,8 @@ from plan_gates.core.findings import Severity
 from plan_gates.facts.deprecations import Notice
 from plan_gates.gates.contract import Problem, Rule, plan_example
 from plan_gates.gates.path_problems import path_problem
-from plan_gates.gates.paths.answer import Answer
 from plan_gates.plan.cue import Action
+from plan_gates.project.lookup.answer import Answer
 from plan_gates.project.paths import NamedPath
 
 PATH_DEPRECATED = Rule(

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from plan_gates.core.findings import Severity
 from plan_gates.gates.contract import Problem, Rule, plan_example
 from plan_gates.gates.path_problems import APP, path_problem
-from plan_gates.gates.paths.answer import Answer
 from plan_gates.plan.claim import PathClaim
 from plan_gates.plan.cue import NEW
+from plan_gates.project.lookup.answer import Answer
 from plan_gates.project.paths import NamedPath
 
 PATH_STALE_LOCATION = Rule(

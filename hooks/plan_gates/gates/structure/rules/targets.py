@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from plan_gates.core.findings import Severity
 from plan_gates.core.text import counted
 from plan_gates.gates.contract import Example, Problem, Rule
-from plan_gates.gates.structure.change import Delta, Target
+from plan_gates.gates.structure.change import Delta, Rival, Target
 from plan_gates.gates.structure.problems import listed, problem_at
 from plan_gates.gates.structure.rules.specs import EXPIRY, HEAD, MAIN, NAME, SCENARIO, TEXT
-from plan_gates.plan.conventions.openspec import ADDED, MODIFIED, REMOVED, REQUIREMENTS
+from plan_gates.plan.conventions.openspec import ADDED, MODIFIED, REMOVED, RENAMED, REQUIREMENTS, Requirement
 
 # For the rules' examples.
 DELTA = "openspec/changes/keep-carts/specs/cart/spec.md"
+_OTHER_DELTA = DELTA.replace("keep-carts", "drop-carts")
 _ADDED, _MODIFIED = "## ADDED Requirements\n", "## MODIFIED Requirements\n"
 _CURRENT = {MAIN: HEAD + EXPIRY}
 _REWORDED = f"{NAME}A cart SHALL expire after a week.\n{SCENARIO}"
@@ -127,9 +128,43 @@ def already_exists(delta: Delta) -> Iterator[Problem]:
             )
 
 
-RULES = (DELTA_TARGET_MISSING, DELTA_TARGET_PENDING, DELTA_DROPS_SCENARIO, DELTA_ALREADY_EXISTS)
+DELTA_CONFLICT = Rule(
+    "delta_conflict",
+    Severity.WARN,
+    "Two open changes modify or remove one requirement, and neither holds the other's text.",
+    "MODIFIED replaces the whole requirement, so the change that is archived second would undo the first.",
+    failing=Example({**_SOUND.files, _OTHER_DELTA: f"{_MODIFIED}{NAME}A cart SHALL expire after an hour.\n{SCENARIO}"}),
+    passing=Example({**_SOUND.files, _OTHER_DELTA: f"{_MODIFIED}{_REWORDED}#### Scenario: Paid\nIt is emptied.\n"}),
+)
+
+
+def conflict(delta: Delta) -> Iterator[Problem]:
+    bodies = {each.name.text: each.body for each in delta.spec.under(MODIFIED)}
+    for target in delta.targets:
+        name = target.name.text
+        if target.found is None or target.section == RENAMED:
+            continue
+        own = Rival("", target.section, bodies.get(name, ()))
+        if rival := next((each for each in delta.rivals(name) if _collide(own, each, target.found)), None):
+            verb = rival.section.split()[0]
+            message = f"`{name}` is also {verb} by the change `{rival.change}`; archiving both would lose one."
+            fix = "Take the other change's edits into this one, and archive that one first."
+            yield problem_at(DELTA_CONFLICT, target.name, message, fix, rival.change)
+
+
+def _collide(one: Rival, other: Rival, current: Requirement) -> bool:
+    """Whether each brings something that the other lacks. Two removals agree."""
+    if other.section == ADDED:
+        return False
+    if one.section != other.section:
+        return True
+    new_in_one, new_in_other = (set(each.body) - set(current.body) for each in (one, other))
+    return not (new_in_one <= new_in_other or new_in_other <= new_in_one)
+
+
+RULES = (DELTA_TARGET_MISSING, DELTA_TARGET_PENDING, DELTA_DROPS_SCENARIO, DELTA_ALREADY_EXISTS, DELTA_CONFLICT)
 
 
 def check_targets(delta: Delta) -> Iterator[Problem]:
-    for check in (target_missing, target_pending, drops_scenario, already_exists):
+    for check in (target_missing, target_pending, drops_scenario, already_exists, conflict):
         yield from check(delta)

@@ -25,9 +25,14 @@ class Answer(NamedTuple):
     why: str
     claim: PathClaim  # the one to report
     found: str | None = None  # where it turned out to be
-    cues: tuple[str, ...] = ()  # the names of all that was weighed
+    signs: tuple[str, ...] | None = None  # the names of those that it has, if it was scored
     is_ticked_now: bool = False  # by this commit
 
     @property
+    def blocks(self) -> bool:
+        """Whether the absence alone stops a commit, at the default severities."""
+        return self.status in (Status.MISSING, Status.UNDECLARED, Status.UNMARKED)
+
+    @property
     def is_fault(self) -> bool:
-        return self.status in (Status.MISSING, Status.UNDECLARED, Status.UNMARKED, Status.DOUBTFUL)
+        return self.blocks or self.status is Status.DOUBTFUL

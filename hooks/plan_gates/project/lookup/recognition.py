@@ -30,7 +30,9 @@ class Recognition:
             is_meant = files.holds(place.path[: place.path.rindex("]") + 1])
         elif shape.doubt == BELOW_A_FILE:  # and not "a.py/b.py" or "a.ts/tsx"
             folder, _, name = place.path.rpartition("/")
-            is_a_choice = has_extension(folder) and (has_extension(name) or has_extension(f"a.{name}"))
+            is_a_choice = has_extension(folder) and (
+                has_extension(name) or has_extension(f"a.{name}") or name.isupper()
+            )
             is_below_a_file = any(
                 files.snapshot.has_file(place.path[: slash.start()]) for slash in re.finditer("/", place.path)
             )

@@ -1,0 +1,132 @@
+"""What the rest of a plan, and the plans around it, show of one absent path."""
+
+import os
+import posixpath
+import re
+from collections import Counter, defaultdict
+from functools import cached_property
+from typing import NamedTuple
+
+from plan_gates.core.errors import Unreadable
+from plan_gates.facts.presence import Presence
+from plan_gates.plan.claim import PathClaim
+from plan_gates.plan.cue import NEW, Action
+from plan_gates.plan.declarations import Declaration
+from plan_gates.plan.intent.grammar import THING
+from plan_gates.project.plan import ProjectPlan
+from plan_gates.project.state import Stage
+
+_MAX_FOLDER = 300  # plans; of a larger folder, only the siblings are read
+_PLACED_IN_A_REPOSITORY = (
+    r"(?i)\b(?:in|for|to|from) (?:the |a |our )?(?!the )\S+ repo(?:sitory)?\W*$"
+    r"|\((?!the )\S+ repo(?:sitory)?\)|^\W*repo(?:sitory)?\W*:|^\W*(?:\S+ )?\S+ repo\W*$"
+)
+_FROM_ANOTHER_PLAN = r"\b(?:from|by|in|after) (?:the )?(?:plan|phase|wave|milestone|pr|story) #?\w?\d"
+
+
+class Tally(NamedTuple):
+    """How many files of some part of a plan are there, are absent, and are absent along with their folder."""
+
+    present: int = 0
+    absent: int = 0
+    homeless: int = 0
+    created: int = 0
+
+
+class Neighbours:
+    """Answers for the absent paths of one plan."""
+
+    def __init__(self, plan: ProjectPlan) -> None:
+        self._plan = plan
+
+    @cached_property
+    def _tallies(self) -> dict[object, Counter[str]]:
+        """For each section, and for each list, table or tree."""
+        tallies: dict[object, Counter[str]] = defaultdict(Counter)
+        for path in self._plan.paths:
+            claims = [each for each in path.claims if each.shape.is_file and not each.shape.doubt]
+            if path.place.presence is not Presence.ABSENT:
+                kinds = ["present"]
+            elif not any(map(_is_relative_path, claims)) or self._plan.resolver.by_tail(claims[0]):
+                continue
+            elif not path.actions.isdisjoint(NEW):
+                kinds = ["created"]
+            else:
+                has_a_home = self._plan.facts.files.holds(posixpath.dirname(path.place.path))
+                kinds = ["absent"] if has_a_home else ["absent", "homeless"]
+            for part in {part for claim in claims for part in (_section_of(claim), _group_of(claim))}:
+                tallies[part].update(kinds)
+        return tallies
+
+    def in_section(self, claim: PathClaim) -> Tally:
+        return Tally(**self._tallies[_section_of(claim)])
+
+    def in_group(self, claim: PathClaim) -> Tally:
+        return Tally(**self._tallies[_group_of(claim)])
+
+    def names_another_repository(self, claim: PathClaim) -> bool:
+        """Whether a heading, a label or the path's own sentence puts it in another repository."""
+        text_of, block = self._plan.document.text_of, claim.block
+        labels = [each for each in (block.lead, block.parent, block.column) if each]
+        while block.heading and block.heading.level > 1:
+            labels.append(block := block.heading)
+        titles = (text_of(each)[-200:] for each in labels)
+        if any(
+            re.search(_PLACED_IN_A_REPOSITORY, each) and not re.search(r"(?i)\b(?:this|same) repo", each)
+            for each in titles
+        ):
+            return True
+        sentence = THING.join(self._plan.sentences.around(claim))
+        return bool(self._plan.wording.phrases["elsewhere"].found_in(sentence))
+
+    def credits_another_plan(self, claim: PathClaim) -> bool:
+        """Whether its sentence says that other work makes it, as "(from Plan 02)" does."""
+        before, after = self._plan.sentences.around(claim)
+        return bool(re.search(_FROM_ANOTHER_PLAN, f"{before[-60:]} {after[:60]}"))
+
+    @cached_property
+    def awaits_an_absent_plan(self) -> bool:
+        """GSD commits a phase's plans one by one, so `depends_on` may name one that is not there yet."""
+        plan = self._plan
+        if all(field.key != "depends_on" for field in plan.document.fields):
+            return False
+        from plan_gates.plan.conventions.gsd import PhasePlan, id_of_file
+
+        try:
+            own = id_of_file(plan.name)
+            needed = PhasePlan(plan.source, own).dependencies if own else {}
+        except Unreadable:  # the structure gate reports it
+            return False
+        there = {
+            id_of_file(name, "PLAN|SUMMARY") for name in plan.snapshot.files if name.endswith(("PLAN.md", "SUMMARY.md"))
+        }
+        return not there.issuperset(needed)
+
+    def open_plan_that_creates(self, path: str) -> Declaration | None:
+        """The word of another plan of the folder, which is yet to be carried out, that it creates the file."""
+        plan, needle = self._plan, os.fsencode(posixpath.basename(path))
+        for name, content in self._others.items():
+            if needle in content and (other := plan.project.plan_with(name, content)):
+                makers = (each for each in other.declarations.of(path) if each.cue.action is Action.CREATE)
+                if (maker := next(makers, None)) and not other.why_finished and other.state.stage is not Stage.BUILT:
+                    return maker
+        return None
+
+    @cached_property
+    def _others(self) -> dict[str, bytes]:
+        return self._plan.others_in_folder(_MAX_FOLDER)
+
+
+def _is_relative_path(claim: PathClaim) -> bool:
+    return "/" in claim.full_path and not claim.shape.written.startswith("/")
+
+
+def _section_of(claim: PathClaim) -> object:
+    return "section", claim.block.heading
+
+
+def _group_of(claim: PathClaim) -> object:
+    block = claim.block
+    return "group", block.fence or block.column or block.lead or block.parent or (
+        block.heading if block.is_item else block
+    )

@@ -1,0 +1,89 @@
+"""The verdict on an absent path: the first row of a table that applies or, if none does, a score."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from plan_gates.project.lookup.absence import AbsentPath
+from plan_gates.project.lookup.answer import Answer, Status
+from plan_gates.project.lookup.signs import shipped_weights, signs_of
+
+
+class Decision(NamedTuple):
+    name: str  # -v prints it
+    applies: Callable[[AbsentPath], object]  # anything true; text, or what the plan says, is printed too
+    status: Status
+
+
+_MARKS = (
+    Decision("its spelling proves nothing", AbsentPath.doubt, Status.NOT_CHECKABLE),
+    Decision("it is marked as new, but called existing", AbsentPath.mark_on_an_existing_file, Status.MISSING),
+    Decision("it is marked as new", AbsentPath.mark, Status.NEW),
+    Decision("its folder is marked as new", AbsentPath.mark_on_its_folder, Status.NEW),
+)
+_NO_PATH = Decision("nothing shows that it is a path of this repository", AbsentPath.is_no_path, Status.NOT_A_PATH)
+_OUT_OF_REACH = Decision("it is out of reach", AbsentPath.why_out_of_reach, Status.NOT_CHECKABLE)
+_ELSEWHERE = (
+    Decision("it is there in another spelling", AbsentPath.other_spelling, Status.PRESENT),
+    Decision("it is the tail of a tracked path", lambda path: ", ".join(path.tails[:3]), Status.PRESENT),
+)
+
+DECISIONS = (
+    *_MARKS,
+    Decision("the project's own words explain it", AbsentPath.projects_own_cue, Status.EXCUSED),
+    Decision("the plan creates it", AbsentPath.is_created_outright, Status.NEW),
+    _NO_PATH,
+    *_ELSEWHERE,
+    Decision("its tool's template names it", AbsentPath.is_stock, Status.NOT_CHECKABLE),
+    Decision("the plan deletes it, or lets it be absent", AbsentPath.removal_or_condition, Status.EXCUSED),
+    Decision("the plan creates its folder", AbsentPath.creation_of_its_folder, Status.NEW),
+    Decision("a sibling creates it", AbsentPath.creation_by_a_sibling, Status.NEW),
+    _OUT_OF_REACH,
+    # From here on the path may be a fault. Whatever is only doubtful gets a warning or nothing, by its score.
+    Decision("no step plainly needs it", lambda path: not path.need, Status.DOUBTFUL),
+    Decision("the author is not sure of it", AbsentPath.is_hedged, Status.DOUBTFUL),
+    Decision("its sentence speaks of an absent file", AbsentPath.is_called_absent, Status.DOUBTFUL),
+    Decision("the plan splits it, and may have done so", AbsentPath.may_be_split_up, Status.DOUBTFUL),
+    Decision("its task is put off", AbsentPath.is_put_off, Status.DOUBTFUL),
+    Decision("it is a document of the feature", AbsentPath.is_a_feature_document, Status.DOUBTFUL),
+    Decision("it may be of another repository", AbsentPath.is_in_another_repository, Status.DOUBTFUL),
+    Decision("it may be made when a program runs", AbsentPath.may_be_on_the_users_machine, Status.DOUBTFUL),
+    Decision("other work may make it", AbsentPath.may_be_made_by_other_work, Status.DOUBTFUL),
+    Decision("an open plan creates it", lambda path: path.creation_by_another_plan, Status.DOUBTFUL),
+    Decision(
+        "it depends on a plan that is not there yet",
+        lambda path: path.neighbours.awaits_an_absent_plan,
+        Status.DOUBTFUL,
+    ),
+    Decision("a step needs it", lambda path: path.need, Status.MISSING),
+)
+STRICT_DECISIONS = (
+    *_MARKS,
+    _NO_PATH,
+    _OUT_OF_REACH,
+    *_ELSEWHERE,
+    Decision(
+        "it is new by wording alone, which --strict does not accept", AbsentPath.is_new_by_wording, Status.UNMARKED
+    ),
+    Decision("the plan relies on it", AbsentPath.is_relied_on, Status.MISSING),
+    Decision("--strict accepts only the mark", lambda path: True, Status.UNDECLARED),
+)
+
+
+def verdict_on(path: AbsentPath) -> Answer:
+    table = STRICT_DECISIONS if path.strict else DECISIONS
+    decision, detail = next((each, detail) for each in table if (detail := each.applies(path)))
+    answer = Answer(
+        decision.status,
+        decision.name if detail is True else f"{decision.name}: {detail}",
+        (path.claims or path.mentions)[0],
+    )
+    if decision.status is Status.PRESENT and len(path.tails) == 1:
+        return answer._replace(found=path.tails[0])
+    return _scored(path, answer) if decision.status is Status.DOUBTFUL else answer
+
+
+def _scored(path: AbsentPath, answer: Answer) -> Answer:
+    signs, weights = signs_of(path), shipped_weights()
+    score = round(sum(weights.signs.get(name, 0) for name in signs), 1)
+    status = Status.DOUBTFUL if score >= weights.warn_from or path.is_plainly_ours() else Status.NEW
+    return answer._replace(status=status, why=f"{answer.why}, and it scores {score:+.1f}", signs=signs)

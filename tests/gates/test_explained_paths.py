@@ -1,0 +1,93 @@
+"""An absent path blocks only where nothing explains it."""
+
+import pytest
+
+from support import PLAN
+
+GATE = "check-plan-paths"
+PHASE = ".planning/phases/02-cart"
+
+
+@pytest.fixture
+def code(project):
+    return project.commit({"src/app.py": "app = 1\n", "tests/test_app.py": "def test_total_of_two(): ...\n"})
+
+
+def decision(project, name=PLAN):
+    """The status, and the row that -v names, for the last path of the plan."""
+    lines = project.run(GATE, "-v", name).out.splitlines()
+    return [line.partition(" => ")[2] for line in lines if " => " in line][-1]
+
+
+@pytest.mark.parametrize(
+    ("text", "row"),
+    [
+        ("## Files\n\n- `src/cart.py`", "no step plainly needs it"),
+        ("### `src/cart.py`", "no step plainly needs it"),
+        ("- Test: `tests/test_cart.py`\n\nRun: `pytest tests/test_cart.py`", "no step plainly needs it"),
+        ("Scaffold the cart in `src/cart.py`, and then update `src/cart.py`.", "no step plainly needs it"),
+        ("- [ ] Modify `src/cart.py` (deferred)", "its task is put off"),
+        ("Modify `src/cart.py` (from Plan 02).", "other work may make it"),
+        ("## Changes in the billing repo\n\nModify `src/cart.py`.", "it may be of another repository"),
+        ("Modify `src/tax/rates.py`, `src/fx/rates.py` and `src/cart.py`.", "it may be of another repository"),
+        ("Update `MEMORY.md` with what we learn.", "it may be made when a program runs"),
+        ("@.planning/PROJECT.md\n\nRead `.planning/STATE.md`.", ""),
+    ],
+)
+def test_an_explained_path_does_not_block(code, text, row):
+    assert code.stage({PLAN: text}).run(GATE).status == 0
+    assert row in decision(code)
+
+
+def test_a_plan_may_depend_on_one_that_is_not_committed_yet(code):
+    second = f"{PHASE}/02-02-PLAN.md"
+    code.stage({second: "---\nwave: 2\ndepends_on: [02-01]\n---\n\nModify `src/cart.py`.\n"})
+    assert code.run(GATE).status == 0
+    assert "it depends on a plan that is not there yet" in decision(code, second)
+    assert code.stage({f"{PHASE}/02-01-PLAN.md": "Create `src/tax.py`.\n"}).run(GATE).status == 1
+
+
+def test_an_open_plan_of_the_folder_may_create_it(code):
+    code.stage({PLAN: "Modify `src/cart.py`.", "docs/plans/cart.md": "Create `src/cart.py`."})
+    assert code.run(GATE).status == 0
+    assert code.stage({"docs/plans/cart.md": "Status: Done\n\nCreate `src/cart.py`."}).run(GATE).status == 1
+
+
+def test_a_project_can_make_every_doubt_block(code):
+    code.stage({PLAN: "## Files\n\n- `src/cart.py`", ".plan-gates.yaml": "rules: {path_doubtful: medium}"})
+    assert [(each["kind"], each["severity"]) for each in code.findings(GATE)] == [("path_doubtful", "medium")]
+
+
+@pytest.mark.parametrize(
+    ("text", "kinds"),
+    [
+        ("```\nsrc/\n├── app.py\n└── *_test.py\n```", []),
+        ("Modify `src/app.py:1-2`.", []),
+        ("Modify `src/app.py:1-3`.", ["path_stale_location"]),
+        ("Modify `src/app.py:2`.", ["path_stale_location"]),
+        ("Fix `tests/test_app.py::test_total_*`.", []),
+        ("Fix `tests/test_app.py::test_tax_*`.", ["path_stale_location"]),
+        ("Modify `src/app.py`.\n\n```js\nconst key = `a\0b\0c`;\n```\n" + "More prose.\n" * 20, []),
+        ("Modify `src/app.py`.\n".encode("utf-16-le"), ["unreadable"]),
+        ("Modify `src/app.py`.\n".encode("utf-16-be"), ["unreadable"]),
+        (b"More prose.\n" * 200 + "Modify `src/gone.py`.\n".encode("utf-16-le"), ["unreadable"]),
+    ],
+)
+def test_small_false_alarms(code, text, kinds):
+    assert [kind for kind, _ in code.stage({PLAN: text}).kinds(GATE)] == kinds
+
+
+@pytest.mark.parametrize(
+    ("written", "hint"),
+    [
+        ("cmd/doctor.go", "Similar file: `cmd/doctor_cmd.go`."),
+        ("cmd/session.go", "Similar files: `cmd/session_cmd.go`, `store/session_store.go`."),
+        ("cmd/doctor_test.go", "Correct the path"),
+        ("docs/2026-03-02-store-retro.md", "Correct the path"),
+        ("store/routes/orders.go", "Did you mean `store/routes.go`?"),
+    ],
+)
+def test_similar_files_are_offered(project, written, hint):
+    names = "cmd/doctor_cmd.go cmd/session_cmd.go store/session_store.go store/routes.go docs/2026-03-09-store-retro.md"
+    [finding] = project.stage(dict.fromkeys(names.split(), "") | {PLAN: f"Modify `{written}`."}).findings(GATE)
+    assert finding["fix"].startswith(hint)
