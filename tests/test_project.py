@@ -59,11 +59,18 @@ def test_the_readme_shows_real_output(project):
     assert shown in project.copy("broken").stage().run("plan-gates", "check").out
 
 
+def anchors_of(page):
+    headings = re.findall(r"(?m)^#+ (.*)", page.read_text())
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 def test_links_in_the_docs_lead_somewhere():
     for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
         prose = re.sub(r"(?ms)^```.*?^```|^    [^\n]*|`[^`\n]*`", "", page.read_text())
-        for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", prose):
-            assert (page.parent / target).exists(), f"{page.name}: {target}"
+        for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", prose):
+            target = page.parent / file if file else page
+            assert target.exists(), f"{page.name}: {file}"
+            assert not anchor or anchor in anchors_of(target), f"{page.name}: {file}#{anchor}"
 
 
 @pytest.mark.parametrize(

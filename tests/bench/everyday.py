@@ -37,6 +37,31 @@ def everyday(scratch, rounds, clones=()):
     _report("`check-plan-moves`", "that move nothing", [_cost(folder, ["check-plan-moves"], rounds) for _ in range(5)])
 
 
+def release(scratch, rounds, clones=(), beside=None):
+    """This version beside another installation's `plan-gates`, in the same minutes."""
+    if not beside:
+        return
+    table("Case", "This version", "The other", "CPU ratio")
+    costs = []
+    for number, clone in enumerate(clones):
+        for folder, words in _real(scratch / f"commits{number}", clone):
+            costs.append(_side_by_side(folder, words, beside, rounds // 3))
+        _borrow(folder := scratch / f"whole{number}", clone)
+        head = _output(clone, "rev-parse", "HEAD").strip()
+        if _stage(folder, head, on=head):
+            ours, theirs, _ = _side_by_side(folder, ["plan-gates", "check"], beside, rounds // 3)
+            row(f"All plans of {clone}", ours, theirs, f"{ours.seconds / theirs.seconds:.2f}")
+    if costs:
+        ours, theirs = (statistics.median(each[side].seconds / each[2].seconds for each in costs) for side in (0, 1))
+        about = f"The median of {len(costs)} real commits, in bare interpreters"
+        row(about, f"{ours:.1f}", f"{theirs:.1f}", f"{ours / theirs:.2f}")
+
+
+def _side_by_side(folder, words, other, rounds):
+    commands = (words, [other, *words[1:]], [sys.executable, "-c", "pass"])
+    return interleaved([Command(folder, each, (0, 1)) for each in commands], rounds)
+
+
 def _cost(folder, words, rounds):
     """Seconds, and bare interpreters."""
     ours, bare = interleaved([Command(folder, words, (0, 1)), Command(folder, [sys.executable, "-c", "pass"])], rounds)
@@ -76,15 +101,23 @@ def _real(folder, clone):
     )
     commits = (each.split("\n") for each in log.split("\0")[1:])
     added = [(commit, name) for commit, *names in commits for name in names[:20] if re.search(PLAN_PATTERN, name)]
+    _borrow(folder, clone)
+    for commit, name in random.Random(0).sample(added, min(PER_CLONE, len(added))):
+        if _stage(folder, commit, on=f"{commit}^"):
+            yield folder, ["plan-gates", "check", name]
+
+
+def _borrow(folder, clone):
     folder.mkdir()
     inputs.git(folder, "init", "-q")
     objects = os.path.join(_output(clone, "rev-parse", "--absolute-git-dir").strip(), "objects")
     (folder / ".git/objects/info/alternates").write_text(f"{objects}\n")
-    for commit, name in random.Random(0).sample(added, min(PER_CLONE, len(added))):
-        inputs.git(folder, "update-ref", "--no-deref", "HEAD", f"{commit}^")
-        checkout = subprocess.run(["git", "read-tree", "-u", "--reset", commit], cwd=folder, capture_output=True)
-        if checkout.returncode == 0:  # a clone may lack its largest files
-            yield folder, ["plan-gates", "check", name]
+
+
+def _stage(folder, commit, on):
+    """This fails where the clone lacks its largest files."""
+    inputs.git(folder, "update-ref", "--no-deref", "HEAD", on)
+    return not subprocess.run(["git", "read-tree", "-u", "--reset", commit], cwd=folder, capture_output=True).returncode
 
 
 def _output(folder, *args):

@@ -13,12 +13,12 @@ from pathlib import Path
 import hostile
 import inputs
 from claims import claims
-from everyday import everyday
+from everyday import everyday, release
 from measure import Command, cost_of, interleaved, row, table
-from status import status
 from structure import structure
 
 from editor import editor
+from status import status
 
 LEAKS = (
     r"(?<![\w.~-])/(home|Users)/[\w.-]+|[A-Za-z]:[\\/]+[Uu]sers[\\/]+\w+|-Users-\w+|\$\{?(HOME|USER)\b"
@@ -143,14 +143,15 @@ def limits(scratch, rounds):
 
 
 def main():
-    parts = {
-        part.__name__: part for part in (everyday, peers, growth, scale, structure, claims, status, editor, limits)
-    }
+    each = (everyday, release, peers, growth, scale, structure, claims, status, editor, limits)
+    parts = {part.__name__: part for part in each}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=parts, action="append")
     parser.add_argument("--rounds", type=int, default=9, help="runs of each command; the median counts")
     parser.add_argument("--clone", action="append", default=[], help="also time real commits of this repository")
+    parser.add_argument("--beside", type=os.path.abspath, help="another installation's plan-gates, to compare with")
     flags = parser.parse_args()
+    parts["release"] = partial(release, clones=flags.clone, beside=flags.beside)
     parts["everyday"] = partial(everyday, clones=flags.clone)
     os.environ["PATH"] = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
     with tempfile.TemporaryDirectory() as scratch:

@@ -10,7 +10,7 @@ import sys
 
 import pytest
 
-from support import PLAN, Project
+from support import PLAN, ROOT, Project
 
 GONE, OTHER = "Modify `src/gone.py`.\n", "\nModify `src/lost.py`.\n"
 CTRL_C, CTRL_D = "\x03", "\x04"
@@ -257,3 +257,21 @@ def test_a_terminal_is_never_sent_a_plans_control_characters(code):
     for shown in (diff.shown, fix.shown):
         assert r"\x1b]0;title\x07 \x9b2J \u202e" in shown
         assert shown.replace("\n", "").isprintable()
+
+
+def test_the_readme_shows_a_real_menu(project):
+    terminal = Terminal(project.copy("broken").stage(), "fix", "docs/plans")
+    terminal.pick("Make")
+    menu = terminal.menu()
+    terminal.press("q\n")
+    terminal.end()
+    assert re.findall(r"(?s)```text\n(.*?)\n```", (ROOT / "README.md").read_text())[1] in menu
+
+
+def test_the_manual_shows_a_real_run(code):
+    plan = {"docs/plans/cart.md": "# Cart\n\nModify `src/cart_total.py` to round each line.\n"}
+    terminal = Terminal(code.stage(plan), "fix")
+    terminal.pick("Take the suggestion")
+    terminal.end()
+    shown = re.search(r"(?s)```text\n\$ plan-gates fix\n(.*?)```", (ROOT / "docs/fix.md").read_text())[1]
+    assert shown.split() == terminal.shown.split()

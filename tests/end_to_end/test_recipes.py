@@ -17,11 +17,11 @@ def test_the_workflow(shop, tmp_path):
     shop.git("clone", "-q", shop.root, tmp_path / "runner")
     runner = Project(tmp_path / "runner", git=False)
     runner.git("mv", "tools/check.sh", "tools/verify.sh")
-    runner.commit()
+    runner.commit({PLAN: "- [x] Create `src/shop/tax.py`.\n"})
     gates = [step for step in steps if re.search("--format (github|sarif)", step.get("run", ""))]
     *annotations, sarif = (runner.spawn("sh", "-c", step["run"], env={"GITHUB_BASE_REF": "main"}) for step in gates)
     assert [(each.status, re.search(r"::error .*?title=(\w+)", each.out)[1]) for each in annotations] == [
-        (1, "path_missing"),
+        (1, "path_not_delivered"),
         (1, "path_removed"),
     ]
     assert (sarif.status, bool(json.loads(runner.read("plans.sarif"))["runs"][0]["results"])) == (0, True)

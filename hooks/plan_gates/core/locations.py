@@ -37,8 +37,3 @@ def percent_encoded(path: str) -> str:
     from urllib.parse import quote
 
     return quote(path)
-
-
-def is_test_file(name: str) -> bool:
-    folders = r"(?:^|/)(?:tests?|__tests__|spec|e2e|fixtures|testdata)/"
-    return bool(re.search(rf"{folders}|(?:^|/)test_|[._-](?:test|spec)\.\w+$|Tests?\.\w+$", name))

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from plan_gates.core.locations import is_test_file
+from plan_gates.core.locations import is_test
 from plan_gates.data import wording
 from plan_gates.repo.snapshot import Snapshot
 
@@ -83,7 +83,7 @@ def _may_be_meant(path: str, other: str) -> bool:
     number = re.match(r"\d[\d_-]*", stem)
     if not are_kindred(extension, other_extension) or (number and not other_stem.startswith(number[0])):
         return False
-    return is_test_file(path) == is_test_file(other)
+    return is_test(path) == is_test(other)
 
 
 def _share(part: frozenset[str], whole: frozenset[str]) -> float:

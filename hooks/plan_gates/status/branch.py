@@ -6,8 +6,6 @@ import re
 from plan_gates.core.locations import is_test, nfc
 from plan_gates.plan.conventions.names import LEAK_PATTERN, SPEC_PATTERN
 from plan_gates.plan.intent.instructions import changes_the_file
-from plan_gates.plan.plan import Plan
-from plan_gates.plan.task import Task, TaskState
 from plan_gates.project.files import Role
 from plan_gates.project.plan import ProjectPlan
 from plan_gates.project.state import Stage, state_of
@@ -43,7 +41,7 @@ class Branch:
         self._named |= changed | {nfc(each.name) for each in documents}
         row["branch"] = BranchWork(
             relation=relation,
-            ticked=task_rows(documents[0], _new_ticks(documents[0])),
+            ticked=task_rows(documents[0], documents[0].new_ticks),
             changed=sorted(changed),
             not_changed=sorted(not_changed),
             ticked_but_untouched=sorted(_ticked_edits(documents[0]) & not_changed),
@@ -106,20 +104,5 @@ def _planned(plan: ProjectPlan) -> set[str]:
 
 def _ticked_edits(plan: ProjectPlan) -> set[str]:
     """Return the files that the newly ticked tasks say they edit."""
-    claims = (claim for task in _new_ticks(plan) for claim in plan.claims_of(task))
+    claims = (claim for task in plan.new_ticks for claim in plan.claims_of(task))
     return {path for claim in claims if changes_the_file(plan.cue_of(claim)) for path in plan.resolver.meanings(claim)}
-
-
-def _new_ticks(plan: ProjectPlan) -> list[Task]:
-    """Return the ticked tasks that were not ticked where the branch began."""
-
-    def ticks(version: Plan) -> list[tuple[tuple[str, str], Task]]:
-        text_of = version.document.text_of
-        return [
-            ((text_of(task.block.heading) if task.block.heading else "", task.id or text_of(task.block)), task)
-            for task in version.tasks
-            if task.state is TaskState.DONE
-        ]
-
-    before = dict(ticks(plan.earlier or plan))
-    return [task for key, task in ticks(plan) if key not in before]

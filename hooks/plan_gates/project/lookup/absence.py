@@ -4,7 +4,7 @@ import posixpath
 from functools import cached_property
 from itertools import takewhile
 
-from plan_gates.core.locations import is_outside, is_test_file
+from plan_gates.core.locations import is_outside, is_test
 from plan_gates.plan.claim import PathClaim, Syntax
 from plan_gates.plan.conventions.names import is_feature_file, is_stock_path
 from plan_gates.plan.cue import EXISTING, MARK, NEW, Action
@@ -183,7 +183,7 @@ class AbsentPath:
 
     @property
     def is_a_test(self) -> bool:
-        return is_test_file(self.place.path)
+        return is_test(self.place.path)
 
     def is_hedged(self) -> bool:
         """A command, such as the `git add` that ends a task, only repeats the name that the prose has guessed."""
