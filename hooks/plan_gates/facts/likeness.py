@@ -50,6 +50,9 @@ class Likeness:
         beside = [posixpath.join(wanted.folder, name) for name in self._snapshot.names_in(wanted.folder)]
         pools = [beside, *map(self._named_with, wanted.name)]
         found = {each for pool in pools if len(pool) <= _MAX_CANDIDATES for each in pool}
+        namesakes = self._snapshot.by_name.get(posixpath.basename(path), ())
+        if len(namesakes) > 2:  # one README.md is no likelier than the next
+            found.difference_update(namesakes)
         return (each for each in found if _may_be_meant(path, each) and self._snapshot.has_file(each))
 
     @cached_property
@@ -81,9 +84,8 @@ def _may_be_meant(path: str, other: str) -> bool:
     stem, extension = posixpath.splitext(posixpath.basename(path))
     other_stem, other_extension = posixpath.splitext(posixpath.basename(other))
     number = re.match(r"\d[\d_-]*", stem)
-    if not are_kindred(extension, other_extension) or (number and not other_stem.startswith(number[0])):
-        return False
-    return is_test(path) == is_test(other)
+    is_of_another_day = number and not other_stem.startswith(number[0]) and _words(stem) != _words(other_stem)
+    return are_kindred(extension, other_extension) and is_test(path) == is_test(other) and not is_of_another_day
 
 
 def _share(part: frozenset[str], whole: frozenset[str]) -> float:
@@ -91,9 +93,9 @@ def _share(part: frozenset[str], whole: frozenset[str]) -> float:
 
 
 def _words(text: str) -> frozenset[str]:
-    """Singular, so that `order` is like `orders`."""
-    found = re.findall(r"\d+|[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W\d_]+", text)
-    return frozenset(word.lower().removesuffix("s") or "s" for word in found)
+    """Singular, so that `order` is like `orders`. Two names are no more alike for being dated, or for being tests."""
+    found = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W\d_]+", text)
+    return frozenset(word.lower().removesuffix("s") or "s" for word in found) - {"test", "spec"}
 
 
 def _parts(path: str) -> _Parts:
