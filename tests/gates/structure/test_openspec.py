@@ -45,7 +45,7 @@ def found(project, *names):
         (ADDED + requirement("Board") + "#### Scenario: Gate\n##### Steps\nScan.\n", []),
         (ADDED + requirement("Board", "Gate", text=""), [("requirement_no_text", 2)]),
         (ADDED + requirement("Board", "Gate") * 2, [("requirement_duplicate", 6)]),
-        (ADDED + requirement("Board", "Gate") + ADDED + requirement("board", "Gate"), []),
+        (ADDED + requirement("Board", "Gate") + ADDED + requirement("board", "Gate"), [("requirement_duplicate", 7)]),
         (MODIFIED + REFUND + REMOVED + "- ### Requirement: Refund\n", [("requirement_duplicate", 7)]),
         (ADDED + requirement("Board", "Gate") + "<!--\n### Requirement: Old\n-->\n", [("requirement_no_scenario", 7)]),
         (ADDED + requirement("Board", "Gate") + "## Later\n### Requirement: Old\n", [("requirement_outside_delta", 7)]),
@@ -62,12 +62,31 @@ def found(project, *names):
         (MODIFIED + REFUND + rename("Refund", "Repay"), [("delta_target_missing", 2)]),
         (rename("Repay", "Refund"), []),
         (rename("Repay", "Return") + MODIFIED + requirement("Return", "Fog"), [("delta_target_missing", 2)]),
-        (REMOVED + "* `### Requirement: Refund`\n### Requirement: Sell a ticket\n", []),
+        (REMOVED + "* `### Requirement: Refund`\n### Requirement: Sell a ticket\n", [("delta_malformed", 3)]),
         (REMOVED + "### Requirement: sell a  Ticket\n", [("delta_target_missing", 2)]),
         (REMOVED + "### Requirement: Board\n", [("delta_target_pending", 2)]),
         (ADDED + REFUND.replace("\nIt", "\n\n  It"), []),
         (ADDED + requirement("Refund", "Fog"), [("delta_already_exists", 2)]),
         (rename("Refund", "Repay") + ADDED + requirement("Refund", "Fog"), []),
+        (rename("Refund", "Sell a ticket"), [("requirement_duplicate", 3)]),
+        (rename("Refund", "SELL a  ticket"), [("requirement_duplicate", 3)]),
+        (rename("Refund", "Refund"), [("requirement_duplicate", 3)]),
+        (rename("Refund", "REFUND"), []),
+        (rename("refund", "Sell a ticket"), [("delta_target_missing", 2)]),
+        (rename("Refund", "Repay") + rename("Sell a ticket", "Refund"), []),
+        (rename("Refund", "Repay") + rename("Repay", "Return"), []),
+        (rename("Refund", "Repay") + rename("Sell a ticket", "Repay"), [("requirement_duplicate", 6)]),
+        (rename("Refund", "Repay") + rename("Refund", "Sell a ticket"), [("delta_target_missing", 5)]),
+        (rename("Refund", "Repay") + ADDED + requirement("Repay", "Fog"), [("requirement_duplicate", 5)]),
+        (rename("Repay", "Refund") + ADDED + REFUND, [("requirement_duplicate", 5)]),
+        (rename("Repay", "Refund") + REMOVED + "### Requirement: repay\n", [("delta_target_missing", 5)]),
+        (rename("Refund", "Repay") + REMOVED + "### Requirement: Refund\n", [("delta_target_missing", 5)]),
+        (ADDED + requirement("REFUND", "Storm"), [("requirement_duplicate", 2)]),
+        (MODIFIED + SELL.replace("### R", "###R"), [("delta_malformed", 2)]),
+        (MODIFIED + REFUND.replace("### R", "###R"), []),
+        (ADDED + requirement("Re fund", "Storm"), []),
+        (REMOVED + "### Requirement: Refund\n" + ADDED + requirement("REFUND", "Storm"), []),
+        (REMOVED + "### Requirement: Sellaticket\n", [("delta_target_pending", 2)]),
     ],
 )
 def test_a_delta(pier, delta, expected):
@@ -169,3 +188,44 @@ LONGER = requirement("Refund", "Storm", text="The pier SHALL do it within a mont
 def test_two_open_changes_to_one_requirement(pier, other, expected):
     pier.stage({DELTA: MODIFIED + LONGER, "openspec/changes/refunds/specs/tickets/spec.md": other})
     assert found(pier, DELTA) == expected
+
+
+@pytest.mark.parametrize(
+    "delta", [MODIFIED + requirement("Carry a bike", "Rack"), REMOVED + "### Requirement: Bikes\n"]
+)
+def test_a_name_that_is_nothing_like_it_is_not_offered(pier, delta):
+    [finding] = pier.stage({DELTA: delta}).findings(GATE, DELTA)
+    assert "nearest" not in finding["fix"]
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [("tickets/spec.md", [("delta_malformed", 2)]), ("notes.txt", [("delta_malformed", 2)]), (".gitkeep", [])],
+)
+def test_a_change_that_skips_specs_has_none(pier, name, expected):
+    settings = f"{CHANGE}/.openspec.yaml"
+    pier.stage({settings: "schema: spec-driven\nskip_specs: true\n", f"{CHANGE}/specs/{name}": MODIFIED + SELL})
+    assert found(pier, settings) == expected
+
+
+@pytest.mark.parametrize(
+    ("more", "retires", "expected"),
+    [("", "false", [("delta_malformed", 2)]), ("", "true", []), (ADDED + requirement("Board", "Gate"), "false", [])],
+)
+def test_the_last_requirement_goes_only_with_its_capability(project, more, retires, expected):
+    project.stage({MAIN: HEAD + REFUND, f"{CHANGE}/.openspec.yaml": f"retire_capabilities: {retires}\n"})
+    assert found(project.stage({DELTA: f"{REMOVED}### Requirement: Refund\n{more}"}), DELTA) == expected
+
+
+def test_a_removal_needs_a_main_spec_or_a_change_that_adds_one(project):
+    assert found(project.stage({DELTA: REMOVED + REFUND}), DELTA) == [("delta_target_missing", 2)]
+    project.stage({"openspec/changes/refunds/specs/tickets/spec.md": ADDED + REFUND})
+    assert found(project, DELTA) == [("delta_target_pending", 2)]
+
+
+def test_a_name_that_ends_in_a_backtick_is_renamed_inside_backticks(project):
+    project.stage({MAIN: HEAD + requirement("Run `sail`", "Calm")})
+    assert found(project.stage({DELTA: rename("Run `sail`", "Sail")}), DELTA) == []
+    bare = f"{RENAMED}FROM: ### Requirement: Run `sail`\nTO: ### Requirement: Sail\n"
+    [finding] = project.stage({DELTA: bare}).findings(GATE, DELTA)
+    assert "whole heading in backticks" in finding["fix"]

@@ -3,32 +3,28 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property
+from functools import partial
 from typing import NamedTuple
 
 from plan_gates.core.errors import Unreadable
-from plan_gates.core.locations import nfc
+from plan_gates.core.locations import is_markdown, nfc
+from plan_gates.core.source import Source
+from plan_gates.gates.structure.merge import Merge
 from plan_gates.gates.structure.unit import Unit
-from plan_gates.plan.conventions.openspec import ADDED, MODIFIED, REMOVED, RENAMED, Requirement, Spec, loosely
+from plan_gates.plan.conventions.openspec import ADDED, MODIFIED, REMOVED, Spec
 from plan_gates.plan.conventions.table import MD
 from plan_gates.plan.outline import Label
+from plan_gates.plan.yaml_values import YamlValues
 
 _MAX_SEARCHES = 50  # for the nearest name, in one delta; each reads every name of the main spec
 _COMPARED_LENGTH = 200
+_LIKENESS = 65
 
 
 def capability_of(change: str, name: str) -> str | None:
     """None unless the file lies where a delta must."""
     found = re.fullmatch(f"(.+)/spec{MD}", name.removeprefix(f"{change}/specs/"))
     return nfc(found[1]) if found else None
-
-
-class Target(NamedTuple):
-    """A name that a delta expects in the main spec."""
-
-    name: Label
-    section: str
-    found: Requirement | None
 
 
 class Rival(NamedTuple):
@@ -50,35 +46,13 @@ class Delta:
         self.main_name = saved or f"{folder}/spec.md"
         self.main = unit.shared(saved, lambda: unit.read(saved, Spec))
         self.is_main_unreadable = saved is not None and self.main is None
+        self.merge = Merge(spec, self.main)
         self._searches = 0
 
-    @cached_property
-    def targets(self) -> list[Target]:
-        """Renames come first, so the other sections go by the new names."""
-        current = self.main.by_name if self.main else {}
-        renamed: dict[str, Requirement | None] = {}
-        targets, lost = [], set()
-        for old, new in self.spec.renames:
-            if old and new:
-                found = renamed.get(old.text, current.get(old.text))
-                if found:
-                    renamed |= {old.text: None, new.text: found}
-                elif new.text not in current:  # otherwise it is already applied
-                    targets.append(Target(old, RENAMED, None))
-                    lost.add(new.text)
-        named = [(each.name, MODIFIED) for each in self.spec.under(MODIFIED)]
-        for name, section in [*named, *((name, REMOVED) for name in self.spec.removals)]:
-            if name.text not in lost:  # one cause gives one finding
-                targets.append(Target(name, section, renamed.get(name.text, current.get(name.text))))
-        return targets
-
-    @cached_property
-    def new_names(self) -> dict[str, str]:
-        return {old.text: new.text for old, new in self.spec.renames if old and new}
-
-    def respelled(self, name: str) -> str | None:
-        """The main spec's name that differs only in letter case and spacing."""
-        return self.main.by_loose_name.get(loosely(name)) if self.main else None
+    @property
+    def may_retire(self) -> bool:
+        """Whether the change allows archiving to delete a main spec that it leaves empty."""
+        return marker(self._unit, "retire_capabilities") is not None
 
     def nearest(self, name: str) -> str | None:
         self._searches += 1
@@ -88,7 +62,11 @@ class Delta:
 
         names = list(self.main.by_name)
         best = process.extractOne(
-            name, names, scorer=fuzz.ratio, processor=lambda each: each[:_COMPARED_LENGTH].lower()
+            name,
+            names,
+            scorer=fuzz.ratio,
+            processor=lambda each: each[:_COMPARED_LENGTH].lower(),
+            score_cutoff=_LIKENESS,
         )
         return best[0] if best else None
 
@@ -119,11 +97,24 @@ class Delta:
         deltas: dict[str | None, list[tuple[str, str]]] = {}
         for change in self._unit.names_in(self._changes):
             if not change.endswith("/archive"):
-                for file in spec_files(self._unit, change):
+                for file in filter(is_markdown, spec_files(self._unit, change)):
                     deltas.setdefault(capability_of(change, file), []).append((change, file))
         return deltas
 
 
 def spec_files(unit: Unit, change: str) -> Iterator[str]:
-    """Yield the change's Markdown under specs/, less the hidden files that editors leave behind."""
-    return (name for name in unit.markdown_below(f"{change}/specs") if "/." not in name[len(change) :])
+    """Yield the change's files under specs/, less the hidden files that editors leave behind."""
+    return (name for name in unit.files_below(f"{change}/specs") if "/." not in name[len(change) :])
+
+
+def marker(unit: Unit, key: str) -> Label | None:
+    """Return the key's place in the change's .openspec.yaml, if it is set to true."""
+    name = f"{unit.path}/.openspec.yaml"
+    return unit.read(name, partial(_marker_in, key)) if name in unit.names_in(unit.path) else None
+
+
+def _marker_in(key: str, source: Source) -> Label | None:
+    if key not in source.text:  # most changes set no marker, and the parser is slow to load
+        return None
+    settings = YamlValues(source, 0, len(source.text), wanted=(key,))
+    return settings.keys[key] if [value.lower() for value in settings.values(key)] == ["true"] else None

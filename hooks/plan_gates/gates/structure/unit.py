@@ -46,15 +46,18 @@ class Unit:
         found = (nfc(f"{folder}/{name}") for name in names)
         return sorted(self._spellings.get(name, name) for name in found)
 
-    def markdown_below(self, folder: str) -> Iterator[str]:
+    def files_below(self, folder: str) -> Iterator[str]:
         """A link to a folder is not followed, since it may lead in a circle."""
         folders = [folder]
         while folders:
             for name in self.names_in(folders.pop()):
-                if is_markdown(name):
+                if is_markdown(name) or self._is_file(name):
                     yield name
                 elif not os.path.islink(self._workspace.path(name)):
                     folders.append(name)
+
+    def _is_file(self, name: str) -> bool:
+        return self._snapshot.has_file(nfc(name)) if self._snapshot else os.path.isfile(self._workspace.path(name))
 
     def file(self, stem: str, folder: str | None = None) -> str | None:
         """The name of STEM.md, whatever the case of its extension, in the unit's own folder or in another."""

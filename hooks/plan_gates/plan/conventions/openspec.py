@@ -15,7 +15,7 @@ PURPOSE, REQUIREMENTS = "purpose", "requirements"
 
 # OpenSpec knows only the headings that start a line with `#`, and it reads them inside comments too.
 _HEADING = r"(?m)^(#{1,6})(?:[ \t]++|(?=(?i:requirement:)))(.*)"
-_NAME = r"(?P<quote>`?)###[ \t]*+requirement:[ \t]*+(?P<name>.+)"
+_NAME = r"`?###[ \t]*+requirement:[ \t]*+(?P<name>.+)"
 _REMOVAL = rf"(?im)^[ \t]*+{BULLET}{_NAME}"
 _RENAME = rf"(?im)^[ \t]*+(?:[-*+][ \t]*+)?(?P<side>FROM|TO):[ \t]*+{_NAME}"
 
@@ -43,6 +43,7 @@ class Requirement(NamedTuple):
     has_scenario: bool = False  # one with something written under it
     scenarios: tuple[str, ...] = ()
     body: tuple[str, ...] = ()  # its lines, less blank ones and indentation
+    has_space: bool = True  # after the `###`
 
 
 class Rename(NamedTuple):
@@ -76,10 +77,6 @@ class Spec:
     def by_name(self) -> dict[str, Requirement]:
         """Wherever they stand. Of two with one name, the first under `## Requirements` counts."""
         return {each.name.text: each for each in reversed([*self.under(REQUIREMENTS), *self.requirements])}
-
-    @cached_property
-    def by_loose_name(self) -> dict[str, str]:
-        return {loosely(name): name for name in self.by_name}
 
     @cached_property
     def delta_sections(self) -> list[Section]:
@@ -121,8 +118,9 @@ class Spec:
         return self.source.text[found.start(group) : found.end(group)]
 
     def _name_in(self, line: re.Match[str]) -> Label:
-        name = self._written(line, "name").rstrip()
-        return Label(self.source, line.start("name"), _title(name.removesuffix("`") if line["quote"] else name))
+        """OpenSpec drops a closing backtick even if none opened the heading."""
+        name = self._written(line, "name").rstrip().removesuffix("`")
+        return Label(self.source, line.start("name"), _title(name))
 
     def _requirements(self, headings: list[_Heading]) -> Iterator[Requirement]:
         subheadings: dict[_Heading, list[_Heading]] = {}
@@ -151,12 +149,13 @@ class Spec:
             has_scenario=any(written[each.end : stop].strip() for each, stop in scenarios),
             scenarios=tuple(_after("scenario:", each.title.text) or each.title.text for each, _ in scenarios),
             body=tuple(filter(None, map(str.strip, written[heading.end : end].split("\n")))),
+            has_space=title.start > heading.start + heading.level,
         )
 
 
 def loosely(name: str) -> str:
-    """Return the name in a form that disregards letter case and spacing."""
-    return "".join(name.casefold().split())
+    """Return the name in a form that disregards letter case and the width of its spaces."""
+    return " ".join(name.lower().split())
 
 
 def _title(line: str) -> str:

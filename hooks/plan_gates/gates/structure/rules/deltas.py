@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from plan_gates.core.findings import Severity
+from plan_gates.core.locations import is_markdown
 from plan_gates.core.source import Source
 from plan_gates.gates.contract import Example, Problem, Rule
-from plan_gates.gates.structure.change import Delta, capability_of, spec_files
+from plan_gates.gates.structure.change import Delta, capability_of, marker, spec_files
 from plan_gates.gates.structure.problems import problem_at
 from plan_gates.gates.structure.rules import targets
 from plan_gates.gates.structure.rules.duplicates import requirement_duplicate, task_id_duplicate
@@ -16,7 +17,6 @@ from plan_gates.gates.structure.unit import Unit
 from plan_gates.plan.conventions.openspec import ADDED, DELTA_SECTIONS, MODIFIED, Spec
 from plan_gates.plan.outline import Label, Outline
 from plan_gates.plan.task_ids import dotted_ids
-from plan_gates.plan.yaml_values import YamlValues
 
 _SOUND = {DELTA: f"## ADDED Requirements\n{EXPIRY}"}
 _TASKS = {"openspec/changes/keep-carts/tasks.md": "- [ ] 1.1 Expire idle carts\n"}
@@ -32,7 +32,7 @@ class _File(NamedTuple):
 DELTA_MALFORMED = Rule(
     "delta_malformed",
     Severity.MEDIUM,
-    "A delta has no entry, lies where OpenSpec does not look, or has half of a rename.",
+    "A delta is empty or misplaced, has half of a rename, or does what its .openspec.yaml does not allow.",
     "What it says would never reach the main spec.",
     failing=Example({DELTA: f"## Requirements\n{EXPIRY}"}),
     passing=Example(_SOUND),
@@ -58,6 +58,26 @@ def malformed(file: _File) -> Iterator[Problem]:
                 side, partner, place = ("FROM", "TO", "after") if old else ("TO", "FROM", "before")
                 fix = f"Add the line `- {partner}: ### Requirement: NAME` {place} it."
                 yield problem_at(DELTA_MALFORMED, lone, f"{side} `{lone.text}` has no {partner}.", fix, side)
+
+
+def skipped_specs(skip: Label, file: str) -> Iterator[Problem]:
+    fix = "Take `skip_specs` out if behaviour changes. Otherwise, delete the change's specs/ folder."
+    yield problem_at(DELTA_MALFORMED, skip, f"`skip_specs` is true, but the change has {file}.", fix)
+
+
+def empties_spec(delta: Delta) -> Iterator[Problem]:
+    if delta.main and delta.spec.removals and delta.merge.leaves_nothing and not delta.may_retire:
+        message = f"This removes the last requirement of {delta.main_name}, and OpenSpec keeps no empty spec."
+        fix = "To delete that spec, put `retire_capabilities: true` in the change's .openspec.yaml."
+        yield problem_at(DELTA_MALFORMED, delta.spec.removals[0], message, fix, "last")
+
+
+def cramped_heading(delta: Delta) -> Iterator[Problem]:
+    """OpenSpec merges `###Requirement:`, and then sees no heading there. It minds only if no other stands above."""
+    first = delta.merge.first
+    if first and not first.has_space and first.name.source is delta.spec.source:
+        message = f"The heading of `{first.name.text}` has no space after `###`, so archiving will fail."
+        yield problem_at(DELTA_MALFORMED, first.name, message, "Write `### Requirement:`.", "space")
 
 
 REQUIREMENT_OUTSIDE_DELTA = Rule(
@@ -102,8 +122,12 @@ RULES = (DELTA_MALFORMED, *targets.RULES, REQUIREMENT_OUTSIDE_DELTA, CHANGE_NO_D
 
 
 def check_change(unit: Unit) -> Iterator[Problem]:
+    files, skip = sorted(spec_files(unit, unit.path)), marker(unit, "skip_specs")
+    knows_settings = not any(error.file.endswith("/.openspec.yaml") for error in unit.unreadable)
+    if skip and files:
+        yield from skipped_specs(skip, files[0].removeprefix(f"{unit.path}/"))
     has_delta = False
-    for name in spec_files(unit, unit.path):
+    for name in filter(is_markdown, files):
         spec, capability = unit.read(name, Spec), capability_of(unit.path, name)
         has_delta = has_delta or bool(capability or (spec and spec.delta_sections))
         if spec and (capability or spec.delta_sections):
@@ -112,7 +136,7 @@ def check_change(unit: Unit) -> Iterator[Problem]:
             yield from _check_delta(Delta(unit, spec, capability))
     if tasks := unit.read(unit.file("tasks"), Outline):
         yield from task_id_duplicate(dotted_ids(tasks))
-        if not has_delta and _needs_delta(unit):
+        if knows_settings and not (has_delta or skip):
             yield from no_delta(tasks.source)
 
 
@@ -125,11 +149,5 @@ def _check_delta(delta: Delta) -> Iterator[Problem]:
     yield from outside_delta(delta.spec)
     if not delta.is_main_unreadable:
         yield from targets.check_targets(delta)
-
-
-def _needs_delta(unit: Unit) -> bool:
-    name = f"{unit.path}/.openspec.yaml"
-    if name not in unit.names_in(unit.path):
-        return True
-    settings = unit.read(name, lambda source: YamlValues(source, 0, len(source.text), wanted=("skip_specs",)))
-    return settings is not None and [value.lower() for value in settings.values("skip_specs")] != ["true"]
+        yield from empties_spec(delta)
+        yield from cramped_heading(delta)

@@ -6,8 +6,10 @@ from collections.abc import Iterator
 from plan_gates.core.findings import Severity
 from plan_gates.core.text import counted
 from plan_gates.gates.contract import Example, Problem, Rule
-from plan_gates.gates.structure.change import Delta, Rival, Target
+from plan_gates.gates.structure.change import Delta, Rival
+from plan_gates.gates.structure.merge import Target
 from plan_gates.gates.structure.problems import listed, problem_at
+from plan_gates.gates.structure.rules.duplicates import REQUIREMENT_DUPLICATE
 from plan_gates.gates.structure.rules.specs import EXPIRY, HEAD, MAIN, NAME, SCENARIO, TEXT
 from plan_gates.plan.conventions.openspec import ADDED, MODIFIED, REMOVED, RENAMED, REQUIREMENTS, Requirement
 
@@ -21,11 +23,18 @@ _SOUND = Example({DELTA: _MODIFIED + _REWORDED, **_CURRENT})
 
 
 def _absent(delta: Delta) -> Iterator[Target]:
-    return (target for target in delta.targets if target.found is None)
+    return (target for target in delta.merge.targets if target.found is None)
 
 
 def _is_removed_early(delta: Delta, target: Target) -> bool:
-    return target.section == REMOVED and not delta.respelled(target.name.text)
+    """Archiving passes over such a removal, unless it would then have to write an empty spec."""
+    if target.section != REMOVED or target.respelled or target.renamed_to:
+        return False
+    return delta.main is not None or not delta.merge.leaves_nothing or delta.may_retire
+
+
+def _adder(delta: Delta, target: Target) -> str | None:
+    return None if target.renamed_to else delta.added_by(target.name.text)
 
 
 DELTA_TARGET_MISSING = Rule(
@@ -41,21 +50,33 @@ DELTA_TARGET_MISSING = Rule(
 def target_missing(delta: Delta) -> Iterator[Problem]:
     for target in _absent(delta):
         name, verb = target.name.text, target.section.split()[0]
-        if _is_removed_early(delta, target) or delta.added_by(name):
+        if _is_removed_early(delta, target) or _adder(delta, target):
             continue
-        lack = f"{delta.main_name} has no such requirement"
-        fix = "If the requirement is new, put it under `## ADDED Requirements`."
-        if delta.main is None:
-            lack = f"there is no {delta.main_name}"
-            fix += " If not, correct the capability's folder, or stage its main spec."
-        elif name in delta.main.by_name and name in delta.new_names:
-            lack = "this delta has already renamed it"
-            fix = f"Use the new name, `{delta.new_names[name]}`: renames are applied first."
-        elif respelled := delta.respelled(name):
-            fix = f"Write `{respelled}`: letter case and spacing count."
-        elif nearest := delta.nearest(name):
-            fix = f"The nearest is `{nearest}`: if you mean that one, use its name. {fix}"
+        lack, fix = _lack_and_fix(delta, target)
         yield problem_at(DELTA_TARGET_MISSING, target.name, f"`{name}` is {verb}, but {lack}.", fix, verb)
+
+
+def _lack_and_fix(delta: Delta, target: Target) -> tuple[str, str]:
+    if_new = "If the requirement is new, put it under `## ADDED Requirements`."
+    if delta.main is None:
+        fix = "If the capability is already gone, delete this delta." if target.section == REMOVED else if_new
+        return (
+            f"there is no {delta.main_name}",
+            f"{fix} If not, correct the capability's folder, or stage its main spec.",
+        )
+    if target.renamed_to:
+        fix = f"Use the new name, `{target.renamed_to}`: renames are applied first."
+        return (
+            "this delta has already renamed it",
+            fix if target.section == MODIFIED else "Keep one of the two entries.",
+        )
+    lack = f"{delta.main_name} has no such requirement"
+    if target.respelled:
+        return lack, f"Write `{target.respelled}`: letter case and spacing count."
+    if f"{target.name.text}`" in delta.main.by_name:
+        return lack, "Put the whole heading in backticks. Otherwise OpenSpec drops the name's last one."
+    nearest = delta.nearest(target.name.text)
+    return lack, f"The nearest is `{nearest}`: if you mean that one, use its name. {if_new}" if nearest else if_new
 
 
 DELTA_TARGET_PENDING = Rule(
@@ -71,7 +92,7 @@ DELTA_TARGET_PENDING = Rule(
 def target_pending(delta: Delta) -> Iterator[Problem]:
     for target in _absent(delta):
         name = target.name.text
-        if other := delta.added_by(name):
+        if other := _adder(delta, target):
             message = f"`{name}` is not in {delta.main_name} yet: the change `{other}` adds it."
             yield problem_at(DELTA_TARGET_PENDING, target.name, message, f"Archive `{other}` before this change.")
         elif _is_removed_early(delta, target):
@@ -93,7 +114,7 @@ DELTA_DROPS_SCENARIO = Rule(
 
 
 def drops_scenario(delta: Delta) -> Iterator[Problem]:
-    current = {target.name.text: target.found for target in delta.targets if target.section == MODIFIED}
+    current = {target.name.text: target.found for target in delta.merge.targets if target.section == MODIFIED}
     for each in delta.spec.under(MODIFIED):
         before = current.pop(each.name.text, None)
         if before is None or before.section != REQUIREMENTS:
@@ -115,10 +136,9 @@ DELTA_ALREADY_EXISTS = Rule(
 
 
 def already_exists(delta: Delta) -> Iterator[Problem]:
-    for each in delta.spec.under(ADDED):
+    for each, before in delta.merge.added_again:
         name = each.name.text
-        before = delta.main.by_name.get(name) if delta.main and name not in delta.new_names else None
-        if before and before.body != each.body:
+        if before.body != each.body:
             message = f"`{name}` is added, but {delta.main_name}:{before.name.line} has it already, in other words."
             yield problem_at(
                 DELTA_ALREADY_EXISTS,
@@ -126,6 +146,16 @@ def already_exists(delta: Delta) -> Iterator[Problem]:
                 message,
                 "Move it under `## MODIFIED Requirements`, or give it another name.",
             )
+
+
+def name_taken(delta: Delta) -> Iterator[Problem]:
+    for name, taken in delta.merge.clashes:
+        place = f"line {taken.line}" if taken.source is name.source else f"{delta.main_name}:{taken.line}"
+        message = f"The name `{name.text}` is taken: {place} has `{taken.text}`."
+        fix = (
+            "Choose a name that differs in more than letter case and spacing. To change that requirement, use MODIFIED."
+        )
+        yield problem_at(REQUIREMENT_DUPLICATE, name, message, fix)
 
 
 DELTA_CONFLICT = Rule(
@@ -140,7 +170,7 @@ DELTA_CONFLICT = Rule(
 
 def conflict(delta: Delta) -> Iterator[Problem]:
     bodies = {each.name.text: each.body for each in delta.spec.under(MODIFIED)}
-    for target in delta.targets:
+    for target in delta.merge.targets:
         name = target.name.text
         if target.found is None or target.section == RENAMED:
             continue
@@ -166,5 +196,5 @@ RULES = (DELTA_TARGET_MISSING, DELTA_TARGET_PENDING, DELTA_DROPS_SCENARIO, DELTA
 
 
 def check_targets(delta: Delta) -> Iterator[Problem]:
-    for check in (target_missing, target_pending, drops_scenario, already_exists, conflict):
+    for check in (target_missing, target_pending, drops_scenario, already_exists, name_taken, conflict):
         yield from check(delta)
