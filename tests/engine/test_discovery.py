@@ -30,6 +30,12 @@ PLANS = [
     "conductor/tracks/cart/plan.md",
     "_bmad-output/implementation-artifacts/1-1-cart.md",
     "thoughts/shared/plans/a.md",
+    "_bmad-output/implementation-artifacts/2-1-retro-theme.md",
+    ".planning/phases/1/01-02-outline-PLAN.md",
+    "kitty-specs/a/plan.md",
+    "kitty-specs/a/tasks.md",
+    "kitty-specs/a/tasks/WP01-parser.md",
+    ".taskmaster/docs/prd.md",
 ]
 COMPANIONS = [
     "docs/superpowers/specs/a.md",
@@ -37,6 +43,13 @@ COMPANIONS = [
     "specs/1-a/research.md",
     ".planning/STATE.md",
     "docs/shield/a/research.md",
+    ".planning/phases/1/01-PLAN-OUTLINE.md",
+    ".planning/phases/1/01-PLAN-REVIEW.md",
+    ".planning/phases/1/01-PLAN-CHECK.md",
+    ".planning/phases/1/01-PLAN.pre-bounce.md",
+    "_bmad-output/implementation-artifacts/epic-2-retro-2026-01-05.md",
+    "kitty-specs/a/tasks/README.md",
+    ".taskmaster/docs/notes.txt",
 ]
 OTHERS = ["README.md", "plan.md", "mydocs/plans/a.md", "specs/unit/cart_spec.rb", "MYPLAN.md"]
 TEXT = "Modify `src/gone.py` as $USER."

@@ -49,7 +49,7 @@ WORDS = {
         test, tests, suite, fixture, crate, workflow, skill, helper, adapter, class, service""",
     # With these, a verb makes a label for the files below it, as in "Files to create".
     "labels": """to, be, the, these, following, and, or, key, source, code, path, paths, will, are, that, we,
-        directories, expected""",
+        directories, expected, intent""",
     "articles": "a, an, the",
     "fields": "path, paths, location, target, and, or",
     # Alone in a remark, as in "x (new)", these are about the file. Other verbs may be a function's name.
@@ -89,6 +89,10 @@ WORDS = {
     # Before and after a function's name, these call it existing.
     "there": "existing, 既存",
     "remarks": "already, currently, (existing",
+    # Just before a function's name, these make it a place in the code, or a model.
+    "landmarks": "in, inside, within, after, before, like",
+    # Before "like", these show that the name is only a proposal.
+    "namings": "name, names, named, something, look, looks, e.g.",
     # Between two blocks of code, these make the first the old text and the second the new.
     "joins": "with, replace with, replace it with, to, change to, change it to, becomes, after",
     # Before the first of those blocks, these show it to be the new text, or the old.
@@ -99,7 +103,7 @@ WORDS = {
 
 PHRASES = {
     # Labels that list new files and old ones alike.
-    "listings": "files_modified",
+    "listings": "files_modified, owned_files",
     # Labels that say nothing, though they look like cues.
     "neutral": "files changed, files touched, changed files",
     # Anywhere near the path: it may be absent.

@@ -75,6 +75,11 @@ class Markdown:
         """The lines of the front matter."""
         return fields_of(self.source.text, *self.front_matter) if self.front_matter else []
 
+    def setting(self, key: str) -> str:
+        """Return a top-level value of the front matter in lower case, less its quotes and comment. It may be empty."""
+        value = next((field.value for field in self.fields if field.key == key and not field.depth), "")
+        return value.partition(" #")[0].strip(" \t\"'").lower()
+
     def block_at(self, offset: int) -> Block | None:
         after = bisect_right(self.blocks, offset, key=lambda block: block.start)
         return self.blocks[after - 1] if after and offset < self.blocks[after - 1].end else None

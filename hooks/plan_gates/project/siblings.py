@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from plan_gates.core.locations import is_markdown, is_outside
 from plan_gates.core.source import MAX_BYTES
-from plan_gates.plan.conventions.names import is_feature_file
+from plan_gates.plan.conventions.names import feature_folders, is_feature_file
 from plan_gates.repo.snapshot import Snapshot
 
 _MAX_SIBLINGS = 40
@@ -28,13 +28,18 @@ class Siblings:
         folder, own_name = posixpath.split(name)
         if is_outside(name):
             return []
-        if folder and (is_feature_file(own_name) or re.search(_ONE_PLAN_IN_PARTS, folder)):
-            names = list(filter(is_markdown, snapshot.names_in(folder)))
+        if folder and (is_feature_file(name) or re.search(_ONE_PLAN_IN_PARTS, folder)):
+            places = [
+                (each, other)
+                for each in feature_folders(name)
+                for other in snapshot.names_in(each)
+                if is_markdown(other)
+            ]
         else:
             groups = self._groups(snapshot, folder)
-            names = list(dict.fromkeys(other for key in _keys(own_name) for other in groups[key]))
-        others = (other for other in names[:_MAX_SIBLINGS] if other != own_name and other[0] != ".")
-        return [posixpath.join(folder, other) for other in others]
+            places = list(dict.fromkeys((folder, other) for key in _keys(own_name) for other in groups[key]))
+        names = (posixpath.join(each, other) for each, other in places[:_MAX_SIBLINGS] if other[0] != ".")
+        return [other for other in names if other != name]
 
 
 def _content(snapshot: Snapshot, name: str) -> bytes:

@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 from plan_gates.core.errors import Unreadable
 from plan_gates.core.locations import is_outside
 from plan_gates.core.text import counted
-from plan_gates.plan.conventions.names import PLAN_PATTERN, finished_folder, is_feature_file, shares_tasks, summary_of
+from plan_gates.plan.conventions.names import PLAN_PATTERN, finished_folder, is_feature_file, shares_tasks
+from plan_gates.plan.conventions.spec_kitty import LAST_LANES
 from plan_gates.plan.task import TaskState
 from plan_gates.project.files import PlannedFile, Role, strongest
+from plan_gates.project.records import lanes_of, summary_beside
 
 if TYPE_CHECKING:
     from plan_gates.project.plan import ProjectPlan
@@ -125,14 +127,16 @@ def _in_words(evidence: Mapping[str, bool], only_edits: bool) -> str:
 def why_finished(plan: "ProjectPlan") -> str | None:
     """What in its own words, or its place, says that the plan is finished; None if nothing does."""
     name = "" if is_outside(plan.name) else plan.name
+    if name and any(lanes := lanes_of(plan)):  # the tool keeps its record up, and nobody the text
+        return "Spec Kitty's record says so" if LAST_LANES.issuperset(lanes) else None
     if plan.status is TaskState.OPEN:
         return None
     if folder := finished_folder(name):
         return f"it is under {folder}/"
     if plan.status is TaskState.DONE:
         return "its status says so"
-    if (summary := summary_of(name)) and plan.snapshot.has_file(summary):
-        return f"{posixpath.basename(summary)} is beside it"
+    if name and (summary := summary_beside(plan)):
+        return f"{summary} is beside it"
     states = progress_of_feature(plan)
     return "all its tasks are done" if states and TaskState.OPEN not in states else None
 

@@ -144,3 +144,23 @@ def test_a_requirement_that_is_only_cited_is_not_defined_again(project):
     assert project.kinds("check-plan-structure") == []
     project.replace("specs/003-coupons/spec.md", " is met when the total", ": The total")
     assert project.kinds("check-plan-structure") == [("requirement_duplicate", "FR-001")]
+
+
+@pytest.mark.parametrize("folder", ["specs/001-ferry", "kitty-specs/ferry-01KX"])
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("- [ ] T009 Sell (depends on T003)", ["T003"]),
+        ("- [ ] T009 Sell (depends on T1, **T003** and T004)\n- T003 and T004 run together", ["T003", "T004"]),
+        ("- [ ] T009 Sell\n\nT009 is blocked by T003.", ["T003"]),
+        ("- [ ] T009 Sell (depends on T002, T020)", []),
+        ("- [ ] T009 Sell (depends on T003 of spec 002)", []),
+        ("- [ ] T003-T005 Paint\n- [ ] T009 Sell (depends on T004)", []),
+        ("- [ ] T003a Paint\n- [ ] T009 Sell (depends on T003)", []),
+        ("### T003: Paint\n- [ ] T009 Sell (depends on T003)", []),
+        ("- [ ] T009 Sell\n\n```\ndepends on T003\n```", []),
+    ],
+)
+def test_a_task_depends_on_one_that_is_there(project, folder, line, expected):
+    project.stage({f"{folder}/tasks.md": f"- [ ] T001 Moor\n- [x] T002 Board\n{line}\n"})
+    assert project.kinds(GATE) == [("task_dependency_unknown", each) for each in expected]

@@ -87,3 +87,58 @@ def test_front_matter_that_cannot_be_parsed_says_why(phase, front, cause):
 def test_front_matter_that_is_never_closed(phase):
     [finding] = phase.stage({SECOND: "---\nwave: 1\n\n# Plan\n"}).findings(GATE, SECOND)
     assert "no closing `---`" in finding["message"]
+
+
+def plan(wave, *needed, more=""):
+    return f"---\nwave: {wave}\ndepends_on: [{', '.join(needed)}]\n{more}---\n"
+
+
+@pytest.mark.parametrize("phases", [".planning/phases", "app/.planning/workstreams/till/phases"])
+@pytest.mark.parametrize(
+    ("folder", "name", "ids"),
+    [
+        ("04-ferry", "04-0{}-auth-PLAN.md", ["01", "04-01", "04-01-Auth"]),
+        ("04-ferry", "04-0{}-10-retries-PLAN.md", ["01", "04-01", "04-01-10-retries"]),
+        ("04-01-ferry", "04-01-0{}-PLAN.md", ["01", "04-01-01"]),
+        ("04-10-things", "04-0{}-PLAN.md", ["01", "04-01"]),
+        ("PIER-04-ferry", "PIER-04-0{}-PLAN.md", ["01", "04-01", "PIER-04-01"]),
+        ("04-ferry", "plans/PLAN-0{}-auth.md", ["01", "04-01", "plans/PLAN-01-auth.md"]),
+        ("04-ferry", "plans/04-PLAN-0{}.md", ["01", "04-01"]),
+    ],
+)
+def test_each_way_to_name_a_plan(project, phases, folder, name, ids):
+    first, second = (f"{phases}/{folder}/{name.format(number)}" for number in (1, 2))
+    for each in ids:
+        assert project.stage({first: plan(1), second: plan(1, each)}).kinds(GATE, first) == [("wave_order", each)]
+        assert project.stage({second: plan(2, each)}).kinds(GATE, first) == []
+    assert project.stage({second: plan(2, "07")}).kinds(GATE, first) == [("task_dependency_unknown", "07")]
+
+
+def test_a_cycle_needs_no_waves(project):
+    project.stage({f"{PHASE}/04-01-PLAN.md": plan("", "02"), SECOND: plan("", "01")})
+    [finding] = project.findings(GATE)
+    assert (finding["kind"], "04-01-PLAN.md" in finding["message"]) == ("wave_order", True)
+
+
+def test_a_superseded_plan_is_not_run(phase):
+    phase.stage({f"{PHASE}/04-05-PLAN.md": plan(1, "01", more="status: superseded\nfiles_modified: [Makefile]\n")})
+    [finding] = check(phase, "wave: 1\ndepends_on: [05]")
+    assert (finding["kind"], "superseded" in finding["message"]) == ("task_dependency_unknown", True)
+
+
+@pytest.mark.parametrize(
+    ("task", "expected"),
+    [
+        ("<task>\n  <files>src/a.py, ./src/pier.py</files>\n</task>", ["src/pier.py"]),
+        (
+            "<task>\n  <files>\n    - `src/pier.py` (new)\n    - Makefile\n  </files>\n</task>",
+            ["src/pier.py", "Makefile"],
+        ),
+        ("<task>\n  <files>src/pier.py (read only, no changes), None</files>\n</task>", []),
+        ('<task type="checkpoint:human-verify">\n  <files>src/pier.py</files>\n</task>', []),
+        ("```xml\n<task>\n<files>src/pier.py</files>\n</task>\n```", []),
+    ],
+)
+def test_the_files_of_a_task_count(phase, task, expected):
+    phase.stage({f"{PHASE}/04-05-PLAN.md": plan(1) + "<task>\n<files>None</files>\n</task>\n"})
+    assert phase.stage({SECOND: f"{plan(1)}\n{task}\n"}).kinds(GATE) == [("wave_same_file", each) for each in expected]

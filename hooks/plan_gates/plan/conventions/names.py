@@ -8,6 +8,8 @@ import posixpath
 import re
 from enum import Enum, auto
 
+from plan_gates.plan.conventions.gsd_names import PHASE_FOLDER, is_phase_plan
+from plan_gates.plan.conventions.spec_kitty import FEATURE_FOLDER, package_id
 from plan_gates.plan.conventions.table import CONVENTIONS, MARKDOWN, MD
 
 PLAN_PATTERN = f"(^|/)({'|'.join(each.plans for each in CONVENTIONS)}){MARKDOWN}$"
@@ -22,7 +24,7 @@ _SPECS = (
     rf"openspec/changes/[^/]+/(specs/.+{MD}|\.openspec\.yaml)",
     rf"openspec/specs/.+/spec{MD}",
     rf"\.kiro/specs/[^/]+/requirements{MD}",
-    rf"specs/[0-9][^/]*/spec{MD}",
+    rf"(specs/[0-9][^/]*|{FEATURE_FOLDER})/spec{MD}",
 )
 SPEC_PATTERN = f"(^|/)({'|'.join(_SPECS)})$"
 # What the hook `plan-gates` takes: the files of every gate.
@@ -44,8 +46,8 @@ _UNITS = (
     (UnitKind.MAIN_SPEC, rf"openspec/specs/.+/spec{MD}$"),
     (UnitKind.PLAIN, r"openspec/specs/.+"),
     (UnitKind.KIRO, r"\.kiro/specs/[^/]+(?=/)"),
-    (UnitKind.GSD, r"\.planning/phases/[^/]+(?=/)"),
-    (UnitKind.SPEC_KIT, r"specs/[0-9][^/]*(?=/)"),
+    (UnitKind.GSD, rf"{PHASE_FOLDER}(?=/)"),
+    (UnitKind.SPEC_KIT, rf"(?:specs/[0-9][^/]*|{FEATURE_FOLDER})(?=/)"),
 )
 
 
@@ -66,8 +68,17 @@ def is_summary(name: str) -> bool:
 
 
 def is_feature_file(name: str) -> bool:
+    if is_phase_plan(name) or package_id(name):
+        return True
     stems = "|".join(each.feature_files for each in CONVENTIONS if each.feature_files)
     return bool(re.fullmatch(rf"(?i)(?:{stems})\.md|plan\.json", posixpath.basename(name)))
+
+
+def feature_folders(name: str) -> list[str]:
+    """Return the folders of a feature's documents. Two tools keep the parts of the work one level down."""
+    folder = posixpath.dirname(name)
+    is_nested = package_id(name) or (is_phase_plan(name) and folder.endswith("/plans"))
+    return [posixpath.dirname(folder), folder] if is_nested else [folder]
 
 
 def shares_tasks(name: str) -> bool:
@@ -82,13 +93,6 @@ def finished_folder(name: str) -> str | None:
     folders = "|".join(each.finished_in for each in CONVENTIONS if each.finished_in)
     found = re.search(f"(?i)(?:^|/)({folders})/", name)
     return found[1] if found else None
-
-
-def summary_of(name: str) -> str | None:
-    """The file that GSD writes beside a plan once it has run."""
-    summary = re.sub(r"PLAN(?=\.\w+$)", "SUMMARY", name)
-    is_in_a_phase = ".planning/" in name or ".gsd/" in name or posixpath.basename(name)[:1].isdigit()
-    return summary if summary != name and is_in_a_phase else None
 
 
 def unarchived(name: str) -> str | None:

@@ -16,6 +16,13 @@ _DEFINITION = (
     r"(?=\*\*|__|[:.]|\s++[(\[—–-])(?![\s*]*+(?:[-–—/,&+]|\.\.+|to|and|through)[\s*]*+(?:N?FR|SC)-)"
     r"(?!(?:\*\*|__)(?:['’]s)? ++[a-z])"  # "**FR-001** is met when" only cites it
 )
+_ID = r"T\d{1,9}+(?:\.\d++)*+[a-z]?+(?![A-Za-z\d])"
+_IDS = rf"{_ID}(?:[ *`]*+(?:[-–—~/,&+]|\.\.+|and|to|through)(?: and)?[ *`]*+{_ID})*+"
+# What follows the ids may show that they are another feature's.
+_DEPENDENCY = (
+    rf"(?i:\b(?:depends?(?: on)?|dependent on|dependenc(?:y|ies)|blocked by|requires))[: *`]++(?P<ids>{_IDS})"
+    r"(?![ *`]*+(?:(?:of|in|from) |\()(?:the )?(?i:spec|feature|[`#]?\d|`))"
+)
 _TASK = (
     r"[\s*_]*+(T\d++(?:\.\d++)*+[A-Za-z]?+)(?![A-Za-z\d]|[-–.][A-Za-z\d]|[ *]*+(?:[-–—~/,&+]|\.\.+)[ *]*+T\d)"
     r"(?P<labels>(?:[\s*_:]*+\[[^\[\]\n]*+\](?!\())*+)[\s*_:.—–-]*+(?P<verb>[A-Za-z]*)"
@@ -69,6 +76,40 @@ def feature_tasks(outline: Outline) -> Iterator[FeatureTask]:
 
 def task_ids(tasks: list[FeatureTask]) -> Iterator[TaskId]:
     return (TaskId(each.id, _key(each.id.text)) for each in tasks)
+
+
+def unknown_dependencies(outline: Outline, tasks: list[FeatureTask]) -> Iterator[Label]:
+    """Yield each id that is depended on and absent, once. One past the last task may be in a part yet to be written."""
+    named = [
+        outline.label(each)
+        for found in re.finditer(_DEPENDENCY, outline.prose)
+        for each in re.compile(_ID).finditer(outline.prose, *found.span("ids"))
+    ]
+    if not named:
+        return
+    last = max((_number(each.id.text) for each in tasks), default=0)
+    spans, seen = set(_defined_spans(outline)), set()
+    for label in named:
+        number = _number(label.text)
+        if number < last and number not in seen:
+            seen.add(number)
+            if (number, number) not in spans and not any(low <= number <= high for low, high in spans):
+                yield label
+
+
+def _number(task_id: str) -> int:
+    """T003a and T003.1 are parts of task 3."""
+    return int(re.split(r"\D", task_id[1:10])[0])
+
+
+def _defined_spans(outline: Outline) -> Iterator[tuple[int, int]]:
+    """Yield the lowest and highest id that opens each checkbox, heading and table row. Any of these may be a task."""
+    starts = {task.block: task.text_start for task in outline.tasks}
+    for block in outline.document.blocks:
+        if block in starts or block.kind == "heading" or (block.row and block.row[0] is block):
+            opening = outline.match(rf"(?:\[.\]|Task|[\s*_~`\[])*+({_IDS})", block, starts.get(block))
+            if numbers := list(map(_number, re.findall(_ID, opening[1]))) if opening else []:
+                yield min(numbers), max(numbers)
 
 
 def files_named(outline: Outline, tasks: list[FeatureTask]) -> dict[Label, set[str]]:

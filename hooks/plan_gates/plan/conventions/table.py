@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 MD = r"\.[mM][dD]"
 MARKDOWN = r"\.([mM][dD][xX]?|markdown)"
+# GSD keeps a plan's outline, reviews, earlier draft and summary under names that end like this.
+NO_GSD_PLAN = r"(?<!-OUTLINE)(?<!-SUMMARY)(?<!PLAN-REVIEW)(?<!PLAN-CHECK)(?<!\.pre-bounce)"
 
 
 class Convention(NamedTuple):
@@ -47,6 +49,15 @@ CONVENTIONS = (
         stock_paths=r"\.specify/(templates/commands/plan\.md|scripts/.+)|scripts/(bash|powershell)/(setup-plan|update-agent-context)\.\w+",
     ),
     Convention(
+        "Spec Kitty",
+        r"kitty-specs/[^/]+/(plan|tasks|tasks/WP[^/]*)",
+        r"kitty-specs/.+",
+        ("kitty-specs",),
+        feature_files="plan|tasks",
+        shares_tasks=("plan.md",),
+    ),
+    Convention("Task Master", r"\.taskmaster/docs/prd", r"\.taskmaster/docs/.+", (".taskmaster",)),
+    Convention(
         "Kiro",
         r"\.kiro/specs/[^/]+/(design|tasks)",
         r"\.kiro/specs/.+",
@@ -66,7 +77,7 @@ CONVENTIONS = (
     ),
     Convention(
         "GSD",
-        r"\.planning/(.*/)?([^/]*PLAN[^/]*|task_plan)|\.gsd/.*PLAN",
+        rf"\.planning/(.*/)?([^/]*PLAN[^/]*{NO_GSD_PLAN}|task_plan)|\.gsd/.*PLAN",
         r"\.planning/.+|\.gsd/.+",
         (".planning", ".gsd"),
         feature_files=r"[st]?[\d.-]+plan",
@@ -87,7 +98,12 @@ CONVENTIONS = (
     Convention(
         "Conductor", r"conductor/tracks/[^/]+/plan", r"conductor/tracks/.+", ("conductor",), feature_files="plan"
     ),
-    _folder("BMAD", "_bmad-output/implementation-artifacts", "_bmad-output"),
+    Convention(
+        "BMAD",
+        r"_bmad-output/implementation-artifacts/(.+/)?(?!epic-[^/-]+-retro[-.])[^/]+",  # a retrospective is no plan
+        r"_bmad-output/implementation-artifacts/.+",
+        ("_bmad-output",),
+    ),
     _folder("HumanLayer", "thoughts/[^/]+/plans", "thoughts"),
     Convention(
         "Shield",

@@ -1,20 +1,15 @@
 """A GSD phase."""
 
-import re
 from collections.abc import Iterator
-from functools import partial
-from typing import NamedTuple
+from graphlib import CycleError, TopologicalSorter
 
 from plan_gates.core.findings import Severity
 from plan_gates.gates.contract import Example, Problem, Rule
+from plan_gates.gates.structure.phase import Phase
 from plan_gates.gates.structure.problems import listed, problem_at
 from plan_gates.gates.structure.unit import Unit
-from plan_gates.plan.conventions.gsd import PhasePlan, PlanId, id_of_file, phase_of
-
-
-class _Phase(NamedTuple):
-    unit: Unit
-    plans: list[PhasePlan]  # in order
+from plan_gates.plan.conventions.gsd import PhasePlan
+from plan_gates.plan.conventions.gsd_names import dependency_id
 
 
 def _example(second: str) -> Example:
@@ -27,28 +22,39 @@ def _example(second: str) -> Example:
 WAVE_ORDER = Rule(
     "wave_order",
     Severity.MEDIUM,
-    "A GSD plan depends on a plan of the same wave, or of a later one.",
-    "It would start before what it needs is done. Every cycle has such a plan.",
+    "A GSD plan depends on a plan of the same wave, or of a later one, or plans depend on each other.",
+    "It would start before what it needs is done.",
     failing=_example("wave: 1\ndepends_on: [01-01]"),
     passing=_example("wave: 2\ndepends_on: [01-01]"),
 )
 
 
-def wave_order(phase: _Phase) -> Iterator[Problem]:
-    waves = {plan.id: plan.wave for plan in phase.plans if plan.wave is not None}
-    for plan in phase.plans:
-        late = [each for each in plan.dependencies if plan.wave is not None and waves.get(each, -1) >= plan.wave]
-        if plan.id in late:
-            yield problem_at(
-                WAVE_ORDER, plan.dependencies[plan.id], "This plan depends on itself.", "Take it out of `depends_on`."
-            )
-        elif late:
-            labels, last = [plan.dependencies[each] for each in late], max(waves[each] for each in late)
-            names = listed([label.text for label in labels])
-            message = f"This plan is in wave {plan.wave}, but depends on {names}, not done until wave {last} ends."
-            yield problem_at(
-                WAVE_ORDER, labels[0], message, f"Move it to wave {last + 1} or later, or drop the dependency."
-            )
+def wave_order(phase: Phase) -> Iterator[Problem]:
+    """A cycle is looked for only if the waves are in order, since one cause gives one finding."""
+    problems = [problem for plan in phase.plans for problem in _too_early(phase, plan)]
+    yield from problems or _cycle(phase)
+
+
+def _too_early(phase: Phase, plan: PhasePlan) -> Iterator[Problem]:
+    needs = phase.needs(plan)
+    waves = {each: each.wave for each in needs if each.wave is not None}
+    late = [each for each, wave in waves.items() if plan.wave is not None and wave >= plan.wave]
+    if plan in needs:
+        yield problem_at(WAVE_ORDER, needs[plan], "This plan depends on itself.", "Take it out of `depends_on`.")
+    elif late:
+        names, last = listed([needs[each].text for each in late]), max(waves[each] for each in late)
+        message = f"This plan is in wave {plan.wave}, but depends on {names}, not done until wave {last} ends."
+        fix = f"Move it to wave {last + 1} or later, or drop the dependency."
+        yield problem_at(WAVE_ORDER, needs[late[0]], message, fix)
+
+
+def _cycle(phase: Phase) -> Iterator[Problem]:
+    try:
+        TopologicalSorter({plan: phase.needs(plan) for plan in phase.plans}).prepare()
+    except CycleError as error:
+        cycle: list[PhasePlan] = error.args[1]  # each is needed by the next, and the last is the first again
+        message = f"These plans wait for each other: {listed([plan.name for plan in cycle[1:]])}."
+        yield problem_at(WAVE_ORDER, phase.needs(cycle[1])[cycle[0]], message, "Drop one of those dependencies.")
 
 
 WAVE_SAME_FILE = Rule(
@@ -61,44 +67,38 @@ WAVE_SAME_FILE = Rule(
 )
 
 
-def wave_same_file(phase: _Phase) -> Iterator[Problem]:
+def wave_same_file(phase: Phase) -> Iterator[Problem]:
     owners: dict[tuple[int, str], PhasePlan] = {}
     for plan in phase.plans:
-        for path in plan.files:
+        for path, label in plan.files.items():
             if plan.wave is not None and (first := owners.setdefault((plan.wave, path), plan)) is not plan:
-                message = f"{first.source.name.rpartition('/')[2]} also modifies `{path}` in wave {plan.wave}."
+                message = f"{first.name} also modifies `{path}` in wave {plan.wave}."
                 fix = "Move one of the two plans to a later wave, or leave the file to one of them."
-                yield problem_at(WAVE_SAME_FILE, plan.at("files_modified", path), message, fix)
+                yield problem_at(WAVE_SAME_FILE, label, message, fix)
 
 
 TASK_DEPENDENCY_UNKNOWN = Rule(
     "task_dependency_unknown",
     Severity.WARN,
-    "A GSD plan depends on a plan that has neither a PLAN nor a SUMMARY in its phase.",
-    "Nothing makes this plan wait for the work that was meant.",
+    "A GSD plan depends on a plan that its phase lacks, or a Spec Kit task on an id that tasks.md lacks.",
+    "Nothing makes it wait for the work that was meant.",
     failing=_example("wave: 2\ndepends_on: [01-03]"),
     passing=_example("wave: 2\ndepends_on: [01-01]"),
 )
 
 
-def dependency_unknown(phase: _Phase) -> Iterator[Problem]:
-    folder = phase.unit.path.rpartition("/")[0]
-    numbers, ids = phase.unit.shared(folder, partial(_all_phases, phase.unit, folder))
-    own = {plan.id for plan in phase.plans}
+def dependency_unknown(phase: Phase) -> Iterator[Problem]:
     for plan in phase.plans:
-        for needed, label in plan.dependencies.items():
-            if needed.phase in numbers and needed not in ids and needed not in own:
-                message = f"This plan depends on `{label.text}`, but phase {needed.phase} has no such PLAN or SUMMARY."
-                yield problem_at(
-                    TASK_DEPENDENCY_UNKNOWN, label, message, "Correct the id, or add that plan to the commit."
-                )
-
-
-def _all_phases(unit: Unit, folder: str) -> tuple[set[str], set[PlanId | None]]:
-    """Their numbers, and every plan that is there or has run."""
-    phases = unit.names_in(folder)
-    files = (name for phase in phases for name in unit.names_in(phase))
-    return set(map(phase_of, phases)), {id_of_file(name, "PLAN|SUMMARY") for name in files}
+        for label in plan.dependencies:
+            meant, needed = phase.meant_by(plan, label), dependency_id(label.text, plan.phase)
+            if meant and meant.is_superseded:
+                message = f"This plan depends on `{label.text}`, which is superseded and will not be run."
+                yield problem_at(TASK_DEPENDENCY_UNKNOWN, label, message, "Name the plan that replaces it.")
+            elif meant is None and needed and phase.lacks(needed):
+                number = "-".join(needed.phase)
+                message = f"This plan depends on `{label.text}`, but phase {number} has no such PLAN or SUMMARY."
+                fix = "Correct the id, or add that plan to the commit."
+                yield problem_at(TASK_DEPENDENCY_UNKNOWN, label, message, fix)
 
 
 FRONT_MATTER_INVALID = Rule(
@@ -111,7 +111,7 @@ FRONT_MATTER_INVALID = Rule(
 )
 
 
-def front_matter_invalid(phase: _Phase) -> Iterator[Problem]:
+def front_matter_invalid(phase: Phase) -> Iterator[Problem]:
     for plan in phase.plans:
         for label, cause in plan.faults:
             fix = "Correct the value. Text with a colon, a quote or a backslash in it is safe in single quotes."
@@ -122,8 +122,6 @@ RULES = (WAVE_ORDER, WAVE_SAME_FILE, TASK_DEPENDENCY_UNKNOWN, FRONT_MATTER_INVAL
 
 
 def check_phase(unit: Unit) -> Iterator[Problem]:
-    ids = {name: plan_id for name in unit.names_in(unit.path) if (plan_id := id_of_file(name))}
-    in_order = sorted(ids, key=lambda name: re.sub(r"\d+", lambda number: number[0].zfill(9), name))
-    plans = [plan for name in in_order if (plan := unit.read(name, partial(PhasePlan, plan_id=ids[name])))]
+    phase = Phase(unit)
     for check in (wave_order, wave_same_file, dependency_unknown, front_matter_invalid):
-        yield from check(_Phase(unit, plans))
+        yield from check(phase)

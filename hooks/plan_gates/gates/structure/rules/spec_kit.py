@@ -7,6 +7,7 @@ from plan_gates.core.findings import Severity
 from plan_gates.gates.contract import Example, Problem, Rule
 from plan_gates.gates.structure.problems import listed, problem_at
 from plan_gates.gates.structure.rules.duplicates import requirement_duplicate, task_id_duplicate
+from plan_gates.gates.structure.rules.gsd import TASK_DEPENDENCY_UNKNOWN
 from plan_gates.gates.structure.unit import Unit
 from plan_gates.plan.conventions import spec_kit as says
 from plan_gates.plan.outline import Label, Outline
@@ -126,6 +127,12 @@ def _parallel_runs(tasks: list[says.FeatureTask]) -> list[list[says.FeatureTask]
     return runs
 
 
+def dependency_unknown(feature: _TaskList) -> Iterator[Problem]:
+    for label in says.unknown_dependencies(feature.outline, feature.tasks):
+        message = f"A task depends on `{label.text}`, but this file has no such task."
+        yield problem_at(TASK_DEPENDENCY_UNKNOWN, label, message, "Correct the id, or drop the dependency.")
+
+
 RULES = (CLARIFICATION_OPEN, TEMPLATE_PLACEHOLDER, STORY_UNKNOWN, PARALLEL_SAME_FILE)
 
 
@@ -141,4 +148,5 @@ def check_feature(unit: Unit) -> Iterator[Problem]:
         feature = _TaskList(tasks, list(says.feature_tasks(tasks)), says.story_numbers(spec) if spec else set())
         yield from task_id_duplicate(says.task_ids(feature.tasks))
         yield from story_unknown(feature)
+        yield from dependency_unknown(feature)
         yield from parallel_same_file(feature)

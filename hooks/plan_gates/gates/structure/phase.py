@@ -1,0 +1,70 @@
+"""A GSD phase's plans, and which of them each one waits for."""
+
+import re
+from functools import partial
+
+from plan_gates.gates.structure.unit import Unit
+from plan_gates.plan.conventions.gsd import PhasePlan
+from plan_gates.plan.conventions.gsd_names import (
+    Numbers,
+    PlanId,
+    dependency_id,
+    id_in,
+    is_phase_plan,
+    is_summary,
+    phase_of,
+    stem_of,
+)
+from plan_gates.plan.outline import Label
+
+
+class Phase:
+    def __init__(self, unit: Unit) -> None:
+        self._unit = unit
+        names = sorted(filter(is_phase_plan, _files_of(unit, unit.path)), key=_in_order)
+        reader = partial(PhasePlan, phase=phase_of(unit.path, names))
+        written = [plan for name in names if (plan := unit.read(name, reader))]
+        self.plans = [plan for plan in written if not plan.is_superseded]  # those that GSD runs
+        self._by_stem = {stem_of(plan.name).lower(): plan for plan in written}
+        self._by_id: dict[PlanId | None, list[PhasePlan]] = {}
+        for plan in written:
+            self._by_id.setdefault(plan.id, []).append(plan)
+
+    def meant_by(self, plan: PhasePlan, dependency: Label) -> PhasePlan | None:
+        """Return the plan of this phase that a dependency names, unless it could be either of two."""
+        if named := self._by_stem.get(stem_of(dependency.text).lower()):
+            return named
+        needed = dependency_id(dependency.text, plan.phase)
+        namesakes = self._by_id.get(needed, []) if needed else []
+        candidates = [each for each in namesakes if not each.is_superseded] or namesakes
+        return candidates[0] if len(candidates) == 1 else None
+
+    def needs(self, plan: PhasePlan) -> dict[PhasePlan, Label]:
+        meant = ((self.meant_by(plan, label), label) for label in plan.dependencies)
+        return {other: label for other, label in meant if other and not other.is_superseded}
+
+    def lacks(self, needed: PlanId) -> bool:
+        """Whether the id's phase is there, and has neither that plan nor its summary."""
+        folder = self._unit.path.rpartition("/")[0]
+        phases, ids = self._unit.shared(folder, partial(_all_phases, self._unit, folder))
+        return needed.phase in phases and needed not in ids and needed not in self._by_id
+
+
+def _files_of(unit: Unit, folder: str) -> list[str]:
+    names = unit.names_in(folder)
+    return [*names, *unit.names_in(f"{folder}/plans")] if f"{folder}/plans" in names else names
+
+
+def _in_order(name: str) -> str:
+    return re.sub(r"\d+", lambda number: number[0].zfill(9), name)
+
+
+def _all_phases(unit: Unit, folder: str) -> tuple[set[Numbers], set[PlanId | None]]:
+    """Return their numbers, and every plan that is there or has run."""
+    phases: set[Numbers] = set()
+    ids: set[PlanId | None] = set()
+    for each in unit.names_in(folder):
+        names = [name for name in _files_of(unit, each) if is_phase_plan(name) or is_summary(name)]
+        phases.add(phase := phase_of(each, names))
+        ids.update(id_in(name, phase) for name in names)
+    return phases, ids
