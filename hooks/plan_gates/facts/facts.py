@@ -18,11 +18,11 @@ class Facts:
         self.deprecations = Deprecations(workspace)
         self.citations = Citations(workspace.snapshot)
         self.contents = Contents(workspace)
-        self._scripts: dict[str, Scripts] = {}
+        self._scripts: dict[tuple[str, frozenset[str] | None], Scripts] = {}
 
-    def scripts(self, runner: str) -> Scripts:
-        """What the manifests of npm, make or another runner define."""
+    def scripts(self, runner: str, folders: frozenset[str] | None = None) -> Scripts:
+        """What the manifests of npm, make or another runner define, in those folders or in all."""
         kind = KINDS[runner]
-        if kind.noun not in self._scripts:
-            self._scripts[kind.noun] = Scripts(self.contents, kind)
-        return self._scripts[kind.noun]
+        if (kind.noun, folders) not in self._scripts:
+            self._scripts[kind.noun, folders] = Scripts(self.contents, kind, folders)
+        return self._scripts[kind.noun, folders]

@@ -1,4 +1,4 @@
-"""Whether any manifest, in any folder, defines a script or a target."""
+"""Whether any manifest defines a script or a target."""
 
 import posixpath
 from collections.abc import Callable, Iterable, Iterator
@@ -28,9 +28,10 @@ KINDS = dict.fromkeys(("npm", "pnpm", "yarn", "bun"), _PACKAGE) | {
 
 
 class Scripts:
-    """The manifests of one kind. They are read one by one, only until a name is found."""
+    """The manifests of one kind, in the given folders or in all. They are read only until a name is found."""
 
-    def __init__(self, contents: Contents, kind: Kind) -> None:
+    def __init__(self, contents: Contents, kind: Kind, folders: frozenset[str] | None = None) -> None:
+        self._folders = folders
         self._contents = contents
         self.kind = kind
         self._names: set[str] = set()
@@ -64,10 +65,10 @@ class Scripts:
         best = process.extractOne(name, sorted(self._names), scorer=fuzz.ratio, score_cutoff=_LIKENESS)
         return best[0] if best else None
 
-    @staticmethod
-    def _manifests_among(paths: Iterable[str], names: tuple[str, ...]) -> list[str]:
+    def _manifests_among(self, paths: Iterable[str], names: tuple[str, ...]) -> list[str]:
         """The root's first."""
         found = (path for path in paths if path.endswith(names) and path.rpartition("/")[2] in names)
+        found = (path for path in found if self._folders is None or posixpath.dirname(path) in self._folders)
         return sorted(found, key=lambda path: path.count("/"))
 
     def _read_the_rest(self) -> Iterator[Manifest]:

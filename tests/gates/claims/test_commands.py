@@ -11,6 +11,12 @@ GATE = "check-plan-claims"
         ("Run `npm run {}`.", "test:unit"),
         ("Run `CI=1 npm run -s -w web {} -- --watch`.", "test:unit"),
         ("Run `pnpm --filter web {}`.", "test:unit"),
+        ("Run `pnpm --reporter silent {}`.", "test:unit"),
+        ("Run `pnpm -r --workspace-concurrency 2 run {} --list`.", "test:unit"),
+        ("Run `yarn --silent {} --whatever it-is`.", "test:unit"),
+        ("Run `bun --env-file local {}`.", "test:unit"),
+        ("<verify>\n  <automated>cd src &amp;&amp; npm run {} 2&gt;&amp;1</automated>\n</verify>", "test:unit"),
+        ("<verify><automated>\n  make build\n\n  make {}\n</automated></verify>", "lint"),
         ("Run `yarn run {}`.", "playwright"),
         ("Run `bun run '{}'`.", "tsc"),
         ("Run `make -j 4 V=1 build {}`.", "lint"),
@@ -50,6 +56,11 @@ def test_what_a_manifest_has_without_defining_it(check, command):
         "Run `cd ~/other`.\n\nRun `make deploy`.",
         "Run `make -C /srv/other deploy` and `cd clone && make deploy`.",
         "Run a target, e.g. `make deploy`.",
+        "Run `pnpm pkg get name`, `pnpm approve-builds`, `pnpm m ls`, `bun fmt` and `yarn dedupe`.",
+        "Run `pnpm --unheard-of quiet test:unit`, `npm run --unheard-of quiet test:unit` and `just --unheard-of a s`.",
+        "Run `pnpm git status` and `bun run python3 -V`.",
+        "```xml\n<automated>make deploy</automated>\n```",
+        "Put `<automated>` first, then make deploy</automated>.",
     ],
 )
 def test_what_is_no_claim_or_is_excused(check, text):
@@ -99,3 +110,32 @@ def test_the_last_commit_counts_and_an_old_line_does_not(code, check):
 def test_a_manifest_that_cannot_be_read_is_named(code, content):
     result = code.stage({"web/package.json": content, PLAN: "Run `npm run deploy`."}).run(GATE)
     assert (result.status, result.out, "as web/package.json could not be read" in result.err) == (0, "", True)
+
+
+@pytest.mark.parametrize("file", ["seed.ts", "db/seed.js", "seed/index.tsx"])
+def test_bun_runs_a_file_without_its_extension(code, check, file):
+    code.commit({file: ""})
+    assert check("Run `bun seed` and `bun run seed`.") == []
+    assert check("Run `pnpm seed`.") == ["seed"]
+
+
+def test_what_is_built_into_one_runner_is_a_script_to_another(check):
+    assert check("Run `bun fmt`, `yarn deploy` and `pnpm deploy`.") == ["deploy"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("From the repository root, run:\n\n```sh\npnpm ship\n```", ["ship"]),
+        ("Run `npm run ship` at the root of the repo.", ["ship"]),
+        ("```sh\n# from repo root\nnpm run ship\n```", ["ship"]),
+        ("Run `pnpm ship`.", []),
+        ("From the repo root, run `pnpm test:unit`. Then, in the app, run `pnpm ship`.", []),
+        ("Run `pnpm ship`, but not from the repo root.", []),
+        ("Look at the root cause, and run `pnpm ship`.", []),
+        ("From the repo root:\n\n```sh\npnpm -r ship\nnpm run ship -w till\ncd till && pnpm ship\n```", []),
+    ],
+)
+def test_a_command_at_the_root_needs_the_roots_manifest(code, check, text, expected):
+    code.commit({"till/package.json": '{"scripts": {"ship": ""}}'})
+    assert check(text) == expected
