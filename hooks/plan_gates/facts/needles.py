@@ -1,10 +1,10 @@
-"""Looks for many fixed strings at once."""
+"""Looks for many words at once."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 
 _FEW = 32  # up to here, a search for each is quicker than splitting the text into words
 _BATCH_BYTES = 128 * 1024  # a long text is searched twice as fast as many short ones
-_HEAD = 3  # the letters by which a needle is looked up
 _SEPARATORS = bytes(
     byte if chr(byte).isascii() and (chr(byte).isalnum() or byte in b"_-") else 32 for byte in range(256)
 )
@@ -31,15 +31,10 @@ def _batches(files: Iterable[tuple[str, bytes]]) -> Iterator[list[tuple[str, byt
 
 
 class Needles:
-    """Looks for needles that are in lower case, and made of the characters of a word."""
+    """Looks for whole words. The needles are in lower case, and made of letters, digits, `_` and `-`."""
 
     def __init__(self, needles: Iterable[bytes]) -> None:
         self.left = set(needles)
-        self._lengths: dict[bytes, set[int]] = {}
-        for needle in self.left:
-            self._lengths.setdefault(needle[:_HEAD], set()).add(len(needle))
-        self._short = {needle for needle in self.left if len(needle) < _HEAD}
-        self._barren: set[bytes] = set()  # words that hold none
 
     def finds_in(self, files: Iterable[tuple[str, bytes]]) -> Iterator[tuple[str, set[bytes]]]:
         """Each file that holds some of `left`, with those."""
@@ -51,19 +46,12 @@ class Needles:
         """Return the needles, among those that are left, which the data holds in any letter case."""
         data = data.lower()
         if len(self.left) <= _FEW:
-            return {needle for needle in self.left if needle in data}
-        found = {needle for needle in self._short & self.left if needle in data}
-        for word in set(words_in(data)) - self._barren:
-            if inside := self._inside(word):
-                found |= inside
-            else:
-                self._barren.add(word)
-        return found
+            return {needle for needle in self.left if needle in data and _stands_whole(needle, data)}
+        words = set(words_in(data.replace(b"-", b" "))) | {b""}
+        joined = (needle for needle in self.left if b"-" in needle and words.issuperset(needle.split(b"-")))
+        return (self.left & words) | {needle for needle in joined if _stands_whole(needle, data)}
 
-    def _inside(self, word: bytes) -> set[bytes]:
-        pieces = (
-            word[start : start + length]
-            for start in range(len(word))
-            for length in self._lengths.get(word[start : start + _HEAD], ())
-        )
-        return self.left.intersection(pieces)
+
+def _stands_whole(needle: bytes, data: bytes) -> bool:
+    """The pattern starts with the needle itself, since only then is the search a fast one."""
+    return bool(re.search(rb"%b(?<!\w%b)(?!\w)" % (re.escape(needle), re.escape(needle)), data))

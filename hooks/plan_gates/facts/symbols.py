@@ -17,7 +17,7 @@ _NEVER_TEXT = (
 _MAX_HOLDERS = 50  # more than a plan has siblings
 _SAMPLE_BYTES = 6 * 1024 * 1024  # of code, in which to look for a near miss
 _MAX_SEARCHES = 200  # each search for a near miss reads every word of that sample
-_LIKENESS = 70
+_LIKENESS = 80
 _FLAG = r"(?m)^--.{1,80}$"
 _IDENTIFIER = r"(?ma)^(?=.{1,80}?(?:_|[a-z][A-Z])|[a-z][A-Z])\w{1,80}+$"  # a word of a comment would be a poor guess
 
@@ -25,7 +25,8 @@ _IDENTIFIER = r"(?ma)^(?=.{1,80}?(?:_|[a-z][A-Z])|[a-z][A-Z])\w{1,80}+$"  # a wo
 class Symbols:
     """Tell it every name first. The first question then starts the search."""
 
-    def __init__(self, contents: Contents) -> None:
+    def __init__(self, contents: Contents, is_plan: Callable[[str], bool]) -> None:
+        self._is_plan = is_plan  # one plan may have copied an invented name from another, so none is searched
         self._contents = contents
         self._spellings: dict[bytes, set[str]] = {}
         self._documents: set[str] = set()
@@ -47,7 +48,13 @@ class Symbols:
     def has(self, name: str, besides: Collection[str] | None = None) -> bool:
         """Whether a file other than those has the name; by default, other than any plan's documents."""
         besides = self._documents if besides is None else besides
-        return any(holder not in besides for holder in self._holders.get(name, ()))
+        return any(holder not in besides for holder in self._holders.get(name, ())) or name.lower() in self._modules
+
+    @cached_property
+    def _modules(self) -> set[str]:
+        """A module, or its tests, may go by a name that no text has."""
+        stems = (name.partition(".")[0].lower() for name in self._contents.snapshot.by_name if not is_markdown(name))
+        return {each for stem in stems for each in (stem, stem.removeprefix("test_").removesuffix("_test"))}
 
     @cached_property
     def _holders(self) -> dict[str, set[str]]:
@@ -86,7 +93,8 @@ class Symbols:
 
     def _read(self, read: Callable[[str], bytes | None], paths: Iterable[str]) -> Iterator[tuple[str, bytes]]:
         for path in paths:
-            data = b"" if path == BASELINE_FILE or path.lower().endswith(_NEVER_TEXT) else read(path)
+            is_left_out = path == BASELINE_FILE or path.lower().endswith(_NEVER_TEXT) or self._is_plan(path)
+            data = b"" if is_left_out else read(path)
             if data is None:
                 self.is_complete = False
             elif data:

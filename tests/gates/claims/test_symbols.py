@@ -1,3 +1,4 @@
+import re
 import sys
 
 import pytest
@@ -34,6 +35,12 @@ CLAIM = "Update `net_price()`.\n"
         "Update `{0}()`:\n\n```python\ndef {0}(cart): ...\n```",
         "```python\nassert {0}(cart)\n```\n\nUpdate `{0}`.",
         "Update `{}` in `cart.py`, and/or in Node.js.",
+        "In `{}()`, round down.",
+        "Round down inside `{}`.",
+        "Add a coupon to `{}`.",
+        "Round after `{}()`.",
+        "Add a helper like `{}`.",
+        "See `{}` in `src/cart.py`.",
     ],
 )
 def test_a_name_that_is_called_existing_must_be_there(check, sentence):
@@ -68,6 +75,14 @@ def test_a_name_that_is_called_existing_must_be_there(check, sentence):
         "Add `--no-charge`.\n\nExtend `--no-charge`.",
         "Keep the existing `--skip-checks`.",
         "Status: done\n\nUpdate `net_price`.",
+        "Set it to `net_price`.",
+        "Add a test, and set the mode to `net_price`.",
+        "Add `net_price` in `src/cart.py`.",
+        "Create `src/tax.py`.\n\nSee `net_price` in `src/tax.py`.",
+        "Add `net_price`.\n\nIn `net_price`, round down.",
+        "Write `net_price` in `src/cart.py`.",
+        "- `def net_price(cart)` rounds.\n\nSum after `net_price()`.",
+        "Give it a name like `net_price`.",
     ],
 )
 def test_what_is_no_claim_or_is_excused(check, text):
@@ -93,9 +108,27 @@ def test_a_sibling_can_make_a_name_but_not_vouch_for_it(code, check):
     assert check(CLAIM) == []
 
 
-def test_the_verdict_does_not_depend_on_which_plans_run_together(code):
-    code.stage({PLAN: CLAIM, "docs/plans/other.md": "Reuse `tax_rate` with `net_price`."})
-    assert code.kinds(GATE) == code.kinds(GATE, "docs/plans/other.md") == [("symbol_missing", "tax_rate")]
+@pytest.mark.parametrize("other", ["docs/plans/other.md", "specs/1-tax/plan.md", "rfcs/tax.md"])
+def test_no_other_plan_vouches_for_a_name(code, other):
+    code.stage({PLAN: CLAIM, other: "Call `net_price`.", ".plan-gates.yaml": "plans: {include: [rfcs]}"})
+    assert code.kinds(GATE) == code.kinds(GATE, PLAN) == [("symbol_missing", "net_price")]
+
+
+@pytest.mark.parametrize(("held", "expected"), [("net_prices", ["net_price"]), ("a.NET_PRICE-1", [])])
+def test_only_a_whole_word_counts(code, check, held, expected):
+    code.stage({"src/tax.py": held})
+    assert check(CLAIM) == expected
+
+
+@pytest.mark.parametrize("file", ["src/net_price.py", "net_price_test.go"])
+def test_a_module_goes_by_the_name_of_its_file(code, check, file):
+    code.stage({file: ""})
+    assert check("Follow the existing `net_price`.") == []
+
+
+def test_a_name_that_is_not_close_is_not_offered(code):
+    [finding] = code.stage({PLAN: "Update `total_weight_price`."}).findings(GATE)
+    assert "Did you mean" not in finding["fix"]
 
 
 def test_only_tracked_text_counts(code):
@@ -165,7 +198,7 @@ def test_a_partial_clone_needs_no_pictures(code, tmp_path):
 
 
 def test_many_names_at_once(code, check):
-    code.stage({"src/many.py": " ".join(f"my_step_{number}_done" for number in range(0, 100, 2))})
+    code.stage({"src/many.py": " ".join(f"my.step_{number}_d" for number in range(0, 100, 2))})
     found = check("\n\n".join(f"Update `step_{number}_d`." for number in range(100)))
     assert found == [f"step_{number}_d" for number in range(1, 100, 2)]
 
@@ -173,7 +206,7 @@ def test_many_names_at_once(code, check):
 @given(st.sets(st.text("ab_-", min_size=1, max_size=6), min_size=33), st.text("abAB_- .", max_size=80))
 def test_the_search_for_many_agrees_with_a_search_for_each(names, text):
     found = Needles(name.encode() for name in names).found_in(text.encode())
-    assert found == {name.encode() for name in names if name in text.lower()}
+    assert found == {name.encode() for name in names if re.search(rf"(?<!\w){name}(?!\w)", text.lower())}
 
 
 @pytest.mark.parametrize("text", ["Modify `src/cart.py`.", "Update `total_price`."])

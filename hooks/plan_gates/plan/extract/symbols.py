@@ -7,9 +7,11 @@ from typing import NamedTuple
 from plan_gates.documents.markdown import Block, Markdown
 from plan_gates.plan.extract.shape import has_extension
 from plan_gates.plan.mentions import is_withdrawn
-from plan_gates.plan.wording import SHAPES, WORDS, Wording
+from plan_gates.plan.wording import SHAPES, WORDS, Wording, verbs_of
 
 _ADJECTIVES, _REMARKS = WORDS["there"], WORDS["remarks"]
+_ADDING = verbs_of("adds")
+_REACH = 100
 _SHORTEST, _LONGEST = 3, 200
 _NAME = (
     r"--(?P<flag>[A-Za-z][A-Za-z0-9_-]++)"
@@ -24,6 +26,7 @@ class SymbolClaim(NamedTuple):
     block: Block
     outer: tuple[int, int]  # the code span or the word that holds it
     cue: str  # the word that calls it existing, in lower case
+    file: tuple[int, int] | None = None  # the code span after "in", if that is all that calls it existing
 
     @property
     def written(self) -> str:
@@ -48,7 +51,34 @@ def symbol_claims(document: Markdown, wording: Wording) -> list[SymbolClaim]:
         claim = _before(text, block, cue, start) if cue in _REMARKS else _after(text, block, cue, start)
         if claim and not is_withdrawn(block, claim.start):
             claims.setdefault(claim.start, claim)
+    for claim in _landmarks(document):
+        claims.setdefault(claim.start, claim)
     return sorted(claims.values(), key=lambda claim: claim.start)
+
+
+def _landmarks(document: Markdown) -> Iterator[SymbolClaim]:
+    """Yield the names that say where the work is. Their cues are common words, so the search starts at the name."""
+    text = document.source.text
+    for block in document.blocks:
+        for span in block.spans:
+            claim = _in_span(text, block, span.start, "")
+            if claim is None or is_withdrawn(block, claim.start):
+                continue
+            if cue := _landmark_cue(text[max(block.start, span.start - _REACH) : span.start]):
+                yield claim._replace(cue=cue)
+            elif place := re.compile(r"\**\s+in\s+\**(`[^`]+`)").match(text, span.end, block.end):
+                yield claim._replace(cue="in", file=place.span(1))
+
+
+def _landmark_cue(before: str) -> str | None:
+    """ "In `X`", "after `X`" and "add a field to `X`"."""
+    clause = re.split(r"[.;:,]\s|\b(?:and|then|that|which)\b", before.lower().replace("*", ""))[-1]
+    words: list[str] = clause.replace("(", " ").split() or [""]
+    earlier, last = words[:-1], words[-1]
+    if last == "to":
+        return None if _ADDING.isdisjoint(earlier) else last
+    is_a_proposal = last == "like" and not WORDS["namings"].isdisjoint(earlier[-1:])
+    return last if last in WORDS["landmarks"] and not is_a_proposal else None
 
 
 def _cues_in(text: str, wording: Wording) -> Iterator[tuple[str, int]]:

@@ -16,10 +16,11 @@ from plan_gates.plan.wording import VERBS, WORDS
 _MAX_MENTIONS = 100  # of one name; any more are a generated list
 _REACH = 60
 _RENAMING = r"\brenam\w+\b.*(?:\b(?:to|as)\b|→|->)"
-_DEFINES_BEFORE = (
+_KEYWORD = (
     r"\b(?:def|func|fn|fun|class|function\*?|const|let|var|val|type|interface|struct|enum|trait|static|table|exists)"
-    r"\s+(?:\([^()]*\)\s*)?(?:mut\s+)?$|[\"']-{0,2}$"
+    r"\s+(?:\([^()]*\)\s*)?(?:mut\s+)?$"
 )
+_DEFINES_BEFORE = rf"{_KEYWORD}|[\"']-{{0,2}}$"
 # An assignment or a key; a method with a body; a field, or a column, and its type.
 _DEFINES_AFTER = r"\??\s*(?::(?!:)|=(?!=))|\(.*\)[^;()]*\{\s*$"
 _FIELD = r"\s+[\w*\[]"
@@ -42,7 +43,7 @@ class Names:
                 # "Update `f()`:" is normally followed by a definition of f, which proves nothing.
                 if not is_claimed and self._is_defined(name, start, block):
                     return True
-            elif self._is_made(name, start, block):
+            elif (not is_claimed and self._is_declared(start, block)) or self._is_made(name, start, block):
                 return True
             is_claimed = is_claimed or start in self._claims
         return False
@@ -70,6 +71,11 @@ class Names:
             or (opens_line and (after in ("", ",") or re.match(_FIELD, after)))
         )
 
+    def _is_declared(self, start: int, block: Block) -> bool:
+        """A code span such as `func reset()` defines a name, as a fence does."""
+        span = block.span_at(start)
+        return bool(span and re.search(_KEYWORD, self._text[max(span.start, start - 100) : start]))
+
     def _is_made(self, name: str, start: int, block: Block) -> bool:
         claim, as_path = self._claims.get(start), self._as_path(name, start, block)
         before, after = self._plan.sentences.around(as_path)
@@ -85,7 +91,8 @@ class Names:
         if cue.action is Action.USE and last in WORDS["positions"] | WORDS["reuses"] | wording.editing:
             return False  # "Add a field to `Cart`"
         is_made = not (wording.making | WORDS["defines"]).isdisjoint(words)
-        return is_made or (claim is None and _is_made_by(cue, before))
+        # "Write `x` in `a.py`" says where x will go.
+        return is_made or ((claim is None or claim.file is not None) and _is_made_by(cue, before))
 
     def _as_path(self, name: str, start: int, block: Block) -> PathClaim:
         """The mention as the readers take it. Cues are kept by offset, so a path that starts there stands in."""

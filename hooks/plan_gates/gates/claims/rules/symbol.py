@@ -35,7 +35,7 @@ class SymbolSearch:
 
     def __init__(self, project: Project) -> None:
         self.project = project
-        self.symbols = Symbols(project.facts.contents)
+        self.symbols = Symbols(project.facts.contents, project.is_plan)
         self.wanted: dict[str, set[str]] = {}  # by the plan's name
 
     def add(self, plan: ProjectPlan) -> None:
@@ -68,7 +68,9 @@ def _binding_claims(plan: ProjectPlan) -> list[SymbolClaim]:
     claims = [
         claim
         for claim in plan.symbols
-        if not plan.is_done(claim.block) and not hedge_on(text, claim.block, *claim.outer, plan.wording)
+        if not plan.is_done(claim.block)
+        and not hedge_on(text, claim.block, *claim.outer, plan.wording)
+        and _has_its_file(plan, claim)
     ]
     if not claims:
         return []
@@ -90,6 +92,14 @@ def _binding_claims(plan: ProjectPlan) -> list[SymbolClaim]:
         names = {name for name in names if not sibling.makes(name)}
     left = (claim for claim in claims if claim.name in names)
     return [claim for claim in left if not names_another_repository(plan.source.position(claim.start)[0])]
+
+
+def _has_its_file(plan: ProjectPlan, claim: SymbolClaim) -> bool:
+    """ "`X` in `path`" calls X existing only if that file is."""
+    if claim.file is None:
+        return True
+    paths = claims_between(plan.claims, *claim.file)
+    return any(path.shape.is_file and plan.resolver.meanings(path) for path in paths)
 
 
 def _problem(plan: Plan, claim: SymbolClaim, nearest: str | None) -> Problem:
