@@ -1,11 +1,11 @@
 # Each target sets up what it needs in .venv. Only Python 3.11 or later, git and make must be there.
-# `test-agents` also needs Linux, Node.js 20 or later, tmux and iproute2.
+# `test-agents` also needs Linux, Node.js 20 or later, tmux and iproute2. `test-peers` needs Node.js 20.19 or later.
 PYTHON ?= python3
 VENV ?= .venv
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 BIN := $(VENV)/bin
 
-.PHONY: demo test test-agents lint bench docs
+.PHONY: demo test test-agents test-peers lint bench docs
 
 demo: $(VENV)/.demo
 	@examples/demo.sh
@@ -17,6 +17,9 @@ test: $(VENV)/.dev
 test-agents: $(VENV)/.dev $(VENV)/.agents
 	PLAN_GATES_TEST_AGENTS=$(abspath $(VENV))/agents unshare --map-root-user --net --pid --fork --kill-child --mount-proc \
 		sh -c 'ip link set lo up && "$$@"' - $(BIN)/pytest tests/agents/real_agents.py $(ARGS)
+
+test-peers: $(VENV)/.dev $(VENV)/.peers
+	PLAN_GATES_TEST_PEERS=$(abspath $(VENV))/peers $(BIN)/pytest -rfx tests/peers/real_tools.py $(ARGS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
@@ -44,6 +47,13 @@ $(VENV)/.agents: tests/agents/package.json | $(BIN)/python
 	mkdir -p $(VENV)/agents
 	cp $< $(VENV)/agents
 	npm install --prefix $(VENV)/agents --no-package-lock --no-audit --no-fund
+	@touch $@
+
+# GSD's optional packages are a coding agent's binaries, which its scripts do not need.
+$(VENV)/.peers: tests/peers/package.json | $(BIN)/python
+	mkdir -p $(VENV)/peers
+	cp $< $(VENV)/peers
+	npm install --prefix $(VENV)/peers --ignore-scripts --omit=optional --no-package-lock --no-audit --no-fund
 	@touch $@
 
 $(VENV)/.dev: pyproject.toml | $(BIN)/python
