@@ -86,3 +86,18 @@ def test_an_earlier_part_may_make_the_file(code, maker, user):
 def test_a_package_declares_its_new_files_in_its_front_matter(code):
     front = '---\nowned_files:\n  - "src/gone.py"\ncreate_intent:\n  - "src/gone.py"\n---\n'
     assert still_open(code.stage({FIRST: front + STEP})) == []
+
+
+@pytest.mark.parametrize(
+    ("files", "step"),
+    [
+        ({FIRST: STEP, **lanes(WP01="planned")}, "have Spec Kitty move"),
+        ({f"{PHASE}/plans/PLAN-01-pier.md": STEP}, "write `SUMMARY-01-pier.md`"),
+        (
+            {f"{PHASE}/04-01-PLAN.md": STEP, f"{PHASE}/04-01-SUMMARY.md": "---\nstatus: blocked\n---\n"},
+            "`status: blocked`",
+        ),
+    ],
+)
+def test_the_status_report_names_the_tools_own_way_to_close_a_plan(code, files, step):
+    assert step in code.commit(files).run("plan-gates", "status", "--format", "json").out

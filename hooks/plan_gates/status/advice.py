@@ -3,9 +3,11 @@
 import posixpath
 import shlex
 
-from plan_gates.plan.conventions.names import UnitKind, summary_of, unit_of
+from plan_gates.plan.conventions.gsd_names import summaries_of
+from plan_gates.plan.conventions.names import UnitKind, unit_of
 from plan_gates.plan.task import TaskState
 from plan_gates.project.plan import ProjectPlan
+from plan_gates.project.records import lanes_of
 from plan_gates.project.state import Stage
 from plan_gates.status.fields import TaskStatus
 
@@ -26,12 +28,16 @@ def next_step(plan: ProjectPlan, stage: Stage, tasks: list[TaskStatus]) -> str |
 
 def _how_to_close(plan: ProjectPlan) -> str:
     kind, unit = unit_of(plan.name)
+    if any(lanes_of(plan)):
+        return "have Spec Kitty move each work package to `done`"
     if plan.status is TaskState.OPEN:  # its status outweighs its place and its ticks
         return "change its status to `done`"
     if kind is UnitKind.CHANGE:
         return f"run `openspec archive {shlex.quote(posixpath.basename(unit))}`"
-    if summary := summary_of(plan.name):
-        return f"write `{posixpath.basename(summary)}` beside it"
+    if summaries := summaries_of(plan.name):
+        name = posixpath.basename(summaries[0])
+        is_there = plan.snapshot.has_file(summaries[0])
+        return f"take `status: blocked` out of `{name}`" if is_there else f"write `{name}` beside it"
     completed = posixpath.join(posixpath.dirname(plan.name).removesuffix("/active"), "completed")
     if completed.endswith("exec-plans/completed") or (
         completed.endswith("plans/completed") and plan.snapshot.holds(completed)

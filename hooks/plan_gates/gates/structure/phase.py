@@ -9,12 +9,12 @@ from plan_gates.plan.conventions.gsd_names import (
     Numbers,
     PlanId,
     dependency_id,
-    id_in,
+    ids_of,
     is_phase_plan,
-    is_summary,
     phase_of,
     stem_of,
 )
+from plan_gates.plan.conventions.names import is_summary
 from plan_gates.plan.outline import Label
 
 
@@ -61,10 +61,6 @@ def _in_order(name: str) -> str:
 
 def _all_phases(unit: Unit, folder: str) -> tuple[set[Numbers], set[PlanId | None]]:
     """Return their numbers, and every plan that is there or has run."""
-    phases: set[Numbers] = set()
-    ids: set[PlanId | None] = set()
-    for each in unit.names_in(folder):
-        names = [name for name in _files_of(unit, each) if is_phase_plan(name) or is_summary(name)]
-        phases.add(phase := phase_of(each, names))
-        ids.update(id_in(name, phase) for name in names)
-    return phases, ids
+    files = {each: _files_of(unit, each) for each in unit.names_in(folder)}
+    work = (name for names in files.values() for name in names if is_phase_plan(name) or is_summary(name))
+    return {phase_of(each, names) for each, names in files.items()}, ids_of(work)

@@ -9,7 +9,6 @@ from plan_gates.plan.conventions.table import MD, NO_GSD_PLAN
 
 PHASE_FOLDER = r"\.planning/(?:workstreams/[^/]+/)?phases/[^/]+"
 _PLAN = rf"(?:^|/){PHASE_FOLDER}/(?:(?:[^/]+-)?PLAN|plans/(?:[^/]+-)?PLAN-\d[^/]*){NO_GSD_PLAN}{MD}$"
-_SUMMARY = rf"(?:^|[/-])SUMMARY(?:-\d[^/]*)?{MD}$"
 _NUMBER = r"\d++[A-Za-z]?(?:\.\d++)*+(?![^-])"
 _NUMBERS = rf"(?:[A-Z][A-Z0-9_]*+-)?({_NUMBER}(?:-{_NUMBER})*+)"  # perhaps after the project's code
 
@@ -23,10 +22,6 @@ class PlanId(NamedTuple):
 
 def is_phase_plan(name: str) -> bool:
     return ".planning/" in name and bool(re.search(_PLAN, name))
-
-
-def is_summary(name: str) -> bool:
-    return bool(re.search(_SUMMARY, name))
 
 
 def stem_of(name: str) -> str:
@@ -48,6 +43,20 @@ def phase_of(folder: str, names: Iterable[str]) -> Numbers:
     numbers = _numbers(folder)[:2]
     plans = (_numbers(name) for name in names if is_phase_plan(name))
     return numbers if all(each[:2] == numbers and each[2:] for each in plans if each[1:]) else numbers[:1]
+
+
+def folder_of(name: str) -> str:
+    """Return the folder of the phase that a plan or a summary belongs to."""
+    return posixpath.dirname(name).removesuffix("/plans")
+
+
+def ids_of(names: Iterable[str]) -> set[PlanId | None]:
+    """Return the ids of those plans and summaries, each read beside the others of its phase."""
+    folders: dict[str, list[str]] = {}
+    for name in names:
+        folders.setdefault(folder_of(name), []).append(name)
+    phases = {folder: phase_of(folder, files) for folder, files in folders.items()}
+    return {id_in(name, phases[folder]) for folder, files in folders.items() for name in files}
 
 
 def id_in(name: str, phase: Numbers) -> PlanId | None:

@@ -8,7 +8,7 @@ import posixpath
 import re
 from enum import Enum, auto
 
-from plan_gates.plan.conventions.gsd_names import PHASE_FOLDER, is_phase_plan
+from plan_gates.plan.conventions.gsd_names import PHASE_FOLDER, folder_of, is_phase_plan
 from plan_gates.plan.conventions.spec_kitty import FEATURE_FOLDER, package_id
 from plan_gates.plan.conventions.table import CONVENTIONS, MARKDOWN, MD
 
@@ -77,7 +77,7 @@ def is_feature_file(name: str) -> bool:
 def feature_folders(name: str) -> list[str]:
     """Return the folders of a feature's documents. Two tools keep the parts of the work one level down."""
     folder = posixpath.dirname(name)
-    is_nested = package_id(name) or (is_phase_plan(name) and folder.endswith("/plans"))
+    is_nested = package_id(name) or (is_phase_plan(name) and folder != folder_of(name))
     return [posixpath.dirname(folder), folder] if is_nested else [folder]
 
 

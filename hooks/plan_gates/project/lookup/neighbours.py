@@ -10,6 +10,7 @@ from typing import NamedTuple
 from plan_gates.core.errors import Unreadable
 from plan_gates.facts.presence import Presence
 from plan_gates.plan.claim import PathClaim
+from plan_gates.plan.conventions.gsd_names import dependency_id, folder_of, ids_of, phase_of
 from plan_gates.plan.cue import NEW, Action
 from plan_gates.plan.declarations import Declaration
 from plan_gates.plan.intent.grammar import THING
@@ -90,17 +91,18 @@ class Neighbours:
         plan = self._plan
         if all(field.key != "depends_on" for field in plan.document.fields):
             return False
-        from plan_gates.plan.conventions.gsd import PhasePlan, id_of_file
+        from plan_gates.plan.conventions.gsd import PhasePlan
 
+        names = [name for name in plan.snapshot.files if "PLAN" in name or "SUMMARY" in name]
+        folder = folder_of(plan.name)
         try:
-            own = id_of_file(plan.name)
-            needed = PhasePlan(plan.source, own).dependencies if own else {}
+            own = PhasePlan(plan.source, phase_of(folder, (name for name in names if folder_of(name) == folder)))
         except Unreadable:  # the structure gate reports it
             return False
-        there = {
-            id_of_file(name, "PLAN|SUMMARY") for name in plan.snapshot.files if name.endswith(("PLAN.md", "SUMMARY.md"))
-        }
-        return not there.issuperset(needed)
+        if own.id is None or "PLAN" not in own.name:
+            return False
+        needed = filter(None, (dependency_id(each.text, own.phase) for each in own.dependencies))
+        return not ids_of(names).issuperset(needed)
 
     def open_plan_that_creates(self, path: str) -> Declaration | None:
         """The word of another plan of the folder, which is yet to be carried out, that it creates the file."""
