@@ -83,7 +83,8 @@ def test_small_false_alarms(code, text, kinds):
         ("cmd/doctor.go", "Similar file: `cmd/doctor_cmd.go`."),
         ("cmd/session.go", "Similar files: `cmd/session_cmd.go`, `store/session_store.go`."),
         ("cmd/doctor_test.go", "Correct the path"),
-        ("docs/2026-03-02-store-retro.md", "Correct the path"),
+        ("docs/2026-03-02-store-launch-retro.md", "Correct the path"),
+        ("docs/2025-03-09-store-retro.md", "Similar file: `docs/2026-03-09-store-retro.md`."),
         ("store/routes/orders.go", "Did you mean `store/routes.go`?"),
     ],
 )

@@ -14,7 +14,7 @@ def test_a_built_plan_is_skipped_until_it_is_edited(project):
     assert project.run(MOVES).status == 0
     result = project.commit().run(PATHS)
     assert (result.status, "built, and not changed by this commit" in result.out + result.err) == (0, True)
-    assert project.kinds(PATHS, "--include-finished") == [("path_missing", "src/app.py")]
+    assert project.kinds(PATHS, "--include-finished") == [("path_doubtful", "src/app.py")]
     assert project.stage({PLAN: f"# Cache\n\n{BUILT}"}).kinds(PATHS) == [("path_missing", "src/app.py")]
 
 
@@ -26,21 +26,34 @@ def test_a_merge_leaves_a_built_plan_alone(project):
     assert project.kinds(PATHS) == []
 
 
+@pytest.mark.parametrize("text", ["It is like [the cache](../../src/gone.py).", "Modify `src/app.py`. {overtaken}"])
+def test_an_old_plan_only_warns_until_it_is_edited_and_its_baseline_lasts(project, text):
+    text = text.format(overtaken=OVERTAKEN)
+    assert {each["severity"] for each in project.commit(CODE | {PLAN: text}).findings(PATHS)} == {"warn"}
+    assert project.stage({PLAN: f"# Cache\n\n{text}"}).run(PATHS).status == 1
+    project.stage({PLAN: text}).run("plan-gates", "baseline")
+    assert project.stage({PLAN: f"# Cache\n\n{text}"}).kinds(PATHS) == []
+
+
 def test_a_template_is_no_plan(project):
     step = "Modify `src/your_module.py`\n"
     project.commit(CODE | {"docs/plans/PLAN_TEMPLATE.md": step, "docs/plans/email-template.md": step})
     assert [each["file"] for each in project.findings(PATHS)] == ["docs/plans/email-template.md"]
 
 
+OVERTAKEN = "Modify `src/a.py`, `src/b.py` and `src/c.py`."
 PHASE = ".planning/phases/01-cache/01-01"
 
 
 @pytest.mark.parametrize(
     ("files", "deleted", "is_refused"),
     [
-        ({PLAN: "- [x] Spike\n- [ ] Release\n\nThe design is in [the app](../../src/app.py)."}, "src/app.py", True),
-        ({PLAN: "Follow the existing `src/app.py`."}, "src/app.py", True),
-        ({PLAN: "Modify `app.py`."}, "src/app.py", False),
+        ({PLAN: "- [x] Spike\n- [ ] Release\n\nThe design is in [the app](../../src/app.py)."}, "src/app.py", False),
+        ({PLAN: "Follow the existing `src/app.py`."}, "src/app.py", False),
+        ({PLAN: "Run `src/app.py`."}, "src/app.py", True),
+        ({PLAN: "Modify `src/app.py` and `src/keep.py`.\n\n" + OVERTAKEN}, "src/app.py", False),
+        ({PLAN: f"{BUILT}- Create `src/tax.py` and `src/fx.py`."}, "src/app.py", False),
+        ({PLAN: f"Status: In progress\n\n{BUILT}"}, "src/app.py", True),
         ({PLAN: "Split `src/app.py` in two. Modify `src/app.py` first."}, "src/app.py", False),
         ({PLAN: "It is a little like `src/app.py`.", ".plan-gates.yaml": "paths: {strict: true}"}, "src/app.py", True),
         ({PLAN: BUILT}, "src/cache.py", False),
@@ -59,6 +72,7 @@ def test_the_two_gates_agree(project, files, deleted, is_refused, flags):
     assert project.run(PATHS).status == is_refused
 
 
-def test_a_fault_that_was_there_before_blocks_no_deletion(project):
-    project.commit(CODE | {PLAN: "Modify `src/gone.py`. It resembles `src/app.py`."}).git("rm", "-q", "src/app.py")
+@pytest.mark.parametrize("fault", ["Modify `src/gone.py`.", "```\nsrc/\n└── gone.py  # MODIFY\n```\n"])
+def test_a_fault_that_was_there_before_blocks_no_deletion(project, fault):
+    project.commit(CODE | {PLAN: f"{fault}\nIt resembles `src/app.py`."}).git("rm", "-q", "src/app.py")
     assert [each["severity"] for each in project.findings(MOVES)] == ["warn"]

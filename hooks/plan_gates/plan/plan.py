@@ -6,11 +6,12 @@ from functools import cached_property
 from plan_gates.core.source import Source
 from plan_gates.documents.markdown import Block, Markdown
 from plan_gates.plan.claim import PathClaim, claims_between
-from plan_gates.plan.cue import Cue
+from plan_gates.plan.cue import Action, Cue
 from plan_gates.plan.extract.paths import path_claims
 from plan_gates.plan.extract.symbols import SymbolClaim, symbol_claims
 from plan_gates.plan.intent.grammar import THING
 from plan_gates.plan.intent.hedges import hedge_on, remarks_on_a_task
+from plan_gates.plan.intent.instructions import STATEMENTS, is_an_edit, is_an_instruction
 from plan_gates.plan.intent.readers import Readers
 from plan_gates.plan.intent.sentences import Sentences
 from plan_gates.plan.intent.weighing import strongest_cue
@@ -90,6 +91,18 @@ class Plan:
         """Whether the nearest task that holds the block is ticked."""
         task = self.task_of(block)
         return task is not None and task.state is TaskState.DONE
+
+    def is_work_to_do(self, claim: PathClaim) -> bool:
+        """Whether an open task uses the file, or a plain instruction does. A passing mention is neither."""
+        cue, task = self.cue_of(claim), self.task_of(claim.block)
+        if cue.action is not Action.USE:
+            return False
+        if not (claim.shape.is_file or is_an_edit(cue)):  # a folder is mostly named only as the place of something
+            return False
+        if task:
+            return task.state is TaskState.OPEN
+        # In a plan whose boxes are being ticked, the boxes tell what is left.
+        return is_an_instruction(claim, cue) and cue.name not in STATEMENTS and TaskState.DONE not in self.progress
 
     def is_put_off(self, block: Block) -> bool:
         """Whether the task that holds the block says of itself that it is deferred, skipped or dropped."""

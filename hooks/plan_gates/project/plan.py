@@ -15,7 +15,7 @@ from plan_gates.plan.ticks import ticked_since
 from plan_gates.project.files import PlannedFile, planned_files
 from plan_gates.project.paths import NamedPath, named_paths
 from plan_gates.project.places import Resolver
-from plan_gates.project.state import PlanState, Stage, state_of, why_finished
+from plan_gates.project.state import PlanState, Stage, is_left_behind, state_of, why_finished
 from plan_gates.repo.snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -110,11 +110,20 @@ class ProjectPlan(Plan):
         return ticks
 
     @cached_property
+    def is_left_alone(self) -> bool:
+        """Whether an earlier commit holds it as it stands. Whatever has gone since is then no fault of this one."""
+        is_committed = self.project.workspace.is_git and not is_outside(self.name)
+        return is_committed and (not self.is_changed or self.is_only_merged)
+
+    @cached_property
     def is_a_record(self) -> bool:
-        """Whether it was built, and this commit leaves it alone. The code moves on, and that is no fault of its."""
-        if not self.project.workspace.is_git or is_outside(self.name):
-            return False
-        return self.state.stage is Stage.BUILT and (not self.is_changed or self.is_only_merged)
+        """Whether it was built, and this commit leaves it alone."""
+        # A plan with a tick is never built, and that costs far less to tell.
+        return TaskState.DONE not in self.progress and self.is_left_alone and self.state.stage is Stage.BUILT
+
+    @cached_property
+    def is_left_behind(self) -> bool:
+        return self.is_left_alone and is_left_behind(self, self.facts.snapshot.has_file)
 
     @property
     def is_only_merged(self) -> bool:

@@ -84,6 +84,20 @@ def state_of(plan: "ProjectPlan", past: Past | None = None, holds: Callable[[str
     return PlanState(stage, tuple(reasons or [nothing]), tasks, files, evidence, gone, only_edits=not made)
 
 
+def is_left_behind(plan: "ProjectPlan", holds: Callable[[str], bool]) -> bool:
+    """Whether the code has gone on without the plan, so that its open steps no longer tell what is left to do.
+
+    This is as near to "built" and "stale" as one gets without history: files were made and no box was ticked, or
+    several of those that it needs are absent.
+    """
+    state = state_of(plan, holds=holds)
+    is_built_unticked = sum(state.evidence.values()) >= 2 and TaskState.DONE not in state.tasks
+    needed = [holds(each.path) for each in state.files if each.role in (Role.EDIT, Role.READ)]
+    absent = needed.count(False)
+    is_overtaken = absent >= 3 and 5 * absent >= len(needed) and any(needed)
+    return (is_built_unticked or is_overtaken) and not plan.is_in_progress
+
+
 def feature_of(plan: "ProjectPlan") -> "list[ProjectPlan]":
     """Return the plans that are one piece of work with this one, itself first."""
     if posixpath.basename(plan.name) not in _FEATURE_PLANS:

@@ -4,7 +4,6 @@ import posixpath
 import re
 from functools import cached_property
 
-from plan_gates.plan.claim import PathClaim
 from plan_gates.project.lookup.lookup import Lookup
 from plan_gates.project.plan import ProjectPlan
 from plan_gates.project.project import Project
@@ -15,8 +14,8 @@ class Forecast:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
 
-    def newly_refused(self, plan: ProjectPlan) -> set[PathClaim]:
-        """Every mention of each path that blocks after the commit, and did not before it."""
+    def newly_refused(self, plan: ProjectPlan) -> set[int]:
+        """The offset of every mention of each path that blocks after the commit, and did not before it."""
         refused = _refused(self._after, plan) if self._may_change_a_verdict(plan) else set()
         return refused - _refused(self._before, plan) if refused else refused
 
@@ -42,12 +41,12 @@ class Forecast:
         return Project(self._workspace.as_cloned(self._workspace.change.start))
 
 
-def _refused(project: Project, plan: ProjectPlan) -> set[PathClaim]:
+def _refused(project: Project, plan: ProjectPlan) -> set[int]:
     there = project.plan_of(plan.source)
     if there.why_finished or there.is_a_record:
         return set()
     answers = Lookup(there, strict=project.workspace.config.strict).answers()
-    return {claim for path, answer in answers if answer.blocks for claim in path.claims}
+    return {claim.start for path, answer in answers if answer.blocks for claim in path.claims}
 
 
 def _start(path: str) -> str:

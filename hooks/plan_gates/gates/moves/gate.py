@@ -12,11 +12,10 @@ from plan_gates.gates.removals import PATH_REMOVED, removal_problem, removed
 from plan_gates.gates.shield.design_links import DESIGN_FILE_MISSING, removed_design_jobs
 from plan_gates.plan.claim import PathClaim
 from plan_gates.plan.cue import Action, Cue
-from plan_gates.plan.intent.instructions import SPLITS, STATEMENTS, is_an_edit, is_an_instruction
-from plan_gates.plan.task import TaskState
+from plan_gates.plan.intent.instructions import SPLITS
 from plan_gates.project.paths import NamedPath, named_paths
 from plan_gates.project.plan import ProjectPlan
-from plan_gates.project.state import Stage, state_of
+from plan_gates.project.state import is_left_behind
 
 RULES = (PATH_REMOVED, DESIGN_FILE_MISSING)
 
@@ -39,33 +38,33 @@ def _check_plan(context: Context, name: str, forecast: Forecast) -> Iterator[Out
     claims = (claim for claim in plan.claims if posixpath.basename(claim.shape.path) in moved_names)
     moved = list(filter(None, map(_as_moved, named_paths(plan, claims))))
     problems = [problem for path in moved for problem in _broken_need(path, refused)]
-    others = refused.difference(claim for path in moved for claim in path.claims)
+    others = refused.difference(claim.start for path in moved for claim in path.claims)
     yield Outcome(name, [*problems, *_no_longer_explained(plan, others)])
 
 
-def _broken_need(path: NamedPath, refused: set[PathClaim]) -> Iterator[Problem]:
+def _broken_need(path: NamedPath, refused: set[int]) -> Iterator[Problem]:
     plan = path.plan
     need = next((claim for claim in path.claims if _is_work_to_do(plan, claim)), None)
-    if not refused.isdisjoint(path.claims):
+    if any(claim.start in refused for claim in path.claims):
         yield removal_problem(path, need or path.claims[0])._replace(is_graver=True)
     elif not all(plan.is_done(claim.block) for claim in path.claims) and not _is_its_own_doing(plan, path.place.path):
         for problem in removed(path, need or path.claims[0]):
-            yield problem._replace(is_graver=need is not None and not _was_built(plan))
+            yield problem._replace(is_graver=need is not None and not _was_left_behind(plan))
 
 
-def _no_longer_explained(plan: ProjectPlan, refused: set[PathClaim]) -> Iterator[Problem]:
+def _no_longer_explained(plan: ProjectPlan, refused: set[int]) -> Iterator[Problem]:
     """The commit deletes the plan that was to create the file, say, or the files by which this plan looked built."""
-    for path in named_paths(plan, sorted(refused, key=lambda claim: claim.start)):
+    for path in named_paths(plan, (claim for claim in plan.claims if claim.start in refused)):
         complaint = "is absent, and this commit takes away the file that explained that"
         fix = "Update the plan, or mark it as finished. Otherwise the next check of all files fails."
         yield absence_problem(PATH_REMOVED, path, path.claims[0], complaint, fix)._replace(is_graver=True)
 
 
-def _was_built(plan: ProjectPlan) -> bool:
+def _was_left_behind(plan: ProjectPlan) -> bool:
     def was_there(path: str) -> bool:
         return plan.facts.snapshot.has_file(path) or plan.facts.change.removes(path)
 
-    return state_of(plan, holds=was_there).stage is Stage.BUILT
+    return is_left_behind(plan, was_there)
 
 
 def _as_moved(path: NamedPath) -> NamedPath | None:
@@ -87,18 +86,9 @@ def _is_its_own_doing(plan: ProjectPlan, path: str) -> bool:
 
 
 def _is_work_to_do(plan: ProjectPlan, claim: PathClaim) -> bool:
-    """Whether an open task uses the file, or a plain instruction does. A passing mention is neither."""
-    cue, task = plan.cue_of(claim), plan.task_of(claim.block)
-    # A bare name that only ends a deleted path may be any file of that name.
+    """A bare name that only ends a deleted path may be any file of that name."""
     is_a_guess = "/" not in claim.full_path and plan.resolver.resolve(claim).presence is Presence.ABSENT
-    if cue.action is not Action.USE or is_a_guess:
-        return False
-    if not (claim.shape.is_file or is_an_edit(cue)):  # a folder is mostly named only as the place of something
-        return False
-    if task:
-        return task.state is TaskState.OPEN
-    # In a plan whose boxes are being ticked, the boxes tell what is left.
-    return is_an_instruction(claim, cue) and cue.name not in STATEMENTS and TaskState.DONE not in plan.progress
+    return not is_a_guess and plan.is_work_to_do(claim)
 
 
 def _makes_or_ends(cue: Cue) -> bool:

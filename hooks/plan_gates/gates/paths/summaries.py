@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from plan_gates.core.locations import is_outside
 from plan_gates.documents.front_matter import Field
 from plan_gates.facts.presence import Presence
 from plan_gates.gates.contract import FINISHED, Context, Outcome, Problem
@@ -12,10 +13,11 @@ from plan_gates.project.plan import ProjectPlan
 
 def check_summary(context: Context, name: str) -> Iterator[Outcome]:
     """Only the commit that adds it is held to it. After that it is a record."""
-    summary = context.project.plan(name)
-    is_added = summary.is_changed and summary.facts.change.earlier_id(name) is None and not summary.is_only_merged
+    project, workspace = context.project, context.workspace
+    is_new = workspace.is_git and not is_outside(name) and workspace.change.earlier_id(name) is None
+    is_added = is_new and not project.plan(name).is_only_merged
     if is_added or context.options.include_finished:
-        yield Outcome(name, list(_undelivered(summary, is_added)))
+        yield Outcome(name, list(_undelivered(project.plan(name), is_added)))
     else:
         yield Outcome(name, skipped=FINISHED)
 

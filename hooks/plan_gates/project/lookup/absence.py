@@ -208,6 +208,9 @@ class AbsentPath:
     def creation_by_another_plan(self) -> Declaration | None:
         return self.neighbours.open_plan_that_creates(self.place.path)
 
+    def is_no_work_of_an_old_plan(self) -> bool:
+        return self.plan.is_left_alone and not any(self.plan.is_work_to_do(each.claim) for each in self.exact)
+
     def is_a_feature_document(self) -> bool:
         is_beside = is_feature_file(self.plan.name) and self.place.path.startswith(f"{self._resolver.folder}/")
         return is_beside or self.place.path.endswith("SUMMARY.md")

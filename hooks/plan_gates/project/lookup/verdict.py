@@ -12,6 +12,11 @@ class Decision(NamedTuple):
     name: str  # -v prints it
     applies: Callable[[AbsentPath], object]  # anything true; text, or what the plan says, is printed too
     status: Status
+    is_scored: bool = False  # the score may then turn a doubt into silence
+
+
+def _doubt(name: str, applies: Callable[[AbsentPath], object]) -> Decision:
+    return Decision(name, applies, Status.DOUBTFUL, is_scored=True)
 
 
 _MARKS = (
@@ -39,21 +44,20 @@ DECISIONS = (
     Decision("a sibling creates it", AbsentPath.creation_by_a_sibling, Status.NEW),
     _OUT_OF_REACH,
     # From here on the path may be a fault. Whatever is only doubtful gets a warning or nothing, by its score.
-    Decision("no step plainly needs it", lambda path: not path.need, Status.DOUBTFUL),
-    Decision("the author is not sure of it", AbsentPath.is_hedged, Status.DOUBTFUL),
-    Decision("its sentence speaks of an absent file", AbsentPath.is_called_absent, Status.DOUBTFUL),
-    Decision("the plan splits it, and may have done so", AbsentPath.may_be_split_up, Status.DOUBTFUL),
-    Decision("its task is put off", AbsentPath.is_put_off, Status.DOUBTFUL),
-    Decision("it is a document of the feature", AbsentPath.is_a_feature_document, Status.DOUBTFUL),
-    Decision("it may be of another repository", AbsentPath.is_in_another_repository, Status.DOUBTFUL),
-    Decision("it may be made when a program runs", AbsentPath.may_be_on_the_users_machine, Status.DOUBTFUL),
-    Decision("other work may make it", AbsentPath.may_be_made_by_other_work, Status.DOUBTFUL),
-    Decision("an open plan creates it", lambda path: path.creation_by_another_plan, Status.DOUBTFUL),
-    Decision(
-        "it depends on a plan that is not there yet",
-        lambda path: path.neighbours.awaits_an_absent_plan,
-        Status.DOUBTFUL,
-    ),
+    _doubt("no step plainly needs it", lambda path: not path.need),
+    _doubt("the author is not sure of it", AbsentPath.is_hedged),
+    _doubt("its sentence speaks of an absent file", AbsentPath.is_called_absent),
+    _doubt("the plan splits it, and may have done so", AbsentPath.may_be_split_up),
+    _doubt("its task is put off", AbsentPath.is_put_off),
+    _doubt("it is a document of the feature", AbsentPath.is_a_feature_document),
+    _doubt("it may be of another repository", AbsentPath.is_in_another_repository),
+    _doubt("it may be made when a program runs", AbsentPath.may_be_on_the_users_machine),
+    _doubt("other work may make it", AbsentPath.may_be_made_by_other_work),
+    _doubt("an open plan creates it", lambda path: path.creation_by_another_plan),
+    _doubt("it depends on a plan that is not there yet", lambda path: path.neighbours.awaits_an_absent_plan),
+    # A plan that was committed before has passed once. Where the code has moved on since, a warning is enough.
+    Decision("no work that is left needs it", AbsentPath.is_no_work_of_an_old_plan, Status.DOUBTFUL),
+    Decision("the code has left the plan behind", lambda path: path.plan.is_left_behind, Status.DOUBTFUL),
     Decision("a step needs it", lambda path: path.need, Status.MISSING),
 )
 STRICT_DECISIONS = (
@@ -79,7 +83,7 @@ def verdict_on(path: AbsentPath) -> Answer:
     )
     if decision.status is Status.PRESENT and len(path.tails) == 1:
         return answer._replace(found=path.tails[0])
-    return _scored(path, answer) if decision.status is Status.DOUBTFUL else answer
+    return _scored(path, answer) if decision.is_scored else answer
 
 
 def _scored(path: AbsentPath, answer: Answer) -> Answer:
