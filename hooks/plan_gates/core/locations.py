@@ -4,11 +4,24 @@ import re
 import unicodedata
 
 SHIELD_FOLDER = "docs/shield"
+_KINDRED = (
+    (".js", ".jsx", ".ts", ".tsx", ".mjs", ".cjs", ".mts"),
+    (".yml", ".yaml", ".json", ".toml"),
+    (".md", ".mdx", ".rst", ".txt"),
+    (".css", ".scss"),
+    (".c", ".cc", ".cpp"),
+    (".h", ".hpp"),
+)
 _TEST = r"(?:^|/)(?:tests?|__tests__|spec|e2e|fixtures|testdata)/|(?:^|/)test_|[._-](?:test|spec)\.\w+$|Tests?\.\w+$"
 
 
 def is_test(name: str) -> bool:
     return bool(re.search(_TEST, name))
+
+
+def are_kindred(extension: str, other: str) -> bool:
+    """Whether an author might write one extension for the other."""
+    return extension == other or any(extension in family and other in family for family in _KINDRED)
 
 
 def is_markdown(name: str) -> bool:

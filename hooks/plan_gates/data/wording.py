@@ -191,6 +191,3 @@ SHAPES = {
         deno tsc tsx jest vitest go cargo mvn gradle dotnet ruby bundle rspec php bats shellcheck docker kubectl helm
         terraform jq yq curl echo""",
 }
-
-KINDRED_EXTENSIONS = """.js .jsx .ts .tsx .mjs .cjs .mts, .yml .yaml .json .toml, .md .mdx .rst .txt,
-    .css .scss, .c .cc .cpp, .h .hpp"""

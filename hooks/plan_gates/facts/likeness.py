@@ -7,11 +7,9 @@ from collections.abc import Iterable
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from plan_gates.core.locations import is_test
-from plan_gates.data import wording
+from plan_gates.core.locations import are_kindred, is_test
 from plan_gates.repo.snapshot import Snapshot
 
-_KINDRED = [set(family.split()) for family in wording.KINDRED_EXTENSIONS.split(",")]
 _MAIN_NAMES = frozenset({"main", "index", "mod", "lib"})
 _MAX_CANDIDATES = 1000  # for one word or folder; a word that more files have tells nothing
 _MAX_SEARCHES = 300  # in one run; whoever has more absent paths than that will not read hints
@@ -24,10 +22,6 @@ class _Parts(NamedTuple):
     name: frozenset[str]
     folders: frozenset[str]
     folder: str
-
-
-def are_kindred(extension: str, other: str) -> bool:
-    return extension == other or any({extension, other} <= family for family in _KINDRED)
 
 
 class Likeness:

@@ -4,13 +4,15 @@ import posixpath
 import re
 from enum import Enum
 from functools import cache, cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from plan_gates.core.locations import is_outside
+from plan_gates.core.locations import are_kindred, is_outside
 from plan_gates.data import wording
-from plan_gates.facts.likeness import Likeness, are_kindred
 from plan_gates.repo.history import RecentMoves
 from plan_gates.repo.workspace import Workspace
+
+if TYPE_CHECKING:
+    from plan_gates.facts.likeness import Likeness
 
 _MAX_FOLDER = 500  # a larger one holds generated names, which all resemble each other
 _MAX_LENGTH_GAP = 3
@@ -38,7 +40,12 @@ class Suggestions:
         self._history = RecentMoves(workspace.repository.git) if workspace.repository else None
         self._renamed = cache(self._follow_renames)
         self.near_miss = cache(self._near_miss)
-        self._likeness = Likeness(self._snapshot)
+
+    @cached_property
+    def _likeness(self) -> "Likeness":
+        from plan_gates.facts.likeness import Likeness
+
+        return Likeness(self._snapshot)
 
     def _new_path_of(self, path: str) -> str | None:
         moves = self._workspace.change.moves_with_folders

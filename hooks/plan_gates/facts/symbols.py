@@ -15,7 +15,7 @@ _NEVER_TEXT = (
     *(".ttf", ".otf", ".woff", ".woff2", ".zip", ".gz", ".tgz", ".jar", ".wasm", ".exe", ".dll", ".so", ".dylib"),
 )
 _MAX_HOLDERS = 50  # more than a plan has siblings
-_SAMPLE_BYTES = 6 * 1024 * 1024  # of code, in which to look for a near miss
+_SAMPLE_BYTES = 3 * 1024 * 1024  # of code, in which to look for a near miss
 _MAX_SEARCHES = 200  # each search for a near miss reads every word of that sample
 _LIKENESS = 80
 _FLAG = r"(?m)^--.{1,80}$"

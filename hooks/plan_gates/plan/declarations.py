@@ -15,7 +15,10 @@ _MAX_CANDIDATES = 200  # claims of one name; any more are a generated list
 class Declaration(NamedTuple):
     plan: Plan
     claim: PathClaim
-    cue: Cue
+
+    @property
+    def cue(self) -> Cue:
+        return self.plan.cue_of(self.claim)
 
     def __str__(self) -> str:
         line = self.plan.source.position(self.claim.start)[0]
@@ -58,7 +61,7 @@ class Declarations:
         return ((each, claim) for each in (*tails, *longer) for claim in spellings.get(each, ())[:_MAX_CANDIDATES])
 
     def _declaration(self, claim: PathClaim) -> Declaration:
-        return Declaration(self._plan, claim, self._plan.cue_of(claim))
+        return Declaration(self._plan, claim)
 
     def of(self, path: str) -> list[Declaration]:
         if path not in self._of:

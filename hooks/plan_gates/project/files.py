@@ -35,7 +35,7 @@ def planned_files(plan: "ProjectPlan") -> list[PlannedFile]:
     roles: dict[str, Role] = {}
     for named in plan.paths:
         shape = named.claims[0].shape
-        if shape.is_file and not shape.doubt and named.actions != {Action.ILLUSTRATE} and (path := _path_of(named)):
+        if shape.is_file and not shape.doubt and (path := _path_of(named)) and named.actions != {Action.ILLUSTRATE}:
             roles[path] = strongest([_role(named), roles.get(path, Role.MENTION)])
     return [PlannedFile(*each) for each in roles.items()]
 

@@ -1,7 +1,7 @@
 """The paths that a plan names, each with every mention of it."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from plan_gates.facts.presence import Presence
 from plan_gates.plan.claim import PathClaim
@@ -12,10 +12,11 @@ if TYPE_CHECKING:
     from plan_gates.project.plan import ProjectPlan
 
 
-class NamedPath(NamedTuple):
-    plan: "ProjectPlan"
-    claims: list[PathClaim]
-    places: list[Place]  # where each claim led
+class NamedPath:
+    def __init__(self, plan: "ProjectPlan", claims: list[PathClaim], places: list[Place]) -> None:
+        self.plan = plan
+        self.claims = claims
+        self.places = places  # where each claim led
 
     @property
     def place(self) -> Place:
@@ -31,7 +32,8 @@ class NamedPath(NamedTuple):
         olds = [old for old in facts.change.moves_with_folders if old.endswith(tail) and not facts.snapshot.holds(old)]
         if len(olds) != 1:
             return None
-        return self._replace(places=[Place(olds[0], olds[0].removesuffix(tail), Presence.REMOVED)] * len(self.claims))
+        place = Place(olds[0], olds[0].removesuffix(tail), Presence.REMOVED)
+        return NamedPath(self.plan, self.claims, [place] * len(self.claims))
 
 
 def named_paths(plan: "ProjectPlan", claims: Iterable[PathClaim]) -> list[NamedPath]:

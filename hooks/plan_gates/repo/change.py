@@ -114,20 +114,12 @@ class Change:
         blob_id = self.earlier_id(path)
         return self._repository.blob(blob_id) if self._repository and blob_id else None
 
-    @cached_property
-    def _merged(self) -> list[str]:
-        """The other parents of the commit that is being made, if it is a merge."""
-        if self._repository is None or self._range:
-            return []
-        with suppress(FileNotFoundError), open(self._repository.own_file("MERGE_HEAD")) as heads:
-            return heads.read().split()
-        return []
-
     def merged_contents(self, path: str) -> list[bytes]:
         """What the file holds in each commit that is being merged in, and that has it."""
-        if self._repository is None:
+        if self._repository is None or self._range:
             return []
-        listed = (self._repository.git.fields("ls-tree", "-z", head, "--", path) for head in self._merged)
+        heads = self._repository.merge_heads
+        listed = (self._repository.git.fields("ls-tree", "-z", head, "--", path) for head in heads)
         return [self._repository.blob(row.split()[2]) or b"" for rows in listed for row in rows]
 
     def has_had(self, path: str) -> bool:

@@ -5,6 +5,7 @@ of those wrong. pygit2 reads objects in bulk, for a search of the files' content
 """
 
 import os
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -69,9 +70,19 @@ class Repository:
     def _objects(self) -> "ObjectStore":
         from plan_gates.repo.libgit2 import ObjectStore
 
-        return ObjectStore(self.own_file("objects"))
+        return ObjectStore(self._own_file("objects"))
 
-    def own_file(self, name: str) -> str:
+    @cached_property
+    def merge_heads(self) -> list[str]:
+        """The other parents of the commit that is being made, if it is a merge."""
+        folder = os.path.join(self.root, ".git")
+        # Nearly every run asks, so git is started only in a linked work tree or a submodule.
+        path = os.path.join(folder, "MERGE_HEAD") if os.path.isdir(folder) else self._own_file("MERGE_HEAD")
+        with suppress(FileNotFoundError), open(path) as heads:
+            return heads.read().split()
+        return []
+
+    def _own_file(self, name: str) -> str:
         """The path of one of git's own files, which a linked work tree keeps in two places."""
         return os.path.join(self.root, os.fsdecode(self.git.run("rev-parse", "--git-path", name)).removesuffix("\n"))
 

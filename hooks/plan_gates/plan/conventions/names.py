@@ -107,5 +107,7 @@ def is_stock_path(path: str) -> bool:
 
 def is_template(name: str) -> bool:
     """Whether the file is a form to copy, as PLAN_TEMPLATE.md is. "email-template.md" may be a plan for one."""
+    if "template" not in name.lower():
+        return False
     stem = r"_?(?:(?:exec-?)?(?:plan|tasks|design|proposal)[-_.]?)?template(?:[-_.]plan)?|0+[-_]template"
     return bool(re.search(rf"(?i)(?:^|/)(?:{stem})\.\w+$|(?:^|/)plans?/_?templates?/", name))

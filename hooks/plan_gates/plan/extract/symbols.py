@@ -11,6 +11,7 @@ from plan_gates.plan.wording import SHAPES, WORDS, Wording, verbs_of
 
 _ADJECTIVES, _REMARKS = WORDS["there"], WORDS["remarks"]
 _ADDING = verbs_of("adds")
+_LAST_WORDS = ("to", *WORDS["landmarks"])
 _REACH = 100
 _SHORTEST, _LONGEST = 3, 200
 _NAME = (
@@ -61,6 +62,9 @@ def _landmarks(document: Markdown) -> Iterator[SymbolClaim]:
     text = document.source.text
     for block in document.blocks:
         for span in block.spans:
+            lead = text[max(span.start - 16, 0) : span.start].rstrip(" \n*(").lower()
+            if not (lead.endswith(_LAST_WORDS) or "in" in text[span.end : span.end + 12]):  # as for most spans
+                continue
             claim = _in_span(text, block, span.start, "")
             if claim is None or is_withdrawn(block, claim.start):
                 continue

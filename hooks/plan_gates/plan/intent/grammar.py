@@ -8,7 +8,9 @@ from plan_gates.plan.cue import ARROW, CITATION, EXISTING, TEST_LABEL, Action, C
 from plan_gates.plan.wording import VERBS, WORDS
 
 THING = "¤"
-_TOKEN = r"--[a-z][\w-]*|set up|instead of|rather than|[^\W_]+(?:['’.-][^\W_]+)*|¤|[-=]>|[-→⇒←:,;()\[\]—–+|#/（）]"
+_TOKEN = re.compile(
+    r"--[a-z][\w-]*|set up|instead of|rather than|[^\W_]+(?:['’.-][^\W_]+)*|¤|[-=]>|[-→⇒←:,;()\[\]—–+|#/（）]"
+)
 _JOINERS = frozenset({THING, ",", "and", "or", "+", "/"})
 _PAUSES = frozenset(":,;()[]—–-+|#/←（）")
 _NOUN_PHRASE = 4  # words
@@ -29,7 +31,7 @@ _EFFECTS = {
 
 
 def words_of(lower_case_text: str) -> list[str]:
-    return re.findall(_TOKEN, lower_case_text.replace("’", "'"))
+    return _TOKEN.findall(lower_case_text.replace("’", "'"))
 
 
 def read_before(words: Sequence[str]) -> Cue | None:

@@ -15,6 +15,8 @@ from plan_gates.plan.intent.sentences import Sentences
 from plan_gates.plan.intent.weighing import Reading, Strength
 from plan_gates.plan.wording import ANYWHERE, WORDS, Wording
 
+_REMARK = 200  # characters after a path; only the first words of those count
+
 
 class Readers:
     def __init__(
@@ -22,6 +24,7 @@ class Readers:
     ) -> None:
         self._is_done = is_done
         self._text = text
+        self._has_reading_lists = "<read_first>" in text
         self._wording = wording
         self.sentences = Sentences(text, claims)
         self._labels = Labels(self.sentences, wording)
@@ -52,7 +55,7 @@ class Readers:
             yield Reading(line_number, Strength.SETTING, corrects=(Action.WRITE, Action.MENTION))
         elif re.match(r" ?[(,:—–-]? ?(?:at |around )?(?:lines? ~?\d|l\d{2})", after):
             yield Reading(Cue("line_number", Action.USE, "a line number"), Strength.SETTING, (Action.MENTION,))
-        if self._is_to_be_read_first(claim.start):
+        if self._has_reading_lists and self._is_to_be_read_first(claim.start):
             yield Reading(CITATION._replace(words="<read_first>"), Strength.SETTING, (Action.MENTION,))
         if claim.syntax is Syntax.LINK or claim.shape.sigil:
             yield Reading(Cue("link", Action.USE, "a link"), Strength.SETTING, corrects=(Action.MENTION,))
@@ -90,7 +93,7 @@ class Readers:
                 return Cue(
                     f"word.{group}", action, found, is_own or action is not Action.CREATE, is_the_projects=is_own
                 )
-        by_verb, by_remark = read_before(words_of(before)), read_after(words_of(after))
+        by_verb, by_remark = read_before(words_of(before)), read_after(words_of(after[:_REMARK]))
         # "Replace x's header" and "add x entries" are about a part of the file.
         if after.startswith(("'s ", "’s ")) or after[1:].partition(" ")[0] in WORDS["parts"]:
             return by_verb and Cue("verb.part", Action.USE, by_verb.words)

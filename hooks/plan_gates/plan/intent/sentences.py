@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from plan_gates.documents.markdown import Block
 from plan_gates.plan.claim import PathClaim
@@ -9,7 +10,8 @@ from plan_gates.plan.intent.grammar import THING
 
 _REACH = 400  # characters of context on either side
 _FILLER = "\x01"
-_SENTENCE_END = r"[.!?](?<!e\.g.)(?<!i\.e.)(?<!etc.)(?<!vs.)(?<!\d.)[*_]*\s|。|\n(?=[ \t]*(?:[A-Z@]|\*\*))"
+_RUN_OF_FILLERS = re.compile(f"{_FILLER}{_FILLER}*")  # this spelling lets the search skip to the first
+_SENTENCE_END = re.compile(r"[.!?](?<!e\.g.)(?<!i\.e.)(?<!etc.)(?<!vs.)(?<!\d.)[*_]*\s|。|\n(?=[ \t]*(?:[A-Z@]|\*\*))")
 
 
 class Sentences:
@@ -19,6 +21,7 @@ class Sentences:
         for claim in claims:
             self._by_block.setdefault(claim.block, []).append(claim)
         self._masked: dict[Block, str] = {}
+        self._around = lru_cache(maxsize=1024)(self._read_around)
 
     def start_of(self, block: Block) -> str:
         return _plain(self._mask(block)[:_REACH])
@@ -27,18 +30,18 @@ class Sentences:
         return _plain(self._mask(block)[: 10 * _REACH])
 
     def last_of(self, block: Block) -> str:
-        return _plain(re.split(_SENTENCE_END, self._mask(block)[-_REACH:].rstrip(" .*"))[-1])
+        return _plain(_SENTENCE_END.split(self._mask(block)[-_REACH:].rstrip(" .*"))[-1])
 
     def around(self, claim: PathClaim) -> tuple[str, str]:
         """The words before and after the path, in lower case."""
-        block = claim.block
-        if block.kind == "code":
-            return "", ""
-        masked, (start, end) = self._mask(block), (offset - block.start for offset in claim.outer)
-        before = re.split(_SENTENCE_END, masked[max(start - _REACH, 0) : start] + "a")[-1][:-1]
+        return ("", "") if claim.block.kind == "code" else self._around(claim.block, claim.outer)
+
+    def _read_around(self, block: Block, outer: tuple[int, int]) -> tuple[str, str]:
+        masked, start, end = self._mask(block), outer[0] - block.start, outer[1] - block.start
+        before = _SENTENCE_END.split(masked[max(start - _REACH, 0) : start] + "a")[-1][:-1]
         if start > _REACH and before.count(_FILLER) > _REACH // 2:  # a long list: its verb is at the very start
             before = f"{masked[: masked.find(_FILLER)][-_REACH:]}{before[before.find(_FILLER) :]}"
-        after = re.split(_SENTENCE_END, masked[end : end + _REACH], maxsplit=1)[0]
+        after = _SENTENCE_END.split(masked[end : end + _REACH], maxsplit=1)[0]
         return _plain(before), _plain(after)
 
     def _mask(self, block: Block) -> str:
@@ -57,4 +60,4 @@ class Sentences:
 
 
 def _plain(masked: str) -> str:
-    return re.sub(f"{_FILLER}+", THING, masked).replace("\n", " ").replace("*", "").lower()
+    return _RUN_OF_FILLERS.sub(THING, masked).replace("\n", " ").replace("*", "").lower()

@@ -94,7 +94,7 @@ class AbsentPath:
         return self._recognition.doubt(self.mentions[0], self.place)
 
     def mark(self) -> Declaration | None:
-        return next((each for each in self.said if each.cue == MARK), None)
+        return next((each for each in self.said if each.cue == MARK), None) if self.plan.has_marks else None
 
     def mark_on_an_existing_file(self) -> Declaration | None:
         mark = self.mark()
@@ -109,9 +109,8 @@ class AbsentPath:
         return None
 
     def projects_own_cue(self) -> Declaration | None:
-        return next(
-            (each for each in self.said if each.cue.is_the_projects and each.cue.action is not Action.USE), None
-        )
+        own = (each for each in self.said if each.cue.is_the_projects) if self.plan.wording.projects_own else ()
+        return next((each for each in own if each.cue.action is not Action.USE), None)
 
     def is_no_path(self) -> bool:
         return not self.claims

@@ -53,11 +53,11 @@ DECISIONS = (
     _doubt("it may be of another repository", AbsentPath.is_in_another_repository),
     _doubt("it may be made when a program runs", AbsentPath.may_be_on_the_users_machine),
     _doubt("other work may make it", AbsentPath.may_be_made_by_other_work),
-    _doubt("an open plan creates it", lambda path: path.creation_by_another_plan),
-    _doubt("it depends on a plan that is not there yet", lambda path: path.neighbours.awaits_an_absent_plan),
     # A plan that was committed before has passed once. Where the code has moved on since, a warning is enough.
     Decision("no work that is left needs it", AbsentPath.is_no_work_of_an_old_plan, Status.DOUBTFUL),
     Decision("the code has left the plan behind", lambda path: path.plan.is_left_behind, Status.DOUBTFUL),
+    _doubt("an open plan creates it", lambda path: path.creation_by_another_plan),
+    _doubt("it depends on a plan that is not there yet", lambda path: path.neighbours.awaits_an_absent_plan),
     Decision("a step needs it", lambda path: path.need, Status.MISSING),
 )
 STRICT_DECISIONS = (

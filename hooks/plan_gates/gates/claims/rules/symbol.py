@@ -1,12 +1,12 @@
 """A name that the plan calls existing, and that no file has."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, cached_property
+from typing import TYPE_CHECKING
 
 from plan_gates.core.findings import Edit, Severity
 from plan_gates.core.locations import nfc
 from plan_gates.facts.needles import holds_any
-from plan_gates.facts.symbols import Symbols
 from plan_gates.gates.contract import Problem, Rule, Unchecked, plan_example
 from plan_gates.plan.claim import Syntax, claims_between
 from plan_gates.plan.cue import Action
@@ -16,6 +16,9 @@ from plan_gates.plan.intent.names import Names
 from plan_gates.plan.plan import Plan
 from plan_gates.project.plan import ProjectPlan
 from plan_gates.project.project import Project
+
+if TYPE_CHECKING:
+    from plan_gates.facts.symbols import Symbols
 
 _CODE = {"src/cart.py": "def total_price(cart): ...\n"}
 _MAX_LIKELY = 50
@@ -35,29 +38,34 @@ class SymbolSearch:
 
     def __init__(self, project: Project) -> None:
         self.project = project
-        self.symbols = Symbols(project.facts.contents, project.is_plan)
-        self.wanted: dict[str, set[str]] = {}  # by the plan's name
+        self.wanted: dict[str, list[SymbolClaim]] = {}  # by the plan's name
+
+    @cached_property
+    def symbols(self) -> "Symbols":
+        from plan_gates.facts.symbols import Symbols
+
+        return Symbols(self.project.facts.contents, self.project.is_plan)
 
     def add(self, plan: ProjectPlan) -> None:
-        if names := {claim.written for claim in _binding_claims(plan)}:
-            likely = [each.path for each in plan.files if plan.facts.snapshot.has_file(each.path)][:_MAX_LIKELY]
-            self.symbols.want(names, [nfc(plan.name), *plan.sibling_names], likely)
-            self.wanted[plan.name] = names
+        if claims := _binding_claims(plan):
+            names = {claim.written for claim in claims}
+            likely = [each.place.path for each in plan.paths if plan.facts.snapshot.has_file(each.place.path)]
+            self.symbols.want(names, [nfc(plan.name), *plan.sibling_names], likely[:_MAX_LIKELY])
+            self.wanted[plan.name] = claims
 
 
 def symbol_missing(name: str, search: SymbolSearch) -> Iterator[Problem | Unchecked]:
     """Call this once every plan's names are gathered. Only a plan with a miss is read again."""
-    wanted, symbols = search.wanted.pop(name, ()), search.symbols
-    if all(symbols.has(each) for each in wanted):
+    binding = search.wanted.pop(name, ())
+    wanted = {claim.written for claim in binding}
+    if all(search.symbols.has(each) for each in wanted):
         return
-    plan = search.project.plan(name)
+    plan, symbols = search.project.plan(name), search.symbols
     missing = {each for each in wanted if not symbols.has(each, besides={nfc(name), *plan.sibling_names})}
     if missing and not symbols.is_complete:
         yield Unchecked("some symbols were not checked, as some files of the repository could not be read")
     elif missing:
-        claims = [
-            each for each in _binding_claims(plan) if each.written in missing and plan.is_on_a_new_line(each.start)
-        ]
+        claims = [each for each in binding if each.written in missing and plan.is_on_a_new_line(each.start)]
         first = {claim.written: claim for claim in reversed(claims)}
         yield from (_problem(plan, claim, symbols.nearest(claim.written)) for claim in first.values())
 

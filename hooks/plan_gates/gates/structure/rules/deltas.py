@@ -121,7 +121,7 @@ def no_delta(tasks: Source) -> Iterator[Problem]:
 RULES = (DELTA_MALFORMED, *targets.RULES, REQUIREMENT_OUTSIDE_DELTA, CHANGE_NO_DELTA)
 
 
-def check_change(unit: Unit) -> Iterator[Problem]:
+def check_unit(unit: Unit) -> Iterator[Problem]:
     files, skip = sorted(spec_files(unit, unit.path)), marker(unit, "skip_specs")
     knows_settings = not any(error.file.endswith("/.openspec.yaml") for error in unit.unreadable)
     if skip and files:

@@ -53,6 +53,6 @@ def requirement_duplicate(requirements: Iterable[tuple[str, Label]]) -> Iterator
 RULES = (TASK_ID_DUPLICATE, REQUIREMENT_DUPLICATE)
 
 
-def check_plain_plan(unit: Unit) -> Iterator[Problem]:
+def check_unit(unit: Unit) -> Iterator[Problem]:
     if outline := unit.read(unit.path, Outline):
         yield from task_id_duplicate(plain_ids(outline))

@@ -121,7 +121,7 @@ def front_matter_invalid(phase: Phase) -> Iterator[Problem]:
 RULES = (WAVE_ORDER, WAVE_SAME_FILE, TASK_DEPENDENCY_UNKNOWN, FRONT_MATTER_INVALID)
 
 
-def check_phase(unit: Unit) -> Iterator[Problem]:
+def check_unit(unit: Unit) -> Iterator[Problem]:
     phase = Phase(unit)
     for check in (wave_order, wave_same_file, dependency_unknown, front_matter_invalid):
         yield from check(phase)

@@ -89,7 +89,7 @@ def unknown(feature: _Feature) -> Iterator[Problem]:
 RULES = (REQUIREMENT_UNCOVERED, REQUIREMENT_UNKNOWN)
 
 
-def check_feature(unit: Unit) -> Iterator[Problem]:
+def check_unit(unit: Unit) -> Iterator[Problem]:
     stated, tasks = (unit.read(unit.file(stem), Outline) for stem in ("requirements", "tasks"))
     requirements = list(says.requirements(stated)) if stated else []
     yield from requirement_duplicate((says.dotted(each.number), each.label) for each in requirements)

@@ -136,7 +136,7 @@ def dependency_unknown(feature: _TaskList) -> Iterator[Problem]:
 RULES = (CLARIFICATION_OPEN, TEMPLATE_PLACEHOLDER, STORY_UNKNOWN, PARALLEL_SAME_FILE)
 
 
-def check_feature(unit: Unit) -> Iterator[Problem]:
+def check_unit(unit: Unit) -> Iterator[Problem]:
     spec, plan, tasks = (unit.read(unit.file(stem), Outline) for stem in ("spec", "plan", "tasks"))
     for outline in filter(None, (spec, plan, tasks)):
         yield from template_placeholder(outline)

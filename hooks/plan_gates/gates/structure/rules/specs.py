@@ -110,7 +110,7 @@ def purpose_placeholder(spec: Spec) -> Iterator[Problem]:
 RULES = (REQUIREMENT_NO_SCENARIO, REQUIREMENT_NO_TEXT, SPEC_MALFORMED, PURPOSE_PLACEHOLDER)
 
 
-def check_main_spec(unit: Unit) -> Iterator[Problem]:
+def check_unit(unit: Unit) -> Iterator[Problem]:
     if spec := unit.read(unit.path, Spec):
         requirements = spec.under(REQUIREMENTS)
         yield from malformed(spec)
