@@ -6,6 +6,8 @@ from support import PLAN
 
 PATHS, MOVES = "check-plan-paths", "check-plan-moves"
 CODE = {f"src/{name}.py": f"{name} = 1\n" for name in ("app", "cache", "metrics", "keep")}
+OVERTAKEN = "Modify `src/a.py`, `src/b.py` and `src/c.py`."
+OLD_PLAN = "docs/plans/2020-03-02-cache.md"
 BUILT = "- Create: `src/cache.py`\n- Create: `src/metrics.py`\n- Modify: `src/app.py`\n"
 
 
@@ -26,13 +28,18 @@ def test_a_merge_leaves_a_built_plan_alone(project):
     assert project.kinds(PATHS) == []
 
 
-@pytest.mark.parametrize("text", ["It is like [the cache](../../src/gone.py).", "Modify `src/app.py`. {overtaken}"])
+@pytest.mark.parametrize("text", ["It is like [the cache](../../src/gone.py).", f"Modify `src/app.py`. {OVERTAKEN}"])
 def test_an_old_plan_only_warns_until_it_is_edited_and_its_baseline_lasts(project, text):
-    text = text.format(overtaken=OVERTAKEN)
-    assert {each["severity"] for each in project.commit(CODE | {PLAN: text}).findings(PATHS)} == {"warn"}
-    assert project.stage({PLAN: f"# Cache\n\n{text}"}).run(PATHS).status == 1
-    project.stage({PLAN: text}).run("plan-gates", "baseline")
-    assert project.stage({PLAN: f"# Cache\n\n{text}"}).kinds(PATHS) == []
+    assert {each["severity"] for each in project.commit(CODE | {OLD_PLAN: text}).findings(PATHS)} == {"warn"}
+    assert project.stage({OLD_PLAN: f"# Cache\n\n{text}"}).run(PATHS).status == 1
+    project.stage({OLD_PLAN: text}).run("plan-gates", "baseline")
+    assert project.stage({OLD_PLAN: f"# Cache\n\n{text}"}).kinds(PATHS) == []
+
+
+@pytest.mark.parametrize("name", [PLAN, "docs/plans/2020-03-02-cache.md"])
+def test_a_new_plan_of_invented_files_that_slipped_past_the_hook_fails_a_check_of_all_files(project, monkeypatch, name):
+    monkeypatch.setenv("GIT_COMMITTER_DATE", "2020-03-02T12:00:00")
+    assert project.commit(CODE | {name: f"Modify `src/app.py`. {OVERTAKEN}"}).run(PATHS).status == 1
 
 
 def test_a_template_is_no_plan(project):
@@ -41,7 +48,6 @@ def test_a_template_is_no_plan(project):
     assert [each["file"] for each in project.findings(PATHS)] == ["docs/plans/email-template.md"]
 
 
-OVERTAKEN = "Modify `src/a.py`, `src/b.py` and `src/c.py`."
 PHASE = ".planning/phases/01-cache/01-01"
 
 
@@ -51,7 +57,7 @@ PHASE = ".planning/phases/01-cache/01-01"
         ({PLAN: "- [x] Spike\n- [ ] Release\n\nThe design is in [the app](../../src/app.py)."}, "src/app.py", False),
         ({PLAN: "Follow the existing `src/app.py`."}, "src/app.py", False),
         ({PLAN: "Run `src/app.py`."}, "src/app.py", True),
-        ({PLAN: "Modify `src/app.py` and `src/keep.py`.\n\n" + OVERTAKEN}, "src/app.py", False),
+        ({OLD_PLAN: "Modify `src/app.py` and `src/keep.py`.\n\n" + OVERTAKEN}, "src/app.py", False),
         ({PLAN: f"{BUILT}- Create `src/tax.py` and `src/fx.py`."}, "src/app.py", False),
         ({PLAN: f"Status: In progress\n\n{BUILT}"}, "src/app.py", True),
         ({PLAN: "Split `src/app.py` in two. Modify `src/app.py` first."}, "src/app.py", False),

@@ -159,9 +159,9 @@ def test_each_page_of_an_earlier_run_leads_to_the_latest(project):
 def test_a_failed_gate_is_titled_by_its_fault_and_shows_the_change_that_it_offers(shop):
     shop.replace(f"{FEATURE}/trd.md", "### M1", "### M9").run("plan-gates", "review")
     assert re.search(
-        r"to the block:</span></p>\s*<pre>- ### M9", (pages_of(shop, FEATURE) / "summary.html").read_text()
+        r"into line with it.</span></p>\s*<pre>- ### M9", (pages_of(shop, FEATURE) / "summary.html").read_text()
     )
-    assert "to the block: - ### M9" in shop.read(f"{last_review(shop)}/enhanced-plan.md")
+    assert "into line with it. - ### M9" in shop.read(f"{last_review(shop)}/enhanced-plan.md")
     shop.replace(f"{FEATURE}/plan.json", '"ready"', '"open"').run("plan-gates", "review")
     assert "1. [0a] plan.json has faults" in shop.read(f"{last_review(shop)}/summary.md")
 

@@ -88,14 +88,22 @@ def is_left_behind(plan: "ProjectPlan", holds: Callable[[str], bool]) -> bool:
     """Whether the code has gone on without the plan, so that its open steps no longer tell what is left to do.
 
     This is as near to "built" and "stale" as one gets without history: files were made and no box was ticked, or
-    several of those that it needs are absent.
+    it is an older plan, and several of the files that it needs are absent.
     """
     state = state_of(plan, holds=holds)
     is_built_unticked = sum(state.evidence.values()) >= 2 and TaskState.DONE not in state.tasks
     needed = [holds(each.path) for each in state.files if each.role in (Role.EDIT, Role.READ)]
     absent = needed.count(False)
-    is_overtaken = absent >= 3 and 5 * absent >= len(needed) and any(needed)
+    is_overtaken = absent >= 3 and 5 * absent >= len(needed) and any(needed) and _is_of_an_earlier_day(plan)
     return (is_built_unticked or is_overtaken) and not plan.is_in_progress
+
+
+def _is_of_an_earlier_day(plan: "ProjectPlan") -> bool:
+    """A new plan with invented files looks overtaken too, and pre-commit.ci must refuse it. Its name's date tells."""
+    workspace, dated = plan.project.workspace, re.search(r"(?<!\d)(20\d\d)-?([01]\d)-?([0-3]\d)", plan.name)
+    if dated is None or workspace.repository is None:
+        return False
+    return "-".join(dated.groups()) < workspace.repository.day_of(workspace.view.to_ref or "HEAD")
 
 
 def feature_of(plan: "ProjectPlan") -> "list[ProjectPlan]":
