@@ -8,12 +8,14 @@ from functools import cached_property
 from typing import NamedTuple
 
 from plan_gates.core.errors import Unreadable
+from plan_gates.documents.markdown import Block
 from plan_gates.facts.presence import Presence
 from plan_gates.plan.claim import PathClaim
 from plan_gates.plan.conventions.gsd_names import dependency_id, folder_of, ids_of, phase_of
 from plan_gates.plan.cue import NEW, Action
 from plan_gates.plan.declarations import Declaration
 from plan_gates.plan.intent.grammar import THING
+from plan_gates.project.paths import NamedPath
 from plan_gates.project.plan import ProjectPlan
 from plan_gates.project.state import Stage
 
@@ -26,12 +28,11 @@ _FROM_ANOTHER_PLAN = r"\b(?:from|by|in|after) (?:the )?(?:plan|phase|wave|milest
 
 
 class Tally(NamedTuple):
-    """How many files of some part of a plan are there, are absent, and are absent along with their folder."""
+    """How many files of a section are there, are absent, and are absent along with their folder."""
 
     present: int = 0
     absent: int = 0
     homeless: int = 0
-    created: int = 0
 
 
 class Neighbours:
@@ -40,30 +41,29 @@ class Neighbours:
     def __init__(self, plan: ProjectPlan) -> None:
         self._plan = plan
 
+    def in_section(self, claim: PathClaim) -> Tally:
+        return Tally(**self._tallies[claim.block.heading])
+
     @cached_property
-    def _tallies(self) -> dict[object, Counter[str]]:
-        """For each section, and for each list, table or tree."""
-        tallies: dict[object, Counter[str]] = defaultdict(Counter)
+    def _tallies(self) -> dict[Block | None, Counter[str]]:
+        """For each heading. The files that the plan makes tell nothing, and are left out."""
+        tallies: dict[Block | None, Counter[str]] = defaultdict(Counter)
         for path in self._plan.paths:
             claims = [each for each in path.claims if each.shape.is_file and not each.shape.doubt]
             if path.place.presence is not Presence.ABSENT:
                 kinds = ["present"]
-            elif not any(map(_is_relative_path, claims)) or self._plan.resolver.by_tail(claims[0]):
-                continue
-            elif not path.actions.isdisjoint(NEW):
-                kinds = ["created"]
-            else:
+            elif self._is_simply_absent(path, claims):
                 has_a_home = self._plan.facts.files.holds(posixpath.dirname(path.place.path))
                 kinds = ["absent"] if has_a_home else ["absent", "homeless"]
-            for part in {part for claim in claims for part in (_section_of(claim), _group_of(claim))}:
-                tallies[part].update(kinds)
+            else:
+                continue
+            for heading in {claim.block.heading for claim in claims}:
+                tallies[heading].update(kinds)
         return tallies
 
-    def in_section(self, claim: PathClaim) -> Tally:
-        return Tally(**self._tallies[_section_of(claim)])
-
-    def in_group(self, claim: PathClaim) -> Tally:
-        return Tally(**self._tallies[_group_of(claim)])
+    def _is_simply_absent(self, path: NamedPath, claims: list[PathClaim]) -> bool:
+        is_relative = any("/" in each.full_path and not each.shape.written.startswith("/") for each in claims)
+        return is_relative and not self._plan.resolver.by_tail(claims[0]) and path.actions.isdisjoint(NEW)
 
     def names_another_repository(self, claim: PathClaim) -> bool:
         """Whether a heading, a label or the path's own sentence puts it in another repository."""
@@ -117,18 +117,3 @@ class Neighbours:
     @cached_property
     def _others(self) -> dict[str, bytes]:
         return self._plan.others_in_folder(_MAX_FOLDER)
-
-
-def _is_relative_path(claim: PathClaim) -> bool:
-    return "/" in claim.full_path and not claim.shape.written.startswith("/")
-
-
-def _section_of(claim: PathClaim) -> object:
-    return "section", claim.block.heading
-
-
-def _group_of(claim: PathClaim) -> object:
-    block = claim.block
-    return "group", block.fence or block.column or block.lead or block.parent or (
-        block.heading if block.is_item else block
-    )

@@ -44,11 +44,6 @@ def _is_introduced(path: AbsentPath) -> bool:
     return any(re.search(r"\b(?:an?|one) (?:[a-z-]+ ){0,3}\(?$", each) for each in openings)
 
 
-def _is_among_present_files(path: AbsentPath) -> bool:
-    groups = map(path.neighbours.in_group, path.claims[:_MAX_READ])
-    return any(group.present >= max(group.absent + group.created, 1) for group in groups)
-
-
 def _is_named_like_the_plan(path: AbsentPath) -> bool:
     folder, name = posixpath.split(path.plan.name)
     topic = _words(posixpath.basename(folder) if is_feature_file(name) else name) - {"design", "tests"}
@@ -64,7 +59,6 @@ SIGNS: dict[str, Callable[[AbsentPath], object]] = {
     "a sibling edits it": lambda path: any(is_an_edit(each.cue) for each in path.said_by_siblings),
     "a step uses it outright": _is_used_outright,
     "a step uses its bare name": _is_used_by_its_bare_name,
-    "it stands among files that are there": _is_among_present_files,
     "a step creates it": lambda path: any(each.cue.action is Action.CREATE for each in path.exact),
     "a step may write it": lambda path: any(cue.action is Action.WRITE for cue in _worded_cues(path)),
     "its first step writes it": _is_first_written,
