@@ -38,6 +38,9 @@ class Source:
 
     def forget_parses(self) -> None:
         """They point back at this, so only the garbage collector could otherwise free them."""
+        for parse in self._parsed.values():
+            if forget := getattr(parse, "forget", None):
+                forget()
         self._parsed.clear()
 
     @cached_property

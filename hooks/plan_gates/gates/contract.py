@@ -110,7 +110,13 @@ class Context:
             return None
         if plan.why_finished:
             return f"finished: {plan.why_finished}" if self.options.verbose else FINISHED
-        return BUILT if plan.is_a_record else None
+        # Telling whether a plan is built costs half a check, so only one that often says "create" is asked at once.
+        return BUILT if plan.source.text.lower().count("create") >= 2 and plan.is_a_record else None
+
+    def unless_built(self, plan: "ProjectPlan", outcome: "Outcome") -> "Outcome":
+        """Skip a built plan that `why_skipped` has let through, now that it has problems."""
+        is_skipped = outcome.problems and not self.options.include_finished and plan.is_a_record
+        return Outcome(outcome.file, skipped=BUILT) if is_skipped else outcome
 
 
 # Reasons to skip a file.

@@ -30,6 +30,11 @@ class ProjectPlan(Plan):
         self.project = project
         self.facts = project.facts
 
+    def forget(self) -> None:
+        """Drop the parts that point back at the plan, so that it is freed at once. They are read again if need be."""
+        for part in ("paths", "declarations", "earlier", "_readers"):
+            self.__dict__.pop(part, None)
+
     @cached_property
     def resolver(self) -> Resolver:
         return Resolver(self.facts.files, self.name)

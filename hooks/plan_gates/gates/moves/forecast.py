@@ -43,10 +43,11 @@ class Forecast:
 
 def _refused(project: Project, plan: ProjectPlan) -> set[int]:
     there = project.plan_of(plan.source)
-    if there.why_finished or there.is_a_record:
+    if there.why_finished:
         return set()
     answers = Lookup(there, strict=project.workspace.config.strict).answers()
-    return {claim.start for path, answer in answers if answer.blocks for claim in path.claims}
+    refused = {claim.start for path, answer in answers if answer.blocks for claim in path.claims}
+    return set() if refused and there.is_a_record else refused
 
 
 def _start(path: str) -> str:

@@ -39,7 +39,7 @@ def _check_plan(context: Context, name: str, forecast: Forecast) -> Iterator[Out
     moved = list(filter(None, map(_as_moved, named_paths(plan, claims))))
     problems = [problem for path in moved for problem in _broken_need(path, refused)]
     others = refused.difference(claim.start for path in moved for claim in path.claims)
-    yield Outcome(name, [*problems, *_no_longer_explained(plan, others)])
+    yield context.unless_built(plan, Outcome(name, [*problems, *_no_longer_explained(plan, others)]))
 
 
 def _broken_need(path: NamedPath, refused: set[int]) -> Iterator[Problem]:

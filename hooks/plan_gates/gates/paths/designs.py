@@ -24,4 +24,4 @@ def check_design(context: Context, name: str) -> Iterator[Outcome]:
     problems = (
         problem for path, answer in faults for problem in doubtful(path, answer._replace(status=Status.DOUBTFUL))
     )
-    yield Outcome(name, [problem._replace(source=source) for problem in problems])
+    yield context.unless_built(plan, Outcome(name, [problem._replace(source=source) for problem in problems]))

@@ -91,7 +91,7 @@ def check_plan(context: Context, name: str) -> Iterator[Outcome]:
         return [*(trace(answers) if context.options.verbose else ()), *validation_block(answers, remaining)]
 
     problems = [problem for each in answers for problem in _problems(*each)]
-    yield Outcome(name, [*problems, *not_deleted(plan, plan.tasks)], summary=summary)
+    yield context.unless_built(plan, Outcome(name, [*problems, *not_deleted(plan, plan.tasks)], summary=summary))
     if faults > _MAX_MISSING:
         raise Unreadable(
             name, f"the check stopped after {_MAX_MISSING:,} missing paths", "Fix these, and check it again."

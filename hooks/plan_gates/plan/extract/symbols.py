@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from plan_gates.documents.markdown import Block, Markdown
@@ -43,7 +44,7 @@ def symbol_claims(document: Markdown, wording: Wording) -> list[SymbolClaim]:
     """Return every name that is treated as there, in the order in which they are written."""
     text = document.source.text
     claims: dict[int, SymbolClaim] = {}
-    for cue, start in _cues_in(text, wording):
+    for cue, start in chain(_cues_in(text), _verbs_before_code(document, wording)):
         block = document.block_at(start)
         if block is None or block.kind == "code" or (block.spans == [] and cue not in _ADJECTIVES):
             continue
@@ -85,15 +86,31 @@ def _landmark_cue(before: str) -> str | None:
     return last if last in WORDS["landmarks"] and not is_a_proposal else None
 
 
-def _cues_in(text: str, wording: Wording) -> Iterator[tuple[str, int]]:
+def _cues_in(text: str) -> Iterator[tuple[str, int]]:
     """Plain searches, since every plan pays for this and a pattern would cost ten times as much."""
     lower = text.replace("İ", "I").lower()  # the one letter that grows, and so would shift the offsets
-    for cue in (*sorted(_ADJECTIVES), *sorted(_REMARKS), *sorted(wording.editing | WORDS["reuses"])):
+    for cue in (*sorted(_ADJECTIVES), *sorted(_REMARKS)):
         start = -1
         while (start := lower.find(cue, start + 1)) >= 0:
-            previous = lower[start - 1 : start]
-            if not (cue[0].isascii() and cue[0].isalpha() and previous.isascii() and previous.isalnum()):
+            if _starts_a_word(cue, lower[start - 1 : start]):
                 yield cue, start
+
+
+def _verbs_before_code(document: Markdown, wording: Wording) -> Iterator[tuple[str, int]]:
+    """Yield each verb that edits or reuses, if a code span follows. A plan has far fewer of those than words."""
+    text, verbs = document.source.text, tuple(sorted(wording.editing | WORDS["reuses"]))
+    for span in (span for block in document.blocks for span in block.spans):
+        start = max(span.start - _REACH, 0)
+        lead = text[start : span.start].replace("İ", "I").lower().rstrip("* \n\t\xa0")
+        lead = lead.removesuffix("the").rstrip("*: \n\t\xa0")
+        for verb in filter(lead.endswith, verbs) if lead.endswith(verbs) else ():
+            at = len(lead) - len(verb)
+            if _starts_a_word(verb, lead[at - 1 : at]):
+                yield verb, start + at
+
+
+def _starts_a_word(cue: str, previous: str) -> bool:
+    return not (cue[0].isascii() and cue[0].isalpha() and previous.isascii() and previous.isalnum())
 
 
 def _before(text: str, block: Block, cue: str, start: int) -> SymbolClaim | None:
