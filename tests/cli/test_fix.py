@@ -275,3 +275,10 @@ def test_the_manual_shows_a_real_run(code):
     terminal.end()
     shown = re.search(r"(?s)```text\n\$ plan-gates fix\n(.*?)```", (ROOT / "docs/fix.md").read_text())[1]
     assert shown.split() == terminal.shown.split()
+
+
+def test_a_deprecated_path_is_offered_its_replacement(code):
+    code.commit({"tools/old.sh": "# DEPRECATED: use tools/new.sh\n", "tools/new.sh": "true\n"})
+    terminal = Terminal(code.stage({PLAN: "Run `tools/old.sh`.\n"}), "fix")
+    assert "1  Take the suggestion: write tools/new.sh" in terminal.pick("Take the suggestion")
+    assert (terminal.end()[0], code.read(PLAN)) == (0, "Run `tools/new.sh`.\n")

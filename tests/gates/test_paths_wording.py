@@ -68,6 +68,7 @@ VERDICTS = {
         "Follow [it](../../src/app.py/steps/one).",
     ],
     WARNS: [
+        "This template is filled in by a command. See `.specify/templates/commands/plan.md`.",
         "## Files\n\n- `src/y.py`",
         "Modify `src/tax/y.py` and `src/fx/y.py`.",
         "Modify the handler, probably `src/y.py`.",
@@ -78,7 +79,6 @@ VERDICTS = {
     ],
     PASSES: [
         "@./.claude/get-shit-done/workflows/execute-plan.md",
-        "This template is filled in by a command. See `.specify/templates/commands/plan.md`.",
         "Create `src/b.py`. Modify `billing-service/y.py`.",
         "No existing guide: `src/y.md` is absent.",
         "```\nsrc:\n  .claude/a.md  -> add a section\n```",

@@ -43,9 +43,9 @@ def advised(problem: Problem, path: NamedPath, suggestion: Suggestion | None) ->
     """The problem, with the suggested path in its next step and in its edits."""
     if suggestion is None:
         return problem
-    edits = _edits_to(suggestion.path, path)
+    edits = edits_to(suggestion.path, path)
     if suggestion.basis in (Basis.NEAR_MISS, Basis.LIKENESS):
-        others = _edits_to(suggestion.other, path) if suggestion.other else ()
+        others = edits_to(suggestion.other, path) if suggestion.other else ()
         return problem._replace(fix=f"{_guess(suggestion)} {problem.fix}", suggestion=edits, other_suggestion=others)
     if suggestion.basis is Basis.RENAME:
         advice, promise = f"git records a rename to `{suggestion.path}`", "; --fix follows it"
@@ -61,7 +61,7 @@ def _guess(suggestion: Suggestion) -> str:
     return f"Similar file{'s' * (len(names) - 1)}: {', '.join(names)}."
 
 
-def _edits_to(new_path: str, path: NamedPath) -> tuple[Edit, ...]:
+def edits_to(new_path: str, path: NamedPath) -> tuple[Edit, ...]:
     respelled = (_respelled(claim, place, new_path) for claim, place in zip(path.claims, path.places, strict=True))
     written = {claim.start: claim.shape.written for claim in path.claims}
     text = path.plan.source.text  # in which a path may be broken over two lines

@@ -105,6 +105,10 @@ def is_stock_path(path: str) -> bool:
     return any(re.fullmatch(each.stock_paths, path) for each in CONVENTIONS if each.stock_paths)
 
 
+def is_leftover(path: str) -> bool:
+    return any(re.fullmatch(each.leftovers, path) for each in CONVENTIONS if each.leftovers)
+
+
 def is_template(name: str) -> bool:
     """Whether the file is a form to copy, as PLAN_TEMPLATE.md is. "email-template.md" may be a plan for one."""
     if "template" not in name.lower():

@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from plan_gates.core.locations import is_outside, is_test
 from plan_gates.plan.claim import PathClaim, Syntax
-from plan_gates.plan.conventions.names import is_feature_file, is_stock_path
+from plan_gates.plan.conventions.names import is_feature_file, is_leftover, is_stock_path
 from plan_gates.plan.cue import EXISTING, MARK, NEW, Action
 from plan_gates.plan.declarations import Declaration
 from plan_gates.plan.intent.instructions import SPLITS, is_an_edit, is_an_instruction
@@ -150,6 +150,9 @@ class AbsentPath:
 
     def is_stock(self) -> bool:
         return is_stock_path(self.claims[0].shape.path)
+
+    def is_left_over(self) -> bool:
+        return is_leftover(self.claims[0].shape.path)
 
     def removal_or_condition(self) -> Declaration | None:
         """Where the plan deletes it, or says that it may be absent. A step that edits it outweighs the second."""

@@ -43,6 +43,7 @@ DECISIONS = (
     Decision("the plan creates its folder", AbsentPath.creation_of_its_folder, Status.NEW),
     Decision("a sibling creates it", AbsentPath.creation_by_a_sibling, Status.NEW),
     _OUT_OF_REACH,
+    Decision("it is left over from its tool's template", AbsentPath.is_left_over, Status.DOUBTFUL),
     # From here on the path may be a fault. Whatever is only doubtful gets a warning or nothing, by its score.
     _doubt("no step plainly needs it", lambda path: not path.need),
     _doubt("the author is not sure of it", AbsentPath.is_hedged),

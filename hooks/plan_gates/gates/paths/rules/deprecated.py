@@ -6,7 +6,7 @@ from itertools import chain
 from plan_gates.core.findings import Severity
 from plan_gates.facts.deprecations import Notice
 from plan_gates.gates.contract import Problem, Rule, plan_example
-from plan_gates.gates.path_problems import path_problem
+from plan_gates.gates.path_problems import edits_to, path_problem
 from plan_gates.plan.cue import Action
 from plan_gates.project.lookup.answer import Answer
 from plan_gates.project.paths import NamedPath
@@ -34,6 +34,8 @@ def deprecated(path: NamedPath, answer: Answer) -> Iterator[Problem]:
     fix = f"Build on `{notice.replacement}`" if notice.replacement else "Find what took its place"
     message = f"DEPRECATED: {claim.shape.written} → {advice} (per {notice.source}:{notice.line})"
     problem = path_problem(PATH_DEPRECATED, path, claim, "", f"{fix}, or say that the plan migrates from it.")
+    if notice.replacement and path.plan.facts.snapshot.has_file(notice.replacement) and claim.shape.is_file:
+        problem = problem._replace(suggestion=edits_to(notice.replacement, path))
     yield problem._replace(message=message)
 
 
