@@ -56,6 +56,7 @@ PHASE = ".planning/phases/01-cache/01-01"
     [
         ({PLAN: "- [x] Spike\n- [ ] Release\n\nThe design is in [the app](../../src/app.py)."}, "src/app.py", False),
         ({PLAN: "Follow the existing `src/app.py`."}, "src/app.py", False),
+        ({PLAN: "- [x] Spike\n- [ ] Release\n\n## Next\n\nModify `src/app.py`."}, "src/app.py", True),
         ({PLAN: "Run `src/app.py`."}, "src/app.py", True),
         ({OLD_PLAN: "Modify `src/app.py` and `src/keep.py`.\n\n" + OVERTAKEN}, "src/app.py", False),
         ({PLAN: f"{BUILT}- Create `src/tax.py` and `src/fx.py`."}, "src/app.py", False),

@@ -68,6 +68,7 @@ VERDICTS = {
         "Follow [it](../../src/app.py/steps/one).",
     ],
     WARNS: [
+        "- Notes of the first run: `src/y.md`",
         "This template is filled in by a command. See `.specify/templates/commands/plan.md`.",
         "## Files\n\n- `src/y.py`",
         "Modify `src/tax/y.py` and `src/fx/y.py`.",

@@ -94,7 +94,7 @@ def is_left_behind(plan: "ProjectPlan", holds: Callable[[str], bool]) -> bool:
     is_built_unticked = sum(state.evidence.values()) >= 2 and TaskState.DONE not in state.tasks
     needed = [holds(each.path) for each in state.files if each.role in (Role.EDIT, Role.READ)]
     absent = needed.count(False)
-    is_overtaken = absent >= 3 and 5 * absent >= len(needed) and any(needed) and _is_of_an_earlier_day(plan)
+    is_overtaken = absent >= 3 and 5 * absent >= len(needed) and _is_of_an_earlier_day(plan)
     return (is_built_unticked or is_overtaken) and not plan.is_in_progress
 
 

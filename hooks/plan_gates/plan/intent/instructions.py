@@ -1,5 +1,6 @@
 """The cues that leave no doubt that a step needs its file."""
 
+from plan_gates.core.locations import is_markdown
 from plan_gates.plan.claim import PathClaim
 from plan_gates.plan.cue import CITATION, EXISTING, Action, Cue
 from plan_gates.plan.extract.commands import RUNS_SCRIPT
@@ -41,6 +42,8 @@ def is_an_instruction(claim: PathClaim, cue: Cue) -> bool:
     """Whether the mention plainly needs the file. A line of a tree does only if it says itself that it is edited."""
     if claim.is_drawn:
         return is_an_edit(cue) and not cue.name.startswith("label.")
+    if cue.verb == "run" and is_markdown(claim.shape.path):  # nobody runs a document, so "run" is a noun there
+        return False
     return is_an_edit(cue) or (cue.name in _NEEDS and not _describes_a_program(cue))
 
 

@@ -9,7 +9,7 @@ from plan_gates.plan.claim import PathClaim, Syntax
 from plan_gates.plan.conventions.names import is_feature_file, is_leftover, is_stock_path
 from plan_gates.plan.cue import EXISTING, MARK, NEW, Action
 from plan_gates.plan.declarations import Declaration
-from plan_gates.plan.intent.instructions import SPLITS, is_an_edit, is_an_instruction
+from plan_gates.plan.intent.instructions import SPLITS, changes_the_file, is_an_edit, is_an_instruction
 from plan_gates.plan.wording import SHAPES
 from plan_gates.project.lookup.neighbours import Neighbours
 from plan_gates.project.lookup.recognition import Recognition
@@ -211,7 +211,11 @@ class AbsentPath:
         return self.neighbours.open_plan_that_creates(self.place.path)
 
     def is_no_work_of_an_old_plan(self) -> bool:
-        return self.plan.is_left_alone and not any(self.plan.is_work_to_do(each.claim) for each in self.exact)
+        """An order to edit the file counts even outside the tasks of a plan whose boxes are being ticked."""
+        edits = (each for each in self.exact if is_an_edit(each.cue) and changes_the_file(each.cue))
+        is_edited = any(not self.plan.is_done(each.claim.block) for each in edits)
+        is_work = is_edited or any(self.plan.is_work_to_do(each.claim) for each in self.exact)
+        return self.plan.is_left_alone and not is_work
 
     def is_a_feature_document(self) -> bool:
         is_beside = is_feature_file(self.plan.name) and self.place.path.startswith(f"{self._resolver.folder}/")
