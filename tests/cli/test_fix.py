@@ -164,7 +164,11 @@ def test_the_settings_that_were_named_are_the_ones_obeyed_and_changed(code):
 
 
 def test_the_editor_opens_at_the_line_and_keeps_ctrl_c_to_itself(code, tmp_path):
-    script = "try:\n  input('editing')\nexcept KeyboardInterrupt:\n  input('still')\n  plan.write_text(sys.argv[1])"
+    # It waits for the signal, since input() misses one that comes between its prompt and its read.
+    script = (
+        "import signal\nsignal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])\nprint('editing', flush=True)\n"
+        "signal.sigwait([signal.SIGINT])\ninput('still')\nplan.write_text(sys.argv[1])"
+    )
     terminal = Terminal(code.stage({PLAN: f"# Work\n\n{GONE}"}), "fix", EDITOR=editor_that(tmp_path, script))
     terminal.pick("Open your editor")
     terminal.wait_for("editing")
