@@ -25,6 +25,10 @@ class Cue(NamedTuple):
     is_the_projects: bool = False  # from `paths.cues`
     verb: str = ""  # the one that governs the path, in lower case
 
+    @property
+    def creates_outright(self) -> bool:
+        return self.action is Action.CREATE and self.is_direct
+
     def found_in(self, place: str) -> "Cue":
         return self._replace(name=f"{place}.{self.name}")
 

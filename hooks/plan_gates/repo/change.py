@@ -28,16 +28,25 @@ class Change:
         self._refs = (from_ref, to_ref)
 
     @cached_property
-    def _range(self) -> tuple[str, str] | None:
-        """Two refs are compared from their fork point, if this clone has it."""
+    def _ends(self) -> tuple[str, str] | None:
         from_ref, to_ref = self._refs
         if self._repository is None or to_ref is None:
             return None
         git = self._repository.git
-        start, end = git.commit_id(from_ref or to_ref), git.commit_id(to_ref)
-        with suppress(GitFailed):
-            start = git.run("merge-base", start, end).decode().strip()
-        return start, end
+        return git.commit_id(from_ref or to_ref), git.commit_id(to_ref)
+
+    @cached_property
+    def fork_point(self) -> str | None:
+        """The commit at which the two refs parted; None if this clone lacks it."""
+        if self._repository and self._ends:
+            with suppress(GitFailed):
+                return self._repository.git.run("merge-base", *self._ends).decode().strip()
+        return None
+
+    @property
+    def _range(self) -> tuple[str, str] | None:
+        """Two refs are compared from their fork point, if this clone has it."""
+        return (self.fork_point or self._ends[0], self._ends[1]) if self._ends else None
 
     @property
     def start(self) -> str:

@@ -58,10 +58,7 @@ class Branch:
 
     @property
     def notes(self) -> list[str]:
-        repository, view = self._workspace.repository, self._workspace.view
-        assert repository
-        ends = [repository.git.commit_id(ref) for ref in (view.from_ref, view.to_ref) if ref]
-        return [] if repository.git.run("merge-base", *ends, statuses=(0, 1)) else [_NO_FORK_POINT]
+        return [] if self._change.fork_point else [_NO_FORK_POINT]
 
     def _relation(self, documents: list[ProjectPlan]) -> str | None:
         if all(self._change.earlier_id(each.name) is None for each in documents):

@@ -27,8 +27,7 @@ def remarks_on_a_task(lower_case_text: str, phrases: Phrases) -> bool:
             before, _, after = clause.partition(found)
             opens = all(word in WORDS["remark_leads"] or not word.isalpha() for word in before.split())
             follows = next(iter(after.split()), "")
-            if (opens and (not follows.isalpha() or follows in WORDS["remark_links"])) or found in WORDS[
-                "always_remarks"
-            ]:
+            closes = not follows.isalpha() or follows in WORDS["remark_links"]
+            if (opens and closes) or found in WORDS["always_remarks"]:
                 return True
     return False

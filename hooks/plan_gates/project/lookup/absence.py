@@ -67,9 +67,9 @@ class AbsentPath:
         return [each for each in said if not self.is_vague(each)]
 
     def is_vague(self, declaration: Declaration) -> bool:
-        claim, cue = declaration.claim, declaration.cue
+        claim = declaration.claim
         is_placed = "/" in claim.full_path or bool(claim.base) or claim.syntax is Syntax.LINK
-        return "/" in self.place.path and not is_placed and not (cue.action is Action.CREATE and cue.is_direct)
+        return "/" in self.place.path and not is_placed and not declaration.cue.creates_outright
 
     @cached_property
     def absent_folders(self) -> list[str]:
@@ -116,7 +116,7 @@ class AbsentPath:
         return not self.claims
 
     def is_created_outright(self) -> bool:
-        is_created = any(each.cue.action is Action.CREATE and each.cue.is_direct for each in self.said[:1])
+        is_created = any(each.cue.creates_outright for each in self.said[:1])
         return is_created and all(each.cue.name != EXISTING for each in self.said)
 
     def is_new_by_wording(self) -> bool:
@@ -161,9 +161,7 @@ class AbsentPath:
         return next((each for each in self.exact if each.cue.action in excusing), None)
 
     def creation_by_a_sibling(self) -> Declaration | None:
-        return next(
-            (each for each in self.said_by_siblings if each.cue.action is Action.CREATE and each.cue.is_direct), None
-        )
+        return next((each for each in self.said_by_siblings if each.cue.creates_outright), None)
 
     def creation_of_its_folder(self) -> Declaration | None:
         own = (each for each in self.folder_makers if each.plan is self.plan)
@@ -178,14 +176,10 @@ class AbsentPath:
         is_listed = any(each.cue.action is Action.LIST for each in self.exact)
         for each in takewhile(lambda each: each.cue.action is not Action.WRITE, self.exact):
             # A file that the plan writes, or a test, is often new though a step runs or cites it.
-            may_be_new = is_written or is_listed or (self.is_a_test and each.claim.syntax is Syntax.COMMAND)
+            may_be_new = is_written or is_listed or (is_test(self.place.path) and each.claim.syntax is Syntax.COMMAND)
             if is_an_instruction(each.claim, each.cue) and (not may_be_new or is_an_edit(each.cue)):
                 return each
         return None
-
-    @property
-    def is_a_test(self) -> bool:
-        return is_test(self.place.path)
 
     def is_hedged(self) -> bool:
         """A command, such as the `git add` that ends a task, only repeats the name that the prose has guessed."""
@@ -206,16 +200,16 @@ class AbsentPath:
         by_siblings = any(each.cue.action in (*NEW, Action.LIST, Action.REMOVE) for each in self.said_by_siblings)
         return by_siblings or bool(self.folder_makers) or any(map(self.neighbours.credits_another_plan, self.claims))
 
-    @cached_property
     def creation_by_another_plan(self) -> Declaration | None:
         return self.neighbours.open_plan_that_creates(self.place.path)
 
     def is_no_work_of_an_old_plan(self) -> bool:
         """An order to edit the file counts even outside the tasks of a plan whose boxes are being ticked."""
+        if not self.plan.is_left_alone:
+            return False
         edits = (each for each in self.exact if is_an_edit(each.cue) and changes_the_file(each.cue))
         is_edited = any(not self.plan.is_done(each.claim.block) for each in edits)
-        is_work = is_edited or any(self.plan.is_work_to_do(each.claim) for each in self.exact)
-        return self.plan.is_left_alone and not is_work
+        return not is_edited and not any(self.plan.is_work_to_do(each.claim) for each in self.exact)
 
     def is_a_feature_document(self) -> bool:
         is_beside = is_feature_file(self.plan.name) and self.place.path.startswith(f"{self._resolver.folder}/")
@@ -250,8 +244,5 @@ class AbsentPath:
         is_bare = is_bare and (not is_edited or shape.path.rpartition(".")[2] in SHAPES["data_extensions"])
         is_hidden = self.place.path.startswith(".") and not self.place.path.startswith(".github/") and not is_edited
         is_absolute = shape.written.startswith("/") and not self.place.anchored
-        return (is_bare or is_hidden or is_absolute) and not self.near_miss
-
-    @cached_property
-    def near_miss(self) -> bool:
-        return self.plan.facts.suggestions.near_miss(self.place.path) is not None
+        may_be_local = is_bare or is_hidden or is_absolute
+        return may_be_local and not self.plan.facts.suggestions.near_miss(self.place.path)

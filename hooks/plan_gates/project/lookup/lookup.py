@@ -27,7 +27,7 @@ class Lookup:
 
     def answers(self) -> Iterator[tuple[NamedPath, Answer]]:
         for path in self._plan.paths:
-            answer = self.answer(path)
+            answer = self._answer(path)
             if answer.is_fault and (moved := path.as_removed()):
                 yield moved, answer._replace(status=Status.REMOVED)
             else:
@@ -44,7 +44,7 @@ class Lookup:
             return None
         return Answer(Status.NOT_DELIVERED, "this commit ticks its task", promise.claim, is_ticked_now=True)
 
-    def answer(self, path: NamedPath) -> Answer:
+    def _answer(self, path: NamedPath) -> Answer:
         place, first = path.place, path.claims[0]
         present = Answer(Status.PRESENT, f"{place.path} is {place.presence.value}", first, found=place.path)
         if place.presence in _COMMITTED:

@@ -86,9 +86,8 @@ class Promises:
         label = block.parent or block.lead
         if block.heading not in self._finished_steps or label is None:
             return []
-        cue = plan.cue_of(claim)
         is_listed = plan.sentences.last_of(label).strip(" :") in ("file", "files")
-        is_created = cue.action is Action.CREATE and cue.is_direct and not plan.is_hedged(claim)
+        is_created = plan.cue_of(claim).creates_outright and not plan.is_hedged(claim)
         return self._finished_steps[block.heading] if is_listed and is_created else []
 
     @cached_property

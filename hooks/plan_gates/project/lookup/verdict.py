@@ -57,7 +57,7 @@ DECISIONS = (
     # A plan that was committed before has passed once. Where the code has moved on since, a warning is enough.
     Decision("no work that is left needs it", AbsentPath.is_no_work_of_an_old_plan, Status.DOUBTFUL),
     Decision("the code has left the plan behind", lambda path: path.plan.is_left_behind, Status.DOUBTFUL),
-    _doubt("an open plan creates it", lambda path: path.creation_by_another_plan),
+    _doubt("an open plan creates it", AbsentPath.creation_by_another_plan),
     _doubt("it depends on a plan that is not there yet", lambda path: path.neighbours.awaits_an_absent_plan),
     Decision("a step needs it", lambda path: path.need, Status.MISSING),
 )
