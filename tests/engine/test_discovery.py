@@ -10,6 +10,7 @@ PLANS = [
     ".cursor/plans/a.md",
     "notes/a.plan.md",
     "docs/plans/a.md",
+    "docs/plan.md",
     "docs/superpowers/plans/a.md",
     "datarim/plans/a.md",
     "specs/1-a/plan.md",

@@ -39,6 +39,7 @@ CONVENTIONS = (
     _folder("Cursor", r"\.cursor/plans", ".cursor"),
     _folder("Gemini", r"\.gemini/plans", ".gemini"),
     Convention("Superpowers", r"docs/(superpowers/)?plans/.+", r"docs/(plans|superpowers/(plans|specs))/.+", ("docs",)),
+    Convention("a lone plan", "docs/plan", f"docs/plan{MARKDOWN}", ("docs",)),
     _folder("Datarim", "datarim/plans", "datarim"),
     Convention(
         "Spec Kit",
