@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from plan_gates.core.errors import Unreadable, UsageError
 from plan_gates.core.findings import SEVERITIES, Edit, Finding, Severity
-from plan_gates.engine.registry import FILE_GATES, GATES, Gate
+from plan_gates.engine.registry import FILE_GATES, GATES, SAFETY, Gate
 from plan_gates.engine.run import Progress, Run, run_gates
 from plan_gates.engine.selection import Scope, select_files
 from plan_gates.engine.settings import open_workspace
@@ -60,6 +60,7 @@ def check(
     from_ref: str | None = None,
     to_ref: str | None = None,
     pushed: bool = False,
+    remote: str | None = None,
     staged: bool = False,
     from_runner: bool = False,
     baseline: bool = True,
@@ -85,8 +86,10 @@ def check(
         name: text.encode(errors="surrogatepass") if isinstance(text, str) else text
         for name, text in (texts or {}).items()
     }
-    view = View(working_tree, from_ref, to_ref or (from_ref and "HEAD"), pushed or staged)
-    scope = Scope.FROM_RUNNER if from_runner else Scope.NAMED_OR_CHANGED if staged else Scope.NAMED_OR_ALL
+    to_ref = to_ref or ("HEAD" if from_ref or remote else None)
+    view = View(working_tree, from_ref, to_ref, pushed or staged or bool(remote))
+    only_changed = staged or (remote and from_ref)
+    scope = Scope.FROM_RUNNER if from_runner else Scope.NAMED_OR_CHANGED if only_changed else Scope.NAMED_OR_ALL
     options = Options(verbose, strict, include_finished, strict_design_refs, sidecar, prd)
     try:
         workspace = open_workspace(
@@ -97,7 +100,12 @@ def check(
         try:
             busy = [gate for gate in chosen if gate.has_work(workspace)] if arguments or names is None else []
             files = select_files(workspace, busy, arguments, scope) if busy else {}
-            return Report(run_gates(Context(workspace, options), files, baseline, progress), Severity(fail_on))
+            run = run_gates(Context(workspace, options), files, baseline, progress)
+            if remote and SAFETY in files:
+                from plan_gates.engine.pushed_leaks import judge_push
+
+                judge_push(run, remote)
+            return Report(run, Severity(fail_on))
         finally:
             workspace.close()
     except Unreadable as error:  # settings: there is nothing to go on with

@@ -1,12 +1,13 @@
 """Real commits, through pre-commit and prek, with the hooks installed from a git URL."""
 
+import os
 import re
 import shutil
 import sys
 
 import pytest
 
-from support import FEATURE, PLAN, ROOT, Project
+from support import FEATURE, PLAN, ROOT, SCRIPTS, Project
 
 CONFIG = ".pre-commit-config.yaml"
 GATES = [f"check-plan-{name}" for name in ("safety", "paths", "moves", "structure", "claims", "json", "trd", "lld")]
@@ -81,6 +82,35 @@ def test_the_index_that_is_being_committed_is_the_one_that_is_seen(hooked, tmp_p
     linked = Project(tmp_path / "linked", git=False)
     status, output = commit(linked.stage({"src/here.py": "", PLAN: "Run `src/here.py` and `src/gone.py`.\n"}))
     assert (status, re.findall(r"path_\w+ `.*?`", output)) == (1, ["path_missing `src/gone.py`"])
+
+
+@pytest.fixture(params=["pre-commit", "prek"])
+def teammate(request, project, origin, monkeypatch):
+    """A clone whose hook has --fix, and whose PATH lacks plan-gates."""
+    project.commit({CONFIG: config(origin, ["plan-gates"]) + "    args: [--fix]\n", "src/app.py": ""})
+    assert project.spawn(request.param, "install", "--install-hooks").status == 0
+    folders = [each for each in os.get_exec_path() if not shutil.which("plan-gates", path=each)]
+    assert str(SCRIPTS) not in folders
+    monkeypatch.setenv("PATH", os.pathsep.join(folders))
+    return project
+
+
+def test_the_commands_in_a_refusal_work_as_they_stand(teammate):
+    status, output = commit(teammate.stage({PLAN: "Modify `src/App.py`.\n"}))
+    assert (status, f"Fixed {PLAN}" in output) == (1, True)
+    assert teammate.spawn("sh", "-c", re.search("`(git add .*?)`", output)[1]).status == commit(teammate)[0] == 0
+    status, output = commit(teammate.stage({PLAN: "Modify `src/gone.py`.\n"}))
+    printed = re.search("run `(.*?)` in a terminal", output)[1]
+    assert teammate.spawn("sh", "-c", f"{printed} --help").out.startswith("usage: plan-gates fix")
+
+
+@pytest.mark.parametrize("gap", [0, 9], ids=["beside the fix", "far from it"])
+def test_fix_loses_no_unstaged_edit(teammate, gap):
+    staged = "Modify `src/App.py`.\n" + "\nMore.\n" * gap
+    teammate.stage({PLAN: staged}).write({PLAN: f"{staged}A draft.\n", "src/app.py": "draft = 1\n"})
+    assert commit(teammate)[0] == 1
+    assert teammate.read(PLAN) == f"{staged.replace('App', 'app') if gap else staged}A draft.\n"
+    assert (teammate.read("src/app.py"), teammate.git("show", f":{PLAN}")) == ("draft = 1\n", staged.strip())
 
 
 def test_a_prek_sub_project(project, origin):

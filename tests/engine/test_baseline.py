@@ -103,3 +103,12 @@ def test_writing_it_in_a_sparse_checkout_keeps_the_plans_that_are_left_out(adopt
     before = adopted.commit({"src/a.py": ""}).read(BASELINE)
     adopted.git("sparse-checkout", "set", "src")
     assert (adopted.run("plan-gates", "baseline").status, adopted.read(BASELINE)) == (0, before)
+
+
+def test_a_baseline_that_git_ignores_accepts_nothing_until_it_is_added(project):
+    project.commit({".gitignore": "*.json\n", PLAN: "See /Users/sam/notes.txt.\n"})
+    for command in ("baseline", "check"):
+        result = project.run("plan-gates", command)
+        assert (result.status, "`git add --force .plan-gates-baseline.json`" in result.err) == (1, True)
+    project.git("add", "--force", ".plan-gates-baseline.json")
+    assert [project.run("plan-gates", command).status for command in ("baseline", "check")] == [0, 0]

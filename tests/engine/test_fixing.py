@@ -49,3 +49,19 @@ def test_a_file_that_changed_since_it_was_read_is_not_written(tmp_path, was):
     with pytest.raises(ChangedMeanwhile):
         write_atomically(str(tmp_path / "a.md"), b"fixed", was=was)
     assert [(each.name, each.read_text()) for each in tmp_path.iterdir()] == [("a.md", "newer")]
+
+
+def test_fix_writes_nothing_between_two_commits(project):
+    project.commit({"src/app.py": ""}).commit({PLAN: "Modify `src/App.py`.\n"})
+    result = project.run("plan-gates", "check", "--fix", "--from-ref", "HEAD~")
+    assert (result.status, "--fix changed nothing" in result.err, project.git("status", "--short")) == (1, True, "")
+
+
+def test_a_hook_says_what_to_stage_and_leaves_a_plan_with_unstaged_edits(project):
+    wrong, other = "Modify `src/App.py`.\n", "docs/plans/my other.md"
+    project.stage({"src/app.py": "", PLAN: wrong, other: wrong}).write({PLAN: f"{wrong}A draft.\n"})
+    result = project.run("plan-gates", "check", "--staged", "--fix")
+    assert (project.read(PLAN), project.read(other)) == (f"{wrong}A draft.\n", wrong.replace("App", "app"))
+    assert (result.status, result.out.split()[:2]) == (1, [f"{PLAN}:1:9:", "path_missing"])
+    assert f"Not fixed: {PLAN} has changes that are not staged." in result.err
+    assert f"`git add '{other}'`" in result.err.splitlines()[-1]

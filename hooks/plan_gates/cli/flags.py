@@ -28,6 +28,7 @@ class Flags:
     check = False
     staged = False
     from_runner = False
+    pre_push: str | None = None  # the remote
     audit = False  # findings are listed, and only a file that could not be read fails the run
     verbose = False
     config: str | None = None
@@ -49,7 +50,7 @@ _COMMON: dict[str, dict[str, Any]] = {
     "--format": {"choices": FORMATS, "help": "how to print findings (default: text)"},
     "--config": {"metavar": "FILE", "help": "read the settings from this file (default: .plan-gates.yaml)"},
     "--fail-on": {"choices": list(map(str, Severity)), "help": "the lowest severity that blocks (default: medium)"},
-    "--fix": _switch("correct what has one right answer; exits 1 if a file changed"),
+    "--fix": _switch("correct what has one right answer; exits 1 if a file changed; never between two commits"),
     "--diff": _switch("print what --fix would change, and write nothing"),
     "--no-baseline": _switch("also report the findings that the baseline accepts"),
     "--from-ref": {"metavar": "REF", "help": "judge the changes since this commit, not the staged ones"},
@@ -61,6 +62,7 @@ _OWN: dict[str, dict[str, Any]] = {
     "--check": _switch("make an audit exit 1 on a leak"),
     "--staged": _switch("check the plans that the commit changes, as the index has them"),
     FROM_RUNNER: _switch("a hook runner chose the files: add the changed plans that it cannot pass"),
+    "--pre-push": {"metavar": "REMOTE", "help": "for git's pre-push hook: judge the refs that stdin lists"},
     "--stdin-filename": {"metavar": "NAME", "help": "the name of the plan that FILE `-` reads from stdin"},
     "--strict": _switch("only [to-be-created] excuses an absent path"),
     "--include-finished": _switch("check finished plans too"),
@@ -74,6 +76,8 @@ def parse_flags(program: str, about: str, own_flags: Sequence[str], argv: list[s
     flags = Flags()
     if argv[:1] == [FROM_RUNNER] and FROM_RUNNER in own_flags:  # every commit has it, and so needs no parser for it
         flags.from_runner, argv = True, argv[1:]
+    if argv[:1] == ["--fix"]:  # Most hooks are given this too.
+        flags.fix, argv = True, argv[1:]
     # pre-commit puts no `--` before file names, so `-draft.plan.md` looks like a flag.
     dashed = [each for each in argv if each.startswith("-") and {".", "/"} & set(each) and os.path.lexists(each)]
     argv = [each for each in argv if each not in dashed]

@@ -14,7 +14,15 @@ from plan_gates.engine.rules import UNREADABLE
 from plan_gates.engine.run import Run
 from plan_gates.repo.workspace import View
 from plan_gates.report import text
-from plan_gates.report.notes import closing_count, next_step, overview, skip_notes
+from plan_gates.report.notes import (
+    AFTER_A_LEAKING_PUSH,
+    as_arguments,
+    closing_count,
+    next_step,
+    overview,
+    skip_notes,
+    what_to_stage,
+)
 
 _MAX_REPEATED_NAMES = 3
 
@@ -24,35 +32,56 @@ def gate_main(gate: Gate, about: str, own_flags: Sequence[str], argv: Sequence[s
 
 
 def check(gates: Sequence[Gate], flags: Flags, texts: Mapping[str, bytes] | None = None) -> int:
-    report, changed = _check(gates, flags, texts or {}), False
-    if flags.fix or flags.diff:
+    report = _check(gates, flags, texts or {})
+    judges_commits = bool(_view(flags).from_ref or _remote(flags))
+    changed: list[str] = []
+    # Between two commits, the files on the disk are not the ones that were judged.
+    if (flags.diff or (flags.fix and not judges_commits)) and any(each.edits for each in report.run.findings):
         report, changed = _fix(report, gates, flags)
     emit(_rendered(report, gates, flags))
     for note in skip_notes(report.run, flags.verbose):
         say(note)
-    if report.run.found_no_files:
-        if not (flags.staged or flags.from_runner):  # most commits change no plan
+    if report.run.found_no_files and not report.run.checked:
+        if not _is_a_hook(flags):  # most commits change no plan
             say("Nothing was checked: no plans were found. Name a file, or list its folder under `plans.include`.")
     elif len(gates) > 1 or flags.verbose:
         say(closing_count(report))
-    for line in overview(report, can_fix=not flags.fix) if flags.format in (None, "text") else ():
-        say(line)
     blocking = [finding for finding in report.blocking if not flags.audit or finding.kind == UNREADABLE.kind]
-    if blocking and flags.format in (None, "text") and not texts:  # a plan from stdin has no file to mend
-        say(next_step(_arguments_for_fix(flags)))
+    if flags.format in (None, "text"):
+        for line in overview(report, not flags.fix and not judges_commits, _is_a_hook(flags), _options(flags)):
+            say(line)
+        if flags.fix and judges_commits and blocking:
+            say("--fix changed nothing, since commits were judged and not your files.")
+        in_history = [each for each in report.run.in_pushed_commits if each.severity.reaches(report.fail_on)]
+        if in_history:
+            say(AFTER_A_LEAKING_PUSH)
+        if len(blocking) > len(in_history) and not texts:  # a plan from stdin has no file to mend
+            say(next_step([*_options(flags), *_files_for_fix(flags)]))
+    if _is_a_hook(flags) and not flags.diff:
+        for line in what_to_stage(report.run.workspace, changed):
+            say(line)
     return BLOCKED if changed or blocking else PASSED
 
 
-def _arguments_for_fix(flags: Flags) -> list[str]:
-    """Return what `plan-gates fix` needs to see the same findings. It finds a hook's files itself."""
+def _is_a_hook(flags: Flags) -> bool:
+    return bool(flags.from_runner or flags.staged or flags.pre_push or os.environ.get("PRE_COMMIT"))
+
+
+def _options(flags: Flags) -> list[str]:
+    """Return the flags that another command needs to see the same findings."""
     words = ["--strict"] * flags.strict + ["--include-finished"] * flags.include_finished
     if flags.config:
         words += ["--config", flags.config if flags.root == "." else os.path.join(flags.root, flags.config)]
-    is_a_hook = flags.from_runner or flags.staged or os.environ.get("PRE_COMMIT")
-    if is_a_hook or len(flags.files) > _MAX_REPEATED_NAMES:
-        return words
-    names = flags.files if flags.root == "." else [os.path.join(flags.root, name) for name in flags.files or ["."]]
-    return [*words, *(f"./{name}" if name.startswith("-") else name for name in names)]
+    return words
+
+
+def _files_for_fix(flags: Flags) -> list[str]:
+    """`plan-gates fix` finds a hook's files itself."""
+    if _is_a_hook(flags) or len(flags.files) > _MAX_REPEATED_NAMES:
+        return []
+    return as_arguments(
+        flags.files if flags.root == "." else [os.path.join(flags.root, name) for name in flags.files or ["."]]
+    )
 
 
 def _check(gates: Sequence[Gate], flags: Flags, texts: Mapping[str, bytes]) -> api.Report:
@@ -68,6 +97,7 @@ def _check(gates: Sequence[Gate], flags: Flags, texts: Mapping[str, bytes]) -> a
             from_ref=view.from_ref,
             to_ref=view.to_ref,
             pushed=view.reads_git,
+            remote=_remote(flags),
             staged=flags.staged,
             from_runner=flags.from_runner,
             baseline=not flags.no_baseline,
@@ -81,13 +111,19 @@ def _check(gates: Sequence[Gate], flags: Flags, texts: Mapping[str, bytes]) -> a
         )
 
 
+def _remote(flags: Flags) -> str | None:
+    """Return the remote, if a push is being judged."""
+    named_by_runner = None if flags.from_ref or flags.staged else os.environ.get("PRE_COMMIT_REMOTE_NAME")
+    return flags.pre_push or named_by_runner or None
+
+
 def _view(flags: Flags) -> View:
     """The commits that the flags name, or else those that pre-commit is judging."""
-    if flags.to_ref and not flags.from_ref:
+    if flags.to_ref and not (flags.from_ref or flags.pre_push):
         raise UsageError("--to-ref needs --from-ref.")
     if flags.staged and flags.from_ref:
         raise UsageError("give either --staged, or --from-ref.")
-    if flags.from_ref or flags.staged:
+    if flags.from_ref or flags.staged or flags.pre_push:
         return View(from_ref=flags.from_ref, to_ref=flags.to_ref, reads_git=True)
     from_ref, to_ref = (os.environ.get(f"PRE_COMMIT_{end}_REF") or None for end in ("FROM", "TO"))
     if not os.environ.get("PRE_COMMIT_REMOTE_NAME"):
@@ -96,8 +132,8 @@ def _view(flags: Flags) -> View:
     return View(from_ref=from_ref, to_ref=to_ref or os.environ.get("PRE_COMMIT_LOCAL_BRANCH") or "HEAD", reads_git=True)
 
 
-def _fix(report: api.Report, gates: Sequence[Gate], flags: Flags) -> tuple[api.Report, bool]:
-    """The report that describes the files as they are left, and whether there was anything to change."""
+def _fix(report: api.Report, gates: Sequence[Gate], flags: Flags) -> tuple[api.Report, list[str]]:
+    """The report that describes the files as they are left, and the files that were changed, or would be."""
     from plan_gates.engine.fixing import at_its_target, diff_lines, draft_fixes
 
     workspace = report.run.workspace
@@ -109,18 +145,23 @@ def _fix(report: api.Report, gates: Sequence[Gate], flags: Flags) -> tuple[api.R
     fixes = draft_fixes(report.run, run_again)
     for name in fixes.refused:
         say(f"Not fixed: {workspace.shown(name)} is a link that leaves the repository.")
-    for change in fixes.changes:
-        if flags.diff:
-            stream = sys.stdout if flags.format in (None, "text") else sys.stderr
+    if flags.diff:
+        stream = sys.stdout if flags.format in (None, "text") else sys.stderr
+        for change in fixes.changes:
             emit_patch(diff_lines(at_its_target(workspace, change)), stream)
-            continue
+        return report, [change.after.name for change in fixes.changes]
+    written: dict[str, bytes] = {}
+    for before, after in fixes.changes:
         try:
-            workspace.write(change.after.name, change.after.to_bytes(), was=change.before.to_bytes())
+            workspace.write(after.name, after.to_bytes(), was=before.to_bytes())
         except ChangedMeanwhile as error:
-            say(f"Not fixed: {error}")
+            unstaged = f"{workspace.shown(after.name)} has changes that are not staged."
+            say(f"Not fixed: {unstaged if flags.staged else error}")
         else:
-            say(f"Fixed {workspace.shown(change.after.name)}")
-    return report if flags.diff else api.Report(fixes.remaining, report.fail_on), bool(fixes.changes)
+            written[after.name] = after.to_bytes()
+            say(f"Fixed {workspace.shown(after.name)}")
+    remaining = fixes.remaining if len(written) == len(fixes.changes) else run_again(written)
+    return api.Report(remaining, report.fail_on), list(written)
 
 
 def _rendered(report: api.Report, gates: Sequence[Gate], flags: Flags) -> str:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from plan_gates.core.config import config_schema
 from plan_gates.core.errors import UsageError
+from plan_gates.core.invocation import command
 from plan_gates.core.schema import schema_errors
 from plan_gates.core.source import Source
 from plan_gates.core.text import nearest
@@ -56,14 +57,14 @@ def _problems(error: "ValidationError") -> Iterator[tuple[list[Any], str]]:
         known = list(schema["properties"])
         for key in given.keys() - set(known):
             guess = nearest(str(key), known)
-            choices = "`plan-gates explain` lists the kinds." if path == ["rules"] else f"Use {', '.join(known)}."
+            choices = f"`{command('explain')}` lists the kinds." if path == ["rules"] else f"Use {', '.join(known)}."
             yield [*path, key], f"unknown key `{key}`. " + (f"Did you mean `{guess}`?" if guess else choices)
     elif error.validator == "enum" and path[:1] == ["ignores"]:
         guess = nearest(str(given), wanted)
         yield (
             path,
             f"there is no kind `{given}`. "
-            + (f"Did you mean `{guess}`?" if guess else "`plan-gates explain` lists them."),
+            + (f"Did you mean `{guess}`?" if guess else f"`{command('explain')}` lists them."),
         )
     elif error.validator == "enum":
         yield path, f"{subject} must be one of {', '.join(wanted)}."

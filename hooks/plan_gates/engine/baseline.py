@@ -8,6 +8,7 @@ from functools import cached_property
 
 from plan_gates.core.errors import UsageError
 from plan_gates.core.findings import Finding, fault_of
+from plan_gates.core.invocation import command
 from plan_gates.core.schema import schema_errors
 from plan_gates.core.source import Source
 from plan_gates.documents.json_document import settings_in
@@ -34,7 +35,6 @@ SCHEMA = {
         },
     },
 }
-_START_AGAIN = "Restore it from git, or write it again with `plan-gates baseline`."
 
 
 def key_of(finding: Finding) -> Key:
@@ -95,18 +95,22 @@ def parse_baseline(source: Source) -> Baseline:
     try:
         document = settings_in(source)
     except UsageError as error:
-        raise UsageError(f"{error} {_START_AGAIN}") from error
+        raise UsageError(f"{error} {_start_again()}") from error
     version = document.get("version") if isinstance(document, dict) else None
     if isinstance(version, int) and version > VERSION:
         raise UsageError(f"{source.name} has format version {version}, and this release reads {VERSION}. Upgrade.")
     if schema_errors(document, SCHEMA):
-        raise UsageError(f"{source.name} is not a baseline. {_START_AGAIN}")
+        raise UsageError(f"{source.name} is not a baseline. {_start_again()}")
     return Counter(
         (without_accounts(file), kind, fingerprint)
         for file, kinds in document["files"].items()
         for kind, fingerprints in kinds.items()
         for fingerprint in fingerprints
     )
+
+
+def _start_again() -> str:
+    return f"Restore it from git, or write it again with `{command('baseline')}`."
 
 
 def render_baseline(baseline: Baseline) -> bytes:

@@ -8,12 +8,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from plan_gates.core.errors import UsageError
-from plan_gates.core.locations import SHIELD_FOLDER, is_markdown, is_outside
+from plan_gates.core.locations import SHIELD_FOLDER, is_markdown, is_outside, nfc
 from plan_gates.engine.registry import SAFETY, Gate, Reads
 from plan_gates.project.shield_settings import SHIELD_FILE, shield_project
 from plan_gates.repo.workspace import Workspace
 
 _TEXT_EXTENSIONS = (".md", ".json", ".txt", ".log", ".yaml", ".yml", ".mdx", ".markdown")
+_SNIFFED_BYTES = 8000
 _PLAN_FOLDERS = ("plan", "plans", ".planning", ".gsd")
 
 
@@ -57,8 +58,16 @@ def matching(workspace: Workspace, gate: Gate, names: Iterable[str]) -> Iterator
         placed = filter(re.compile(gate.pattern).search, names)
     yield from (name for name in placed if _is_text_file(workspace, gate, name))
     if gate is SAFETY:  # a link that stands for a whole folder of plans publishes its target too
-        folders = (name for name in names if name.endswith(_PLAN_FOLDERS) and gate.looks_at(f"{name}/plan.md"))
-        yield from (name for name in folders if workspace.link_text(name) is not None)
+        yield from (name for name in filter(is_plan_folder, names) if workspace.link_text(name) is not None)
+
+
+def is_plan_folder(name: str) -> bool:
+    return name.endswith(_PLAN_FOLDERS) and SAFETY.looks_at(f"{name}/plan.md")
+
+
+def is_text(name: str, data: bytes) -> bool:
+    start = data[:_SNIFFED_BYTES]
+    return name.lower().endswith(_TEXT_EXTENSIONS) or (b"\0" not in start and not start.startswith(b"%PDF"))
 
 
 def _is_text_file(workspace: Workspace, gate: Gate, name: str) -> bool:
@@ -68,15 +77,18 @@ def _is_text_file(workspace: Workspace, gate: Gate, name: str) -> bool:
             return True
         if workspace.link_text(name) is not None:  # only its target is committed, and only that can leak
             return gate is SAFETY
+        if workspace.view.reads_git and (entry := workspace.snapshot.entry(nfc(name))):
+            if entry.is_submodule:
+                return False
+            return is_text_by_name or is_text(name, workspace.snapshot.read(nfc(name), _SNIFFED_BYTES) or b"")
         if not stat.S_ISREG(os.lstat(workspace.path(name)).st_mode):
             return False
         if is_text_by_name:
             return True
         with open(workspace.path(name), "rb") as file:
-            start = file.read(8000)
+            return is_text(name, file.read(_SNIFFED_BYTES))
     except (FileNotFoundError, NotADirectoryError):
         # What a sparse checkout leaves out is not being worked on, but a commit can still break it.
-        return is_text_by_name and (workspace.view.reads_git or (gate.judges_deletions and workspace.is_off_disk(name)))
+        return is_text_by_name and gate.judges_deletions and workspace.is_off_disk(name)
     except OSError:
         return True  # so that the gate reports it
-    return b"\0" not in start and not start.startswith(b"%PDF")

@@ -16,13 +16,14 @@ class Filter:
     def __init__(self, workspace: Workspace, use_baseline: bool) -> None:
         self.silenced = 0
         self.baselined = 0
+        self.baseline_is_ignored = False  # by git, and it would have accepted a finding
         self.ignores: Counter[Ignore] = Counter()  # every comment of a checked file, and how many findings it silenced
         self._workspace = workspace
         self._accepted = None
         if use_baseline and workspace.exists(BASELINE_FILE):
             from plan_gates.engine.baseline import Accepted, parse_baseline
 
-            self._accepted = Accepted(workspace, parse_baseline(workspace.read(BASELINE_FILE)))
+            self._accepted = Accepted(workspace, workspace.read(BASELINE_FILE).parsed(parse_baseline))
 
     def apply(self, problems: Sequence[Problem]) -> list[tuple[Finding, Source]]:
         """The findings that remain, each with the text that it is about."""
@@ -69,8 +70,11 @@ class Filter:
             self.ignores[ignore] += 1
             return None
         if self._accepted and self._accepted.take(finding):
-            self.baselined += 1
-            return None
+            # No clone has a baseline that git ignores. git is asked only once it matters.
+            if self.baselined or not self._workspace.is_ignored(BASELINE_FILE):
+                self.baselined += 1
+                return None
+            self._accepted, self.baseline_is_ignored = None, True
         if ignore:
             why = "without a reason: add `-- why`"
             if self.is_forbidden(finding.kind):

@@ -22,6 +22,7 @@ class Run:
         self.options = context.options
         self.filter = Filter(self.workspace, use_baseline)
         self.findings: list[Finding] = []  # sorted by file and position
+        self.in_pushed_commits: list[Finding] = []  # those of `findings` that only a rewritten history can mend
         self.summaries: dict[str, list[str]] = {}
         self.checked: set[str] = set()
         self.skipped: dict[str, list[str]] = {}  # files, by the reason

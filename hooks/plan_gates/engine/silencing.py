@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from plan_gates.core.findings import Finding, fault_of
+from plan_gates.core.invocation import command
 from plan_gates.core.locations import is_markdown
 from plan_gates.core.source import Source
 from plan_gates.core.text import nearest
@@ -86,5 +87,5 @@ class Silencer:
                 message = (
                     f"The ignore comment names `{ignore.kind}`, which is no kind of finding, so it silences nothing."
                 )
-                fix = f"Did you mean `{guess}`?" if guess else "`plan-gates explain` lists the kinds."
+                fix = f"Did you mean `{guess}`?" if guess else f"`{command('explain')}` lists the kinds."
                 yield Problem(IGNORE_INVALID, self._source, ignore.offset, ignore.kind, message, fix)

@@ -202,6 +202,13 @@ class Workspace:
         """Whether the file is off the disk, and a partial clone lacks its content too."""
         return self.is_off_disk(name) and self.snapshot.read(name, 1) is None
 
+    def is_ignored(self, name: str) -> bool:
+        """Whether git ignores a file that is read from the disk. It never ignores one that it tracks."""
+        if self.repository and not self._is_read_from_git(name):
+            with suppress(UsageError):  # Leaks are reported even where git is of no use.
+                return self.repository.git.is_ignored(name)
+        return False
+
     def link_text(self, name: str) -> str | None:
         """The target of a link, as git stores it; None if the file is no link."""
         if self._is_read_from_git(name) and self.repository and (entry := self.snapshot.entry(nfc(name))):

@@ -12,12 +12,14 @@ from plan_gates.core.atomic import current_bytes
 from plan_gates.core.config import BASELINE_FILE
 from plan_gates.core.errors import Unreadable, UsageError
 from plan_gates.core.findings import Finding, Severity
+from plan_gates.core.invocation import command
 from plan_gates.core.source import decode_source
 from plan_gates.core.text import counted
 from plan_gates.engine.baseline import Accepted, Baseline, baseline_of, parse_baseline, render_baseline
 from plan_gates.engine.registry import SAFETY
 from plan_gates.engine.rules import UNREADABLE
 from plan_gates.repo.workspace import Workspace
+from plan_gates.report.notes import ignored_baseline
 
 
 def run(argv: list[str]) -> int:
@@ -58,9 +60,11 @@ def run(argv: list[str]) -> int:
     for file, count in Counter(leak.file for leak in fresh_leaks).items():
         say(
             f"{workspace.shown(file)} still blocks: it has {counted(count, 'leak')} that no commit holds yet. "
-            "`plan-gates check` tells how to mend that."
+            f"`{command('check')}` tells how to mend that."
         )
-    return BLOCKED if unread or fresh_leaks else PASSED
+    if is_ignored := workspace.is_ignored(BASELINE_FILE):
+        say(ignored_baseline(workspace))
+    return BLOCKED if unread or fresh_leaks or is_ignored else PASSED
 
 
 def _uncommitted_leaks(workspace: Workspace, findings: list[Finding], config: str | None) -> list[Finding]:
@@ -80,7 +84,7 @@ def _uncommitted_leaks(workspace: Workspace, findings: list[Finding], config: st
 def _old_baseline(content: bytes | None, is_needed: bool) -> Baseline:
     if is_needed:
         if content is None:
-            raise UsageError(f"there is no {BASELINE_FILE} to prune. `plan-gates baseline` writes one.")
+            raise UsageError(f"there is no {BASELINE_FILE} to prune. `{command('baseline')}` writes one.")
         return parse_baseline(decode_source(content, BASELINE_FILE))
     with suppress(UsageError, Unreadable):  # writing it again is the cure for a damaged one
         return parse_baseline(decode_source(content or b"", BASELINE_FILE))

@@ -2,7 +2,8 @@
 
 import sys
 
-from plan_gates.cli.flags import FROM_RUNNER, parse_flags
+from plan_gates.cli.boundary import PASSED, say
+from plan_gates.cli.flags import FROM_RUNNER, Flags, parse_flags
 from plan_gates.cli.gate_command import check
 from plan_gates.core.errors import UsageError
 from plan_gates.core.source import MAX_BYTES
@@ -16,6 +17,7 @@ _FLAGS = (
     "--root",
     "--stdin-filename",
     "--staged",
+    "--pre-push",
     FROM_RUNNER,
 )
 _UNNAMED = "stdin.md"
@@ -23,6 +25,8 @@ _UNNAMED = "stdin.md"
 
 def run(argv: list[str]) -> int:
     flags = parse_flags("plan-gates check", _ABOUT, _FLAGS, argv)
+    if flags.pre_push is not None:
+        return _check_push(flags, flags.pre_push)
     if "-" not in flags.files:
         if flags.stdin_filename:
             raise UsageError("--stdin-filename needs `-` among the files.")
@@ -32,3 +36,20 @@ def run(argv: list[str]) -> int:
     name = flags.stdin_filename or _UNNAMED
     flags.files = [name if each == "-" else each for each in flags.files]
     return check(FILE_GATES, flags, {name: sys.stdin.buffer.read(MAX_BYTES + 1)})
+
+
+def _check_push(flags: Flags, remote: str) -> int:
+    from plan_gates.cli.pre_push import pushed_ranges
+
+    if not remote or sys.stdin.isatty():
+        raise UsageError("--pre-push is for git's pre-push hook, which has the remote in $1 and the refs on stdin.")
+    if flags.files or flags.staged or flags.from_ref or flags.to_ref or flags.format not in (None, "text"):
+        raise UsageError("--pre-push finds its own files and commits, and prints text.")
+    lines = sys.stdin.buffer.read().decode(errors="replace").splitlines()
+    if not lines:
+        say("Nothing was checked: stdin lists no pushed refs.")
+    status = PASSED
+    for from_ref, to_ref in dict.fromkeys(pushed_ranges(flags.root, remote, lines)):
+        flags.from_ref, flags.to_ref = from_ref, to_ref
+        status = max(status, check(FILE_GATES, flags))
+    return status

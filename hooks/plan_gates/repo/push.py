@@ -1,0 +1,99 @@
+"""What a push sends: the commits that the remote lacks, and the files that each of them writes."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+from typing import NamedTuple
+
+from plan_gates.core.locations import nfc
+from plan_gates.repo.git_program import GitProgram
+from plan_gates.repo.history import moves_in
+from plan_gates.repo.trees import SUBMODULE, MissingHistory, Trees
+
+_NO_FILE = ("000000", SUBMODULE)
+
+
+class Version(NamedTuple):
+    """A file as one commit has it."""
+
+    commit: str
+    name: str
+    blob_id: str
+
+
+class Push:
+    """The remote is taken to have its tracking branches, and `replaced`, the commit that the pushed ref has there."""
+
+    def __init__(self, git: GitProgram, remote: str, tip: str, replaced: str | None) -> None:
+        self.remote = remote
+        self.tip = tip
+        self._git = git
+        self._on_the_remote = (f"--remotes={remote}", *filter(None, [replaced]))
+        self._trees = Trees(git, len(tip) // 2)
+
+    @cached_property
+    def parents(self) -> dict[str, list[str]]:
+        """Each commit that the remote lacks, the oldest first, with its parents."""
+        order = ("--topo-order", "--reverse", "--parents")
+        rows = self._git.run("rev-list", *order, self.tip, "--not", *self._on_the_remote, "--").decode().splitlines()
+        return {commit: parents for commit, *parents in map(str.split, rows)}
+
+    @cached_property
+    def bases(self) -> list[str]:
+        """The remote's commits that the pushed ones are built on. The last is the one that was merged in last."""
+        return [parent for parents in self.parents.values() for parent in parents if parent not in self.parents]
+
+    @property
+    def _commit_lines(self) -> bytes:
+        return "".join(f"{commit}\n" for commit in self.parents).encode()
+
+    def written(self) -> Iterator[Version]:
+        """Yield what each commit adds or changes. A merge writes only what differs from all of its parents."""
+        flags = ("-r", "-z", "--raw", "-c", "--root", "--no-renames", "--stdin")
+        fields = iter(self._git.fields("diff-tree", *flags, stdin=self._commit_lines))
+        commit = ""
+        for field in fields:
+            if not field.startswith(":"):
+                commit = field
+                continue
+            # The row has a colon for each parent. The parents' modes and ids come before the commit's own.
+            words, name = field.split(), next(fields)
+            if words[field.count(":")] not in _NO_FILE:
+                yield Version(commit, name, words[-2])
+
+    def at_the_tip(self, name: str) -> list[Version]:
+        return self._versions([self.tip], name)
+
+    def on_the_remote(self, name: str) -> list[Version]:
+        """Return the file as the remote has it: below the pushed commits, and on each of its branches."""
+        return self._versions([*self.bases, *self._remote_tips], name)
+
+    @cached_property
+    def _remote_tips(self) -> list[str]:
+        return self._git.run("rev-parse", *self._on_the_remote).decode().split()
+
+    def _versions(self, commits: list[str], name: str) -> list[Version]:
+        versions = {}
+        for each in self.names_of(name):
+            for commit in dict.fromkeys(commits):
+                with suppress(MissingHistory):  # What cannot be read excuses nothing.
+                    if blob_id := self._trees.file_id(commit, each):
+                        versions[each, blob_id] = Version(commit, each, blob_id)
+        return list(versions.values())
+
+    def names_of(self, name: str) -> list[str]:
+        """Return the name, and every other that the file has before or after a rename in this push."""
+        names = [name]
+        for each in names:
+            names += [other for other in self._renames.get(nfc(each), ()) if other not in names]
+        return names
+
+    @cached_property
+    def _renames(self) -> dict[str, set[str]]:
+        moves = moves_in(self._git, "diff-tree", "-r", "--stdin", "--no-commit-id", stdin=self._commit_lines)
+        renames: dict[str, set[str]] = {}
+        for old, new in moves.items():
+            if new:
+                renames.setdefault(old, set()).add(new)
+                renames.setdefault(new, set()).add(old)
+        return renames

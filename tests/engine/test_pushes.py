@@ -1,0 +1,189 @@
+"""Real pushes to a bare repository, through git's own hook, pre-commit and prek."""
+
+import re
+
+import pytest
+
+from support import PLAN, Project
+
+LEAK = "See /Users/sam/notes.md.\n"
+CLEAN = "See the notes.\n"
+CONFIG = """\
+repos:
+- repo: local
+  hooks:
+  - {id: plan-gates, name: plan-gates, entry: plan-gates check --from-runner, args: [--fix], language: system,
+     files: ^docs/plans/, exclude: /vendored/, types: [text], always_run: true, stages: [pre-push]}
+"""
+every_runner = pytest.mark.parametrize("runner", ["git", "pre-commit", "prek"])
+
+
+@pytest.fixture
+def runner():
+    return "git"
+
+
+@pytest.fixture
+def unpushed(project, runner, tmp_path, monkeypatch):
+    """One commit, an empty remote, and the hook."""
+    monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path / "pre-commit"))
+    monkeypatch.setenv("PREK_HOME", str(tmp_path / "prek"))
+    project.commit({".pre-commit-config.yaml": CONFIG, "src/cart.py": "a = 1\n"})
+    project.git("remote", "add", "origin", Project(tmp_path / "remote", "--bare").root)
+    if runner == "git":
+        project.write({".git/hooks/pre-push": '#!/bin/sh\nplan-gates check --fix --pre-push "$1"\n'})
+        (project.root / ".git/hooks/pre-push").chmod(0o755)
+    else:
+        assert project.spawn(runner, "install", "--hook-type", "pre-push").status == 0
+    return project
+
+
+@pytest.fixture
+def clone(unpushed):
+    return publish(unpushed)
+
+
+def publish(project):
+    project.git("push", "--no-verify", "origin", "HEAD")
+    return project
+
+
+def head(project):
+    return project.git("rev-parse", "HEAD")[:10]
+
+
+def push(project, *refs):
+    """Return the file and commit of each finding, and keep the output."""
+    result = project.spawn("git", "push", "origin", *(refs or ["HEAD"]))
+    project.said = result.out + result.err
+    found = re.findall(r"(\S+):\d+:\d+: .* Commit (\w+) would publish", project.said)
+    assert result.status == bool(found), project.said
+    return found
+
+
+@every_runner
+def test_a_fix_on_top_is_refused_until_the_advice_is_followed(clone):
+    leaking = head(clone.commit({PLAN: "See /Users/sam/shop/src/cart.py.\n"}))
+    assert (push(clone), "`git commit --amend`" in clone.said) == ([(PLAN, leaking)], True)
+    assert (clone.git("status", "--short"), "plan-gates fix" in clone.said) == ("", False)
+    clone.commit({PLAN: CLEAN})
+    assert push(clone) == [(PLAN, leaking)]
+
+    rebase = re.search(r"`(git rebase -i .*?)`", clone.said)[1].split()
+    assert clone.spawn(*rebase, env={"GIT_SEQUENCE_EDITOR": "sed -i.old 1s/pick/edit/"}).status == 0
+    clone.stage({PLAN: CLEAN}).git("commit", "--amend", "--no-edit")
+    clone.git("rebase", "--continue")
+    assert push(clone) == []
+    assert "/Users/sam" not in clone.git("log", "-p", "origin/main")
+
+
+@every_runner
+@pytest.mark.parametrize("kind", ["first push", "new branch", "known branch"])
+def test_a_plan_that_was_added_and_deleted_again(unpushed, kind):
+    if kind != "first push":
+        publish(unpushed)
+    if kind == "new branch":
+        unpushed.git("switch", "-c", "topic")
+    leaking = head(unpushed.commit({PLAN: LEAK}))
+    unpushed.commit({PLAN: f"{LEAK}More.\n"}).git("rm", PLAN)
+    assert push(unpushed.commit()) == [(PLAN, leaking)]
+
+
+@every_runner
+def test_a_branch_that_is_not_checked_out(clone):
+    names = [f"docs/plans/run.{extension}" for extension in ("html", "jsonl", "sh")]
+    clone.git("switch", "-c", "topic")
+    leaking = head(clone.commit(dict.fromkeys(names, LEAK) | {"docs/plans/a.png": b"\0" + LEAK.encode()}))
+    clone.git("switch", "main")
+    assert push(clone, "topic") == [(name, leaking) for name in names]
+
+
+@every_runner
+def test_a_leak_that_the_remote_has_passes_but_a_new_one_beside_it_does_not(clone):
+    publish(clone.commit({PLAN: LEAK + CLEAN * 9}))
+    clone.commit({PLAN: LEAK.replace("See", "Read") + CLEAN * 9}).git("mv", PLAN, "docs/plans/new.md")
+    assert push(clone.commit()) == []
+    leaking = head(clone.commit({"docs/plans/new.md": clone.read("docs/plans/new.md") + "Use /home/kim/x.\n"}))
+    assert (push(clone), "/Users/sam" in clone.said) == ([("docs/plans/new.md", leaking)], False)
+
+
+@pytest.mark.parametrize("runner", ["pre-commit", "prek"])
+def test_a_file_that_the_runner_excludes(clone):
+    assert push(clone.commit({"docs/plans/vendored/a.md": LEAK})) == []
+
+
+def test_merges(clone):
+    clone.git("switch", "-c", "side")
+    on_the_side = head(clone.commit({PLAN: LEAK}))
+    clone.commit({PLAN: CLEAN}).git("switch", "main")
+    clone.commit({"src/b.py": ""}).git("merge", "--no-commit", "side")
+    in_the_merge = head(clone.commit({"docs/plans/merged.md": LEAK}))
+    clone.commit({"docs/plans/merged.md": CLEAN})
+    assert push(clone) == [("docs/plans/merged.md", in_the_merge), (PLAN, on_the_side)]
+    assert f"--rebase-merges {on_the_side}~" in clone.said
+
+
+@pytest.mark.parametrize("how", ["--no-ff", "--squash"])
+def test_taking_in_a_branch_that_the_remote_has(clone, how):
+    clone.git("switch", "-c", "side")
+    publish(clone.commit({PLAN: LEAK})).git("switch", "main")
+    clone.git("merge", "--no-commit", how, "side")
+    assert push(clone.commit()) == []
+
+
+def test_what_another_remote_has_is_still_new_to_this_one(unpushed, tmp_path):
+    unpushed.stage({PLAN: LEAK}).git("commit", "--amend", "--no-edit")
+    root = head(unpushed)
+    unpushed.git("remote", "add", "private", Project(tmp_path / "private", "--bare").root)
+    unpushed.commit().git("push", "--no-verify", "private", "main")
+    assert (push(unpushed), "--root`" in unpushed.said) == ([(PLAN, root)], True)
+
+
+@pytest.mark.parametrize("way", ["baseline", "comment", "settings"])
+def test_what_the_last_commit_accepts_passes_in_the_earlier_ones(clone, way):
+    clone.commit({PLAN: LEAK})
+    if way == "baseline":
+        assert clone.run("plan-gates", "baseline").status == 0
+    elif way == "comment":
+        clone.write({PLAN: f"<!-- plan-gates: ignore home-abs-path -- a sample -->\n{LEAK}"})
+    else:
+        clone.write({".plan-gates.yaml": "safety: {allowed_accounts: [sam]}\n"})
+    assert push(clone.commit()) == []
+
+
+def test_an_earlier_version_that_is_not_utf_8_blocks_only_if_it_may_leak(clone):
+    clone.commit({PLAN: "Café\n".encode("latin-1")})
+    assert push(clone.commit({PLAN: CLEAN})) == []
+    wide = head(clone.commit({PLAN: LEAK.encode("utf-16")}))
+    assert (push(clone.commit({PLAN: CLEAN})), "unreadable" in clone.said) == ([(PLAN, wide)], True)
+
+
+def test_a_link_in_an_earlier_commit(clone):
+    (clone.root / "docs").mkdir()
+    (clone.root / "docs/plans").symlink_to("/Users/sam/plans")
+    leaking = head(clone.commit())
+    clone.git("rm", "docs/plans")
+    assert push(clone.commit()) == [("docs/plans", leaking)]
+
+
+def test_every_ref_of_a_push(clone):
+    clone.git("push", "origin", "main:spare")
+    clone.git("tag", "key", "HEAD:src/cart.py")
+    clone.commit({"src/b.py": ""}).git("switch", "-c", "topic")
+    leaking = head(clone.commit({PLAN: LEAK}))
+    clone.git("tag", "-am", "Release", "v1")
+    assert push(clone, "main", "topic", "v1", "key", ":spare") == [(PLAN, leaking)]
+    assert push(clone, "main", "key", ":spare") == []
+
+
+def test_the_other_gates_judge_the_plans_that_the_push_changes(clone):
+    publish(clone.commit({"docs/plans/old.md": "Modify `src/gone.py`.\n"}))
+    assert push(clone.commit({PLAN: "Modify `src/cart.py`.\n"})) == []
+    result = clone.commit({PLAN: "Modify `src/Cart.py`.\n"}).spawn("git", "push", "origin", "main")
+    assert (result.status, "path_missing `src/Cart.py`" in result.out + result.err) == (1, True)
+    assert clone.git("status", "--short") == ""
+
+
+@pytest.mark.parametrize("line", ["nonsense", f"refs/heads/a {'1' * 40} refs/heads/a {'0' * 40}"])
+def test_input_that_git_did_not_write(clone, line):
+    assert clone.spawn("plan-gates", "check", "--pre-push", "origin", stdin=f"{line}\n").status == 2
