@@ -25,3 +25,9 @@ def test_the_setting_that_it_names_settles_most_findings(project, home):
 def test_plans_that_pass_need_no_baseline(shop):
     said = shop.run("plan-gates", "init").out
     assert ("would fail" in said, "baseline" in said, "pre-commit install" in said) == (False, False, True)
+
+
+def test_it_tells_why_the_baseline_counts_more(project):
+    project.commit(GONE | {"docs/plans/a.md": "See $HOME/a.md.\n", ".plan-gates.yaml": "rules:\n  env-home: warn\n"})
+    assert "also takes in 1 warning, so it counts 2." in project.run("plan-gates", "init").out
+    assert "2 findings accepted" in project.run("plan-gates", "baseline").out

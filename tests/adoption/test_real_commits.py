@@ -19,10 +19,10 @@ def hooked(request, shop, tmp_path, monkeypatch):
         shop.git("config", "core.hooksPath", "tools/hooks")
     said = shop.run("plan-gates", "init").out
     shop.commit()
-    steps = [line.split() for line in said.partition("Next:\n")[2].splitlines()]
+    steps = [line.split() for line in said.partition("Next:\n")[2].partition("To see")[0].splitlines()]
     assert steps == ([] if request.param == "core.hooksPath" else [[request.param, "install"]])
     assert all(shop.spawn(*step).status == 0 for step in steps)
-    shop.runner = request.param
+    shop.runner, shop.trial = request.param, said.splitlines()[-2:]
     return shop
 
 
@@ -43,6 +43,14 @@ def test_a_commit_is_refused_and_then_accepted_by_what_is_staged(hooked):
 def test_an_old_plan_does_not_block_a_commit_that_leaves_it_alone(hooked):
     hooked.stage({PLAN: LEAKY}).git("commit", "--no-verify", "-m", "Old")
     assert attempt(hooked.stage({"src/new.py": ""}), "commit", "-m", "Work") == (0, False)
+
+
+@pytest.mark.parametrize("hooked", ["pre-commit", "prek", "core.hooksPath"], indirect=True)
+def test_the_last_two_lines_show_a_refusal_and_leave_nothing(hooked):
+    head = hooked.git("rev-parse", "HEAD")
+    shown, cleared = (hooked.spawn("sh", "-c", line) for line in hooked.trial)
+    assert (shown.status, "home-abs-path" in shown.out + shown.err, cleared.status) == (1, True, 0)
+    assert (hooked.git("status", "-s"), hooked.git("rev-parse", "HEAD")) == ("", head)
 
 
 @pytest.mark.parametrize("hooked", ["pre-commit", "prek"], indirect=True)

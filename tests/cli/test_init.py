@@ -9,7 +9,7 @@ from support import PLAN, ROOT
 
 CONFIG = ".pre-commit-config.yaml"
 REMOTE = ("--repo", "https://example.com/plan-gates", "--rev", "v1")
-ENTRY = "- repo: https://example.com/plan-gates\n  rev: v1\n  hooks:\n  - id: plan-gates\n"
+ENTRY = "- repo: https://example.com/plan-gates\n  rev: v1\n  hooks:\n  - id: plan-gates\n    args: [--fix]\n"
 
 
 def test_it_keeps_every_byte_and_a_second_run_changes_nothing(project):

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from plan_gates.core.locations import SHIELD_FOLDER
-from plan_gates.engine.registry import GATES
+from plan_gates.engine.registry import FILE_GATES, GATES, Gate
 from plan_gates.plan.conventions.names import EVERY_PATTERN, SHIELD_FILES
 from plan_gates.project.shield_settings import SHIELD_FILE, shield_project
 from plan_gates.repo.workspace import Workspace
@@ -50,17 +50,23 @@ def files_pattern(workspace: Workspace, names: Sequence[str]) -> str:
 
 def entry_for(origin: HookRepository | None, files: str) -> dict[str, Any]:
     """Return the item of `repos`. Without a repository, it is a local hook that does what the manifest's does."""
+    fixes = {"args": ["--fix"]}
     if origin is not None:
-        return {**origin._asdict(), "hooks": [{"id": HOOK} | ({} if files == EVERY_PATTERN else {"files": files})]}
+        return {
+            **origin._asdict(),
+            "hooks": [{"id": HOOK, **fixes} | ({} if files == EVERY_PATTERN else {"files": files})],
+        }
     hook = {"id": HOOK, "name": HOOK, "entry": f"{HOOK} check {_FROM_RUNNER}", "language": "system", "files": files}
     flags = {"types": ["text"], "require_serial": True, "verbose": True, **_AT_A_PUSH}
-    return {"repo": "local", "hooks": [hook | flags]}
+    return {"repo": "local", "hooks": [hook | fixes | flags]}
 
 
-def is_ours(hook: dict[str, Any]) -> bool:
-    """A local hook may have any id, so there it is the command that tells."""
-    scripts = {HOOK, *(gate.name for gate in GATES)}
-    return not scripts.isdisjoint(posixpath.basename(word) for word in str(hook.get("entry", hook["id"])).split())
+def gates_of(hook: dict[str, Any]) -> tuple[Gate, ...]:
+    """Return the gates that a hook runs. A local hook may have any id, so there it is the command that tells."""
+    words = [posixpath.basename(word) for word in str(hook.get("entry", f"{hook['id']} check")).split()]
+    if HOOK in words and "check" in (*words, *(hook.get("args") or ())):
+        return FILE_GATES
+    return tuple(gate for gate in GATES if gate.name in words)
 
 
 def missing_settings(hook: dict[str, Any], files: str) -> dict[str, Any]:

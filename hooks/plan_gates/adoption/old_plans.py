@@ -2,7 +2,6 @@
 
 import json
 from collections import Counter
-from collections.abc import Sequence
 
 from plan_gates import api
 from plan_gates.core.config import CONFIG_FILE
@@ -11,14 +10,16 @@ from plan_gates.gates.leaks.rules import ENV_HOME, HOME_ABS_PATH
 from plan_gates.gates.leaks.scan import scan
 
 
-def account_of(blocking: Sequence[api.Finding]) -> list[str]:
+def account_of(report: api.Report) -> list[str]:
     """Return the lines that count the findings by kind, and name a setting that would settle most of them."""
-    if not blocking:
+    if not (blocking := report.blocking):
         return []
     kinds = Counter(finding.kind for finding in blocking)
     files = counted(len({finding.file for finding in blocking}), "file")
     counts = ", ".join(f"{kind} ({count})" for kind, count in kinds.most_common())
     lines = [f"{files} would fail, with {counted(len(blocking), 'finding')}: {counts}."]
+    if warnings := len(report.findings) - len(blocking):
+        lines.append(f"A baseline also takes in {counted(warnings, 'warning')}, so it counts {len(report.findings)}.")
     if kinds[ENV_HOME.kind] > len(blocking) / 2:
         lines.append(f"Most are $HOME or the like. If your plans may use it, add this to {CONFIG_FILE}:")
         lines += ["  rules:", f"    {ENV_HOME.kind}: warn"]

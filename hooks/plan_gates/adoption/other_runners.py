@@ -1,125 +1,142 @@
-"""Adds the check where neither pre-commit nor prek runs git's hooks: Husky, lefthook, or any `core.hooksPath`."""
+"""Finds what runs git's hooks, or will once the project is installed, where that is neither pre-commit nor prek."""
 
+import json
 import os
 import posixpath
 import re
+import shlex
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from plan_gates.adoption.yaml_edits import member_insertion
-from plan_gates.core.errors import Unreadable, UsageError
-from plan_gates.core.locations import is_outside
-from plan_gates.core.source import Source
-from plan_gates.documents.yaml_file import load_yaml
+from plan_gates.adoption import lefthook
+from plan_gates.adoption.shell_commands import config_run_by
+from plan_gates.core.errors import Unreadable
 from plan_gates.repo.workspace import Workspace
 
-_COMMAND = "plan-gates check --staged"
-_SCRIPT_LINE = f"{_COMMAND} || exit 1"
-_LEFTHOOK_FILES = [
-    f"{stem}.{extension}"
-    for extension in ("yml", "yaml", "json", "jsonc", "toml")
-    for stem in ("lefthook", ".lefthook", ".config/lefthook")
-]
-_RUNS_US = r"(?m)^[^#\n]*\bplan-gates\W+check\b"
-_RUNS_THE_CONFIG = r"(?m)^[^#\n]*(?:\bhook-impl\b|\b(?:pre[-_]commit|prek) +run\b|\bprek *$)"
-# Husky 8 runs the script again from the line that loads husky.sh, so what stands above that would run twice.
-_SCRIPT_HEAD = r"(?:#!.*\n)?(?:(?:#.*\n|\n)*\. .*husky\.sh.*\n)?"
+HUSKY, LEFTHOOK, HOOKS_PATH = "Husky", "lefthook", "core.hooksPath"
+_INSTALL_SCRIPTS = ("prepare", "postinstall", "install", "preinstall")
+_FOLDER = r"[\"']?([\w.][\w./@-]*)"
+# Each of these writes git's hook afresh when it is installed. init cannot add to their settings.
+_RARE_BY_KEY = {"simple-git-hooks": "simple-git-hooks", "husky": "Husky 4", "gitHooks": "yorkie"}
+_RARE_BY_FILE = {r"\.?simple-git-hooks\.\w+": "simple-git-hooks", r"\.huskyrc.*|husky\.config\.js": "Husky 4"}
 
 
 class HookRunner(NamedTuple):
     name: str
     file: str  # This script or configuration says what runs before a commit.
-    install: str | None = None  # This command has git use it.
+    install: str | None = None  # This command, run in the top folder, has git use it.
+    is_run_by_git: bool = False  # The file must then be executable.
 
 
-class ManualStep(UsageError):
-    def __init__(self, step: str) -> None:
-        super().__init__(f"commits are not checked yet, since init cannot safely do this step itself. {step}")
-
-
-def other_runner(workspace: Workspace) -> HookRunner | None:
+def other_runner(workspace: Workspace, names: Sequence[str]) -> HookRunner | None:
     """Return what runs the repository's hooks, unless that is pre-commit, prek or nothing yet."""
     if workspace.repository is None:
         return None
-    git = workspace.repository.git
-    folder = os.fsdecode(git.run("rev-parse", "--git-path", "hooks")).rstrip("\n")
-    script = workspace.name_of(workspace.path(os.path.join(folder, "pre-commit")))
-    is_moved = bool(git.run("config", "--get", "core.hooksPath", statuses=(0, 1)))
-    if not is_moved and runs_the_config(workspace, script):
+    script = git_hook(workspace)
+    is_moved = bool(workspace.repository.git.run("config", "--get", "core.hooksPath", statuses=(0, 1)))
+    active = _runner_of(workspace, script) if is_moved else None
+    # What `npm install` sets up replaces whatever runs now.
+    declared = list(_declared_runners(workspace, names))
+    if active and (not declared or active.file in (each.file for each in declared)):
+        if active.name == HUSKY and not (workspace.exists(script) or active.is_run_by_git):
+            return next((each for each in declared if each.file == active.file), active._replace(install="npx husky"))
+        return active
+    if declared:
+        return declared[0]
+    # From npm, lefthook installs itself, over what pre-commit wrote.
+    if config_run_by(text_of(workspace, script)) is not None and LEFTHOOK not in _dependencies(workspace, ""):
         return None
-    if is_moved and posixpath.basename(posixpath.dirname(script)) == "_":  # Husky 9 writes that folder afresh.
-        return HookRunner("Husky", posixpath.normpath(f"{script}/../../pre-commit"))
-    if lefthook := next(filter(workspace.exists, _LEFTHOOK_FILES), None):
-        return HookRunner("lefthook", lefthook, "lefthook install")
-    if is_moved:
-        return HookRunner("core.hooksPath", script)
-    return HookRunner("Husky", ".husky/pre-commit", "npx husky") if workspace.exists(".husky") else None
+    if file := next(filter(workspace.exists, lefthook.FILES), None):
+        return HookRunner(LEFTHOOK, file, "lefthook install")
+    return _husky(workspace, "", ".husky", says_install=False) if workspace.exists(".husky") else None
 
 
-def runs_the_config(workspace: Workspace, file: str) -> bool:
-    """Tell whether the file hands over to pre-commit or prek."""
-    return _matches(workspace, file, _RUNS_THE_CONFIG)
+def git_hook(workspace: Workspace) -> str:
+    """Return the name of the script that git runs before a commit."""
+    assert workspace.repository
+    folder = os.fsdecode(workspace.repository.git.run("rev-parse", "--git-path", "hooks")).rstrip("\n")
+    return workspace.name_of(workspace.path(os.path.join(folder, "pre-commit")))
 
 
-def add_to_runner(workspace: Workspace, runner: HookRunner) -> list[str]:
-    """Return the lines that tell what was done. If it raises ManualStep, it has changed nothing."""
-    shown = workspace.shown(runner.file)
-    is_unused = runner.name == "core.hooksPath" and not os.access(workspace.path(runner.file), os.X_OK)
-    if is_unused and workspace.exists(runner.file):
-        raise ManualStep(f"Make {shown} executable, or git skips it, and have it run `{_SCRIPT_LINE}`.")
-    if _matches(workspace, runner.file, _RUNS_US):
-        return [f"{shown} already runs plan-gates; nothing changed."]
-    (_add_to_lefthook if runner.name == "lefthook" else _add_to_script)(workspace, runner)
-    return [f"Added `{_COMMAND}` to {shown}, for {runner.name}. Everyone who commits needs plan-gates on PATH."]
+def config_handed_to(workspace: Workspace, runner: HookRunner | None) -> str | None:
+    """Return the configuration of pre-commit or prek that a commit runs in full: "" for the usual one."""
+    if runner is None:
+        return (config_run_by(text_of(workspace, git_hook(workspace))) if workspace.is_git else None) or ""
+    if runner.name == LEFTHOOK:
+        configs = map(config_run_by, lefthook.sure_commands(workspace, runner.file))
+        return next((each for each in configs if each is not None), None)
+    return config_run_by(text_of(workspace, runner.file), stops_on_error=runner.name == HUSKY)
 
 
-def _matches(workspace: Workspace, file: str, pattern: str) -> bool:
+def switched_off(runner: HookRunner | None, runs_a_config: bool) -> list[str]:
+    """Return an obstacle for each variable of this shell that has the check skipped."""
+    values = {"SKIP": ["plan-gates"], "PREK_SKIP": ["plan-gates"]} if runs_a_config else {}
+    if runner and runner.name == HUSKY:
+        values["HUSKY"] = ["0"]
+    if runner and runner.name == LEFTHOOK:
+        values |= {"LEFTHOOK": ["0", "false"], "LEFTHOOK_EXCLUDE": ["plan-gates"]}
+    return [
+        f"The variable {variable} switches the check off. Unset it."
+        for variable, off in values.items()
+        if any(each.strip() in off for each in os.environ.get(variable, "").split(","))
+    ]
+
+
+def text_of(workspace: Workspace, file: str) -> str:
     with suppress(Unreadable):  # The file is absent, or is a compiled program.
-        return bool(re.search(pattern, workspace.read(file).text))
-    return False
+        return workspace.read(file).text
+    return ""
 
 
-def _add_to_lefthook(workspace: Workspace, runner: HookRunner) -> None:
-    old = workspace.read(runner.file)
-    new = _with_lefthook_command(old) if runner.file.endswith((".yml", ".yaml")) else None
-    if new is None:
-        raise ManualStep(f"In {runner.file}, set `pre-commit.commands.plan-gates.run` to `{_COMMAND}`.")
-    workspace.write(runner.file, new.to_bytes(), was=old.to_bytes())
+def _runner_of(workspace: Workspace, script: str) -> HookRunner:
+    folder = posixpath.dirname(script)
+    if posixpath.basename(folder) == "_":  # Husky 9 writes that folder afresh.
+        return HookRunner(HUSKY, posixpath.normpath(f"{folder}/../pre-commit"))
+    if "call_lefthook" in text_of(workspace, script) and (file := next(filter(workspace.exists, lefthook.FILES), None)):
+        return HookRunner(LEFTHOOK, file)
+    return HookRunner(HUSKY if workspace.exists(f"{folder}/_/husky.sh") else HOOKS_PATH, script, is_run_by_git=True)
 
 
-def _with_lefthook_command(source: Source) -> Source | None:
-    """Return None if the file has a layout or a shape that the edit does not suit."""
-    wanted, job = load_yaml(source) or {}, {"run": _COMMAND}
-    with suppress(UsageError, AttributeError):
-        wanted.setdefault("pre-commit", {}).setdefault("commands", {}).setdefault("plan-gates", job)
-        new = source.edited([member_insertion(source, ["pre-commit", "commands", "plan-gates"], job)])
-        return new if load_yaml(new) == wanted else None
+def _declared_runners(workspace: Workspace, names: Sequence[str]) -> Iterator[HookRunner]:
+    """Yield the runners that the project's packages install, from the top folder down."""
+    manifests = (name for name in names if posixpath.basename(name) == "package.json")
+    for home in sorted(map(posixpath.dirname, manifests), key=len):
+        scripts = _member(_package(workspace, home), "scripts")
+        command = "\n".join(str(scripts.get(each, "")) for each in _INSTALL_SCRIPTS)
+        husky = re.search(rf"(?<![.\w-])husky(?![\w/.-])( +install\b)?(?: +(?!\d>|init\b){_FOLDER})?", command)
+        if husky and (not home or re.search(r"\bcd ", command)):  # Husky installs nothing from a subfolder.
+            yield _husky(workspace, home, posixpath.normpath(husky[2] or ".husky"), says_install=bool(husky[1]))
+        elif not home and (moved := re.search(rf"core\.hooksPath +{_FOLDER}", command)):
+            script = posixpath.normpath(f"{moved[1]}/pre-commit")
+            yield HookRunner(HOOKS_PATH, script, f"git config core.hooksPath {moved[1]}", is_run_by_git=True)
+    if not workspace.exists(".husky"):
+        package = _package(workspace, "")
+        yield from (HookRunner(tool, "package.json") for key, tool in _RARE_BY_KEY.items() if _member(package, key))
+        for pattern, tool in _RARE_BY_FILE.items():
+            yield from (HookRunner(tool, name) for name in workspace.names_in("") if re.fullmatch(pattern, name))
+
+
+def _husky(workspace: Workspace, home: str, folder: str, says_install: bool) -> HookRunner:
+    """Before version 9, the command is `husky install`, and git runs the project's script itself."""
+    script = f"{folder}/pre-commit"
+    major = re.search(r"\d+", str(_dependencies(workspace, home).get("husky")))
+    is_old = int(major[0]) < 9 if major else says_install or "husky.sh" in text_of(workspace, script)
+    words = ["npx", *["--prefix", home] * bool(home), "husky", *["install"] * is_old, *[folder] * (folder != ".husky")]
+    return HookRunner(HUSKY, script, shlex.join(words), is_run_by_git=is_old)
+
+
+def _dependencies(workspace: Workspace, home: str) -> dict[str, Any]:
+    package = _package(workspace, home)
+    return _member(package, "dependencies") | _member(package, "devDependencies")
+
+
+def _package(workspace: Workspace, home: str) -> Any:
+    with suppress(ValueError, RecursionError):
+        return json.loads(text_of(workspace, posixpath.join(home, "package.json")))
     return None
 
 
-def _add_to_script(workspace: Workspace, runner: HookRunner) -> None:
-    """Put the check first, since a script may end in `exec` or `exit`, and its last command gives its status."""
-    name, path = runner.file, workspace.path(runner.file)
-    by_hand = ManualStep(f"Have {path if is_outside(name) else workspace.shown(name)} run `{_SCRIPT_LINE}`.")
-    if not _is_the_projects_own(workspace, name):
-        raise by_hand
-    if not workspace.exists(name):
-        os.makedirs(os.path.dirname(path), exist_ok=True)
-        shebang = "" if runner.name == "Husky" else "#!/bin/sh\n"
-        workspace.write(name, f"{shebang}{_SCRIPT_LINE}\n".encode(), was=None)
-        os.chmod(path, 0o755)
-        return
-    old = workspace.read(name)
-    if old.text.startswith("#!") and not re.match(r"#!.*\b(?:ba|da|k|z)?sh\b", old.text):
-        raise by_hand
-    text = old.text.removesuffix("\n") + "\n"
-    new = old.rewritten(re.sub(_SCRIPT_HEAD, lambda head: f"{head[0]}{_SCRIPT_LINE}\n", text, count=1))
-    workspace.write(name, new.to_bytes(), was=old.to_bytes())
-
-
-def _is_the_projects_own(workspace: Workspace, name: str) -> bool:
-    """A script elsewhere may serve other repositories, an ignored one is generated, and a link serves other hooks."""
-    if is_outside(name) or workspace.links_out(name) or os.path.islink(workspace.path(name)):
-        return False
-    assert workspace.repository
-    return not name.startswith(".git/") and not workspace.repository.git.is_ignored(name)
+def _member(package: Any, key: str) -> dict[str, Any]:
+    member = package.get(key) if isinstance(package, dict) else None
+    return member if isinstance(member, dict) else {}

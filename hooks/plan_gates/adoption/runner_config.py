@@ -8,7 +8,10 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import Array
 
-from plan_gates.adoption.hook_entry import HOOK, HookRepository, entry_for, is_ours, missing_settings
+from plan_gates.adoption.hook_entry import HOOK, HookRepository, entry_for, gates_of, missing_settings
+from plan_gates.adoption.outcome import Outcome
+from plan_gates.adoption.plan_names import PlanNames
+from plan_gates.adoption.runner_filters import reach_of
 from plan_gates.adoption.yaml_edits import repo_insertion
 from plan_gates.core.errors import UsageError
 from plan_gates.core.source import Source
@@ -20,26 +23,30 @@ PRE_COMMIT_CONFIG = ".pre-commit-config.yaml"
 CONFIGS = ("prek.toml", PRE_COMMIT_CONFIG, ".pre-commit-config.yml")
 
 
-def add_to_config(workspace: Workspace, name: str, origin: HookRepository | None, files: str) -> list[str]:
-    """Return the lines that tell what was done. If it raises UsageError, it has changed nothing."""
+def add_to_config(
+    workspace: Workspace, name: str, origin: HookRepository | None, files: str, plans: PlanNames
+) -> Outcome:
     old = workspace.read(name) if workspace.exists(name) else None
     source = old or Source(name, "")
     if hooks := _own_hooks(source):
-        lines = [f"{name} already runs {', '.join(hook['id'] for hook in hooks)}; nothing changed."]
+        told = [f"{name} already has {', '.join(hook['id'] for hook in hooks)}; nothing changed."]
         for missing in filter(None, (missing_settings(hook, files) for hook in hooks if hook["id"] == HOOK)):
-            lines.append("To have it see every plan, give the hook these settings:")
-            lines += (f"  {key}{' =' if _is_toml(source) else ':'} {_quoted(value)}" for key, value in missing.items())
-        return lines
-    new = _with_entry(source, entry_for(origin, files))
-    workspace.write(name, new.to_bytes(), was=old.to_bytes() if old else None)
-    local = "It is a local hook, which needs plan-gates on PATH. For pre-commit.ci, give --repo and --rev."
-    return [f"Added the hook plan-gates to {name}.", *([] if origin else [local])]
+            told.append("To have it see every plan, give the hook these settings:")
+            told += (f"  {key}{' =' if _is_toml(source) else ':'} {_quoted(value)}" for key, value in missing.items())
+    else:
+        source = _with_entry(source, entry_for(origin, files))
+        workspace.write(name, source.to_bytes(), was=old.to_bytes() if old else None)
+        told = [f"Added the hook plan-gates to {name}. With `--fix`, it mends what has one right answer."]
+        if not origin:
+            told.append("It is a local hook, which needs plan-gates on PATH. For pre-commit.ci, give --repo and --rev.")
+    reach = reach_of(name, _configuration(source), _own_hooks(source), plans)
+    return reach._replace(told=[*told, *reach.told])
 
 
 def _own_hooks(source: Source) -> list[dict[str, Any]]:
     repos = (each for each in _configuration(source).get("repos") or () if isinstance(each, dict))
     hooks = (hook for repo in repos if isinstance(repo.get("hooks"), list) for hook in repo["hooks"])
-    return [hook for hook in hooks if isinstance(hook, dict) and "id" in hook and is_ours(hook)]
+    return [hook for hook in hooks if isinstance(hook, dict) and "id" in hook and gates_of(hook)]
 
 
 def _with_entry(source: Source, entry: dict[str, Any]) -> Source:

@@ -10,6 +10,7 @@ from textwrap import indent
 from typing import Any
 
 from ruamel.yaml import YAML, MappingNode, SequenceNode
+from ruamel.yaml.comments import CommentedSeq
 
 from plan_gates.core.findings import Edit
 from plan_gates.core.source import Source
@@ -73,9 +74,21 @@ def _item(entry: dict[str, Any], offset: int = 2, width: int = 2) -> str:
     return _dumped({"repos": [entry]}, offset, width).partition("\n")[2].rstrip("\n")
 
 
+def _with_words_on_one_line(value: Any) -> Any:
+    """Write `args: [--fix]` as people do."""
+    if isinstance(value, dict):
+        return {key: _with_words_on_one_line(each) for key, each in value.items()}
+    if not isinstance(value, list):
+        return value
+    items = CommentedSeq(map(_with_words_on_one_line, value))
+    if all(isinstance(each, str) for each in value):
+        items.fa.set_flow_style()
+    return items
+
+
 def _dumped(value: Any, offset: int = 2, width: int = 2) -> str:
     yaml, stream = YAML(), io.StringIO()
     yaml.width = 100_000
     yaml.indent(mapping=2, sequence=offset + width, offset=offset)
-    yaml.dump(value, stream)
+    yaml.dump(_with_words_on_one_line(value), stream)
     return stream.getvalue()

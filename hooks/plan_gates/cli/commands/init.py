@@ -1,23 +1,40 @@
 """The command `plan-gates init` has a hook runner or a coding agent check the repository's plans."""
 
+import shlex
 import shutil
 from argparse import ArgumentParser
 
 from plan_gates import api
 from plan_gates.adoption.hook_entry import HookRepository, files_pattern, installed_from
+from plan_gates.adoption.hook_script import add_to_script, mode_obstacles
+from plan_gates.adoption.lefthook import add_to_lefthook, hook_obstacles
 from plan_gates.adoption.old_plans import account_of
-from plan_gates.adoption.other_runners import add_to_runner, other_runner, runs_the_config
+from plan_gates.adoption.other_runners import (
+    HOOKS_PATH,
+    HUSKY,
+    LEFTHOOK,
+    HookRunner,
+    config_handed_to,
+    other_runner,
+    switched_off,
+    text_of,
+)
+from plan_gates.adoption.outcome import Outcome
+from plan_gates.adoption.plan_names import PlanNames
 from plan_gates.adoption.runner_config import CONFIGS, PRE_COMMIT_CONFIG, add_to_config
+from plan_gates.adoption.shell_commands import CHECK
 from plan_gates.adoption.survey import survey
 from plan_gates.cli.boundary import PASSED, emit_lines
 from plan_gates.cli.progress import progress_line
 from plan_gates.core.config import BASELINE_FILE
 from plan_gates.core.errors import UsageError
+from plan_gates.core.locations import is_outside
 from plan_gates.editor.agents.entries import setup_of
 from plan_gates.editor.agents.installing import install
 from plan_gates.editor.agents.protocols import AGENTS
 from plan_gates.engine.discovery import files_below
 from plan_gates.engine.settings import open_workspace
+from plan_gates.repo.workspace import Workspace
 
 _ABOUT = (
     "Add the hook to the repository's hook runner: pre-commit, prek, Husky, lefthook or core.hooksPath. "
@@ -59,26 +76,78 @@ def _add_to_hook_runner(origin: HookRepository | None, wants_config: bool) -> No
     workspace = open_workspace()
     names = files_below(workspace, "")
     with progress_line() as progress:
-        blocking = api.check(workspace.root, progress=progress).blocking
-    emit_lines([*survey(workspace, names), *account_of(blocking)])
+        report = api.check(workspace.root, progress=progress)
+    emit_lines([*survey(workspace, names), *account_of(report)])
 
-    runner = other_runner(workspace)
-    configs = list(filter(workspace.exists, CONFIGS))
-    if not configs and (wants_config or runner is None):
-        configs = [PRE_COMMIT_CONFIG]
-    for config in configs:
-        emit_lines(add_to_config(workspace, config, origin, files_pattern(workspace, names)))
-    if runner and not (configs and runs_the_config(workspace, runner.file)):
-        emit_lines(add_to_runner(workspace, runner))
+    plans, runner = PlanNames(workspace, names), other_runner(workspace, names)
+    configs = _configs_run(workspace, runner)
+    outcomes = [add_to_config(workspace, each, origin, files_pattern(workspace, names), plans) for each in configs]
+    if runner and not configs:
+        outcomes.append(_add_to_runner(workspace, runner, plans))
+        if wants_config:
+            emit_lines([f"--repo and --rev were not used: {runner.name} does not run pre-commit or prek here."])
+    emit_lines(line for outcome in outcomes for line in outcome.told)
+
+    obstacles = [obstacle for outcome in outcomes for obstacle in outcome.obstacles]
+    if runner:
+        is_lefthook = runner.name == LEFTHOOK
+        obstacles += hook_obstacles(workspace, runner.file, plans) if is_lefthook else mode_obstacles(workspace, runner)
+    obstacles += switched_off(runner, runs_a_config=bool(configs))
+    if not workspace.is_git:
+        obstacles.append("This is not a git repository. Run `git init`.")
+    if obstacles:
+        raise UsageError(f"not every plan is checked yet. {' '.join(obstacles)} Then run `plan-gates init` again.")
 
     steps = []
-    if blocking and not workspace.exists(BASELINE_FILE):
-        steps.append("plan-gates baseline    # accept what the old plans hold")
-    if runner is None:
-        steps.append("pre-commit install" if configs[0] == PRE_COMMIT_CONFIG else "prek install")
-    elif runner.install:
-        steps.append(runner.install)
-    emit_lines(["Next:", *(f"  {step}" for step in steps)] if steps else [])
+    if report.blocking and not workspace.exists(BASELINE_FILE):
+        steps.append("plan-gates baseline    # accept what the committed plans hold")
+    if install_step := runner.install if runner else _install_step(configs[0]):
+        steps.append(install_step)
+    where = "" if workspace.folder == workspace.root else ", in the repository's top folder"
+    emit_lines([f"Next{where}:", *(f"  {step}" for step in steps)] if steps else [])
+    for trial in outcomes[0].refused_trials[:1]:
+        emit_lines(_trial_lines(workspace, trial, configs))
+
+
+def _configs_run(workspace: Workspace, runner: HookRunner | None) -> list[str]:
+    """Return the configurations of pre-commit and prek that a commit runs, or will."""
+    config = config_handed_to(workspace, runner)
+    if config is None:
+        return []
+    if config not in ("", *CONFIGS):
+        config = workspace.name_of(workspace.path(config))
+        if workspace.exists(config) and not is_outside(config):
+            return [config]
+        if runner:
+            return []
+    return list(filter(workspace.exists, CONFIGS)) or ([] if runner else [PRE_COMMIT_CONFIG])
+
+
+def _add_to_runner(workspace: Workspace, runner: HookRunner, plans: PlanNames) -> Outcome:
+    if runner.name == LEFTHOOK:
+        return add_to_lefthook(workspace, runner.file, plans)
+    if runner.name in (HUSKY, HOOKS_PATH):
+        return add_to_script(workspace, runner, plans)
+    if CHECK in text_of(workspace, runner.file):
+        return Outcome([f"{runner.file} already runs plan-gates; nothing changed."], refused_trials=plans.trials())
+    return Outcome(obstacles=[f"{runner.name} runs the hooks. In {runner.file}, have its pre-commit run `{CHECK}`."])
+
+
+def _install_step(config: str) -> str | None:
+    """A configuration under another name is known only from the hook that is already installed."""
+    if config not in CONFIGS:
+        return None
+    return "pre-commit install" if config == PRE_COMMIT_CONFIG else "prek install"
+
+
+def _trial_lines(workspace: Workspace, trial: str, configs: list[str]) -> list[str]:
+    """`git hook run` commits nothing, even if the hook passes. pre-commit wants its configuration staged."""
+    plan, staged = shlex.quote(workspace.shown(trial)), shlex.join(map(workspace.shown, [trial, *configs]))
+    return [
+        "To see a refusal for yourself, and then clear it away:",
+        f"  echo 'See /Users/sam/notes.md' > {plan} && git add {staged} && git hook run pre-commit",
+        f"  git rm -f {plan}",
+    ]
 
 
 def _origin(repo: str | None, rev: str | None) -> HookRepository | None:

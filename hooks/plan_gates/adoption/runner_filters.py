@@ -1,0 +1,76 @@
+"""Finds the settings of pre-commit or prek that keep plans from a hook."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from plan_gates.adoption.hook_entry import gates_of
+from plan_gates.adoption.outcome import Outcome, hiding
+from plan_gates.adoption.plan_names import SAMPLES, PlanNames, matches_a_glob
+from plan_gates.adoption.shell_commands import COMMIT_STAGES
+from plan_gates.core.errors import UsageError
+from plan_gates.engine.registry import MOVES, SAFETY
+
+_HOOK_FILTERS = ("files", "exclude", "types", "types_or", "exclude_types")
+_TYPE_BY_EXTENSION = {"md": "markdown", "yml": "yaml", "txt": "plain-text", "sh": "shell", "py": "python"}
+
+
+def reach_of(file: str, config: dict[str, Any], hooks: Sequence[dict[str, Any]], plans: PlanNames) -> Outcome:
+    """Judge our hooks in a configuration. One that is kept for another stage is fine beside one for commits."""
+    at_commit = [_with_manifest(hook) for hook in hooks if _runs_at_commit(config, hook)]
+    if not at_commit:
+        key = "its `stages`" if hooks[0].get("stages") else "`default_stages`"
+        return Outcome(obstacles=[f"In {file}, {hooks[0]['id']} does not run at a commit. Add `pre-commit` to {key}."])
+    try:
+        obstacles = [each for hook in at_commit for each in _obstacles(file, config, hook, plans)]
+        leak_hooks = [hook for hook in at_commit if SAFETY in gates_of(hook)]
+        trials = [name for name in plans.trials() if any(_passes(name, config, hook) for hook in leak_hooks)]
+    except (re.error, TypeError, KeyError) as error:
+        raise UsageError(f"{file} has a filter that init cannot read, so it may hide plans: {error}") from error
+    if COMMIT_STAGES.isdisjoint(config.get("default_install_hook_types", COMMIT_STAGES)):
+        obstacles.append(f"In {file}, add `pre-commit` to `default_install_hook_types`, or no commit runs a hook.")
+    told = [] if leak_hooks else ["No hook there looks for leaks at a commit. `plan-gates` and `check-plan-safety` do."]
+    return Outcome(told, list(dict.fromkeys(obstacles)), trials)
+
+
+def _with_manifest(hook: dict[str, Any]) -> dict[str, Any]:
+    return hook if "entry" in hook else {"files": "|".join(gate.pattern for gate in gates_of(hook))} | hook
+
+
+def _runs_at_commit(config: dict[str, Any], hook: dict[str, Any]) -> bool:
+    """A hook that is not local takes its stages from the manifest, which outranks `default_stages`."""
+    stages = hook.get("stages") or (config.get("default_stages") if "entry" in hook else None)
+    return not stages or not COMMIT_STAGES.isdisjoint(stages)
+
+
+def _obstacles(file: str, config: dict[str, Any], hook: dict[str, Any], plans: PlanNames) -> Iterator[str]:
+    if gates_of(hook) == (MOVES,):  # It finds its plans itself.
+        return
+    if hook.get("pass_filenames") is False and "--from-runner" in str(hook.get("entry", "--from-runner")):
+        yield f"In {file}, {hook['id']} is given no plans. Remove its `pass_filenames`."
+    names = plans.of(gates_of(hook))
+    for key in ("files", "exclude"):
+        hidden = [name for name in names if _hides(config, key, name)]
+        yield from hiding(f"The top-level `{key}` of {file}", hidden, "Move it to the hooks that need it.")
+    for key in _HOOK_FILTERS:
+        hidden = [name for name in names if _hides(hook, key, name)]
+        # Where there is no plan yet, the hook's own `files` may tell where they will be.
+        if not (key == "files" and hidden != names and set(names) <= set(SAMPLES)):
+            yield from hiding(f"In {file}, the `{key}` of {hook['id']}", hidden, "Change it to let them through.")
+
+
+def _passes(name: str, config: dict[str, Any], hook: dict[str, Any]) -> bool:
+    return not any(_hides(settings, key, name) for settings in (config, hook) for key in _HOOK_FILTERS)
+
+
+def _hides(settings: dict[str, Any], key: str, name: str) -> bool:
+    if (value := settings.get(key)) is None:
+        return False
+    if key in ("files", "exclude"):
+        matches = matches_a_glob(name, value["glob"]) if isinstance(value, dict) else bool(re.search(value, name))
+        return matches == (key == "exclude")
+    extension = name.rpartition(".")[2].lower()
+    types = {"file", "text", "non-executable", _TYPE_BY_EXTENSION.get(extension, extension)}
+    if key == "types":
+        return not types.issuperset(value)
+    return bool(value) and types.isdisjoint(value) == (key == "types_or")
