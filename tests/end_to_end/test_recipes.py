@@ -41,6 +41,12 @@ def test_the_workflow_sets_a_pull_request_beside_its_plan(project, tmp_path):
     assert (result.status, "**Ticked (1)**\n\n- [x] Create `src/tax.py`." in runner.read("summary.md")) == (0, True)
 
 
+def test_the_workflow_needs_nothing_that_a_fork_or_a_private_repository_lacks():
+    workflow = snippets("recipes.md", "yaml")[1]
+    assert not re.search(r"\b(vars|secrets)\.", workflow)
+    assert YAML().load(workflow)["permissions"] == {"actions": "read", "contents": "read", "security-events": "write"}
+
+
 def test_init_writes_what_the_recipes_show(project):
     project.write({"lefthook.yml": ""}).run("plan-gates", "init")
     assert project.read("lefthook.yml") == snippets("recipes.md", "yaml")[0]
