@@ -7,15 +7,19 @@ from plan_gates.gates.leaks.scan import Leak
 
 _BRING_IT_IN = "Bring the content into the repository and name it by a relative path."
 _FROM_HOME = "If it must stay outside the repository, write it as `~/…`, outside any quotes."
-_THE_ROOT = 'If it is this repository, say "the repository\'s root", or use `$(git rev-parse --show-toplevel)`.'
+_FROM_THE_ROOT = (
+    "It lies in this repository, but --fix cannot be sure of keeping the meaning here. Name it from the root, "
+    "or start it with a placeholder such as `<repo>`, or in a command with `$(git rev-parse --show-toplevel)`."
+)
 
 
-def next_step(source: Source, leak: Leak, rewrite: Rewrite | None) -> str:
+def next_step(source: Source, leak: Leak, rewrite: Rewrite | None, is_in_a_checkout: bool) -> str:
     if rewrite and rewrite.is_sure:
         return f"Write `{rewrite.edit.text}` instead; --fix does that."
     if leak.rule is HOME_PLAN_LINK or (rewrite is None and is_private(source, leak)):
         return _BRING_IT_IN
-    return " ".join(filter(None, (_other_spelling(leak, rewrite), _setting(leak))))
+    spelling = _FROM_THE_ROOT if is_in_a_checkout and rewrite is None else _other_spelling(leak, rewrite)
+    return f"{spelling} {_setting(leak)}"
 
 
 def _other_spelling(leak: Leak, rewrite: Rewrite | None) -> str:
@@ -26,7 +30,7 @@ def _other_spelling(leak: Leak, rewrite: Rewrite | None) -> str:
     if rewrite.is_from_home:
         return f"If it is in each reader's own home folder, write `{rewrite.edit.text}`."
     if rewrite.edit.text.strip("/") == ".":
-        return _THE_ROOT
+        return "If it is the root of this repository, write `.`."
     return f"If it means `{rewrite.edit.text}` in this repository, write that."
 
 

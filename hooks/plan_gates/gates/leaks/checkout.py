@@ -16,22 +16,23 @@ _NO_CHECKOUT = (
 )
 # CI services check out into folders with such names, which then say nothing of the repository.
 _COMMON_NAMES = r"(?i).|src|sources?|code|app|repo|work|workspace|project|main|master|checkout|home|dev|test|docs"
-_WORKTREE = r"(?:\.worktrees|\.claude/worktrees)/[^/]+"
 _ENOUGH_FILES = 3  # one tracked file proves nothing: another project may have a src/app.py too
 
 Prefix = tuple[str, ...]  # the folders between a home folder and the files of a checkout
 
 
 class HomePath(NamedTuple):
-    account: str  # empty for a variable such as $HOME
+    account: str  # empty for `~`, and for a variable such as $HOME
     home: tuple[str, ...]
     below: tuple[str, ...]
-    is_entered: bool  # by a `cd`
+    is_entered: bool = False  # by a `cd`
+    is_whole: bool = True  # False if a wildcard or a placeholder follows
 
 
 class InRepository(NamedTuple):
     path: str  # from the root, which is itself "."
     is_sure: bool
+    may_be_data: bool = False  # $HOME/shop is as likely the folder in which the product keeps its data
 
 
 def segments(written: str) -> tuple[str, ...]:
@@ -39,7 +40,7 @@ def segments(written: str) -> tuple[str, ...]:
 
 
 def is_in_a_worktree(parts: Sequence[str]) -> bool:
-    return any("worktree" in part.lower() for part in parts[:-1])
+    return any("worktree" in part.lower() for part in parts)
 
 
 class Checkouts:
@@ -53,52 +54,53 @@ class Checkouts:
         for path, cut in self._cuts.items():
             named.setdefault(path.below[:cut], set()).add("/".join(path.below[cut:]))
         self._prefixes = {prefix for prefix, files in named.items() if self._is_a_checkout(prefix, files)}
-        homes = {path.account for path in paths if self._checkout_of(path)}
-        # A plan that names two checkouts may be comparing them.
-        self._has_one = len(self._prefixes) == 1 and len(homes - {""}) <= 1
+        # On the author's own machine this checkout counts too, so a path into any other makes two.
+        self._prefixes.update(filter(None, map(self._own_prefix, paths)))
+        self.homes = {path.home for path in paths if path.account and self._checkout_of(path)}
+        self.are_several = len(self._prefixes) > 1 or len(self.homes) > 1
 
     def locate(self, path: HomePath) -> InRepository | None:
-        """The path from the repository's root, or None if nothing suggests that it lies there."""
-        whole, root = path.home + path.below, segments(self._workspace.root)
-        # From / or /home, the account's name would remain.
-        if len(root) >= 2 and whole[: len(root)] == root and not is_in_a_worktree(whole[len(root) :]):
-            return InRepository("/".join(whole[len(root) :]) or ".", is_sure=True)
+        """The path from the root of its checkout, or None if nothing suggests that it lies in one."""
         prefix = self._checkout_of(path)
         if prefix is None:
             is_likely = path in self._cuts and not path.below[0].startswith(".")
             return InRepository("/".join(path.below[self._cuts[path] :]) or ".", is_sure=False) if is_likely else None
         inner = "/".join(path.below[len(prefix) :])
-        if is_in_a_worktree((*prefix, "")) and (not inner or path.is_entered):
-            return None  # the plan tells which worktree to work in
-        # $HOME/shop is as likely the folder in which the product keeps its data.
-        return InRepository(inner or ".", self._has_one and bool(path.account or self._holds(inner)))
+        return InRepository(
+            inner or ".", is_sure=True, may_be_data=not (path.account or (inner and self._holds(inner)))
+        )
 
     def _checkout_of(self, path: HomePath) -> Prefix | None:
         prefixes = (path.below[:cut] for cut in range(len(path.below), 0, -1))
         return next((prefix for prefix in prefixes if prefix in self._prefixes), None)
 
+    def _own_prefix(self, path: HomePath) -> Prefix:
+        root = segments(self._workspace.root)
+        return root[len(path.home) :] if root[: len(path.home)] == path.home else ()
+
     def _cut(self, path: HomePath) -> int | None:
         """How many of the folders below the home folder come before the repository's files."""
-        parts = path.below
+        parts, own = path.below, self._own_prefix(path)
+        if own and parts[: len(own)] == own:
+            return len(own)
         named = [cut for cut in range(1, len(parts) + 1) if self._is_our_name(parts[cut - 1])]
         if len(named) > 1:  # shop/shop/ is a package in the checkout, or a checkout in a folder of its name
             named = [cut for cut in named if self._holds("/".join(parts[cut:]))]
-        if len(named) == 1:
-            worktree = re.match(_WORKTREE, "/".join(parts[named[0] :]))
-            return named[0] + (worktree[0].count("/") + 1 if worktree else 0)
-        return next((cut for cut in range(1, len(parts) - 1) if self._has_file("/".join(parts[cut:]))), None)
+        tracked = next((cut for cut in range(1, len(parts) - 1) if self._has_file("/".join(parts[cut:]))), None)
+        # In store/cmd/shop/main.go, the folder with our name lies inside the checkout.
+        return named[0] if len(named) == 1 and named[0] <= (tracked or named[0]) else tracked
 
     def _is_a_checkout(self, prefix: Prefix, named_below: set[str]) -> bool:
-        owner = segments(re.sub(f"/{_WORKTREE}$", "", "/".join(prefix)))
-        is_named = self._is_our_name(owner[-1])
-        if any(re.fullmatch(_NO_CHECKOUT, folder) for folder in (owner[:-1] if is_named else prefix)):
+        is_named = self._is_our_name(prefix[-1])
+        folders = prefix[:-1] if is_named else prefix
+        if not is_in_a_worktree(prefix) and any(re.fullmatch(_NO_CHECKOUT, folder) for folder in folders):
             return False
         return is_named or sum("/" in path and self._has_file(path) for path in named_below) >= _ENOUGH_FILES
 
     def _is_our_name(self, folder: str) -> bool:
         repository = self._workspace.repository
         names = (os.path.basename(self._workspace.root), repository and repository.origin_name)
-        return folder in names and not re.fullmatch(_COMMON_NAMES, folder)
+        return re.sub(r"(?<=.)[.-]worktrees$", "", folder) in names and not re.fullmatch(_COMMON_NAMES, folder)
 
     def _has_file(self, path: str) -> bool:
         return self._holds(path) and self._workspace.snapshot.has_file(path)

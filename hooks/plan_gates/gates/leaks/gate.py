@@ -71,12 +71,13 @@ def _findings(workspace: Workspace, source: Source, leaks: list[Leak]) -> Iterat
     from plan_gates.gates.leaks.rewrite import Rewriter
 
     rewriter = Rewriter(workspace, source, leaks)
+    rewrites = rewriter.rewrites()
     for leak in leaks:
-        written, rewrite = source.text[leak.start : leak.end], rewriter.rewrite(leak)
+        written, rewrite = source.text[leak.start : leak.end], rewrites.get(leak)
         token = written[:_TOKEN_LENGTH]
         message = f"`{token}{'…' * (token != written)}` {_COMPLAINTS[leak.rule.kind]}."
         edits = [rewrite.edit] if rewrite and rewrite.is_sure else []
-        fix = next_step(source, leak, rewrite)
+        fix = next_step(source, leak, rewrite, rewriter.is_in_a_checkout(leak))
         finding = Problem(leak.rule, source, leak.start, token, message, fix, edits, _wording(source, leak))
         yield finding._replace(suggestion=(rewrite.edit,)) if rewrite and not edits else finding
 

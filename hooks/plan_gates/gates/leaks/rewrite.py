@@ -1,12 +1,15 @@
-"""Finds what a leaked path should become, and tells whether that is sure enough to write.
+"""Finds what a leaked path should become.
 
-A wrong rewrite is worse than the leak: an agent would carry out `rm -rf src` where the plan meant a backup. No list of
-dangers is complete, so each rewrite names the settings in which it is safe, and is only suggested anywhere else.
+A wrong rewrite is worse than the leak: an agent would carry out `rm -rf .` where the plan meant an old clone. So the
+fix is `~/…`, which keeps the very place. A relative path replaces it only if every mention of the checkout can take
+one, since then "which checkout" cannot matter. Neither is made, nor suggested, where it would change the meaning.
 """
 
+import os
 import posixpath
 import re
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -17,72 +20,208 @@ from plan_gates.core.findings import Edit
 from plan_gates.core.locations import is_markdown, percent_encoded
 from plan_gates.core.source import Source
 from plan_gates.documents.markdown import readable_markdown
-from plan_gates.gates.leaks.checkout import Checkouts, HomePath, Prefix, is_in_a_worktree, segments
+from plan_gates.gates.leaks import phrases
+from plan_gates.gates.leaks.checkout import Checkouts, HomePath, InRepository, Prefix, is_in_a_worktree, segments
 from plan_gates.gates.leaks.scan import Leak
 from plan_gates.gates.leaks.surroundings import Setting, Spot, TextAround
 from plan_gates.repo.workspace import Workspace
 
-_ROOT_IS_SAFE = (Setting.CD, Setting.READ_BY_A_COMMAND)
-_RELATIVE_IS_SAFE = (Setting.PROSE, Setting.LINK, Setting.INCLUDE, Setting.FILE_LIST, *_ROOT_IS_SAFE)
-_COMMANDS = (Setting.CD, Setting.READ_BY_A_COMMAND, Setting.SHELL_WORD)
-_TILDE_EXPANDS = (Setting.PROSE, Setting.INCLUDE, *_COMMANDS)
+_FROM_THE_ROOT_ANYWHERE = (Setting.LINK, Setting.INCLUDE, Setting.FILE_LIST)  # no `cd` moves these
+_TILDE_EXPANDS = (Setting.PROSE, Setting.INCLUDE, Setting.CD, Setting.READ_BY_A_COMMAND, Setting.SHELL_WORD)
 
 _URL_LEAD = r"(?:file://(?:localhost)?|(?:vscode|cursor)://file)/?$"
 _OWN_HOME = r"/(?:Users|home)/[^/]+|[A-Za-z]:[/\\]+Users[/\\]+[^/\\]+|\$HOME|\$\{HOME\}|%USERPROFILE%|\$env:USERPROFILE"
-_TOOL_FOLDER = r"(?!\.Trash)\.[^./]|Library/|AppData/"
-_EXAMPLE_ACCOUNTS = r"(?i)alice|bob|carol|eve|jane|john|jdoe|me|you|foo|name|someone|example|test\w*|user\w*|admin"
-# With such words, the sentence is about the path's spelling, or about another machine.
-_NOT_JUST_A_NAME = (
-    r"\b(?:absolute|hard-?cod|literal|expand|expect|resolves? to|prints?|payload|leak|redact|saniti[sz]|instead of"
-    r"|container|docker|mount|remote|ssh|sudo|windows|on the (?:\w+ )?(?:server|host|box|vm))"
+_TOOL_FOLDER = r"(?!\.Trash$)\..+|Library|AppData"
+# The usual accounts of examples, and those of containers, servers and CI.
+_NOBODY = (
+    r"(?i)alice|bob|carol|eve|jane|john|jdoe|me|you|foo|name|someone|example|test\w*|user\w+"
+    r"|node|app(?:user)?|runner|ubuntu|ec2-user|vscode|vagrant|deploy\w*|jenkins|circleci|git|www\S*|pi"
 )
 _ENTERS = r"(?<![\w/.-])(?:cd|pushd|Set-Location) +[\"']?"
-_LEAVES = rf"{_ENTERS}|(?<![\w/.-])(?:(?P<account>ssh |su |sudo -[isu]|HOME=)|worktree add )"
+_CHANGES_ACCOUNT = r"(?<![\w/.-])(?:ssh |su |sudo -[isu]|HOME=|(?:docker|kubectl) (?:exec|run) -it )"
 _RELATIVE_PATH = r"(?<![\w./~$-])(?:\./)?((?:[\w.-]+/)+[\w.-]*)"
-_CALLED_THE_ROOT = r"(?i)\brelative to (?:the )?(?:repo|repository|project) root:? \(?`?$"
+_NEEDLESS_QUOTES = r"""(?:"(?:\$HOME|\$\{HOME\})?/[\w./@+-]+"|'/[\w./@+-]+')(?![^\s;|&)<`])"""
+_WORD = r"[^\s`'\"<>|*(),;:=#\[\]{}]+"
 
 
 class Rewrite(NamedTuple):
     edit: Edit
-    is_sure: bool
+    is_sure: bool  # False if the only doubt is whose folder it is
 
     @property
     def is_from_home(self) -> bool:
         return self.edit.text.startswith("~")
 
 
+class _Mention(NamedTuple):
+    """A leaked path in a place where it only names a file or folder."""
+
+    leak: Leak
+    path: HomePath
+    start: int  # before the leak's own, in a file:// address
+    end: int
+    spot: Spot
+    sentence: phrases.Sentence
+
+
 def is_private(source: Source, leak: Leak) -> bool:
-    """Whether it is an agent's plan or project folder, or a worktree. With `~` they would still resolve nowhere."""
+    """Whether it is an agent's plan or project folder. With `~` it would pass, and still resolve nowhere else."""
     below = segments(source.text[leak.home_end : leak.end])
     is_flattened = not re.search(r"[/\\%$~]", source.text[leak.start : leak.home_end])
     is_an_agents = bool(below) and below[0].startswith(".") and not {"plans", "plan", "projects"}.isdisjoint(below)
-    return is_flattened or is_an_agents or is_in_a_worktree((*below, ""))
+    return is_flattened or (is_an_agents and not is_in_a_worktree(below))
 
 
 class Rewriter:
-    """Rewrites the leaks of one file, since one of them can vouch for another, or put it in doubt."""
+    """Rewrites the leaks of one file together, since one of them can vouch for another, or put it in doubt."""
 
     def __init__(self, workspace: Workspace, source: Source, leaks: Sequence[Leak]) -> None:
         self._source = source
-        self._text = source.text
-        self._paths = {leak: path for leak in leaks if leak.rule.fixable and (path := _home_path(source.text, leak))}
-        self._checkouts = Checkouts(workspace, list(self._paths.values()), self._files_reached(workspace))
+        self._text = text = source.text
+        self._paths = {leak: path for leak in leaks if leak.rule.fixable and (path := _home_path(text, leak))}
+        self._tilde_paths = [
+            HomePath("", ("~",), segments(each)[:40]) for each in set(re.findall(f"~(/{_WORD})", text))
+        ]
+        paths = [*self._paths.values(), *self._tilde_paths]
+        self._checkouts = Checkouts(workspace, paths, self._files_reached(workspace))
         document = readable_markdown(source) if is_markdown(source.name) else None
         self._surroundings = TextAround(document) if document else None
 
-    def rewrite(self, leak: Leak) -> Rewrite | None:
+    def is_in_a_checkout(self, leak: Leak) -> bool:
+        found = self._checkouts.locate(self._paths[leak]) if leak in self._paths else None
+        return bool(found and found.is_sure)
+
+    def rewrites(self) -> dict[Leak, Rewrite]:
+        mentions = list(filter(None, map(self._mention, sorted(self._paths, key=lambda leak: leak.start))))
+        relative = self._kept_apart({each.leak: self._to_relative(each) for each in mentions})
+        tildes = {each: self._from_home(each) for each in mentions}
+        # Of two spellings of one place, the quoted one is left, so that the other can be mended.
+        from_home = self._kept_apart({each.leak: tildes[each] for each in mentions})
+        from_home |= self._kept_apart({each.leak: tildes[each] for each in mentions if not each.spot.is_quoted})
+        is_pinned = any(map(self._checkouts.locate, self._tilde_paths)) or any(
+            self.is_in_a_checkout(leak) and leak not in relative for leak in self._paths
+        )
+        if is_pinned:
+            # A link or a list of files can take no `~`, and is read from the root whatever the commands do.
+            listed = {each.leak for each in mentions if each.spot.setting in (Setting.LINK, Setting.FILE_LIST)}
+            relative = {leak: rewrite for leak, rewrite in relative.items() if leak in listed}
+        sure = {leak: rewrite for leak, rewrite in (from_home | relative).items() if rewrite.is_sure}
+        return from_home | relative | sure
+
+    def _mention(self, leak: Leak) -> _Mention | None:
         before = self._text[max(leak.start - 300, 0) : leak.start].rpartition("\n")[2]
         url = re.search(_URL_LEAD, before)
-        start = leak.start - (len(url[0]) if url else 0)
         is_an_address = re.search(r"(?:[\w@.-]:|:/\S*|%2[Ff])$", before[: url.start()] if url else before)
-        if leak not in self._paths or is_an_address:
+        if is_an_address or self._surroundings is None:
             return None
-        end = leak.home_end + len(_below_home(self._text, leak))
-        spot = self._surroundings.spot(start, end) if self._surroundings else Spot(Setting.OTHER)
-        rewrite = self._to_relative(leak, spot, start, end) or (None if url else self._from_home(leak, spot, end))
-        if rewrite is None or _names(leak.account, rewrite.edit.text):
+        start, end = leak.start - (len(url[0]) if url else 0), leak.home_end + len(_below_home(self._text, leak))
+        spot = self._surroundings.spot(start, end)
+        sentence = self._surroundings.sentence_around(*spot.script or (start, end))
+        # A variable needs expanding just as `~` does, so it is no more likely to be a literal value.
+        may_be_a_value = spot.setting is Setting.PROSE and leak.account and not phrases.names_a_place(sentence)
+        if spot.setting is Setting.OTHER or may_be_a_value:
             return None
-        return rewrite._replace(is_sure=rewrite.is_sure and self._only_names_it(spot, rewrite.edit))
+        if spot.setting not in (Setting.LINK, Setting.INCLUDE) and phrases.needs_its_spelling(sentence):
+            return None
+        return _Mention(leak, self._paths[leak], start, end, spot, sentence)
+
+    def _kept_apart(self, rewrites: dict[Leak, Rewrite | None]) -> dict[Leak, Rewrite]:
+        """The rewrites that hide the account, and after which no two different texts of the plan read the same."""
+        made = {leak: each for leak, each in rewrites.items() if each and not _names(leak.account, each.edit.text)}
+        spellings = defaultdict(set)
+        for start, end, text in (rewrite.edit for rewrite in made.values()):
+            spellings[_plain(text)].add(self._text[start:end].strip("\"'").rstrip("/\\"))
+        return {leak: each for leak, each in made.items() if len(spellings[_plain(each.edit.text)]) == 1}
+
+    @cached_property
+    def _words(self) -> set[str]:
+        return {_plain(word.lstrip("@").rstrip(".!?")) for word in set(re.findall(_WORD, self._text))} - {"."}
+
+    def _from_home(self, mention: _Mention) -> Rewrite | None:
+        leak, spot = mention.leak, mention.spot
+        home, below = self._text[leak.start : leak.home_end], self._text[leak.home_end : mention.end]
+        is_posix = home[0] in "/$" and not home.startswith("$env") and "\\" not in below
+        # A word that is one plain path needs no quotes, and `~` expands only without them.
+        drops_quotes = spot.is_quoted and bool(re.compile(_NEEDLESS_QUOTES).match(self._text, leak.start - 1))
+        expands = spot.setting in _TILDE_EXPANDS and spot.is_quoted == drops_quotes and (is_posix or not spot.script)
+        is_plain = mention.start == leak.start and re.fullmatch(_OWN_HOME, home) and "%" not in below
+        text = "~" + re.sub(r"[/\\]+", "/", below)
+        if not (expands and is_plain and mention.path.below) or is_private(self._source, leak):
+            return None
+        if _plain(text) in self._words:
+            return None
+        is_a_tools = re.fullmatch(_TOOL_FOLDER, mention.path.below[0]) and not is_in_a_worktree(mention.path.below)
+        is_sure = bool(is_a_tools or self.is_in_a_checkout(leak)) and self._is_the_readers_home(mention)
+        return Rewrite(Edit(leak.start - drops_quotes, mention.end + drops_quotes, text), is_sure)
+
+    def _to_relative(self, mention: _Mention) -> Rewrite | None:
+        found = self._checkouts.locate(mention.path)
+        if found is None or found.may_be_data or not mention.path.is_whole or self._has_other_copies:
+            return None
+        path = found.path + "/" * (self._text[mention.end - 1] == "/")
+        if mention.spot.setting is Setting.LINK:  # a link starts from the plan's folder
+            path = percent_encoded(posixpath.relpath(f"/{path}", f"/{posixpath.dirname(self._source.name)}"))
+        elif _plain(path) in self._words or not self._is_the_same_from_the_root(mention, found):
+            return None
+        is_sure = found.is_sure and self._is_the_readers_home(mention)
+        return Rewrite(Edit(mention.start, mention.end, path), is_sure)
+
+    def _is_the_same_from_the_root(self, mention: _Mention, found: InRepository) -> bool:
+        """Whether the path is only used as a file, by a reader who stands at the root."""
+        setting = mention.spot.setting
+        if setting in _FROM_THE_ROOT_ANYWHERE:
+            return found.path != "."
+        if setting is Setting.PROSE and self._surroundings:
+            since = self._surroundings.section_start(mention.start)  # prose is read from the root after each heading
+            is_a_file = found.path != "." and not phrases.singles_out_one_copy(mention.sentence)
+            return is_a_file and self._stays_at_the_root(since, mention.start)
+        is_used = setting is Setting.CD or (setting is Setting.READ_BY_A_COMMAND and found.path != ".")
+        return is_used and not self._names_another_project and self._stays_at_the_root(0, mention.start)
+
+    def _stays_at_the_root(self, start: int, end: int) -> bool:
+        return bisect_left(self._steps_away, start) == bisect_left(self._steps_away, end)
+
+    @cached_property
+    def _steps_away(self) -> list[int]:
+        """Where each `cd` to another folder than the root has its argument."""
+        located = ((leak, self._checkouts.locate(path)) for leak, path in self._paths.items())
+        roots = {leak.start for leak, found in located if found == InRepository(".", is_sure=True)}
+        roots.update(stay.end() for stay in re.finditer(r"cd (?=\.(?![\w./]))", self._text))
+        return [step.end() for step in re.finditer(_ENTERS, self._text) if step.end() not in roots]
+
+    @cached_property
+    def _has_other_copies(self) -> bool:
+        return self._checkouts.are_several or phrases.speaks_of_other_copies(self._text)
+
+    @cached_property
+    def _names_another_project(self) -> bool:
+        """The reader may then stand in that one."""
+        paths = (*self._paths.values(), *self._tilde_paths)
+        outside = (path.below for path in paths if path.below and not self._checkouts.locate(path))
+        return not all(re.fullmatch(_TOOL_FOLDER, below[0]) for below in outside)
+
+    def _is_the_readers_home(self, mention: _Mention) -> bool:
+        """`~` is the reader's own home, which a container's account, a server's or one in test data is not."""
+        if not mention.path.account:
+            return True
+        is_here = mention.spot.setting is Setting.INCLUDE or mention.start < self._first_change_of_account
+        return is_here and self._authors_homes == {mention.path.home}
+
+    @cached_property
+    def _first_change_of_account(self) -> int:
+        change = re.search(_CHANGES_ACCOUNT, self._text)
+        return change.start() if change else len(self._text)
+
+    @cached_property
+    def _authors_homes(self) -> set[tuple[str, ...]]:
+        """This account's home, and any with a checkout or an included file; else the only one, if a person's."""
+        named = {leak: path for leak, path in self._paths.items() if path.account}
+        people = {leak: path for leak, path in named.items() if not re.fullmatch(_NOBODY, path.account)}
+        homes = {path.home for leak, path in people.items() if self.is_in_a_checkout(leak)}
+        homes.update(path.home for leak, path in named.items() if self._text.endswith("@", 0, leak.start))
+        homes.update({path.home for path in people.values()} & {segments(os.path.expanduser("~"))})
+        is_personal = people == named and not any("home" in path.home[:1] for path in named.values())
+        return homes or {path.home for path in named.values() if is_personal}
 
     def _files_reached(self, workspace: Workspace) -> dict[Prefix, set[str]]:
         """A plan that runs every command in one folder, on files of ours, counts its relative paths from there."""
@@ -93,93 +232,25 @@ class Rewriter:
         commands = (self._text[leak.end : leak.end + 1000].partition("\n")[0] for leak in entered)
         used = {path.rstrip("./") for command in commands for path in re.findall(_RELATIVE_PATH, command)}
         with suppress(UsageError):
-            if any("/" in path and workspace.snapshot.holds(path) for path in used):
+            if any(workspace.snapshot.holds(path.partition("/")[0]) for path in used):
                 return {folders.pop(): {path.rstrip(".") for path in re.findall(_RELATIVE_PATH, self._text)}}
         return {}
 
-    def _to_relative(self, leak: Leak, spot: Spot, start: int, end: int) -> Rewrite | None:
-        found = self._checkouts.locate(self._paths[leak])
-        if found is None:
-            return None
-        path = found.path + "/" * (self._text[end - 1] == "/")
-        if spot.setting is Setting.LINK:  # a link starts from the plan's folder
-            path = percent_encoded(posixpath.relpath(f"/{path}", f"/{posixpath.dirname(self._source.name)}"))
-        is_bare_root = found.path == "." and not re.search(_CALLED_THE_ROOT, self._text[max(start - 60, 0) : start])
-        is_safe = spot.setting in (_ROOT_IS_SAFE if is_bare_root else _RELATIVE_IS_SAFE)
-        return Rewrite(Edit(start, end, path), found.is_sure and is_safe and self._is_at_the_root(spot, start))
-
-    def _from_home(self, leak: Leak, spot: Spot, end: int) -> Rewrite | None:
-        home, below = self._text[leak.start : leak.home_end], self._text[leak.home_end : end]
-        if not (below and re.fullmatch(_OWN_HOME, home)) or "%" in below or is_private(self._source, leak):
-            return None
-        is_posix = home[0] in "/$" and not home.startswith("$env") and "\\" not in below
-        expands = spot.setting in _TILDE_EXPANDS and not spot.is_quoted and (is_posix or spot.setting not in _COMMANDS)
-        path = re.sub(r"[/\\]+", "/", below)
-        is_a_tools = bool(re.match(_TOOL_FOLDER, path[1:]))
-        if not expands:
-            return None
-        return Rewrite(Edit(leak.start, end, f"~{path}"), is_a_tools and self._is_the_readers_home(leak, spot))
-
-    def _is_at_the_root(self, spot: Spot, offset: int) -> bool:
-        """A command stays where any earlier one led. Prose is read from the root again after each heading."""
-        if spot.setting in (Setting.LINK, Setting.INCLUDE, Setting.FILE_LIST) or self._surroundings is None:
-            return True
-        since = 0 if spot.setting in _COMMANDS else self._surroundings.section_start(offset)
-        first, last = (bisect_left(self._steps_away, each, key=re.Match.end) for each in (since, offset))
-        return first == last
-
-    @cached_property
-    def _steps_away(self) -> list[re.Match[str]]:
-        """Each place where the plan goes to another folder than the root, or to another account."""
-        located = ((leak, self._checkouts.locate(path)) for leak, path in self._paths.items())
-        roots = {leak.start for leak, found in located if found == (".", True)}
-        roots.update(stay.end() for stay in re.finditer(r"cd (?=\.(?![\w./]))", self._text))
-        return [step for step in re.finditer(_LEAVES, self._text) if step.end() not in roots]
-
-    def _is_the_readers_home(self, leak: Leak, spot: Spot) -> bool:
-        """`~` is the reader's own home, which a container's account or one in test data is not."""
-        if not leak.account or spot.setting is Setting.INCLUDE:
-            return True
-        if leak.start >= self._first_change_of_account:
-            return False
-        may_be_a_service = self._text.startswith("/home/", leak.start)
-        is_alone = self._accounts == {leak.account} and not re.fullmatch(_EXAMPLE_ACCOUNTS, leak.account)
-        return leak.account in self._authors or (is_alone and not may_be_a_service)
-
-    @cached_property
-    def _first_change_of_account(self) -> int:
-        return next((step.start() for step in self._steps_away if step["account"]), len(self._text))
-
-    @cached_property
-    def _accounts(self) -> set[str]:
-        return {leak.account for leak in self._paths} - {""}
-
-    @cached_property
-    def _authors(self) -> set[str]:
-        """The accounts that hold a checkout, or a file that the plan includes."""
-        return {
-            leak.account
-            for leak, path in self._paths.items()
-            if self._text.endswith("@", 0, leak.start) or ((found := self._checkouts.locate(path)) and found.is_sure)
-        }
-
-    def _only_names_it(self, spot: Spot, edit: Edit) -> bool:
-        """Whether the sentence just points at the file. One that has both spellings is telling them apart."""
-        if spot.setting in (Setting.LINK, Setting.INCLUDE) or self._surroundings is None:
-            return True
-        labels, sentence = self._surroundings.words_around(edit.start, edit.end)
-        has_both = edit.text != "." and re.search(rf"(?<![\w/\\.-]){re.escape(edit.text.lower())}(?![\w/-])", sentence)
-        return not has_both and not re.search(_NOT_JUST_A_NAME, re.sub(r"\S*[/\\]\S*", "", f"{labels} {sentence}"))
-
 
 def _home_path(text: str, leak: Leak) -> HomePath | None:
-    """None unless the whole path was matched, and its new form would need no quoting."""
-    home, below = text[leak.start : leak.home_end], segments(_below_home(text, leak))
-    if not re.search(r"[/\\%$]", home) or _goes_on(text, leak) or len(below) > 40 or {".", ".."} & set(below):
+    """None if it is not clear where the path ends, or if its new form would need quoting."""
+    home, written = text[leak.start : leak.home_end], _below_home(text, leak)
+    below = segments(written)
+    goes_on = r"""\.\.|\\ |["']/| (?![~$.])[^\s/\\`'"]+[/\\]\S*[`'"]| (?:copy|old|backup|Support|\d(?!>)|\(\d)\b"""
+    if not re.search(r"[/\\%$]", home) or re.compile(goes_on).match(text, leak.end) or len(below) > 40:
         return None
-    is_entered = text.endswith(("cd ", 'cd "'), 0, leak.start)
-    is_plain = all(part.isprintable() and not re.search(r"^-|[\s$`;&|…]|\.\.\.", part) for part in below)
-    return HomePath(leak.account, segments(home), below, is_entered) if is_plain else None
+    if not all(part.isprintable() and not re.search(r"^-|^\.\.?$|[\s$`;&|…]|\.\.\.", part) for part in below):
+        return None
+    is_in_bold = text.startswith("**", leak.end) and text.endswith("**", 0, leak.start)
+    is_whole = is_in_bold or not re.compile(r"[*(\[{<](?!/)").match(text, leak.end)
+    if not is_whole and not written.endswith(("/", "\\")):
+        below = below[:-1]
+    return HomePath(leak.account, segments(home), below, text.endswith(("cd ", 'cd "'), 0, leak.start), is_whole)
 
 
 def _below_home(text: str, leak: Leak) -> str:
@@ -187,11 +258,8 @@ def _below_home(text: str, leak: Leak) -> str:
     return re.split(r"(?=:\d|::|#)|$", text[leak.home_end : leak.end], maxsplit=1)[0]
 
 
-def _goes_on(text: str, leak: Leak) -> bool:
-    """Whether the path may be longer than what was matched: it trails off, or has a space, a bracket or a wildcard."""
-    goes_on = r"""\.\.|[*(\[{<](?!/)|\\ |["']/| [^\s/\\`'"]+[/\\]\S*[`'"]| (?:copy|old|backup|Support|\d(?!>)|\(\d)\b"""
-    is_in_bold = text.startswith("**", leak.end) and text.endswith("**", 0, leak.start)
-    return bool(re.compile(goes_on).match(text, leak.end)) and not is_in_bold
+def _plain(path: str) -> str:
+    return posixpath.normpath(path.replace("\\", "/"))
 
 
 def _names(account: str, text: str) -> bool:

@@ -1,21 +1,23 @@
 """Tells what kind of text a leak stands in. Whatever is not recognised is `Setting.OTHER`, and is never rewritten."""
 
 import re
-from collections.abc import Callable
 from enum import Enum, auto
-from functools import cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from plan_gates.documents.markdown import Block, Markdown
 from plan_gates.documents.shell import Command, commands_in
+from plan_gates.gates.leaks.phrases import Sentence, names_the_checkout
 from plan_gates.plan.wording import SHAPES
 
 _REACH = 400
 _POSIX_SHELLS = frozenset({"sh", "bash", "zsh", "shell", "console", "shell-session", "terminal"})
-_ONLY_READ = frozenset({"cat", "head", "tail", "less", "ls", "wc", "stat", "tree", "diff", "test", "[", "grep", "rg"})
+_ONLY_READ = frozenset({"cat", "head", "tail", "less", "ls", "wc", "tree", "grep", "rg"})
 _TAKE_A_PATTERN = frozenset({"grep", "egrep", "rg", "sed", "awk"})
 _LINK_LEAD = r"(?:\]\(<?|^ {0,3}\[[^\]\n]+\]: *<?)$"
 _SHELL_SYNTAX = r"(?:^|\s)(?:--?[A-Za-z]|\$ )|&&|\|\||[=\\]|\s[|<>]\s*$"
+_SENTENCE_END = r"[.!?]\s|\n(?=[ \t>*]*[A-Z][\w ]{0,30}[:*])"  # a line with a label of its own starts another
+_OUTPUT = r"(?i)expect|output|print|show|log"
 # A block below such words is the content of a file, which runs who knows where, and as who knows whom.
 _INTRODUCES_A_FILE = r"(?i)\.(?:ba|z)?sh\b|\b(?:script|\w+rc|profile|dockerfile|crontab|hook)\b"
 
@@ -26,7 +28,7 @@ class Setting(Enum):
     INCLUDE = auto()  # `@path`, which a coding agent reads
     FILE_LIST = auto()
     CD = auto()
-    READ_BY_A_COMMAND = auto()
+    READ_BY_A_COMMAND = auto()  # which only shows what it reads
     SHELL_WORD = auto()  # the start of any other word of a command
     OTHER = auto()
 
@@ -34,6 +36,7 @@ class Setting(Enum):
 class Spot(NamedTuple):
     setting: Setting
     is_quoted: bool = False
+    script: tuple[int, int] | None = None  # the range of the shell text that holds it
 
 
 class TextAround:
@@ -42,7 +45,7 @@ class TextAround:
     def __init__(self, document: Markdown) -> None:
         self._document = document
         self._text = document.source.text
-        self._commands: Callable[[int, int], dict[int, tuple[Command, int]]] = cache(self._words_by_offset)
+        self._commands = lru_cache(maxsize=1)(self._words_by_offset)  # leaks come in the order of the text
 
     def spot(self, start: int, end: int) -> Spot:
         """The setting of the path at `text[start:end]`."""
@@ -55,7 +58,7 @@ class TextAround:
         span = block.span_at(start)
         if span and span.kind == "code":
             content = text[span.start : span.end].strip("` ")
-            if re.fullmatch(rf"@?{re.escape(text[start:end])}(?:[:#]\S*)?", content):
+            if re.fullmatch(rf"@?{re.escape(text[start:end])}(?:[:#*{{<]\S*)?", content):
                 return Spot(Setting.PROSE)
             first = text.index(content, span.start)
             return self._in_shell(first, first + len(content), start) if _is_command(content) else Spot(Setting.OTHER)
@@ -67,16 +70,15 @@ class TextAround:
             return Spot(Setting.INCLUDE)
         return self._in_plain_text(block, start)
 
-    def words_around(self, start: int, end: int) -> tuple[str, str]:
-        """The labels above `text[start:end]`, and the rest of its sentence, in lower case."""
+    def sentence_around(self, start: int, end: int) -> Sentence:
         block, text = self._document.block_at(start), self._text
         if block is None:
-            return "", ""
+            return Sentence("", "", "")
         labels = (block.lead, block.parent, block.column, block.row[0] if block.row else None)
         above = " ".join(text[max(each.start, each.end - 200) : each.end] for each in labels if each)
-        before = re.split(r"[.!?]\s", text[max(block.start, start - _REACH) : start])[-1]
-        after = re.split(r"[.!?]\s", text[end : min(block.end, end + _REACH)])[0]
-        return above.lower(), "" if block.kind == "code" else f"{before} {after}".lower()
+        before = re.split(_SENTENCE_END, text[max(block.start, start - _REACH) : start])[-1]
+        after = re.split(_SENTENCE_END, text[end : min(block.end, end + _REACH)])[0]
+        return Sentence(above, before, after)
 
     def section_start(self, offset: int) -> int:
         block = self._document.block_at(offset)
@@ -96,9 +98,16 @@ class TextAround:
             return Spot(Setting.OTHER)
         if block.language in _POSIX_SHELLS or (not block.language and _is_command(opening)):
             return self._in_shell(block.start, block.end, start)
-        is_a_list = block.language in ("", "text") and re.search(r"(?i)\bfiles\b[^.]{0,30}$", lead)
-        line = self._text[slice(*self._document.source.line_span(self._document.source.position(start)[0]))]
-        return Spot(Setting.FILE_LIST if is_a_list and line.split() == [line.strip()] else Setting.OTHER)
+        if block.language not in ("", "text", "markdown", "md"):
+            return Spot(Setting.OTHER)
+        first, last = self._document.source.line_span(self._document.source.position(start)[0])
+        label, rest = self._text[max(first, start - _REACH) : start], self._text[start : min(last, start + _REACH)]
+        if len(rest.split()) != 1:
+            return Spot(Setting.OTHER)
+        if re.fullmatch(r"[A-Z][\w ]+: ", label) and names_the_checkout(label) and not re.search(_OUTPUT, lead):
+            return Spot(Setting.PROSE)  # a brief for an agent
+        is_listed = not label.strip() and re.search(r"(?i)\bfiles\b[^.]{0,30}$", lead)
+        return Spot(Setting.FILE_LIST if is_listed else Setting.OTHER)
 
     def _in_plain_text(self, block: Block, start: int) -> Spot:
         """Outside code marks a command may still stand, most often in GSD's `<automated>`."""
@@ -108,7 +117,8 @@ class TextAround:
         if text.endswith("<automated>", 0, block.start):
             return self._in_shell(block.start, block.end, start)
         if _is_command(opening):
-            return self._in_shell(start - len(opening), block.end, start)
+            line = re.match(r"(?:\\\n|.)*", text[start : min(block.end, start + 3 * _REACH)])
+            return self._in_shell(start - len(opening), start + len(line[0] if line else ""), start)
         words = re.sub(r"`[^`]*`", "", opening)
         starts_like_a_command = opening[:1].isascii() and opening[:1].islower() and block.kind == "text"
         if starts_like_a_command or re.search(_SHELL_SYNTAX, words) or words.count('"') % 2 or words.endswith("'"):
@@ -120,23 +130,31 @@ class TextAround:
         is_quoted = start not in words
         if is_quoted and (start - 1 not in words or self._text[start - 1] not in "\"'"):
             return Spot(Setting.OTHER)
-        command, position = words[start - is_quoted]
+        return Spot(self._in_command(*words[start - is_quoted], first), is_quoted, (first, last))
+
+    def _in_command(self, command: Command, position: int, first: int) -> Setting:
+        if not position:
+            return Setting.SHELL_WORD
         program, *arguments = (word.text for word in command.run)
-        is_captured = self._text.endswith(("$(", "`"), first, command.words[0].start)
-        if position and program in _TAKE_A_PATTERN and all(each.startswith("-") for each in arguments[: position - 1]):
-            return Spot(Setting.OTHER)
+        is_first_operand = all(each.startswith("-") for each in arguments[: position - 1])
+        if program in _TAKE_A_PATTERN and (is_first_operand or arguments[position - 2] in ("-e", "--regexp")):
+            return Setting.OTHER
         if position == 1 and program == "cd":
-            return Spot(Setting.CD, is_quoted)
-        follows_a_flag = position > 1 and arguments[position - 2] in ("-e", "--regexp")
-        if position and program in _ONLY_READ and not is_captured and not follows_a_flag:
-            return Spot(Setting.READ_BY_A_COMMAND, is_quoted)
-        return Spot(Setting.OTHER if follows_a_flag else Setting.SHELL_WORD, is_quoted)
+            return Setting.CD
+        end = max(word.start + len(word.text) for word in command.words + command.outputs)
+        is_piped = re.compile(r"(?:[\s\\]|\d?>&\d)*\|(?!\|)").match(self._text, end)
+        is_captured = self._text.endswith(("(", "`"), first, command.words[0].start)
+        is_saved = any(word.text != "/dev/null" for word in command.outputs)
+        is_shown = not (is_piped or is_captured or is_saved)
+        return Setting.READ_BY_A_COMMAND if program in _ONLY_READ and is_shown else Setting.SHELL_WORD
 
     def _words_by_offset(self, start: int, end: int) -> dict[int, tuple[Command, int]]:
-        """Each word's command, and its position there. In a transcript, the lines without a prompt are output."""
+        """Each word's command, and its position there; 0 for the program and for a file that takes the output."""
         commands = list(commands_in(self._text, start, end))
-        prompted = [each for each in commands if each.words and each.words[0].text == "$"]
-        return {word.start: (each, position) for each in prompted or commands for position, word in enumerate(each.run)}
+        # In a transcript, the lines without a prompt are output.
+        commands = [each for each in commands if each.words and each.words[0].text == "$"] or commands
+        words = {word.start: (each, position) for each in commands for position, word in enumerate(each.run)}
+        return words | {word.start: (each, 0) for each in commands for word in each.outputs}
 
 
 def _is_command(text: str) -> bool:
