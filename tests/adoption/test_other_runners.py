@@ -1,4 +1,6 @@
 import json
+import os
+import shutil
 
 import pytest
 from ruamel.yaml import YAML
@@ -219,3 +221,8 @@ def test_lefthooks_own_list_of_files_is_overridden(project):
 )
 def test_lefthooks_other_formats_are_read(project, name, text):
     assert "nothing changed" in init(project.write({name: text})).out
+
+
+def test_it_says_so_if_the_hook_would_not_find_the_program(project):
+    result = project.spawn(shutil.which("plan-gates"), "init", env={"PATH": os.path.dirname(shutil.which("git"))})
+    assert "not on your PATH" in result.out

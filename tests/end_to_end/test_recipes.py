@@ -61,8 +61,9 @@ def test_the_script_that_runs_before_a_push(shop, tmp_path):
     shop.git("remote", "add", "origin", Project(tmp_path / "remote", "--bare").root)
     shop.git("push", "origin", "main", "main:spare")
     shop.git("switch", "-c", "topic")
-    shop.commit({PLAN: "See /Users/sam/notes.md.\n"}).git("switch", "main")
-    refused = shop.spawn("git", "push", "origin", "topic")
+    shop.commit({PLAN: "See /Users/sam/notes.md.\n"})
+    shop.commit({PLAN: "See the notes.\n"}).git("switch", "main")
+    refused = shop.spawn("git", "push", "origin", "main:other", "topic")
     assert (refused.status, "home-abs-path" in refused.out + refused.err) == (1, True)
     shop.commit({PLAN: "See the notes.\n"}).git("push", "origin", "main", ":spare")
 

@@ -28,6 +28,7 @@ from plan_gates.cli.boundary import PASSED, emit_lines
 from plan_gates.cli.progress import progress_line
 from plan_gates.core.config import BASELINE_FILE
 from plan_gates.core.errors import UsageError
+from plan_gates.core.invocation import command
 from plan_gates.core.locations import is_outside
 from plan_gates.editor.agents.entries import setup_of
 from plan_gates.editor.agents.installing import install
@@ -96,11 +97,15 @@ def _add_to_hook_runner(origin: HookRepository | None, wants_config: bool) -> No
     if not workspace.is_git:
         obstacles.append("This is not a git repository. Run `git init`.")
     if obstacles:
-        raise UsageError(f"not every plan is checked yet. {' '.join(obstacles)} Then run `plan-gates init` again.")
+        raise UsageError(f"not every plan is checked yet. {' '.join(obstacles)} Then run `{command('init')}` again.")
+    if command() != "plan-gates" and not (configs and origin):
+        emit_lines(
+            ["plan-gates is not on your PATH, so the hook cannot run it yet. Install it with pipx or `uv tool`."]
+        )
 
     steps = []
     if report.blocking and not workspace.exists(BASELINE_FILE):
-        steps.append("plan-gates baseline    # accept what the committed plans hold")
+        steps.append(f"{command('baseline')}    # accept what the committed plans hold")
     if install_step := runner.install if runner else _install_step(configs[0]):
         steps.append(install_step)
     where = "" if workspace.folder == workspace.root else ", in the repository's top folder"
