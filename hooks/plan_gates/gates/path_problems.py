@@ -6,7 +6,8 @@ from plan_gates.core.findings import Alias, Edit
 from plan_gates.core.locations import percent_encoded
 from plan_gates.facts.suggestions import Basis, Suggestion
 from plan_gates.gates.contract import Problem, Rule
-from plan_gates.plan.claim import PathClaim, Syntax
+from plan_gates.gates.renames import is_written, names_it_otherwise, uses_it_as_it_is
+from plan_gates.plan.claim import PathClaim, Syntax, claims_between
 from plan_gates.project.paths import NamedPath
 from plan_gates.project.places import Place
 
@@ -43,15 +44,23 @@ def advised(problem: Problem, path: NamedPath, suggestion: Suggestion | None) ->
     """The problem, with the suggested path in its next step and in its edits."""
     if suggestion is None:
         return problem
-    edits = edits_to(suggestion.path, path)
     if suggestion.basis in (Basis.NEAR_MISS, Basis.LIKENESS):
-        others = edits_to(suggestion.other, path) if suggestion.other else ()
+        edits, others = (edits_to(each, path) if each else () for each in (suggestion.path, suggestion.other))
         return problem._replace(fix=f"{_guess(suggestion)} {problem.fix}", suggestion=edits, other_suggestion=others)
     if suggestion.basis is Basis.RENAME:
-        advice, promise = f"git records a rename to `{suggestion.path}`", "; --fix follows it"
+        advice, promise = f"git records a rename to `{suggestion.path}`", "--fix follows it"
     else:
-        advice, promise = f"The letter case differs: write `{suggestion.path}`", "; --fix does that"
-    return problem._replace(fix=f"{advice}{promise if edits else ''}.", edits=edits)
+        advice, promise = f"The letter case differs: write `{suggestion.path}`", "--fix does that"
+    edits = edits_to(suggestion.path, path)
+    if names_it_otherwise(path, suggestion.path) or any(is_written(path.plan, each.text, path) for each in edits):
+        return problem._replace(fix=f"{advice}. The plan has both names, so correct by hand what means the new one.")
+    if suggestion.basis is Basis.RENAME:
+        plain = {claim.start for claim in path.claims if uses_it_as_it_is(path.plan, claim)}
+        if any(edit.start not in plain for edit in edits):
+            # To rewrite only some mentions makes one file look like two, so that is for a person to accept.
+            fix = f"{advice}. The plan may mean the old name, so correct by hand what means the new one."
+            return problem._replace(fix=fix, suggestion=[edit for edit in edits if edit.start in plain])
+    return problem._replace(fix=f"{advice}; {promise}." if edits else f"{advice}.", edits=edits)
 
 
 def _guess(suggestion: Suggestion) -> str:
@@ -62,10 +71,27 @@ def _guess(suggestion: Suggestion) -> str:
 
 
 def edits_to(new_path: str, path: NamedPath) -> tuple[Edit, ...]:
+    """None, if two different paths of one sentence, row or command would then read the same."""
     respelled = (_respelled(claim, place, new_path) for claim, place in zip(path.claims, path.places, strict=True))
     written = {claim.start: claim.shape.written for claim in path.claims}
     text = path.plan.source.text  # in which a path may be broken over two lines
-    return tuple(edit for edit in respelled if edit and text.startswith(written[edit.start], edit.start))
+    edits = tuple(edit for edit in respelled if edit and text.startswith(written[edit.start], edit.start))
+    return () if _make_twins(edits, path) else edits
+
+
+def _make_twins(edits: tuple[Edit, ...], path: NamedPath) -> bool:
+    source, new = path.plan.source, {edit.start: edit.text for edit in edits}
+    for claim in (claim for claim in path.claims if claim.start in new):
+        start, end = source.line_span(source.position(claim.start)[0])
+        if claim.block.kind != "code":
+            start, end = min(start, claim.block.start), max(end, claim.block.end)
+        for other in claims_between(path.plan.claims, start, end):
+            is_the_same = new.get(other.start, other.shape.written).removeprefix("./") == new[claim.start].removeprefix(
+                "./"
+            )
+            if is_the_same and other.shape.path != claim.shape.path:
+                return True
+    return False
 
 
 def _respelled(claim: PathClaim, place: Place, new_path: str) -> Edit | None:

@@ -1,0 +1,117 @@
+"""Where a plan may be made to follow a rename. Anywhere else, it may mean the old name."""
+
+import posixpath
+import re
+from collections import defaultdict
+from functools import lru_cache
+
+from plan_gates.documents.shell import commands_in
+from plan_gates.facts.presence import Presence
+from plan_gates.facts.suggestions import Basis
+from plan_gates.plan.claim import PathClaim, Syntax
+from plan_gates.plan.cue import CITATION, NO_CUE, Action, Cue
+from plan_gates.plan.extract.commands import RUNS_SCRIPT
+from plan_gates.plan.intent.grammar import THING, words_of
+from plan_gates.plan.intent.instructions import is_an_edit
+from plan_gates.plan.wording import VERBS, WORDS
+from plan_gates.project.paths import NamedPath
+from plan_gates.project.plan import ProjectPlan
+
+# These want the file's content as it is today. `ls`, `test` and most of git may ask after a name, or an old version.
+_WORKS_ON_THE_FILE = re.compile(
+    r"(?:git add|cat|head|tail|wc|sed|awk|grep|rg|diff|(?:ba)?sh|source|python3?|node|pytest|ruff|mypy|eslint|prettier"
+    r"|jest|vitest|tsc|tsx|go|cargo|npx|npm|pnpm|yarn|bun|uv|poetry) "
+)
+_READS = frozenset({"link", CITATION.name, "verb.uses.object", "verb.adds.place", "verb.part", "remark.adds.part"})
+_OF_ANOTHER_TIME = re.compile(
+    r"\b(?:gone|absent|exists?|deleted|removed|longer|restor\w+|revert\w*|recover\w*|histor\w+|original\w*|previous"
+    r"|earlier|as of|revision|commit|tag|branch|release|v\d[\d.]*|[\da-f]{7,40})\b"
+)
+_BECOMES_ANOTHER = re.compile(rf" ?(?:to|into|with|for|→|->|=>) (?:\w+ )?{THING}")
+_ENDS_AN_ITEM = re.compile(r"\s*(?:$|[-—–:,.(#\]])")
+
+
+def names_it_otherwise(path: NamedPath, new_path: str) -> bool:
+    """Whether the plan has the new path too, or another path that a fix would turn into it."""
+    plan, name = path.plan, posixpath.basename(new_path)
+    spellings = {new_path, name} if name != posixpath.basename(path.place.path) else {new_path}
+    if any(is_written(plan, each, beside=path) for each in spellings):
+        return True
+    return not _mentions_after_fixing(plan)[new_path] <= {claim.start for claim in path.claims}
+
+
+def is_written(plan: ProjectPlan, spelling: str, beside: NamedPath) -> bool:
+    """Whether the text has this path as a word of its own, other than as a mention of the named one."""
+    own = {claim.start for claim in beside.claims}
+    word = rf"(?<![\w./-])(?:\./)?{re.escape(spelling)}(?![\w-]|[./]\w)"
+    return spelling in plan.source.text and any(each.start() not in own for each in re.finditer(word, plan.source.text))
+
+
+@lru_cache(maxsize=1)
+def _mentions_after_fixing(plan: ProjectPlan) -> defaultdict[str, set[int]]:
+    """Return where each path would be mentioned, if every rename were followed."""
+    mentions: defaultdict[str, set[int]] = defaultdict(set)
+    for path in plan.paths:
+        mentions[_after_fixing(path)].update(claim.start for claim in path.claims)
+    return mentions
+
+
+def _after_fixing(path: NamedPath) -> str:
+    if path.place.presence is Presence.TRACKED:
+        return path.place.path
+    path = path.as_removed() or path
+    facts, old = path.plan.facts, path.place.path
+    # A run looks for only so many similar files, which are not to be spent on paths that no fix would touch.
+    is_used = any(uses_it_as_it_is(path.plan, claim) for claim in path.claims)
+    meant = facts.suggestions.for_absent(old) if is_used else facts.suggestions.near_miss(old)
+    is_certain = meant is not None and meant.basis in (Basis.RENAME, Basis.LETTER_CASE)
+    return facts.change.moves_with_folders.get(old) or (meant.path if meant and is_certain else old)
+
+
+def uses_it_as_it_is(plan: ProjectPlan, claim: PathClaim) -> bool:
+    """Whether the mention plainly edits, reads, runs or lists today's file, whatever that is called."""
+    cue = plan.cue_of(claim)
+    if any(each.action in (Action.REMOVE, Action.ALLOW_ABSENCE, Action.ILLUSTRATE) for each in plan.cues_of(claim)):
+        return False
+    before, after = plan.sentences.around(claim)
+    if _speaks_of_a_change(f"{before} {after}") or _BECOMES_ANOTHER.match(after):
+        return False
+    if claim.syntax is Syntax.COMMAND:
+        return cue.action is not Action.CREATE and _is_worked_on(plan, claim, cue)
+    if claim.syntax is Syntax.LINK:
+        return True
+    if cue.action is Action.CREATE:
+        return plan.is_done(claim.block)
+    if cue.name == "verb.edits.place":  # "update the references to x" is about the name
+        return cue.words.endswith((" in", " inside", " within"))
+    return is_an_edit(cue) or cue.name in _READS or _is_only_listed(plan, claim, cue)
+
+
+def _speaks_of_a_change(sentence: str) -> bool:
+    words = words_of(sentence)
+    is_moved = any(VERBS.get(word) in ("moves", "splits") for word in words)
+    return is_moved or not WORDS["gone"].isdisjoint(words) or bool(_OF_ANOTHER_TIME.search(sentence))
+
+
+def _is_worked_on(plan: ProjectPlan, claim: PathClaim, cue: Cue) -> bool:
+    text, is_a_block = plan.source.text, claim.block.kind == "code"
+    start, end = (claim.block.start, claim.block.end) if is_a_block else claim.outer
+    script = text[start:end].replace("`", " ")
+    for command in commands_in(script, 0, len(script)):
+        if any(word.start <= claim.start - start < word.start + len(word.text) for word in command.run):
+            line = " ".join(word.text for word in command.run)
+            return cue.name == RUNS_SCRIPT or bool(_WORKS_ON_THE_FILE.match(line))
+    return False
+
+
+def _is_only_listed(plan: ProjectPlan, claim: PathClaim, cue: Cue) -> bool:
+    """A path in a list of files takes its sense from its row, or from the words that lead up to the list."""
+    block, (before, after) = claim.block, plan.sentences.around(claim)
+    label = [word for word in words_of(before) if word.isalpha() and word != "and"]
+    is_labelled = ":" in before and (cue.action is Action.LIST or label[-1:] in (["file"], ["files"], ["code"]))
+    if (label and not is_labelled) or not _ENDS_AN_ITEM.match(after) or (block.row and cue is NO_CUE):
+        return False
+    around = [block, *(block.row or ()), block.column, block.parent, block.lead, block.heading]
+    text = " ".join(plan.sentences.start_of(each) for each in around if each)
+    is_ended = any(word == "before" or VERBS.get(word) == "removes" for word in words_of(text))
+    return not is_ended and not _speaks_of_a_change(text)
