@@ -10,6 +10,8 @@ import sys
 
 import pytest
 
+from plan_gates import api
+from plan_gates.editor.terminal.worklist import Worklist
 from support import PLAN, ROOT, Project
 
 GONE, OTHER = "Modify `src/gone.py`.\n", "\nModify `src/lost.py`.\n"
@@ -84,7 +86,7 @@ def test_a_refused_commit_is_mended_with_one_key(code):
     terminal = Terminal(code, "fix", cwd="src")
     menu = terminal.menu()
     assert "  3 | Modify `src/cart_total.py`.\n    |         ^^^^^^^^^^^^^^^^^\n" in menu
-    assert "  1  Take the suggestion: write src/cart_totals.py\n" in menu
+    assert "  1  Take the suggestion: write src/cart_totals.py\n       3 | Modify `src/cart_totals.py`.\n" in menu
     terminal.press("1\n")
     status, ending = terminal.end()
     assert (status, code.read(PLAN)) == (0, "# Work\r\n\r\nModify `src/cart_totals.py`.\r\n")
@@ -118,6 +120,39 @@ def test_it_says_when_one_choice_settles_several_findings(code):
     terminal.answer("Why is it right", "it is for another repository")
     status, ending = terminal.end()
     assert (status, "That settled 2 findings." in ending) == (0, True)
+
+
+def test_a_long_change_is_shown_in_full_before_it_is_written(code):
+    text = "- Modify `src/cart_total.py`.\n" * 6
+    terminal = Terminal(code.stage({PLAN: text}), "fix")
+    assert "and 3 more lines" in terminal.pick("Take the suggestion")
+    assert "6 | - Modify `src/cart_totals.py`." in terminal.pick("Go back")
+    terminal.pick("Take the suggestion")
+    assert code.read(PLAN) == text
+    terminal.pick("Write these 6 lines")
+    assert (terminal.end()[0], code.read(PLAN)) == (0, text.replace("total.", "totals."))
+
+
+def test_an_answer_checks_only_the_plan_that_it_changed_and_its_siblings(code):
+    sibling, checked = PLAN.replace(".md", "-notes.md"), []
+
+    def check(names, **options):
+        checked.append(names)
+        return api.check(code.root, names, **options)
+
+    code.stage({PLAN: GONE, sibling: GONE, OLD_PLAN: OTHER})
+    work = Worklist(check, None)
+    code.stage({PLAN: "Create `src/gone.py`.\n"})
+    work.check_again([PLAN])
+    assert (checked, [each.file for each in work.findings]) == ([None, sorted([PLAN, sibling])], [OLD_PLAN])
+
+
+def test_a_finding_that_was_mended_on_the_side_is_neither_shown_nor_left(code, tmp_path):
+    editor = editor_that(tmp_path, "plan.write_text('')\npathlib.Path('docs/plans/old.md').write_text('')")
+    terminal = Terminal(code.stage({PLAN: GONE, OLD_PLAN: OTHER}), "fix", PLAN, OLD_PLAN, EDITOR=editor)
+    terminal.pick("Open your editor")
+    status, ending = terminal.end()
+    assert (status, "src/lost.py" in ending) == (0, False)
 
 
 def test_a_long_line_is_cut_around_the_token(code):

@@ -1,5 +1,7 @@
 """Each choice is offered only where it works."""
 
+from random import Random
+
 import pytest
 
 from plan_gates import api
@@ -78,13 +80,85 @@ def test_a_reason_may_not_break_the_table_or_the_comment(project, reason):
     assert (choice.with_reason(reason), bool(choice.with_reason("it is generated"))) == (None, True)
 
 
-def test_the_likeliest_comes_first(project):
+def test_corrections_come_before_the_ways_to_silence(project):
     choices = offered(project, "Modify `src/cart_total.py`.\n", (api.Edit(8, 25, "src/app.py"),))
     assert [choice.title for choice in choices[:3]] == [
         "Take the suggestion: write src/cart_totals.py",
         "Take the other suggestion: write src/app.py",
         "Say that the file is new: add (new)",
     ]
+
+
+def ignoring_here(project, text):
+    """Returns each finding with its choice, or with None."""
+
+    def check(text):
+        return api.check(project.root, [PLAN], texts={PLAN: text})
+
+    report = check(text)
+    mender = Mender(report, report.run.sources[PLAN], lambda text: check(text).run.findings)
+    return [
+        (finding, next((each for each in mender.choices(finding) if " here" in each.title), None))
+        for finding in report.run.findings
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "| A |\n|---|\n| plain {} |\n| /home/ann/a |\n| /home/bob/b |\n",
+        "It is plain, {}\nthen /home/ann/a\nand /home/bob/b.\n",
+        "<verify>\n{}\n<automated>ls /home/ann/a</automated>\n</verify>\n",
+        "<action>\n{}\nOpen /home/ann/a.\n</action>\n",
+    ],
+)
+def test_an_ignore_comment_goes_where_it_covers_no_other_finding(project, text):
+    _, choice = ignoring_here(project, text.replace(" {}", "").replace("{}\n", ""))[0]
+    comment = "<!-- plan-gates: ignore home-abs-path -- say why here -->"
+    assert choice.source.edited(choice.edits).text == text.format(comment)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "| A |\n|---|\n| /home/ann/a |\n| /home/bob/b |\n",
+        "```sh\nls /home/ann/a\nls /home/bob/b\n```\n",
+        "<verify>\n<automated>\nls /home/ann/a\n</automated>\n</verify>\n",
+        "<verify>\nls /home/ann/a\n</verify>\n",
+        "<pre>\ntrue\nls /home/ann/a\n</pre>\n",
+        "docker run \\\n-v /home/ann/a \\\nshop\n",
+    ],
+)
+def test_ignore_here_is_not_offered_where_it_would_hide_another_finding_or_enter_a_command(project, text):
+    assert ignoring_here(project, text)[0][1] is None
+
+
+def test_ignore_here_says_when_findings_share_the_line(project):
+    titles = [choice.title for _, choice in ignoring_here(project, "See /home/ann/a and /home/bob/b.\n")]
+    assert titles == ["Ignore home-abs-path here (all 2 on this line)"] * 2
+
+
+def test_ignore_here_silences_its_own_finding_and_no_other(project):
+    random, taken = Random(3), 0
+    forms = [
+        "- {}\n- {}",
+        "| A |\n|---|\n| {} |\n| {} |",
+        "See {}\nand {}",
+        "> {}\n> {}",
+        "```\n{}\n{}\n```",
+        "# {}\n{}",
+    ]
+    for _ in range(15):
+        layout = "".join(random.choice(forms) + random.choice(["\n", "\n\n"]) for _ in range(2))
+        text = layout.format(
+            "/home/ann/a", *(random.choice([f"/home/{name}/a", "none"]) for name in ("bo", "cy", "di"))
+        )
+        found = ignoring_here(project, text)
+        for finding, choice in (each for each in found if each[1]):
+            left = api.check(project.root, [PLAN], texts={PLAN: choice.source.edited(choice.edits).text}).findings
+            assert [each.token for each in left] == [each.token for each, _ in found if each != finding], text
+            taken += 1
+    assert taken >= 15
 
 
 @pytest.mark.parametrize(

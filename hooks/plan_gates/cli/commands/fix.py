@@ -3,11 +3,14 @@
 import shlex
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
+from typing import Any
 
 from plan_gates import api
 from plan_gates.cli.boundary import BLOCKED, INTERRUPTED, PASSED, wants_colour
+from plan_gates.cli.progress import progress_line
 from plan_gates.core.errors import UsageError
 from plan_gates.core.locations import is_outside
 from plan_gates.core.text import counted
@@ -40,11 +43,12 @@ def run(argv: list[str]) -> int:
             is_interrupted = isinstance(stop, KeyboardInterrupt)
             screen.say()
             if work.changed:  # the check after the last change may not have ended
-                work.check_again()
+                work.check_again(work.changed)
+        work.finish()
         _say_what_is_left(work, screen)
     finally:
         _say_what_to_stage(work, screen)
-    return INTERRUPTED if is_interrupted else BLOCKED if work.report.blocking else PASSED
+    return INTERRUPTED if is_interrupted else BLOCKED if any(map(work.blocks, work.findings)) else PASSED
 
 
 def _parser() -> ArgumentParser:
@@ -65,7 +69,8 @@ def _worklist(flags: Namespace, screen: Screen) -> Worklist:
     options = {"config": flags.config, "strict": flags.strict, "include_finished": flags.include_finished}
     workspace = open_workspace(".", flags.files, config=flags.config)
     gates = [gate.name for gate in (GATES if workspace.is_git else FILE_GATES)]
-    check = partial(api.check, ".", gates=gates, **options)
+    check = partial(_check, gates=gates, **options)
+    screen.say("Checking the plans…" if flags.files or not workspace.is_git else "Checking the plans that you changed…")
     if flags.files or not workspace.is_git:
         return Worklist(check, flags.files or None)
     changed = Worklist(check, [workspace.shown(name) for name in changed_plans(workspace, flags.config)])
@@ -84,8 +89,13 @@ def _worklist(flags: Namespace, screen: Screen) -> Worklist:
     return everything
 
 
+def _check(names: Sequence[str] | None, **options: Any) -> api.Report:
+    with progress_line() as progress:
+        return api.check(".", names, progress=progress, **options)
+
+
 def _say_what_is_left(work: Worklist, screen: Screen) -> None:
-    findings, run = work.findings, work.report.run
+    findings, run = work.findings, work.first.run
     blocking = list(filter(work.blocks, findings))
     screen.say()
     if findings:

@@ -1,10 +1,10 @@
-"""What can be offered for a finding, the likeliest first."""
+"""What can be offered for a finding."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from enum import Enum, auto
-from functools import partial
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from plan_gates.adoption.old_plans import accounts_in
@@ -15,7 +15,7 @@ from plan_gates.core.findings import fault_of
 from plan_gates.core.locations import is_markdown
 from plan_gates.core.source import Source
 from plan_gates.core.text import printable
-from plan_gates.editor.mending.ignoring import ignore_everywhere, ignore_here
+from plan_gates.editor.mending.ignoring import comments_near, ignore_everywhere
 from plan_gates.editor.mending.new_files import remarks_that_it_is_new
 from plan_gates.editor.mending.settings import setting_edit
 from plan_gates.engine.rules import ENGINE_RULES
@@ -50,8 +50,7 @@ class Mender:
         run, workspace = report.run, report.run.workspace
         self._source = source
         self._findings_with = findings_with
-        self._faults = self._faults_among(run.findings)
-        self._forbidden = set(filter(run.filter.is_forbidden, {finding.kind for finding in run.findings}))
+        self._is_forbidden = run.filter.is_forbidden
         self._is_strict = run.options.strict or workspace.config.strict
         self._choices: dict[Finding, list[Choice]] = {}
         files = workspace.config.files
@@ -95,35 +94,71 @@ class Mender:
 
     def _remark_that_works(self, finding: Finding, reason: str | None) -> Edit | None:
         """Only the gates can tell whether a remark takes the finding away, and brings no other."""
-        others = self._faults - Counter([(fault_of(finding.kind), finding.token)])
+        others = _faults(self._findings) - Counter([(fault_of(finding.kind), finding.token)])
         for edit in remarks_that_it_is_new(self._source, finding, reason):
-            if self._faults_among(self._findings_with(self._source.edited([edit]).text)) <= others:
+            if _faults(self._findings_after(edit)) <= others:
                 return edit
         return None
 
-    def _faults_among(self, findings: Iterable[Finding]) -> Counter[tuple[str, str]]:
-        return Counter((fault_of(each.kind), each.token) for each in findings if each.file == self._source.name)
+    @cached_property
+    def _findings(self) -> list[Finding]:
+        """What an edit is compared with. A plan is judged a little differently once it is changed in any way."""
+        end = len(self._source.text)
+        return self._findings_after(Edit(end, end, "\n"))
+
+    def _findings_after(self, edit: Edit) -> list[Finding]:
+        found = self._findings_with(self._source.edited([edit]).text)
+        return [each for each in found if each.file == self._source.name]
 
     def _ignore_comments(self, finding: Finding) -> Iterator[Choice]:
-        if finding.kind in self._forbidden or not is_markdown(self._source.name):
+        if self._is_forbidden(finding.kind) or not is_markdown(self._source.name):
             return
-        for where, comment in (("here", ignore_here), ("in this file", ignore_everywhere)):
-            with_reason = partial(comment, self._source, finding)
+        alike = [each for each in self._findings if fault_of(each.kind) == fault_of(finding.kind)]
+        on_the_line = [each for each in alike if any(spelled.line == finding.line for spelled in each.spellings())]
+        here = partial(self._comment_that_silences, on_the_line, finding)
+        everywhere = partial(ignore_everywhere, self._source, finding)
+        for where, with_reason in (
+            (f"here{_how_many(on_the_line, ' on this line')}", here),
+            (f"in this file{_how_many(alike, '')}", everywhere),
+        ):
             if edit := with_reason(_STAND_IN_REASON):
                 title = f"Ignore {finding.kind} {where}"
                 yield Choice(title, Remedy.IGNORE, self._source, (edit,), "Why is it right as it is?", with_reason)
+
+    def _comment_that_silences(self, meant: list[Finding], finding: Finding, reason: str) -> Edit | None:
+        """Only the gates can tell whether a comment takes these findings away, and leaves every other as it is."""
+        for edit in comments_near(self._source, finding, reason):
+            first, added = self._source.position(edit.start)[0], edit.text.count("\n")
+            others = (each for each in self._findings if each not in meant)
+            shifted = (each._replace(line=each.line + added * (each.line >= first)) for each in others)
+            if _places(self._findings_after(edit)) == _places(shifted):
+                return edit
+        return None
 
     def _setting_changes(self, finding: Finding) -> Iterator[Choice]:
         changes = {
             f"Allow the account `{account}`": setting_edit(self.settings, "safety", "allowed_accounts", [account])
             for account in accounts_in(finding)
         }
-        if finding.kind not in self._forbidden:  # what may not be ignored once is not to be turned off in passing
+        if not self._is_forbidden(finding.kind):  # what may not be ignored once is not to be turned off in passing
             changes[f"Turn {finding.kind} off"] = setting_edit(self.settings, "rules", finding.kind, "off")
         for change, edit in changes.items():
             if edit and self._can_change_settings:
                 title = printable(f"{change} for every plan, in {self.settings.name}")
                 yield Choice(title, Remedy.SETTING, self.settings, (edit,))
+
+
+def _faults(findings: Iterable[Finding]) -> Counter[tuple[str, str]]:
+    return Counter((fault_of(each.kind), each.token) for each in findings)
+
+
+def _places(findings: Iterable[Finding]) -> Counter[tuple[int, str, str]]:
+    return Counter((each.line, fault_of(each.kind), each.token) for each in findings)
+
+
+def _how_many(findings: list[Finding], where: str) -> str:
+    count = len({(each.line, each.column, each.token) for each in findings})  # two gates report a removed path
+    return f" (all {count}{where})" if count > 1 else ""
 
 
 def _new_text(edits: tuple[Edit, ...]) -> str:

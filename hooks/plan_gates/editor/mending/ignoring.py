@@ -1,6 +1,7 @@
 """Where an ignore comment can go without changing how the plan reads."""
 
 import re
+from collections.abc import Iterator
 
 from plan_gates.api import Edit, Finding
 from plan_gates.core.source import Source
@@ -9,24 +10,10 @@ from plan_gates.editor.mending.structure import keeps_structure
 from plan_gates.engine.silencing import ignores_in
 
 
-def ignore_here(source: Source, finding: Finding, reason: str) -> Edit | None:
-    """None in front matter and in indented code, where a comment is no comment."""
-    start, end = source.line_span(finding.line)
-    offset = start + finding.column - 1
-    blocks = [block for block in source.parsed(Markdown).blocks if (block.fence or (block.start,))[0] <= offset]
-    if not blocks or offset > (blocks[-1].fence or (0, blocks[-1].end))[1]:
-        return None
-    block, comment = blocks[-1], _comment("ignore", finding, reason)
-    if block.fence:
-        edit = _above(source, block.fence[0], comment, None)
-    elif block.kind == "code":
-        return None
-    elif block.kind == "cell" or block.start < start:  # a line of its own would end the table or the paragraph
-        end = start + len(source.text[start:end].rstrip().removesuffix("|" if block.kind == "cell" else "\\").rstrip())
-        edit = Edit(end, end, f" {comment}")
-    else:
-        edit = _above(source, block.start, comment, blocks[-2] if block.is_item and len(blocks) > 1 else None)
-    return edit if _works(source, edit, reason) else None
+def comments_near(source: Source, finding: Finding, reason: str) -> Iterator[Edit]:
+    """Yield each comment that could silence the finding, the narrowest first. It may cover other findings too."""
+    edits = _places(source, finding, _comment("ignore", finding, reason))
+    return (edit for edit in edits if _works(source, edit, reason))
 
 
 def ignore_everywhere(source: Source, finding: Finding, reason: str) -> Edit | None:
@@ -34,6 +21,23 @@ def ignore_everywhere(source: Source, finding: Finding, reason: str) -> Edit | N
     gap = "\n" if source.text.endswith("\n") else "\n\n"
     edit = Edit(len(source.text), len(source.text), f"{gap}{_comment('ignore-file', finding, reason)}\n")
     return edit if _works(source, edit, reason) else None
+
+
+def _places(source: Source, finding: Finding, comment: str) -> Iterator[Edit]:
+    """There are none in front matter and in indented code, where a comment is no comment."""
+    document, start = source.parsed(Markdown), source.line_span(finding.line)[0]
+    offset = start + finding.column - 1
+    blocks = [block for block in document.blocks if (block.fence or (block.start,))[0] <= offset]
+    if not blocks or offset > (blocks[-1].fence or (0, blocks[-1].end))[1]:
+        return
+    block = blocks[-1]
+    if block.fence:
+        yield _above(source, block.fence[0], comment, None)
+    elif block.kind != "code":
+        if block.kind != "cell" and block.start >= start:  # elsewhere, it would end the table or the paragraph
+            yield _above(source, block.start, comment, blocks[-2] if block.is_item and len(blocks) > 1 else None)
+        for line in range(finding.line, max(finding.line - 2, 0), -1):  # a comment covers the next line too
+            yield from _at_the_end(document, line, comment)
 
 
 def _comment(verb: str, finding: Finding, reason: str) -> str:
@@ -47,6 +51,17 @@ def _above(source: Source, offset: int, comment: str, before_item: Block | None)
     assert lead
     is_in_list = before_item is not None and (before_item.is_item or before_item.parent is not None)
     return Edit(start, start, f"{lead[1]}{' ' * len(lead[2] or '') * is_in_list}{comment}\n")
+
+
+def _at_the_end(document: Markdown, line: int, comment: str) -> Iterator[Edit]:
+    """Only after a cell, or after prose. A line that ends in a shell's operator may be a command that goes on."""
+    start, end = document.source.line_span(line)
+    whole = document.source.text[start:end].rstrip()
+    words = whole.rstrip("| \t")
+    end = start + len(words)
+    block = document.block_at(end - 1) if words else None
+    if block and (block.kind == "cell" or (block.kind == "text" and not whole.endswith(("\\", "&&", "|")))):
+        yield Edit(end, end, f" {comment}")
 
 
 def _works(source: Source, edit: Edit, reason: str) -> bool:

@@ -41,6 +41,4 @@ def _takes_a_remark(document: Markdown, claim: PathClaim) -> bool:
         return False
     if block.kind == "code":
         return claim.is_drawn
-    is_run_by_gsd = text.rfind("<automated>", 0, claim.start) > text.rfind("</automated>", 0, claim.start)
-    word_goes_on = re.compile(r"[A-Za-z0-9/]|['’-]\w").match(text, claim.outer[1])
-    return not is_run_by_gsd and not word_goes_on
+    return not re.compile(r"[A-Za-z0-9/]|['’-]\w").match(text, claim.outer[1])  # or else the word goes on

@@ -1,19 +1,44 @@
 """Tells whether words that are added to a plan leave its Markdown as it was."""
 
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 
 from plan_gates.api import Edit
 from plan_gates.core.source import Source
 from plan_gates.documents.markdown import Markdown
 
+# Any other element may hold a command, code or data, as GSD's `<automated>` and HTML's `<pre>` do.
+_HOLD_PROSE = frozenset(
+    {"tasks", "task", "name", "files", "read_first", "action", "behavior", "done", "objective", "context", "output"}
+    | {"acceptance_criteria", "success_criteria", "details", "summary", "div", "p", "ul", "ol", "li"}
+)
+
 
 def keeps_structure(source: Source, edit: Edit) -> bool:
-    """Whether the plan keeps its blocks, cells, links and code spans. Raises Unreadable."""
+    """Whether the words land in prose, and the plan keeps its blocks, cells, links and code. Raises Unreadable."""
+    if any(start <= edit.start <= end for start, end in source.parsed(_other_than_prose)):
+        return False
     before, after = source.parsed(Markdown), Markdown(source.edited([edit]))
     splits_a_cell = "|" in edit.text and any(
         each.row and each.start <= edit.start <= each.end for each in before.blocks
     )
     return not splits_a_cell and _outline(before) == _outline(after) and _spans(before) <= _spans(after)
+
+
+def _other_than_prose(source: Source) -> list[tuple[int, int]]:
+    """Return the range of each element's content, unless the element is known to hold prose."""
+    document, ranges = source.parsed(Markdown), []
+    opened: defaultdict[str, list[int]] = defaultdict(list)
+    for tag in re.finditer(r"<(/?)([A-Za-z][\w-]*)(?:\s[^<>]*)?>", source.text):
+        name = tag[2].lower()
+        if not tag[1] and name not in _HOLD_PROSE and not document.code_around(tag.start()):
+            opened[name].append(tag.end())
+        elif tag[1] and opened[name]:
+            start = opened[name].pop()
+            # GSD's `<verify>` holds either a bare command, or elements that are judged by themselves.
+            if name != "verify" or not source.text[start : tag.start()].lstrip().startswith("<"):
+                ranges.append((start, tag.start()))
+    return ranges
 
 
 def _outline(document: Markdown) -> list[object]:

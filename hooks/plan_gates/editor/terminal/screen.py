@@ -16,6 +16,7 @@ BOLD, RED, YELLOW, GREEN = "1", "1;31", "1;33", "32"
 class Option(NamedTuple):
     title: str
     letter: str = ""  # which chooses it too, whatever its number is
+    preview: Sequence[str] = ()  # the lines that it would write
 
 
 class Screen:
@@ -36,6 +37,8 @@ class Screen:
         replies |= {option.letter: index for index, option in enumerate(options) if option.letter}
         for number, option in enumerate(options, 1):
             self.say(f"  {number}  {option.title}" + (f" ({option.letter})" if option.letter else ""))
+            for line in option.preview:
+                self.say(f"       {line}", GREEN)
         letters = "".join(f",{option.letter}" for option in options if option.letter)
         while (reply := self.ask(f"Choose [1-{len(options)}{letters}]:").lower()) not in replies:
             self.say(f"Type a number from 1 to {len(options)}, and press Enter.")

@@ -4,14 +4,17 @@ from functools import partial
 
 from plan_gates.api import Edit, Finding
 from plan_gates.core.errors import UsageError
+from plan_gates.core.findings import fault_of
 from plan_gates.editor.launching import open_in_editor
 from plan_gates.editor.mending.choices import Choice, Mender, Remedy
+from plan_gates.editor.terminal.preview import new_lines
 from plan_gates.editor.terminal.screen import BOLD, GREEN, RED, Option, Screen
 from plan_gates.editor.terminal.worklist import Worklist
 from plan_gates.engine.fixing import Revision, diff_lines
 
 _EDIT, _SKIP, _QUIT = Option("Open your editor there", "e"), Option("Skip", "s"), Option("Quit", "q")
 _SKIP_FILE = Option("Skip the rest of this file", "f")
+_PREVIEWED_LINES = 4  # a longer change is shown in full once it is picked, and then has to be confirmed
 
 
 class Quit(Exception):
@@ -28,6 +31,8 @@ class Walk:
         self._offer_safe_fixes()
         was_blocking = False
         while waiting := self._work.waiting:
+            if self._work.refresh(waiting[0].file):
+                continue
             if was_blocking and not any(map(self._work.blocks, self._work.findings)):
                 self._screen.say()
                 self._screen.say("Nothing blocks now. The rest are warnings, so you may quit here.", GREEN)
@@ -50,24 +55,24 @@ class Walk:
         if picked == 0:
             for change in changes:
                 self._write(change)
-            self._work.check_again()
+            self._work.check_again([change.before.name for change in changes])
 
     def _offer_choices(self, waiting: list[Finding]) -> None:
         work, finding = self._work, waiting[0]
-        source = work.report.run.sources.get(finding.file)  # an unreadable file has none
+        source = work.sources.get(finding.file)  # an unreadable file has none
         choices = (
             Mender(work.report, source, partial(work.findings_with, finding.file)).choices(finding) if source else []
         )
-        # Where nothing corrects the plan, editing it is likelier than silencing the finding.
+        # Where nothing corrects the plan, editing it comes before silencing the finding.
         corrections = [each for each in choices if each.remedy in (Remedy.SAFE_FIX, Remedy.CORRECTION)]
         in_this_file = [each for each in waiting if each.file == finding.file]
         menu: list[Choice | Option] = [*choices, _EDIT] if corrections else [_EDIT, *choices]
         menu += [_SKIP, _SKIP_FILE, _QUIT] if 1 < len(in_this_file) < len(waiting) else [_SKIP, _QUIT]
         place = f"({len(waiting)} to go) {work.workspace.shown(finding.file)}:{finding.line}:{finding.column}:"
         self._screen.show(place, finding, source, work.blocks(finding))
-        picked = menu[self._screen.choose([each if isinstance(each, Option) else Option(each.title) for each in menu])]
+        picked = menu[self._screen.choose([each if isinstance(each, Option) else _with_preview(each) for each in menu])]
         if isinstance(picked, Choice):
-            self._take(picked)
+            self._take(picked, finding)
         elif picked is _EDIT:
             self._edit(finding)
         elif picked is _QUIT:
@@ -76,15 +81,24 @@ class Walk:
             for each in in_this_file if picked is _SKIP_FILE else [finding]:
                 work.skip(each)
 
-    def _take(self, choice: Choice) -> None:
-        if edits := self._with_the_users_reason(choice):
-            change = Revision(choice.source, choice.source.edited(edits))
-            before = len(self._work.findings)
-            if is_written := self._write(change):
-                self._show_change(change)
-            self._work.check_again()
-            if is_written and (settled := before - len(self._work.findings)) > 1:
-                self._screen.say(f"That settled {settled} findings.")
+    def _take(self, choice: Choice, finding: Finding) -> None:
+        work = self._work
+        if not (edits := self._with_the_users_reason(choice)):
+            return
+        change = Revision(choice.source, choice.source.edited(edits))
+        if len(lines := new_lines(*change)) > _PREVIEWED_LINES:
+            self._screen.say()
+            if self._screen.choose([Option(f"Write these {len(lines)} lines", preview=lines), Option("Go back", "b")]):
+                return
+        before = self._alike(finding)
+        if is_written := self._write(change):
+            self._screen.say(f"Wrote {work.workspace.shown(change.before.name)}.", GREEN)
+        work.check_again({each.file for each in before} if choice.remedy is Remedy.SETTING else [finding.file])
+        if is_written and (settled := len(before) - len(self._alike(finding))) > 1:
+            self._screen.say(f"That settled {settled} findings.")
+
+    def _alike(self, finding: Finding) -> list[Finding]:
+        return [each for each in self._work.findings if fault_of(each.kind) == fault_of(finding.kind)]
 
     def _with_the_users_reason(self, choice: Choice) -> tuple[Edit, ...]:
         """Return no edits if the user gives no reason."""
@@ -99,11 +113,12 @@ class Walk:
     def _edit(self, finding: Finding) -> None:
         try:
             self._work.watch(finding.file)
+            self._work.has_opened_an_editor = True
             path = self._work.workspace.path(finding.file)
             open_in_editor(path, finding.line, if_it_fails="the plan may be as it was")
         except (UsageError, OSError) as error:
             self._screen.say(str(error), RED)
-        self._work.check_again()
+        self._work.check_again([finding.file])
 
     def _write(self, change: Revision) -> bool:
         try:
@@ -118,3 +133,10 @@ class Walk:
         for line in lines:
             if line.startswith(("-", "+")):
                 self._screen.say(f"  {line[0]} {line[1:].rstrip()}", GREEN if line[0] == "+" else "")
+
+
+def _with_preview(choice: Choice) -> Option:
+    lines = new_lines(choice.source, choice.source.edited(choice.edits))
+    if len(lines) > _PREVIEWED_LINES:
+        lines[_PREVIEWED_LINES - 1 :] = [f"and {len(lines) - _PREVIEWED_LINES + 1} more lines, which are shown first"]
+    return Option(choice.title, preview=lines)

@@ -1,14 +1,15 @@
 """The findings that a walk has yet to show, and the files that it has changed."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 
-from plan_gates.api import Finding, Report
+from plan_gates.api import Finding, Report, recheck
 from plan_gates.core.atomic import current_bytes
 from plan_gates.core.findings import SEVERITIES
 from plan_gates.core.source import Source
 from plan_gates.engine.fixing import Fixes, draft_fixes
-from plan_gates.repo.workspace import Workspace
+from plan_gates.engine.registry import SIDECAR
+from plan_gates.project.siblings import Siblings
 
 Check = Callable[..., Report]  # `api.check`, with its root and the user's flags filled in
 
@@ -21,26 +22,72 @@ class Worklist:
         self._names = names
         self._skipped: Counter[tuple[str, str, str]] = Counter()  # with no line, since lines shift
         self._originals: dict[str, bytes | None] = {}
-        self.report = check(names)
+        self.first = check(names)
+        self.report = self.first  # the latest, which may be of only a few files
+        self.workspace = self.first.run.workspace
+        self.sources = dict(self.first.run.sources)
+        self._found = self.first.run.findings
+        self._taken = {name for files in self.first.run.request[1].values() for name in files}
+        self._stale: set[str] = set()  # the files with findings from before the last change
+        self.has_opened_an_editor = False
+        self._trials: dict[str, Report] = {}
 
-    @property
-    def workspace(self) -> Workspace:
-        return self.report.run.workspace
+    def check_again(self, changed: Collection[str]) -> None:
+        """Check the changed files, and their siblings, which may rely on them. Others wait for `refresh`."""
+        self._stale = {finding.file for finding in self._found}
+        siblings, snapshot = Siblings(), self.workspace.working_tree
+        related = {other for name in changed for other in siblings.of(snapshot, name) if other in self._taken}
+        self._replace({*changed, *related})
 
-    def check_again(self) -> None:
-        self.report = self._check(self._names)
+    def refresh(self, name: str) -> bool:
+        """Bring the findings of a file up to date. Return whether that took a check."""
+        if is_stale := name in self._stale:
+            self._replace([name])
+        return is_stale
+
+    def finish(self) -> None:
+        """In an editor, the user may have changed any file, and so have mended other plans too."""
+        if self.has_opened_an_editor and self._stale:
+            self._replace(self._stale)
+
+    def _replace(self, names: Collection[str]) -> None:
+        scope = self._scope(names)
+        self.report = self._checked(scope, {})
+        found = self.report.run.findings
+        self._found = [
+            *(each for each in self._found if scope is not None and each.file not in scope),
+            *(each for each in found if scope is None or each.file in scope),
+        ]
+        self._stale = set() if scope is None else self._stale - scope
+        self.sources |= {name: each for name, each in self.report.run.sources.items() if name not in self._stale}
+        self._trials.clear()
+
+    def _scope(self, names: Collection[str]) -> set[str] | None:
+        """Return the files whose check gives all the findings of these. None stands for every file."""
+        workspace = self.workspace
+        # A link is read differently once it is named, and a file that no gate took has its findings from another's.
+        if any(
+            name not in self._taken or (workspace.link_text(name) and not workspace.was_named(name)) for name in names
+        ):
+            return None
+        is_shield = any(map(SIDECAR.looks_at, names))  # whose files are judged by each other
+        return {*names, *(filter(SIDECAR.looks_at, self._taken) if is_shield else ())}
+
+    def _checked(self, scope: set[str] | None, texts: Mapping[str, str | bytes]) -> Report:
+        shown = self.workspace.shown
+        names = self._names if scope is None else sorted(map(shown, scope))
+        return self._check(names, texts={shown(name): text for name, text in texts.items()})
 
     def findings_with(self, name: str, text: str) -> list[Finding]:
         """Return what would be found if the file had this text."""
-        shown = self.workspace.shown(name)
-        return self._check([shown], texts={shown: text}).run.findings
+        earlier = self._trials.get(name)
+        if earlier:
+            return recheck(earlier, self.workspace.shown(name), text).run.findings
+        self._trials = {name: self._checked(self._scope([name]), {name: text})}
+        return self._trials[name].run.findings
 
     def safe_fixes(self) -> Fixes:
-        shown = self.workspace.shown
-        return draft_fixes(
-            self.report.run,
-            lambda texts: self._check(self._names, texts={shown(name): text for name, text in texts.items()}).run,
-        )
+        return draft_fixes(self.first.run, lambda texts: self._checked(self._scope(texts), texts).run)
 
     def blocks(self, finding: Finding) -> bool:
         return finding.severity.reaches(self.report.fail_on)
@@ -49,7 +96,7 @@ class Worklist:
     def findings(self) -> list[Finding]:
         """Those that block come first, and files keep the order in which they were named."""
         # Two gates report a removed path. The graver finding comes later, and so is kept.
-        mildest_first = sorted(self.report.run.findings, key=lambda each: -SEVERITIES.index(each.severity))
+        mildest_first = sorted(self._found, key=lambda each: -SEVERITIES.index(each.severity))
         distinct = {
             (each.file, each.line, each.column, each.kind, each.token, each.identity): each for each in mildest_first
         }
