@@ -186,7 +186,7 @@ def test_the_settings_are_made_and_then_added_to(code):
     terminal.pick("Turn env-user off")
     status, ending = terminal.end()
     assert (status, ending.endswith("git add .plan-gates.yaml\n")) == (0, True)
-    assert code.read(".plan-gates.yaml") == "safety:\n  allowed_accounts:\n    - builder\nrules:\n  env-user: off\n"
+    assert code.read(".plan-gates.yaml") == "safety:\n  allowed_accounts: [builder]\nrules:\n  env-user: off\n"
 
 
 def test_the_settings_that_were_named_are_the_ones_obeyed_and_changed(code):
