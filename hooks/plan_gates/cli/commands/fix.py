@@ -12,6 +12,7 @@ from plan_gates import api
 from plan_gates.cli.boundary import BLOCKED, INTERRUPTED, PASSED, wants_colour
 from plan_gates.cli.progress import progress_line
 from plan_gates.core.errors import UsageError
+from plan_gates.core.invocation import command
 from plan_gates.core.locations import is_outside
 from plan_gates.core.text import counted
 from plan_gates.editor.terminal.changed_plans import changed_plans, staged_in_part
@@ -29,7 +30,7 @@ def run(argv: list[str]) -> int:
     flags = _parser().parse_intermixed_args(argv)
     if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout)):
         raise UsageError(
-            "`fix` needs a terminal to ask on. Without one, `plan-gates check --fix` makes the safe fixes."
+            f"`fix` needs a terminal to ask on. Without one, `{command('check', '--fix')}` makes the safe fixes."
         )
     screen = Screen(wants_colour())
     work = _worklist(flags, screen)
@@ -75,7 +76,9 @@ def _worklist(flags: Namespace, screen: Screen) -> Worklist:
         return Worklist(check, flags.files or None)
     changed = Worklist(check, [workspace.shown(name) for name in changed_plans(workspace, flags.config)])
     if changed.findings:
-        screen.say("These findings are in the plans that your changes touch. `plan-gates fix .` takes every plan.")
+        screen.say(
+            f"These findings are in the plans that your changes touch. `{command('fix', '.')}` takes every plan."
+        )
         return changed
     screen.say("Your changes bring no findings. Checking the other plans…")
     everything = Worklist(check, None)
