@@ -6,12 +6,12 @@ from functools import cached_property
 from plan_gates.core.source import Source
 from plan_gates.documents.markdown import Block, Markdown
 from plan_gates.plan.claim import PathClaim, claims_between
-from plan_gates.plan.cue import Action, Cue
+from plan_gates.plan.cue import Action, Cue, Kind
 from plan_gates.plan.extract.paths import path_claims
 from plan_gates.plan.extract.symbols import SymbolClaim, symbol_claims
 from plan_gates.plan.intent.grammar import THING
 from plan_gates.plan.intent.hedges import hedge_on, remarks_on_a_task
-from plan_gates.plan.intent.instructions import STATEMENTS, is_an_edit, is_an_instruction
+from plan_gates.plan.intent.instructions import is_a_statement, is_an_edit, is_an_instruction
 from plan_gates.plan.intent.readers import Readers
 from plan_gates.plan.intent.sentences import Sentences
 from plan_gates.plan.intent.weighing import strongest_cue
@@ -49,8 +49,8 @@ class Plan:
     def sentences(self) -> Sentences:
         return self._readers.sentences
 
-    def cues_of(self, claim: PathClaim) -> list[Cue]:
-        return [each.cue for each in self._readers.evidence(claim)]
+    def calls_existing(self, claim: PathClaim) -> bool:
+        return any(each.cue.is_own(Kind.EXISTING) for each in self._readers.evidence(claim))
 
     def is_hedged(self, claim: PathClaim) -> bool:
         """Whether the author is unsure of the path, as "probably" or "a.py or b.py" shows."""
@@ -102,7 +102,7 @@ class Plan:
         if task:
             return task.state is TaskState.OPEN
         # In a plan whose boxes are being ticked, the boxes tell what is left.
-        return is_an_instruction(claim, cue) and cue.name not in STATEMENTS and TaskState.DONE not in self.progress
+        return is_an_instruction(claim, cue) and not is_a_statement(cue) and TaskState.DONE not in self.progress
 
     def is_put_off(self, block: Block) -> bool:
         """Whether the task that holds the block says of itself that it is deferred, skipped or dropped."""

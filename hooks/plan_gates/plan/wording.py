@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
 from plan_gates.data import wording
-from plan_gates.plan.cue import Action
+from plan_gates.plan.cue import Action, Verb
 
 
 def _entries(text: str) -> list[str]:
@@ -13,13 +13,13 @@ def _entries(text: str) -> list[str]:
 
 
 SHAPES = {name: frozenset(text.split()) for name, text in wording.SHAPES.items()}
-VERBS = {verb: group for group, text in wording.VERBS.items() for verb in _entries(text)}
+VERBS = {verb: Verb(group) for group, text in wording.VERBS.items() for verb in _entries(text)}
 WORDS = {name: frozenset(_entries(text)) for name, text in wording.WORDS.items()}
 # What each group of cues of wording.ANYWHERE means, in the order in which they are tried.
 ANYWHERE = {"excuses": Action.ALLOW_ABSENCE, "creates": Action.CREATE, "removes": Action.REMOVE, "edits": Action.USE}
 
 
-def verbs_of(*groups: str) -> set[str]:
+def verbs_of(*groups: Verb) -> set[str]:
     return {verb for verb, group in VERBS.items() if group in groups}
 
 
@@ -49,8 +49,8 @@ class Wording:
         }
         self.phrases = {name: Phrases(_entries(text)) for name, text in wording.PHRASES.items()}
         # "Updates `x`" tells what new code will do, so only the plain forms say that `x` is there.
-        plain = {verb for verb in verbs_of("edits") if not verb.endswith(("s", "ed", "ing", "ion"))}
+        plain = {verb for verb in verbs_of(Verb.EDITS) if not verb.endswith(("s", "ed", "ing", "ion"))}
         self.editing = plain - WORDS["brings"] | {phrase.lower() for phrase in added.get("edits", ())}
-        self.making = verbs_of("creates", "adds") | {phrase.lower() for phrase in added.get("creates", ())}
-        self.removing = verbs_of("removes", "moves") - WORDS["replaces"]
+        self.making = verbs_of(Verb.CREATES, Verb.ADDS) | {phrase.lower() for phrase in added.get("creates", ())}
+        self.removing = verbs_of(Verb.REMOVES, Verb.MOVES) - WORDS["replaces"]
         self.phrases["finished"] = Phrases([*_entries(wording.PHRASES["finished"]), *added.get("finished", ())])

@@ -12,7 +12,7 @@ from plan_gates.gates.removals import PATH_REMOVED, removal_problem, removed
 from plan_gates.gates.shield.design_links import DESIGN_FILE_MISSING, removed_design_jobs
 from plan_gates.plan.claim import PathClaim
 from plan_gates.plan.cue import Action, Cue
-from plan_gates.plan.intent.instructions import SPLITS
+from plan_gates.plan.intent.instructions import is_a_split
 from plan_gates.project.paths import NamedPath, named_paths
 from plan_gates.project.plan import ProjectPlan
 from plan_gates.project.state import is_left_behind
@@ -92,4 +92,4 @@ def _is_work_to_do(plan: ProjectPlan, claim: PathClaim) -> bool:
 
 
 def _makes_or_ends(cue: Cue) -> bool:
-    return cue.action in (Action.CREATE, Action.REMOVE) or cue.name == SPLITS
+    return cue.action in (Action.CREATE, Action.REMOVE) or is_a_split(cue)

@@ -7,7 +7,7 @@ from itertools import dropwhile
 from typing import NamedTuple
 
 from plan_gates.documents.shell import Word, commands_in
-from plan_gates.plan.cue import Action, Cue
+from plan_gates.plan.cue import Action, Cue, Kind
 from plan_gates.plan.extract.shape import MAX_LENGTH
 
 
@@ -18,12 +18,10 @@ class Argument(NamedTuple):
     cue: Cue | None
 
 
-RUNS_SCRIPT = "command.runs"
-SWITCHES_BRANCH = "command.branch"
-_CUE_NAMES = {
-    **dict.fromkeys(("bash", "sh", "source", "python", "python3", "node"), RUNS_SCRIPT),
-    **dict.fromkeys(("checkout", "worktree", "rebase"), SWITCHES_BRANCH),
-    **dict.fromkeys(("cat", "head", "tail", "sed", "grep", "rg", "awk", "diff", "cp"), "command.reads"),
+_KINDS = {
+    **dict.fromkeys(("bash", "sh", "source", "python", "python3", "node"), Kind.RUNS),
+    **dict.fromkeys(("checkout", "worktree", "rebase"), Kind.SWITCHES_BRANCH),
+    **dict.fromkeys(("cat", "head", "tail", "sed", "grep", "rg", "awk", "diff", "cp"), Kind.READS),
 }
 _TAKE_NO_PATHS = frozenset(
     {"echo", "printf", "export", "commit", "branch", "switch", "push", "merge", "tag", "show", "gh"}
@@ -56,7 +54,7 @@ class Shell:
     def arguments(self, start: int, end: int) -> Iterator[Argument]:
         for command in commands_in(self._text, start, end):
             for output in command.outputs:
-                yield self._argument(*output, Cue("command.create", Action.CREATE, ">", is_direct=True))
+                yield self._argument(*output, Cue(Kind.COMMAND, Action.CREATE, ">", is_direct=True))
             if words := list(dropwhile(lambda word: word.text in ("git", "xargs"), command.run)):
                 yield from self._command(words, expects_absence=command.words[0].text in ("if", "!"))
 
@@ -65,7 +63,7 @@ class Shell:
         if name in _TAKE_NO_PATHS or (name[0].isupper() and name.rstrip(":").isalpha()):  # or a line of prose
             return
         if "/" in name:
-            yield self._argument(name, name_start, Cue(RUNS_SCRIPT, Action.USE, "it is run"))
+            yield self._argument(name, name_start, Cue(Kind.RUNS, Action.USE, "it is run"))
         operands = list(_operands(rest))
         if name in _TAKE_A_PATTERN_FIRST and all(word != "-e" for word, _ in rest):
             operands = operands[1:]
@@ -81,8 +79,8 @@ class Shell:
                 action = Action.ILLUSTRATE
             elif expects_absence:
                 action = Action.ALLOW_ABSENCE
-            cue_name = (action is Action.USE and _CUE_NAMES.get(name)) or f"command.{action.name.lower()}"
-            yield self._argument(word, start, Cue(cue_name, action, name, action in (Action.CREATE, Action.REMOVE)))
+            kind = _KINDS.get(name, Kind.COMMAND) if action is Action.USE else Kind.COMMAND
+            yield self._argument(word, start, Cue(kind, action, name, action in (Action.CREATE, Action.REMOVE)))
         if name in ("cd", "pushd"):
             self._enter(operands[0][0].strip("\"'") if operands else "")
 

@@ -8,7 +8,7 @@ from plan_gates.core.errors import Unreadable
 from plan_gates.core.locations import percent_decoded
 from plan_gates.documents.markdown import Block, Markdown, Span
 from plan_gates.plan.claim import PathClaim, Syntax
-from plan_gates.plan.cue import Action, Cue
+from plan_gates.plan.cue import Action, Cue, Kind
 from plan_gates.plan.extract import tree
 from plan_gates.plan.extract.commands import Shell
 from plan_gates.plan.extract.shape import MAX_LENGTH, has_extension, shapes_of
@@ -219,5 +219,5 @@ def _in_tree(text: str, block: Block, syntax: Syntax) -> Iterator[PathClaim]:
             (block.start, block.end),
         )
         stands_in = re.search(r"[*<>{}\[\]$~…]|\.\.\.", entry.parents)
-        cue = Cue("tree.placeholder", Action.ILLUSTRATE, "its folder is a placeholder") if stands_in else None
+        cue = Cue(Kind.EXAMPLE, Action.ILLUSTRATE, "its folder is a placeholder") if stands_in else None
         yield from _claims(entry.name, entry.start, syntax, line, None, entry.parents, cue)

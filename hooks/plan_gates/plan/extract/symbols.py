@@ -6,12 +6,13 @@ from itertools import chain
 from typing import NamedTuple
 
 from plan_gates.documents.markdown import Block, Markdown
+from plan_gates.plan.cue import Verb
 from plan_gates.plan.extract.shape import has_extension
 from plan_gates.plan.mentions import is_withdrawn
 from plan_gates.plan.wording import SHAPES, WORDS, Wording, verbs_of
 
 _ADJECTIVES, _REMARKS = WORDS["there"], WORDS["remarks"]
-_ADDING = verbs_of("adds")
+_ADDING = verbs_of(Verb.ADDS)
 _LAST_WORDS = ("to", *WORDS["landmarks"])
 _REACH = 100
 _SHORTEST, _LONGEST = 3, 200

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from plan_gates.plan.cue import Action, Cue
+from plan_gates.plan.cue import Action, Cue, Kind
 from plan_gates.plan.intent.grammar import THING, words_of
 from plan_gates.plan.intent.weighing import Reading, Strength
 from plan_gates.plan.wording import VERBS, WORDS, Wording
@@ -27,25 +27,25 @@ def _conditions(behind: str, ahead: str, wording: Wording) -> Iterator[Reading]:
     """ "Update x if it exists" is about x; "Update x to warn if missing" is about something else."""
     near = f"{behind}{THING}{ahead}"
     if re.search(rf"\b(?:if|unless|whether|when) (?:an? |the )?{THING} (?:already )?(?:exists|is present)", near):
-        yield Reading(Cue("condition", Action.ALLOW_ABSENCE, "if … exists"), Strength.EXCUSE)
+        yield Reading(Cue(Kind.CONDITION, Action.ALLOW_ABSENCE, "if … exists"), Strength.EXCUSE)
     elif "creat" in ahead and re.search(_MADE_IF_ABSENT, ahead):
-        yield Reading(Cue("alternative", Action.ALLOW_ABSENCE, "create it if"), Strength.EXCUSE)
+        yield Reading(Cue(Kind.CONDITION, Action.ALLOW_ABSENCE, "create it if"), Strength.EXCUSE)
     elif found := wording.phrases["absences"].found_in(" ".join(words_of(ahead.lstrip(" ,(")[:30])[:2])):
-        yield Reading(Cue("condition", Action.ALLOW_ABSENCE, found), Strength.EXCUSE)
+        yield Reading(Cue(Kind.CONDITION, Action.ALLOW_ABSENCE, found), Strength.EXCUSE)
     elif found := wording.phrases["excuses"].found_in(near):
         between = behind.rpartition(found)[2] if found in behind else ahead.partition(found)[0]
         is_a_remark = found not in behind and between.endswith("(")  # "x - add a tab (if it exists)"
         if _is_adjacent(between) or is_a_remark or (found in behind and "exist" in found):
-            yield Reading(Cue("condition", Action.ALLOW_ABSENCE, found), Strength.EXCUSE)
+            yield Reading(Cue(Kind.CONDITION, Action.ALLOW_ABSENCE, found), Strength.EXCUSE)
         else:
-            yield Reading(Cue("condition.far", Action.ALLOW_ABSENCE, found), Strength.SETTING)
+            yield Reading(Cue(Kind.CONDITION, Action.ALLOW_ABSENCE, found), Strength.SETTING)
 
 
 def _either_way(found: str, behind: str, ahead: str) -> Reading:
     between = behind.rpartition(found)[2] if found in behind else ahead.partition(found)[0]
     if _is_adjacent(between) or (found not in behind and between.lstrip().startswith("(")):
-        return Reading(Cue("alternative", Action.ALLOW_ABSENCE, found), Strength.EXCUSE)
-    return Reading(Cue("condition.far", Action.ALLOW_ABSENCE, found), Strength.SETTING)
+        return Reading(Cue(Kind.CONDITION, Action.ALLOW_ABSENCE, found), Strength.EXCUSE)
+    return Reading(Cue(Kind.CONDITION, Action.ALLOW_ABSENCE, found), Strength.SETTING)
 
 
 def _is_adjacent(between: str) -> bool:
@@ -56,7 +56,7 @@ def _is_adjacent(between: str) -> bool:
 def _illustrations(introduction: str, wording: Wording) -> Iterator[Reading]:
     """ "An optional x" may be absent, but "add an optional id to x" needs x."""
     if found := wording.phrases["examples"].found_in(introduction):
-        yield Reading(Cue("example", Action.ILLUSTRATE, found), Strength.EXCUSE)
+        yield Reading(Cue(Kind.EXAMPLE, Action.ILLUSTRATE, found), Strength.EXCUSE)
     elif found := wording.phrases["samples"].found_in(introduction):
         between = words_of(introduction.rpartition(found)[2])
         if (
@@ -64,6 +64,6 @@ def _illustrations(introduction: str, wording: Wording) -> Iterator[Reading]:
             and WORDS["sources"].isdisjoint(between)
             and VERBS.keys().isdisjoint(between)
         ):
-            yield Reading(Cue("example", Action.ILLUSTRATE, found), Strength.EXCUSE)
+            yield Reading(Cue(Kind.EXAMPLE, Action.ILLUSTRATE, found), Strength.EXCUSE)
         else:
-            yield Reading(Cue("example.far", Action.ILLUSTRATE, found), Strength.SETTING, (Action.MENTION,))
+            yield Reading(Cue(Kind.EXAMPLE, Action.ILLUSTRATE, found), Strength.SETTING, (Action.MENTION,))

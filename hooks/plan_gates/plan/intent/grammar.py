@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import dropwhile, pairwise
 
-from plan_gates.plan.cue import ARROW, CITATION, EXISTING, TEST_LABEL, Action, Cue
+from plan_gates.plan.cue import Action, Cue, Kind, Relation, Verb
 from plan_gates.plan.wording import VERBS, WORDS
 
 THING = "¤"
@@ -18,15 +18,15 @@ _CLAUSE = 12
 
 # What a group of verbs does to a path that is its object, and to one that is its place.
 _EFFECTS = {
-    "creates": (Action.CREATE, Action.WRITE),
-    "writes": (Action.WRITE, Action.WRITE),
-    "adds": (Action.CREATE, Action.USE),
-    "copies": (Action.USE, Action.WRITE),
-    "splits": (Action.USE, Action.WRITE),
-    "moves": (Action.REMOVE, Action.WRITE),
-    "removes": (Action.REMOVE, Action.USE),
-    "edits": (Action.USE, Action.USE),
-    "uses": (Action.USE, Action.USE),
+    Verb.CREATES: (Action.CREATE, Action.WRITE),
+    Verb.WRITES: (Action.WRITE, Action.WRITE),
+    Verb.ADDS: (Action.CREATE, Action.USE),
+    Verb.COPIES: (Action.USE, Action.WRITE),
+    Verb.SPLITS: (Action.USE, Action.WRITE),
+    Verb.MOVES: (Action.REMOVE, Action.WRITE),
+    Verb.REMOVES: (Action.REMOVE, Action.USE),
+    Verb.EDITS: (Action.USE, Action.USE),
+    Verb.USES: (Action.USE, Action.USE),
 }
 
 
@@ -53,13 +53,13 @@ def read_before(words: Sequence[str]) -> Cue | None:
 def _without_a_verb(words: list[str], link: str) -> Cue | None:
     is_a_task = link == "in" and WORDS["passives"].isdisjoint(words[-2:])
     if not {"test", "tests"}.isdisjoint(words[:5]) and (is_a_task or words == ["test", ":"]):
-        return TEST_LABEL  # "Test: x" and "Unit test for the cache in x"
+        return Cue(Kind.TEST, Action.LIST, "test")  # "Test: x" and "Unit test for the cache in x"
     is_a_label = words[-1:] == [":"] and 2 <= len(words) <= 4 and words[-2] in WORDS["citations"]
     if is_a_label or words == ["from"] or words[-1:] == ["per"]:
-        return CITATION._replace(words=words[-2 if is_a_label else -1])
+        return Cue(Kind.CITATION, Action.USE, words[-2 if is_a_label else -1])
     if link in WORDS["arrows"] and THING in words:
-        return ARROW._replace(words=link)
-    return Cue("negation", Action.ILLUSTRATE, link) if not WORDS["negations"].isdisjoint(words[-2:]) else None
+        return Cue(Kind.ARROW, Action.WRITE, link)
+    return Cue(Kind.NEGATION, Action.ILLUSTRATE, link) if not WORDS["negations"].isdisjoint(words[-2:]) else None
 
 
 def _by_verb(words: list[str], verb_at: int, link: str) -> Cue | None:
@@ -67,42 +67,39 @@ def _by_verb(words: list[str], verb_at: int, link: str) -> Cue | None:
     group = VERBS[verb]
     on_object, on_place = _EFFECTS[group]
     if on_object is not Action.USE and not WORDS["negations"].isdisjoint(words[max(verb_at - 2, 0) : verb_at]):
-        return Cue("negation", Action.ILLUSTRATE, f"not {verb}")
+        return Cue(Kind.NEGATION, Action.ILLUSTRATE, f"not {verb}")
     other_verb = words[verb_at - 2] if verb_at >= 2 and words[verb_at - 1] in ("/", "or") else ""
     if other_verb in VERBS and on_object is not _EFFECTS[VERBS[other_verb]][0]:  # "create or update x"
-        return Cue("either", Action.WRITE, f"{other_verb} or {verb}")
+        return Cue(Kind.TWO_VERBS, Action.WRITE, f"{other_verb} or {verb}")
+
+    def as_its(relation: Relation, action: Action, shown: str) -> Cue:
+        return Cue(Kind.VERB, action, shown, group=group, relation=relation)
+
     links = [word for word in between if word in WORDS["places"] or word in WORDS["sources"]]
     if not links and len([word for word in between if word not in _PAUSES]) <= _NOUN_PHRASE and THING not in between:
         if between and between[-1] == "(" and on_object is not Action.USE:  # "Add the tests (x)" names their place
             action = Action.WRITE if on_object is Action.CREATE else on_place
-            return Cue(f"verb.{group}.bracket", action, f"{verb} … (", is_into=True)
-        is_loose = group == "uses" and not {"the", ":"}.issuperset(between)  # "the inventory check (x)"
-        return Cue(
-            f"verb.{group}.{'phrase' if is_loose else 'object'}",
-            on_object,
-            verb,
-            is_direct=len(between) <= 1 and group != "uses",
-        )
-    if link == "of" and group == "edits":  # "update the header of x"
-        return Cue("verb.edits.place", Action.USE, f"{verb} … of")
+            return as_its(Relation.LOOSE, action, f"{verb} … (")._replace(is_into=True)
+        is_loose = group is Verb.USES and not {"the", ":"}.issuperset(between)  # "the inventory check (x)"
+        cue = as_its(Relation.LOOSE if is_loose else Relation.OBJECT, on_object, verb)
+        return cue._replace(is_direct=len(between) <= 1 and group is not Verb.USES)
+    if link == "of" and group is Verb.EDITS:  # "update the header of x"
+        return as_its(Relation.PLACE, Action.USE, f"{verb} … of")
     if link in WORDS["sources"] and not (link == "with" and verb.startswith("replac")):
-        return Cue(f"verb.{group}.source", Action.USE, f"{verb} … {link}")
+        return as_its(Relation.SOURCE, Action.USE, f"{verb} … {link}")
     if link == "with" or link in WORDS["arrows"] or (link in ("as", "at") and on_object is Action.CREATE):
-        return Cue("verb.result", Action.WRITE, f"{verb} … {link}")
-    is_near = link in WORDS["places"] and len(between) <= _CLAUSE
-    cue = Cue(
-        f"verb.{group}.{'place' if is_near else 'far'}",
-        on_place,
-        f"{verb} … {link}" if link in WORDS["places"] else verb,
-    )
+        return as_its(Relation.RESULT, Action.WRITE, f"{verb} … {link}")
+    relation = Relation.PLACE if link in WORDS["places"] and len(between) <= _CLAUSE else Relation.LOOSE
+    cue = as_its(relation, on_place, f"{verb} … {link}" if link in WORDS["places"] else verb)
     cue = cue._replace(is_worked_in=link == "in" and not verb.startswith("creat"))
     # "Write a test in x" and "add a module under x" make a file; "add tests to x" does not.
     if on_object in (Action.CREATE, Action.WRITE) and not WORDS["files"].isdisjoint(between[:5]):
-        return cue if group == "adds" and link == "to" else cue._replace(name=f"verb.{group}.file", action=Action.WRITE)
+        is_added_to = group is Verb.ADDS and link == "to"
+        return cue if is_added_to else cue._replace(relation=Relation.RESULT, action=Action.WRITE)
     if on_place is Action.WRITE and len(between) > _CLAUSE:  # too far to be about the path
         return None
-    is_destination = group == "creates" or (link != "in" and len(between) <= _NOUN_PHRASE + 1)
-    return cue._replace(is_direct=group == "edits" and not verb_at, is_into=not is_destination)
+    is_destination = group is Verb.CREATES or (link != "in" and len(between) <= _NOUN_PHRASE + 1)
+    return cue._replace(is_direct=group is Verb.EDITS and not verb_at, is_into=not is_destination)
 
 
 def _without_asides(words: Sequence[str]) -> list[str]:
@@ -143,13 +140,17 @@ def _by_adjective(phrase: Sequence[str]) -> Cue | None:
             break
         if word == "new":
             names_a_file = distance == 0 or not WORDS["files"].isdisjoint(phrase)
-            return Cue("adjective.new", Action.CREATE if names_a_file else Action.WRITE, word, is_direct=names_a_file)
+            return Cue(Kind.ADJECTIVE, Action.CREATE if names_a_file else Action.WRITE, word, is_direct=names_a_file)
         if word in WORDS["existing"] and ("no", word) in pairwise(phrase):
-            return Cue("adjective.gone", Action.ALLOW_ABSENCE, f"no {word}")
+            return Cue(Kind.ADJECTIVE, Action.ALLOW_ABSENCE, f"no {word}")
         if word in WORDS["existing"]:
-            return Cue(EXISTING, Action.USE, word, is_direct=True)
-        if word in WORDS["gone"] and distance == 0 and not (word in WORDS["aged"] and VERBS.get(phrase[0]) == "edits"):
-            return Cue("adjective.gone", Action.ALLOW_ABSENCE, word)
+            return Cue(Kind.EXISTING, Action.USE, word, is_direct=True)
+        if (
+            word in WORDS["gone"]
+            and distance == 0
+            and not (word in WORDS["aged"] and VERBS.get(phrase[0]) is Verb.EDITS)
+        ):
+            return Cue(Kind.ADJECTIVE, Action.ALLOW_ABSENCE, word)
     return None
 
 
@@ -184,7 +185,7 @@ def read_after(words: Sequence[str]) -> Cue | None:
         verb = next((word for word in words[:4] if word not in WORDS["passives"] and word != "a"), "")
         verb = "" if verb == "new" and words[0] in ("has", "have", "get", "gets") else verb
         action = _EFFECTS[VERBS[verb]][0] if verb in VERBS and verb.endswith(("ed", "en", "new")) else None
-        return Cue(f"passive.{VERBS[verb]}", action, f"{words[0]} {verb}", is_direct=True) if action else None
+        return Cue(Kind.PASSIVE, action, f"{words[0]} {verb}", is_direct=True) if action else None
     if words and words[0] in (",", ";", ")", "]", "+", "/"):
         return None
     remark = list(dropwhile(lambda word: word in _PAUSES or word in ("a", "to", "be", "will"), words))
@@ -193,25 +194,23 @@ def read_after(words: Sequence[str]) -> Cue | None:
     first, rest = remark[0], remark[1:]
     alone = not rest or rest[0] in _PAUSES or rest[0] in ("file", "it", "this", "entirely")
     if first in WORDS["existing"]:
-        return Cue(EXISTING, Action.USE, first, is_direct=True)
+        return Cue(Kind.EXISTING, Action.USE, first, is_direct=True)
     if rest[:1] in (["/"], ["or"]) and not WORDS["tags"].isdisjoint(remark[:3]):  # "modify/new"
-        return Cue("either", Action.WRITE, " ".join(remark[:3]), is_direct=True)
+        return Cue(Kind.TWO_VERBS, Action.WRITE, " ".join(remark[:3]), is_direct=True)
     if first not in VERBS or (words[0] not in _PAUSES and not alone and first != "new"):
-        return Cue("tag.creates", Action.CREATE, "new", is_direct=True) if _says_new_later(words) else None
-    on_object, on_place = _EFFECTS[VERBS[first]]
+        return Cue(Kind.TAG, Action.CREATE, "new", is_direct=True) if _says_new_later(words) else None
+    group = VERBS[first]
+    on_object, on_place = _EFFECTS[group]
     if alone or (first == "new" and not WORDS["files"].isdisjoint(rest[:2])):
-        is_label = VERBS[first] in ("removes", "moves", "edits") or first in WORDS["tags"]
-        return (
-            Cue(f"tag.{VERBS[first]}", on_object, first, is_direct=True)
-            if is_label
-            else Cue(f"remark.{VERBS[first]}", on_place, first, is_into=not first.endswith("ed"), verb=first)
-        )
+        if group in (Verb.REMOVES, Verb.MOVES, Verb.EDITS) or first in WORDS["tags"]:
+            return Cue(Kind.TAG, on_object, first, is_direct=True, group=group, relation=Relation.OBJECT)
+        return Cue(Kind.REMARK, on_place, first, is_into=not first.endswith("ed"), verb=first)
     if first.endswith("ed") and on_object is not Action.USE and rest[0] in WORDS["places"] | WORDS["sources"]:
-        return Cue(f"passive.{VERBS[first]}", on_object, first)  # "(created in step 2)"
+        return Cue(Kind.PASSIVE, on_object, first)  # "(created in step 2)"
     names_a_file = not WORDS["files"].isdisjoint(rest[:4])
-    if VERBS[first] == "creates" or (VERBS[first] == "writes" and (names_a_file or first.startswith("implement"))):
-        return Cue(f"remark.{VERBS[first]}", on_place, first, is_into=not names_a_file)
-    return Cue(f"remark.{VERBS[first]}.part", Action.USE, first, is_direct=VERBS[first] == "edits", verb=first)
+    if group is Verb.CREATES or (group is Verb.WRITES and (names_a_file or first.startswith("implement"))):
+        return Cue(Kind.REMARK, on_place, first, is_into=not names_a_file)
+    return Cue(Kind.REMARK, Action.USE, first, group is Verb.EDITS, verb=first, group=group, relation=Relation.PART)
 
 
 def _says_new_later(words: Sequence[str]) -> bool:

@@ -2,57 +2,59 @@
 
 from plan_gates.core.locations import is_markdown
 from plan_gates.plan.claim import PathClaim
-from plan_gates.plan.cue import CITATION, EXISTING, Action, Cue
-from plan_gates.plan.extract.commands import RUNS_SCRIPT
+from plan_gates.plan.cue import Action, Cue, Kind, Origin, Relation, Verb
 from plan_gates.plan.wording import VERBS
 
-# These say that the file is there, though not that there is work to do on it.
-STATEMENTS = frozenset({EXISTING, "line_number", "link", CITATION.name})
-SPLITS = "verb.splits.object"
-_EDITS = frozenset(
-    {EXISTING, "line_number", "tag.edits", "label.verb.edits.object"}
-    | {f"verb.edits.{role}" for role in ("object", "place")}
-)
-_NEEDS = frozenset(
-    {
-        "link",
-        RUNS_SCRIPT,
-        CITATION.name,
-        "command.reads",
-        "verb.part",
-        "verb.adds.place",
-        "verb.uses.source",
-        "verb.creates.source",
-        "word.removes.place",
-        "remark.adds.part",
-        "verb.removes.source",
-        "verb.copies.source",
-        "verb.uses.object",
-        "verb.uses.place",
-        "remark.edits.part",
-    }
-)
+# For each kind of cue and group of verbs, what the path must be to the verb.
+_NEEDS: dict[tuple[Kind, Verb | None], tuple[Relation, ...]] = {
+    (Kind.VERB, None): (Relation.PART,),
+    (Kind.VERB, Verb.USES): (Relation.OBJECT, Relation.PLACE, Relation.SOURCE),
+    (Kind.VERB, Verb.ADDS): (Relation.PLACE,),
+    (Kind.VERB, Verb.CREATES): (Relation.SOURCE,),
+    (Kind.VERB, Verb.COPIES): (Relation.SOURCE,),
+    (Kind.VERB, Verb.REMOVES): (Relation.SOURCE,),
+    (Kind.REMARK, Verb.ADDS): (Relation.PART,),
+    (Kind.REMARK, Verb.EDITS): (Relation.PART,),
+    (Kind.KEYWORD, None): (Relation.PLACE,),
+}
+
+
+def is_a_statement(cue: Cue) -> bool:
+    """Whether it says that the file is there, though not that there is work to do on it."""
+    return cue.is_own(Kind.EXISTING, Kind.LINE_NUMBER, Kind.LINK, Kind.CITATION)
+
+
+def is_a_split(cue: Cue) -> bool:
+    return cue.is_own(Kind.VERB) and cue.group is Verb.SPLITS and cue.relation is Relation.OBJECT
 
 
 def is_an_edit(cue: Cue) -> bool:
-    return cue.action is Action.USE and (cue.name in _EDITS or cue.is_the_projects)
+    if cue.origin is Origin.LABEL:
+        is_plain = cue.relation is Relation.OBJECT
+    else:
+        is_plain = cue.relation in (Relation.OBJECT, Relation.PLACE)
+    is_said = (cue.group is Verb.EDITS and is_plain) or cue.is_own(Kind.EXISTING, Kind.LINE_NUMBER)
+    return cue.action is Action.USE and (is_said or cue.is_the_projects)
 
 
 def is_an_instruction(claim: PathClaim, cue: Cue) -> bool:
     """Whether the mention plainly needs the file. A line of a tree does only if it says itself that it is edited."""
     if claim.is_drawn:
-        return is_an_edit(cue) and not cue.name.startswith("label.")
+        return is_an_edit(cue) and cue.origin is not Origin.LABEL
     if cue.verb == "run" and is_markdown(claim.shape.path):  # nobody runs a document, so "run" is a noun there
         return False
-    return is_an_edit(cue) or (cue.name in _NEEDS and not _describes_a_program(cue))
+    if is_an_edit(cue) or cue.is_own(Kind.LINK, Kind.CITATION, Kind.RUNS, Kind.READS):
+        return True
+    is_needed = cue.origin is Origin.SENTENCE and cue.relation in _NEEDS.get((cue.kind, cue.group), ())
+    return is_needed and cue.action is Action.USE and not _describes_a_program(cue)
 
 
 def _describes_a_program(cue: Cue) -> bool:
     """ "The server reads x" may be about a file that is there only when it runs."""
-    return VERBS.get(cue.verb) == "uses" and cue.verb.endswith("s")
+    return cue.group is Verb.USES and cue.verb.endswith("s")
 
 
 def changes_the_file(cue: Cue) -> bool:
     """Whether the step changes a file that is there, as against reading it or calling it existing."""
-    is_work = VERBS.get(cue.verb) in ("edits", "adds", "removes") and not cue.name.endswith(".source")
-    return cue.action is Action.USE and (is_work or (is_an_edit(cue) and cue.name not in STATEMENTS))
+    is_work = VERBS.get(cue.verb) in (Verb.EDITS, Verb.ADDS, Verb.REMOVES) and cue.relation is not Relation.SOURCE
+    return cue.action is Action.USE and (is_work or (is_an_edit(cue) and not is_a_statement(cue)))

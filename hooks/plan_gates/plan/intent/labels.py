@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from plan_gates.documents.markdown import Block
-from plan_gates.plan.cue import Action, Cue
+from plan_gates.plan.cue import Action, Cue, Kind, Origin
 from plan_gates.plan.intent.grammar import THING, read_before, words_of
 from plan_gates.plan.intent.sentences import Sentences
 from plan_gates.plan.intent.weighing import Reading, Strength
@@ -22,12 +22,9 @@ class Labels:
         for label in _labels_of(block):
             if cue := self.cue_of(label):
                 if _is_only_a_label(before):
-                    return cue.found_in("label")
-                return (
-                    Cue(f"section.{cue.name}", _weakened(cue.action), cue.words, is_into=True)
-                    if cue.is_direct
-                    else None
-                )
+                    return cue._replace(origin=Origin.LABEL)
+                weaker = Cue(cue.kind, _weakened(cue.action), cue.words, is_into=True, origin=Origin.SECTION)
+                return weaker if cue.is_direct else None
         return None
 
     def cue_of(self, label: Block) -> Cue | None:
@@ -39,10 +36,10 @@ class Labels:
         text = self._sentences.last_of(label)
         for group, action in ANYWHERE.items():
             if found := self._wording.anywhere[group].found_in(text):
-                return Cue(f"word.{group}", action, found, is_the_projects=found in self._wording.projects_own)
+                return Cue(Kind.KEYWORD, action, found, is_the_projects=found in self._wording.projects_own)
         for group, action in (("listings", Action.LIST), ("neutral", Action.MENTION)):
             if found := self._wording.phrases[group].found_in(text):
-                return Cue(group, action, found)
+                return Cue(Kind.FILE_LIST, action, found)
         words = [word for word in words_of(text) if word.isalpha()]
         verbs = [word for word in words if word in VERBS or word in WORDS["existing"]]
         about_files = all(word in verbs or word in WORDS["files"] or word in WORDS["labels"] for word in words)
@@ -69,8 +66,8 @@ class Labels:
         title = text.partition(":")[0] if found in text.partition(":")[0] else text
         others = [word for word in words_of(title.replace(found, "")) if word.isalpha()]
         if len(others) <= 2 and VERBS.keys().isdisjoint(others) and WORDS["articles"].isdisjoint(others):
-            return Reading(Cue("aside", Action.ILLUSTRATE, found), Strength.SETTING, (Action.MENTION, Action.USE))
-        return Reading(Cue("aside.stray", Action.MENTION, found), Strength.SETTING)
+            return Reading(Cue(Kind.ASIDE, Action.ILLUSTRATE, found), Strength.SETTING, (Action.MENTION, Action.USE))
+        return Reading(Cue(Kind.ASIDE, Action.MENTION, found), Strength.SETTING)
 
 
 def _is_only_a_label(before: str) -> bool:
@@ -96,4 +93,4 @@ def _weakened(action: Action) -> Action:
 def _mixed(cues: dict[Action, Cue]) -> Cue | None:
     """Under "Files to create or modify", any file may be new."""
     action = Action.WRITE if cues.keys() & {Action.CREATE, Action.WRITE} else Action.USE
-    return Cue("either" if action is Action.WRITE else "mixed", action, " or ".join(cue.words for cue in cues.values()))
+    return Cue(Kind.TWO_VERBS, action, " or ".join(cue.words for cue in cues.values()))

@@ -6,7 +6,7 @@ from itertools import islice
 
 from plan_gates.documents.markdown import Block
 from plan_gates.plan.claim import PathClaim, Shape, Syntax, claims_between
-from plan_gates.plan.cue import ARROW, Action, Cue
+from plan_gates.plan.cue import Action, Cue, Kind, Verb
 from plan_gates.plan.extract.symbols import SymbolClaim
 from plan_gates.plan.intent.grammar import words_of
 from plan_gates.plan.mentions import Mentions
@@ -107,10 +107,10 @@ class Names:
 
 def _is_made_by(cue: Cue, before: str) -> bool:
     """ "Write a test in `x`" may make a file, and never makes a function. "Extract it into `x`" does."""
-    is_far_arrow = cue.name == ARROW.name and not before.rstrip().endswith(tuple(WORDS["arrows"]))
+    is_far_arrow = cue.is_own(Kind.ARROW) and not before.rstrip().endswith(tuple(WORDS["arrows"]))
     return cue.action is Action.CREATE or (cue.action is Action.WRITE and not cue.is_into and not is_far_arrow)
 
 
 def _only_reads(cue: Cue) -> bool:
     """ "See `package.json`" leaves it as it is."""
-    return cue.action is Action.USE and VERBS.get(cue.verb) == "uses"
+    return cue.action is Action.USE and VERBS.get(cue.verb) is Verb.USES

@@ -6,7 +6,7 @@ from functools import cache
 
 from plan_gates.documents.markdown import Block
 from plan_gates.plan.claim import PathClaim, Syntax
-from plan_gates.plan.cue import CITATION, EXISTING, MARK, NO_CUE, TEST_LABEL, Action, Cue
+from plan_gates.plan.cue import MARK, NO_CUE, Action, Cue, Kind, Origin, Relation, Verb
 from plan_gates.plan.intent.excuses import excuses_in
 from plan_gates.plan.intent.grammar import THING, read_after, read_before, words_of
 from plan_gates.plan.intent.labels import Labels
@@ -47,18 +47,18 @@ class Readers:
         if re.search(r"\bexisting(?: \S+){1,3} (?:in|at|from) $", before) and _only_uses(
             self._in_sentence(before, after)
         ):
-            yield Reading(Cue(EXISTING, Action.USE, "existing"), Strength.SETTING, (Action.MENTION,))
+            yield Reading(Cue(Kind.EXISTING, Action.USE, "existing"), Strength.SETTING, (Action.MENTION,))
         if aside := self._labels.aside(claim.block):
             yield aside
         if re.match(r"[:#]L?\d", claim.shape.suffix):
-            line_number = Cue("line_number", Action.USE, "a line number", is_direct=True)
+            line_number = Cue(Kind.LINE_NUMBER, Action.USE, "a line number", is_direct=True)
             yield Reading(line_number, Strength.SETTING, corrects=(Action.WRITE, Action.MENTION))
         elif re.match(r" ?[(,:—–-]? ?(?:at |around )?(?:lines? ~?\d|l\d{2})", after):
-            yield Reading(Cue("line_number", Action.USE, "a line number"), Strength.SETTING, (Action.MENTION,))
+            yield Reading(Cue(Kind.LINE_NUMBER, Action.USE, "a line number"), Strength.SETTING, (Action.MENTION,))
         if self._has_reading_lists and self._is_to_be_read_first(claim.start):
-            yield Reading(CITATION._replace(words="<read_first>"), Strength.SETTING, (Action.MENTION,))
+            yield Reading(Cue(Kind.CITATION, Action.USE, "<read_first>"), Strength.SETTING, (Action.MENTION,))
         if claim.syntax is Syntax.LINK or claim.shape.sigil:
-            yield Reading(Cue("link", Action.USE, "a link"), Strength.SETTING, corrects=(Action.MENTION,))
+            yield Reading(Cue(Kind.LINK, Action.USE, "a link"), Strength.SETTING, corrects=(Action.MENTION,))
 
     def _is_to_be_read_first(self, offset: int) -> bool:
         """Whether it stands in the element in which GSD lists what a task must read."""
@@ -67,13 +67,13 @@ class Readers:
 
     def _fitted(self, claim: PathClaim, cue: Cue) -> Cue:
         """A weak cue must fit the path and its place in the plan."""
-        if cue.name.endswith(TEST_LABEL.name) and not re.search("(?i)test|spec", claim.shape.path):
+        if cue.kind is Kind.TEST and not re.search("(?i)test|spec", claim.shape.path):
             return NO_CUE
         if cue.action is Action.WRITE and not self._is_named_after_its_work(claim):
             if cue.is_worked_in and self._is_done(claim.block):  # so it was there
-                return Cue("task.done_in_file", Action.USE, f"[x] {cue.words}", is_direct=True)
+                return Cue(Kind.TICKED_TASK, Action.USE, f"[x] {cue.words}", is_direct=True)
             if cue.is_into:
-                return Cue(f"{cue.name}.other_name", Action.MENTION, cue.words)
+                return NO_CUE._replace(words=cue.words)
         return cue
 
     def _is_named_after_its_work(self, claim: PathClaim) -> bool:
@@ -88,15 +88,14 @@ class Readers:
         for group, action in ANYWHERE.items():
             if found := self._wording.anywhere[group].found_in(f"{before}{THING}{after}"):
                 if action in (Action.CREATE, Action.REMOVE) and after.lstrip().startswith(tuple(WORDS["particles"])):
-                    return Cue(f"word.{group}.place", Action.WRITE if action is Action.CREATE else Action.USE, found)
+                    on_place = Action.WRITE if action is Action.CREATE else Action.USE
+                    return Cue(Kind.KEYWORD, on_place, found, relation=Relation.PLACE)
                 is_own = found in self._wording.projects_own
-                return Cue(
-                    f"word.{group}", action, found, is_own or action is not Action.CREATE, is_the_projects=is_own
-                )
+                return Cue(Kind.KEYWORD, action, found, is_own or action is not Action.CREATE, is_the_projects=is_own)
         by_verb, by_remark = read_before(words_of(before)), read_after(words_of(after[:_REMARK]))
         # "Replace x's header" and "add x entries" are about a part of the file.
         if after.startswith(("'s ", "’s ")) or after[1:].partition(" ")[0] in WORDS["parts"]:
-            return by_verb and Cue("verb.part", Action.USE, by_verb.words)
+            return by_verb and Cue(Kind.VERB, Action.USE, by_verb.words, relation=Relation.PART)
         if by_verb and by_verb.is_direct and by_verb.action is not Action.USE:
             return by_verb
         return by_remark if by_remark and (by_remark.is_direct or by_verb is None) else by_verb
@@ -108,7 +107,7 @@ class Readers:
         others = [self.sentences.start_of(other) for other in cell.row[:20] if other is not cell]
         cues = [self._in_sentence("", f"- {text}") for text in others if not text.lstrip().startswith(THING)]
         header = self._labels.cue_of(cell.column) if cell.column and cell.column is not cell else None
-        found = [cue for cue in (*cues, header and header.found_in("label")) if cue]
+        found = [cue for cue in (*cues, header and header._replace(origin=Origin.LABEL)) if cue]
         return next((cue for cue in found if cue.is_direct), found[0] if found else None)
 
 
@@ -118,4 +117,4 @@ def _is_in(word: str, text: str) -> bool:
 
 
 def _only_uses(cue: Cue | None) -> bool:
-    return cue is None or (cue.action is Action.USE and not cue.name.startswith("verb.adds"))
+    return cue is None or (cue.action is Action.USE and not (cue.kind is Kind.VERB and cue.group is Verb.ADDS))

@@ -7,9 +7,9 @@ from itertools import takewhile
 from plan_gates.core.locations import is_outside, is_test
 from plan_gates.plan.claim import PathClaim, Syntax
 from plan_gates.plan.conventions.names import is_feature_file, is_leftover, is_stock_path
-from plan_gates.plan.cue import EXISTING, MARK, NEW, Action
+from plan_gates.plan.cue import MARK, NEW, Action, Kind
 from plan_gates.plan.declarations import Declaration
-from plan_gates.plan.intent.instructions import SPLITS, changes_the_file, is_an_edit, is_an_instruction
+from plan_gates.plan.intent.instructions import changes_the_file, is_a_split, is_an_edit, is_an_instruction
 from plan_gates.plan.wording import SHAPES
 from plan_gates.project.lookup.neighbours import Neighbours
 from plan_gates.project.lookup.recognition import Recognition
@@ -98,7 +98,7 @@ class AbsentPath:
 
     def mark_on_an_existing_file(self) -> Declaration | None:
         mark = self.mark()
-        return mark if mark and EXISTING in (cue.name for cue in self.plan.cues_of(mark.claim)) else None
+        return mark if mark and self.plan.calls_existing(mark.claim) else None
 
     def mark_on_its_folder(self) -> Declaration | None:
         path = self.place.path
@@ -117,7 +117,7 @@ class AbsentPath:
 
     def is_created_outright(self) -> bool:
         is_created = any(each.cue.creates_outright for each in self.said[:1])
-        return is_created and all(each.cue.name != EXISTING for each in self.said)
+        return is_created and not any(each.cue.is_own(Kind.EXISTING) for each in self.said)
 
     def is_new_by_wording(self) -> bool:
         return self.excuse is not None and self.excuse.cue.action in (*NEW, Action.LIST)
@@ -191,7 +191,7 @@ class AbsentPath:
         return any(map(self.plan.wording.phrases["not_there"].found_in, sentences))
 
     def may_be_split_up(self) -> bool:
-        return any(each.cue.name == SPLITS for each in self.exact)
+        return any(is_a_split(each.cue) for each in self.exact)
 
     def is_put_off(self) -> bool:
         return all(self.plan.is_put_off(claim.block) for claim in self.claims)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from plan_gates.documents.markdown import Block
 from plan_gates.plan.claim import PathClaim
-from plan_gates.plan.cue import Action
+from plan_gates.plan.cue import Action, Verb
 from plan_gates.plan.intent.grammar import words_of
 from plan_gates.plan.task import Task, TaskState
 from plan_gates.plan.wording import VERBS, WORDS
@@ -75,7 +75,7 @@ class Promises:
             return False
         before = plan.sentences.around(claim)[0]
         words = [word for word in words_of(before) if word != ":"]
-        is_made = bool(words) and (words[-1] in wording.making or VERBS.get(words[-1]) == "writes")
+        is_made = bool(words) and (words[-1] in wording.making or VERBS.get(words[-1]) is Verb.WRITES)
         goes_away = not (wording.removing | WORDS["negations"] | {"no"}).isdisjoint(words)
         at_run_time = wording.phrases["run_time"].found_in(re.split("[,;]", before)[-1][-42:])
         return (place.anchored or is_made) and not (goes_away or at_run_time or plan.is_hedged(claim))

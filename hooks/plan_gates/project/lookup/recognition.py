@@ -7,8 +7,7 @@ from functools import cached_property
 
 from plan_gates.facts.presence import Presence
 from plan_gates.plan.claim import PathClaim, Syntax
-from plan_gates.plan.cue import NEW, Action
-from plan_gates.plan.extract.commands import RUNS_SCRIPT, SWITCHES_BRANCH
+from plan_gates.plan.cue import NEW, Action, Kind
 from plan_gates.plan.extract.shape import BELOW_A_FILE, ROUTE_FOLDER, UNKNOWN_KIND, has_extension
 from plan_gates.plan.intent.grammar import words_of
 from plan_gates.plan.wording import VERBS, WORDS
@@ -96,7 +95,7 @@ class Recognition:
         cue, shape = self._plan.cue_of(claim), claim.shape
         if shape.written.startswith(("/", "../")) or "." in shape.path.partition("/")[0][1:] or claim.base != "":
             return False
-        is_run = claim.syntax is Syntax.COMMAND and cue.name == RUNS_SCRIPT
+        is_run = cue.kind is Kind.RUNS
         opens_step = self._plan.sentences.around(claim)[0].strip(" :") in VERBS
         return cue.is_direct or is_run or opens_step
 
@@ -112,7 +111,7 @@ class Recognition:
         if not relies or claim.syntax is Syntax.PROSE or shape.sigil or shape.written.startswith("/"):
             return False
         before, after = self._plan.sentences.around(claim)
-        is_checked_out = self._plan.cue_of(claim).name == SWITCHES_BRANCH
+        is_checked_out = self._plan.cue_of(claim).kind is Kind.SWITCHES_BRANCH
         return not is_checked_out and "branch" not in f"{before[-30:]} {after[:20]}"
 
     def _is_the_only_absent_entry(self, claim: PathClaim, place: Place) -> bool:

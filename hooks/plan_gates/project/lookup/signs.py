@@ -9,7 +9,7 @@ from typing import NamedTuple
 from plan_gates.data import data_text
 from plan_gates.plan.claim import Syntax
 from plan_gates.plan.conventions.names import is_feature_file
-from plan_gates.plan.cue import NEW, Action, Cue
+from plan_gates.plan.cue import NEW, Action, Cue, Kind
 from plan_gates.plan.intent.instructions import is_an_edit
 from plan_gates.project.lookup.absence import AbsentPath
 
@@ -27,7 +27,7 @@ def _worded_cues(path: AbsentPath) -> list[Cue]:
 
 
 def _is_listed(path: AbsentPath) -> bool:
-    return any(cue.action is Action.LIST or cue.name == "label.neutral" for cue in _worded_cues(path))
+    return any(cue.action is Action.LIST or cue.kind is Kind.FILE_LIST for cue in _worded_cues(path))
 
 
 def _is_used_outright(path: AbsentPath) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from plan_gates.core.findings import Severity
 from plan_gates.gates.contract import Problem, Rule, plan_example
 from plan_gates.gates.path_problems import APP, absence_problem, advised
-from plan_gates.plan.cue import EXISTING, MARK
+from plan_gates.plan.cue import MARK
 from plan_gates.project.lookup.answer import Answer, Status
 from plan_gates.project.paths import NamedPath
 
@@ -63,8 +63,7 @@ def doubtful(path: NamedPath, answer: Answer) -> Iterator[Problem]:
 
 
 def _correct_or_mark(rule: Rule, path: NamedPath, answer: Answer, complaint: str) -> Problem:
-    cues = (cue for claim in path.claims for cue in path.plan.cues_of(claim))
-    if any(cue.name == EXISTING for cue in cues):
+    if any(map(path.plan.calls_existing, path.claims)):
         fix = "The plan calls it existing, so correct the path."
     elif answer.status is Status.DOUBTFUL:
         fix = 'Correct the path or, if it is new, say so: "Create", or "(new)" after it.'
