@@ -46,7 +46,7 @@ def test_husky_in_a_fresh_clone(project):
 
 
 @pytest.mark.parametrize("case", ["python", "ignored", "link", "outside"])
-def test_a_script_that_is_not_surely_the_projects_shell_script_is_left_alone(project, case):
+def test_a_script_that_is_not_surely_the_projects_shell_script_is_untouched(project, case):
     text = "#!/usr/bin/env python3\n" if case == "python" else "#!/bin/sh\n"
     folder = "../hooks" if case == "outside" else "hooks"
     name = "hooks/every-hook" if case == "link" else f"{folder}/pre-commit"
@@ -67,7 +67,7 @@ def test_a_script_that_is_not_surely_the_projects_shell_script_is_left_alone(pro
         "pre-commit run || exit 1\nmake",
     ],
 )
-def test_a_script_that_runs_the_configuration_is_left_alone(project, command):
+def test_a_script_that_runs_the_configuration_is_untouched(project, command):
     said = init(with_script(project, f"#!/bin/sh\n{command}\n").write({CONFIG: "repos: []\n"})).out
     assert ("plan-gates" in project.read(CONFIG), "plan-gates" in project.read(SCRIPT)) == (True, False)
     assert "install" not in said

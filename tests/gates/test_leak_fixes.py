@@ -118,7 +118,7 @@ def test_where_the_checkout_may_matter_only_the_account_goes(checkout, text):
         "/home/sam/shop/a%0Ab",
     ],
 )
-def test_any_other_path_is_left_alone(checkout, text):
+def test_any_other_path_is_untouched(checkout, text):
     assert fixed(checkout, text) == text
 
 

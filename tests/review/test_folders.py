@@ -85,7 +85,7 @@ def test_a_run_replaces_no_file_and_leaves_nothing_if_it_fails(project):
         ("manifest.js", "export default {};"),
     ],
 )
-def test_somebody_elses_file_is_left_alone(project, name, text):
+def test_somebody_elses_file_is_untouched(project, name, text):
     project.write({PLAN: "# A", ".shield.json": '{"output_dir": "docs"}', f"docs/{name}": text})
     before = (project.root / "docs" / name).read_bytes()
     result = project.run("plan-gates", "review", PLAN)

@@ -55,7 +55,7 @@ def test_a_step_that_repeats_under_another_heading_is_a_new_tick(project):
 
 
 @pytest.mark.parametrize(("work", "expected"), [("ac", {PLAN: "overlaps"}), ("acd", {}), ("c", {})])
-def test_a_plan_that_is_left_alone_must_share_a_quarter_of_the_files(project, work, expected):
+def test_a_plan_that_is_untouched_must_share_a_quarter_of_the_files(project, work, expected):
     assert relations(branch_off(project, {PLAN: TASKS}).commit(written(work))) == expected
 
 

@@ -46,11 +46,11 @@ class Filter:
         return fault_of(kind) in map(fault_of, self._workspace.config.never_ignored)
 
     def _severity(self, problem: Problem) -> Severity | None:
-        """None if the rule is off. The settings give a rule's usual strength; set lower, it loses its graver one."""
+        """None if the rule is off. A rule that the settings put below its default is never escalated."""
         rule = problem.rule
         severity = self._workspace.config.severities.get(rule.kind, rule.severity if rule.on_by_default else None)
-        if severity and rule.graver and problem.is_graver and severity.reaches(rule.severity):
-            return severity if severity.reaches(rule.graver.severity) else rule.graver.severity
+        if severity and rule.escalation and problem.is_escalated and severity.reaches(rule.severity):
+            return severity if severity.reaches(rule.escalation.severity) else rule.escalation.severity
         return severity
 
     def _finding(self, problem: Problem) -> Finding | None:

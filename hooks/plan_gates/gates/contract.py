@@ -32,8 +32,8 @@ def plan_example(text: str, beside: Mapping[str, str] | None = None, *commands: 
     return Example({"docs/plans/example.md": text, **(beside or {})}, commands)
 
 
-class Graver(NamedTuple):
-    """A rule's second strength."""
+class Escalation(NamedTuple):
+    """The higher severity that a rule has in one case."""
 
     severity: Severity
     when: str  # the end of a sentence, such as "in the commit that ticks the box"
@@ -46,7 +46,7 @@ class Rule(NamedTuple):
     reason: str
     failing: Example
     passing: Example
-    graver: Graver | None = None
+    escalation: Escalation | None = None
     fixable: bool = False
     on_by_default: bool = True
     shield_gate: str = ""  # 0a to 0i
@@ -69,7 +69,7 @@ class Problem(NamedTuple):
     suggestion: Sequence[Edit] = ()
     other_suggestion: Sequence[Edit] = ()
     aliases: Sequence[Alias] = ()
-    is_graver: bool = False  # the case that `rule.graver` describes
+    is_escalated: bool = False  # the case that `rule.escalation` describes
 
 
 class Unchecked(NamedTuple):
@@ -104,18 +104,22 @@ class Context:
 
     def why_skipped(self, plan: "ProjectPlan") -> str | None:
         """The reason to leave a plan alone; None for one that is to be checked."""
+        from plan_gates.project.state import is_built_and_untouched, why_finished
+
         if is_template(plan.name):
             return "a template, and no plan"
         if self.options.include_finished:
             return None
-        if plan.why_finished:
-            return f"finished: {plan.why_finished}" if self.options.verbose else FINISHED
+        if why_finished(plan):
+            return f"finished: {why_finished(plan)}" if self.options.verbose else FINISHED
         # Telling whether a plan is built costs half a check, so only one that often says "create" is asked at once.
-        return BUILT if plan.source.text.lower().count("create") >= 2 and plan.is_a_record else None
+        return BUILT if plan.source.text.lower().count("create") >= 2 and is_built_and_untouched(plan) else None
 
     def unless_built(self, plan: "ProjectPlan", outcome: "Outcome") -> "Outcome":
         """Skip a built plan that `why_skipped` has let through, now that it has problems."""
-        is_skipped = outcome.problems and not self.options.include_finished and plan.is_a_record
+        from plan_gates.project.state import is_built_and_untouched
+
+        is_skipped = outcome.problems and not self.options.include_finished and is_built_and_untouched(plan)
         return Outcome(outcome.file, skipped=BUILT) if is_skipped else outcome
 
 

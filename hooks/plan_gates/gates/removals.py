@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from plan_gates.core.findings import Severity
 from plan_gates.facts.presence import Presence
 from plan_gates.facts.suggestions import Basis, Suggestion
-from plan_gates.gates.contract import Graver, Problem, Rule, plan_example
+from plan_gates.gates.contract import Escalation, Problem, Rule, plan_example
 from plan_gates.gates.path_problems import APP, absence_problem, advised
 from plan_gates.plan.claim import PathClaim
 from plan_gates.plan.cue import MARK, Action
@@ -16,7 +16,7 @@ PATH_REMOVED = Rule(
     Severity.WARN,
     "This commit deletes or renames a path that the plan relies on.",
     "The plan is wrong from this commit on. check-plan-moves looks in every open plan.",
-    graver=Graver(Severity.MEDIUM, "in check-plan-moves, if work that is still to be done needs the file"),
+    escalation=Escalation(Severity.MEDIUM, "in check-plan-moves, if work that is still to be done needs the file"),
     failing=plan_example("Modify `src/app.py`.\n", APP, "git mv src/app.py src/main.py"),
     passing=plan_example("Rename `src/app.py` to `src/main.py`.\n", APP, "git mv src/app.py src/main.py"),
     fixable=True,

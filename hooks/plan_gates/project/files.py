@@ -2,16 +2,14 @@
 
 from collections.abc import Iterable
 from enum import Enum
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from plan_gates.core.locations import is_outside
 from plan_gates.facts.presence import Presence
 from plan_gates.plan.cue import Action
 from plan_gates.plan.intent.instructions import changes_the_file
-from plan_gates.project.paths import NamedPath
-
-if TYPE_CHECKING:
-    from plan_gates.project.plan import ProjectPlan
+from plan_gates.project.paths import NamedPath, paths_of
+from plan_gates.project.plan import ProjectPlan, once_per_plan
 
 
 class Role(Enum):
@@ -30,10 +28,11 @@ class PlannedFile(NamedTuple):
     role: Role
 
 
-def planned_files(plan: "ProjectPlan") -> list[PlannedFile]:
+@once_per_plan
+def planned_files(plan: ProjectPlan) -> list[PlannedFile]:
     """Return the files that are surely this repository's. A short name counts only if it can mean just one."""
     roles: dict[str, Role] = {}
-    for named in plan.paths:
+    for named in paths_of(plan):
         shape = named.claims[0].shape
         if shape.is_file and not shape.doubt and (path := _path_of(named)) and named.actions != {Action.ILLUSTRATE}:
             roles[path] = strongest([_role(named), roles.get(path, Role.MENTION)])

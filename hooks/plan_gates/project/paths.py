@@ -1,19 +1,16 @@
 """The paths that a plan names, each with every mention of it."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from plan_gates.facts.presence import Presence
 from plan_gates.plan.claim import PathClaim
 from plan_gates.plan.cue import Action
 from plan_gates.project.places import Place
-
-if TYPE_CHECKING:
-    from plan_gates.project.plan import ProjectPlan
+from plan_gates.project.plan import ProjectPlan, once_per_plan
 
 
 class NamedPath:
-    def __init__(self, plan: "ProjectPlan", claims: list[PathClaim], places: list[Place]) -> None:
+    def __init__(self, plan: ProjectPlan, claims: list[PathClaim], places: list[Place]) -> None:
         self.plan = plan
         self.claims = claims
         self.places = places  # where each claim led
@@ -36,9 +33,9 @@ class NamedPath:
         return NamedPath(self.plan, self.claims, [place] * len(self.claims))
 
 
-def named_paths(plan: "ProjectPlan", claims: Iterable[PathClaim]) -> list[NamedPath]:
+def named_paths(plan: ProjectPlan, claims: Iterable[PathClaim]) -> list[NamedPath]:
     """Groups the claims by where they lead, less the paths that the settings ignore."""
-    ignored = plan.project.workspace.config.ignored_paths
+    ignored = plan.workspace.config.ignored_paths
     by_path: dict[str, NamedPath] = {}
     for claim in map(plan.resolver.from_the_root, claims):
         place = plan.resolver.resolve(claim)
@@ -47,3 +44,8 @@ def named_paths(plan: "ProjectPlan", claims: Iterable[PathClaim]) -> list[NamedP
             named.claims.append(claim)
             named.places.append(place)
     return list(by_path.values())
+
+
+@once_per_plan
+def paths_of(plan: ProjectPlan) -> list[NamedPath]:
+    return named_paths(plan, plan.claims)

@@ -4,50 +4,62 @@ import os
 import posixpath
 from collections.abc import Callable, Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import Any, TypeVar, cast
 
+from plan_gates.core.errors import Unreadable
 from plan_gates.core.locations import is_outside, nfc
 from plan_gates.core.source import Source
+from plan_gates.facts.facts import Facts
 from plan_gates.plan.declarations import Declarations
 from plan_gates.plan.plan import Plan
 from plan_gates.plan.task import Task, TaskState
 from plan_gates.plan.ticks import ticked_since
-from plan_gates.project.files import PlannedFile, planned_files
-from plan_gates.project.paths import NamedPath, named_paths
+from plan_gates.plan.wording import Wording
 from plan_gates.project.places import Resolver
-from plan_gates.project.state import PlanState, Stage, is_left_behind, state_of, why_finished
+from plan_gates.project.siblings import Siblings
 from plan_gates.repo.snapshot import Snapshot
+from plan_gates.repo.workspace import Workspace
 
-if TYPE_CHECKING:
-    from plan_gates.project.project import Project
+T = TypeVar("T")
 
 
 class ProjectPlan(Plan):
-    """Adds what needs the repository: where its paths lead, its siblings, its earlier version, and its state."""
+    """Adds what needs the repository: where its paths lead, its siblings, and its earlier version."""
 
-    def __init__(self, source: Source, project: "Project") -> None:
-        super().__init__(source, project.wording)
-        self.project = project
-        self.facts = project.facts
+    def __init__(
+        self,
+        source: Source,
+        wording: Wording,
+        workspace: Workspace,
+        facts: Facts,
+        siblings: Siblings,
+        plan_of: "Callable[[Source], ProjectPlan]",
+    ) -> None:
+        super().__init__(source, wording)
+        self.workspace = workspace
+        self.facts = facts
+        self.answers: dict[object, Any] = {}  # of the functions that are `once_per_plan`
+        self._siblings = siblings
+        self._plan_of = plan_of
 
     def forget(self) -> None:
         """Drop the parts that point back at the plan, so that it is freed at once. They are read again if need be."""
-        for part in ("paths", "declarations", "earlier", "_readers"):
+        self.answers.clear()
+        for part in ("declarations", "earlier", "_readers"):
             self.__dict__.pop(part, None)
+
+    def other(self, name: str, content: bytes | None = None) -> "ProjectPlan | None":
+        """A file beside it, or another version. None if it cannot be read, since it then vouches for nothing."""
+        try:
+            plan = self._plan_of(self.workspace.source(name, self.content_beside(name) if content is None else content))
+            plan.claims  # noqa: B018  A plan with too many is refused only here.
+        except Unreadable:
+            return None
+        return plan
 
     @cached_property
     def resolver(self) -> Resolver:
         return Resolver(self.facts.files, self.name)
-
-    @cached_property
-    def paths(self) -> list[NamedPath]:
-        """Each path that it names, once, less those that the settings ignore."""
-        return named_paths(self, self.claims)
-
-    @cached_property
-    def files(self) -> list[PlannedFile]:
-        """Each file that it names, with what is to happen to it."""
-        return planned_files(self)
 
     @cached_property
     def declarations(self) -> Declarations:
@@ -56,25 +68,25 @@ class ProjectPlan(Plan):
     @cached_property
     def snapshot(self) -> Snapshot:
         """The state of the project that its siblings come from."""
-        return self.project.workspace.snapshot_around(self.source)
+        return self.workspace.snapshot_around(self.source)
 
     @cached_property
     def sibling_names(self) -> list[str]:
-        return self.project.siblings.of(self.snapshot, nfc(self.name))
+        return self._siblings.of(self.snapshot, nfc(self.name))
 
     def content_beside(self, name: str) -> bytes:
         """What a sibling holds; empty if there is no such file."""
-        return self.project.siblings.content(self.snapshot, name)
+        return self._siblings.content(self.snapshot, name)
 
     def siblings_holding(self, test: Callable[[bytes], object]) -> "Iterator[ProjectPlan]":
         """The siblings whose content passes the test. Only those are worth parsing."""
         contents = ((name, self.content_beside(name)) for name in self.sibling_names)
-        return filter(None, (self.project.plan_with(name, content) for name, content in contents if test(content)))
+        return filter(None, (self.other(name, content) for name, content in contents if test(content)))
 
     def others_in_folder(self, most: int) -> dict[str, bytes]:
         """The Markdown beside it that is no sibling, with its content; nothing if there are over `most` files."""
         folder = posixpath.dirname(nfc(self.name))
-        contents = {} if is_outside(self.name) else self.project.siblings.folder(self.snapshot, folder, most)
+        contents = {} if is_outside(self.name) else self._siblings.folder(self.snapshot, folder, most)
         return {
             name: each for name, each in contents.items() if name != nfc(self.name) and name not in self.sibling_names
         }
@@ -86,17 +98,16 @@ class ProjectPlan(Plan):
     @cached_property
     def is_changed(self) -> bool:
         """Whether it is new, or differs from what it was before this commit."""
-        workspace = self.project.workspace
-        return workspace.is_git and not is_outside(self.name) and not workspace.is_as_committed(self.source)
+        return self.workspace.is_git and not is_outside(self.name) and not self.workspace.is_as_committed(self.source)
 
     @cached_property
     def earlier(self) -> Plan | None:
         """The plan before this commit, following a rename: empty if it is new, and None if that cannot be read."""
-        if self.project.workspace.is_as_committed(self.source):
+        if self.workspace.is_as_committed(self.source):
             return self
         is_new = is_outside(self.name) or self.facts.change.earlier_id(self.name) is None
         content = b"" if is_new else self.facts.change.earlier_content(self.name)
-        return None if content is None else self.project.plan_with(self.name, content)
+        return None if content is None else self.other(self.name, content)
 
     @cached_property
     def _merged_contents(self) -> list[bytes]:
@@ -109,26 +120,16 @@ class ProjectPlan(Plan):
             return []
         ticks = ticked_since(self.earlier, self)
         for content in self._merged_contents if ticks else ():
-            merged = self.project.plan_with(self.name, content)
+            merged = self.other(self.name, content)
             new_there = set(ticked_since(merged, self) if merged else ())
             ticks = [task for task in ticks if task in new_there]
         return ticks
 
     @cached_property
-    def is_left_alone(self) -> bool:
+    def is_untouched(self) -> bool:
         """Whether an earlier commit holds it as it stands. Whatever has gone since is then no fault of this one."""
-        is_committed = self.project.workspace.is_git and not is_outside(self.name)
+        is_committed = self.workspace.is_git and not is_outside(self.name)
         return is_committed and (not self.is_changed or self.is_only_merged)
-
-    @cached_property
-    def is_a_record(self) -> bool:
-        """Whether it was built, and this commit leaves it alone."""
-        # A plan with a tick is never built, and that costs far less to tell.
-        return TaskState.DONE not in self.progress and self.is_left_alone and self.state.stage is Stage.BUILT
-
-    @cached_property
-    def is_left_behind(self) -> bool:
-        return self.is_left_alone and is_left_behind(self, self.facts.snapshot.has_file)
 
     @property
     def is_only_merged(self) -> bool:
@@ -144,11 +145,13 @@ class ProjectPlan(Plan):
     def _earlier_lines(self) -> set[str]:
         return set(map(str.strip, self.earlier.source.text.split("\n"))) if self.earlier else set()
 
-    @cached_property
-    def why_finished(self) -> str | None:
-        """The first part of `state`, which is all that most checks need, and costs far less."""
-        return why_finished(self)
 
-    @cached_property
-    def state(self) -> PlanState:
-        return state_of(self)
+def once_per_plan(question: Callable[[ProjectPlan], T]) -> Callable[[ProjectPlan], T]:
+    """Keep a function's answer with the plan, as `cached_property` does for a method."""
+
+    def answer(plan: ProjectPlan) -> T:
+        if question not in plan.answers:
+            plan.answers[question] = question(plan)
+        return cast("T", plan.answers[question])
+
+    return answer

@@ -2,7 +2,6 @@
 
 import re
 
-from plan_gates.core.errors import Unreadable
 from plan_gates.core.locations import is_markdown
 from plan_gates.core.source import Source
 from plan_gates.facts.citations import Citations
@@ -37,17 +36,8 @@ class Project:
         """Raises Unreadable."""
         return source.parsed(self._as_plan)
 
-    def plan_with(self, name: str, content: bytes) -> ProjectPlan | None:
-        """The plan that a file with this content is; None if it cannot be read, since it then vouches for nothing."""
-        try:
-            plan = self.plan_of(self.workspace.source(name, content))
-            plan.claims  # noqa: B018  A plan with too many is refused only here.
-        except Unreadable:
-            return None
-        return plan
-
     def _as_plan(self, source: Source) -> ProjectPlan:
-        return ProjectPlan(source, self)
+        return ProjectPlan(source, self.wording, self.workspace, self.facts, self.siblings, self.plan_of)
 
     def forget_plans(self) -> None:
         """Call this when a plan's text has changed, and the rest of the repository has not."""

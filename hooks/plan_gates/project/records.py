@@ -1,17 +1,14 @@
 """What a planning tool has recorded of a plan, in the files beside it."""
 
 import posixpath
-from typing import TYPE_CHECKING
 
 from plan_gates.core.errors import Unreadable
 from plan_gates.plan.conventions.gsd_names import summaries_of
 from plan_gates.plan.conventions.spec_kitty import feature_folder, lanes_in, package_id
-
-if TYPE_CHECKING:
-    from plan_gates.project.plan import ProjectPlan
+from plan_gates.project.plan import ProjectPlan
 
 
-def summary_beside(plan: "ProjectPlan") -> str | None:
+def summary_beside(plan: ProjectPlan) -> str | None:
     """Return the summary by which GSD knows that the plan has run. It also writes one when the work is blocked."""
     for name in summaries_of(plan.name):
         if plan.snapshot.has_file(name) and not _is_blocked(plan, name):
@@ -19,11 +16,11 @@ def summary_beside(plan: "ProjectPlan") -> str | None:
     return None
 
 
-def _is_blocked(plan: "ProjectPlan", summary: str) -> bool:
+def _is_blocked(plan: ProjectPlan, summary: str) -> bool:
     return b"blocked" in plan.content_beside(summary).lower() and _setting(plan, summary, "status") == "blocked"
 
 
-def lanes_of(plan: "ProjectPlan") -> list[str]:
+def lanes_of(plan: ProjectPlan) -> list[str]:
     """Return Spec Kitty's lane for a work package, or for each package of a feature. It is empty if unrecorded."""
     feature = feature_folder(plan.name)
     if feature is None:
@@ -37,15 +34,15 @@ def lanes_of(plan: "ProjectPlan") -> list[str]:
     return [*recorded.values(), *(_setting(plan, name, "lane") for name in unrecorded)]
 
 
-def _recorded_lanes(plan: "ProjectPlan", name: str) -> dict[str, str]:
+def _recorded_lanes(plan: ProjectPlan, name: str) -> dict[str, str]:
     from plan_gates.documents.json_document import InvalidJson, JsonDocument
 
     try:
-        return lanes_in(plan.project.workspace.source(name, plan.content_beside(name)).parsed(JsonDocument).value)
+        return lanes_in(plan.workspace.source(name, plan.content_beside(name)).parsed(JsonDocument).value)
     except (InvalidJson, Unreadable):  # it then finishes nothing
         return {}
 
 
-def _setting(plan: "ProjectPlan", name: str, key: str) -> str:
-    other = plan.project.plan_with(name, plan.content_beside(name))
+def _setting(plan: ProjectPlan, name: str, key: str) -> str:
+    other = plan.other(name)
     return other.document.setting(key) if other else ""

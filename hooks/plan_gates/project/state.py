@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Callable, Mapping, Sequence
 from enum import Enum
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 from plan_gates.core.errors import Unreadable
 from plan_gates.core.locations import is_outside
@@ -12,11 +12,9 @@ from plan_gates.core.text import counted
 from plan_gates.plan.conventions.names import PLAN_PATTERN, finished_folder, is_feature_file, shares_tasks
 from plan_gates.plan.conventions.spec_kitty import LAST_LANES
 from plan_gates.plan.task import TaskState
-from plan_gates.project.files import PlannedFile, Role, strongest
+from plan_gates.project.files import PlannedFile, Role, planned_files, strongest
+from plan_gates.project.plan import ProjectPlan, once_per_plan
 from plan_gates.project.records import lanes_of, summary_beside
-
-if TYPE_CHECKING:
-    from plan_gates.project.plan import ProjectPlan
 
 _FEATURE_PLANS = ("tasks.md", "plan.md", "design.md", "proposal.md")
 
@@ -51,7 +49,7 @@ class PlanState(NamedTuple):
     only_edits: bool = False  # the evidence is then files that have changed, which is weaker than files that were made
 
 
-def state_of(plan: "ProjectPlan", past: Past | None = None, holds: Callable[[str], bool] | None = None) -> PlanState:
+def state_of(plan: ProjectPlan, past: Past | None = None, holds: Callable[[str], bool] | None = None) -> PlanState:
     """Return the state of the plan's whole feature. Most plans are never closed, so the repository must tell.
 
     The gates give no `past`, so that every clone gives one verdict. `holds` tells whether a file is there.
@@ -68,8 +66,8 @@ def state_of(plan: "ProjectPlan", past: Past | None = None, holds: Callable[[str
     shown, ticked = sum(evidence.values()), tasks.count(TaskState.DONE)
     reasons = [f"{ticked} of {counted(len(tasks), 'task')} ticked"] if tasks else []
     reasons += [_in_words(evidence, only_edits=not made)] if evidence else []
-    if plan.why_finished:
-        stage, reasons = Stage.FINISHED, [plan.why_finished]
+    if finished := why_finished(plan):
+        stage, reasons = Stage.FINISHED, [finished]
     elif shown >= 2 and 3 * shown >= 2 * len(evidence) and not ticked and not plan.is_in_progress:
         stage = Stage.BUILT
     elif len(gone) >= 2 and 5 * len(gone) >= len(needed):
@@ -84,7 +82,22 @@ def state_of(plan: "ProjectPlan", past: Past | None = None, holds: Callable[[str
     return PlanState(stage, tuple(reasons or [nothing]), tasks, files, evidence, gone, only_edits=not made)
 
 
-def is_left_behind(plan: "ProjectPlan", holds: Callable[[str], bool]) -> bool:
+@once_per_plan
+def current_state(plan: ProjectPlan) -> PlanState:
+    return state_of(plan)
+
+
+def is_built_and_untouched(plan: ProjectPlan) -> bool:
+    # A plan with a tick is never built, and that costs far less to tell.
+    return TaskState.DONE not in plan.progress and plan.is_untouched and current_state(plan).stage is Stage.BUILT
+
+
+@once_per_plan
+def is_outdated_and_untouched(plan: ProjectPlan) -> bool:
+    return plan.is_untouched and is_left_behind(plan, plan.facts.snapshot.has_file)
+
+
+def is_left_behind(plan: ProjectPlan, holds: Callable[[str], bool]) -> bool:
     """Whether the code has gone on without the plan, so that its open steps no longer tell what is left to do.
 
     This is as near to "built" and "stale" as one gets without history: files were made and no box was ticked, or
@@ -98,28 +111,28 @@ def is_left_behind(plan: "ProjectPlan", holds: Callable[[str], bool]) -> bool:
     return (is_built_unticked or is_overtaken) and not plan.is_in_progress
 
 
-def _is_of_an_earlier_day(plan: "ProjectPlan") -> bool:
+def _is_of_an_earlier_day(plan: ProjectPlan) -> bool:
     """A new plan with invented files looks overtaken too, and pre-commit.ci must refuse it. Its name's date tells."""
-    workspace, dated = plan.project.workspace, re.search(r"(?<!\d)(20\d\d)-?([01]\d)-?([0-3]\d)", plan.name)
+    workspace, dated = plan.workspace, re.search(r"(?<!\d)(20\d\d)-?([01]\d)-?([0-3]\d)", plan.name)
     if dated is None or workspace.repository is None:
         return False
     return "-".join(dated.groups()) < workspace.repository.day_of(workspace.view.to_ref or "HEAD")
 
 
-def feature_of(plan: "ProjectPlan") -> "list[ProjectPlan]":
+def feature_of(plan: ProjectPlan) -> list[ProjectPlan]:
     """Return the plans that are one piece of work with this one, itself first."""
     if posixpath.basename(plan.name) not in _FEATURE_PLANS:
         return [plan]
     names = (name for name in plan.sibling_names if posixpath.basename(name) in _FEATURE_PLANS)
-    return [plan, *filter(None, (plan.project.plan_with(name, plan.content_beside(name)) for name in names))]
+    return [plan, *filter(None, (plan.other(name) for name in names))]
 
 
-def _files_of(documents: "list[ProjectPlan]") -> list[PlannedFile]:
+def _files_of(documents: list[ProjectPlan]) -> list[PlannedFile]:
     """A feature's own documents, and the planning tool's, are no part of its work."""
     name = documents[0].name
     own = f"{posixpath.dirname(name)}/" if is_feature_file(name) and "/" in name else name
     roles: dict[str, list[Role]] = {}
-    for path, role in (each for document in documents for each in document.files):
+    for path, role in (each for document in documents for each in planned_files(document)):
         if not path.startswith((own, ".planning/")) and not re.search(PLAN_PATTERN, path):
             roles.setdefault(path, []).append(role)
     return [PlannedFile(path, strongest(each)) for path, each in roles.items()]
@@ -146,7 +159,8 @@ def _in_words(evidence: Mapping[str, bool], only_edits: bool) -> str:
     return f"{share} changed since it was added" + (", perhaps by other work" if any(evidence.values()) else "")
 
 
-def why_finished(plan: "ProjectPlan") -> str | None:
+@once_per_plan
+def why_finished(plan: ProjectPlan) -> str | None:
     """What in its own words, or its place, says that the plan is finished; None if nothing does."""
     name = "" if is_outside(plan.name) else plan.name
     if name and any(lanes := lanes_of(plan)):  # the tool keeps its record up, and nobody the text
@@ -163,23 +177,23 @@ def why_finished(plan: "ProjectPlan") -> str | None:
     return "all its tasks are done" if states and TaskState.OPEN not in states else None
 
 
-def progress_of_feature(plan: "ProjectPlan") -> list[TaskState]:
+def progress_of_feature(plan: ProjectPlan) -> list[TaskState]:
     """The state of each piece of work, with those of the tasks.md or plan.json that the plan goes by."""
     if is_outside(plan.name) or not shares_tasks(plan.name):
         return plan.progress
     tasks, sidecar = (posixpath.join(posixpath.dirname(plan.name), name) for name in ("tasks.md", "plan.json"))
-    task_list = plan.project.plan_with(tasks, plan.content_beside(tasks))
+    task_list = plan.other(tasks)
     return [*plan.progress, *(task_list.progress if task_list else ()), *_stories(plan, sidecar)]
 
 
-def _stories(plan: "ProjectPlan", name: str) -> list[TaskState]:
+def _stories(plan: ProjectPlan, name: str) -> list[TaskState]:
     if not (content := plan.content_beside(name)):
         return []
     from plan_gates.documents.json_document import InvalidJson
     from plan_gates.plan.shield.sidecar import Sidecar
 
     try:
-        stories = plan.project.workspace.source(name, content).parsed(Sidecar).stories
+        stories = plan.workspace.source(name, content).parsed(Sidecar).stories
     except (InvalidJson, Unreadable):  # check-plan-json reports it; the plan stays open
         return [TaskState.OPEN]
     return [TaskState.DONE if story.get("status") == "done" else TaskState.OPEN for _, story in stories]

@@ -8,8 +8,8 @@ from plan_gates.gates.contract import Example, Rule
 
 
 def explanation(rule: Rule) -> str:
-    graver = f"; {rule.graver.severity} {rule.graver.when}" if rule.graver else ""
-    traits = [f"Severity: {rule.severity}{graver}."]
+    escalation = f"; {rule.escalation.severity} {rule.escalation.when}" if rule.escalation else ""
+    traits = [f"Severity: {rule.severity}{escalation}."]
     if rule.shield_gate:
         traits.append(f"Shield's gate {rule.shield_gate}.")
     if not rule.on_by_default:

@@ -8,7 +8,7 @@ from plan_gates.plan.conventions.names import LEAK_PATTERN, SPEC_PATTERN
 from plan_gates.plan.intent.instructions import changes_the_file
 from plan_gates.project.files import Role
 from plan_gates.project.plan import ProjectPlan
-from plan_gates.project.state import Stage, state_of
+from plan_gates.project.state import Stage, current_state, state_of, why_finished
 from plan_gates.repo.workspace import Workspace
 from plan_gates.status.fields import BranchWork, PlanStatus
 from plan_gates.status.history import History
@@ -71,7 +71,7 @@ class Branch:
 
     def _overlaps(self, plan: ProjectPlan) -> bool:
         """A plan that was over before the branch began shares files with it only by chance."""
-        if plan.why_finished:
+        if why_finished(plan):
             return False
         planned = _planned(plan)
         shared = len(planned & self._work)
@@ -82,7 +82,7 @@ class Branch:
     def _changed_files_named_in(self, documents: list[ProjectPlan]) -> set[str]:
         """Any mention will do here, and a plan often gives only a file's last name."""
         words = {word.rstrip(".") for each in documents for word in re.findall(r"[\w./-]+", each.source.text)}
-        words |= {each.path for each in documents[0].state.files}
+        words |= {each.path for each in current_state(documents[0]).files}
         names = set(map(posixpath.basename, words))
         return {
             path
@@ -96,7 +96,7 @@ class Branch:
 
 def _planned(plan: ProjectPlan) -> set[str]:
     """Return the files that the plan's feature is to make, edit or remove."""
-    return {each.path for each in plan.state.files if each.role in _WORK}
+    return {each.path for each in current_state(plan).files if each.role in _WORK}
 
 
 def _ticked_edits(plan: ProjectPlan) -> set[str]:

@@ -9,7 +9,7 @@ from plan_gates.engine.run import Progress
 from plan_gates.engine.selection import Scope, select_files
 from plan_gates.project.plan import ProjectPlan
 from plan_gates.project.project import Project
-from plan_gates.project.state import feature_of
+from plan_gates.project.state import feature_of, why_finished
 from plan_gates.repo.workspace import Workspace
 from plan_gates.status.branch import Branch
 from plan_gates.status.fields import StatusReport
@@ -36,7 +36,7 @@ def status_report(
             documents = sorted(feature_of(project.plan(name)), key=_precedence)
             if branch:
                 report["plans"] += branch.rows_of(documents, history)
-            elif include_finished or workspace.was_named(name) or not documents[0].why_finished:
+            elif include_finished or workspace.was_named(name) or not why_finished(documents[0]):
                 report["plans"].append(history.row_of(documents))
             else:
                 report["finished_left_out"] += 1

@@ -19,7 +19,7 @@ _BOLD = r"(?<!\S)\*\*(\w.*?)(?<=\S)\*\*"
 
 def plan_row(documents: list[ProjectPlan], past: PlanPast | None) -> PlanStatus:
     """`documents` are those of one feature, with the one that stands for it first."""
-    plan, shown = documents[0], documents[0].project.workspace.shown
+    plan, shown = documents[0], documents[0].workspace.shown
     state = state_of(plan, past)
     tasks = task_rows(plan, plan.tasks)
     return PlanStatus(
@@ -60,7 +60,7 @@ def unreadable_row(file: str, error: Unreadable) -> PlanStatus:
 
 
 def task_rows(plan: ProjectPlan, tasks: list[Task]) -> list[TaskStatus]:
-    file, text = plan.project.workspace.shown(plan.name), plan.source.text
+    file, text = plan.workspace.shown(plan.name), plan.source.text
     return [
         TaskStatus(
             file=file,

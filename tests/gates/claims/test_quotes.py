@@ -69,7 +69,7 @@ def test_the_last_commit_counts(code, check):
     assert check(STEP.format(RIGHT)) == []
 
 
-def test_a_block_that_the_plan_already_had_is_left_alone(code, check):
+def test_a_block_that_the_plan_already_had_is_untouched(code, check):
     old = STEP.format(WRONG)
     assert code.commit({PLAN: old}).findings(GATE) == []
     assert check(f"{old}\n{STEP.format('MIN_ITEMS = 10')}") == ["MIN_ITEMS = 10"]

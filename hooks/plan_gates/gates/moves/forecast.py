@@ -7,6 +7,7 @@ from functools import cached_property
 from plan_gates.project.lookup.lookup import Lookup
 from plan_gates.project.plan import ProjectPlan
 from plan_gates.project.project import Project
+from plan_gates.project.state import is_built_and_untouched, why_finished
 from plan_gates.repo.workspace import Workspace
 
 
@@ -43,11 +44,11 @@ class Forecast:
 
 def _refused(project: Project, plan: ProjectPlan) -> set[int]:
     there = project.plan_of(plan.source)
-    if there.why_finished:
+    if why_finished(there):
         return set()
     answers = Lookup(there, strict=project.workspace.config.strict).answers()
     refused = {claim.start for path, answer in answers if answer.blocks for claim in path.claims}
-    return set() if refused and there.is_a_record else refused
+    return set() if refused and is_built_and_untouched(there) else refused
 
 
 def _start(path: str) -> str:

@@ -46,10 +46,10 @@ def _broken_need(path: NamedPath, refused: set[int]) -> Iterator[Problem]:
     plan = path.plan
     need = next((claim for claim in path.claims if _is_work_to_do(plan, claim)), None)
     if any(claim.start in refused for claim in path.claims):
-        yield removal_problem(path, need or path.claims[0])._replace(is_graver=True)
+        yield removal_problem(path, need or path.claims[0])._replace(is_escalated=True)
     elif not all(plan.is_done(claim.block) for claim in path.claims) and not _is_its_own_doing(plan, path.place.path):
         for problem in removed(path, need or path.claims[0]):
-            yield problem._replace(is_graver=need is not None and not _was_left_behind(plan))
+            yield problem._replace(is_escalated=need is not None and not _was_left_behind(plan))
 
 
 def _no_longer_explained(plan: ProjectPlan, refused: set[int]) -> Iterator[Problem]:
@@ -57,7 +57,7 @@ def _no_longer_explained(plan: ProjectPlan, refused: set[int]) -> Iterator[Probl
     for path in named_paths(plan, (claim for claim in plan.claims if claim.start in refused)):
         complaint = "is absent, and this commit takes away the file that explained that"
         fix = "Update the plan, or mark it as finished. Otherwise the next check of all files fails."
-        yield absence_problem(PATH_REMOVED, path, path.claims[0], complaint, fix)._replace(is_graver=True)
+        yield absence_problem(PATH_REMOVED, path, path.claims[0], complaint, fix)._replace(is_escalated=True)
 
 
 def _was_left_behind(plan: ProjectPlan) -> bool:

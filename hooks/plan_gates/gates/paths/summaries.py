@@ -29,7 +29,7 @@ def _undelivered(summary: ProjectPlan, is_added: bool) -> Iterator[Problem]:
         claim = next((each for each in path.claims if each.start in created), None)
         if claim and path.place.presence in (Presence.ABSENT, Presence.UNTRACKED) and _is_ours(summary, claim):
             was_delivered = summary.facts.change.has_had(path.place.path)
-            yield listed_as_created(path, claim, is_graver=is_added and not was_delivered)
+            yield listed_as_created(path, claim, is_escalated=is_added and not was_delivered)
 
 
 def _lists_created_files(field: Field) -> bool:

@@ -9,7 +9,7 @@ from plan_gates.core.findings import Severity
 from plan_gates.core.locations import is_outside, nfc, percent_decoded
 from plan_gates.core.text import counted
 from plan_gates.documents.json_document import Path
-from plan_gates.gates.contract import FINISHED, UNFETCHED, Context, Graver, Job, Outcome, Problem, Rule
+from plan_gates.gates.contract import FINISHED, UNFETCHED, Context, Escalation, Job, Outcome, Problem, Rule
 from plan_gates.gates.shield.examples import feature, plan_json
 from plan_gates.plan.shield.sidecar import Sidecar
 from plan_gates.project.shield_feature import Feature, project_of
@@ -22,7 +22,7 @@ DESIGN_FILE_MISSING = Rule(
     Severity.WARN,
     "A story links to a TRD or an LLD that is not there.",
     "Whoever takes the story finds no design.",
-    graver=Graver(Severity.MEDIUM, "if this commit removes the file, in check-plan-moves too"),
+    escalation=Escalation(Severity.MEDIUM, "if this commit removes the file, in check-plan-moves too"),
     shield_gate="0a",
     failing=feature({"plan.json": plan_json(story=_LINK)}),
     passing=feature({"plan.json": plan_json(story=_LINK), "trd.md": ""}),
@@ -69,7 +69,7 @@ def _finding(owner: Feature, sidecar: Sidecar, places: list[str], links: list[Pa
         fix = 'Keep the file, or point each "anchor_url" at another design.'
     token = posixpath.relpath(f"/{target}", f"/{owner.folder}")  # so that a baseline outlives a move of the folder
     finding = Problem(DESIGN_FILE_MISSING, sidecar.source, sidecar.node(links[0]).start, token, message, fix)
-    return finding._replace(is_graver=bool(removed))
+    return finding._replace(is_escalated=bool(removed))
 
 
 def removed_design_jobs(context: Context) -> Iterator[Job]:
@@ -97,4 +97,4 @@ def _check_removals(context: Context, name: str) -> Iterator[Outcome]:
         yield Outcome(name, skipped=FINISHED)
     else:
         found = absent_designs(owner, sidecar, lambda path: workspace.snapshot.has_file(nfc(path)))
-        yield Outcome(name, [finding for finding in found if finding.is_graver])
+        yield Outcome(name, [finding for finding in found if finding.is_escalated])

@@ -203,9 +203,9 @@ class AbsentPath:
     def creation_by_another_plan(self) -> Declaration | None:
         return self.neighbours.open_plan_that_creates(self.place.path)
 
-    def is_no_work_of_an_old_plan(self) -> bool:
+    def is_unneeded_by_open_work(self) -> bool:
         """An order to edit the file counts even outside the tasks of a plan whose boxes are being ticked."""
-        if not self.plan.is_left_alone:
+        if not self.plan.is_untouched:
             return False
         edits = (each for each in self.exact if is_an_edit(each.cue) and changes_the_file(each.cue))
         is_edited = any(not self.plan.is_done(each.claim.block) for each in edits)
@@ -223,7 +223,7 @@ class AbsentPath:
         tops = map(str.lower, self.plan.facts.snapshot.names_in(""))
         return not is_anchored and top not in SHAPES["folders"] and top.lower() not in tops
 
-    def is_plainly_ours(self) -> bool:
+    def is_needed_here(self) -> bool:
         """A plan whose files are all invented looks like one for another repository. It must not pass in silence."""
         is_needed = self.need is not None and self.need.cue.is_direct
         return is_needed and not self.folder_makers and not self.has_a_foreign_top_folder()
@@ -232,8 +232,12 @@ class AbsentPath:
         """Whether the plan says so, or most files of its section are absent along with their folders."""
         claim = self.need.claim if self.need else self.claims[0]
         section = self.neighbours.in_section(claim)
-        is_all_astray = section.homeless >= 2 and 2 * section.homeless > section.present + section.absent
-        return is_all_astray or self.has_a_foreign_top_folder() or self.neighbours.names_another_repository(claim)
+        is_unresolved = (
+            section.without_folder >= 2 and 2 * section.without_folder > section.present + section.absent
+        )
+        return (
+            is_unresolved or self.has_a_foreign_top_folder() or self.neighbours.names_another_repository(claim)
+        )
 
     def may_be_on_the_users_machine(self) -> bool:
         """An absolute path, a tool's hidden file or a bare name of data is as often made when a program runs."""

@@ -9,7 +9,7 @@ from plan_gates.project.lookup.neighbours import Neighbours
 from plan_gates.project.lookup.promises import Promise, Promises
 from plan_gates.project.lookup.recognition import Recognition
 from plan_gates.project.lookup.verdict import verdict_on
-from plan_gates.project.paths import NamedPath
+from plan_gates.project.paths import NamedPath, paths_of
 from plan_gates.project.plan import ProjectPlan
 
 _COMMITTED = (Presence.TRACKED, Presence.REMOVED)
@@ -26,7 +26,7 @@ class Lookup:
         self._neighbours = Neighbours(plan)
 
     def answers(self) -> Iterator[tuple[NamedPath, Answer]]:
-        for path in self._plan.paths:
+        for path in paths_of(self._plan):
             answer = self._answer(path)
             if answer.is_fault and (moved := path.as_removed()):
                 yield moved, answer._replace(status=Status.REMOVED)
@@ -35,7 +35,7 @@ class Lookup:
 
     def broken_ticks(self) -> Iterator[tuple[NamedPath, Answer]]:
         """Yield only the absent paths of the tasks that this commit ticks."""
-        absent = (path for path in self._plan.paths if path.place.presence not in _COMMITTED)
+        absent = (path for path in paths_of(self._plan) if path.place.presence not in _COMMITTED)
         return ((path, answer) for path in absent if (answer := self._broken_tick(path, self._promises.of(path))))
 
     def _broken_tick(self, path: NamedPath, promise: Promise | None) -> Answer | None:

@@ -15,9 +15,9 @@ from plan_gates.plan.conventions.gsd_names import dependency_id, folder_of, ids_
 from plan_gates.plan.cue import NEW, Action
 from plan_gates.plan.declarations import Declaration
 from plan_gates.plan.intent.grammar import THING
-from plan_gates.project.paths import NamedPath
+from plan_gates.project.paths import NamedPath, paths_of
 from plan_gates.project.plan import ProjectPlan
-from plan_gates.project.state import Stage
+from plan_gates.project.state import Stage, current_state, why_finished
 
 _MAX_FOLDER = 300  # plans; of a larger folder, only the siblings are read
 _PLACED_IN_A_REPOSITORY = (
@@ -27,12 +27,12 @@ _PLACED_IN_A_REPOSITORY = (
 _FROM_ANOTHER_PLAN = r"\b(?:from|by|in|after) (?:the )?(?:plan|phase|wave|milestone|pr|story) #?\w?\d"
 
 
-class Tally(NamedTuple):
+class SectionCounts(NamedTuple):
     """How many files of a section are there, are absent, and are absent along with their folder."""
 
     present: int = 0
     absent: int = 0
-    homeless: int = 0
+    without_folder: int = 0
 
 
 class Neighbours:
@@ -41,25 +41,25 @@ class Neighbours:
     def __init__(self, plan: ProjectPlan) -> None:
         self._plan = plan
 
-    def in_section(self, claim: PathClaim) -> Tally:
-        return Tally(**self._tallies[claim.block.heading])
+    def in_section(self, claim: PathClaim) -> SectionCounts:
+        return SectionCounts(**self._counts[claim.block.heading])
 
     @cached_property
-    def _tallies(self) -> dict[Block | None, Counter[str]]:
+    def _counts(self) -> dict[Block | None, Counter[str]]:
         """For each heading. The files that the plan makes tell nothing, and are left out."""
-        tallies: dict[Block | None, Counter[str]] = defaultdict(Counter)
-        for path in self._plan.paths:
+        counts: dict[Block | None, Counter[str]] = defaultdict(Counter)
+        for path in paths_of(self._plan):
             claims = [each for each in path.claims if each.shape.is_file and not each.shape.doubt]
             if path.place.presence is not Presence.ABSENT:
                 kinds = ["present"]
             elif self._is_simply_absent(path, claims):
-                has_a_home = self._plan.facts.files.holds(posixpath.dirname(path.place.path))
-                kinds = ["absent"] if has_a_home else ["absent", "homeless"]
+                has_a_folder = self._plan.facts.files.holds(posixpath.dirname(path.place.path))
+                kinds = ["absent"] if has_a_folder else ["absent", "without_folder"]
             else:
                 continue
             for heading in {claim.block.heading for claim in claims}:
-                tallies[heading].update(kinds)
-        return tallies
+                counts[heading].update(kinds)
+        return counts
 
     def _is_simply_absent(self, path: NamedPath, claims: list[PathClaim]) -> bool:
         is_relative = any("/" in each.full_path and not each.shape.written.startswith("/") for each in claims)
@@ -108,9 +108,13 @@ class Neighbours:
         """The word of another plan of the folder, which is yet to be carried out, that it creates the file."""
         plan, needle = self._plan, os.fsencode(posixpath.basename(path))
         for name, content in self._others.items():
-            if needle in content and (other := plan.project.plan_with(name, content)):
+            if needle in content and (other := plan.other(name, content)):
                 makers = (each for each in other.declarations.of(path) if each.cue.action is Action.CREATE)
-                if (maker := next(makers, None)) and not other.why_finished and other.state.stage is not Stage.BUILT:
+                if (
+                    (maker := next(makers, None))
+                    and not why_finished(other)
+                    and current_state(other).stage is not Stage.BUILT
+                ):
                     return maker
         return None
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from plan_gates.project.lookup.absence import AbsentPath
 from plan_gates.project.lookup.answer import Answer, Status
 from plan_gates.project.lookup.signs import shipped_weights, signs_of
+from plan_gates.project.state import is_outdated_and_untouched
 
 
 class Decision(NamedTuple):
@@ -55,8 +56,8 @@ DECISIONS = (
     _doubt("it may be made when a program runs", AbsentPath.may_be_on_the_users_machine),
     _doubt("other work may make it", AbsentPath.may_be_made_by_other_work),
     # A plan that was committed before has passed once. Where the code has moved on since, a warning is enough.
-    Decision("no work that is left needs it", AbsentPath.is_no_work_of_an_old_plan, Status.DOUBTFUL),
-    Decision("the code has left the plan behind", lambda path: path.plan.is_left_behind, Status.DOUBTFUL),
+    Decision("no work that is left needs it", AbsentPath.is_unneeded_by_open_work, Status.DOUBTFUL),
+    Decision("the code has left the plan behind", lambda path: is_outdated_and_untouched(path.plan), Status.DOUBTFUL),
     _doubt("an open plan creates it", AbsentPath.creation_by_another_plan),
     _doubt("it depends on a plan that is not there yet", lambda path: path.neighbours.awaits_an_absent_plan),
     Decision("a step needs it", lambda path: path.need, Status.MISSING),
@@ -90,5 +91,5 @@ def verdict_on(path: AbsentPath) -> Answer:
 def _scored(path: AbsentPath, answer: Answer) -> Answer:
     signs, weights = signs_of(path), shipped_weights()
     score = round(sum(weights.signs.get(name, 0) for name in signs), 1)
-    status = Status.DOUBTFUL if score >= weights.warn_from or path.is_plainly_ours() else Status.NEW
+    status = Status.DOUBTFUL if score >= weights.warn_from or path.is_needed_here() else Status.NEW
     return answer._replace(status=status, why=f"{answer.why}, and it scores {score:+.1f}", signs=signs)

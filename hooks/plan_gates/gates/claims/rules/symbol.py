@@ -14,6 +14,7 @@ from plan_gates.plan.extract.symbols import SymbolClaim
 from plan_gates.plan.intent.hedges import hedge_on
 from plan_gates.plan.intent.names import Names
 from plan_gates.plan.plan import Plan
+from plan_gates.project.paths import paths_of
 from plan_gates.project.plan import ProjectPlan
 from plan_gates.project.project import Project
 
@@ -49,7 +50,7 @@ class SymbolSearch:
     def add(self, plan: ProjectPlan) -> None:
         if claims := _binding_claims(plan):
             names = {claim.written for claim in claims}
-            likely = [each.place.path for each in plan.paths if plan.facts.snapshot.has_file(each.place.path)]
+            likely = [each.place.path for each in paths_of(plan) if plan.facts.snapshot.has_file(each.place.path)]
             self.symbols.want(names, [nfc(plan.name), *plan.sibling_names], likely[:_MAX_LIKELY])
             self.wanted[plan.name] = claims
 

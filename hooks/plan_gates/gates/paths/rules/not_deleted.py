@@ -11,6 +11,7 @@ from plan_gates.plan.claim import PathClaim
 from plan_gates.plan.cue import NEW, Action
 from plan_gates.plan.intent.grammar import THING
 from plan_gates.plan.task import Task, TaskState
+from plan_gates.project.paths import paths_of
 from plan_gates.project.plan import ProjectPlan
 
 PATH_NOT_DELETED = Rule(
@@ -27,7 +28,7 @@ _ENDS_THE_OBJECT = rf"(?: (?:file|folder|directory|entirely))?\s*(?:$|[.,;(â€”â€
 
 def not_deleted(plan: ProjectPlan, tasks: Sequence[Task]) -> Iterator[Problem]:
     ticked = {task.block: task for task in tasks if task.state is TaskState.DONE}
-    for path in plan.paths if ticked else ():
+    for path in paths_of(plan) if ticked else ():
         if path.place.presence is not Presence.TRACKED:
             continue
         deletions = (each for each in path.claims if each.block in ticked and _deletes(plan, each, path.place.path))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from plan_gates.core.findings import Severity
 from plan_gates.facts.presence import Presence
-from plan_gates.gates.contract import Graver, Problem, Rule, plan_example
+from plan_gates.gates.contract import Escalation, Problem, Rule, plan_example
 from plan_gates.gates.path_problems import APP, absence_problem, advised
 from plan_gates.plan.claim import PathClaim
 from plan_gates.project.lookup.answer import Answer, Status
@@ -15,7 +15,7 @@ PATH_NOT_DELIVERED = Rule(
     Severity.WARN,
     "A ticked task made or edited a path that is absent, or GSD's SUMMARY lists it as created.",
     "Either the box was ticked too early, or the file went elsewhere.",
-    graver=Graver(
+    escalation=Escalation(
         Severity.MEDIUM, "in the commit that ticks the box or adds the SUMMARY, even if that finishes the plan"
     ),
     failing=plan_example("- [x] Create `src/cache.py`\n- [ ] Measure it\n", APP),
@@ -27,12 +27,12 @@ PATH_NOT_DELIVERED = Rule(
 def not_delivered(path: NamedPath, answer: Answer) -> Iterator[Problem]:
     if answer.status is Status.NOT_DELIVERED:
         problem = _problem(path, answer.claim, "its task is ticked", "untick the task")
-        yield problem._replace(is_graver=answer.is_ticked_now)
+        yield problem._replace(is_escalated=answer.is_ticked_now)
 
 
-def listed_as_created(path: NamedPath, claim: PathClaim, is_graver: bool) -> Problem:
+def listed_as_created(path: NamedPath, claim: PathClaim, is_escalated: bool) -> Problem:
     return _problem(path, claim, "the summary lists it as created", "take it off the list")._replace(
-        is_graver=is_graver
+        is_escalated=is_escalated
     )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from plan_gates.core.findings import Severity
 from plan_gates.core.source import Source
 from plan_gates.documents.json_document import InvalidJson, dotted
-from plan_gates.gates.contract import Context, Graver, Job, Options, Outcome, Problem, Rule
+from plan_gates.gates.contract import Context, Escalation, Job, Options, Outcome, Problem, Rule
 from plan_gates.gates.shield.design_links import DESIGN_FILE_MISSING, absent_designs
 from plan_gates.gates.shield.examples import IN_M1, TRD_REF, feature, plan_json, plan_with
 from plan_gates.gates.shield.features import each_feature
@@ -51,7 +51,7 @@ def _gate_0a(feature: Feature, options: Options) -> Iterator[Outcome]:
     findings += absent_designs(feature, sidecar, feature.has)
     findings += unsound_parts(sidecar)
     if feature.trd:
-        findings += (problem._replace(is_graver=options.strict_design_refs) for problem in _without_refs(sidecar))
+        findings += (problem._replace(is_escalated=options.strict_design_refs) for problem in _without_refs(sidecar))
     yield Outcome(source.name, findings)
 
 
@@ -134,7 +134,7 @@ MISSING_DESIGN_REFS = Rule(
     Severity.WARN,
     "There is a TRD, and a story points at no design.",
     "Whoever takes the story must search for it.",
-    graver=Graver(Severity.CRITICAL, "with `--strict-design-refs`"),
+    escalation=Escalation(Severity.CRITICAL, "with `--strict-design-refs`"),
     shield_gate="0a",
     failing=feature({"plan.json": plan_json(), "trd.md": ""}),
     passing=feature({"plan.json": plan_json(story=TRD_REF), "trd.md": ""}),
