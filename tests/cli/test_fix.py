@@ -11,7 +11,7 @@ import sys
 import pytest
 
 from plan_gates import api
-from plan_gates.editor.terminal.worklist import Worklist
+from plan_gates.fix.worklist import Worklist
 from support import PLAN, ROOT, Project
 
 GONE, OTHER = "Modify `src/gone.py`.\n", "\nModify `src/lost.py`.\n"

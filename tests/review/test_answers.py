@@ -7,7 +7,7 @@ from plan_gates.core.source import Source
 from plan_gates.review.answers import read_answer
 from plan_gates.review.personas import personas
 from plan_gates.review.prompt import prompt_for
-from plan_gates.review.reviewers.contract import BadAnswer
+from plan_gates.reviewers.contract import BadAnswer
 from scripted_reviewer import answer, edit, lines
 
 SRE = personas()["sre"]

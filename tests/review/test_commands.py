@@ -10,7 +10,7 @@ import sys
 
 import pytest
 
-from plan_gates.review.command_line import split_command
+from plan_gates.core.command_line import split_command
 from support import PLAN, ROOT, scripted
 
 ONE_PERSONA = json.dumps({"reviewers": {"auto_select": False, "always_include": ["sre"]}})

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from samples import bare, read_rows, samples_of_repository
 
-from plan_gates.project.lookup.signs import SIGNS
+from plan_gates.project.verdict.signs import SIGNS
 
 WEIGHTS = Path(__file__).resolve().parents[2] / "hooks/plan_gates/data/weights.json"
 BASE = "every sample has this"

@@ -11,8 +11,8 @@ from itertools import groupby
 from pathlib import Path
 
 from plan_gates.core.errors import Unreadable
-from plan_gates.project.lookup.lookup import Lookup
 from plan_gates.project.project import Project
+from plan_gates.project.verdict.lookup import Lookup
 from plan_gates.repo.change import Change
 from plan_gates.repo.listing import Listing
 from plan_gates.repo.snapshot import GitSnapshot

@@ -1,1 +1,1 @@
-"""Markdown, plan.json and the feature folder, each parsed once, with positions."""
+"""Markdown, front matter, shell, JSON and YAML, each parsed once, with positions."""

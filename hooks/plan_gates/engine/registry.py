@@ -87,7 +87,7 @@ def all_rules() -> dict[str, Rule]:
 
 
 def find_rule(kind: str) -> Rule | None:
-    """`-` and `_` are alike."""
+    """Return the rule of that kind, in which `-` and `_` are alike."""
     return next((rule for rule in each_rule() if rule.kind.replace("-", "_") == kind.replace("-", "_")), None)
 
 

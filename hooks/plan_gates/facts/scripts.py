@@ -66,7 +66,7 @@ class Scripts:
         return best[0] if best else None
 
     def _manifests_among(self, paths: Iterable[str], names: tuple[str, ...]) -> list[str]:
-        """The root's first."""
+        """Return the manifests, with the root's first."""
         found = (path for path in paths if path.endswith(names) and path.rpartition("/")[2] in names)
         found = (path for path in found if self._folders is None or posixpath.dirname(path) in self._folders)
         return sorted(found, key=lambda path: path.count("/"))

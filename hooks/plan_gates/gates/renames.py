@@ -9,12 +9,11 @@ from plan_gates.documents.shell import commands_in
 from plan_gates.facts.presence import Presence
 from plan_gates.facts.suggestions import Basis
 from plan_gates.plan.claim import PathClaim, Syntax
-from plan_gates.plan.cue import CITATION, NO_CUE, Action, Cue
-from plan_gates.plan.extract.commands import RUNS_SCRIPT
+from plan_gates.plan.cue import NO_CUE, Action, Cue, Kind, Relation, Verb
 from plan_gates.plan.intent.grammar import THING, words_of
 from plan_gates.plan.intent.instructions import is_an_edit
 from plan_gates.plan.wording import VERBS, WORDS
-from plan_gates.project.paths import NamedPath
+from plan_gates.project.paths import NamedPath, paths_of
 from plan_gates.project.plan import ProjectPlan
 
 # These want the file's content as it is today. `ls`, `test` and most of git may ask after a name, or an old version.
@@ -22,7 +21,7 @@ _WORKS_ON_THE_FILE = re.compile(
     r"(?:git add|cat|head|tail|wc|sed|awk|grep|rg|diff|(?:ba)?sh|source|python3?|node|pytest|ruff|mypy|eslint|prettier"
     r"|jest|vitest|tsc|tsx|go|cargo|npx|npm|pnpm|yarn|bun|uv|poetry) "
 )
-_READS = frozenset({"link", CITATION.name, "verb.uses.object", "verb.adds.place", "verb.part", "remark.adds.part"})
+_READS = ((Verb.USES, Relation.OBJECT), (Verb.ADDS, Relation.PLACE), (Verb.ADDS, Relation.PART), (None, Relation.PART))
 _OF_ANOTHER_TIME = re.compile(
     r"\b(?:gone|absent|exists?|deleted|removed|longer|restor\w+|revert\w*|recover\w*|histor\w+|original\w*|previous"
     r"|earlier|as of|revision|commit|tag|branch|release|v\d[\d.]*|[\da-f]{7,40})\b"
@@ -51,7 +50,7 @@ def is_written(plan: ProjectPlan, spelling: str, beside: NamedPath) -> bool:
 def _mentions_after_fixing(plan: ProjectPlan) -> defaultdict[str, set[int]]:
     """Return where each path would be mentioned, if every rename were followed."""
     mentions: defaultdict[str, set[int]] = defaultdict(set)
-    for path in plan.paths:
+    for path in paths_of(plan):
         mentions[_after_fixing(path)].update(claim.start for claim in path.claims)
     return mentions
 
@@ -82,14 +81,16 @@ def uses_it_as_it_is(plan: ProjectPlan, claim: PathClaim) -> bool:
         return True
     if cue.action is Action.CREATE:
         return plan.is_done(claim.block)
-    if cue.name == "verb.edits.place":  # "update the references to x" is about the name
+    if cue.is_own(Kind.VERB) and (cue.group, cue.relation) == (Verb.EDITS, Relation.PLACE):
+        # "Update the references to x" is about the name.
         return cue.words.endswith((" in", " inside", " within"))
-    return is_an_edit(cue) or cue.name in _READS or _is_only_listed(plan, claim, cue)
+    is_read = cue.is_own(Kind.VERB, Kind.REMARK) and (cue.group, cue.relation) in _READS
+    return is_an_edit(cue) or is_read or cue.is_own(Kind.LINK, Kind.CITATION) or _is_only_listed(plan, claim, cue)
 
 
 def _speaks_of_a_change(sentence: str) -> bool:
     words = words_of(sentence)
-    is_moved = any(VERBS.get(word) in ("moves", "splits") for word in words)
+    is_moved = any(VERBS.get(word) in (Verb.MOVES, Verb.SPLITS) for word in words)
     return is_moved or not WORDS["gone"].isdisjoint(words) or bool(_OF_ANOTHER_TIME.search(sentence))
 
 
@@ -100,7 +101,7 @@ def _is_worked_on(plan: ProjectPlan, claim: PathClaim, cue: Cue) -> bool:
     for command in commands_in(script, 0, len(script)):
         if any(word.start <= claim.start - start < word.start + len(word.text) for word in command.run):
             line = " ".join(word.text for word in command.run)
-            return cue.name == RUNS_SCRIPT or bool(_WORKS_ON_THE_FILE.match(line))
+            return cue.kind is Kind.RUNS or bool(_WORKS_ON_THE_FILE.match(line))
     return False
 
 
@@ -113,5 +114,5 @@ def _is_only_listed(plan: ProjectPlan, claim: PathClaim, cue: Cue) -> bool:
         return False
     around = [block, *(block.row or ()), block.column, block.parent, block.lead, block.heading]
     text = " ".join(plan.sentences.start_of(each) for each in around if each)
-    is_ended = any(word == "before" or VERBS.get(word) == "removes" for word in words_of(text))
+    is_ended = any(word == "before" or VERBS.get(word) is Verb.REMOVES for word in words_of(text))
     return not is_ended and not _speaks_of_a_change(text)

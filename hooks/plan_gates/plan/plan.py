@@ -21,7 +21,7 @@ from plan_gates.plan.wording import Wording
 
 
 class Plan:
-    """Raises Unreadable."""
+    """What the text of one plan says. Raises Unreadable."""
 
     def __init__(self, source: Source, wording: Wording) -> None:
         self.name = source.name
@@ -49,8 +49,11 @@ class Plan:
     def sentences(self) -> Sentences:
         return self._readers.sentences
 
+    def cues_of(self, claim: PathClaim) -> list[Cue]:
+        return [each.cue for each in self._readers.evidence(claim)]
+
     def calls_existing(self, claim: PathClaim) -> bool:
-        return any(each.cue.is_own(Kind.EXISTING) for each in self._readers.evidence(claim))
+        return any(cue.is_own(Kind.EXISTING) for cue in self.cues_of(claim))
 
     def is_hedged(self, claim: PathClaim) -> bool:
         """Whether the author is unsure of the path, as "probably" or "a.py or b.py" shows."""
@@ -122,7 +125,7 @@ class Plan:
 
     @cached_property
     def status(self) -> TaskState | None:
-        """None if the plan does not say."""
+        """Whether its status line says open or done; None if it has none."""
         return stated_status(self.document, self.wording)
 
     @cached_property

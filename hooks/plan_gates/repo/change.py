@@ -107,7 +107,7 @@ class Change:
         return {new: old for old, new in self.moves.items() if new}
 
     def former_path(self, path: str) -> str | None:
-        """If this commit renames a file to the path."""
+        """The old path of a file that this commit renames."""
         return self._former_paths.get(nfc(path))
 
     def earlier_id(self, path: str) -> str | None:

@@ -42,7 +42,7 @@ class Snapshot(ABC):
         self._texts[nfc(name)] = text
 
     def holds(self, path: str) -> bool:
-        """A file or a folder."""
+        """Whether there is such a file or folder."""
         return not path or self._saved.has(path) or self._unsaved.has(path)
 
     def has_file(self, path: str) -> bool:

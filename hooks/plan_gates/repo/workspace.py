@@ -127,7 +127,7 @@ class Workspace:
         return name in self.texts or os.path.lexists(self.path(name))
 
     def names_in(self, folder: str) -> list[str]:
-        """Empty if it is no folder."""
+        """The names in a folder; none if it is no folder."""
         if self._is_read_from_git(folder):
             return self.snapshot.names_in(nfc(folder))
         unsaved = (name.rpartition("/")[2] for name in self.texts if name.rpartition("/")[0] == folder)

@@ -11,8 +11,8 @@ from plan_gates.documents.json_document import dotted
 from plan_gates.review.passages import Passage, file_name, lines_of, occurrences, on_lines, without_line_numbers
 from plan_gates.review.personas import Persona, Point
 from plan_gates.review.prompt import accepted_schema
-from plan_gates.review.reviewers.contract import BadAnswer
 from plan_gates.review.scoring import NOT_APPLICABLE, mean_grade, priority
+from plan_gates.reviewers.contract import BadAnswer
 
 _MAX_QUOTE = 400
 _NAMED_PROBLEMS = 3

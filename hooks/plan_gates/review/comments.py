@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from plan_gates.core.findings import Edit
 from plan_gates.core.source import Source
-from plan_gates.review.layout import Layout, Leaf
+from plan_gates.documents.layout import Layout, Leaf
 from plan_gates.review.plain_text import one_line
 
 COMMENT = re.compile(r"<!-- \[from: ([^\]\n]{1,60})\] ((?:(?!<!--|-->).)*)-->")  # It captures the author and the text.

@@ -8,8 +8,8 @@ from plan_gates.core.source import Source
 from plan_gates.review.answers import PersonaAnswer, read_answer
 from plan_gates.review.personas import Persona, Seat
 from plan_gates.review.prompt import asked_schema, prompt_for
-from plan_gates.review.reviewers.contract import BadAnswer, Reviewer, ReviewerFailed
-from plan_gates.review.stopping import run_until_stopped
+from plan_gates.reviewers.contract import BadAnswer, Reviewer, ReviewerFailed
+from plan_gates.reviewers.stopping import run_until_stopped
 
 Progress = Callable[[Persona, str, bool], None]  # with its news, and whether it has finished
 

@@ -17,8 +17,8 @@ from plan_gates.review.personas import Seat, select
 from plan_gates.review.progress import shown_progress
 from plan_gates.review.prompt import prompt_for
 from plan_gates.review.result import Review, stopping_codes
-from plan_gates.review.stopping import unwind_on_stop
 from plan_gates.review.subject import Subject
+from plan_gates.reviewers.stopping import unwind_on_stop
 
 
 def run_review(

@@ -15,7 +15,7 @@ from plan_gates.review.pages.run import run_pages
 from plan_gates.review.record import RECORD, record_of
 from plan_gates.review.reports import Reports, snapshots
 from plan_gates.review.result import Review
-from plan_gates.review.stopping import stop_after, unwind_on_stop
+from plan_gates.reviewers.stopping import stop_after, unwind_on_stop
 
 
 class Saved(NamedTuple):

@@ -5,9 +5,9 @@ from argparse import ArgumentParser
 
 from plan_gates.cli.boundary import BLOCKED, PASSED, ask, emit_patch, say
 from plan_gates.core.errors import UsageError
-from plan_gates.editor.launching import open_in_editor
 from plan_gates.engine.fixing import diff_lines
 from plan_gates.engine.settings import open_workspace
+from plan_gates.fix.launching import open_in_editor
 from plan_gates.repo.workspace import Workspace
 from plan_gates.review.applying import PlanChanged, find_review, pending_change
 from plan_gates.review.folder import ENHANCED

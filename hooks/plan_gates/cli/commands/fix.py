@@ -15,12 +15,12 @@ from plan_gates.core.errors import UsageError
 from plan_gates.core.invocation import command
 from plan_gates.core.locations import is_outside
 from plan_gates.core.text import counted
-from plan_gates.editor.terminal.changed_plans import changed_plans, staged_in_part
-from plan_gates.editor.terminal.screen import BOLD, Screen
-from plan_gates.editor.terminal.walk import Quit, Walk
-from plan_gates.editor.terminal.worklist import Worklist
 from plan_gates.engine.registry import FILE_GATES, GATES
 from plan_gates.engine.settings import open_workspace
+from plan_gates.fix.changed_plans import changed_plans, staged_in_part
+from plan_gates.fix.screen import BOLD, Screen
+from plan_gates.fix.walk import Quit, Walk
+from plan_gates.fix.worklist import Worklist
 from plan_gates.report.notes import skip_notes
 
 _LISTED_FINDINGS = 10
@@ -76,9 +76,8 @@ def _worklist(flags: Namespace, screen: Screen) -> Worklist:
         return Worklist(check, flags.files or None)
     changed = Worklist(check, [workspace.shown(name) for name in changed_plans(workspace, flags.config)])
     if changed.findings:
-        screen.say(
-            f"These findings are in the plans that your changes touch. `{command('fix', '.')}` takes every plan."
-        )
+        wider = command("fix", ".")
+        screen.say(f"These findings are in the plans that your changes touch. `{wider}` takes every plan.")
         return changed
     screen.say("Your changes bring no findings. Checking the other plans…")
     everything = Worklist(check, None)

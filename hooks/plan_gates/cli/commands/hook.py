@@ -3,9 +3,9 @@
 import json
 import sys
 
+from plan_gates.agents.answering import answer
+from plan_gates.agents.protocols import AGENTS
 from plan_gates.cli.boundary import PASSED, emit, say
-from plan_gates.editor.agents.answering import answer
-from plan_gates.editor.agents.protocols import AGENTS
 
 # This does without argparse, which is slow to load and exits 2 on bad usage. To an agent, that is a refusal.
 _USAGE = f"plan-gates hook {{{','.join(AGENTS)}}}"

@@ -24,15 +24,15 @@ from plan_gates.adoption.plan_names import PlanNames
 from plan_gates.adoption.runner_config import CONFIGS, PRE_COMMIT_CONFIG, add_to_config
 from plan_gates.adoption.shell_commands import CHECK
 from plan_gates.adoption.survey import survey
+from plan_gates.agents.entries import setup_of
+from plan_gates.agents.installing import install
+from plan_gates.agents.protocols import AGENTS
 from plan_gates.cli.boundary import PASSED, emit_lines
 from plan_gates.cli.progress import progress_line
 from plan_gates.core.config import BASELINE_FILE
 from plan_gates.core.errors import UsageError
 from plan_gates.core.invocation import command
 from plan_gates.core.locations import is_outside
-from plan_gates.editor.agents.entries import setup_of
-from plan_gates.editor.agents.installing import install
-from plan_gates.editor.agents.protocols import AGENTS
 from plan_gates.engine.discovery import files_below
 from plan_gates.engine.settings import open_workspace
 from plan_gates.repo.workspace import Workspace

@@ -17,7 +17,7 @@ def run(argv: list[str]) -> int:
             "the language server needs the extra `lsp`. Install plan-gates again with it: "
             '`pip install "plan-gates[lsp] @ git+URL"`, or `pip install ".[lsp]"` in a clone.'
         )
-    from plan_gates.editor.lsp.server import serve
+    from plan_gates.lsp.server import serve
 
     serve()
     return PASSED

@@ -13,9 +13,9 @@ from plan_gates.review.folder import ReviewRun
 from plan_gates.review.panel import Panel
 from plan_gates.review.personas import Seat
 from plan_gates.review.result import PRIORITIES, Review
-from plan_gates.review.reviewers.command import CommandReviewer
-from plan_gates.review.reviewers.server import ServerReviewer
 from plan_gates.review.subject import find_subject
+from plan_gates.reviewers.command import CommandReviewer
+from plan_gates.reviewers.server import ServerReviewer
 
 _LIBRARIES = ("jinja2", "markdown_it", "markdownify", "openai", "rich")
 _SHOWN_FINDINGS = 10

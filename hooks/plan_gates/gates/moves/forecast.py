@@ -4,10 +4,10 @@ import posixpath
 import re
 from functools import cached_property
 
-from plan_gates.project.lookup.lookup import Lookup
 from plan_gates.project.plan import ProjectPlan
 from plan_gates.project.project import Project
 from plan_gates.project.state import is_built_and_untouched, why_finished
+from plan_gates.project.verdict.lookup import Lookup
 from plan_gates.repo.workspace import Workspace
 
 

@@ -8,6 +8,7 @@ from plan_gates.facts.presence import Presence
 from plan_gates.gates.contract import FINISHED, Context, Outcome, Problem
 from plan_gates.gates.paths.rules.not_delivered import listed_as_created
 from plan_gates.plan.claim import PathClaim, claims_between
+from plan_gates.project.paths import paths_of
 from plan_gates.project.plan import ProjectPlan
 
 
@@ -25,7 +26,7 @@ def check_summary(context: Context, name: str) -> Iterator[Outcome]:
 def _undelivered(summary: ProjectPlan, is_added: bool) -> Iterator[Problem]:
     fields = filter(_lists_created_files, summary.document.fields)
     created = {claim.start for field in fields for claim in claims_between(summary.claims, field.start, field.end)}
-    for path in summary.paths:
+    for path in paths_of(summary):
         claim = next((each for each in path.claims if each.start in created), None)
         if claim and path.place.presence in (Presence.ABSENT, Presence.UNTRACKED) and _is_ours(summary, claim):
             was_delivered = summary.facts.change.has_had(path.place.path)

@@ -7,9 +7,9 @@ from plan_gates.core.findings import Finding
 from plan_gates.core.text import counted
 from plan_gates.gates.paths.rules.absent import PATH_MISSING, PATH_UNDECLARED
 from plan_gates.gates.paths.rules.deprecated import PATH_DEPRECATED, deprecation_of
-from plan_gates.project.lookup.answer import Answer, Status
-from plan_gates.project.lookup.signs import shipped_weights
 from plan_gates.project.paths import NamedPath
+from plan_gates.project.verdict.answer import Answer, Status
+from plan_gates.project.verdict.signs import shipped_weights
 
 _COUNTED = {
     Status.NEW: "new",

@@ -75,7 +75,7 @@ class Spec:
 
     @cached_property
     def by_name(self) -> dict[str, Requirement]:
-        """Wherever they stand. Of two with one name, the first under `## Requirements` counts."""
+        """The requirements of every section. Of two with one name, the first under `## Requirements` counts."""
         return {each.name.text: each for each in reversed([*self.under(REQUIREMENTS), *self.requirements])}
 
     @cached_property

@@ -1,1 +1,0 @@
-"""The ways to mend a finding. The language server and `plan-gates fix` both offer these."""

@@ -1,1 +1,0 @@
-"""`plan-gates fix`: a walk through the findings, in a terminal."""

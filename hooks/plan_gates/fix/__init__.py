@@ -1,0 +1,1 @@
+"""The ways to mend a finding, which the language server offers too, and the walk of `plan-gates fix`."""

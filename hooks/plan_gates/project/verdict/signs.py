@@ -1,0 +1,88 @@
+"""The signs by which a doubtful path is scored. The score only chooses between a warning and silence."""
+
+import posixpath
+import re
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import NamedTuple
+
+from plan_gates.data import data_text
+from plan_gates.plan.claim import Syntax
+from plan_gates.plan.conventions.names import is_feature_file
+from plan_gates.plan.cue import NEW, Action, Cue, Kind
+from plan_gates.plan.intent.instructions import is_an_edit
+from plan_gates.project.verdict.absence import AbsentPath
+
+_MAX_READ = 5  # mentions of one path
+
+
+def _is_first_written(path: AbsentPath) -> bool:
+    steps = (each.cue.action for each in path.exact if each.cue.action not in (Action.MENTION, Action.ILLUSTRATE))
+    return next(steps, None) in NEW
+
+
+def _worded_cues(path: AbsentPath) -> list[Cue]:
+    """A command only repeats a name that the prose has given, so it is no second opinion."""
+    return [each.cue for each in path.exact if each.claim.syntax is not Syntax.COMMAND]
+
+
+def _is_listed(path: AbsentPath) -> bool:
+    return any(cue.action is Action.LIST or cue.kind is Kind.FILE_LIST for cue in _worded_cues(path))
+
+
+def _is_used_outright(path: AbsentPath) -> bool:
+    return any(cue.action is Action.USE and cue.is_direct for cue in _worded_cues(path))
+
+
+def _is_used_by_its_bare_name(path: AbsentPath) -> bool:
+    return any(each.cue.action is Action.USE for each in path.said if path.is_vague(each))
+
+
+def _is_introduced(path: AbsentPath) -> bool:
+    """ "A thin `x` wrapper" is one that the reader does not know yet."""
+    openings = (path.plan.sentences.around(claim)[0] for claim in path.claims[:_MAX_READ])
+    return any(re.search(r"\b(?:an?|one) (?:[a-z-]+ ){0,3}\(?$", each) for each in openings)
+
+
+def _is_named_like_the_plan(path: AbsentPath) -> bool:
+    folder, name = posixpath.split(path.plan.name)
+    topic = _words(posixpath.basename(folder) if is_feature_file(name) else name) - {"design", "tests"}
+    return not topic.isdisjoint(_words(posixpath.basename(path.place.path).partition(".")[0]))
+
+
+def _words(name: str) -> set[str]:
+    return {word.lower() for word in re.findall(r"[A-Z]?[a-z]{4,}", name)}
+
+
+# A sign stays only while it helps in repositories that its weight was not fitted to. tests/weights/fit.py tells that.
+SIGNS: dict[str, Callable[[AbsentPath], object]] = {
+    "a sibling edits it": lambda path: any(is_an_edit(each.cue) for each in path.said_by_siblings),
+    "a step uses it outright": _is_used_outright,
+    "a step uses its bare name": _is_used_by_its_bare_name,
+    "a step creates it": lambda path: any(each.cue.action is Action.CREATE for each in path.exact),
+    "a step may write it": lambda path: any(cue.action is Action.WRITE for cue in _worded_cues(path)),
+    "its first step writes it": _is_first_written,
+    "it is listed as written": _is_listed,
+    "its folder is being made": lambda path: path.folder_makers,
+    "it is introduced as new to the reader": _is_introduced,
+    "it is named like the plan": _is_named_like_the_plan,
+    "it is a folder": lambda path: not path.claims[0].shape.is_file,
+    "it is a document of the feature": AbsentPath.is_a_feature_document,
+    "it may be of another repository": AbsentPath.is_in_another_repository,
+}
+
+
+class Weights(NamedTuple):
+    warn_from: float
+    signs: Mapping[str, float]  # above 0 speaks for a fault
+
+
+@cache
+def shipped_weights() -> Weights:
+    import json  # most plans have nothing to score
+
+    return Weights(**json.loads(data_text("weights.json")))
+
+
+def signs_of(path: AbsentPath) -> tuple[str, ...]:
+    return tuple(name for name, applies in SIGNS.items() if applies(path))

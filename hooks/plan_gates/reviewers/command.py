@@ -1,0 +1,82 @@
+"""Asks a reviewer that is a program. The prompt goes to its stdin, and no shell is involved."""
+
+import asyncio
+import os
+import signal
+from contextlib import suppress
+from typing import Any, NamedTuple, cast
+
+from plan_gates.core.command_line import resolve_command
+from plan_gates.reviewers.contract import MAX_REPLY_BYTES, ReviewerFailed
+from plan_gates.reviewers.envelopes import unwrap
+
+_STDIN, _STDOUT, _STDERR = 0, 1, 2
+_TRY_IT = "Run the command by itself to see why."
+
+
+class CommandReviewer:
+    def __init__(self, command: str) -> None:
+        self._words = resolve_command(command, "--reviewer-command")
+        self.label = f"the command {os.path.basename(self._words[0])}"  # its arguments may hold a key
+
+    async def ask(self, prompt: str, schema: dict[str, Any]) -> str:
+        ended = await _run(self._words, prompt)
+        output = unwrap(ended.stdout)
+        if ended.status:
+            last_line = (ended.stderr.strip() or output.text.strip()).rpartition("\n")[2]
+            detail = output.error or unwrap(ended.stderr).error or last_line
+            raise ReviewerFailed(f"the command exited with status {ended.status}", _TRY_IT, detail)
+        if output.error:
+            raise ReviewerFailed("the command reported an error", _TRY_IT, output.error)
+        return output.text
+
+
+class _Ended(NamedTuple):
+    status: int | None
+    stdout: str
+    stderr: str
+
+
+class _Listener(asyncio.SubprocessProtocol):
+    """Gathers what a process prints, until it ends or has printed too much."""
+
+    def __init__(self) -> None:
+        self.printed = {_STDOUT: bytearray(), _STDERR: bytearray()}
+        self.is_too_much = False
+        self.done = asyncio.Event()
+        self.exited = asyncio.Event()
+
+    def pipe_data_received(self, fd: int, data: bytes) -> None:
+        self.printed[fd] += data
+        if len(self.printed[fd]) > MAX_REPLY_BYTES:
+            self.is_too_much = True
+            self.done.set()
+
+    def process_exited(self) -> None:
+        self.exited.set()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self.done.set()
+
+
+async def _run(words: list[str], prompt: str) -> _Ended:
+    try:
+        process, listener = await asyncio.get_running_loop().subprocess_exec(_Listener, *words, start_new_session=True)
+    except OSError as error:
+        raise ReviewerFailed("the command could not start", _TRY_IT, error.strerror or "") from error
+    try:
+        stdin = cast(asyncio.WriteTransport, process.get_pipe_transport(_STDIN))
+        stdin.write(prompt.encode())
+        stdin.close()
+        await listener.done.wait()
+        if listener.is_too_much:
+            raise ReviewerFailed("the command printed over 4 MiB", "Have it print only its answer.")
+    except BaseException:
+        with suppress(ProcessLookupError):  # the programs that an agent started must stop with it
+            os.killpg(process.get_pid(), signal.SIGKILL) if hasattr(os, "killpg") else process.kill()
+        await listener.exited.wait()
+        raise
+    finally:
+        process.close()
+    stdout, stderr = (listener.printed[fd].decode(errors="replace") for fd in (_STDOUT, _STDERR))
+    return _Ended(process.get_returncode(), stdout, stderr)

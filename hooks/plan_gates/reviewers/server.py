@@ -1,0 +1,152 @@
+"""Asks a reviewer that is a model on an OpenAI-compatible server."""
+
+import json
+import os
+import re
+from collections.abc import AsyncIterator, Iterator
+from contextlib import contextmanager, nullcontext
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from plan_gates.core.errors import UsageError
+from plan_gates.reviewers.contract import MAX_REPLY_BYTES, BadAnswer, ReviewerFailed
+
+if TYPE_CHECKING:
+    from openai import APIStatusError, AsyncOpenAI
+
+_RETRIES = 3
+_OPENAI = r"(?i)https://(?:[a-z]+\.)?api\.openai\.com(?::443)?(?:/|$)"
+_TOO_LONG = r"(?i)context[ _](?:length|size|window)|too long|too many tokens|too large|maximum context"
+_SHORTEN_IT = "Split the plan, or give the model a larger context."
+# No tokeniser gets this many characters into a token of ordinary text, and no context window is this small.
+_MAX_CHARACTERS_PER_TOKEN = 8
+_SMALLEST_WINDOW = 500
+
+
+class _Completion(NamedTuple):
+    text: str
+    refusal: str
+    finish_reason: str
+    tokens_read: int  # 0 if the server does not say
+
+
+class ServerReviewer:
+    """This asks the server. OPENAI_API_KEY is not used, so that it never goes to a host it was not meant for."""
+
+    def __init__(self, model: str, base_url: str, api_key: str | None) -> None:
+        if not re.match(r"https?://[^/\s]", base_url):
+            raise UsageError("--base-url must start with http:// or https://, and name a host.")
+        self.label = f"the model {model}"
+        self._model = model
+        self._base_url = base_url
+        self._api_key = api_key
+
+    async def ask(self, prompt: str, schema: dict[str, Any]) -> str:
+        import openai
+
+        try:
+            completion = _read_completion(await self._complete(prompt, schema))
+        except openai.APIStatusError as error:
+            raise self._failure(error) from error
+        except openai.OpenAIError as error:
+            detail = str(error.__cause__ or "") or str(error)
+            raise ReviewerFailed("the server could not be reached", "Check --base-url.", detail) from error
+        if completion.refusal or completion.finish_reason == "content_filter":
+            detail = completion.refusal or "a content filter stopped it"
+            raise ReviewerFailed("the model refused to answer", "Reword the plan, or use another model.", detail)
+        if _SMALLEST_WINDOW <= completion.tokens_read < len(" ".join(prompt.split())) / _MAX_CHARACTERS_PER_TOKEN:
+            detail = f"the server cut the prompt to {completion.tokens_read} tokens"
+            raise ReviewerFailed("the plan is too long for the model", _SHORTEN_IT, detail)
+        if completion.finish_reason == "length":
+            raise BadAnswer("it ran out of room before it ended; be brief")
+        return completion.text
+
+    async def _complete(self, prompt: str, schema: dict[str, Any]) -> bytes:
+        import openai
+
+        request = {"model": self._model, "messages": [{"role": "user", "content": prompt}]}
+        shape = {"type": "json_schema", "json_schema": {"name": "review", "strict": True, "schema": schema}}
+        with nullcontext() if re.match(_OPENAI, self._base_url) else _without_openai_settings():
+            client = openai.AsyncOpenAI(
+                base_url=self._base_url,
+                api_key=self._api_key or "none",
+                max_retries=_RETRIES,
+                timeout=None,
+                http_client=openai.DefaultAsyncHttpxClient(event_hooks={"response": [_limit_body]}),
+            )
+        async with client:
+            try:
+                return await _post(client, **request, response_format=shape)
+            except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
+                if not re.search(r"(?i)response_format|schema|\bstrict\b", error.message):
+                    raise
+            return await _post(client, **request)  # the prompt holds the schema too
+
+    def _failure(self, error: "APIStatusError") -> ReviewerFailed:
+        said = str(error.body.get("message") or error.message) if isinstance(error.body, dict) else error.message
+        status = error.status_code
+        if status == 429:  # whose "too many tokens" counts a minute's, not this prompt's
+            cause, step = "the server's rate limit was reached", "Wait, or lower --jobs."
+        elif re.search(_TOO_LONG, error.message) and status != 503:
+            cause, step = "the plan is too long for the model", _SHORTEN_IT
+        elif status >= 500:
+            cause, step = "the server refused", "Check the server, or try again later."
+        else:
+            cause, step = "the server refused", "Check --model, --base-url and PLAN_GATES_API_KEY."
+        detail = said.replace(self._api_key, "…") if self._api_key else said
+        return ReviewerFailed(f"{cause} (HTTP {status})", step, detail)
+
+
+@contextmanager
+def _without_openai_settings() -> Iterator[None]:
+    """Hide OpenAI's variables, from which a new client takes headers whatever its host."""
+    hidden = {name: os.environ.pop(name) for name in list(os.environ) if name.startswith("OPENAI_")}
+    try:
+        yield
+    finally:
+        os.environ.update(hidden)
+
+
+async def _limit_body(response: Any) -> None:
+    """Make any reading of the body raise ReviewerFailed past 4 MiB. The client reads an error's body by itself."""
+    read_pieces = response.aiter_bytes
+
+    async def limited_pieces(chunk_size: int | None = None) -> AsyncIterator[bytes]:
+        size = 0
+        try:
+            async for piece in read_pieces(chunk_size):
+                size += len(piece)
+                if size > MAX_REPLY_BYTES:
+                    break
+                yield piece
+        except Exception as error:  # Which HTTP library raises it depends on the client's version.
+            raise ReviewerFailed("the server's answer broke off", "Check the server.", str(error)) from error
+        if size > MAX_REPLY_BYTES:
+            step = "Limit the length of its answers." if response.is_success else "Check the server."
+            raise ReviewerFailed(f"the server sent over 4 MiB (HTTP {response.status_code})", step)
+
+    response.aiter_bytes = limited_pieces
+
+
+async def _post(client: "AsyncOpenAI", **request: Any) -> bytes:
+    async with client.chat.completions.with_streaming_response.create(**request) as response:
+        body: bytes = await response.read()
+    return body
+
+
+def _read_completion(body: bytes) -> _Completion:
+    try:
+        reply = json.loads(body)
+        choice = reply["choices"][0]
+        content, refusal = (choice["message"].get(key) or "" for key in ("content", "refusal"))
+        text = content if isinstance(content, str) else "".join(part.get("text", "") for part in content)
+    except (AttributeError, LookupError, TypeError, ValueError, RecursionError) as error:
+        raise BadAnswer("it is not a chat completion") from error
+    return _Completion(text, str(refusal), str(choice.get("finish_reason")), _tokens_read(reply))
+
+
+def _tokens_read(reply: Any) -> int:
+    """Return how many tokens of the prompt the server read, or 0 if it does not say."""
+    try:
+        return int(reply["usage"]["prompt_tokens"])
+    except (LookupError, TypeError, ValueError, OverflowError):
+        return 0
