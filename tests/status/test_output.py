@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 from plan_gates import api
 from plan_gates.report import status_markdown
-from plan_gates.report.columns import width_of
+from plan_gates.report.status_text import width_of
 from support import PLAN, ROOT, Project
 
 TASKS = "- [x] Create `src/x.py`.\n- [ ] Create `src/y.py`.\n"

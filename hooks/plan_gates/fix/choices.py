@@ -1,5 +1,6 @@
 """What can be offered for a finding."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -15,15 +16,20 @@ from plan_gates.core.findings import fault_of
 from plan_gates.core.locations import is_markdown
 from plan_gates.core.source import Source
 from plan_gates.core.text import printable
+from plan_gates.documents.markdown import Markdown
 from plan_gates.engine.rules import ENGINE_RULES
 from plan_gates.fix.ignoring import comments_near, ignore_everywhere
-from plan_gates.fix.new_files import remarks_that_it_is_new
 from plan_gates.fix.settings import setting_edit
+from plan_gates.fix.structure import keeps_structure
 from plan_gates.gates.paths.rules.absent import PATH_DOUBTFUL, PATH_MISSING, PATH_UNDECLARED
+from plan_gates.plan.claim import PathClaim, Syntax
 from plan_gates.plan.cue import MARK
+from plan_gates.plan.extract.paths import path_claims
+from plan_gates.plan.intent.marks import is_a_reason
 
 _STAND_IN_REASON = "say why here"
 _LONGEST_TITLE = 100
+_MAX_MENTIONS = 3  # each costs a check of the plan
 
 
 class Remedy(Enum):
@@ -164,3 +170,33 @@ def _how_many(findings: list[Finding], where: str) -> str:
 def _new_text(edits: tuple[Edit, ...]) -> str:
     text = edits[0].text
     return f": write {printable(text)}" if 0 < len(text) <= _LONGEST_TITLE and "\n" not in text else ""
+
+
+def remarks_that_it_is_new(source: Source, finding: Finding, reason: str | None) -> list[Edit]:
+    """Return an edit for each mention that can take one, the reported mention first. With a reason, it is the mark."""
+    if reason is not None and not is_a_reason(reason):
+        return []
+    document = source.parsed(Markdown)
+    claims = source.parsed(_claims)
+    offset = source.line_span(finding.line)[0] + finding.column - 1
+    reported = [claim for claim in claims if claim.start == offset][:1]
+    same = [claim for first in reported for claim in claims if claim != first and claim.full_path == first.full_path]
+    ends = [claim.outer[1] for claim in (*reported, *same) if _takes_a_remark(document, claim)]
+    # The brackets keep the reason apart from the rest of a sentence.
+    remark = " (new)" if reason is None else f" {MARK.words} ({reason})"
+    edits = (Edit(end, end, remark) for end in ends[:_MAX_MENTIONS])
+    return [edit for edit in edits if keeps_structure(source, edit)]
+
+
+def _claims(source: Source) -> list[PathClaim]:
+    return path_claims(source.parsed(Markdown))
+
+
+def _takes_a_remark(document: Markdown, claim: PathClaim) -> bool:
+    """Words would spoil front matter, a link's definition, a heading's anchor, and a command."""
+    block, text = document.block_at(claim.start), document.source.text
+    if block is None or block.kind == "heading" or claim.syntax is Syntax.FRONT_MATTER:
+        return False
+    if block.kind == "code":
+        return claim.is_drawn
+    return not re.compile(r"[A-Za-z0-9/]|['’-]\w").match(text, claim.outer[1])  # or else the word goes on

@@ -1,20 +1,23 @@
 """Shows each finding with its choices, and carries out the one that the user picks."""
 
+from difflib import SequenceMatcher
 from functools import partial
+from itertools import takewhile
 
 from plan_gates.api import Edit, Finding
 from plan_gates.core.errors import UsageError
 from plan_gates.core.findings import fault_of
+from plan_gates.core.source import Source
 from plan_gates.engine.fixing import Revision, diff_lines
 from plan_gates.fix.choices import Choice, Mender, Remedy
 from plan_gates.fix.launching import open_in_editor
-from plan_gates.fix.preview import new_lines
 from plan_gates.fix.screen import BOLD, GREEN, RED, Option, Screen
 from plan_gates.fix.worklist import Worklist
 
 _EDIT, _SKIP, _QUIT = Option("Open your editor there", "e"), Option("Skip", "s"), Option("Quit", "q")
 _SKIP_FILE = Option("Skip the rest of this file", "f")
 _PREVIEWED_LINES = 4  # a longer change is shown in full once it is picked, and then has to be confirmed
+_CONTEXT = 60  # characters, on each side of what changes in a line
 
 
 class Quit(Exception):
@@ -140,3 +143,29 @@ def _with_preview(choice: Choice) -> Option:
     if len(lines) > _PREVIEWED_LINES:
         lines[_PREVIEWED_LINES - 1 :] = [f"and {len(lines) - _PREVIEWED_LINES + 1} more lines, which are shown first"]
     return Option(choice.title, preview=lines)
+
+
+def new_lines(before: Source, after: Source) -> list[str]:
+    """Return each line that is new or changed, with its number, and each line that goes with nothing in its place."""
+    old, new = before.text.split("\n"), after.text.split("\n")
+    lines = []
+    for step, old_start, old_end, start, end in SequenceMatcher(None, old, new).get_opcodes():
+        if step == "delete":
+            lines += [f"{number + 1} is deleted: {old[number]}" for number in range(old_start, old_end)]
+        elif step != "equal":
+            were = old[old_start:old_end] if old_end - old_start == end - start else [""] * (end - start)
+            changed = ((number, was) for number, was in enumerate(were, start) if new[number] not in (was, ""))
+            lines += [f"{number + 1} | {_around_the_change(was, new[number])}" for number, was in changed]
+    return [line.replace("\t", " ") for line in lines]
+
+
+def _around_the_change(old: str, new: str) -> str:
+    same_start = _alike_for(old, new)
+    same_end = _alike_for(old[same_start:][::-1], new[same_start:][::-1])
+    start, end = max(same_start - _CONTEXT, 0), len(new) - max(same_end - _CONTEXT, 0)
+    return f"{'…' * bool(start)}{new[start:end]}{'…' * (end < len(new))}"
+
+
+def _alike_for(one: str, other: str) -> int:
+    """Return how many characters they share at the start."""
+    return sum(takewhile(bool, map(str.__eq__, one, other)))

@@ -1,6 +1,7 @@
 """A cue: one piece of evidence, in a plan's text, of what the plan does with a thing that it names."""
 
-from enum import Enum, auto
+from collections.abc import Sequence
+from enum import Enum, IntEnum, auto
 from typing import NamedTuple
 
 
@@ -103,3 +104,24 @@ class Cue(NamedTuple):
 NEW = (Action.CREATE, Action.WRITE)
 MARK = Cue(Kind.MARK, Action.CREATE, "[to-be-created]", is_direct=True)
 NO_CUE = Cue(Kind.NONE, Action.MENTION)
+
+
+class Strength(IntEnum):
+    SETTING = 0  # a heading, a link or a distant word; it can only correct a vague reading
+    INFERRED = 1
+    DIRECT = 2
+    EXCUSE = 3
+    MARK = 4
+
+
+class Reading(NamedTuple):
+    cue: Cue
+    strength: Strength
+    corrects: tuple[Action, ...] = ()
+
+
+def strongest_cue(evidence: Sequence[Reading]) -> Cue:
+    """The strongest cue wins and, of equals, the nearest."""
+    worded = (each for each in evidence if each.strength > Strength.SETTING)
+    cue = max(worded, key=lambda each: each.strength, default=Reading(NO_CUE, Strength.INFERRED)).cue
+    return next((each.cue for each in evidence if cue.action in each.corrects), cue)

@@ -6,15 +6,14 @@ from functools import cached_property
 from plan_gates.core.source import Source
 from plan_gates.documents.markdown import Block, Markdown
 from plan_gates.plan.claim import PathClaim, claims_between
-from plan_gates.plan.cue import Action, Cue, Kind
+from plan_gates.plan.cue import Action, Cue, Kind, strongest_cue
 from plan_gates.plan.extract.paths import path_claims
 from plan_gates.plan.extract.symbols import SymbolClaim, symbol_claims
+from plan_gates.plan.intent.excuses import hedge_on, remarks_on_a_task
 from plan_gates.plan.intent.grammar import THING
-from plan_gates.plan.intent.hedges import hedge_on, remarks_on_a_task
 from plan_gates.plan.intent.instructions import is_a_statement, is_an_edit, is_an_instruction
 from plan_gates.plan.intent.readers import Readers
 from plan_gates.plan.intent.sentences import Sentences
-from plan_gates.plan.intent.weighing import strongest_cue
 from plan_gates.plan.status import progress, says_in_progress, stated_status
 from plan_gates.plan.task import Task, TaskState, tasks_in
 from plan_gates.plan.wording import Wording

@@ -1,11 +1,12 @@
 """The status report for a terminal."""
 
 import textwrap
+import unicodedata
 from collections.abc import Iterator, Sequence, Sized
+from itertools import accumulate
 
 from plan_gates.core.text import printable
 from plan_gates.report import status_words as words
-from plan_gates.report.columns import GAP, column_widths, cut_end, cut_start, padded
 from plan_gates.status.fields import PlanStatus, StatusReport, TaskStatus
 
 _BOLD, _DIM = "1", "2"
@@ -14,6 +15,7 @@ _BAR = 8
 _PLAN_COLUMN = 1
 _SHORTEST_NAME = 36  # before a name is cut shorter than this, the last columns go
 _UNLIMITED = 1_000_000
+GAP = "  "
 
 
 class StatusText:
@@ -128,3 +130,32 @@ def _bar(plan: PlanStatus) -> str:
     """It is empty only if no task is done, and full only if all are."""
     filled = max(_BAR * plan["tasks_done"] // plan["tasks_total"], min(plan["tasks_done"], 1))
     return "█" * filled + "░" * (_BAR - filled)
+
+
+def width_of(text: str) -> int:
+    return len(text) if text.isascii() else sum(map(_cells, text))
+
+
+def _cells(character: str) -> int:
+    if unicodedata.category(character) in ("Mn", "Me", "Cf"):
+        return 0
+    return 2 if unicodedata.east_asian_width(character) in "WF" else 1
+
+
+def cut_end(text: str, width: int) -> str:
+    if width_of(text) <= width:
+        return text
+    return text[: sum(used < width for used in accumulate(map(_cells, text)))] + "…"
+
+
+def cut_start(text: str, width: int) -> str:
+    """A path's end tells most."""
+    return cut_end(text[::-1], width)[::-1]
+
+
+def column_widths(rows: Sequence[Sequence[str]]) -> list[int]:
+    return [max(map(width_of, column)) for column in zip(*rows, strict=True)]
+
+
+def padded(text: str, width: int) -> str:
+    return text + " " * (width - width_of(text))

@@ -1,20 +1,23 @@
 """Runs the gates and the reviewers on a plan. Nothing is written until they have all finished."""
 
 import re
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+
+from rich import progress as live
+from rich.console import Console
 
 from plan_gates.core.errors import Unreadable, UsageError
 from plan_gates.core.source import Source
+from plan_gates.core.text import printable
 from plan_gates.gates.shield.soundness import sound_sidecar
 from plan_gates.repo.workspace import Workspace
 from plan_gates.review.folder import check_writable
 from plan_gates.review.gate_results import GateResult, run_every_gate
 from plan_gates.review.masking import Masks
 from plan_gates.review.naming import folder_for
-from plan_gates.review.panel import Opinion, Panel
-from plan_gates.review.personas import Seat, select
-from plan_gates.review.progress import shown_progress
+from plan_gates.review.panel import Opinion, Panel, Progress
+from plan_gates.review.personas import Persona, Seat, select
 from plan_gates.review.prompt import prompt_for
 from plan_gates.review.result import Review, stopping_codes
 from plan_gates.review.subject import Subject
@@ -76,3 +79,25 @@ def _refuse_the_impossible(seats: list[Seat], subject: Subject, max_prompt: int)
             f"the plan is too long: its prompt has {longest:,} characters, and the limit is {max_prompt:,}. "
             "Split the plan, or raise --max-prompt-chars if the model can read that much."
         )
+
+
+@contextmanager
+def shown_progress(seats: Sequence[Seat]) -> Iterator[Progress]:
+    """Yield a function that shows a persona's news: in a live table on a terminal, and as a line elsewhere."""
+    console = Console(stderr=True, markup=False, highlight=False, emoji=False)
+    if not console.is_terminal:
+        yield lambda persona, news, _: console.print(printable(f"  {persona.name}: {news}"), soft_wrap=True)
+        return
+    texts = (live.TextColumn(text, markup=False) for text in ("{task.description}", "{task.fields[news]}"))
+    with live.Progress(
+        live.SpinnerColumn(finished_text="•"), live.TimeElapsedColumn(), *texts, console=console
+    ) as table:
+        rows = {
+            seat.persona.slug: table.add_task(seat.persona.name, start=False, total=1, news="waiting") for seat in seats
+        }
+
+        def update(persona: Persona, news: str, has_finished: bool) -> None:
+            table.start_task(rows[persona.slug])
+            table.update(rows[persona.slug], news=printable(news)[:50], completed=int(has_finished))
+
+        yield update

@@ -17,10 +17,9 @@ from plan_gates.core.locations import is_outside
 from plan_gates.core.text import counted
 from plan_gates.engine.registry import FILE_GATES, GATES
 from plan_gates.engine.settings import open_workspace
-from plan_gates.fix.changed_plans import changed_plans, staged_in_part
 from plan_gates.fix.screen import BOLD, Screen
 from plan_gates.fix.walk import Quit, Walk
-from plan_gates.fix.worklist import Worklist
+from plan_gates.fix.worklist import Worklist, changed_plans, staged_in_part
 from plan_gates.report.notes import skip_notes
 
 _LISTED_FINDINGS = 10

@@ -6,8 +6,8 @@ from plan_gates.documents.json_document import InvalidJson
 from plan_gates.gates.contract import Context, Outcome
 from plan_gates.gates.paths.rules.absent import doubtful
 from plan_gates.plan.shield.tasks import tasks_as_markdown
-from plan_gates.project.verdict.answer import Status
 from plan_gates.project.verdict.lookup import Lookup
+from plan_gates.project.verdict.table import Status
 
 
 def check_design(context: Context, name: str) -> Iterator[Outcome]:

@@ -25,8 +25,8 @@ from plan_gates.gates.paths.summary import trace, validation_block
 from plan_gates.gates.removals import PATH_REMOVED, removed
 from plan_gates.plan.conventions.names import is_design, is_summary
 from plan_gates.project.paths import NamedPath
-from plan_gates.project.verdict.answer import Answer
 from plan_gates.project.verdict.lookup import Lookup
+from plan_gates.project.verdict.table import Answer
 
 RULES = (
     PATH_MISSING,

@@ -8,8 +8,8 @@ from plan_gates.core.text import counted
 from plan_gates.gates.paths.rules.absent import PATH_MISSING, PATH_UNDECLARED
 from plan_gates.gates.paths.rules.deprecated import PATH_DEPRECATED, deprecation_of
 from plan_gates.project.paths import NamedPath
-from plan_gates.project.verdict.answer import Answer, Status
 from plan_gates.project.verdict.signs import shipped_weights
+from plan_gates.project.verdict.table import Answer, Status
 
 _COUNTED = {
     Status.NEW: "new",

@@ -1,15 +1,16 @@
-"""The words by which a plan says that a path may be absent, or is only an example."""
+"""The words by which a plan says that a path may be absent, is only an example, or is a guess."""
 
 import re
 from collections.abc import Iterator
 
-from plan_gates.plan.cue import Action, Cue, Kind
+from plan_gates.documents.markdown import Block
+from plan_gates.plan.cue import Action, Cue, Kind, Reading, Strength
 from plan_gates.plan.intent.grammar import THING, words_of
-from plan_gates.plan.intent.weighing import Reading, Strength
-from plan_gates.plan.wording import VERBS, WORDS, Wording
+from plan_gates.plan.wording import VERBS, WORDS, Phrases, Wording
 
 _ADJACENT = 2  # words between a condition and its path
 _MADE_IF_ABSENT = r"^\W*(?:and )?creat\w+ (?:it|one|(?:the |this )?file)\b.{0,30}\bif\b"
+_BEFORE, _AFTER = 60, 25
 
 
 def excuses_in(before: str, after: str, wording: Wording) -> Iterator[Reading]:
@@ -67,3 +68,28 @@ def _illustrations(introduction: str, wording: Wording) -> Iterator[Reading]:
             yield Reading(Cue(Kind.EXAMPLE, Action.ILLUSTRATE, found), Strength.EXCUSE)
         else:
             yield Reading(Cue(Kind.EXAMPLE, Action.ILLUSTRATE, found), Strength.SETTING, (Action.MENTION,))
+
+
+def hedge_on(text: str, block: Block, start: int, end: int, wording: Wording) -> str | None:
+    """The hedging words near `text[start:end]`, if there are any."""
+    before = " ".join(text[max(block.start, start - 300) : start].lower().split())
+    after = " ".join(text[end : min(block.end, end + 100)].lower().split())
+    near = f"{before[-_BEFORE:]} … {after[:_AFTER]}"
+    if re.search(r"\(or\b", near):
+        return "(or"
+    if re.search(r"(?:^|[.;:(—\]] ?|^\w*\d )[*_]*if\b(?:[^.;]|\.\S)*$", before):
+        return "if"
+    return wording.phrases["hedges"].found_in(near)
+
+
+def remarks_on_a_task(lower_case_text: str, phrases: Phrases) -> bool:
+    """Whether one of the phrases is a remark: a clause of its own, or the start of one that gives a reason."""
+    for clause in re.split(r"[()\[\]:;,.—–]| - ", lower_case_text):
+        if found := phrases.found_in(clause):
+            before, _, after = clause.partition(found)
+            opens = all(word in WORDS["remark_leads"] or not word.isalpha() for word in before.split())
+            follows = next(iter(after.split()), "")
+            closes = not follows.isalpha() or follows in WORDS["remark_links"]
+            if (opens and closes) or found in WORDS["always_remarks"]:
+                return True
+    return False

@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 
 from plan_gates.documents.markdown import Block
-from plan_gates.plan.cue import Action, Cue, Kind, Origin
+from plan_gates.plan.cue import Action, Cue, Kind, Origin, Reading, Strength
 from plan_gates.plan.intent.grammar import THING, read_before, words_of
 from plan_gates.plan.intent.sentences import Sentences
-from plan_gates.plan.intent.weighing import Reading, Strength
 from plan_gates.plan.wording import ANYWHERE, VERBS, WORDS, Wording
 
 

@@ -1,4 +1,4 @@
-"""The readers of a claim's wording. Each yields the cues that it finds; weighing.py chooses among them."""
+"""The readers of a claim's wording. Each yields the cues that it finds; `strongest_cue` chooses among them."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -6,13 +6,12 @@ from functools import cache
 
 from plan_gates.documents.markdown import Block
 from plan_gates.plan.claim import PathClaim, Syntax
-from plan_gates.plan.cue import MARK, NO_CUE, Action, Cue, Kind, Origin, Relation, Verb
+from plan_gates.plan.cue import MARK, NO_CUE, Action, Cue, Kind, Origin, Reading, Relation, Strength, Verb
 from plan_gates.plan.intent.excuses import excuses_in
 from plan_gates.plan.intent.grammar import THING, read_after, read_before, words_of
 from plan_gates.plan.intent.labels import Labels
 from plan_gates.plan.intent.marks import justification
 from plan_gates.plan.intent.sentences import Sentences
-from plan_gates.plan.intent.weighing import Reading, Strength
 from plan_gates.plan.wording import ANYWHERE, WORDS, Wording
 
 _REMARK = 200  # characters after a path; only the first words of those count

@@ -6,11 +6,10 @@ from plan_gates.facts.presence import Presence
 from plan_gates.project.paths import NamedPath, paths_of
 from plan_gates.project.plan import ProjectPlan
 from plan_gates.project.verdict.absence import AbsentPath
-from plan_gates.project.verdict.answer import Answer, Status
 from plan_gates.project.verdict.neighbours import Neighbours
 from plan_gates.project.verdict.promises import Promise, Promises
 from plan_gates.project.verdict.recognition import Recognition
-from plan_gates.project.verdict.table import verdict_on
+from plan_gates.project.verdict.table import Answer, Status, verdict_on
 
 _COMMITTED = (Presence.TRACKED, Presence.REMOVED)
 

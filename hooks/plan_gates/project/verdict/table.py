@@ -1,12 +1,45 @@
 """The verdict on an absent path: the first row of a table that applies or, if none does, a score."""
 
 from collections.abc import Callable
+from enum import Enum
 from typing import NamedTuple
 
+from plan_gates.plan.claim import PathClaim
 from plan_gates.project.state import is_outdated_and_untouched
 from plan_gates.project.verdict.absence import AbsentPath
-from plan_gates.project.verdict.answer import Answer, Status
 from plan_gates.project.verdict.signs import shipped_weights, signs_of
+
+
+class Status(Enum):
+    PRESENT = "present"
+    NEW = "to be created"
+    EXCUSED = "excused"
+    NOT_CHECKABLE = "not checkable"
+    NOT_A_PATH = "not a path"
+    DOUBTFUL = "doubtful"
+    MISSING = "missing"
+    UNDECLARED = "undeclared"
+    UNMARKED = "new, but not marked"
+    REMOVED = "removed by this commit"
+    NOT_DELIVERED = "not delivered"
+
+
+class Answer(NamedTuple):
+    status: Status
+    why: str
+    claim: PathClaim  # the one to report
+    found: str | None = None  # where it turned out to be
+    signs: tuple[str, ...] | None = None  # the names of those that it has, if it was scored
+    is_ticked_now: bool = False  # by this commit
+
+    @property
+    def blocks(self) -> bool:
+        """Whether the absence alone stops a commit, at the default severities."""
+        return self.status in (Status.MISSING, Status.UNDECLARED, Status.UNMARKED)
+
+    @property
+    def is_fault(self) -> bool:
+        return self.blocks or self.status is Status.DOUBTFUL
 
 
 class Decision(NamedTuple):

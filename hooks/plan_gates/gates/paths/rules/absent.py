@@ -7,7 +7,7 @@ from plan_gates.gates.contract import Problem, Rule, plan_example
 from plan_gates.gates.path_problems import APP, absence_problem, advised
 from plan_gates.plan.cue import MARK
 from plan_gates.project.paths import NamedPath
-from plan_gates.project.verdict.answer import Answer, Status
+from plan_gates.project.verdict.table import Answer, Status
 
 _HOW_TO_MARK = f"follow it with {MARK.words} and a sentence that says why."
 _STRICT = {".plan-gates.yaml": "paths:\n  strict: true\n"}

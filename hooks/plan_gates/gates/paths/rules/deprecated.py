@@ -9,7 +9,7 @@ from plan_gates.gates.contract import Problem, Rule, plan_example
 from plan_gates.gates.path_problems import edits_to, path_problem
 from plan_gates.plan.cue import Action
 from plan_gates.project.paths import NamedPath
-from plan_gates.project.verdict.answer import Answer
+from plan_gates.project.verdict.table import Answer
 
 PATH_DEPRECATED = Rule(
     "path_deprecated",

@@ -8,7 +8,7 @@ from plan_gates.gates.contract import Escalation, Problem, Rule, plan_example
 from plan_gates.gates.path_problems import APP, absence_problem, advised
 from plan_gates.plan.claim import PathClaim
 from plan_gates.project.paths import NamedPath
-from plan_gates.project.verdict.answer import Answer, Status
+from plan_gates.project.verdict.table import Answer, Status
 
 PATH_NOT_DELIVERED = Rule(
     "path_not_delivered",

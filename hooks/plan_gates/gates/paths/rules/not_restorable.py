@@ -8,7 +8,7 @@ from plan_gates.gates.contract import Problem, Rule, plan_example
 from plan_gates.gates.path_problems import APP, path_problem
 from plan_gates.plan.intent.rollback import is_restored_by_git
 from plan_gates.project.paths import NamedPath
-from plan_gates.project.verdict.answer import Answer
+from plan_gates.project.verdict.table import Answer
 
 PATH_NOT_RESTORABLE = Rule(
     "path_not_restorable",

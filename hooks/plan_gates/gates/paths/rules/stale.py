@@ -9,7 +9,7 @@ from plan_gates.gates.path_problems import APP, path_problem
 from plan_gates.plan.claim import PathClaim
 from plan_gates.plan.cue import NEW
 from plan_gates.project.paths import NamedPath
-from plan_gates.project.verdict.answer import Answer
+from plan_gates.project.verdict.table import Answer
 
 PATH_STALE_LOCATION = Rule(
     "path_stale_location",

@@ -8,7 +8,7 @@ from plan_gates.gates.path_problems import APP, path_problem
 from plan_gates.plan.cue import MARK
 from plan_gates.plan.intent.marks import is_a_reason, justification
 from plan_gates.project.paths import NamedPath
-from plan_gates.project.verdict.answer import Answer
+from plan_gates.project.verdict.table import Answer
 
 PATH_UNJUSTIFIED = Rule(
     "path_unjustified",

@@ -8,7 +8,7 @@ from plan_gates.gates.contract import Problem, Rule, plan_example
 from plan_gates.gates.path_problems import APP, path_problem
 from plan_gates.plan.cue import NEW, Action
 from plan_gates.project.paths import NamedPath
-from plan_gates.project.verdict.answer import Answer, Status
+from plan_gates.project.verdict.table import Answer, Status
 
 PATH_UNTRACKED = Rule(
     "path_untracked",
