@@ -13,11 +13,11 @@ from pathlib import Path
 import hostile
 import inputs
 from claims import claims
+from editor import editor
 from everyday import everyday, release
 from measure import Command, cost_of, interleaved, row, table
 from structure import structure
 
-from editor import editor
 from status import status
 
 LEAKS = (
