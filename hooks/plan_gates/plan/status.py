@@ -56,14 +56,23 @@ def _is_done(wording: Wording, status: str) -> bool:
 
 
 def _status_text(document: Markdown) -> str:
+    span = status_span(document)
+    return document.source.text[slice(*span)] if span else ""
+
+
+def status_span(document: Markdown) -> tuple[int, int] | None:
+    """Return where the plan's own status stands: what follows its label."""
     for field in document.fields:
         if field.key == "status" and not field.depth:
-            return field.value
+            end = field.start + len(document.source.text[field.start : field.end].rstrip())
+            return end - len(field.value), end
     for number, block in enumerate(document.blocks[:30]):
         content = document.source.text[block.start : min(block.end, block.start + 2000)]
         if block.kind == "heading" and (block.level > 1 or number):
-            following = document.blocks[number + 1 : number + 2]
-            return document.text_of(following[0])[:200] if content.lower() == "status" and following else ""
+            if content.lower() != "status" or number + 1 == len(document.blocks):
+                return None
+            following = document.blocks[number + 1]
+            return following.start, min(following.end, following.start + 200)
         if block.kind == "text" and (found := re.search(r"(?im)(?:^|\| )[ >*_]*status[*_]*:(.*)", content)):
-            return found[1]
-    return ""
+            return block.start + found.start(1), block.start + found.end(1)
+    return None
