@@ -32,12 +32,131 @@ def test_what_a_branch_did_of_its_plan(project):
     [plan] = report(project)["plans"]
     assert [task["text"] for task in plan["branch"].pop("ticked")] == ["Modify `src/a.py`.", "Modify `src/b.py`."]
     assert plan["branch"] == {
+        "forbidden": [],
         "relation": "edits",
         "changed": ["src/a.py"],
         "not_changed": ["src/b.py", "src/x.py"],
         "ticked_but_untouched": ["src/b.py"],
     }
     assert report(project)["unnamed_files"] == ["src/c.py"]
+
+
+def work_on(project, text, changed):
+    """Return what a branch did of a plan that it adds, whose first step edits src/a.py."""
+    branch_off(project, {".gitignore": "*.log\n", "lib/old.py": "1\n", "tests/test_b.py": "1\n"})
+    project.commit({PLAN: f"# Cache\n\n- [ ] Modify `src/a.py`.\n\n{text}\n"} | written("a") | changed)
+    return report(project)["plans"][0]["branch"]
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        "- [ ] T004 [P] Add an optional limit to `src/b.py`",
+        "Modified: `src/b.py`",
+        "Run the tests, then delete `src/b.py`.",
+        "## Files to modify\n\n- `src/b.py`",
+        "| File | Action |\n|---|---|\n| `src/b.py` | Modify |",
+        "Update `src/b.py` so that it does not change the total.",
+        "Do not modify `src/c.py`; update `src/b.py`.",
+    ],
+)
+def test_a_file_that_a_step_is_to_write_is_planned(project, step):
+    assert work_on(project, step, {})["not_changed"] == ["src/b.py"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "- [x] Do not modify `src/b.py`.",
+        "**Not modified:** `src/b.py` and `src/c.py`",
+        "This needs no changes to `src/b.py`.",
+        "Cache the total without touching `src/b.py`.",
+        "**Files that MUST NOT change:**\n\n- `src/b.py`",
+        "- Modify: `src/b.py` (no change needed)",
+        "- [ ] Update `src/b.py` if needed.",
+        "- [ ] Update `src/b.py` or `src/c.py`.",
+        "- [ ] Update `src/b.py` (deferred)",
+        "The importer writes `src/b.py` at start-up.",
+        "## Patterns to follow\n\n- `src/b.py`: update the total last",
+        "The tests in `tests/test_b.py` pass.",
+        "Create `src/probe.py`.\n\nDelete `src/probe.py`.",
+        "Create `src/run.log`.",
+    ],
+)
+def test_a_file_that_no_step_has_to_write_is_not_planned(project, text):
+    work = work_on(project, text, {})
+    assert (work["not_changed"], work["ticked_but_untouched"], work["forbidden"]) == ([], [], [])
+
+
+@pytest.mark.parametrize(
+    "ban",
+    [
+        "Do not modify `lib/old.py`.",
+        "Don't touch `src/h.py` or `old.py` — they are frozen.",
+        "Never edit anything under `lib/`.",
+        "It is vendored, so this plan must not touch `lib/old.py`.",
+        "`lib/old.py` must remain unchanged.",
+        "Leave `lib/old.py` alone.",
+        "## Scope\n\n- No changes to `lib/old.py`.",
+        "**Do NOT modify:**\n\n- `lib/old.py` — it has all that we need",
+        "| File | Action |\n|---|---|\n| `lib/old.py` | Do not touch |",
+    ],
+)
+def test_a_change_to_a_forbidden_file_is_told_with_its_line(project, ban):
+    lines = ban.split("\n")
+    assert work_on(project, ban, {"lib/old.py": "2\n"})["forbidden"] == [
+        {"path": "lib/old.py", "file": PLAN, "line": 4 + len(lines), "text": lines[-1]}
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "- [ ] Add the test. Do not modify `lib/old.py`.",
+        "## Task 2: Tests\n\n### Notes\n\nDo not modify `lib/old.py`.",
+        "<task>\n\nDo not modify `lib/old.py`.\n\n</task>",
+        "Do not modify `lib/old.py` yet.",
+        "Do not modify `parse()` in `lib/old.py`.",
+        "Do not modify `lib/old.py` `parse()`.",
+        "Do not modify `lib/old.py`'s header.",
+        "Do not modify `lib/old.py:12`.",
+        "Must not change:\n\n- `lib/old.py` — do not remove the lock",
+        "Do not edit `lib/old.py`. It is generated.",
+        "Do not modify `lib/old.py`.\n\nUpdate `lib/old.py` if needed.",
+        "Do not modify `lib/`.\n\nCreate `lib/new.py`.",
+        "The command must not modify `lib/old.py`.",
+        "`lib/old.py`: no changes needed.",
+    ],
+)
+def test_a_ban_that_is_limited_or_contradicted_is_none(project, text):
+    assert work_on(project, text, {"lib/old.py": "2\n"})["forbidden"] == []
+
+
+@pytest.mark.parametrize("other", ["docs/plans/a.md", "docs/plans/z.md"])
+def test_another_plan_of_the_branch_may_ask_for_a_forbidden_file(project, other):
+    plans = {PLAN: "Do not modify `src/b.py` or `src/c.py`.\n", other: "Modify `src/b.py`.\n"}
+    found = report(branch_off(project, {}).commit(plans | written("bc")))["plans"]
+    assert [each["path"] for plan in found for each in plan["branch"]["forbidden"]] == ["src/c.py"]
+
+
+@pytest.mark.parametrize(("work", "expected"), [("h", []), ("ah", ["src/h.py"])])
+def test_a_plan_that_the_branch_only_tidies_forbids_nothing(project, work, expected):
+    text = f"{TASKS}\nDo not modify `src/h.py`.\n"
+    [plan] = report(branch_off(project, {PLAN: text}).commit({PLAN: f"# Cache\n\n{text}"} | written(work)))["plans"]
+    assert [each["path"] for each in plan["branch"]["forbidden"]] == expected
+
+
+def test_a_forbidden_change_opens_the_report_and_its_line_stays_text(project):
+    work_on(project, "Do not modify `src/b.py`. Ask @lead <b>\x1b", written("b"))
+    text, markdown = (
+        project.run("plan-gates", "status", "--from-ref", "main", "--format", form).out for form in ("text", "markdown")
+    )
+    assert text.startswith(f"Changed, though the plan says not to (1)\n  src/b.py\n    {PLAN}:5: Do not modify `src/b")
+    assert markdown.startswith(
+        f"### Changed, though the plan says not to (1)\n\n- `src/b.py`, against `{PLAN}`, line 5"
+    )
+    assert "Ask `@lead` \\<b\\>" in markdown
+    assert "\x1b" not in text + markdown
 
 
 def test_old_ticks_and_later_work_on_main_are_not_the_branchs(project):

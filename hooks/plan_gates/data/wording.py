@@ -99,6 +99,15 @@ WORDS = {
     "inserts": "add, insert, append, put, paste",
     "swaps": "replace, change, update, before, from",
     "negations": "not, never, don't, doesn't, won't, without, avoid, nor, instead of, rather than",
+    # An order can start after these: "then update x".
+    "order_leads": "and, then, also, first, now, just, we, will, shall, should, must",
+    # After "do not", these forbid any change to a file.
+    "touches": "modify, modified, touch, touched, edit, edited, change, changed, alter, altered",
+    # Under a heading that starts with one of these, a plan gives no steps.
+    "background": """patterns to, relevant code, references, sources, institutional, learnings, background, problem,
+        prior art, current state, risks, test scenarios""",
+    # A heading that starts with one of these, and a number, is over one part of the work.
+    "stages": "task, step, phase, unit, stage, part, milestone, wave, slice, commit, pr, option, story, u, t",
 }
 
 PHRASES = {
@@ -129,6 +138,16 @@ PHRASES = {
     "leaving": """migrate, migrates, migrating, migration, replace, replaces, replacing, replaced, deprecate,
         deprecated, retire, retired, retiring, obsolete, superseded, supersedes, port, instead of, away from,
         stop using, do not use, legacy, switch from, move off""",
+    # Near a path: a step may write it, but need not.
+    "perhaps": """if needed, if necessary, if required, if applicable, if any, if not already, only if, as needed,
+        may change, may need, might, possibly, potentially, probably, maybe, alternatively, option a, option b""",
+    # Near a path: it stays as it is.
+    "left_alone": """no change, no changes, no edit, no edits, no modification, no modifications, no code change,
+        no code changes, no update, no updates, unchanged, untouched, unmodified, read-only, as-is""",
+    # Near a prohibition: it holds only for a while, for a part of the file, or for edits by hand.
+    "limits": """this task, this step, this phase, this unit, this commit, here, yet, until, before, unless, except,
+        if, when, beyond, other than, outside, only, by hand, manually, directly, generated, regenerate, regenerated,
+        auto-generated""",
     "rollback": "rollback, roll back, rolling back, revert, undo, backout, back out, recovery",
     "finished": "done, complete, completed, finished, implemented, shipped, merged, archived, closed, delivered, 完了",
     "open": """draft, open, active, proposed, proposal, planned, planning, todo, to do, wip, ongoing, blocked, ready,

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from plan_gates.core.text import printable
 from plan_gates.report import status_words as words
-from plan_gates.status.fields import PlanStatus, StatusReport, TaskStatus
+from plan_gates.status.fields import ForbiddenChange, PlanStatus, StatusReport, TaskStatus
 
 _CODE_WORD = r"([(\"']*)`([^`]+)`([)\"'.,:;!?]*)"
 _WOULD_LINK = r"(?i)@|://|www\.|#\d|gh-\d|:\w+:"  # GitHub links, mentions or draws these even when they are escaped
@@ -14,6 +14,8 @@ _WOULD_LINK = r"(?i)@|://|www\.|#\d|gh-\d|:\w+:"  # GitHub links, mentions or dr
 def render(report: StatusReport, in_full: bool) -> str:
     if "unnamed_files" in report:
         blocks = [block for plan in report["plans"] for block in _branch(plan)] or [words.NO_PLAN]
+        if forbidden := words.forbidden(report):
+            blocks[:0] = [f"### {words.FORBIDDEN} ({len(forbidden)})", "\n".join(map(_forbidden, forbidden))]
         if unnamed := report["unnamed_files"]:
             blocks += ["### Other files", _paths(words.UNNAMED, unnamed)]
     elif in_full:
@@ -40,6 +42,10 @@ def _in_full(plan: PlanStatus) -> Iterator[str]:
         yield _table(("Planned", "Now", "File"), rows)
     if plan["next_step"]:
         yield f"**Next:** {_text(plan['next_step'])}"
+
+
+def _forbidden(change: ForbiddenChange) -> str:
+    return f"- {_code(change['path'])}, against {_code(change['file'])}, line {change['line']}: {_text(change['text'])}"
 
 
 def _branch(plan: PlanStatus) -> Iterator[str]:

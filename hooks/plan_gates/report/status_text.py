@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from plan_gates.core.text import printable
 from plan_gates.report import status_words as words
-from plan_gates.status.fields import PlanStatus, StatusReport, TaskStatus
+from plan_gates.status.fields import ForbiddenChange, PlanStatus, StatusReport, TaskStatus
 
 _BOLD, _DIM = "1", "2"
 _STYLES = {"under way": "36", "built": "32", "stale": "33", "unreadable": "1;31", "finished": _DIM, "unknown": _DIM}
@@ -29,6 +29,8 @@ class StatusText:
     def render(self, report: StatusReport, in_full: bool) -> str:
         if "unnamed_files" in report:
             parts = [list(self._branch(plan)) for plan in report["plans"]] or [[words.NO_PLAN]]
+            if forbidden := words.forbidden(report):
+                parts.insert(0, list(self._forbidden(forbidden)))
             if unnamed := report["unnamed_files"]:
                 parts.append([self._title(words.UNNAMED, unnamed), *_indented(unnamed)])
         elif in_full:
@@ -91,6 +93,12 @@ class StatusText:
                 )
         if plan["next_step"]:
             yield from ("", *self._wrapped(f"Next: {plan['next_step']}"))
+
+    def _forbidden(self, changes: list[ForbiddenChange]) -> Iterator[str]:
+        yield self._title(words.FORBIDDEN, changes)
+        for each in changes:
+            yield f"  {printable(each['path'])}"
+            yield cut_end(printable(f"    {each['file']}:{each['line']}: {each['text']}"), self._width)
 
     def _branch(self, plan: PlanStatus) -> Iterator[str]:
         yield self._heading(plan)

@@ -4,9 +4,10 @@ from datetime import UTC, datetime
 from itertools import groupby
 
 from plan_gates.core.text import counted
-from plan_gates.status.fields import BranchWork, FileStatus, PlanStatus, StatusReport, TaskStatus
+from plan_gates.status.fields import BranchWork, FileStatus, ForbiddenChange, PlanStatus, StatusReport, TaskStatus
 
 HEADER = ("State", "Plan", "Tasks", "Files", "Changed")
+FORBIDDEN = "Changed, though the plan says not to"
 TICKED = "Ticked"
 NAMED = "Named, and changed"
 UNNAMED = "Changed, and named by no plan"
@@ -68,6 +69,11 @@ def under_headings(tasks: list[TaskStatus]) -> list[tuple[str | None, list[TaskS
 def relation(plan: PlanStatus, work: BranchWork) -> str:
     tasks = f" It has {plan['tasks_done']} of {counted(plan['tasks_total'], 'task')} ticked."
     return _RELATIONS[work["relation"]] + (tasks if plan["tasks_total"] else "")
+
+
+def forbidden(report: StatusReport) -> list[ForbiddenChange]:
+    """Return those of every plan, since they open the report."""
+    return [each for plan in report["plans"] if "branch" in plan for each in plan["branch"]["forbidden"]]
 
 
 def gaps(work: BranchWork) -> list[tuple[str, list[str]]]:

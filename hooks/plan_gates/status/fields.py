@@ -18,9 +18,19 @@ class FileStatus(TypedDict):
     evidence: bool | None  # whether it shows that the plan was carried out; None if it does not count
 
 
+class ForbiddenChange(TypedDict):
+    """A changed file, and the line that says not to change it."""
+
+    path: str
+    file: str
+    line: int
+    text: str
+
+
 class BranchWork(TypedDict):
     """What a branch does of one plan."""
 
+    forbidden: list[ForbiddenChange]
     relation: str
     ticked: list[TaskStatus]
     changed: list[str]
