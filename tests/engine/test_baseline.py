@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from support import PLAN
+from support import PLAN, Project
 
 BASELINE = ".plan-gates-baseline.json"
 OLD = "- [ ] See /home/samantha/a.md\n- [ ] cd $HOME\n- [ ] Modify `src/gone.py`\n"
@@ -83,12 +83,68 @@ def test_a_bad_baseline_stops_the_run(project, text, said):
     assert said in result.err
 
 
-def test_it_follows_a_plan_that_the_commit_renames_and_pruning_makes_that_last(adopted):
-    adopted.commit().git("mv", PLAN, "docs/plans/renamed.md")
-    assert adopted.findings("plan-gates check") == []
-    assert len(adopted.commit().findings("plan-gates check")) == 3
+def shallow_clone(project):
+    clone = Project(project.root.parent / "clone", git=False)
+    clone.git("clone", "-q", "--depth=1", project.root.as_uri(), ".")
+    return clone
+
+
+def without_sketches(project):
+    """As earlier releases wrote it."""
+    stored = json.loads(project.read(BASELINE))
+    return project.write({BASELINE: json.dumps({"version": 1, "files": stored["files"]})})
+
+
+def moved(project, name):
+    (project.root / name).parent.mkdir(exist_ok=True)
+    project.git("mv", PLAN, name)
+    return project
+
+
+def test_it_follows_a_renamed_plan_in_every_later_commit_and_clone(adopted):
+    assert moved(adopted.commit(), "docs/plans/renamed.md").findings("plan-gates check", "--staged") == []
+    assert adopted.commit().commit({"src/a.py": ""}).findings("plan-gates check") == []
+    assert shallow_clone(adopted).findings("plan-gates check") == []
     assert "0 dropped, 3 kept" in adopted.run("plan-gates", "baseline", "--prune").out
+    assert list(json.loads(adopted.read(BASELINE))["files"]) == ["docs/plans/renamed.md"]
+
+
+def test_it_follows_a_move_that_git_has_not_been_told_of(adopted):
+    (adopted.commit().root / PLAN).rename(adopted.root / "docs/plans/renamed.md")
+    assert adopted.findings("check-plan-safety") == []
+
+
+def test_one_from_an_earlier_release_follows_a_rename_through_history(adopted):
+    moved(without_sketches(adopted).commit(), "docs/plans/renamed.md").commit().commit()
     assert adopted.findings("plan-gates check") == []
+
+
+def test_one_from_an_earlier_release_follows_a_plan_into_an_archive_without_history(adopted):
+    moved(without_sketches(adopted).commit(), "docs/plans/done/work.md").commit()
+    assert shallow_clone(adopted).findings("plan-gates check") == []
+
+
+OTHER = "# Refunds\n\nPay the customer back.\n\nTell the bank.\n\n- [ ] cd $HOME\n"
+
+
+@pytest.mark.parametrize("name", ["docs/plans/refunds.md", "docs/plans/later/work.md"])
+def test_a_deleted_plans_entry_excuses_no_other_plan(adopted, name):
+    adopted.commit().git("rm", "-q", PLAN)
+    assert adopted.stage({name: OTHER}).kinds("plan-gates check") == [("env-home", "$HOME")]
+    assert adopted.commit().kinds("plan-gates check") == [("env-home", "$HOME")]
+    assert shallow_clone(adopted).kinds("plan-gates check") == [("env-home", "$HOME")]
+
+
+@pytest.mark.parametrize(("name", "text"), [(PLAN, OTHER), ("docs/plans/copy.md", OLD)])
+def test_a_moved_plans_entry_excuses_no_new_plan(adopted, name, text):
+    moved(adopted.commit(), "docs/plans/done/work.md").commit().stage({name: text})
+    assert ("env-home", "$HOME") in adopted.kinds("plan-gates check", "--staged")
+    assert {each["file"] for each in adopted.findings("plan-gates check")} == {name}
+
+
+def test_a_copy_in_the_archive_is_no_move(adopted):
+    adopted.commit({"docs/plans/done/work.md": OLD})
+    assert len(adopted.findings("check-plan-safety", "docs/plans/done")) == 2
 
 
 def test_it_follows_an_archived_openspec_change_for_good(project):

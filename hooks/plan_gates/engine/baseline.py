@@ -3,8 +3,8 @@
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from functools import cached_property
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
 from plan_gates.core.errors import UsageError
 from plan_gates.core.findings import Finding, fault_of
@@ -12,14 +12,14 @@ from plan_gates.core.invocation import command
 from plan_gates.core.schema import schema_errors
 from plan_gates.core.source import Source
 from plan_gates.documents.json_document import settings_in
+from plan_gates.engine.moved_plans import MovedPlans
 from plan_gates.engine.rules import UNREADABLE
 from plan_gates.gates.leaks.scan import without_accounts
-from plan_gates.plan.conventions.names import unarchived
 from plan_gates.repo.workspace import Workspace
 
 VERSION = 1
 Key = tuple[str, str, str]  # file, kind, fingerprint
-Baseline = Counter[Key]
+Entries = Counter[Key]
 
 SCHEMA = {
     "type": "object",
@@ -33,8 +33,18 @@ SCHEMA = {
                 "additionalProperties": {"type": "array", "items": {"type": "string"}},
             },
         },
+        "sketches": {"type": "object", "additionalProperties": {"type": "string"}},
     },
 }
+
+
+class Baseline(NamedTuple):
+    entries: Entries
+    sketches: Mapping[str, str] = {}  # by file; earlier releases wrote none, and pass over them
+
+    @property
+    def files(self) -> set[str]:
+        return {file for file, _, _ in self.entries}
 
 
 def key_of(finding: Finding) -> Key:
@@ -44,51 +54,30 @@ def key_of(finding: Finding) -> Key:
     return without_accounts(finding.file), kind, hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
-def baseline_of(findings: Iterable[Finding]) -> Baseline:
+def entries_of(findings: Iterable[Finding]) -> Entries:
     return Counter(key_of(finding) for finding in findings if finding.kind != UNREADABLE.kind)
 
 
 class Accepted:
     """Hands out a baseline's entries. Each covers one finding, so a second copy of an old fault is new."""
 
-    def __init__(self, workspace: Workspace, baseline: Baseline, follows_history: bool = False) -> None:
-        self._workspace = workspace
-        self._left = baseline.copy()
-        self._files = {file for file, _, _ in baseline}
-        self._follows_history = follows_history
+    def __init__(self, workspace: Workspace, baseline: Baseline) -> None:
+        self.left = baseline.entries.copy()
+        self._kinds = {(file, kind) for file, kind, _ in baseline.entries}
+        self._files = baseline.files
+        self._plans = MovedPlans(workspace, self._files, baseline.sketches)
 
     def take(self, finding: Finding) -> bool:
-        for name in self._names_of(finding.file):
-            for spelling in finding.spellings() if without_accounts(name) in self._files else ():
-                if self._left[key := key_of(spelling._replace(file=name))] > 0:
-                    self._left[key] -= 1
+        spellings = finding.spellings()
+        kinds = {fault_of(each.kind) for each in spellings}
+        for name in self._plans.candidates(finding.file):
+            stored = name if name in self._files else without_accounts(name)
+            for spelling in spellings if any((stored, kind) in self._kinds for kind in kinds) else ():
+                key = key_of(spelling._replace(file=name))
+                if self.left[key] > 0 and self._plans.is_same(name, finding.file):
+                    self.left[key] -= 1
                     return True
         return False
-
-    def _names_of(self, file: str) -> Iterator[str]:
-        yield file
-        if former := unarchived(file):
-            yield former
-        if file not in self._files:
-            yield from self._former_names.get(file, ())
-
-    @cached_property
-    def _former_names(self) -> dict[str, list[str]]:
-        workspace = self._workspace
-        gone = [file for file in self._files if not workspace.exists(file)]
-        if not gone or workspace.repository is None:
-            return {}
-        from plan_gates.repo.history import RecentMoves
-
-        earlier = RecentMoves(workspace.repository.git).of_files if self._follows_history else {}
-        moves = earlier | workspace.change.moves
-        former: dict[str, list[str]] = {}
-        for old in gone:
-            name, seen = old, set()
-            while name not in seen and (new := moves.get(name)):
-                seen.add(name)
-                former.setdefault(name := new, []).append(old)
-        return former
 
 
 def parse_baseline(source: Source) -> Baseline:
@@ -101,12 +90,13 @@ def parse_baseline(source: Source) -> Baseline:
         raise UsageError(f"{source.name} has format version {version}, and this release reads {VERSION}. Upgrade.")
     if schema_errors(document, SCHEMA):
         raise UsageError(f"{source.name} is not a baseline. {_start_again()}")
-    return Counter(
+    entries = Counter(
         (without_accounts(file), kind, fingerprint)
         for file, kinds in document["files"].items()
         for kind, fingerprints in kinds.items()
         for fingerprint in fingerprints
     )
+    return Baseline(entries, document.get("sketches", {}))
 
 
 def _start_again() -> str:
@@ -115,6 +105,7 @@ def _start_again() -> str:
 
 def render_baseline(baseline: Baseline) -> bytes:
     files: dict[str, dict[str, list[str]]] = {}
-    for file, kind, fingerprint in sorted(baseline.elements()):
+    for file, kind, fingerprint in sorted(baseline.entries.elements()):
         files.setdefault(file, {}).setdefault(kind, []).append(fingerprint)
-    return (json.dumps({"version": VERSION, "files": files}, indent=2) + "\n").encode()
+    sketches = {file: baseline.sketches[file] for file in files if baseline.sketches.get(file)}
+    return (json.dumps({"version": VERSION, "files": files, "sketches": sketches}, indent=2) + "\n").encode()

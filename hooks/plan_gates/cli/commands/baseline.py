@@ -15,7 +15,8 @@ from plan_gates.core.findings import Finding, Severity
 from plan_gates.core.invocation import command
 from plan_gates.core.source import decode_source
 from plan_gates.core.text import counted
-from plan_gates.engine.baseline import Accepted, Baseline, baseline_of, parse_baseline, render_baseline
+from plan_gates.engine.baseline import Accepted, Baseline, entries_of, parse_baseline, render_baseline
+from plan_gates.engine.moved_plans import sketch_of
 from plan_gates.engine.registry import SAFETY
 from plan_gates.engine.rules import UNREADABLE
 from plan_gates.repo.workspace import Workspace
@@ -37,23 +38,25 @@ def run(argv: list[str]) -> int:
     old = _old_baseline(was, flags.prune)
     options = {"config": flags.config, "strict": flags.strict, "include_finished": flags.include_finished}
     with progress_line() as progress:
-        findings = api.check(".", baseline=False, progress=progress, **options).run.findings
+        checked = api.check(".", baseline=False, progress=progress, **options).run
+    findings = checked.findings
     if workspace.repository and workspace.repository.index.is_sparse:
         in_the_index = api.check(".", ["."], staged=True, baseline=False, **options).run.findings
         findings += (each for each in in_the_index if workspace.is_off_disk(each.file) and each.kind != UNREADABLE.kind)
     unread = {finding.file: finding for finding in findings if finding.kind == UNREADABLE.kind}
     if flags.prune:
-        findings = list(filter(Accepted(workspace, old, follows_history=True).take, findings))
+        findings = list(filter(Accepted(workspace, old).take, findings))
     fresh_leaks = [] if flags.prune else _uncommitted_leaks(workspace, findings, flags.config)
     # A file that could not be read, or that a partial clone lacks, may still have its faults.
-    unseen = {file for file, _, _ in old if file in unread or workspace.is_unfetched(file)}
-    baseline = baseline_of(findings) - baseline_of(fresh_leaks)
-    baseline |= Counter({key: count for key, count in old.items() if key[0] in unseen})
+    unseen = {file for file in old.files if file in unread or workspace.is_unfetched(file)}
+    entries = entries_of(findings) - entries_of(fresh_leaks)
+    entries |= Counter({key: count for key, count in old.entries.items() if key[0] in unseen})
+    sketches = {**old.sketches, **{name: sketch_of(source.text) for name, source in checked.sources.items()}}
     if flags.prune:
-        news = f"{old.total() - baseline.total()} dropped, {baseline.total()} kept."
+        news = f"{old.entries.total() - entries.total()} dropped, {entries.total()} kept."
     else:
-        news = f"{counted(baseline.total(), 'finding')} accepted. Commit it."
-    workspace.write(BASELINE_FILE, render_baseline(baseline), was=was)
+        news = f"{counted(entries.total(), 'finding')} accepted. Commit it."
+    workspace.write(BASELINE_FILE, render_baseline(Baseline(entries, sketches)), was=was)
     emit(f"Wrote {workspace.shown(BASELINE_FILE)}: {news}\n")
     for file, finding in unread.items():
         say(f"{workspace.shown(file)} still blocks. {finding.message} {finding.fix}")
@@ -78,7 +81,7 @@ def _uncommitted_leaks(workspace: Workspace, findings: list[Finding], config: st
     published = api.check(
         ".", gates=[SAFETY.name], to_ref="HEAD", pushed=True, config=config, baseline=False
     ).run.findings
-    return list(filterfalse(Accepted(workspace, baseline_of(published)).take, leaks))
+    return list(filterfalse(Accepted(workspace, Baseline(entries_of(published))).take, leaks))
 
 
 def _old_baseline(content: bytes | None, is_needed: bool) -> Baseline:
@@ -88,4 +91,4 @@ def _old_baseline(content: bytes | None, is_needed: bool) -> Baseline:
         return parse_baseline(decode_source(content, BASELINE_FILE))
     with suppress(UsageError, Unreadable):  # writing it again is the cure for a damaged one
         return parse_baseline(decode_source(content or b"", BASELINE_FILE))
-    return Counter()
+    return Baseline(Counter())

@@ -29,6 +29,8 @@ _SPECS = (
 SPEC_PATTERN = f"(^|/)({'|'.join(_SPECS)})$"
 # What the hook `plan-gates` takes: the files of every gate.
 EVERY_PATTERN = rf"{LEAK_PATTERN}|{SHIELD_PATTERN}|(^|/)openspec/specs/.+/spec{MD}$"
+# The folders to which people move the plans that are over.
+ARCHIVES = ("completed", "done", "archive", "archived")
 
 
 class UnitKind(Enum):
