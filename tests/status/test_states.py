@@ -143,12 +143,9 @@ def test_the_documents_of_a_feature_are_one_plan(project):
 @pytest.mark.parametrize(
     ("name", "head", "advice"),
     [
-        (PLAN, "", "`Status: done` under its title"),
-        (PLAN, "---\ntitle: Work\n---\n", "`status: done` in its front matter"),
-        (PLAN, "---\nstatus: draft\n---\n", "change its status to `done`"),
+        (PLAN, "", f"`plan-gates close {PLAN}`"),
         ("openspec/changes/add-tax/tasks.md", "", "`openspec archive add-tax`"),
         (".planning/phases/01-tax/01-01-PLAN.md", "", "`01-01-SUMMARY.md`"),
-        ("docs/exec-plans/active/tax.md", "", "`docs/exec-plans/completed/`"),
     ],
 )
 def test_the_next_step_tells_how_the_convention_closes_a_plan(project, name, head, advice):

@@ -13,6 +13,7 @@ COMMANDS = {
     "check": "run the gates in one process",
     "fix": "go through the findings in a terminal, and choose how to mend each",
     "status": "tell what became of each plan, or set a branch beside its plan",
+    "close": "mark the plans that are built or stale as finished, and archive them",
     "init": "add the hook to .pre-commit-config.yaml or, with --agent, to a coding agent",
     "baseline": "accept today's findings, so that only new ones block",
     "ignores": "list the ignore comments, and mark those that silence nothing",

@@ -55,8 +55,10 @@ def at_its_target(workspace: Workspace, change: Revision) -> Revision:
 def diff_lines(change: Revision) -> Iterator[str]:
     """A unified diff that `git apply` takes, less each line's LF."""
     before, after = (re.findall(r"[^\n]*\n|[^\n]+", source.to_bytes().decode()) for source in change)
-    old, new = (_quoted(f"{side}/{change.before.name}") for side in "ab")
+    old, new = _quoted(f"a/{change.before.name}"), _quoted(f"b/{change.after.name}")
     yield f"diff --git {old} {new}"  # so that git counts the name from the root, in any folder
+    if change.before.name != change.after.name:
+        yield from (f"rename from {_quoted(change.before.name)}", f"rename to {_quoted(change.after.name)}")
     for line in difflib.unified_diff(before, after, old, new):
         yield line.removesuffix("\n")
         if not line.endswith("\n"):

@@ -3,6 +3,7 @@
 from datetime import UTC, datetime
 from itertools import groupby
 
+from plan_gates.core.invocation import command
 from plan_gates.core.text import counted
 from plan_gates.status.fields import BranchWork, FileStatus, ForbiddenChange, PlanStatus, StatusReport, TaskStatus
 
@@ -96,7 +97,9 @@ def closing_lines(report: StatusReport) -> list[str]:
         )
     if built:
         claim = "looks built, but says that it is" if built == 1 else "look built, but say that they are"
-        lines.append(f"{counted(built, 'plan')} {claim} open. `plan-gates status PLAN` tells how to close one.")
+        lines.append(f"{counted(built, 'plan')} {claim} open. Next: `{command('close')}`.")
+    elif any(plan["state"] == "stale" for plan in report["plans"]):
+        lines.append(f"To drop a stale plan, run `{command('close')}`.")
     if not report["plans"] and not hidden:
         lines.append("No plans were found. Name a file, or list its folder under `plans.include`.")
     return lines
