@@ -76,6 +76,7 @@ def test_a_file_that_a_step_is_to_write_is_planned(project, step):
         "- [ ] Update `src/b.py` if needed.",
         "- [ ] Update `src/b.py` or `src/c.py`.",
         "- [ ] Update `src/b.py` (deferred)",
+        "## Task 2: Tidy (optional)\n\nFiles:\n\n- Modify: `src/b.py`",
         "The importer writes `src/b.py` at start-up.",
         "## Patterns to follow\n\n- `src/b.py`: update the total last",
         "The tests in `tests/test_b.py` pass.",
@@ -86,6 +87,19 @@ def test_a_file_that_a_step_is_to_write_is_planned(project, step):
 def test_a_file_that_no_step_has_to_write_is_not_planned(project, text):
     work = work_on(project, text, {})
     assert (work["not_changed"], work["ticked_but_untouched"], work["forbidden"]) == ([], [], [])
+
+
+@pytest.mark.parametrize(
+    ("planned", "made", "is_listed"),
+    [
+        ("shop/audit.py", "audit.py", False),
+        ("src/cart.test.ts", "src/cart.unit.test.ts", False),
+        ("src/cart.test.ts", "src/cart.ts", True),
+        ("src/cart/index.ts", "src/tax/index.ts", True),
+    ],
+)
+def test_a_file_that_was_made_in_another_place_is_not_missed(project, planned, made, is_listed):
+    assert work_on(project, f"Create `{planned}`.", {made: "1\n"})["not_changed"] == [planned] * is_listed
 
 
 @pytest.mark.parametrize(

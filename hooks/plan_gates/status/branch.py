@@ -10,6 +10,7 @@ from plan_gates.plan.conventions.names import LEAK_PATTERN, SPEC_PATTERN
 from plan_gates.plan.cue import Action
 from plan_gates.plan.intent.instructions import changes_the_file
 from plan_gates.plan.intent.orders import is_forbidden, is_to_be_written, may_be_written
+from plan_gates.plan.wording import SHAPES
 from plan_gates.project.files import Role
 from plan_gates.project.paths import paths_of
 from plan_gates.project.plan import ProjectPlan
@@ -46,7 +47,7 @@ class Branch:
         row = history.row_of(documents)
         changed = self._changed_files_named_in(documents)
         planned = _planned(documents)
-        not_changed = planned - self._change.differences.keys()
+        not_changed = planned - self._change.differences.keys() - self._made_elsewhere(planned)
         self._named |= changed | {nfc(each.name) for each in documents}
         # A branch that only tidies or archives a plan is not bound by it.
         is_bound = relation != "edits" or documents[0].new_ticks or planned & self._work
@@ -73,6 +74,12 @@ class Branch:
     @property
     def notes(self) -> list[str]:
         return [] if self._change.fork_point else [_NO_FORK_POINT]
+
+    def _made_elsewhere(self, planned: set[str]) -> set[str]:
+        """Return the absent files that the branch made after all, in another folder or with another ending."""
+        added = {_likeness(path) for path in self._work - planned if self._change.earlier_id(path) is None}
+        absent = (path for path in planned if not self._workspace.snapshot.has_file(path))
+        return {path for path in absent if _likeness(path) in added}
 
     def _forbidden_changes(self, documents: list[ProjectPlan]) -> list[ForbiddenChange]:
         found: dict[str, ForbiddenChange] = {}
@@ -156,6 +163,13 @@ def _planned(documents: list[ProjectPlan]) -> set[str]:
         or facts.change.earlier_id(path)
         or not (Action.REMOVE in each or facts.files.is_ignored(path))
     }
+
+
+def _likeness(path: str) -> tuple[str, bool]:
+    """Return what two spellings of one file share. A name such as index.ts tells nothing without its folder."""
+    *folders, name = path.lower().split("/")
+    stem = name.partition(".")[0] or name
+    return "/".join([*folders[-1:], stem]) if stem in SHAPES["common_names"] else stem, is_test(path)
 
 
 def _is_within(path: str, file_or_folder: str) -> bool:

@@ -63,14 +63,14 @@ def _is_optional(plan: Plan, claim: PathClaim) -> bool:
     return bool(
         re.search(rf"^\W*if\b|{THING} or $", before)
         or re.match(r"\W*(?:or|if)\b", after)
-        or re.search(r"\boptional[),:\]]", context)
+        or re.search(r"\boptional[),:\]]", f"{context} | {_heading(plan, claim.block)}")
         or plan.wording.phrases["perhaps"].found_in(context)
         or plan.is_put_off(claim.block)
     )
 
 
 def _is_background(plan: Plan, block: Block) -> bool:
-    titles = (_label(plan, block), plan.sentences.start_of(block.heading) if block.heading else "")
+    titles = (_label(plan, block), _heading(plan, block))
     return not plan.task_of(block) and any(each.startswith(tuple(WORDS["background"])) for each in titles)
 
 
@@ -130,6 +130,10 @@ def _is_in_one_task(plan: Plan, claim: PathClaim) -> bool:
 def _blocks_above(block: Block) -> Iterator[Block]:
     while above := block.parent or block.heading:
         yield (block := above)
+
+
+def _heading(plan: Plan, block: Block) -> str:
+    return plan.sentences.start_of(block.heading) if block.heading else ""
 
 
 def _label(plan: Plan, block: Block) -> str:
