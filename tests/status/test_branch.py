@@ -119,7 +119,7 @@ def test_a_file_that_was_made_in_another_place_is_not_missed(project, planned, m
 def test_a_change_to_a_forbidden_file_is_told_with_its_line(project, ban):
     lines = ban.split("\n")
     assert work_on(project, ban, {"lib/old.py": "2\n"})["forbidden"] == [
-        {"path": "lib/old.py", "file": PLAN, "line": 4 + len(lines), "text": lines[-1]}
+        {"path": "lib/old.py", "file": PLAN, "line": 4 + len(lines), "text": lines[-1].removeprefix("- ")}
     ]
 
 

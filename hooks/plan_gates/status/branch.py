@@ -90,9 +90,10 @@ class Branch:
                 _is_within(path, place) and may_be_written(plan, each) for path, plan, each in mentions
             ):
                 line = document.source.position(claim.start)[0]
-                text = document.source.text[slice(*document.source.line_span(line))].strip()[:_LONGEST_QUOTE]
+                text = document.source.text[slice(*document.source.line_span(line))].strip().removeprefix("- ")
                 file = self._workspace.shown(document.name)
-                found = {path: ForbiddenChange(path=path, file=file, line=line, text=text) for path in paths} | found
+                for path in paths:
+                    found.setdefault(path, ForbiddenChange(path=path, file=file, line=line, text=text[:_LONGEST_QUOTE]))
         return [found[path] for path in sorted(found)]
 
     def _allow(self, documents: list[ProjectPlan]) -> None:
