@@ -8,7 +8,7 @@
   entry: plan-gates check --from-runner
   always_run: true
   language: python
-  files: '(^|/)(\.agents/plans/.+|[^/]*\.plan\.([mM][dD][xX]?|markdown)|\.claude/plans?/.+|\.cursor/plans/.+|\.gemini/plans/.+|docs/(plans|superpowers/(plans|specs))/.+|docs/plan\.([mM][dD][xX]?|markdown)|datarim/plans/.+|specs/[^/]+/.+(\.([mM][dD][xX]?|markdown)|\.(json|ya?ml|txt|log))|kitty-specs/.+|\.taskmaster/docs/.+|\.kiro/specs/.+|openspec/changes/.+|\.planning/.+|\.gsd/.+|(PLAN|ExecPlan[^/]*)\.([mM][dD][xX]?|markdown)|(\.agent/plans|docs/exec-plans)/.+|conductor/tracks/.+|_bmad-output/implementation-artifacts/.+|thoughts/[^/]+/plans/.+|docs/shield/[^/]+/.+)$|(^|/)(docs/shield/[^/]+/(plan\.json|(trd|prd|lld-[^/]+)\.[mM][dD])|docs/lld/[^/]+\.[mM][dD]|\.shield\.json)$|(^|/)openspec/specs/.+/spec\.[mM][dD]$'
+  files: '(^|/)(\.agents/plans/.+|(?!speckit\.plan\.)[^/]*\.plan\.([mM][dD][xX]?|markdown)|\.claude/plans?/.+|\.cursor/plans/.+|\.gemini/plans/.+|docs/(plans|superpowers/(plans|specs))/.+|docs/plan\.([mM][dD][xX]?|markdown)|datarim/plans/.+|specs/[^/]+/.+(\.([mM][dD][xX]?|markdown)|\.(json|ya?ml|txt|log))|kitty-specs/.+|\.taskmaster/docs/.+|\.kiro/specs/.+|openspec/changes/.+|\.planning/.+|\.gsd/.+|(PLAN|ExecPlan[^/]*)\.([mM][dD][xX]?|markdown)|(\.agent/plans|docs/exec-plans)/.+|conductor/tracks/.+|_bmad-output/implementation-artifacts/.+|thoughts/[^/]+/plans/.+|docs/shield/[^/]+/.+)$|(^|/)(docs/shield/[^/]+/(plan\.json|(trd|prd|lld-[^/]+)\.[mM][dD])|docs/lld/[^/]+\.[mM][dD]|\.shield\.json)$|(^|/)openspec/specs/.+/spec\.[mM][dD]$'
   types: [text]
   require_serial: true
   stages: [pre-commit, pre-merge-commit, pre-push, manual]
@@ -21,7 +21,7 @@
   entry: check-plan-safety --from-runner
   always_run: true
   language: python
-  files: '(^|/)(\.agents/plans/.+|[^/]*\.plan\.([mM][dD][xX]?|markdown)|\.claude/plans?/.+|\.cursor/plans/.+|\.gemini/plans/.+|docs/(plans|superpowers/(plans|specs))/.+|docs/plan\.([mM][dD][xX]?|markdown)|datarim/plans/.+|specs/[^/]+/.+(\.([mM][dD][xX]?|markdown)|\.(json|ya?ml|txt|log))|kitty-specs/.+|\.taskmaster/docs/.+|\.kiro/specs/.+|openspec/changes/.+|\.planning/.+|\.gsd/.+|(PLAN|ExecPlan[^/]*)\.([mM][dD][xX]?|markdown)|(\.agent/plans|docs/exec-plans)/.+|conductor/tracks/.+|_bmad-output/implementation-artifacts/.+|thoughts/[^/]+/plans/.+|docs/shield/[^/]+/.+)$'
+  files: '(^|/)(\.agents/plans/.+|(?!speckit\.plan\.)[^/]*\.plan\.([mM][dD][xX]?|markdown)|\.claude/plans?/.+|\.cursor/plans/.+|\.gemini/plans/.+|docs/(plans|superpowers/(plans|specs))/.+|docs/plan\.([mM][dD][xX]?|markdown)|datarim/plans/.+|specs/[^/]+/.+(\.([mM][dD][xX]?|markdown)|\.(json|ya?ml|txt|log))|kitty-specs/.+|\.taskmaster/docs/.+|\.kiro/specs/.+|openspec/changes/.+|\.planning/.+|\.gsd/.+|(PLAN|ExecPlan[^/]*)\.([mM][dD][xX]?|markdown)|(\.agent/plans|docs/exec-plans)/.+|conductor/tracks/.+|_bmad-output/implementation-artifacts/.+|thoughts/[^/]+/plans/.+|docs/shield/[^/]+/.+)$'
   types: [text]
   require_serial: true
   stages: [pre-commit, pre-merge-commit, pre-push, manual]
@@ -32,7 +32,7 @@
   description: Refuses plans that rely on a missing or deprecated file.
   entry: check-plan-paths
   language: python
-  files: '(^|/)(\.agents/plans/.+|[^/]*\.plan|\.claude/plans?/.+|\.cursor/plans/.+|\.gemini/plans/.+|docs/(superpowers/)?plans/.+|docs/plan|datarim/plans/.+|specs/[^/]+/(plan|tasks)|kitty-specs/[^/]+/(plan|tasks|tasks/WP[^/]*)|\.taskmaster/docs/prd|\.kiro/specs/[^/]+/(design|tasks)|openspec/changes/(.+/)?(proposal|design|tasks)|\.planning/(.*/)?([^/]*PLAN[^/]*(?<!-OUTLINE)(?<!-SUMMARY)(?<!PLAN-REVIEW)(?<!PLAN-CHECK)(?<!\.pre-bounce)|task_plan)|\.gsd/.*PLAN|PLAN|ExecPlan[^/]*|(\.agent/plans|docs/exec-plans)/.+|conductor/tracks/[^/]+/plan|_bmad-output/implementation-artifacts/(.+/)?(?!epic-[^/-]+-retro[-.])[^/]+|thoughts/[^/]+/plans/.+|docs/shield/[^/]+/plan)\.([mM][dD][xX]?|markdown)$|(^|/)docs/shield/[^/]+/(plan\.json|trd\.[mM][dD])$|(^|/)\.planning/(.*/)?[^/]*SUMMARY[^/]*\.[mM][dD]$'
+  files: '(^|/)(\.agents/plans/.+|(?!speckit\.plan\.)[^/]*\.plan|\.claude/plans?/.+|\.cursor/plans/.+|\.gemini/plans/.+|docs/(superpowers/)?plans/.+|docs/plan|datarim/plans/.+|specs/[^/]+/(plan|tasks)|kitty-specs/[^/]+/(plan|tasks|tasks/WP[^/]*)|\.taskmaster/docs/prd|\.kiro/specs/[^/]+/(design|tasks)|openspec/changes/(.+/)?(proposal|design|tasks)|\.planning/(.*/)?([^/]*PLAN[^/]*(?<!-OUTLINE)(?<!-SUMMARY)(?<!PLAN-REVIEW)(?<!PLAN-CHECK)(?<!\.pre-bounce)|task_plan)|\.gsd/.*PLAN|PLAN|ExecPlan[^/]*|(\.agent/plans|docs/exec-plans)/.+|conductor/tracks/[^/]+/plan|_bmad-output/implementation-artifacts/(.+/)?(?!epic-[^/-]+-retro[-.])[^/]+|thoughts/[^/]+/plans/.+|docs/shield/[^/]+/plan)\.([mM][dD][xX]?|markdown)$|(^|/)docs/shield/[^/]+/(plan\.json|trd\.[mM][dD])$|(^|/)\.planning/(.*/)?[^/]*SUMMARY[^/]*\.[mM][dD]$'
   types: [text]
   require_serial: true
   stages: [pre-commit, pre-merge-commit, pre-push, manual]
@@ -55,7 +55,7 @@
   description: Refuses OpenSpec, Spec Kit, Kiro and GSD files that contradict themselves.
   entry: check-plan-structure
   language: python
-  files: '(^|/)(\.agents/plans/.+|[^/]*\.plan|\.claude/plans?/.+|\.cursor/plans/.+|\.gemini/plans/.+|docs/(superpowers/)?plans/.+|docs/plan|datarim/plans/.+|specs/[^/]+/(plan|tasks)|kitty-specs/[^/]+/(plan|tasks|tasks/WP[^/]*)|\.taskmaster/docs/prd|\.kiro/specs/[^/]+/(design|tasks)|openspec/changes/(.+/)?(proposal|design|tasks)|\.planning/(.*/)?([^/]*PLAN[^/]*(?<!-OUTLINE)(?<!-SUMMARY)(?<!PLAN-REVIEW)(?<!PLAN-CHECK)(?<!\.pre-bounce)|task_plan)|\.gsd/.*PLAN|PLAN|ExecPlan[^/]*|(\.agent/plans|docs/exec-plans)/.+|conductor/tracks/[^/]+/plan|_bmad-output/implementation-artifacts/(.+/)?(?!epic-[^/-]+-retro[-.])[^/]+|thoughts/[^/]+/plans/.+|docs/shield/[^/]+/plan)\.([mM][dD][xX]?|markdown)$|(^|/)(openspec/changes/[^/]+/(specs/.+\.[mM][dD]|\.openspec\.yaml)|openspec/specs/.+/spec\.[mM][dD]|\.kiro/specs/[^/]+/requirements\.[mM][dD]|(specs/[0-9][^/]*|kitty-specs/[^/]+)/spec\.[mM][dD])$'
+  files: '(^|/)(\.agents/plans/.+|(?!speckit\.plan\.)[^/]*\.plan|\.claude/plans?/.+|\.cursor/plans/.+|\.gemini/plans/.+|docs/(superpowers/)?plans/.+|docs/plan|datarim/plans/.+|specs/[^/]+/(plan|tasks)|kitty-specs/[^/]+/(plan|tasks|tasks/WP[^/]*)|\.taskmaster/docs/prd|\.kiro/specs/[^/]+/(design|tasks)|openspec/changes/(.+/)?(proposal|design|tasks)|\.planning/(.*/)?([^/]*PLAN[^/]*(?<!-OUTLINE)(?<!-SUMMARY)(?<!PLAN-REVIEW)(?<!PLAN-CHECK)(?<!\.pre-bounce)|task_plan)|\.gsd/.*PLAN|PLAN|ExecPlan[^/]*|(\.agent/plans|docs/exec-plans)/.+|conductor/tracks/[^/]+/plan|_bmad-output/implementation-artifacts/(.+/)?(?!epic-[^/-]+-retro[-.])[^/]+|thoughts/[^/]+/plans/.+|docs/shield/[^/]+/plan)\.([mM][dD][xX]?|markdown)$|(^|/)(openspec/changes/[^/]+/(specs/.+\.[mM][dD]|\.openspec\.yaml)|openspec/specs/.+/spec\.[mM][dD]|\.kiro/specs/[^/]+/requirements\.[mM][dD]|(specs/[0-9][^/]*|kitty-specs/[^/]+)/spec\.[mM][dD])$'
   types: [text]
   require_serial: true
   stages: [pre-commit, pre-merge-commit, pre-push, manual]
@@ -67,7 +67,7 @@
   description: Warns of a function, script or quoted code that the repository lacks.
   entry: check-plan-claims
   language: python
-  files: '(^|/)(\.agents/plans/.+|[^/]*\.plan|\.claude/plans?/.+|\.cursor/plans/.+|\.gemini/plans/.+|docs/(superpowers/)?plans/.+|docs/plan|datarim/plans/.+|specs/[^/]+/(plan|tasks)|kitty-specs/[^/]+/(plan|tasks|tasks/WP[^/]*)|\.taskmaster/docs/prd|\.kiro/specs/[^/]+/(design|tasks)|openspec/changes/(.+/)?(proposal|design|tasks)|\.planning/(.*/)?([^/]*PLAN[^/]*(?<!-OUTLINE)(?<!-SUMMARY)(?<!PLAN-REVIEW)(?<!PLAN-CHECK)(?<!\.pre-bounce)|task_plan)|\.gsd/.*PLAN|PLAN|ExecPlan[^/]*|(\.agent/plans|docs/exec-plans)/.+|conductor/tracks/[^/]+/plan|_bmad-output/implementation-artifacts/(.+/)?(?!epic-[^/-]+-retro[-.])[^/]+|thoughts/[^/]+/plans/.+|docs/shield/[^/]+/plan)\.([mM][dD][xX]?|markdown)$'
+  files: '(^|/)(\.agents/plans/.+|(?!speckit\.plan\.)[^/]*\.plan|\.claude/plans?/.+|\.cursor/plans/.+|\.gemini/plans/.+|docs/(superpowers/)?plans/.+|docs/plan|datarim/plans/.+|specs/[^/]+/(plan|tasks)|kitty-specs/[^/]+/(plan|tasks|tasks/WP[^/]*)|\.taskmaster/docs/prd|\.kiro/specs/[^/]+/(design|tasks)|openspec/changes/(.+/)?(proposal|design|tasks)|\.planning/(.*/)?([^/]*PLAN[^/]*(?<!-OUTLINE)(?<!-SUMMARY)(?<!PLAN-REVIEW)(?<!PLAN-CHECK)(?<!\.pre-bounce)|task_plan)|\.gsd/.*PLAN|PLAN|ExecPlan[^/]*|(\.agent/plans|docs/exec-plans)/.+|conductor/tracks/[^/]+/plan|_bmad-output/implementation-artifacts/(.+/)?(?!epic-[^/-]+-retro[-.])[^/]+|thoughts/[^/]+/plans/.+|docs/shield/[^/]+/plan)\.([mM][dD][xX]?|markdown)$'
   types: [text]
   require_serial: true
   stages: [pre-commit, pre-merge-commit, pre-push, manual]

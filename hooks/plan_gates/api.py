@@ -87,7 +87,7 @@ def check(
         for name, text in (texts or {}).items()
     }
     to_ref = to_ref or ("HEAD" if from_ref or remote else None)
-    view = View(working_tree, from_ref, to_ref, pushed or staged or bool(remote))
+    view = View(working_tree, from_ref, to_ref, pushed or staged or bool(remote), remote)
     only_changed = staged or (remote and from_ref)
     scope = Scope.FROM_RUNNER if from_runner else Scope.NAMED_OR_CHANGED if only_changed else Scope.NAMED_OR_ALL
     options = Options(verbose, strict, include_finished, strict_design_refs, sidecar, prd)

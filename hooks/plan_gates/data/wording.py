@@ -170,6 +170,10 @@ PHRASES = {
     # Just before a path: the program makes it when it runs, as in "teach init to create x".
     "run_time": "to create, to generate, to write, to emit, creates, generates, writes, emits, written to",
     "dropped": "cancelled, canceled, abandoned, superseded, skipped",
+    # At the start of an open task: it tests, checks or ships work that is there.
+    "wrap_up": """test, tests, testing, e2e, verify, verification, confirm, run, re-run, rerun, manual, manually, smoke,
+        lint, commit, push, pr, pull request, review, docs, documentation, readme, changelog,
+        テスト, 検証, 確認, 测试""",
     # Ticked boxes under such a heading are not the plan's tasks.
     "checklists": "constitution, self-review, prerequisites, preconditions, pre-flight, gates",
 }

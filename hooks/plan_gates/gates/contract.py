@@ -17,6 +17,7 @@ from plan_gates.plan.conventions.names import is_template
 from plan_gates.repo.workspace import Workspace
 
 if TYPE_CHECKING:
+    from plan_gates.project.paths import NamedPath
     from plan_gates.project.plan import ProjectPlan
     from plan_gates.project.project import Project
 
@@ -104,7 +105,7 @@ class Context:
 
     def why_skipped(self, plan: "ProjectPlan") -> str | None:
         """The reason to leave a plan alone; None for one that is to be checked."""
-        from plan_gates.project.state import is_built_and_untouched, why_finished
+        from plan_gates.project.state import current_state, why_finished
 
         if is_template(plan.name):
             return "a template, and no plan"
@@ -112,15 +113,13 @@ class Context:
             return None
         if why_finished(plan):
             return f"finished: {why_finished(plan)}" if self.options.verbose else FINISHED
-        # Telling whether a plan is built costs half a check, so only one that often says "create" is asked at once.
-        return BUILT if plan.source.text.lower().count("create") >= 2 and is_built_and_untouched(plan) else None
+        return BUILT if plan.is_untouched and current_state(plan).is_over else None
 
-    def unless_built(self, plan: "ProjectPlan", outcome: "Outcome") -> "Outcome":
-        """Skip a built plan that `why_skipped` has let through, now that it has problems."""
-        from plan_gates.project.state import is_built_and_untouched
+    def is_skipped(self, path: "NamedPath") -> bool:
+        """A commit answers for what it changes, so an edit of a plan that is over wakes none of its old paths."""
+        from plan_gates.project.state import is_left_from_past_work
 
-        is_skipped = outcome.problems and not self.options.include_finished and is_built_and_untouched(plan)
-        return Outcome(outcome.file, skipped=BUILT) if is_skipped else outcome
+        return not self.options.include_finished and is_left_from_past_work(path.plan, path.claims)
 
 
 # Reasons to skip a file.

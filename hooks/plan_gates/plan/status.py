@@ -8,19 +8,27 @@ from plan_gates.plan.task import Task, TaskState
 from plan_gates.plan.wording import Wording
 
 _WORK_LISTS = ("todos", "todo", "tasks", "steps", "phases", "stories", "items", "milestones")
+_NUMBERED_PART = r"\b(?:phase|stage|part|step|task|milestone|wave|slice)s? \w?\d|\d (?:\w+ )?(?:task|step|phase)"
 
 
 def stated_status(document: Markdown, wording: Wording) -> TaskState | None:
     """Return the status in the front matter, or above the first section. A later one belongs to a task."""
     status = _status_text(document).lower()
     if _is_done(wording, status):
-        return TaskState.OPEN if _is_partial(wording, status) else TaskState.DONE
+        return TaskState.OPEN if _is_partial(wording, _without_remarks(status)) else TaskState.DONE
     return TaskState.OPEN if wording.phrases["open"].found_in(status[:60]) or _is_partial(wording, status) else None
 
 
 def says_in_progress(document: Markdown, wording: Wording) -> bool:
     status = _status_text(document).lower()
-    return _is_partial(wording, status) and not wording.phrases["not_begun"].found_in(status)
+    is_partial = _is_partial(wording, status) and not wording.phrases["not_begun"].found_in(status)
+    return is_partial and stated_status(document, wording) is TaskState.OPEN
+
+
+def _without_remarks(status: str) -> str:
+    """After "Done.", only a sentence about a numbered part reopens the plan. "Nothing pending" never does."""
+    first, *later = re.split(r"\.\s", re.sub(r"\b(?:no|nothing|none|not(?! started| yet))\b[^,;.]*", "", status))
+    return " ".join([first, *(each for each in later if re.search(_NUMBERED_PART, each))])
 
 
 def _is_partial(wording: Wording, status: str) -> bool:

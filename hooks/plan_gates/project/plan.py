@@ -2,7 +2,7 @@
 
 import os
 import posixpath
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, TypeVar, cast
 
@@ -10,6 +10,7 @@ from plan_gates.core.errors import Unreadable
 from plan_gates.core.locations import is_outside, nfc
 from plan_gates.core.source import Source
 from plan_gates.facts.facts import Facts
+from plan_gates.plan.claim import PathClaim
 from plan_gates.plan.declarations import Declarations
 from plan_gates.plan.plan import Plan
 from plan_gates.plan.task import Task, TaskState
@@ -45,7 +46,7 @@ class ProjectPlan(Plan):
     def forget(self) -> None:
         """Drop the parts that point back at the plan, so that it is freed at once. They are read again if need be."""
         self.answers.clear()
-        for part in ("declarations", "earlier", "_readers"):
+        for part in ("declarations", "earlier", "_paths_before", "_readers"):
             self.__dict__.pop(part, None)
 
     def other(self, name: str, content: bytes | None = None) -> "ProjectPlan | None":
@@ -101,7 +102,7 @@ class ProjectPlan(Plan):
         return self.workspace.is_git and not is_outside(self.name) and not self.workspace.is_as_committed(self.source)
 
     @cached_property
-    def earlier(self) -> Plan | None:
+    def earlier(self) -> "ProjectPlan | None":
         """The plan before this commit, following a rename: empty if it is new, and None if that cannot be read."""
         if self.workspace.is_as_committed(self.source):
             return self
@@ -135,6 +136,18 @@ class ProjectPlan(Plan):
     def is_only_merged(self) -> bool:
         """Whether it comes, as it stands, from a commit that is being merged in."""
         return self.source.to_bytes() in self._merged_contents
+
+    def versions_naming(self, claims: Sequence[PathClaim]) -> "list[ProjectPlan]":
+        """The committed versions of the plan that already named the path. This commit does not answer for it."""
+        if self.is_untouched:
+            return [self]
+        return [version for version, paths in self._paths_before if any(each.full_path in paths for each in claims)]
+
+    @cached_property
+    def _paths_before(self) -> "list[tuple[ProjectPlan, set[str]]]":
+        merged = (self.other(self.name, content) for content in self._merged_contents)
+        versions = filter(None, (self.earlier, *merged)) if self.is_changed else ()
+        return [(version, {claim.full_path for claim in version.claims}) for version in versions]
 
     def is_on_a_new_line(self, offset: int) -> bool:
         """A plan that has not changed at all is being checked on purpose, so all of it counts as new."""

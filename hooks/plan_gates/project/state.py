@@ -2,21 +2,26 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from enum import Enum
-from typing import NamedTuple, Protocol
+from functools import cached_property
+from typing import Protocol
 
 from plan_gates.core.errors import Unreadable
-from plan_gates.core.locations import is_outside
+from plan_gates.core.locations import is_markdown, is_outside, is_test
 from plan_gates.core.text import counted
+from plan_gates.plan.claim import PathClaim
 from plan_gates.plan.conventions.names import PLAN_PATTERN, finished_folder, is_feature_file, shares_tasks
 from plan_gates.plan.conventions.spec_kitty import LAST_LANES
+from plan_gates.plan.remaining import code_names, steps_that_build
 from plan_gates.plan.task import TaskState
 from plan_gates.project.files import PlannedFile, Role, planned_files, strongest
 from plan_gates.project.plan import ProjectPlan, once_per_plan
 from plan_gates.project.records import lanes_of, summary_beside
 
 _FEATURE_PLANS = ("tasks.md", "plan.md", "design.md", "proposal.md")
+_WRITTEN = (Role.CREATE, Role.WRITE, Role.EDIT)
+_FEWEST_NAMES = 3
 
 
 class Stage(Enum):
@@ -31,55 +36,185 @@ class Stage(Enum):
 class Past(Protocol):
     """What history tells of the files, counted from the commit that added the plan."""
 
+    @property
+    def is_idle(self) -> bool:
+        """Whether the repository has gone on for weeks since the plan was last edited."""
+
     def was_there_before(self, path: str) -> bool | None:
         """None if it came with the plan in the repository's first commit, so that nothing tells."""
 
-    def has_changed_since(self, path: str) -> bool: ...
+    def changed_with_the_plan(self, path: str) -> bool: ...
+
+    def changed_soon(self, path: str) -> bool: ...
 
     def has_gone_since(self, path: str) -> bool: ...
 
+    def was_reverted(self, path: str) -> bool: ...
 
-class PlanState(NamedTuple):
-    stage: Stage
-    reasons: tuple[str, ...]
-    tasks: Sequence[TaskState] = ()
-    files: Sequence[PlannedFile] = ()
-    evidence: Mapping[str, bool] = {}  # the files that show whether it was carried out, and whether each does
-    gone: Sequence[str] = ()
-    only_edits: bool = False  # the evidence is then files that have changed, which is weaker than files that were made
+    def arrivals(self, names: set[str], paths: Iterable[str]) -> list[bool]:
+        """Whether the files now have each of the names that they lacked before."""
+
+
+class PlanState:
+    """The state of a plan's whole feature. Each sign is read when it is first needed, since a gate needs few."""
+
+    def __init__(self, plan: ProjectPlan, past: Past | None, holds: Callable[[str], bool]) -> None:
+        self._plan = plan
+        self._past = past
+        self._holds = holds
+
+    @property
+    def is_over(self) -> bool:
+        return bool(why_finished(self._plan) or self._why_built)
+
+    @cached_property
+    def stage(self) -> Stage:
+        if self.is_over:
+            return Stage.FINISHED if why_finished(self._plan) else Stage.BUILT
+        if len(self.gone) >= 2 and 5 * len(self.gone) >= len(self._needed):
+            return Stage.STALE
+        if any(self.evidence.values()) or self._ticked or self._plan.is_in_progress:
+            return Stage.UNDER_WAY
+        return Stage.OPEN if self.files or self.tasks else Stage.UNKNOWN
+
+    @property
+    def reasons(self) -> list[str]:
+        if finished := why_finished(self._plan):
+            return [finished]
+        reasons = [f"{self._ticked} of {counted(len(self.tasks), 'task')} ticked"] if self.tasks else []
+        reasons += [self._evidence_in_words] if self.evidence else []
+        if self._why_built:
+            reasons += [self._why_built] if self._why_built not in reasons else []
+        elif self.stage is Stage.STALE:
+            reasons.append(f"{len(self.gone)} of the {len(self._needed)} files that it needs have gone")
+        elif self._plan.is_in_progress:
+            reasons.append("its status says that it is in progress")
+        return reasons or ["nothing shows that it was begun" if self.files else "it names no file, and has no task"]
+
+    @cached_property
+    def _why_built(self) -> str | None:
+        """While its author keeps a plan up, its status and its boxes are believed. Later the code tells more."""
+        is_idle = bool(self._past and self._past.is_idle)
+        if self._plan.is_in_progress and not is_idle:
+            return None
+        if not self._ticked:
+            return self._shown_by_the_code
+        if self._plan.status is TaskState.OPEN and not is_idle:
+            return None
+        if self._ticked >= 2 and 2 * self._ticked >= len(self.tasks) and not self._steps_left:
+            return "no step that writes code is left"
+        if not is_idle or any(not self.evidence.get(path, True) for path in self._files_left):
+            return None
+        is_nearly_ticked = 5 * self._ticked >= 4 * len(self.tasks)
+        return "it has lain nearly finished for weeks" if is_nearly_ticked else self._shown_by_the_code
+
+    @property
+    def _shown_by_the_code(self) -> str | None:
+        past, shown = self._past, list(self.evidence.values())
+        if self.counts_new_files and _are_most(shown, at_least=2):
+            return self._evidence_in_words
+        # Other work changes the same files all the time, so nothing makes up for new files that are mostly absent.
+        if past is None or 2 * sum(self._made.values()) < len(self._made):
+            return None
+        if self._came_with_its_work(past):
+            return "it was committed along with its work"
+        names = {name for document in self._documents for name in code_names(document)}
+        arrivals = past.arrivals(names, (each.path for each in self.files))
+        if _are_most(arrivals, at_least=_FEWEST_NAMES):
+            return f"{sum(arrivals)} of its {len(arrivals)} new names are in the code"
+        if len(arrivals) > _FEWEST_NAMES and not any(arrivals) and not self._made:
+            return None
+        is_enough = _are_most(shown, at_least=1 if self._made and past.is_idle else 2)
+        return self._evidence_in_words if is_enough else None
+
+    def _came_with_its_work(self, past: Past) -> bool:
+        """Where it names no file to write, all its files count. One document may be an index that lists the plan."""
+        paths = list(self.evidence) or [each.path for each in self.files if self._holds(each.path)]
+        changed = [past.changed_with_the_plan(path) for path in paths]
+        is_code = bool(self.evidence) and not any(map(is_markdown, paths))
+        return _are_most(changed, at_least=1 if is_code else 2)
+
+    @cached_property
+    def _documents(self) -> list[ProjectPlan]:
+        return feature_of(self._plan)
+
+    @cached_property
+    def tasks(self) -> Sequence[TaskState]:
+        return progress_of_feature(self._plan)
+
+    @property
+    def _ticked(self) -> int:
+        return self.tasks.count(TaskState.DONE)
+
+    @property
+    def _steps_left(self) -> bool:
+        """A to-do in front matter, or a story in plan.json, is always such a step."""
+        boxes = sum(task.state is TaskState.OPEN for document in self._documents for task in document.tasks)
+        return self.tasks.count(TaskState.OPEN) > boxes or any(any(steps_that_build(each)) for each in self._documents)
+
+    @property
+    def _files_left(self) -> set[str]:
+        """The files that those steps name."""
+        steps = ((document, step) for document in self._documents for step in steps_that_build(document))
+        return {plan.resolver.resolve(claim).path for plan, step in steps for claim in plan.claims_of(step)}
+
+    @cached_property
+    def files(self) -> list[PlannedFile]:
+        return _files_of(self._documents)
+
+    @cached_property
+    def _made(self) -> dict[str, bool]:
+        """Whether each new file was made. Once there is code, an absent test has mostly been written elsewhere."""
+        made = {each.path: self._was_made(each.path) for each in self.files if self._is_new(each)}
+        has_code = any(is_made and not is_test(path) for path, is_made in made.items())
+        return {path: is_made for path, is_made in made.items() if is_made or not (has_code and is_test(path))}
+
+    def _is_new(self, file: PlannedFile) -> bool:
+        """Where history does not tell, the plan's word counts."""
+        if file.role not in (Role.CREATE, Role.WRITE):
+            return False
+        was_there = self._past.was_there_before(file.path) if self._past else None
+        return file.role is Role.CREATE if was_there is None else not was_there
+
+    def _was_made(self, path: str) -> bool:
+        """A file that later work has moved or replaced was made all the same."""
+        past = self._past
+        return self._holds(path) or bool(past and past.has_gone_since(path) and not past.was_reverted(path))
+
+    @cached_property
+    def evidence(self) -> dict[str, bool]:
+        """The files that show whether it was carried out, and whether each does. Only history tells of an edit."""
+        if self._past is None or len(self._made) >= 2:
+            return self._made
+        return {path: self._past.changed_soon(path) for path, role in self.files if role in _WRITTEN} | self._made
+
+    @property
+    def counts_new_files(self) -> bool:
+        """Whether the evidence is all files to be made, which is stronger than files that have changed."""
+        return len(self.evidence) == len(self._made)
+
+    @property
+    def _evidence_in_words(self) -> str:
+        share = f"{sum(self.evidence.values())} of {counted(len(self.evidence), 'file')}"
+        return f"{share} made" if self.counts_new_files else f"{share} changed soon after it was added"
+
+    @property
+    def _needed(self) -> list[str]:
+        return [each.path for each in self.files if each.role in (Role.EDIT, Role.READ)]
+
+    @cached_property
+    def gone(self) -> list[str]:
+        past = self._past
+        return [path for path in self._needed if past and not self._holds(path) and past.has_gone_since(path)]
+
+
+def _are_most(signs: Sequence[bool], at_least: int) -> bool:
+    return sum(signs) >= at_least and 3 * sum(signs) >= 2 * len(signs)
 
 
 def state_of(plan: ProjectPlan, past: Past | None = None, holds: Callable[[str], bool] | None = None) -> PlanState:
-    """Return the state of the plan's whole feature. Most plans are never closed, so the repository must tell.
-
-    The gates give no `past`, so that every clone gives one verdict. `holds` tells whether a file is there.
-    """
-    holds = holds or plan.facts.snapshot.has_file
-    documents = feature_of(plan)
-    tasks, files = progress_of_feature(plan), _files_of(documents)
-    new = [each.path for each in files if _is_new(each, past)]
-    # A file that came and went again was made all the same.
-    made = {path: holds(path) or bool(past and past.has_gone_since(path)) for path in new}
-    evidence = made or _edits(files, past)
-    needed = [each.path for each in files if each.role in (Role.EDIT, Role.READ)]
-    gone = [path for path in needed if past and not holds(path) and past.has_gone_since(path)]
-    shown, ticked = sum(evidence.values()), tasks.count(TaskState.DONE)
-    reasons = [f"{ticked} of {counted(len(tasks), 'task')} ticked"] if tasks else []
-    reasons += [_in_words(evidence, only_edits=not made)] if evidence else []
-    if finished := why_finished(plan):
-        stage, reasons = Stage.FINISHED, [finished]
-    elif shown >= 2 and 3 * shown >= 2 * len(evidence) and not ticked and not plan.is_in_progress:
-        stage = Stage.BUILT
-    elif len(gone) >= 2 and 5 * len(gone) >= len(needed):
-        stage = Stage.STALE
-        reasons.append(f"{len(gone)} of the {len(needed)} files that it needs have gone")
-    elif shown or ticked or plan.is_in_progress:
-        stage = Stage.UNDER_WAY
-        reasons += ["its status says that it is in progress"] * plan.is_in_progress
-    else:
-        stage = Stage.OPEN if files or tasks else Stage.UNKNOWN
-    nothing = "nothing shows that it was begun" if files else "it names no file, and has no task"
-    return PlanState(stage, tuple(reasons or [nothing]), tasks, files, evidence, gone, only_edits=not made)
+    """The gates give no `past`, so that every clone gives one verdict. `holds` tells whether a file is there."""
+    return PlanState(plan, past, holds or plan.facts.snapshot.has_file)
 
 
 @once_per_plan
@@ -87,36 +222,9 @@ def current_state(plan: ProjectPlan) -> PlanState:
     return state_of(plan)
 
 
-def is_built_and_untouched(plan: ProjectPlan) -> bool:
-    # A plan with a tick is never built, and that costs far less to tell.
-    return TaskState.DONE not in plan.progress and plan.is_untouched and current_state(plan).stage is Stage.BUILT
-
-
-@once_per_plan
-def is_outdated_and_untouched(plan: ProjectPlan) -> bool:
-    return plan.is_untouched and is_left_behind(plan, plan.facts.snapshot.has_file)
-
-
-def is_left_behind(plan: ProjectPlan, holds: Callable[[str], bool]) -> bool:
-    """Whether the code has gone on without the plan, so that its open steps no longer tell what is left to do.
-
-    This is as near to "built" and "stale" as one gets without history: files were made and no box was ticked, or
-    it is an older plan, and several of the files that it needs are absent.
-    """
-    state = state_of(plan, holds=holds)
-    is_built_unticked = sum(state.evidence.values()) >= 2 and TaskState.DONE not in state.tasks
-    needed = [holds(each.path) for each in state.files if each.role in (Role.EDIT, Role.READ)]
-    absent = needed.count(False)
-    is_overtaken = absent >= 3 and 5 * absent >= len(needed) and _is_of_an_earlier_day(plan)
-    return (is_built_unticked or is_overtaken) and not plan.is_in_progress
-
-
-def _is_of_an_earlier_day(plan: ProjectPlan) -> bool:
-    """A new plan with invented files looks overtaken too, and pre-commit.ci must refuse it. Its name's date tells."""
-    workspace, dated = plan.workspace, re.search(r"(?<!\d)(20\d\d)-?([01]\d)-?([0-3]\d)", plan.name)
-    if dated is None or workspace.repository is None:
-        return False
-    return "-".join(dated.groups()) < workspace.repository.day_of(workspace.view.to_ref or "HEAD")
+def is_left_from_past_work(plan: ProjectPlan, claims: Sequence[PathClaim]) -> bool:
+    """Whether the plan named the path before this commit, in a version that is over. The code has moved on since."""
+    return any(current_state(version).is_over for version in plan.versions_naming(claims))
 
 
 def feature_of(plan: ProjectPlan) -> list[ProjectPlan]:
@@ -136,27 +244,6 @@ def _files_of(documents: list[ProjectPlan]) -> list[PlannedFile]:
         if not path.startswith((own, ".planning/")) and not re.search(PLAN_PATTERN, path):
             roles.setdefault(path, []).append(role)
     return [PlannedFile(path, strongest(each)) for path, each in roles.items()]
-
-
-def _is_new(file: PlannedFile, past: Past | None) -> bool:
-    """Whether the plan makes the file. Where history does not tell, the plan's word counts."""
-    if file.role not in (Role.CREATE, Role.WRITE):
-        return False
-    was_there = past.was_there_before(file.path) if past else None
-    return file.role is Role.CREATE if was_there is None else not was_there
-
-
-def _edits(files: list[PlannedFile], past: Past | None) -> dict[str, bool]:
-    """Return whether each file to edit has changed, which only history tells."""
-    edited = [path for path, role in files if role in (Role.CREATE, Role.WRITE, Role.EDIT)]
-    return {path: past.has_changed_since(path) for path in edited} if past else {}
-
-
-def _in_words(evidence: Mapping[str, bool], only_edits: bool) -> str:
-    share = f"{sum(evidence.values())} of {counted(len(evidence), 'file')}"
-    if not only_edits:
-        return f"{share} made"
-    return f"{share} changed since it was added" + (", perhaps by other work" if any(evidence.values()) else "")
 
 
 @once_per_plan

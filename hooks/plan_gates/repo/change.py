@@ -21,11 +21,17 @@ class Change:
     """With no repository, nothing has changed and nothing has a past."""
 
     def __init__(
-        self, repository: Repository | None, after: Snapshot, from_ref: str | None = None, to_ref: str | None = None
+        self,
+        repository: Repository | None,
+        after: Snapshot,
+        from_ref: str | None = None,
+        to_ref: str | None = None,
+        remote: str | None = None,
     ) -> None:
         self._repository = repository
         self._after = after
         self._refs = (from_ref, to_ref)
+        self._remote = remote
 
     @cached_property
     def _ends(self) -> tuple[str, str] | None:
@@ -123,12 +129,24 @@ class Change:
         blob_id = self.earlier_id(path)
         return self._repository.blob(blob_id) if self._repository and blob_id else None
 
+    @cached_property
+    def _merged(self) -> list[str]:
+        """The commits whose work comes in: a merge's, or those of the remote that a push has merged or rebased on."""
+        assert self._repository
+        if self._ends is None:
+            return self._repository.merge_heads
+        if self._remote is None:
+            return []
+        from plan_gates.repo.push import Push
+
+        push = Push(self._repository.git, self._remote, self._ends[1], self._ends[0])
+        return [base for base in dict.fromkeys(push.bases or [push.tip]) if base != self.start]
+
     def merged_contents(self, path: str) -> list[bytes]:
         """What the file holds in each commit that is being merged in, and that has it."""
-        if self._repository is None or self._range:
+        if self._repository is None:
             return []
-        heads = self._repository.merge_heads
-        listed = (self._repository.git.fields("ls-tree", "-z", head, "--", path) for head in heads)
+        listed = (self._repository.git.fields("ls-tree", "-z", head, "--", path) for head in self._merged)
         return [self._repository.blob(row.split()[2]) or b"" for rows in listed for row in rows]
 
     def has_had(self, path: str) -> bool:

@@ -86,10 +86,6 @@ class Repository:
         """The path of one of git's own files, which a linked work tree keeps in two places."""
         return os.path.join(self.root, os.fsdecode(self.git.run("rev-parse", "--git-path", name)).removesuffix("\n"))
 
-    def day_of(self, ref: str) -> str:
-        """The day on which the commit was made, as in 2026-03-02. A shallow clone knows this too."""
-        return self.git.run("rev-list", "-1", "--format=%cs", self.git.commit_id(ref)).decode().split()[-1]
-
     @cached_property
     def origin_name(self) -> str:
         try:

@@ -46,6 +46,14 @@ class Timeline:
         except GitFailed as error:
             raise MissingHistory from error
 
+    @property
+    def newest_time(self) -> int:
+        return int(self._log[0].split()[0])
+
+    def commits_changing(self, path: str, age: int) -> list[Commit]:
+        """Return those that touch the file, from the newest back to the one of that age, which must have been read."""
+        return [self.commits[each] for each in self._changes.get(path, ()) if each <= age]
+
     def addition_of(self, path: str, least_age: int = 0) -> int:
         """Return the age of the newest commit, of that age or more, that adds the file."""
         while True:

@@ -3,20 +3,22 @@
 import os
 import posixpath
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 
 from plan_gates.core.locations import is_markdown, nfc
+from plan_gates.core.source import MAX_BYTES
+from plan_gates.facts.needles import words_in
 from plan_gates.plan.conventions.names import is_feature_file, unarchived
 from plan_gates.plan.plan import Plan
 from plan_gates.repo.repository import Repository
-from plan_gates.repo.snapshot import Snapshot
 from plan_gates.repo.timeline import Commit, Timeline
 from plan_gates.repo.workspace import Workspace
 
 _UNCOMMITTED = -1  # as an age, newer than any commit
 _MOST_COMPARED = 200
 _SHARED_LINES = 0.5
+_TWO_WEEKS = 14 * 24 * 60 * 60  # work on a plan starts within that time, and a plan in use is edited as often
 
 
 class Renames:
@@ -52,14 +54,22 @@ def _own_name(name: str) -> str:
 class PlanPast:
     """The `Past` of one plan. The commit that added the plan counts as after it, since a squash has the work too."""
 
-    def __init__(self, timeline: Timeline, now: Snapshot, age: int, *, added: int | None, changed: int | None) -> None:
+    def __init__(
+        self, timeline: Timeline, workspace: Workspace, age: int, added: int | None, changed: int | None
+    ) -> None:
         """`age` is that of the commit that added the plan. `added` and `changed` are times."""
         self.added = added
         self.changed = changed
         self._timeline = timeline
-        self._now = now
+        self._repository = workspace.repository
+        self._now = workspace.snapshot
         self._age = age
         self._commit = Commit(0, [timeline.tip], {}, {}, {}) if age == _UNCOMMITTED else timeline.commits[age]
+
+    @property
+    def is_idle(self) -> bool:
+        """Time counts up to the newest commit, and not by the clock, so that a rerun gives the same answer."""
+        return self.changed is not None and self._timeline.newest_time - self.changed > _TWO_WEEKS
 
     def was_there_before(self, path: str) -> bool | None:
         if self._id_before(path):
@@ -67,10 +77,57 @@ class PlanPast:
         return None if path in self._commit.added and not self._commit.parents else False
 
     def has_changed_since(self, path: str) -> bool:
-        """A file that has gone counts only if the plan's own commit changed it: other work may have done the rest."""
-        if entry := self._now.entry(path):
-            return entry.blob_id != (self._id_before(path) or self._commit.added.get(path))
-        return path in self._commit.edited
+        entry = self._now.entry(path)
+        return entry is not None and entry.blob_id != (self._id_before(path) or self._commit.added.get(path))
+
+    def changed_with_the_plan(self, path: str) -> bool:
+        """The first commit of a repository adds files that were written long before."""
+        is_written = path in self._commit.edited or (path in self._commit.added and bool(self._commit.parents))
+        return is_written and self.added is not None and self.changed_soon(path)
+
+    def changed_soon(self, path: str) -> bool:
+        """A change months later is other work. One that was reverted is none, so only those after that count."""
+        is_there = self._now.has_file(path)
+        if is_there and not self._id_before(path):
+            return bool(self._commit.parents) or self.has_changed_since(path)
+        if not (self.has_changed_since(path) if is_there else not self.was_reverted(path)):
+            return False
+        names, before = {path, self._timeline.path_before(path, self._age)}, self._id_before(path)
+        edits = [
+            (commit.time, commit.edited[name])
+            for name in names
+            for commit in self._since(name)
+            if name in commit.edited
+        ]
+        if not edits:  # The work is staged, or was merged in from an older branch.
+            return is_there
+        first = max((time for time, old in edits if old == before), default=min(edits)[0])
+        return first - (self.added or self.changed or first) <= _TWO_WEEKS
+
+    def was_reverted(self, path: str) -> bool:
+        """Whether the commit that deleted the file took away all the new code that came with it, and replaced none."""
+        changes = self._since(path)
+        maker = next((commit for commit in changes if path in commit.added), None)
+        if maker is None or path not in (deleter := changes[0]).deleted:
+            return False
+        new_code = {each for each in maker.added if not is_markdown(each)}
+        return new_code <= deleter.deleted.keys() and deleter.added.keys() <= maker.deleted.keys()
+
+    def arrivals(self, names: set[str], paths: Iterable[str]) -> list[bool]:
+        assert self._repository
+        lacked, found = {name.encode() for name in names}, set[bytes]()
+        for path in paths if names else ():
+            old_id = self._id_before(path) or (None if self._commit.parents else self._commit.added.get(path))
+            old = self._repository.blob(old_id) if old_id else b""
+            if old is None:  # A partial clone lacks it, so nothing tells which names are new.
+                return []
+            lacked.difference_update(words_in(old))
+            if self.has_changed_since(path) or not old_id:
+                found |= lacked.intersection(words_in(self._now.read(path, MAX_BYTES) or b""))
+        return [name in found for name in lacked]
+
+    def _since(self, path: str) -> list[Commit]:
+        return self._timeline.commits_changing(path, self._age)
 
     def has_gone_since(self, path: str) -> bool:
         was_deleted = self._timeline.last_deleted.get(path, self._age) < self._age
@@ -100,16 +157,16 @@ class Pasts:
         age = max(map(self._age_of, names))
         changed = max(self._timeline.last_written[name] for name in names)
         added = self._timeline.commits[age].time
-        return PlanPast(self._timeline, self._workspace.snapshot, age, added=added, changed=changed)
+        return PlanPast(self._timeline, self._workspace, age, added, changed)
 
     def _of_draft(self, plan: Plan) -> PlanPast:
         """Many teams never commit their plans. Such a plan counts as added by the first commit after it was saved."""
         try:
             saved = int(os.path.getmtime(self._workspace.path(plan.name)))
         except OSError:  # it is only in the index
-            return PlanPast(self._timeline, self._workspace.snapshot, _UNCOMMITTED, added=None, changed=None)
+            return PlanPast(self._timeline, self._workspace, _UNCOMMITTED, added=None, changed=None)
         age = self._timeline.commits_since(saved) - 1
-        return PlanPast(self._timeline, self._workspace.snapshot, age, added=None, changed=saved)
+        return PlanPast(self._timeline, self._workspace, age, added=None, changed=saved)
 
     def _committed_name(self, plan: Plan) -> str | None:
         if self._timeline.trees.file_id(self._timeline.tip, plan.name):

@@ -25,7 +25,7 @@ def plan_row(documents: list[ProjectPlan], past: PlanPast | None) -> PlanStatus:
     return PlanStatus(
         file=shown(plan.name),
         state=state.stage.value,
-        reasons=list(state.reasons),
+        reasons=state.reasons,
         next_step=next_step(plan, state.stage, tasks),
         unreadable=False,
         documents=[shown(each.name) for each in documents],
@@ -34,7 +34,7 @@ def plan_row(documents: list[ProjectPlan], past: PlanPast | None) -> PlanStatus:
         tasks_done=state.tasks.count(TaskState.DONE),
         tasks_total=len(state.tasks),
         tasks=tasks,
-        evidence=("changed" if state.only_edits else "made") if state.evidence else None,
+        evidence=("made" if state.counts_new_files else "changed") if state.evidence else None,
         files_gone=len(state.gone),
         files=[_file_row(plan, each, state, past) for each in state.files],
     )

@@ -16,7 +16,7 @@ def jobs(context: Context, names: Sequence[str]) -> Iterator[Job]:
     """Symbols are judged once every plan has been read, so that the repository is searched once."""
     search = SymbolSearch(context.project)
     yield from (Job(name, partial(_check_plan, context, name, search)) for name in names)
-    yield from (Job(_LAST + name, partial(_check_symbols, context, name, search)) for name in names)
+    yield from (Job(_LAST + name, partial(_check_symbols, name, search)) for name in names)
 
 
 def _check_plan(context: Context, name: str, search: SymbolSearch) -> Iterator[Outcome]:
@@ -26,17 +26,14 @@ def _check_plan(context: Context, name: str, search: SymbolSearch) -> Iterator[O
         return
     search.add(plan)
     yield Outcome(name)
-    yield from _outcomes(context, name, command_missing(plan))
-    yield from _outcomes(context, name, quote_not_found(plan))
+    yield from _outcomes(name, command_missing(plan))
+    yield from _outcomes(name, quote_not_found(plan))
 
 
-def _check_symbols(context: Context, name: str, search: SymbolSearch) -> Iterator[Outcome]:
-    return _outcomes(context, name, symbol_missing(name, search))
+def _check_symbols(name: str, search: SymbolSearch) -> Iterator[Outcome]:
+    return _outcomes(name, symbol_missing(name, search))
 
 
-def _outcomes(context: Context, name: str, results: Iterable[Problem | Unchecked]) -> Iterator[Outcome]:
+def _outcomes(name: str, results: Iterable[Problem | Unchecked]) -> Iterator[Outcome]:
     for each in results:
-        if isinstance(each, Unchecked):
-            yield Outcome(name, skipped=each.why)
-        else:
-            yield context.unless_built(context.project.plan(name), Outcome(name, [each]))
+        yield Outcome(name, skipped=each.why) if isinstance(each, Unchecked) else Outcome(name, [each])

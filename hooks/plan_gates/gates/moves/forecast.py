@@ -6,7 +6,7 @@ from functools import cached_property
 
 from plan_gates.project.plan import ProjectPlan
 from plan_gates.project.project import Project
-from plan_gates.project.state import is_built_and_untouched, why_finished
+from plan_gates.project.state import current_state
 from plan_gates.project.verdict.lookup import Lookup
 from plan_gates.repo.workspace import Workspace
 
@@ -44,11 +44,10 @@ class Forecast:
 
 def _refused(project: Project, plan: ProjectPlan) -> set[int]:
     there = project.plan_of(plan.source)
-    if why_finished(there):
+    if current_state(there).is_over:
         return set()
     answers = Lookup(there, strict=project.workspace.config.strict).answers()
-    refused = {claim.start for path, answer in answers if answer.blocks for claim in path.claims}
-    return set() if refused and is_built_and_untouched(there) else refused
+    return {claim.start for path, answer in answers if answer.blocks for claim in path.claims}
 
 
 def _start(path: str) -> str:

@@ -15,7 +15,6 @@ from plan_gates.plan.cue import Action, Cue
 from plan_gates.plan.intent.instructions import is_a_split
 from plan_gates.project.paths import NamedPath, named_paths
 from plan_gates.project.plan import ProjectPlan
-from plan_gates.project.state import is_left_behind
 
 RULES = (PATH_REMOVED, DESIGN_FILE_MISSING)
 
@@ -37,9 +36,9 @@ def _check_plan(context: Context, name: str, forecast: Forecast) -> Iterator[Out
     moved_names = plan.facts.change.moved_names
     claims = (claim for claim in plan.claims if posixpath.basename(claim.shape.path) in moved_names)
     moved = list(filter(None, map(_as_moved, named_paths(plan, claims))))
-    problems = [problem for path in moved for problem in _broken_need(path, refused)]
+    problems = [problem for path in moved if not context.is_skipped(path) for problem in _broken_need(path, refused)]
     others = refused.difference(claim.start for path in moved for claim in path.claims)
-    yield context.unless_built(plan, Outcome(name, [*problems, *_no_longer_explained(plan, others)]))
+    yield Outcome(name, [*problems, *_no_longer_explained(plan, others)])
 
 
 def _broken_need(path: NamedPath, refused: set[int]) -> Iterator[Problem]:
@@ -49,7 +48,7 @@ def _broken_need(path: NamedPath, refused: set[int]) -> Iterator[Problem]:
         yield removal_problem(path, need or path.claims[0])._replace(is_escalated=True)
     elif not all(plan.is_done(claim.block) for claim in path.claims) and not _is_its_own_doing(plan, path.place.path):
         for problem in removed(path, need or path.claims[0]):
-            yield problem._replace(is_escalated=need is not None and not _was_left_behind(plan))
+            yield problem._replace(is_escalated=need is not None)
 
 
 def _no_longer_explained(plan: ProjectPlan, refused: set[int]) -> Iterator[Problem]:
@@ -58,13 +57,6 @@ def _no_longer_explained(plan: ProjectPlan, refused: set[int]) -> Iterator[Probl
         complaint = "is absent, and this commit takes away the file that explained that"
         fix = "Update the plan, or mark it as finished. Otherwise the next check of all files fails."
         yield absence_problem(PATH_REMOVED, path, path.claims[0], complaint, fix)._replace(is_escalated=True)
-
-
-def _was_left_behind(plan: ProjectPlan) -> bool:
-    def was_there(path: str) -> bool:
-        return plan.facts.snapshot.has_file(path) or plan.facts.change.removes(path)
-
-    return is_left_behind(plan, was_there)
 
 
 def _as_moved(path: NamedPath) -> NamedPath | None:

@@ -20,8 +20,10 @@ def check_design(context: Context, name: str) -> Iterator[Outcome]:
     if reason := context.why_skipped(plan):
         yield Outcome(name, skipped=reason)
         return
-    faults = (each for each in Lookup(plan, strict=False).answers() if each[1].is_fault)
+    faults = (
+        each for each in Lookup(plan, strict=False).answers() if each[1].is_fault and not context.is_skipped(each[0])
+    )
     problems = (
         problem for path, answer in faults for problem in doubtful(path, answer._replace(status=Status.DOUBTFUL))
     )
-    yield context.unless_built(plan, Outcome(name, [problem._replace(source=source) for problem in problems]))
+    yield Outcome(name, [problem._replace(source=source) for problem in problems])

@@ -90,8 +90,13 @@ def check_plan(context: Context, name: str) -> Iterator[Outcome]:
     def summary(remaining: Sequence[Finding]) -> list[str]:
         return [*(trace(answers) if context.options.verbose else ()), *validation_block(answers, remaining)]
 
-    problems = [problem for each in answers for problem in _problems(*each)]
-    yield context.unless_built(plan, Outcome(name, [*problems, *not_deleted(plan, plan.tasks)], summary=summary))
+    problems = [
+        problem
+        for path, answer in answers
+        for problem in _problems(path, answer)
+        if answer.is_ticked_now or not context.is_skipped(path)
+    ]
+    yield Outcome(name, [*problems, *not_deleted(plan, plan.tasks)], summary=summary)
     if faults > _MAX_MISSING:
         raise Unreadable(
             name, f"the check stopped after {_MAX_MISSING:,} missing paths", "Fix these, and check it again."

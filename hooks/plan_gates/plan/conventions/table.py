@@ -6,6 +6,7 @@ MD = r"\.[mM][dD]"
 MARKDOWN = r"\.([mM][dD][xX]?|markdown)"
 # GSD keeps a plan's outline, reviews, earlier draft and summary under names that end like this.
 NO_GSD_PLAN = r"(?<!-OUTLINE)(?<!-SUMMARY)(?<!PLAN-REVIEW)(?<!PLAN-CHECK)(?<!\.pre-bounce)"
+_BRIEF = r"(?!speckit\.plan\.)[^/]*\.plan"  # speckit.plan.md is the command that writes one
 
 
 class Convention(NamedTuple):
@@ -32,9 +33,7 @@ def _folder(name: str, folder: str, home: str) -> Convention:
 
 
 CONVENTIONS = (
-    Convention(
-        "plan briefs", r"\.agents/plans/.+|[^/]*\.plan", rf"\.agents/plans/.+|[^/]*\.plan{MARKDOWN}", (".agents",)
-    ),
+    Convention("plan briefs", rf"\.agents/plans/.+|{_BRIEF}", rf"\.agents/plans/.+|{_BRIEF}{MARKDOWN}", (".agents",)),
     _folder("Claude", r"\.claude/plans?", ".claude"),
     _folder("Cursor", r"\.cursor/plans", ".cursor"),
     _folder("Gemini", r"\.gemini/plans", ".gemini"),

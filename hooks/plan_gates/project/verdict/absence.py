@@ -13,6 +13,7 @@ from plan_gates.plan.intent.instructions import changes_the_file, is_a_split, is
 from plan_gates.plan.wording import SHAPES
 from plan_gates.project.paths import NamedPath
 from plan_gates.project.places import Unreachable
+from plan_gates.project.state import is_left_from_past_work
 from plan_gates.project.verdict.neighbours import Neighbours
 from plan_gates.project.verdict.recognition import Recognition
 
@@ -205,11 +206,14 @@ class AbsentPath:
 
     def is_unneeded_by_open_work(self) -> bool:
         """An order to edit the file counts even outside the tasks of a plan whose boxes are being ticked."""
-        if not self.plan.is_untouched:
+        if not self.plan.versions_naming(self.mentions):
             return False
         edits = (each for each in self.exact if is_an_edit(each.cue) and changes_the_file(each.cue))
         is_edited = any(not self.plan.is_done(each.claim.block) for each in edits)
         return not is_edited and not any(self.plan.is_work_to_do(each.claim) for each in self.exact)
+
+    def is_left_from_past_work(self) -> bool:
+        return is_left_from_past_work(self.plan, self.mentions)
 
     def is_a_feature_document(self) -> bool:
         is_beside = is_feature_file(self.plan.name) and self.place.path.startswith(f"{self._resolver.folder}/")

@@ -17,7 +17,7 @@ from plan_gates.plan.declarations import Declaration
 from plan_gates.plan.intent.grammar import THING
 from plan_gates.project.paths import NamedPath, paths_of
 from plan_gates.project.plan import ProjectPlan
-from plan_gates.project.state import Stage, current_state, why_finished
+from plan_gates.project.state import current_state
 
 _MAX_FOLDER = 300  # plans; of a larger folder, only the siblings are read
 _PLACED_IN_A_REPOSITORY = (
@@ -110,11 +110,7 @@ class Neighbours:
         for name, content in self._others.items():
             if needle in content and (other := plan.other(name, content)):
                 makers = (each for each in other.declarations.of(path) if each.cue.action is Action.CREATE)
-                if (
-                    (maker := next(makers, None))
-                    and not why_finished(other)
-                    and current_state(other).stage is not Stage.BUILT
-                ):
+                if (maker := next(makers, None)) and not current_state(other).is_over:
                     return maker
         return None
 

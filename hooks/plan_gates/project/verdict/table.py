@@ -5,7 +5,6 @@ from enum import Enum
 from typing import NamedTuple
 
 from plan_gates.plan.claim import PathClaim
-from plan_gates.project.state import is_outdated_and_untouched
 from plan_gates.project.verdict.absence import AbsentPath
 from plan_gates.project.verdict.signs import shipped_weights, signs_of
 
@@ -88,9 +87,9 @@ DECISIONS = (
     _doubt("it may be of another repository", AbsentPath.is_in_another_repository),
     _doubt("it may be made when a program runs", AbsentPath.may_be_on_the_users_machine),
     _doubt("other work may make it", AbsentPath.may_be_made_by_other_work),
-    # A plan that was committed before has passed once. Where the code has moved on since, a warning is enough.
+    # A path that was committed before has passed once. Where the code has moved on since, a warning is enough.
     Decision("no work that is left needs it", AbsentPath.is_unneeded_by_open_work, Status.DOUBTFUL),
-    Decision("the code has left the plan behind", lambda path: is_outdated_and_untouched(path.plan), Status.DOUBTFUL),
+    Decision("the plan is over", AbsentPath.is_left_from_past_work, Status.DOUBTFUL),
     _doubt("an open plan creates it", AbsentPath.creation_by_another_plan),
     _doubt("it depends on a plan that is not there yet", lambda path: path.neighbours.awaits_an_absent_plan),
     Decision("a step needs it", lambda path: path.need, Status.MISSING),

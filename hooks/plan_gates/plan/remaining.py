@@ -1,0 +1,39 @@
+"""What a plan has yet to put into the code: its open steps, and its names."""
+
+import re
+from collections.abc import Iterator
+
+from plan_gates.core.locations import is_markdown, is_test
+from plan_gates.plan.cue import NEW
+from plan_gates.plan.intent.instructions import changes_the_file
+from plan_gates.plan.plan import Plan
+from plan_gates.plan.task import Task, TaskState
+
+_LEADING_WORDS = 3  # "Run the tests" wraps up, and "Add a cache with tests" does not
+
+
+def steps_that_build(plan: Plan) -> Iterator[Task]:
+    """Yield the open tasks, less those that only group others, are put off, or test, check or ship the work."""
+    groups = {task.block.parent for task in plan.tasks}
+    for task in plan.tasks:
+        is_open = task.state is TaskState.OPEN and task.block not in groups
+        if is_open and not plan.is_put_off(task.block) and not _wraps_up(plan, task):
+            yield task
+
+
+def _wraps_up(plan: Plan, task: Task) -> bool:
+    cues = [(claim.shape.path, plan.cue_of(claim)) for claim in plan.claims_of(task) if claim.shape.is_file]
+    if written := [path for path, cue in cues if cue.action in NEW or changes_the_file(cue)]:
+        return all(is_test(path) or is_markdown(path) for path in written)
+    if cues and all(is_test(path) for path, _ in cues):
+        return True
+    untagged = re.sub(r"\[[^\]]*\]|\(p\)|\bstep \d+|\bt?\d[\w.*]*", " ", plan.sentences.start_of(task.block))
+    return bool(plan.wording.phrases["wrap_up"].found_in(" ".join(re.findall(r"[\w-]+", untagged)[:_LEADING_WORDS])))
+
+
+def code_names(plan: Plan) -> set[str]:
+    """Return the names that its code defines or its code spans hold, where they cannot be plain words."""
+    spans = (span for block in plan.document.blocks for span in block.spans if span.kind == "code")
+    texts = (plan.source.text[span.start : span.end] for span in spans)
+    words = {word for text in texts if "/" not in text for word in re.findall(r"[A-Za-z_]\w+", text, re.ASCII)}
+    return {name for name in words | plan.defined_names if re.search("[A-Za-z]_[A-Za-z]|[a-z][A-Z]", name)}
