@@ -2,22 +2,60 @@
 
 import pytest
 
+from plan_gates import api
 from support import PLAN
 
 PATHS, MOVES = "check-plan-paths", "check-plan-moves"
 CODE = {f"src/{name}.py": f"{name} = 1\n" for name in ("app", "cache", "metrics", "keep")}
-OVERTAKEN = "Modify `src/a.py`, `src/b.py` and `src/c.py`."
-OLD_PLAN = "docs/plans/2020-03-02-cache.md"
 BUILT = "- Create: `src/cache.py`\n- Create: `src/metrics.py`\n- Modify: `src/app.py`\n"
 
 
-def test_a_built_plan_is_skipped_until_it_is_edited(project):
+def test_a_built_plan_is_skipped_and_an_edit_answers_only_for_its_new_paths(project):
     project.commit(CODE | {PLAN: BUILT}).git("rm", "-q", "src/app.py")
     assert project.run(MOVES).status == 0
     result = project.commit().run(PATHS)
     assert (result.status, "built, and not changed by this commit" in result.out + result.err) == (0, True)
     assert project.kinds(PATHS, "--include-finished") == [("path_doubtful", "src/app.py")]
-    assert project.stage({PLAN: f"# Cache\n\n{BUILT}"}).kinds(PATHS) == [("path_missing", "src/app.py")]
+    assert project.stage({PLAN: f"# Cache\n\n{BUILT}"}).kinds(PATHS) == []
+    more = "- Create: `src/tax.py`\n- Create: `src/fx.py`\n- Modify: `src/never.py`\n"
+    assert project.stage({PLAN: BUILT + more}).kinds(PATHS) == [("path_missing", "src/never.py")]
+
+
+@pytest.mark.parametrize("verb", ["Create", "Add", "Scaffold"])
+def test_any_verb_that_creates_makes_a_plan_built(project, verb):
+    project.commit(CODE | {PLAN: f"- {verb} `src/cache.py`\n- {verb} `src/metrics.py`\n"})
+    assert "built, and not changed" in project.run(PATHS).err
+
+
+def test_an_edit_does_not_excuse_a_path_that_open_work_needs(project):
+    project.commit(CODE | {PLAN: "- [ ] Modify `src/gone.py`."}).stage({PLAN: "- [ ] Modify `src/gone.py` soon."})
+    assert project.kinds(PATHS) == [("path_missing", "src/gone.py")]
+
+
+def test_a_tick_in_a_built_plan_is_held_to_its_word(project):
+    text = f"{BUILT}\n- [ ] Create `src/tax.py`\n- [ ] Create `src/keep.py`\n"
+    project.commit(CODE | {PLAN: text}).stage({PLAN: text.replace("[ ]", "[x]", 1)})
+    assert project.kinds(PATHS) == [("path_not_delivered", "src/tax.py")]
+
+
+def test_a_range_answers_only_for_the_paths_that_it_adds(project):
+    project.commit(CODE | {PLAN: f"{BUILT}- Modify: `src/gone.py`\n"}).git("switch", "-qc", "topic")
+    project.commit({PLAN: f"{project.read(PLAN)}- Modify: `src/never.py`\n"}).commit({"notes.txt": "z"})
+    assert project.kinds(PATHS, "--from-ref", "main") == [("path_missing", "src/never.py")]
+
+
+@pytest.mark.parametrize("catch_up", [("rebase", "-q"), ("merge", "-q", "--no-edit")])
+def test_a_push_is_not_blamed_for_a_plan_that_the_remote_has(project, catch_up):
+    project.commit(CODE).git("switch", "-qc", "topic")
+    pushed = project.commit({"notes.txt": "z"}).git("rev-parse", "HEAD")
+    project.git("switch", "-q", "main")
+    project.commit({PLAN: f"{BUILT}- Modify: `src/gone.py`\n"}).git("switch", "-q", "topic")
+    project.git(*catch_up, "main")
+    assert [each.token for each in api.check(project.root, from_ref=pushed, remote="origin").blocking] == [
+        "src/gone.py"
+    ]
+    project.git("update-ref", "refs/remotes/origin/main", "main")
+    assert api.check(project.root, from_ref=pushed, remote="origin").findings == []
 
 
 def test_a_merge_leaves_a_built_plan_alone(project):
@@ -28,18 +66,25 @@ def test_a_merge_leaves_a_built_plan_alone(project):
     assert project.kinds(PATHS) == []
 
 
-@pytest.mark.parametrize("text", ["It is like [the cache](../../src/gone.py).", f"Modify `src/app.py`. {OVERTAKEN}"])
-def test_an_old_plan_only_warns_until_it_is_edited_and_its_baseline_lasts(project, text):
-    assert {each["severity"] for each in project.commit(CODE | {OLD_PLAN: text}).findings(PATHS)} == {"warn"}
-    assert project.stage({OLD_PLAN: f"# Cache\n\n{text}"}).run(PATHS).status == 1
-    project.stage({OLD_PLAN: text}).run("plan-gates", "baseline")
-    assert project.stage({OLD_PLAN: f"# Cache\n\n{text}"}).kinds(PATHS) == []
+def test_a_merge_that_changes_a_plan_on_both_sides_answers_for_neither(project):
+    head = "# Cache\n\nIt is slow.\n\nIt is big.\n\n"
+    project.commit(CODE | {PLAN: head + BUILT}).git("switch", "-qc", "topic")
+    project.commit({PLAN: f"{head}{BUILT}- Modify: `src/gone.py`\n"}).git("switch", "-q", "main")
+    project.commit({PLAN: head.replace("Cache", "The cache") + BUILT}).git("merge", "-q", "--no-commit", "topic")
+    assert project.kinds(PATHS) == []
+
+
+def test_a_link_blocks_only_in_the_commit_that_adds_it(project):
+    text = "It is like [the cache](../../src/gone.py)."
+    assert project.commit(CODE).stage({PLAN: text}).kinds(PATHS) == [("path_missing", "../../src/gone.py")]
+    assert project.commit().kinds(PATHS) == [("path_doubtful", "../../src/gone.py")]
+    assert project.stage({PLAN: f"# Cache\n\n{text}"}).kinds(PATHS) == [("path_doubtful", "../../src/gone.py")]
 
 
 @pytest.mark.parametrize("name", [PLAN, "docs/plans/2020-03-02-cache.md"])
-def test_a_new_plan_of_invented_files_that_slipped_past_the_hook_fails_a_check_of_all_files(project, monkeypatch, name):
-    monkeypatch.setenv("GIT_COMMITTER_DATE", "2020-03-02T12:00:00")
-    assert project.commit(CODE | {name: f"Modify `src/app.py`. {OVERTAKEN}"}).run(PATHS).status == 1
+def test_a_plan_of_invented_files_that_slipped_past_the_hook_fails_a_check_of_all_files(project, name):
+    text = "Modify `src/app.py`, `src/a.py`, `src/b.py` and `src/c.py`."
+    assert project.commit(CODE | {name: text}).run(PATHS).status == 1
 
 
 def test_a_template_is_no_plan(project):
@@ -58,8 +103,7 @@ PHASE = ".planning/phases/01-cache/01-01"
         ({PLAN: "Follow the existing `src/app.py`."}, "src/app.py", False),
         ({PLAN: "- [x] Spike\n- [ ] Release\n\n## Next\n\nModify `src/app.py`."}, "src/app.py", True),
         ({PLAN: "Run `src/app.py`."}, "src/app.py", True),
-        ({OLD_PLAN: "Modify `src/app.py` and `src/keep.py`.\n\n" + OVERTAKEN}, "src/app.py", False),
-        ({PLAN: f"{BUILT}- Create `src/tax.py` and `src/fx.py`."}, "src/app.py", False),
+        ({PLAN: f"{BUILT}- Create `src/tax.py` and `src/fx.py`."}, "src/app.py", True),
         ({PLAN: f"Status: In progress\n\n{BUILT}"}, "src/app.py", True),
         ({PLAN: "Split `src/app.py` in two. Modify `src/app.py` first."}, "src/app.py", False),
         ({PLAN: "It is a little like `src/app.py`.", ".plan-gates.yaml": "paths: {strict: true}"}, "src/app.py", True),

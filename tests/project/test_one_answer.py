@@ -74,7 +74,7 @@ def test_between_two_refs_the_plans_come_from_the_second(project, gate, kinds):
 
 
 @pytest.mark.parametrize(("setting", "severity"), [("warn", "medium"), ("high", "high"), ("review", "review")])
-def test_naming_a_rules_usual_strength_leaves_its_graver_one(project, setting, severity):
+def test_naming_a_rules_usual_strength_leaves_its_escalation(project, setting, severity):
     project.commit(CODE | {PLAN: "- [ ] Modify `src/app.py`", ".plan-gates.yaml": f"rules:\n  path_removed: {setting}"})
     project.git("rm", "-q", "src/app.py")
     assert severities(project, "check-plan-moves") == [("path_removed", severity)]

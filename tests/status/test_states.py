@@ -87,6 +87,107 @@ def test_a_file_that_was_made_and_later_deleted_still_counts(project):
     assert (only_plan(project)["state"], outcomes(project)) == ("built", ["made_then_gone", "made", "untracked"])
 
 
+@pytest.fixture
+def on_day(monkeypatch):
+    return lambda day: monkeypatch.setenv("GIT_COMMITTER_DATE", f"@{1_600_000_000 + day * 86_400} +0000")
+
+
+@pytest.mark.parametrize(("plan", "work"), [(CREATES, "xyz"), (EDITS, "abc"), (CREATES + EDITS, "abcxyz")])
+@pytest.mark.parametrize("is_edited_later", [False, True])
+def test_work_that_was_reverted_is_not_built(project, on_day, plan, work, is_edited_later):
+    on_day(0)
+    project.commit(CODE).commit({PLAN: plan}).commit(written(work)).git("revert", "--no-edit", "HEAD")
+    on_day(90)
+    project.commit(dict.fromkeys(CODE, "other = 3\n") if is_edited_later else {"notes.txt": "z"})
+    assert only_plan(project)["state"] == "open"
+
+
+@pytest.mark.parametrize(("day", "state"), [(3, "built"), (90, "open")])
+def test_only_an_edit_soon_after_the_plan_counts(project, on_day, day, state):
+    on_day(0)
+    project.commit(CODE).commit({PLAN: EDITS})
+    on_day(day)
+    assert only_plan(project.commit(written("abc")))["state"] == state
+
+
+@pytest.mark.parametrize(("work", "state"), [("abcx", "built"), ("abc", "under_way")])
+def test_edits_count_beside_one_new_file_but_not_in_its_place(project, work, state):
+    project.commit(CODE).commit({PLAN: f"{EDITS}- [ ] Create `src/x.py`.\n"})
+    assert only_plan(project.commit(written(work)))["state"] == state
+
+
+@pytest.mark.parametrize(("name", "state"), [("src/a.py", "built"), ("README.md", "under_way")])
+def test_one_file_of_code_is_enough_if_it_came_with_the_plan(project, name, state):
+    project.commit({name: "old\n"}).commit({PLAN: f"Modify `{name}`.\n", name: "new\n"})
+    assert only_plan(project)["state"] == state
+
+
+@pytest.mark.parametrize(
+    ("day", "code", "state"), [(90, "net_sum = tax_rate + grossSum + fee_cap\n", "built"), (1, "b = 2\n", "under_way")]
+)
+def test_the_plans_new_names_outweigh_the_dates(project, on_day, day, code, state):
+    on_day(0)
+    project.commit(CODE).commit({PLAN: f"{EDITS}\nThey get `net_sum`, `tax_rate`, `grossSum` and `fee_cap`.\n"})
+    on_day(day)
+    assert only_plan(project.commit(dict.fromkeys(CODE, code)))["state"] == state
+
+
+TICKED = "# Work\n\n- [x] Modify `src/a.py`.\n- [x] Modify `src/b.py`.\n"
+
+
+@pytest.mark.parametrize(
+    ("left", "state"),
+    [
+        ("- [ ] T009 [P] Run the tests", "built"),
+        ("- [ ] Manual check on a phone", "built"),
+        ("- [ ] Open a pull request", "built"),
+        ("- [ ] Create `tests/test_a.py`", "built"),
+        ("- [ ] Phase 2\n  - [x] Modify `src/c.py`.", "built"),
+        ("- [P] tasks touch different files", "finished"),
+        ("- [ ] Add a cache with its tests", "under_way"),
+        ("- [ ] Run the importer, and modify `src/c.py`", "under_way"),
+    ],
+)
+def test_which_boxes_are_open_matters(project, left, state):
+    assert only_plan(project.commit(CODE).commit({PLAN: TICKED + left}))["state"] == state
+
+
+@pytest.mark.parametrize(
+    ("text", "day", "state"),
+    [
+        (f"Status: in progress\n\n{CREATES}", 3, "under_way"),
+        (f"Status: in progress\n\n{CREATES}", 30, "built"),
+        (CREATES.replace("[ ]", "[x]", 1), 30, "built"),
+        (CREATES.replace("[ ]", "[x]") + "- [x] Log it\n- [ ] Create `src/w.py`.\n", 30, "under_way"),
+        ("Create `src/x.py`.\n", 30, "built"),
+    ],
+)
+def test_a_plan_that_nobody_keeps_up_is_judged_by_the_code(project, on_day, text, day, state):
+    on_day(0)
+    project.commit(CODE).commit({PLAN: text}).commit(written("xyz"))
+    on_day(day)
+    assert only_plan(project.commit({"notes.txt": "z"}))["state"] == state
+
+
+@pytest.mark.parametrize(
+    ("status", "state"),
+    [
+        ("Implemented on `fix/x`. It is a record, not pending work.", "finished"),
+        ("Done, with nothing pending", "finished"),
+        ("Shipped. The remaining ideas have their own plan.", "finished"),
+        ("Done. Phase 2 is pending.", "open"),
+        ("Done, but the import is not started", "open"),
+    ],
+)
+def test_a_remark_after_done_reopens_a_plan_only_for_work_left(project, status, state):
+    assert only_plan(project.commit({PLAN: f"Status: {status}\n\n{CREATES}"}))["state"] == state
+
+
+def test_the_command_that_writes_a_plan_is_none(project):
+    project.commit({".claude/commands/speckit.plan.md": CREATES, "cache.plan.md": CREATES})
+    assert only_plan(project)["file"] == "cache.plan.md"
+
+
 def test_moving_a_file_is_not_editing_it(project):
     project.commit(CODE).commit({PLAN: EDITS}).git("mv", "src", "lib")
     (project.root / "app").mkdir()

@@ -8,6 +8,7 @@ from plan_gates.plan.cue import NEW
 from plan_gates.plan.intent.instructions import changes_the_file
 from plan_gates.plan.plan import Plan
 from plan_gates.plan.task import Task, TaskState
+from plan_gates.plan.wording import WORDS
 
 _LEADING_WORDS = 3  # "Run the tests" wraps up, and "Add a cache with tests" does not
 
@@ -28,7 +29,8 @@ def _wraps_up(plan: Plan, task: Task) -> bool:
     if cues and all(is_test(path) for path, _ in cues):
         return True
     untagged = re.sub(r"\[[^\]]*\]|\(p\)|\bstep \d+|\bt?\d[\w.*]*", " ", plan.sentences.start_of(task.block))
-    return bool(plan.wording.phrases["wrap_up"].found_in(" ".join(re.findall(r"[\w-]+", untagged)[:_LEADING_WORDS])))
+    words = [word for word in re.findall(r"[\w-]+", untagged) if word not in WORDS["articles"]]
+    return bool(plan.wording.phrases["wrap_up"].found_in(" ".join(words[:_LEADING_WORDS])))
 
 
 def code_names(plan: Plan) -> set[str]:

@@ -105,13 +105,13 @@ class PlanPast:
         return first - (self.added or self.changed or first) <= _TWO_WEEKS
 
     def was_reverted(self, path: str) -> bool:
-        """Whether the commit that deleted the file took away all the new code that came with it, and replaced none."""
+        """Whether the commit that deleted the file undid all the code that came with it, and put none in its place."""
         changes = self._since(path)
         maker = next((commit for commit in changes if path in commit.added), None)
         if maker is None or path not in (deleter := changes[0]).deleted:
             return False
-        new_code = {each for each in maker.added if not is_markdown(each)}
-        return new_code <= deleter.deleted.keys() and deleter.added.keys() <= maker.deleted.keys()
+        left = (maker.added.keys() - deleter.deleted) | (maker.edited.keys() - deleter.edited)
+        return all(map(is_markdown, left)) and deleter.added.keys() <= maker.deleted.keys()
 
     def arrivals(self, names: set[str], paths: Iterable[str]) -> list[bool]:
         assert self._repository
