@@ -109,3 +109,15 @@
   stages: [pre-commit, pre-merge-commit, pre-push, manual]
   minimum_pre_commit_version: '3.2.0'
   verbose: true
+
+- id: plan-gates-fact-check
+  name: plans agree with the code
+  description: Sends a plan and excerpts of the code to a model of your choice. It runs only when asked for.
+  entry: plan-gates fact-check --from-runner
+  language: python
+  files: '(^|/)(\.agents/plans/.+|[^/]*\.plan|\.claude/plans?/.+|\.cursor/plans/.+|\.gemini/plans/.+|docs/(superpowers/)?plans/.+|docs/plan|datarim/plans/.+|specs/[^/]+/(plan|tasks)|kitty-specs/[^/]+/(plan|tasks|tasks/WP[^/]*)|\.taskmaster/docs/prd|\.kiro/specs/[^/]+/(design|tasks)|openspec/changes/(.+/)?(proposal|design|tasks)|\.planning/(.*/)?([^/]*PLAN[^/]*(?<!-OUTLINE)(?<!-SUMMARY)(?<!PLAN-REVIEW)(?<!PLAN-CHECK)(?<!\.pre-bounce)|task_plan)|\.gsd/.*PLAN|PLAN|ExecPlan[^/]*|(\.agent/plans|docs/exec-plans)/.+|conductor/tracks/[^/]+/plan|_bmad-output/implementation-artifacts/(.+/)?(?!epic-[^/-]+-retro[-.])[^/]+|thoughts/[^/]+/plans/.+|docs/shield/[^/]+/plan)\.([mM][dD][xX]?|markdown)$'
+  types: [text]
+  require_serial: true
+  stages: [manual]
+  minimum_pre_commit_version: '3.2.0'
+  verbose: true

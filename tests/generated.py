@@ -3,7 +3,7 @@
 import re
 
 from plan_gates.engine.registry import FILE_GATES
-from plan_gates.plan.conventions.names import EVERY_PATTERN
+from plan_gates.plan.conventions.names import EVERY_PATTERN, PLAN_PATTERN
 from plan_gates.report.explanation import gate_reference, rules_by_gate
 from support import ROOT
 
@@ -20,7 +20,8 @@ examples. `plan-gates explain KIND` prints the same entry in a terminal.
 
 
 def generated_files():
-    patterns = {"plan-gates": EVERY_PATTERN} | {gate.name: gate.pattern for gate in FILE_GATES}
+    patterns = {"plan-gates": EVERY_PATTERN, "plan-gates-fact-check": PLAN_PATTERN}
+    patterns |= {gate.name: gate.pattern for gate in FILE_GATES}
     manifest = re.sub(
         r"(?m)(^- id: (.*)\n(?:  .*\n)*?  files: ).*",
         lambda hook: f"{hook[1]}'{patterns[hook[2]]}'",

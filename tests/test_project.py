@@ -30,7 +30,7 @@ HEAVY = {
 
 
 def test_each_script_is_a_hook_and_is_in_the_readme():
-    assert HOOKS.keys() == PROJECT["scripts"].keys()
+    assert HOOKS.keys() == {*PROJECT["scripts"], "plan-gates-fact-check"}
     assert all(f"`{name}`" in (ROOT / "README.md").read_text() for name in HOOKS)
     assert PROJECT["version"] == __version__
 

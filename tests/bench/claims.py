@@ -1,4 +1,4 @@
-"""What check-plan-claims costs in a repository of 10,000 files. Run it alone, or with `make bench`."""
+"""What check-plan-claims, and the prompt of fact-check, cost in a repository of 10,000 files."""
 
 import sys
 
@@ -36,7 +36,11 @@ def claims(scratch, rounds):
         Command(folder, ["check-plan-claims", "--fail-on", "warn", name], (int("missing" in about),))
         for name, about in zip(plans, cases, strict=True)
     ]
-    *costs, bare = interleaved([*commands, Command(folder, [sys.executable, "-c", "pass"])], rounds)
+    prompt = Command(folder, ["plan-gates", "fact-check", "--print-prompt", list(plans)[1]])
+    *costs, prompt_cost, bare = interleaved(
+        [*commands, prompt, Command(folder, [sys.executable, "-c", "pass"])], rounds
+    )
     table("`check-plan-claims` among 10,000 files of 2 KB", "Cost", "Bare interpreters")
     for about, cost in zip(cases, costs, strict=True):
         row(f"A plan with {about}", cost, f"{cost.seconds / bare.seconds:.1f}")
+    row("`fact-check --print-prompt`, with the 20 that exist", prompt_cost, f"{prompt_cost.seconds / bare.seconds:.1f}")

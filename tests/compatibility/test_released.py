@@ -19,7 +19,7 @@ FINGERPRINTS = {
 }
 
 
-@pytest.mark.parametrize("kind", [kind for kind in all_rules() if kind != "unreadable"])
+@pytest.mark.parametrize("kind", [kind for kind in all_rules() if kind not in ("unreadable", "fact_contradicted")])
 def test_the_fingerprint_of_every_rule(project, kind):
     example = all_rules()[kind].failing
     project.commit(example.files)

@@ -4,16 +4,17 @@ import json
 import os
 import threading
 from contextlib import suppress
+from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
 from scripted_reviewer import reply
-from support import last_review
+from support import PLAN, last_review
 
 
 def completion(request, finish_reason="stop", prompt_tokens=5000, **members):
-    message = {"role": "assistant", "content": reply(request["messages"][0]["content"], {})} | members
+    message = {"role": "assistant"} | (members or {"content": reply(request["messages"][0]["content"], {})})
     choice = {"index": 0, "message": message, "finish_reason": finish_reason}
     return 200, json.dumps({"choices": [choice], "usage": {"prompt_tokens": prompt_tokens}})
 
@@ -28,7 +29,7 @@ class Handler(BaseHTTPRequestHandler):
         self.server.keys.add(self.headers["Authorization"])
         self.server.requests.append((self.headers, request))
         is_odd_one = "as the DX Engineer" in request["messages"][0]["content"]
-        answer = (self.server.for_dx if is_odd_one else completion)(request)
+        answer = (self.server.for_dx if is_odd_one else self.server.for_others)(request)
         if answer is None:
             self.server.closing.wait(60)
             return
@@ -49,7 +50,7 @@ def server(monkeypatch):
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as served:
         served.keys, served.for_dx, served.closing = set(), completion, threading.Event()
-        served.requests, served.bytes_withheld = [], 0
+        served.requests, served.bytes_withheld, served.for_others = [], 0, completion
         served.flags = ("--model", "m", "--base-url", f"http://127.0.0.1:{served.server_port}/v1", "--timeout", "8")
         threading.Thread(target=served.serve_forever, args=(0.01,), daemon=True).start()
         yield served
@@ -141,6 +142,31 @@ def test_one_reviewer_fails(shop, server, behaviour, said):
     server.for_dx = behaviour
     result = shop.run("plan-gates", "review", *server.flags)
     assert (result.status, said in result.out, "blocked by 1 P0" in result.out) == (1, True, True), result.out
+
+
+@pytest.mark.parametrize(
+    ("sentence", "tokens", "cut_to"),
+    [
+        ("订单页面每次访问都会重新排序，需要增加缓存。\n\n", 6000, 2050),
+        ("Страница заказов сортируется заново при каждом посещении.\n\n", 5000, 2050),
+        ("if (cart.total > limit) { return round_price(cart.items[0], 2); }\n\n", 9000, 4098),
+    ],
+    ids=["Chinese", "Russian", "code"],
+)
+def test_a_cut_prompt_is_noticed_in_any_language(shop, server, sentence, tokens, cut_to):
+    shop.write({PLAN: "# Plan\n\n" + sentence * 300})
+    for count, status in ((tokens, 0), (cut_to, 1)):
+        server.for_others = partial(completion, prompt_tokens=count, content='{"faults": []}')
+        result = shop.run("plan-gates", "fact-check", PLAN, *server.flags)
+        assert (result.status, "OLLAMA_CONTEXT_LENGTH" in result.out) == (status, bool(status))
+
+
+def test_a_full_context_is_named_and_the_retry_is_no_longer(shop, server):
+    server.for_dx = lambda request: completion(request, finish_reason="length")
+    result = shop.run("plan-gates", "review", *server.flags)
+    prompts = [request["messages"][0]["content"] for _, request in server.requests]
+    first, second = (each for each in prompts if "as the DX Engineer" in each)
+    assert (first == second, "larger context" in result.out, "more capable" in result.out) == (True, True, False)
 
 
 @pytest.mark.skipif("PLAN_GATES_TEST_BASE_URL" not in os.environ, reason="opt-in: see docs/development.md")

@@ -46,7 +46,7 @@ def _switch(about: str) -> dict[str, Any]:
     return {"action": "store_true", "help": about}
 
 
-_COMMON: dict[str, dict[str, Any]] = {
+COMMON_FLAGS: dict[str, dict[str, Any]] = {
     "--format": {"choices": FORMATS, "help": "how to print findings (default: text)"},
     "--config": {"metavar": "FILE", "help": "read the settings from this file (default: .plan-gates.yaml)"},
     "--fail-on": {"choices": list(map(str, Severity)), "help": "the lowest severity that blocks (default: medium)"},
@@ -99,7 +99,7 @@ def _parser(program: str, about: str, own_flags: Sequence[str]) -> "ArgumentPars
         allow_abbrev=False,
     )
     parser.add_argument("files", nargs="*", metavar="FILE", help="files to check, or folders to search (default: all)")
-    for name, settings in (_COMMON | {name: _OWN[name] for name in own_flags}).items():
+    for name, settings in (COMMON_FLAGS | {name: _OWN[name] for name in own_flags}).items():
         parser.add_argument(name, **settings)
     parser.add_argument("-v", "--verbose", action="store_true", help="also tell what passed, and why")
     parser.add_argument("--version", action="version", version=f"plan-gates {__version__}")

@@ -38,7 +38,7 @@ def check(gates: Sequence[Gate], flags: Flags, texts: Mapping[str, bytes] | None
     # Between two commits, the files on the disk are not the ones that were judged.
     if (flags.diff or (flags.fix and not judges_commits)) and any(each.edits for each in report.run.findings):
         report, changed = _fix(report, gates, flags)
-    emit(_rendered(report, gates, flags))
+    emit(rendered(report, flags.format, gates, flags.verbose))
     for note in skip_notes(report.run, flags.verbose):
         say(note)
     if report.run.found_no_files and not report.run.checked:
@@ -164,14 +164,14 @@ def _fix(report: api.Report, gates: Sequence[Gate], flags: Flags) -> tuple[api.R
     return api.Report(remaining, report.fail_on), list(written)
 
 
-def _rendered(report: api.Report, gates: Sequence[Gate], flags: Flags) -> str:
-    if flags.format in (None, "text"):
-        return text.render(report.run, report.fail_on, wants_colour(), with_summaries=len(gates) == 1 or flags.verbose)
+def rendered(report: api.Report, form: str | None, gates: Sequence[Gate] = (), verbose: bool = False) -> str:
+    if form in (None, "text"):
+        return text.render(report.run, report.fail_on, wants_colour(), with_summaries=len(gates) == 1 or verbose)
     from plan_gates.report import github, json_array, sarif, toon
 
-    if flags.format == "toon":
+    if form == "toon":
         return toon.render(report, as_leaks=list(gates) == [SAFETY])
-    if flags.format == "json":
+    if form == "json":
         return json_array.render(report)
-    render = sarif.render if flags.format == "sarif" else github.render
+    render = sarif.render if form == "sarif" else github.render
     return render(report.run, report.fail_on)

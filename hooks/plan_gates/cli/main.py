@@ -22,6 +22,7 @@ COMMANDS = {
     "render": "print a Shield plan's milestone block",
     "hook": "answer a coding agent's event: check the plan that it wrote",
     "lsp": "serve findings to an editor, as a language server",
+    "fact-check": "have a model read a plan beside the code that it speaks of",
     "review": "have models grade a plan, and write a verdict, an improved plan and pages",
     "verdict": "compute a review's verdict from its grades",
     "apply": "replace a plan with a review's improved plan",
@@ -36,10 +37,10 @@ def _dispatch(argv: list[str]) -> int:
     if not argv:
         raise UsageError(f"name a command: {', '.join(COMMANDS)}. `plan-gates --help` describes them.")
     if argv[0] in COMMANDS:
-        status: int = import_module(f"plan_gates.cli.commands.{argv[0]}").run(argv[1:])
+        status: int = import_module(f"plan_gates.cli.commands.{argv[0].replace('-', '_')}").run(argv[1:])
         return status
     if argv[0] in ("-h", "--help"):
-        rows = "".join(f"  {name:<10}{about}\n" for name, about in COMMANDS.items())
+        rows = "".join(f"  {name:<12}{about}\n" for name, about in COMMANDS.items())
         emit(f"usage: plan-gates COMMAND [--help] ...\n\nCheck implementation plans.\n\ncommands:\n{rows}")
     elif argv[0] == "--version":
         emit(f"plan-gates {__version__}\n")

@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import NamedTuple
 
 from plan_gates.core.errors import UsageError
-from plan_gates.engine.rules import ENGINE_RULES, UNREADABLE
+from plan_gates.engine.rules import ENGINE_RULES, FACT_CONTRADICTED, UNREADABLE
 from plan_gates.gates.contract import Context, Job, Rule
 from plan_gates.plan.conventions.names import (
     DESIGN_PATTERN,
@@ -76,6 +76,7 @@ def each_rule() -> Iterator[Rule]:
     yield from ENGINE_RULES
     for gate in FILE_GATES:
         yield from gate.rules()
+    yield FACT_CONTRADICTED
 
 
 def all_rules() -> dict[str, Rule]:

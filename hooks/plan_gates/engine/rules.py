@@ -1,4 +1,4 @@
-"""The findings that the engine itself gives, in every gate."""
+"""The findings that the engine itself gives, in every gate, and the one that a model gives."""
 
 from plan_gates.core.errors import Unreadable
 from plan_gates.core.findings import Finding, Severity
@@ -29,3 +29,15 @@ IGNORE_INVALID = Rule(
     passing=plan_example("<!-- plan-gates: ignore env-home -- the installer expands it -->\n"),
 )
 ENGINE_RULES = (UNREADABLE, IGNORE_INVALID)
+
+# No gate gives this one, but settings, comments and reports must know it.
+FACT_CHECK = "plan-gates fact-check"
+_CART = {"src/cart.py": "def total(cart): ...\n"}
+FACT_CONTRADICTED = Rule(
+    "fact_contradicted",
+    Severity.WARN,
+    "A model found a line of code, or of the plan, that contradicts a step.",
+    "The quote is verified, but the reasoning is the model's, and may be wrong.",
+    failing=plan_example("Call the existing `total(cart, tax)`.\n", _CART),
+    passing=plan_example("Call the existing `total(cart)`.\n", _CART),
+)

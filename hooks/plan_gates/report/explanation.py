@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from plan_gates.engine.registry import FILE_GATES
-from plan_gates.engine.rules import ENGINE_RULES
+from plan_gates.engine.rules import ENGINE_RULES, FACT_CONTRADICTED
 from plan_gates.gates.contract import Example, Rule
 
 
@@ -35,7 +35,8 @@ def _shown(example: Example) -> str:
 
 
 def rules_by_gate() -> dict[str, tuple[Rule, ...]]:
-    return {gate.name: gate.rules() for gate in FILE_GATES} | {"Every gate": ENGINE_RULES}
+    others = {"Every gate": ENGINE_RULES, "fact-check": (FACT_CONTRADICTED,)}
+    return {gate.name: gate.rules() for gate in FILE_GATES} | others
 
 
 def rule_list() -> str:

@@ -1,23 +1,18 @@
 """Reads a persona's answer, and holds it to the schema and to the documents."""
 
-import json
-import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from plan_gates.core.schema import schema_errors
 from plan_gates.core.source import Source
-from plan_gates.documents.json_document import dotted
 from plan_gates.review.passages import Passage, file_name, lines_of, occurrences, on_lines, without_line_numbers
 from plan_gates.review.personas import Persona, Point
 from plan_gates.review.prompt import accepted_schema
 from plan_gates.review.scoring import NOT_APPLICABLE, mean_grade, priority
+from plan_gates.reviewers.asking import json_in
 from plan_gates.reviewers.contract import BadAnswer
 
 _MAX_QUOTE = 400
 _NAMED_PROBLEMS = 3
-# Some chat templates open the block themselves, so that only its closing tag is in the reply.
-_THINKING = r"(?s)\s*<think>.*?(?:</think>|\Z)|.*?\n</think>"
 
 
 class ProposedEdit(NamedTuple):
@@ -68,11 +63,7 @@ class PersonaAnswer(NamedTuple):
 
 def read_answer(reply: str, persona: Persona, documents: Sequence[Source]) -> PersonaAnswer:
     """Return the grades in a model's reply. Raise BadAnswer if it breaks the schema or cites what is not there."""
-    value = _json_in(reply)
-    errors = schema_errors(value, accepted_schema(persona))[:_NAMED_PROBLEMS]
-    if errors:
-        problems = (f"{dotted(each.absolute_path)}: {each.message[-160:]}" for each in errors)
-        raise BadAnswer(f"it does not meet the schema ({'; '.join(problems)})")
+    value = json_in(reply, accepted_schema(persona))
     given = [(point, value["points"][point.id]) for point in persona.points]
     prefix = persona.points[0].id.rstrip("0123456789")
     for number, fault in enumerate(value.get("other_faults", ()), 1):
@@ -130,17 +121,3 @@ def _edit(given: dict[str, str] | None, documents: Sequence[Source]) -> Proposed
     edit = ProposedEdit(given["quote"], given["replacement"])
     has_numbers = without_line_numbers(edit.quote) != edit.quote and not any(occurrences(documents, edit.quote))
     return ProposedEdit(*map(without_line_numbers, edit)) if has_numbers else edit
-
-
-def _json_in(reply: str) -> Any:
-    """Return the JSON object in the reply. Models put thoughts or a fence around it, whatever they are told."""
-    thinking = re.match(_THINKING, reply)
-    opening = re.compile(r'\{\s*"').search(reply, thinking.end() if thinking else 0)
-    if opening is None:
-        raise BadAnswer("it holds no JSON object")
-    try:
-        value = json.JSONDecoder().raw_decode(reply, opening.start())[0]
-        json.dumps(value, ensure_ascii=False).encode()  # half a surrogate pair could not be saved
-    except (ValueError, RecursionError) as error:
-        raise BadAnswer(f"it is not valid JSON ({error})") from error
-    return value

@@ -6,7 +6,7 @@ from plan_gates import api
 from plan_gates.core.errors import Unreadable
 from plan_gates.core.findings import Finding, Severity
 from plan_gates.engine.registry import CLAIMS, LLD, PATHS, SAFETY, SIDECAR, STRUCTURE, TRD, all_rules
-from plan_gates.engine.rules import UNREADABLE
+from plan_gates.engine.rules import FACT_CHECK, UNREADABLE
 from plan_gates.gates.shield.soundness import sound_sidecar
 from plan_gates.project.shield_feature import Feature
 from plan_gates.repo.workspace import Workspace
@@ -45,6 +45,8 @@ class GateResult(NamedTuple):
         """Return the id of the gate's hook or, for one of Shield's nine gates, "Gate" and its number."""
         if self.gate == "reading":
             return "plan-gates"
+        if self.gate == "facts":
+            return FACT_CHECK
         return _ROWS[self.gate].name if self.gate in _ROWS else f"Gate {self.gate}"
 
     @property
@@ -85,6 +87,13 @@ def run_every_gate(workspace: Workspace, subject: Subject) -> list[GateResult]:
         if found or gate in ("leaks", "paths") or (feature and gate not in _ONLY_WITH_FINDINGS):
             results.append(GateResult(gate, check, fault, found, None if found else not_run.get(gate)))
     return results
+
+
+def facts_result(findings: list[Finding]) -> GateResult:
+    """Return the row of `--with-code`."""
+    is_unchecked = any(finding.kind == UNREADABLE.kind for finding in findings)
+    fault = "The plan could not be checked against the code" if is_unchecked else "The code contradicts the plan"
+    return GateResult("facts", "What the plan says of the code", fault, findings, None)
 
 
 def _not_run(feature: Feature) -> dict[str, str]:

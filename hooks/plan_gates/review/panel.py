@@ -1,15 +1,15 @@
 """Puts the plan before the personas, several at a time."""
 
-import asyncio
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from plan_gates.core.source import Source
 from plan_gates.review.answers import PersonaAnswer, read_answer
 from plan_gates.review.personas import Persona, Seat
 from plan_gates.review.prompt import asked_schema, prompt_for
-from plan_gates.reviewers.contract import BadAnswer, Reviewer, ReviewerFailed
-from plan_gates.reviewers.stopping import run_until_stopped
+from plan_gates.reviewers.asking import Asker, Question
+from plan_gates.reviewers.contract import ReviewerFailed
 
 Progress = Callable[[Persona, str, bool], None]  # with its news, and whether it has finished
 
@@ -42,48 +42,20 @@ class Opinion(NamedTuple):
         )
 
 
-class Panel(NamedTuple):
-    reviewer: Reviewer
-    jobs: int
-    timeout: float  # seconds for each answer
+def consult(asker: Asker, seats: Sequence[Seat], documents: Sequence[Source], progress: Progress) -> list[Opinion]:
+    def question(persona: Persona) -> Question[PersonaAnswer]:
+        def on_end(result: PersonaAnswer | ReviewerFailed) -> None:
+            news = f"failed: {result}" if isinstance(result, ReviewerFailed) else f"grade {result.grade}"
+            progress(persona, news, True)
 
-    def consult(self, seats: Sequence[Seat], documents: Sequence[Source], progress: Progress) -> list[Opinion]:
-        async def everyone() -> list[Opinion]:
-            slots = asyncio.Semaphore(self.jobs)
-
-            async def one(seat: Seat) -> Opinion:
-                async with slots:
-                    opinion = await self._opinion(seat, documents, progress)
-                news = f"grade {opinion.grade}" if opinion.answer else f"failed: {opinion.failure}"
-                progress(seat.persona, news, True)
-                return opinion
-
-            async with asyncio.TaskGroup() as group:  # when cancelled, it waits for each reviewer to be stopped
-                tasks = [group.create_task(one(seat)) for seat in seats]
-            return [task.result() for task in tasks]
-
-        return run_until_stopped(everyone())
-
-    async def _opinion(self, seat: Seat, documents: Sequence[Source], progress: Progress) -> Opinion:
-        persona = seat.persona
+        read = partial(read_answer, persona=persona, documents=documents)
         prompt, schema = prompt_for(persona, documents), asked_schema(persona, documents)
+        return Question(prompt, schema, read, "grading", lambda news: progress(persona, news, False), on_end)
 
-        async def ask(text: str) -> Opinion:
-            async with asyncio.timeout(self.timeout):
-                reply = await self.reviewer.ask(text, schema)
-            return Opinion(persona, seat.why, answer=read_answer(reply, persona, documents))
-
-        try:
-            try:
-                progress(persona, "grading", False)
-                return await ask(prompt)
-            except BadAnswer as fault:
-                progress(persona, f"asking again: {fault}", False)
-                return await ask(f"{prompt}\nYour last answer was refused: {fault}. Answer again, in full.\n")
-        except BadAnswer as fault:
-            failure = f"its second answer was refused too: {fault}. Review again, or use a more capable model."
-        except ReviewerFailed as fault:
-            failure = str(fault)
-        except TimeoutError:
-            failure = f"it timed out after {self.timeout:g} s. Raise --timeout, or lower --jobs."
-        return Opinion(persona, seat.why, failure=failure)
+    results = asker.ask_all([question(seat.persona) for seat in seats])
+    return [
+        Opinion(seat.persona, seat.why, failure=str(result))
+        if isinstance(result, ReviewerFailed)
+        else Opinion(seat.persona, seat.why, answer=result)
+        for seat, result in zip(seats, results, strict=True)
+    ]

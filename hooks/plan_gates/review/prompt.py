@@ -37,16 +37,16 @@ def asked_schema(persona: Persona, documents: Sequence[Source]) -> Schema:
 
     def lines_in(source: Source) -> Schema:
         line = {"type": "integer", "minimum": 1, "maximum": len(lines_of(source))}
-        return _record(file=_one_of(file_name(source)), first_line=line, last_line=line)
+        return record(file=_one_of(file_name(source)), first_line=line, last_line=line)
 
     remarks = {
         "evidence": {"anyOf": [{"type": "null"}, *map(lines_in, documents)]},
         "gap": _TEXT,
         "suggestion": _TEXT,
-        "edit": {"anyOf": [{"type": "null"}, _record(quote=_TEXT, replacement=_TEXT)]},
+        "edit": {"anyOf": [{"type": "null"}, record(quote=_TEXT, replacement=_TEXT)]},
     }
-    faults = {"type": "array", "items": _record(title=_TEXT, **remarks), "maxItems": _MAX_OTHER_FAULTS}
-    return _answer(persona, _record(grade=_one_of(*VALUES, NOT_APPLICABLE), **remarks), faults)
+    faults = {"type": "array", "items": record(title=_TEXT, **remarks), "maxItems": _MAX_OTHER_FAULTS}
+    return _answer(persona, record(grade=_one_of(*VALUES, NOT_APPLICABLE), **remarks), faults)
 
 
 def accepted_schema(persona: Persona) -> Schema:
@@ -54,23 +54,23 @@ def accepted_schema(persona: Persona) -> Schema:
     line, optional_text = {"type": "integer"}, {"type": ["string", "null"]}
     optional = {"type": ["object", "null"]}
     remarks = {
-        "evidence": _record(file=_TEXT, first_line=line, last_line=line) | optional,
+        "evidence": record(file=_TEXT, first_line=line, last_line=line) | optional,
         "evidence_quote": optional_text,
         "gap": optional_text,
         "suggestion": optional_text,
-        "edit": _record(quote=_TEXT, replacement=_TEXT) | optional,
+        "edit": record(quote=_TEXT, replacement=_TEXT) | optional,
     }
-    point = _record(grade=_one_of(*VALUES, NOT_APPLICABLE), **remarks) | {"required": ["grade"]}
-    fault = _record(title=_TEXT, **remarks) | {"required": ["title"]}
+    point = record(grade=_one_of(*VALUES, NOT_APPLICABLE), **remarks) | {"required": ["grade"]}
+    fault = record(title=_TEXT, **remarks) | {"required": ["title"]}
     schema = _answer(persona, point, {"type": "array", "items": fault})
     schema["required"].remove("other_faults")
     return schema
 
 
 def _answer(persona: Persona, point: Schema, faults: Schema) -> Schema:
-    rows = {"type": "array", "items": _record(id=_TEXT, grade=_one_of(*VALUES), note=_TEXT)}
-    answer = _record(
-        points=_record(**{each.id: {"$ref": "#/$defs/point"} for each in persona.points}),
+    rows = {"type": "array", "items": record(id=_TEXT, grade=_one_of(*VALUES), note=_TEXT)}
+    answer = record(
+        points=record(**{each.id: {"$ref": "#/$defs/point"} for each in persona.points}),
         **dict.fromkeys(persona.tables, rows),
         other_faults=faults,
         key_finding=_TEXT,
@@ -78,7 +78,7 @@ def _answer(persona: Persona, point: Schema, faults: Schema) -> Schema:
     return answer | {"$defs": {"point": point}}
 
 
-def _record(**members: Schema) -> Schema:
+def record(**members: Schema) -> Schema:
     return {"type": "object", "properties": members, "required": list(members), "additionalProperties": False}
 
 

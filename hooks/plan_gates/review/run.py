@@ -8,39 +8,48 @@ from rich import progress as live
 from rich.console import Console
 
 from plan_gates.core.errors import Unreadable, UsageError
+from plan_gates.core.findings import Finding
 from plan_gates.core.source import Source
 from plan_gates.core.text import printable
 from plan_gates.gates.shield.soundness import sound_sidecar
 from plan_gates.repo.workspace import Workspace
 from plan_gates.review.folder import check_writable
-from plan_gates.review.gate_results import GateResult, run_every_gate
+from plan_gates.review.gate_results import GateResult, facts_result, run_every_gate
 from plan_gates.review.masking import Masks
 from plan_gates.review.naming import folder_for
-from plan_gates.review.panel import Opinion, Panel, Progress
+from plan_gates.review.panel import Opinion, Progress, consult
 from plan_gates.review.personas import Persona, Seat, select
 from plan_gates.review.prompt import prompt_for
 from plan_gates.review.result import Review, stopping_codes
 from plan_gates.review.subject import Subject
+from plan_gates.reviewers.asking import Asker
 from plan_gates.reviewers.stopping import unwind_on_stop
 
 
 def run_review(
-    workspace: Workspace, subject: Subject, panel: Panel | None, max_prompt: int, announce: Callable[[list[Seat]], None]
+    workspace: Workspace,
+    subject: Subject,
+    asker: Asker | None,
+    max_prompt: int,
+    announce: Callable[[list[Seat]], None],
+    check_facts: Callable[[], list[Finding]] | None = None,
 ) -> Review:
     gates = run_every_gate(workspace, subject)
-    flagged = _flagged_files(workspace, subject, gates)
     seats = [] if stopping_codes(gates) else _seats(subject)
-    if panel and not stopping_codes(gates):
+    if asker and not stopping_codes(gates):
         _refuse_the_impossible(seats, subject, max_prompt)
     check_writable(workspace, folder_for(workspace, subject))
     announce(seats)
+    if check_facts and not stopping_codes(gates):
+        gates.append(facts_result(check_facts()))
+    flagged = _flagged_files(workspace, subject, gates)
     opinions = [Opinion(seat.persona, seat.why) for seat in seats]
-    if panel and seats:
+    if asker and seats:
         with unwind_on_stop(), shown_progress(seats) as progress:
-            opinions = panel.consult(seats, subject.documents, progress)
+            opinions = consult(asker, seats, subject.documents, progress)
     edits = [graded.edit for each in opinions if each.answer for graded in each.answer.findings if graded.edit]
     masks = Masks(subject.original, [*subject.documents, *flagged.values()], edits, workspace.config.allowed_accounts)
-    return Review(subject, gates, flagged, opinions, panel.reviewer.label if panel else None, masks)
+    return Review(subject, gates, flagged, opinions, asker.reviewer.label if asker else None, masks)
 
 
 def _flagged_files(workspace: Workspace, subject: Subject, gates: list[GateResult]) -> dict[str, Source]:

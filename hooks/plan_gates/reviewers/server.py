@@ -8,7 +8,7 @@ from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from plan_gates.core.errors import UsageError
-from plan_gates.reviewers.contract import MAX_REPLY_BYTES, BadAnswer, ReviewerFailed
+from plan_gates.reviewers.contract import LARGER_CONTEXT, MAX_REPLY_BYTES, BadAnswer, OutOfRoom, ReviewerFailed
 
 if TYPE_CHECKING:
     from openai import APIStatusError, AsyncOpenAI
@@ -16,10 +16,11 @@ if TYPE_CHECKING:
 _RETRIES = 3
 _OPENAI = r"(?i)https://(?:[a-z]+\.)?api\.openai\.com(?::443)?(?:/|$)"
 _TOO_LONG = r"(?i)context[ _](?:length|size|window)|too long|too many tokens|too large|maximum context"
-_SHORTEN_IT = "Split the plan, or give the model a larger context."
-# No tokeniser gets this many characters into a token of ordinary text, and no context window is this small.
-_MAX_CHARACTERS_PER_TOKEN = 8
-_SMALLEST_WINDOW = 500
+_SMALLEST_WINDOW = 500  # No model has a smaller context, so a lower count means something else.
+# Tokenisers split ASCII text into about these pieces, and then split the pieces further.
+_PIECE = r"[^A-Za-z\d ]?[A-Za-z]+|\d{1,3}|[^A-Za-z\d ]+"
+_FEWEST_TOKENS_PER_PIECE = 0.75
+_MOST_BYTES_PER_TOKEN = 10  # in other scripts
 
 
 class _Completion(NamedTuple):
@@ -53,11 +54,11 @@ class ServerReviewer:
         if completion.refusal or completion.finish_reason == "content_filter":
             detail = completion.refusal or "a content filter stopped it"
             raise ReviewerFailed("the model refused to answer", "Reword the plan, or use another model.", detail)
-        if _SMALLEST_WINDOW <= completion.tokens_read < len(" ".join(prompt.split())) / _MAX_CHARACTERS_PER_TOKEN:
+        if _SMALLEST_WINDOW <= completion.tokens_read < _fewest_tokens(prompt):
             detail = f"the server cut the prompt to {completion.tokens_read} tokens"
-            raise ReviewerFailed("the plan is too long for the model", _SHORTEN_IT, detail)
+            raise ReviewerFailed("the plan is too long for the model", LARGER_CONTEXT, detail)
         if completion.finish_reason == "length":
-            raise BadAnswer("it ran out of room before it ended; be brief")
+            raise OutOfRoom("its answer ran out of room in the model's context")
         return completion.text
 
     async def _complete(self, prompt: str, schema: dict[str, Any]) -> bytes:
@@ -87,13 +88,21 @@ class ServerReviewer:
         if status == 429:  # whose "too many tokens" counts a minute's, not this prompt's
             cause, step = "the server's rate limit was reached", "Wait, or lower --jobs."
         elif re.search(_TOO_LONG, error.message) and status != 503:
-            cause, step = "the plan is too long for the model", _SHORTEN_IT
+            cause, step = "the plan is too long for the model", LARGER_CONTEXT
         elif status >= 500:
             cause, step = "the server refused", "Check the server, or try again later."
         else:
             cause, step = "the server refused", "Check --model, --base-url and PLAN_GATES_API_KEY."
         detail = said.replace(self._api_key, "…") if self._api_key else said
         return ReviewerFailed(f"{cause} (HTTP {status})", step, detail)
+
+
+def _fewest_tokens(prompt: str) -> float:
+    """Return a count that any tokeniser would exceed. A server that reports a lower one has cut the prompt."""
+    words = prompt.split()
+    pieces = re.findall(_PIECE, " ".join(filter(str.isascii, words)))
+    other_bytes = sum(len(word.encode()) for word in words if not word.isascii())
+    return len(pieces) * _FEWEST_TOKENS_PER_PIECE + other_bytes / _MOST_BYTES_PER_TOKEN
 
 
 @contextmanager

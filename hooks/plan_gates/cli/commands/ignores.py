@@ -10,7 +10,7 @@ from plan_gates.cli.progress import progress_line
 from plan_gates.core.text import counted
 from plan_gates.engine.filtering import Filter
 from plan_gates.engine.registry import find_rule
-from plan_gates.engine.rules import UNREADABLE
+from plan_gates.engine.rules import FACT_CONTRADICTED, UNREADABLE
 from plan_gates.engine.silencing import Ignore
 
 
@@ -46,7 +46,7 @@ def run(argv: list[str]) -> int:
         emit(json.dumps(rows, indent=2) + "\n")
     else:
         emit_lines(map(_line, rows))
-    say(f"{counted(len(rows), 'ignore comment')}, {sum(not row['silenced'] for row in rows)} with no effect.")
+    say(f"{counted(len(rows), 'ignore comment')}, {sum(bool(row['problem']) for row in rows)} with no effect.")
     unread = [finding for finding in report.findings if finding.kind == UNREADABLE.kind]
     for finding in unread:
         say(f"{finding.file}: {finding.message} {finding.fix}")
@@ -55,14 +55,16 @@ def run(argv: list[str]) -> int:
 
 def _line(row: dict[str, Any]) -> str:
     comment = f"ignore{'-file' * (row['scope'] == 'file')} {row['kind']} -- {row['reason'] or ''}"
-    effect = f"nothing: {row['problem']}" if row["problem"] else row["silenced"]
+    effect = f"nothing: {row['problem']}" if row["problem"] else row["silenced"] or "only what fact-check finds"
     return f"{row['file']}:{row['line']}: {comment} [silences {effect}]"
 
 
-def _why_idle(ignore: Ignore, comments: Filter) -> str:
+def _why_idle(ignore: Ignore, comments: Filter) -> str | None:
     rule = find_rule(ignore.kind)
     if rule is None:
         return "there is no such kind"
     if comments.is_forbidden(rule.kind):
         return "the settings forbid it"
+    if rule is FACT_CONTRADICTED and ignore.reason:
+        return None  # Only a model could tell.
     return "there is no such finding, so it can go" if ignore.reason else "it gives no reason"

@@ -2,20 +2,22 @@
 
 import os
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser
 from importlib.util import find_spec
 
 from plan_gates.cli.boundary import BLOCKED, PASSED, ask, emit_lines, say
+from plan_gates.cli.reviewer_flags import add_reviewer_flags, asker_for
 from plan_gates.core.errors import UsageError
+from plan_gates.core.findings import Finding
+from plan_gates.core.locations import is_markdown
+from plan_gates.engine.rules import IGNORE_INVALID
 from plan_gates.engine.settings import open_workspace
+from plan_gates.fact_check.run import DEFAULT_BUDGET, FactCheck
 from plan_gates.repo.workspace import Workspace
 from plan_gates.review.folder import ReviewRun
-from plan_gates.review.panel import Panel
 from plan_gates.review.personas import Seat
 from plan_gates.review.result import PRIORITIES, Review
 from plan_gates.review.subject import find_subject
-from plan_gates.reviewers.command import CommandReviewer
-from plan_gates.reviewers.server import ServerReviewer
 
 _LIBRARIES = ("jinja2", "markdown_it", "markdownify", "openai", "rich")
 _SHOWN_FINDINGS = 10
@@ -28,16 +30,27 @@ def run(argv: list[str]) -> int:
     from plan_gates.review.run import run_review
     from plan_gates.review.saving import save_review
 
-    panel = _panel(flags)
+    asker = asker_for(flags)
+    if flags.with_code and asker is None:
+        raise UsageError("--with-code needs a model. Give --reviewer-command, or --model with --base-url.")
     workspace = open_workspace(arguments=[flags.target] if flags.target and os.path.exists(flags.target) else [])
     subject = find_subject(workspace, flags.target, _choose)
 
     def announce(seats: list[Seat]) -> None:
         lines = [f"  {seat.persona.name}: {seat.why}" for seat in seats]
-        heading = [f"Personas, played by {panel.reviewer.label}:" if panel else "Personas that a model would play:"]
+        heading = [f"Personas, played by {asker.reviewer.label}:" if asker else "Personas that a model would play:"]
         emit_lines([f"Reviewing {workspace.shown(subject.original.name)}", *(heading if seats else []), *lines])
 
-    review = run_review(workspace, subject, panel, flags.max_prompt_chars, announce)
+    def check_facts() -> list[Finding]:
+        assert asker
+        check = FactCheck(workspace, min(flags.max_prompt_chars, DEFAULT_BUDGET), say)
+        check.ask(asker, check.prompts([subject.plan.name]))
+        return [each for each in check.run.findings if each.kind != IGNORE_INVALID.kind]  # The gates report those.
+
+    if flags.with_code and not (workspace.is_git and is_markdown(subject.original.name)):
+        raise UsageError("--with-code needs a Markdown plan and a git repository.")
+    with_code = check_facts if flags.with_code else None
+    review = run_review(workspace, subject, asker, flags.max_prompt_chars, announce, with_code)
     saved = save_review(workspace, review)
     emit_lines(_closing_lines(workspace, review, saved.run))
     for name in saved.left_alone:
@@ -57,32 +70,10 @@ def _parser() -> ArgumentParser:
     )
     add = parser.add_argument
     add("target", nargs="?", metavar="FEATURE|PATH", help="a Shield feature, or any Markdown plan")
-    add("--reviewer-command", metavar="CMD", help="reads a prompt on stdin, prints JSON (PLAN_GATES_REVIEWER_COMMAND)")
-    add("--model", metavar="NAME", help="a model on an OpenAI-compatible server (PLAN_GATES_MODEL)")
-    add("--base-url", metavar="URL", help="that server; there is no default (PLAN_GATES_BASE_URL)")
-    add("--jobs", type=int, default=4, metavar="N", help="personas to run at once (default: 4)")
-    add("--timeout", type=float, default=600, metavar="SECONDS", help="for each answer (default: 600)")
+    add("--with-code", action="store_true", help="also run fact-check, which sends the model excerpts of the code")
+    add_reviewer_flags(parser)
     add("--max-prompt-chars", type=int, default=400_000, metavar="N", help="refuse a longer prompt (default: 400000)")
     return parser
-
-
-def _panel(flags: Namespace) -> Panel | None:
-    """Return the reviewer that flags or the environment name, or None. A cloned file must not choose what runs."""
-    if not (flags.jobs > 0 and flags.timeout > 0):
-        raise UsageError("--jobs and --timeout must be above 0.")
-    command, model, url = flags.reviewer_command, flags.model, flags.base_url
-    if command is None:
-        command = None if model or url else os.environ.get("PLAN_GATES_REVIEWER_COMMAND") or None
-        model, url = model or os.environ.get("PLAN_GATES_MODEL"), url or os.environ.get("PLAN_GATES_BASE_URL")
-    if command is not None and (model or url):
-        raise UsageError("give either --reviewer-command, or --model with --base-url.")
-    if command is not None:
-        return Panel(CommandReviewer(command), flags.jobs, flags.timeout)
-    if model and url:
-        return Panel(ServerReviewer(model, url, os.environ.get("PLAN_GATES_API_KEY")), flags.jobs, flags.timeout)
-    if model or url:
-        raise UsageError("--model and --base-url go together; there is no default for either.")
-    return None
 
 
 def _choose(features: list[str]) -> str:
