@@ -54,6 +54,7 @@ def test_the_rule_s_example_shows_the_model_its_evidence(project):
 @pytest.mark.parametrize(
     ("given", "evidence"),
     [
+        (fault() | {"severity": "high"}, "src/cart.py:1: def total(cart):"),
         (fault(at=40, quote="return   sum(cart)"), "src/cart.py:2: return sum(cart)"),
         (fault(file="./src/cart.py", quote="1| def total(cart):"), "src/cart.py:1: def total(cart):"),
         (fault(file=PLAN, at=4, quote="Never pass a tax."), f"{PLAN}:4: Never pass a tax."),

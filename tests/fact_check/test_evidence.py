@@ -6,7 +6,7 @@ import pytest
 
 from plan_gates.fact_check.search import defined_on
 from plan_gates.fact_check.secrets import has_a_secret_name
-from support import PLAN
+from support import PLAN, Project
 
 CART = {"src/cart.py": "def total(cart):\n    return sum(cart)\n"}
 FILLER = "".join(f"def filler{n}(value):\n    doubled = value * 2\n    return doubled + {n}\n\n\n" for n in range(1500))
@@ -40,6 +40,23 @@ def test_a_large_file_gives_the_lines_that_matter(project, step, shown):
     project.commit({"src/big.py": FILLER + "def round_price(cents):\n    pass\n"})
     prompt = printed(project, step, "--max-prompt-chars", "6000").out
     assert (f"\n{shown}\n" in prompt, "\n...\n" in prompt, len(prompt) <= 6000) == (True, True, True)
+
+
+def test_a_plan_that_crowds_out_the_code_is_pointed_out(project):
+    project.commit({"src/big.py": FILLER})
+    plan = "Modify `src/big.py`.\n\n" + "It is a long story. " * 700
+    errors = [printed(project, plan, "--max-prompt-chars", budget).err for budget in ("20000", "120000")]
+    assert ["little room for code" in each for each in errors] == [True, False]
+
+
+def test_a_partial_clone_calls_no_name_unknown(project, tmp_path):
+    project.commit({"src/money.py": "def round_price(cents):\n    pass\n"}).git(
+        "config", "uploadpack.allowFilter", "true"
+    )
+    project.git("clone", "-q", "--filter=blob:none", "--sparse", project.root.as_uri(), tmp_path / "partial")
+    clones = (project, Project(tmp_path / "partial", git=False))
+    prompts = [printed(clone, "Call `round_price` and `tax_rate`.\n").out for clone in clones]
+    assert ["all the code did not find" in each for each in prompts] == [True, False]
 
 
 def test_what_the_plan_does_not_name(project):

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from plan_gates.core.source import Source
 from plan_gates.engine.rules import FACT_CONTRADICTED
-from plan_gates.fact_check.prompt import ANSWER, Prompt
+from plan_gates.fact_check.prompt import ACCEPTED_ANSWER, Prompt
 from plan_gates.gates.contract import Problem
 from plan_gates.review.passages import Passage, lines_of, occurrences, without_line_numbers
 from plan_gates.review.plain_text import one_line
@@ -25,7 +25,7 @@ class Faults(NamedTuple):
 
 def read_faults(reply: str, prompt: Prompt) -> Faults:
     """Raises BadAnswer."""
-    faults = json_in(reply, ANSWER)["faults"]
+    faults = json_in(reply, ACCEPTED_ANSWER)["faults"]
     if len(faults) > _MOST_FAULTS:
         raise BadAnswer(f"it lists {len(faults)} faults")
     files = {prompt.name_of(source): source for source in (*prompt.excerpts, prompt.plan)}

@@ -6,6 +6,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import islice
 
 from plan_gates.core.locations import is_markdown, is_test
 from plan_gates.fact_check.search import defined_on
@@ -14,6 +15,7 @@ from plan_gates.project.files import Role, planned_files
 from plan_gates.project.plan import ProjectPlan
 
 _MOST_FILES, _MOST_NAMES, _MOST_QUOTES, _MOST_NAMESAKES = 200, 800, 400, 4
+_MOST_SCRIPTS = 100
 _SHORTEST_QUOTE = 12
 _NAME = r"(?a)\b[A-Za-z_]\w{2,80}+(?:-[a-z]\w*+)*+"
 _COMPOUND = r"[A-Za-z\d]_+[A-Za-z\d]|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|^_[a-z]"
@@ -50,7 +52,7 @@ class Clues:
         self._snapshot = plan.facts.snapshot
         meanings = ((claim, plan.resolver.meanings(claim)) for claim in map(plan.resolver.from_the_root, plan.claims))
         self._meanings = [(claim, list(filter(self._snapshot.has_file, paths))) for claim, paths in meanings]
-        self._scripts = list(script_claims(plan.document))
+        self._scripts = list(islice(script_claims(plan.document), _MOST_SCRIPTS))
 
     @cached_property
     def named_files(self) -> dict[str, float]:

@@ -21,15 +21,20 @@ from plan_gates.review.passages import lines_of
 from plan_gates.review.plain_text import legible
 from plan_gates.review.prompt import Schema, record
 
-MOST_FAULTS = 10
+_MOST_FAULTS = 10
 _TEXT, _NUMBER = {"type": "string"}, {"type": "integer"}
-_FAULT = record(line=_NUMBER, evidence=record(file=_TEXT, line=_NUMBER, quote=_TEXT), fault=_TEXT, correction=_TEXT)
-ANSWER: Schema = record(faults={"type": "array", "items": _FAULT})
-ASKED_ANSWER: Schema = record(faults={"type": "array", "items": _FAULT, "maxItems": MOST_FAULTS})
+_CITED = record(file=_TEXT, line=_NUMBER, quote=_TEXT)
+_FAULT = record(line=_NUMBER, evidence=_CITED, fault=_TEXT, correction=_TEXT)
+ASKED_ANSWER: Schema = record(faults={"type": "array", "items": _FAULT, "maxItems": _MOST_FAULTS})
+# Strict servers demand closed objects, but a member that a model adds unasked does no harm.
+_OPEN = {"additionalProperties": True}
+_OPEN_FAULT = record(line=_NUMBER, evidence=_CITED | _OPEN, fault=_TEXT, correction=_TEXT) | _OPEN
+ACCEPTED_ANSWER: Schema = record(faults={"type": "array", "items": _OPEN_FAULT}) | _OPEN
 
 _LONGEST_LINE = 600
 _SHORTEST_GAP = 3  # lines; a shorter one is filled
 _NEARLY_ALL = 0.85
+_CROWDING = 2 / 3
 _LISTED_CHARS = 2500
 _ROOM_FOR_CODE = 500
 
@@ -50,6 +55,7 @@ class Prompt:
         self._template = Template(data_text("fact_check.txt"))
         self.excerpts: dict[Source, list[int]] = {}
         self.withheld: list[str] = []
+        self.is_crowded = False  # by the plan, so that much of the evidence is left out
         self.text = self._written({}, "")
         self._refuse_over_budget(len(self.text))
 
@@ -74,6 +80,7 @@ class Prompt:
         fitting = bisect_right(range(1, len(ranked) + 1), self._budget, key=length_with)
         self.excerpts = self._readable(ranked[:fitting])
         self.withheld = evidence.withheld
+        self.is_crowded = fitting < len(ranked) and len(self._plan_text) > _CROWDING * self._budget
         self.text = self._written(self.excerpts, notes)
 
     def name_of(self, source: Source) -> str:
@@ -126,7 +133,7 @@ class Prompt:
             plan=self._plan_text,
             notes=notes,
             excerpts="\n\n".join(self._excerpt(*each) for each in excerpts.items()) or "(no excerpts)",
-            most=MOST_FAULTS,
+            most=_MOST_FAULTS,
             schema=json.dumps(ASKED_ANSWER),
         )
 

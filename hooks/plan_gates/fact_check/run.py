@@ -122,6 +122,8 @@ class FactCheck:
             self._tell(f"  {shown(source.name)} ({share_of(source, numbers)})")
         if withheld := ", ".join(map(shown, prompt.withheld)):
             self._tell(f"  Withheld, as a link, ignored, likely secret, huge or not text: {withheld}")
+        if prompt.is_crowded:
+            self._tell("  The plan leaves little room for code. Raise --max-prompt-chars if the model can read more.")
 
     def ask(self, asker: Asker, prompts: Sequence[Prompt]) -> None:
         """Send the prompts, and add what comes back to `run`. A plan whose reviewer fails counts as unread."""
