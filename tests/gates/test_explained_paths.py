@@ -39,6 +39,53 @@ def test_an_explained_path_does_not_block(code, text, row):
     assert row in decision(code)
 
 
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("Use `src/tax-rates` as the base.", "path_doubtful"),
+        ("Use `src/tax-rates/` as the base.", "path_missing"),
+        ("See [the rates](../../src/tax-rates).", "path_missing"),
+        ("Create a cache, following `src/cart.py`.", "path_doubtful"),
+        ("```sh\ncat src/cart.py\n```", "path_doubtful"),
+        ("```sh\ncat src/cart.py\n```\n\nModify `src/cart.py`.", "path_missing"),
+        ("```sh\npython src/cart.py\n```", "path_missing"),
+        ("Modify `src/cart.py`, or the nearest module.", "path_doubtful"),
+        ("See [the cart](/Users/sam/other/src/cart.py).", None),
+        ("The notes cite `src/cart.py:12`, which was never committed.", None),
+        ("Modify `src/cart.py` to warn of a key that was never written.", "path_missing"),
+        ("Migrate `src/cart.py` to the new logger.", "path_missing"),
+        ("Migrate `src/cart.py` to `src/basket.py`.", None),
+        ("| Repo | File | Change |\n|-|-|-|\n| tax | `src/cart.py` | Add a rate |", "path_doubtful"),
+    ],
+)
+def test_how_sure_the_gate_is(code, text, kind):
+    assert [each["kind"] for each in code.stage({PLAN: text}).findings(GATE)] == ([kind] if kind else [])
+
+
+@pytest.mark.parametrize(("name", "status"), [("research.md", 0), ("contracts/api.yaml", 0), ("limits.md", 1)])
+def test_only_a_document_that_the_tool_writes_may_come_later(code, name, status):
+    assert code.stage({"specs/001-tax/plan.md": f"See `/specs/001-tax/{name}`."}).run(GATE).status == status
+
+
+@pytest.mark.parametrize(
+    "text", ["Align it with `docs/dot specs/`.", "Print src/pkg/__init__.py::__version__.", "Fix __src/app.py__ now."]
+)
+def test_a_space_or_an_underscore_may_belong_to_a_path(code, text):
+    code.stage({"docs/dot specs/a.dot": "a\n", "src/pkg/__init__.py": "__version__ = '1'\n", PLAN: text})
+    assert code.findings(GATE) == []
+
+
+def test_a_slip_in_a_folders_name_gets_the_file_in_the_right_folder(code):
+    code.stage({f"src/{folder}/page.ts": folder for folder in ("orders", "billing", "audit")})
+    [finding] = code.stage({PLAN: "Modify `src/order/page.ts`."}).findings(GATE)
+    assert "Did you mean `src/orders/page.ts`" in finding["fix"]
+
+
+def test_a_ticked_move_that_left_a_copy_warns(code):
+    code.stage({"lib/app.py": "app = 1\n", PLAN: "- [x] Move `src/app.py` to `lib/app.py`."})
+    assert code.kinds(GATE) == [("path_not_deleted", "src/app.py")]
+
+
 def test_a_plan_may_depend_on_one_that_is_not_committed_yet(code):
     second = f"{PHASE}/02-02-PLAN.md"
     code.stage({second: "---\nwave: 2\ndepends_on: [02-01]\n---\n\nModify `src/cart.py`.\n"})

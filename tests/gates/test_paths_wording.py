@@ -54,7 +54,6 @@ VERDICTS = {
     BLOCKS: [
         *NEEDS_IT,
         "`src/y.py` - add metadata",
-        "Create a cache, following `src/y.py`.",
         "Replace `src/y.py`'s header.",
         "Fix `src/y.py`, where the header is missing.",
         "ルーターを `src/y.py` から削除する",
@@ -160,12 +159,13 @@ def test_v_names_the_row_that_decided(code):
     )
 
 
-def test_a_file_that_is_called_existing_is_not_offered_the_mark(code):
+def test_a_file_that_is_called_existing_is_not_advised_to_be_new(code):
     fixes = [
         code.write({PLAN: f"Modify {word} `src/y.py`."}).findings("check-plan-paths")[0]["fix"]
         for word in ("the existing", "")
     ]
-    assert ["[to-be-created]" in fix for fix in fixes] == [False, True]
+    assert ['"(new)"' in fix for fix in fixes] == [False, True]
+    assert "[to-be-created]" in code.findings("check-plan-paths", "--strict")[0]["fix"]
 
 
 @pytest.mark.parametrize(

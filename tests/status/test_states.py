@@ -183,6 +183,11 @@ def test_a_remark_after_done_reopens_a_plan_only_for_work_left(project, status, 
     assert only_plan(project.commit({PLAN: f"Status: {status}\n\n{CREATES}"}))["state"] == state
 
 
+def test_a_file_that_is_not_to_be_touched_is_no_evidence(project):
+    project.commit(CODE).commit({PLAN: EDITS.replace("- [ ] Modify `src/c", "\nDo not modify `src/c")})
+    assert only_plan(project.commit(written("ac")))["state"] == "under_way"
+
+
 def test_the_command_that_writes_a_plan_is_none(project):
     project.commit({".claude/commands/speckit.plan.md": CREATES, "cache.plan.md": CREATES})
     assert only_plan(project)["file"] == "cache.plan.md"

@@ -163,6 +163,8 @@ PHRASES = {
     "put_off": "deferred, postponed, skipped, dropped, superseded, not needed, n/a, cancelled, canceled, won't do",
     # Later in a path's sentence, these may say that it is not there.
     "not_there": "does not exist, doesn't exist, do not exist",
+    "never_there": """never existed, was never there, was never created, was never committed, was never written,
+        was never added, was never built, no such file, not in the repo, not in this repo, not in the repository""",
     "not_begun": "not started, pending",
     # In a ticked task: it was closed without being done as written.
     "waivers": """skipped, skip, deferred, dropped, superseded, not needed, n/a, covered by, instead, cancelled,

@@ -126,9 +126,16 @@ def _likeliest(path: str, namesakes: list[str]) -> str | None:
     """A file of that name in another folder: the only one, or the only one whose folders are nearly the same."""
     folders = set(path.split("/")[:-1])
     near = [other for other in namesakes[:1000] if _are_nested(folders, set(other.split("/")[:-1]))]
+    near = near or [other for other in namesakes[:1000] if _has_a_slip_in_a_folder(path, other)]
     is_common = posixpath.basename(path).partition(".")[0].lower() in _COMMON_NAMES
     candidates = near or ([] if is_common else namesakes)
     return candidates[0] if len(candidates) == 1 else None
+
+
+def _has_a_slip_in_a_folder(path: str, other: str) -> bool:
+    parts, other_parts = path.split("/"), other.split("/")
+    differing = [pair for pair in zip(parts, other_parts, strict=False) if pair[0] != pair[1]]
+    return len(parts) == len(other_parts) and len(differing) == 1 and _is_a_slip(*differing[0])
 
 
 def _are_nested(folders: set[str], others: set[str]) -> bool:

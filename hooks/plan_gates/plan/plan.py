@@ -57,7 +57,7 @@ class Plan:
     def is_hedged(self, claim: PathClaim) -> bool:
         """Whether the author is unsure of the path, as "probably" or "a.py or b.py" shows."""
         before, after = self.sentences.around(claim)
-        is_a_choice = before.endswith(f"{THING} or ") or after.startswith(" or ")
+        is_a_choice = before.endswith(f"{THING} or ") or after.startswith((" or ", ", or "))
         return is_a_choice or bool(hedge_on(self.source.text, claim.block, *claim.outer, self.wording))
 
     def cue_of(self, claim: PathClaim) -> Cue:

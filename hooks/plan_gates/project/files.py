@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from plan_gates.core.locations import is_outside
 from plan_gates.facts.presence import Presence
+from plan_gates.plan.claim import PathClaim
 from plan_gates.plan.cue import Action
 from plan_gates.plan.intent.instructions import changes_the_file
+from plan_gates.plan.intent.orders import may_be_written
 from plan_gates.project.paths import NamedPath, paths_of
 from plan_gates.project.plan import ProjectPlan, once_per_plan
 
@@ -58,7 +60,7 @@ def _path_of(named: NamedPath) -> str | None:
 
 
 def _role(named: NamedPath) -> Role:
-    cues = list(map(named.plan.cue_of, named.claims))
+    """A file that the plan says not to touch is needed, and is none of its work."""
     by_action = {
         Action.CREATE: Role.CREATE,
         Action.WRITE: Role.WRITE,
@@ -66,4 +68,10 @@ def _role(named: NamedPath) -> Role:
         Action.REMOVE: Role.REMOVE,
         Action.USE: Role.READ,
     }
-    return strongest(Role.EDIT if changes_the_file(cue) else by_action.get(cue.action, Role.MENTION) for cue in cues)
+
+    def role_in(claim: PathClaim) -> Role:
+        cue = named.plan.cue_of(claim)
+        is_edited = changes_the_file(cue) and may_be_written(named.plan, claim)
+        return Role.EDIT if is_edited else by_action.get(cue.action, Role.MENTION)
+
+    return strongest(map(role_in, named.claims))

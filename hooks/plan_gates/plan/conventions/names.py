@@ -107,8 +107,10 @@ def is_stock_path(path: str) -> bool:
     return any(re.fullmatch(each.stock_paths, path) for each in CONVENTIONS if each.stock_paths)
 
 
-def is_leftover(path: str) -> bool:
-    return any(re.fullmatch(each.leftovers, path) for each in CONVENTIONS if each.leftovers)
+def is_later_document(path: str) -> bool:
+    """Whether a planning tool's command writes such a file into a feature's folder, perhaps after the plan."""
+    stems = "research|data-model|quickstart|spec|requirements|design|plan|tasks|proposal|summary|verification|uat"
+    return bool(re.search(rf"(?i)[/-](?:{stems})\.md$|/(?:contracts|checklists)(?:/|$)", path))
 
 
 def is_template(name: str) -> bool:

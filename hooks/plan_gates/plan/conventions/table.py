@@ -21,7 +21,6 @@ class Convention(NamedTuple):
     finished_in: str = ""  # the folders of plans that are finished, unless they say otherwise
     archive: str = ""  # the folder to which the tool itself moves finished work
     stock_paths: str = ""  # files of the tool itself, which its template names in every plan
-    leftovers: str = ""  # files that only a note of the template names, which the author was meant to delete
 
     @property
     def pattern(self) -> str:
@@ -47,7 +46,6 @@ CONVENTIONS = (
         ("specs",),
         feature_files="plan|tasks",
         shares_tasks=("plan.md",),
-        leftovers=r"\.specify/templates/commands/plan\.md",
         stock_paths=r"\.specify/scripts/.+|scripts/(bash|powershell)/(setup-plan|update-agent-context)\.\w+",
     ),
     Convention(

@@ -115,6 +115,8 @@ def _unwrapped(word: str) -> tuple[str, int]:
         token = token[1:]
     offset = len(word) - len(token)
     while token and token[-1] in ".,:!?)]>*_" and not token.endswith(("/*", "...")):
+        if re.search(r"[:.#]__[^\W_]+(?:_[^\W_]+)*__$", token):  # a name such as __version__, and no emphasis
+            break
         if token[-1] in ")]>" and token.count({")": "(", "]": "[", ">": "<"}[token[-1]]) >= token.count(token[-1]):
             break
         token = token[:-1]
@@ -148,9 +150,8 @@ def _is_one_path(words: list[str]) -> bool:
         return "/" in words[0]
     starts_one = "/" in words[0] and not words[0].startswith(("./", "/")) and not has_extension(words[0])
     plain = all(word[0].isalnum() for word in words[1:])
-    return (
-        starts_one and plain and len(words) <= 5 and bool(re.search(r"\w\.[a-z]\w{0,5}$", words[-1].partition(":")[0]))
-    )
+    ends_one = re.search(r"\w(?:\.[a-z]\w{0,5}|/)$", words[-1].partition(":")[0])
+    return starts_one and not words[0].endswith("/") and plain and len(words) <= 5 and bool(ends_one)
 
 
 def _is_command(words: list[str]) -> bool:

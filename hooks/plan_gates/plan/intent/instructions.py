@@ -49,6 +49,12 @@ def is_an_instruction(claim: PathClaim, cue: Cue) -> bool:
     return is_needed and cue.action is Action.USE and not _describes_a_program(cue)
 
 
+def only_draws_on(cue: Cue) -> bool:
+    """Whether a command such as `cat` reads the file, or something new is made from it. Both are often samples."""
+    is_a_source = cue.relation is Relation.SOURCE and cue.group in (Verb.CREATES, Verb.COPIES)
+    return cue.is_own(Kind.READS) or is_a_source
+
+
 def _describes_a_program(cue: Cue) -> bool:
     """ "The server reads x" may be about a file that is there only when it runs."""
     return cue.group is Verb.USES and cue.verb.endswith("s")

@@ -95,6 +95,8 @@ class Readers:
         # "Replace x's header" and "add x entries" are about a part of the file.
         if after.startswith(("'s ", "’s ")) or after[1:].partition(" ")[0] in WORDS["parts"]:
             return by_verb and Cue(Kind.VERB, Action.USE, by_verb.words, relation=Relation.PART)
+        if by_verb and by_verb.verb == "migrate" and by_verb.relation is Relation.OBJECT and THING not in after:
+            return by_verb._replace(action=Action.USE, group=Verb.EDITS)  # With no other path, it goes nowhere.
         if by_verb and by_verb.is_direct and by_verb.action is not Action.USE:
             return by_verb
         return by_remark if by_remark and (by_remark.is_direct or by_verb is None) else by_verb

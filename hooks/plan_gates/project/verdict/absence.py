@@ -1,15 +1,22 @@
 """Gathers what is known of one absent path. table.py decides from that."""
 
 import posixpath
+import re
 from functools import cached_property
 from itertools import takewhile
 
 from plan_gates.core.locations import is_outside, is_test
 from plan_gates.plan.claim import PathClaim, Syntax
-from plan_gates.plan.conventions.names import is_feature_file, is_leftover, is_stock_path
+from plan_gates.plan.conventions.names import is_feature_file, is_later_document, is_stock_path
 from plan_gates.plan.cue import MARK, NEW, Action, Kind
 from plan_gates.plan.declarations import Declaration
-from plan_gates.plan.intent.instructions import changes_the_file, is_a_split, is_an_edit, is_an_instruction
+from plan_gates.plan.intent.instructions import (
+    changes_the_file,
+    is_a_split,
+    is_an_edit,
+    is_an_instruction,
+    only_draws_on,
+)
 from plan_gates.plan.wording import SHAPES
 from plan_gates.project.paths import NamedPath
 from plan_gates.project.places import Unreachable
@@ -143,6 +150,8 @@ class AbsentPath:
     def why_out_of_reach(self) -> str | None:
         """Under --strict, a path that is ignored or outside the repository must at least be on this disk."""
         claim = self.claims[0]
+        if claim.syntax is Syntax.LINK and re.match(r"/(?:Users|home)/[^/]+/", claim.shape.written):
+            return "in a home folder, which is the leak gate's finding"
         reason = self._resolver.unreachable(claim, self.place)
         if self.strict and reason in (Unreachable.OUTSIDE, Unreachable.IGNORED) and claim.base is not None:
             candidates = (path for path, _ in self._resolver.candidates(claim))
@@ -151,9 +160,6 @@ class AbsentPath:
 
     def is_stock(self) -> bool:
         return is_stock_path(self.claims[0].shape.path)
-
-    def is_left_over(self) -> bool:
-        return is_leftover(self.claims[0].shape.path)
 
     def removal_or_condition(self) -> Declaration | None:
         """Where the plan deletes it, or says that it may be absent. A step that edits it outweighs the second."""
@@ -182,10 +188,28 @@ class AbsentPath:
                 return each
         return None
 
-    def is_hedged(self) -> bool:
-        """A command, such as the `git add` that ends a task, only repeats the name that the prose has guessed."""
+    def is_a_guess(self) -> bool:
+        """ "Edit `a.py`, or the nearest module" guesses at a file that is there, and is nearly always wrong."""
+        actions = {each.cue.action for each in self.exact}
+        is_used = self.need or (Action.USE in actions and actions.isdisjoint((*NEW, Action.LIST)))
+        # A command, such as the `git add` that ends a task, only repeats the name that the prose has guessed.
         worded = [claim for claim in self.claims if claim.syntax is not Syntax.COMMAND]
-        return all(map(self.plan.is_hedged, worded or self.claims))
+        return bool(is_used) and all(map(self.plan.is_hedged, worded or self.claims))
+
+    def has_no_extension(self) -> bool:
+        """Such a token is as often a branch, a package to come or a symbol, unless it is a link or ends in a slash."""
+        is_plain = any(each.shape.is_file or each.shape.is_folder or each.syntax is Syntax.LINK for each in self.claims)
+        return not is_plain and "." not in posixpath.basename(self.place.path)
+
+    def is_only_drawn_on(self) -> bool:
+        needs = (each for each in self.exact if is_an_instruction(each.claim, each.cue))
+        return all(only_draws_on(each.cue) for each in needs)
+
+    def is_said_not_to_be_there(self) -> bool:
+        """In "change `x` to warn if the key does not exist", the words are about something else."""
+        sentences = (self.plan.sentences.around(claim)[1] for claim in self.claims)
+        is_said = any(map(self.plan.wording.phrases["never_there"].found_in, sentences))
+        return is_said and not any(changes_the_file(each.cue) for each in self.exact)
 
     def is_called_absent(self) -> bool:
         sentences = (self.plan.sentences.around(claim)[1] for claim in self.claims)
@@ -218,6 +242,9 @@ class AbsentPath:
     def is_a_feature_document(self) -> bool:
         is_beside = is_feature_file(self.plan.name) and self.place.path.startswith(f"{self._resolver.folder}/")
         return is_beside or self.place.path.endswith("SUMMARY.md")
+
+    def is_written_by_its_tool(self) -> bool:
+        return self.is_a_feature_document() and is_later_document(self.place.path)
 
     def has_a_foreign_top_folder(self) -> bool:
         """Whether its top folder is absent, and is none that any project may have. SRC/ for src/ is only a slip."""

@@ -66,8 +66,11 @@ class Neighbours:
         return is_relative and not self._plan.resolver.by_tail(claims[0]) and path.actions.isdisjoint(NEW)
 
     def names_another_repository(self, claim: PathClaim) -> bool:
-        """Whether a heading, a label or the path's own sentence puts it in another repository."""
+        """Whether a heading, a label, a column or the path's own sentence may put it in another repository."""
         text_of, block = self._plan.document.text_of, claim.block
+        columns = (text_of(cell.column) for cell in (block.row or [])[:20] if cell.column)
+        if any(re.fullmatch(r"(?i)\W*repo(?:sitory)?\W*", each) for each in columns):
+            return True
         labels = [each for each in (block.lead, block.parent, block.column) if each]
         while block.heading and block.heading.level > 1:
             labels.append(block := block.heading)

@@ -30,6 +30,7 @@ class Answer(NamedTuple):
     found: str | None = None  # where it turned out to be
     signs: tuple[str, ...] | None = None  # the names of those that it has, if it was scored
     is_ticked_now: bool = False  # by this commit
+    is_strict: bool = False  # only the mark then excuses it
 
     @property
     def blocks(self) -> bool:
@@ -72,18 +73,18 @@ DECISIONS = (
     _NO_PATH,
     *_ELSEWHERE,
     Decision("its tool's template names it", AbsentPath.is_stock, Status.NOT_CHECKABLE),
+    Decision("its sentence says that it is not there", AbsentPath.is_said_not_to_be_there, Status.EXCUSED),
     Decision("the plan deletes it, or lets it be absent", AbsentPath.removal_or_condition, Status.EXCUSED),
     Decision("the plan creates its folder", AbsentPath.creation_of_its_folder, Status.NEW),
     Decision("a sibling creates it", AbsentPath.creation_by_a_sibling, Status.NEW),
     _OUT_OF_REACH,
-    Decision("it is left over from its tool's template", AbsentPath.is_left_over, Status.DOUBTFUL),
     # From here on the path may be a fault. Whatever is only doubtful gets a warning or nothing, by its score.
+    Decision("it is the author's guess", AbsentPath.is_a_guess, Status.DOUBTFUL),
     _doubt("no step plainly needs it", lambda path: not path.need),
-    _doubt("the author is not sure of it", AbsentPath.is_hedged),
     _doubt("its sentence speaks of an absent file", AbsentPath.is_called_absent),
     _doubt("the plan splits it, and may have done so", AbsentPath.may_be_split_up),
     _doubt("its task is put off", AbsentPath.is_put_off),
-    _doubt("it is a document of the feature", AbsentPath.is_a_feature_document),
+    _doubt("its tool writes it later", AbsentPath.is_written_by_its_tool),
     _doubt("it may be of another repository", AbsentPath.is_in_another_repository),
     _doubt("it may be made when a program runs", AbsentPath.may_be_on_the_users_machine),
     _doubt("other work may make it", AbsentPath.may_be_made_by_other_work),
@@ -92,6 +93,8 @@ DECISIONS = (
     Decision("the plan is over", AbsentPath.is_left_from_past_work, Status.DOUBTFUL),
     _doubt("an open plan creates it", AbsentPath.creation_by_another_plan),
     _doubt("it depends on a plan that is not there yet", lambda path: path.neighbours.awaits_an_absent_plan),
+    Decision("it has no extension", AbsentPath.has_no_extension, Status.DOUBTFUL),
+    Decision("it is only a sample or a source", AbsentPath.is_only_drawn_on, Status.DOUBTFUL),
     Decision("a step needs it", lambda path: path.need, Status.MISSING),
 )
 STRICT_DECISIONS = (
@@ -114,6 +117,7 @@ def verdict_on(path: AbsentPath) -> Answer:
         decision.status,
         decision.name if detail is True else f"{decision.name}: {detail}",
         (path.claims or path.mentions)[0],
+        is_strict=path.strict,
     )
     if decision.status is Status.PRESENT and len(path.tails) == 1:
         return answer._replace(found=path.tails[0])

@@ -65,9 +65,9 @@ def doubtful(path: NamedPath, answer: Answer) -> Iterator[Problem]:
 def _correct_or_mark(rule: Rule, path: NamedPath, answer: Answer, complaint: str) -> Problem:
     if any(map(path.plan.calls_existing, path.claims)):
         fix = "The plan calls it existing, so correct the path."
-    elif answer.status is Status.DOUBTFUL:
-        fix = 'Correct the path or, if it is new, say so: "Create", or "(new)" after it.'
-    else:
+    elif answer.is_strict:
         fix = f"Correct the path or, if it is new, {_HOW_TO_MARK}"
+    else:
+        fix = 'Correct the path or, if it is new, write "(new)" after it.'
     problem = absence_problem(rule, path, answer.claim, complaint, fix)
     return advised(problem, path, path.plan.facts.suggestions.for_absent(path.place.path))

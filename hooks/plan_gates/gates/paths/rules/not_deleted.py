@@ -23,7 +23,7 @@ PATH_NOT_DELETED = Rule(
     passing=plan_example("- [ ] Delete `src/app.py`\n- [ ] Announce it\n", APP),
 )
 # In "remove the `a.py` tests" and "remove `a.py` from the list", the file stays.
-_ENDS_THE_OBJECT = rf"(?: (?:file|folder|directory|entirely))?\s*(?:$|[.,;(—–]|(?:and|to {THING}|→|->)(?: |$))"
+_ENDS_THE_OBJECT = rf"(?: (?:file|folder|directory|entirely))?\s*(?:$|[.,;(—–]|(?:and|to {THING}|→|->)(?!\w))"
 
 
 def not_deleted(plan: ProjectPlan, tasks: Sequence[Task]) -> Iterator[Problem]:
