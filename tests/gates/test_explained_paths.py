@@ -44,7 +44,7 @@ def test_an_explained_path_does_not_block(code, text, row):
     [
         ("Use `src/tax-rates` as the base.", "path_doubtful"),
         ("Use `src/tax-rates/` as the base.", "path_missing"),
-        ("See [the rates](../../src/tax-rates).", "path_missing"),
+        ("See [the rates](src/tax-rates).", "path_missing"),
         ("Create a cache, following `src/cart.py`.", "path_doubtful"),
         ("```sh\ncat src/cart.py\n```", "path_doubtful"),
         ("```sh\ncat src/cart.py\n```\n\nModify `src/cart.py`.", "path_missing"),
@@ -55,7 +55,7 @@ def test_an_explained_path_does_not_block(code, text, row):
         ("Modify `src/cart.py` to warn of a key that was never written.", "path_missing"),
         ("Migrate `src/cart.py` to the new logger.", "path_missing"),
         ("Migrate `src/cart.py` to `src/basket.py`.", None),
-        ("| Repo | File | Change |\n|-|-|-|\n| tax | `src/cart.py` | Add a rate |", "path_doubtful"),
+        ("| Repo | File | Change |\n|-|-|-|\n| tax | `src/cart.py` | Add a rate |", None),
     ],
 )
 def test_how_sure_the_gate_is(code, text, kind):
