@@ -64,7 +64,7 @@
 
 - id: check-plan-claims
   name: plans name real symbols and scripts
-  description: Warns of a function, script or quoted code that the repository lacks.
+  description: Warns of a function, script or quoted code that the repository lacks, and of a check that cannot pass.
   entry: check-plan-claims
   language: python
   files: '(^|/)(\.agents/plans/.+|(?!speckit\.plan\.)[^/]*\.plan|\.claude/plans?/.+|\.cursor/plans/.+|\.gemini/plans/.+|docs/(superpowers/)?plans/.+|docs/plan|datarim/plans/.+|specs/[^/]+/(plan|tasks)|kitty-specs/[^/]+/(plan|tasks|tasks/WP[^/]*)|\.taskmaster/docs/prd|\.kiro/specs/[^/]+/(design|tasks)|openspec/changes/(.+/)?(proposal|design|tasks)|\.planning/(.*/)?([^/]*PLAN[^/]*(?<!-OUTLINE)(?<!-SUMMARY)(?<!PLAN-REVIEW)(?<!PLAN-CHECK)(?<!\.pre-bounce)|task_plan)|\.gsd/.*PLAN|PLAN|ExecPlan[^/]*|(\.agent/plans|docs/exec-plans)/.+|conductor/tracks/[^/]+/plan|_bmad-output/implementation-artifacts/(.+/)?(?!epic-[^/-]+-retro[-.])[^/]+|thoughts/[^/]+/plans/.+|docs/shield/[^/]+/plan)\.([mM][dD][xX]?|markdown)$'

@@ -81,7 +81,11 @@ def test_what_is_no_claim_or_is_excused(check, text):
         ({"Makefile": "SRC = $(OBJ:%.o=%.c)\n# deploy: later\n"}, "make", ["deploy"]),
         ({"justfile": "import 'a.just'\n", "a.just": "deploy env: build\n"}, "just", []),
         ({"justfile": "mod deploy\n"}, "just", []),
-        ({"docs/plans/work-design.md": "We need a deploy target."}, "make", []),
+        ({"docs/plans/work-design.md": "Add a `deploy` target."}, "make", []),
+        ({"docs/plans/work-design.md": "```make\ndeploy: build\n```"}, "make", []),
+        ({"docs/plans/work-design.md": '```json\n"deploy": "sh ship.sh"\n```'}, "npm run", []),
+        ({"docs/plans/work-design.md": "The `deploy` step must pass."}, "make", ["deploy"]),
+        ({"docs/plans/work-design.md": "Add tests, and run `make deploy`."}, "make", ["deploy"]),
         ({"docs/plans/work-design.md": "Run `make deploy`."}, "make", ["deploy"]),
     ],
 )

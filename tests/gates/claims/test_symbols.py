@@ -214,4 +214,4 @@ def test_what_a_clean_run_loads(code, text):
     script = f"import sys; from plan_gates.cli.claims import main; main([{PLAN!r}]); print(*sys.modules)"
     loaded = set(code.stage({PLAN: text}).spawn(sys.executable, "-c", script).out.split())
     assert "pyromark" in loaded
-    assert loaded.isdisjoint({"pygit2", "rapidfuzz"})
+    assert loaded.isdisjoint({"pygit2", "rapidfuzz", "plan_gates.facts.modules", "plan_gates.plan.extract.greps"})

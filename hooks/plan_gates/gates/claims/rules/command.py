@@ -89,10 +89,18 @@ def _unexplained(plan: ProjectPlan, claims: list[ScriptClaim]) -> list[ScriptCla
         and (claim.block.kind == "code" or not hedge_on(text, claim.block, *claim.outer, plan.wording))
     ]
     names = {claim.name for claim in claims}
-    for document in (each.document for each in (plan, *plan.siblings_holding(holds_any(names)))):
-        runs = {claim.start for claim in script_claims(document)}
-        names = {name for name in names if not is_named_outside_commands(document, name, runs)}
+    for each in (plan, *plan.siblings_holding(holds_any(names))):
+        runs = {claim.start for claim in script_claims(each.document)}
+        named = {name for name in names if is_named_outside_commands(each.document, name, runs)}
+        names -= named if each is plan else _added_by(each, named, runs)
     return [claim for claim in claims if claim.name in names]
+
+
+def _added_by(sibling: ProjectPlan, names: set[str], runs: set[int]) -> set[str]:
+    """Research notes mention many scripts that nobody is going to write, so a mention is not enough."""
+    from plan_gates.gates.claims.other_mentions import OtherMentions
+
+    return set(filter(OtherMentions(sibling, runs).makes, names))
 
 
 def _problem(plan: ProjectPlan, claim: ScriptClaim) -> Problem:

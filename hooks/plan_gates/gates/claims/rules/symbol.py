@@ -27,7 +27,7 @@ _MAX_LIKELY = 50
 SYMBOL_MISSING = Rule(
     "symbol_missing",
     Severity.WARN,
-    "The plan calls a function, class, flag or variable existing, and no file has it.",
+    "The plan treats a name as existing, and no file has it; or its code imports a name that the module lacks.",
     "The name is most often invented, for code that goes by another. Whoever follows the plan writes it a second time.",
     failing=plan_example("Call the existing `total_prices()`.\n", _CODE),
     passing=plan_example("Call the existing `total_price()`.\n", _CODE),
@@ -47,8 +47,9 @@ class SymbolSearch:
 
         return Symbols(self.project.facts.contents, self.project.is_plan)
 
-    def add(self, plan: ProjectPlan) -> None:
-        if claims := _binding_claims(plan):
+    def add(self, plan: ProjectPlan, reported: set[str]) -> None:
+        """`reported` are the names that already have a finding, in a code block."""
+        if claims := [claim for claim in _binding_claims(plan) if claim.written not in reported]:
             names = {claim.written for claim in claims}
             likely = [each.place.path for each in paths_of(plan) if plan.facts.snapshot.has_file(each.place.path)]
             self.symbols.want(names, [nfc(plan.name), *plan.sibling_names], likely[:_MAX_LIKELY])
