@@ -157,9 +157,9 @@ def test_links_from_the_plan_keep_their_targets(project):
 
 
 def test_an_open_plan_follows_and_other_citations_are_listed(built):
-    built.commit({"docs/plans/next.md": f"- [ ] Read `{PLAN}:1` first.\n", "src/z.py": f"# See {PLAN}\n"})
+    built.commit({"docs/plans/next.md": f"- [ ] Read `{PLAN}:1` and `work.md`.\n", "src/z.py": f"# See {PLAN}\n"})
     assert close(built, "--yes", "--archive").out.endswith("old path:\n  src/z.py\n")
-    assert built.read("docs/plans/next.md") == f"- [ ] Read `{ARCHIVED}:1` first.\n"
+    assert built.read("docs/plans/next.md") == f"- [ ] Read `{ARCHIVED}:1` and `archive/work.md`.\n"
     assert built.findings("plan-gates check") == built.findings("check-plan-moves") == []
     assert built.commit().findings("plan-gates check") == []
 

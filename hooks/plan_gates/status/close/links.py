@@ -46,9 +46,8 @@ def path_edits(plan: ProjectPlan, moves: Moves) -> Iterator[Edit]:
         written, place = claim.shape.path, plan.resolver.resolve(claim)
         new = moves.new_name(place.path)
         start = plan.source.text.find(written, claim.start, claim.start + len(claim.shape.written))
-        is_still_found = f"/{new}".endswith(f"/{written}")
-        if new != place.path and claim.syntax is not Syntax.LINK and start >= 0 and not is_still_found:
-            yield Edit(start, start + len(written), _relative(plan.workspace, new, place.base))
+        if new != place.path and claim.syntax is not Syntax.LINK and start >= 0:
+            yield Edit(start, start + len(written), _relative(plan.workspace, new, moves.new_name(place.base)))
 
 
 def _destinations(document: Markdown) -> Iterator[tuple[int, int]]:
