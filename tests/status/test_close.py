@@ -223,6 +223,15 @@ def test_a_plan_that_another_relies_on_stays_open(built):
     assert is_clean(built)
 
 
+def test_only_the_plan_that_another_relies_on_is_held_back(built):
+    built.commit({"docs/plans/other.md": "Tax is in `src/tax.py`, later.\n\n" + STEPS.replace("src", "lib")})
+    built.commit({"lib/x.py": "1\n", "lib/y.py": "2\n"}).replace(PLAN, STEPS, STEPS + "- [ ] Create `src/tax.py`.\n")
+    built.commit({"docs/plans/work-notes.md": "# Next\n\n- [ ] Modify `src/tax.py`.\n"})
+    assert close(built, "--yes", "--archive", status=1).err.startswith(f"{PLAN} is not archived")
+    assert (states(built)[PLAN], states(built)["docs/plans/archive/other.md"]) == ("finished", "finished")
+    assert built.findings("plan-gates check") == []
+
+
 def test_the_users_own_edits_stay_unstaged(built):
     built.write({"README.md": f"Mine. [Plan]({PLAN})\n"})
     assert "git add -- README.md" in close(built, "--yes", "--archive").out

@@ -44,7 +44,7 @@ def _parser() -> ArgumentParser:
     parser = ArgumentParser(
         prog="plan-gates close",
         description="Go through the plans that are built or stale, and set the status of those that you choose.",
-        epilog="Exit status: 0; 1 if some plan could not be closed; 2 after an error, with nothing changed.",
+        epilog="Exit status: 0; 1 if some plan could not be closed or moved; 2 after an error, with nothing changed.",
         allow_abbrev=False,
     )
     parser.add_argument("plans", nargs="*", metavar="PLAN", help="plans to close in any state, or folders to look in")
@@ -89,8 +89,9 @@ class _Command:
             self._tell(*self._summary(closings, draft, carry_out(workspace, draft)))
         if citing:
             self._tell("These files still name an old path:", *(f"  {workspace.shown(name)}" for name in citing))
+        closed = {each.names[0] for each in closings}
         for name, reason in refused.items():
-            say(f"{workspace.shown(name)} was left as it is: {reason}")
+            say(f"{workspace.shown(name)} {'is not archived' if name in closed else 'is left as it is'}: {reason}")
         return BLOCKED if refused else PASSED
 
     def _tell(self, *lines: str) -> None:

@@ -3,7 +3,7 @@
 import os
 import posixpath
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import closing
 from typing import NamedTuple
 
@@ -30,30 +30,38 @@ from plan_gates.status.close.links import Moves
 class Rehearsed(NamedTuple):
     closings: list[Closing]  # those that are safe
     draft: Draft  # of those, with the baseline's revision
-    refused: dict[str, str]  # the other plans, each with the reason
+    refused: dict[str, str]  # the plans that stay open, or only stay in place, each with the reason
 
 
 def rehearse(project: Project, closings: Sequence[Closing], progress: Progress | None) -> Rehearsed:
-    """Leave out each plan that cannot be closed harmlessly. Raises UsageError if the harm is no one plan's."""
+    """Hold back whatever would do harm. Raises UsageError if the harm is no one plan's."""
     workspace = project.workspace
     refused = dict(_clashes(workspace, closings))
+    safe = _held_back(closings, refused)
     before = None
-    while closings := [each for each in closings if each.names[0] not in refused]:
-        draft = draft_of(project, closings)
+    while safe:
+        draft = draft_of(project, safe)
         before = before or _check(_with_texts(workspace, {}), Moves(), progress)
         with closing(_as_drafted(workspace, draft)) as drafted:
             after = _check(drafted, draft.moves, progress)
-            faults = dict(_left_open(Project(drafted), closings, draft))
+            faults = dict(_left_open(Project(drafted), safe, draft))
         new, baseline = _compare(before, after, draft)
-        for finding in new:
-            faults = dict.fromkeys(_to_blame(workspace, closings, draft, finding), _harm(workspace, finding)) | faults
+        for finding in {each.file: each for each in reversed(new)}.values():  # a file's others mostly share the cause
+            faults = dict.fromkeys(_to_blame(project, safe, draft, finding), _harm(workspace, finding)) | faults
         if not faults:
             if baseline:
                 refuse_unless_writable(workspace, BASELINE_FILE)
                 draft.revisions[BASELINE_FILE] = baseline
-            return Rehearsed(closings, draft, refused)
+            return Rehearsed(safe, draft, refused)
         refused |= faults
+        safe = _held_back(safe, faults)
     return Rehearsed([], Draft({}, Moves(), []), refused)
+
+
+def _held_back(closings: Sequence[Closing], names: Container[str]) -> list[Closing]:
+    """Of the named plans, one that was to move is closed where it is, and any other stays open."""
+    kept = (each for each in closings if each.names[0] not in names or (each.moves and each.closed))
+    return [each._replace(moves=Moves()) if each.names[0] in names else each for each in kept]
 
 
 def _clashes(workspace: Workspace, closings: Sequence[Closing]) -> Iterator[tuple[str, str]]:
@@ -98,9 +106,9 @@ def _as_drafted(workspace: Workspace, draft: Draft) -> Workspace:
     return drafted
 
 
-def _check(workspace: Workspace, moves: Moves, progress: Progress | None) -> Run:
+def _check(workspace: Workspace, moves: Moves, progress: Progress | None, only: Sequence[str] = ()) -> Run:
     gates = [gate for gate in FILE_GATES if gate.has_work(workspace)]
-    chosen = select_files(workspace, gates, [], Scope.NAMED_OR_ALL)
+    chosen = select_files(workspace, gates, only, Scope.NAMED_OR_ALL)
     files = {gate: [name for name in names if _stays(workspace, name, moves)] for gate, names in chosen.items()}
     return run_gates(Context(workspace, Options()), files, use_baseline=False, progress=progress)
 
@@ -144,21 +152,34 @@ def _likeness(finding: Finding) -> tuple[str, str, str]:
     return finding.file, fault_of(finding.kind), posixpath.basename(finding.token)
 
 
-def _to_blame(workspace: Workspace, closings: Sequence[Closing], draft: Draft, finding: Finding) -> list[str]:
-    """Return the plans that the finding is in, or else that its file had to follow, or else that name its token."""
-    revision, token = draft.revisions.get(finding.file), posixpath.basename(finding.token.rstrip("/"))
-    own, followed, naming = [], [], []
-    for each in closings:
-        folders = tuple(f"{new}/" for new in each.moves.values())
-        if finding.file in map(each.moves.new_name, each.names) or finding.file.startswith(folders):
-            own.append(each.names[0])
-        if revision and any(posixpath.basename(old) in revision.before.text for old in each.moves):
-            followed.append(each.names[0])
-        if any(token in workspace.read(name).text for name in each.names):
-            naming.append(each.names[0])
-    if not (blamed := own or followed or naming):
+def _to_blame(project: Project, closings: Sequence[Closing], draft: Draft, finding: Finding) -> list[str]:
+    """Return the one plan without which the finding goes, or else all that could have a part in it."""
+    workspace, revision = project.workspace, draft.revisions.get(finding.file)
+
+    def has_a_part(each: Closing) -> bool:
+        """A plan vouches only for those in its folder, and changes only the files that name it."""
+        places = [*map(posixpath.dirname, each.names), *each.moves.values()]
+        is_near = any(finding.file == place or finding.file.startswith(posixpath.join(place, "")) for place in places)
+        return is_near or any(revision and posixpath.basename(old) in revision.before.text for old in each.moves)
+
+    def unlikeliness(each: Closing) -> tuple[bool, bool]:
+        names_it = any(posixpath.basename(finding.token) in workspace.read(name).text for name in each.names)
+        return finding.file not in map(each.moves.new_name, each.names), not names_it
+
+    suspects = sorted(filter(has_a_part, closings), key=unlikeliness)
+    if not suspects:
         raise UsageError(f"nothing was closed, since {_harm(workspace, finding)}")
-    return blamed
+    for suspect in suspects if len(suspects) > 1 else ():
+        if not _arises(project, [each for each in closings if each is not suspect], finding):
+            return [suspect.names[0]]
+    return [each.names[0] for each in suspects]
+
+
+def _arises(project: Project, closings: Sequence[Closing], finding: Finding) -> bool:
+    draft = draft_of(project, closings)
+    with closing(_as_drafted(project.workspace, draft)) as drafted:
+        found = _check(drafted, draft.moves, None, [finding.file]).findings
+    return any(_likeness(each) == _likeness(finding) and each.severity is finding.severity for each in found)
 
 
 def _harm(workspace: Workspace, finding: Finding) -> str:
