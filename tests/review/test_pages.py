@@ -36,7 +36,16 @@ def pages_of(project, feature):
 
 def improved(project, text, points=None):
     project.write({PLAN: text}).run("plan-gates", "review", PLAN, *scripted({"Architect": [points or {}]}))
-    return (pages_of(project, "docs/shield/work") / "enhanced-plan.html").read_text().partition("<article")[2]
+    page = (pages_of(project, "docs/shield/work") / "enhanced-plan.html").read_text()
+    return page.partition('<article class="card">')[2]
+
+
+def read_aloud(html):
+    """The text of each block, with [-deleted-] and [+added+] words."""
+    for tag, mark in {"<del>": "[-", "</del>": "-]", "<ins>": "[+", "</ins>": "+]", "<span": " <span"}.items():
+        html = html.replace(tag, mark)
+    blocks = re.split(r"</(?:p|li|h\d|div|tr|pre)>|(?=<p )", re.sub("</t[dh]>", " | ", html))
+    return [text for block in blocks if (text := " ".join(unescape(re.sub("<[^>]*>", "", block)).split()))]
 
 
 @pytest.fixture
@@ -111,10 +120,8 @@ def test_the_improved_plan_marks_changed_words_and_sets_notes_apart(project):
     ("text", "quote", "replacement", "expected"),
     [
         ("Drop it at once today.", " at once", "", "Drop it <del>at once</del> today."),
-        ("One.\n\nOf no use.\n\nTwo.", "Of no use.\n\n", "", '</p>\n<p dir="ltr"><del>Of no use.</del></p><p'),
-        ("One.\n\nThe <b>end.", "The <b>end.", "", "<del>The &lt;b&gt;end.</del></p>"),
-        ("1. a\n2. b\n3. c", "2. b\n", "", '</li>\n<li class="deleted"><p dir="ltr"><del>b</del></p></li><li'),
-        ("|h|i|\n|-|-|\n|a|b|\n|c|d|", "|a|b|\n", "", '<tr><td colspan="100"><p dir="ltr"><del>a b</del>'),
+        ("One.\n\nThe <b>end.", "The <b>end.", "", "<del>The &lt;b&gt;end.</del>"),
+        ("1. a\n2. b\n3. c", "2. b\n", "", '</li>\n<li class="deleted"><p dir="ltr"><del>b</del>'),
         ("[See](http://a.test)", "a.test", "b.test", "</a><del> (http://a.test)</del><ins> (http://b.test)</ins>"),
         ("![Map](a.png)", "a.png", "b.png", "</a><del> (a.png)</del><ins> (b.png)</ins>"),
         ("```\na\nb\n```", "b", "  b", "<code>a\n<del>b</del>\n<ins>  b</ins>\n</code>"),
@@ -123,6 +130,94 @@ def test_the_improved_plan_marks_changed_words_and_sets_notes_apart(project):
 )
 def test_the_improved_plan_marks_what_was_deleted_or_relinked(project, text, quote, replacement, expected):
     assert expected in improved(project, f"{text}\n", {"CA1": edit("F", quote, replacement)})
+
+
+@pytest.mark.parametrize(
+    ("text", "quote", "replacement", "expected"),
+    [
+        ("One.\n\nTwo.\n\n## Next", "Two.\n\n", "", ["One.", "[-Two.-] TAG", "Next"]),
+        ("One.\n\nTwo.", "One.", "", ["[-One.-] TAG", "Two."]),
+        ("One.\n\nTwo.", "Two.", "", ["One.", "[-Two.-] TAG"]),
+        ("One, two three\n\nFour.", " three", "", ["One, two [-three-] TAG", "Four."]),
+        ("- a\n- b\n- c", "- b\n", "", ["a", "[-b-] TAG", "c"]),
+        ("- a\n- b\n- c", "- a\n- b\n- c", "- a\n- c", ["a", "[-b-] TAG", "c"]),
+        ("One.\n\nTwo.\n\nThree.", "Two.\n\nThree.", "Three.", ["One.", "[-Two.-] TAG", "Three."]),
+        ("One.\n\n```\nx\n```\n\nTwo.", "```\nx\n```", "", ["One.", "[-x-]", "TAG", "Two."]),
+    ],
+)
+def test_a_deletions_tag_stands_by_what_was_deleted(project, text, quote, replacement, expected):
+    page = improved(project, f"{text}\n", {"CA1": edit("F", quote, replacement)})
+    assert read_aloud(page.replace("edited by Architect", "TAG")) == expected
+
+
+@pytest.mark.parametrize(
+    ("quote", "replacement", "expected"),
+    [
+        (" key", "", ["h | i |", "id[-key-] | text |", "size | int |"]),
+        ("size", "", ["h | i |", "id key | text |", "[-size-] | int |"]),
+        ("id key|text", "id|key text", ["h | i |", "id[-key-] | [+key+] text |", "size | int |"]),
+        ("|id key|text|\n", "", ["h | i |", "[-id key-] | [-text-] |", "size | int |"]),
+        ("|size|int|\n", "", ["h | i |", "id key | text |", "[-size-] | [-int-] |"]),
+        (
+            "|h|i|\n|-|-|\n|id key|text|\n|size|int|",
+            "|i|\n|-|\n|text|\n|int|",
+            [
+                "[-h-] | [-i-] |",
+                "[-id key-] | [-text-] |",
+                "[-size-] | [-int-] |",
+                "[+i+] |",
+                "[+text+] |",
+                "[+int+] |",
+            ],
+        ),
+    ],
+)
+def test_deleted_table_text_stays_in_its_column(project, quote, replacement, expected):
+    page = improved(project, "|h|i|\n|-|-|\n|id key|text|\n|size|int|\n\nGo.\n", {"CA1": edit("F", quote, replacement)})
+    assert read_aloud(page) == [*expected, "edited by Architect", "Go."]
+
+
+def test_what_an_earlier_review_left_is_told_from_this_ones(project):
+    note = {"grade": "F", "evidence": lines("work.md", 3), "suggestion": "Say `a | b`."}
+    improved(project, "Old.\n\nGo.\n\nStop here.\n", {"CA1": edit("F", "Old", "New"), "CA2": note})
+    project.run("plan-gates", "apply", "--yes")
+    applied = project.read(PLAN)
+    earlier = ["New. earlier review: Architect", "Go. Left by an earlier review · Architect P0 CA2: Say a | b."]
+    assert read_aloud(improved(project, applied)) == [*earlier, "Stop here."]
+    assert project.read(f"{last_review(project, 'docs/shield/work')}/enhanced-plan.md") == applied
+    again = improved(project, applied, {"CA1": edit("F", "Stop", "End"), "CA2": note})
+    assert read_aloud(again) == [
+        earlier[0],
+        f"{earlier[1]} Architect · P0 CA2 Say a | b.",
+        "[-Stop-] [+End+] here. edited by Architect",
+    ]
+
+
+def test_a_note_reads_as_it_was_written(project):
+    words = "Use str | None, a ¦ b, </p>, <!-- this --> and “x” → “y”."
+    page = improved(project, "Go.\n", {"CA8": edit("C", "Go.", words) | {"suggestion": words}})
+    assert read_aloud(page) == [
+        f"Go. Architect · P2 CA8 {words} Edit not made, as a P2 is left to the author: “Go.” → “{words}”"
+    ]
+
+
+def test_a_gates_note_names_the_other_file_that_it_is_about(shop):
+    shop.write({f"{FEATURE}/prd.md": shop.read(f"{FEATURE}/prd.md") + "\n/home/sam/a.txt\n"})
+    shop.run("plan-gates", "review")
+    page = (pages_of(shop, FEATURE) / "enhanced-plan.html").read_text()
+    assert re.search(r">check-plan-safety · P0 \S+ in prd.md</a>", page)
+    assert "/home/sam" not in page
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_a_suggestion_keeps_its_lines(project, line_end):
+    suggestion = "Guard `f`:\n\n```sh\nif a; then\n\techo `b` <c>\nfi\n```\n\nThen:\n  - test it"
+    improved(project, "Go.\n", {"CA1": {"grade": "F", "suggestion": suggestion.replace("\n", line_end)}})
+    code = '<code class="fenced">if a; then\n\techo `b` &lt;c&gt;\nfi</code>'
+    for name in ("detailed/architect.html", "summary.html", "enhanced-plan.html"):
+        page = (pages_of(project, "docs/shield/work") / name).read_text()
+        assert f'<span class="verbatim">Guard <code>f</code>:{code}Then:\n  - test it</span>' in page
+    assert suggestion in project.read(f"{last_review(project, 'docs/shield/work')}/detailed/architect.md")
 
 
 def test_tasks_have_boxes(project):
@@ -136,12 +231,14 @@ def test_the_index_tells_ungraded_runs_apart_and_counts_p0s(project):
     project.run("plan-gates", "review", PLAN, *scripted({"*": ["crash"]}))
     project.run("plan-gates", "review", PLAN, *scripted({"Architect": [{"CA1": {"grade": "F"}}]}))
     project.write({PLAN: "See /home/sam/a.txt\n"}).run("plan-gates", "review", PLAN)
+    project.run("plan-gates", "review", PLAN, *scripted({"*": ["crash"]}))
     bars = re.findall(r'(?s)class="bar (\w+)".*?class="track".*?\n(.*?)</a>', project.read("docs/shield/index.html"))
     assert [(tone, re.sub("<[^>]*>", "", words).strip()) for tone, words in bars] == [
         ("none", "not graded: no gate blocks it"),
         ("fair", "not graded: 3 reviewers failed · 3 P0s"),
         ("fair", "4.00 · Needs Work · 1 P0"),
         ("bad", "not graded: blocked by 1 gate · 1 P0"),
+        ("bad", "not graded: blocked by 1 gate, and 3 reviewers failed · 4 P0s"),
     ]
 
 

@@ -1,7 +1,7 @@
 """Writes a review's comments into the plan, in places where they change nothing else."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from html.parser import HTMLParser
 from math import ceil
@@ -15,11 +15,14 @@ from plan_gates.review.plain_text import one_line
 COMMENT = re.compile(r"<!-- \[from: ([^\]\n]{1,60})\] ((?:(?!<!--|-->).)*)-->")  # It captures the author and the text.
 _MAX_TRIALS = 32  # Each trial parses the whole plan.
 _CLOSED_TO_COMMENTS = ("pre", "code", "table", "script", "style", "textarea", "title")
+# With these, no text can end its comment, silence a gate, close a tag or split a table's cell.
+_ESCAPES = {"<!--": "<! --", "</": "< /", "|": "¦", "-->": "-- >", "--!>": "--! >"}
 
 
 class PlanComment(NamedTuple):
     offset: int  # This is the character that the comment is about.
     markup: str
+    is_in_gap: bool = False  # It is about blocks that were deleted at the offset.
 
 
 class _Slot(NamedTuple):
@@ -31,15 +34,23 @@ class _Slot(NamedTuple):
 
 
 def comment_markup(author: str, text: str) -> str:
-    """Return an HTML comment on one line. Nothing in the text can end it, close a tag or silence a gate."""
-    safe = one_line(f"[from: {author}] {text}").replace("<!--", "<! --").replace("</", "< /").replace("|", "¦")
-    return "<!-- " + re.sub(r"(--!?)>", r"\1 >", safe) + " -->"
+    safe = one_line(f"[from: {author}] {text}")
+    for plain, escaped in _ESCAPES.items():
+        safe = safe.replace(plain, escaped)
+    return f"<!-- {safe} -->"
+
+
+def unescaped(text: str) -> str:
+    """Return a comment's text as its author wrote it, but for its line ends."""
+    for plain, escaped in _ESCAPES.items():
+        text = text.replace(escaped, plain)
+    return text
 
 
 def commented_markdown(source: Source, comments: Sequence[PlanComment]) -> Source:
     """Return the plan with each comment in the nearest slot that does no harm. A comment with none is left out."""
     layout = source.parsed(Layout)
-    waiting = [(comment.markup, _slots_near(layout, comment.offset)) for comment in comments]
+    waiting = [(comment.markup, _slots_near(layout, comment)) for comment in comments]
     filled: dict[_Slot, list[str]] = {}
     while waiting:
         offers = [(markup, slots, slot) for markup, slots in waiting if (slot := next(slots, None))]
@@ -52,12 +63,17 @@ def commented_markdown(source: Source, comments: Sequence[PlanComment]) -> Sourc
     return source.edited(_insertions(filled))
 
 
-def _slots_near(layout: Layout, offset: int) -> Iterator[_Slot]:
+def _slots_near(layout: Layout, comment: PlanComment) -> Iterator[_Slot]:
     """Yield the slots that are worth a trial, the nearest first."""
     text = layout.text
-    number = bisect_left(layout.leaves, offset + 1, key=lambda leaf: leaf.end)
+    number = bisect_right(layout.leaves, comment.offset, key=lambda leaf: leaf.end)
+    if comment.is_in_gap and number == 0:
+        yield _Slot(0, "\n", "\n\n")
+    elif comment.is_in_gap and "plan-gates:" not in _last_line(text, layout.leaves[number - 1]):
+        below = _slot_below(text, layout.leaves[number - 1])
+        yield below._replace(before="\n\n") if below.before == "\n" else below
     for leaf in layout.leaves[number : number + 3]:
-        last_line = text[text.rfind("\n", 0, leaf.end) + 1 : leaf.end]
+        last_line = _last_line(text, leaf)
         # A line of marks alone, such as `$$` or `:::`, closes a block in some dialects, and must stay alone.
         if leaf.kind == "Paragraph" and re.search(r"\w", last_line):
             yield _Slot(leaf.end, " ")
@@ -67,6 +83,10 @@ def _slots_near(layout: Layout, offset: int) -> Iterator[_Slot]:
     # The plan may end in a block that was never closed.
     yield from (_slot_below(text, leaf) for leaf in (*layout.leaves[-2:-1], *layout.leaves[:1]))
     yield _Slot(0, "\n", "\n\n")
+
+
+def _last_line(text: str, leaf: Leaf) -> str:
+    return text[text.rfind("\n", 0, leaf.end) + 1 : leaf.end]
 
 
 def _slot_below(text: str, leaf: Leaf) -> _Slot:

@@ -1,9 +1,11 @@
 """Writes the fixes into the plan. Models only propose edits; this makes them, so the rest stays byte for byte."""
 
+import hashlib
 import html
+import re
 from bisect import bisect_right, insort
-from collections.abc import Sequence
-from itertools import accumulate, islice
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, islice, takewhile
 from typing import NamedTuple
 
 from plan_gates.core.findings import Edit, Finding
@@ -25,13 +27,30 @@ class EditOutcome(NamedTuple):
     why_not_made: str | None
 
 
+class Note(NamedTuple):
+    """This is what a comment says, without the escapes that it needs in the plan. It is not masked yet."""
+
+    author: str
+    text: str = ""
+    cause: Finding | PersonaRemark | None = None  # A tag, which only says who made a change, has none.
+    other_file: str | None = None  # A finding may lie outside the plan.
+    why_not_made: str | None = None
+    edit: ProposedEdit | None = None
+    is_in_gap: bool = False
+
+
 class Improvement(NamedTuple):
     """This is the improved plan. Its own text is not masked yet, and its comments hold no leak."""
 
     plan: Source
     without_comments: Source
-    notes: dict[str, Finding | PersonaRemark]  # For each comment that asks for something, this gives its cause.
+    stamped: Source  # In this copy a stamp tells the run's comments from those that an earlier review left.
+    comments: dict[str, Note]  # by their markup in the stamped copy
     outcomes: dict[str, EditOutcome]  # by the point's id
+
+    @property
+    def notes(self) -> list[Note]:
+        return [note for note in self.comments.values() if note.cause]
 
 
 def improve(review: Review) -> Improvement:
@@ -58,49 +77,70 @@ class _Editor:
         self._base = review.subject.editable
         self._edits: list[Edit] = []
         self._layout: Layout | None = None  # The latest parse is kept, since the next edit starts from it.
-        self._tags: dict[Edit, str] = {}
-        self._notes: list[tuple[PlanComment, Finding | PersonaRemark]] = []
+        self._tags: dict[Edit, Note] = {}
+        self._notes: list[tuple[int, Note]] = []
         self._outcomes: dict[str, EditOutcome] = {}
 
     def result(self) -> Improvement:
         edited = self._base.edited(self._edits)
+        stamp = hashlib.sha256(edited.text.encode()).hexdigest()[:12]  # A plan cannot hold its own hash.
+        comments, notes = [], {}
+        for offset, note in self._placed_notes():
+            wording = self._review.masks.elide(_wording(note))  # The plan must gain neither a leak nor a mask.
+            markup = comment_markup(note.author, f"{wording} {stamp}{note.is_in_gap:d}")
+            comments.append(PlanComment(offset, markup, note.is_in_gap))
+            notes[markup] = note
+        stamped = (commented_html if self._subject.is_html else commented_markdown)(edited, comments)
+        plan = stamped.edited(Edit(*found.span(), "") for found in re.finditer(rf" {stamp}\d", stamped.text))
+        written = {found[0]: notes[found[0]] for found in COMMENT.finditer(stamped.text) if found[0] in notes}
+        return Improvement(plan, edited, stamped, written, self._outcomes)
+
+    def _placed_notes(self) -> Iterator[tuple[int, Note]]:
+        """Yield each tag and note, with the offset in the edited plan of the character that it is about."""
         shifts = list(accumulate(map(growth, self._edits), initial=0))
-        ends = [
-            edit.start + shift + max(len(edit.text.rstrip()) - 1, 0)
-            for edit, shift in zip(self._edits, shifts, strict=False)
-        ]
-        comments = [PlanComment(end, self._tags[edit]) for edit, end in zip(self._edits, ends, strict=True)]
-        for (offset, markup), _ in self._notes:
+        places = []
+        for edit, shift in zip(self._edits, shifts, strict=False):
+            offset, is_in_gap = self._place_of_change(edit)
+            places.append((max(offset + shift, 0), is_in_gap))
+            yield places[-1][0], self._tags[edit]._replace(is_in_gap=is_in_gap)
+        for offset, note in self._notes:
             begun = bisect_right(self._edits, offset, key=lambda edit: edit.start)
             is_replaced = begun and offset < self._edits[begun - 1].end
-            comments.append(PlanComment(ends[begun - 1] if is_replaced else offset + shifts[begun], markup))
-        plan = (commented_html if self._subject.is_html else commented_markdown)(edited, comments)
-        written = {found[0] for found in COMMENT.finditer(plan.text)}
-        notes = {note.markup: cause for note, cause in self._notes if note.markup in written}
-        return Improvement(plan, edited, notes, self._outcomes)
+            moved, is_in_gap = places[begun - 1] if is_replaced else (offset + shifts[begun], False)
+            yield moved, note._replace(is_in_gap=is_in_gap)
+
+    def _place_of_change(self, edit: Edit) -> tuple[int, bool]:
+        """Return where the edit's change ends once it is made, and whether whole blocks leave a gap there."""
+        if self._subject.is_html:
+            return edit.start + max(len(edit.text.rstrip()) - 1, 0), False
+        start, end, text = _without_repeated_lines(self._base.text, edit)
+        if text.strip():
+            return start + len(text.rstrip()) - 1, False
+        cut = [leaf for leaf in self._base.parsed(Layout).leaves if leaf.start < end and start < leaf.end]
+        if cut and cut[0].start < start:
+            return len(self._base.text[:start].rstrip("> \t\n")) - 1, False
+        return start, bool(cut) and cut[-1].end <= end
 
     def take_finding(self, author: str, finding: Finding) -> None:
         is_here = finding.file == self._base.name and self._subject.plan is self._subject.original
         if is_here and finding.edits and all(map(self._is_free, finding.edits)):
             self._make(author, finding.edits)
             return
-        where = "" if is_here else f" in {finding.file.rpartition('/')[2]}"
+        other_file = None if is_here else finding.file.rpartition("/")[2]
         about = self._base.line_span(finding.line)[0] + finding.column - 1 if is_here else None
-        self._note(author, about, f"{finding.kind}{where}: {finding.message} {finding.fix or ''}", finding)
+        self._note(about, Note(author, f"{finding.message} {finding.fix or ''}", finding, other_file))
 
     def take_remark(self, remark: PersonaRemark) -> None:
         persona, graded = remark
-        words, about = [graded.advice] if graded.advice else [], graded.evidence
+        note, about = Note(persona.name, graded.advice or "", remark), graded.evidence
         if graded.edit:
             outcome = self._outcomes[graded.point.id] = self._try_edit(remark, graded.edit)
             if outcome.why_not_made is None:
                 return
-            quote, replacement = graded.edit
-            words.append(f"Edit not made, as {outcome.why_not_made}: “{quote}” → “{replacement}”")
+            note = note._replace(why_not_made=outcome.why_not_made, edit=graded.edit)
             about = outcome.target or about
-        if words:
-            text = f"{graded.priority} {graded.point.id}: {' '.join(words)}"
-            self._note(persona.name, self._offset_of(about), text, remark)
+        if note.text or note.edit:
+            self._note(self._offset_of(about), note)
 
     def _try_edit(self, remark: PersonaRemark, proposed: ProposedEdit) -> EditOutcome:
         targets = self._targets(remark.graded, proposed.quote)
@@ -178,12 +218,35 @@ class _Editor:
     def _make(self, author: str, edits: Sequence[Edit]) -> None:
         for edit in edits:
             insort(self._edits, edit)
-            self._tags[edit] = comment_markup(author, "")
+            self._tags[edit] = Note(author)
 
-    def _note(self, author: str, about: int | None, text: str, cause: Finding | PersonaRemark) -> None:
-        # A note goes into the plan, which must gain neither a leak nor a mask.
-        markup = comment_markup(author, self._review.masks.elide(text))
-        self._notes.append((PlanComment(len(self._base.text) if about is None else about, markup), cause))
+    def _note(self, about: int | None, note: Note) -> None:
+        self._notes.append((len(self._base.text) if about is None else about, note))
+
+
+def _wording(note: Note) -> str:
+    """Return what the note's comment says after its author."""
+    if note.cause is None:
+        return ""
+    if isinstance(note.cause, Finding):
+        where = f" in {note.other_file}" if note.other_file else ""
+        return f"{note.cause.kind}{where}: {note.text}"
+    graded, edit = note.cause.graded, note.edit
+    unmade = f"Edit not made, as {note.why_not_made}: “{edit.quote}” → “{edit.replacement}”" if edit else ""
+    return f"{graded.priority} {graded.point.id}: {note.text} {unmade}"
+
+
+def _without_repeated_lines(text: str, edit: Edit) -> Edit:
+    """Return the edit without the lines at its ends that it leaves as they are. Reviewers quote those as context."""
+    old, new = (re.findall(r".+|\n", each) for each in (text[edit.start : edit.end], edit.text))
+    head = _shared_start(old, new)
+    tail = _shared_start(old[len(head) :][::-1], new[len(head) :][::-1])
+    before, after = len("".join(head)), len("".join(tail))
+    return Edit(edit.start + before, edit.end - after, edit.text[before : len(edit.text) - after])
+
+
+def _shared_start(old: list[str], new: list[str]) -> list[str]:
+    return [line for line, _ in takewhile(lambda pair: pair[0] == pair[1], zip(old, new, strict=False))]
 
 
 def _with_outer_spaces(target: Passage, quote: str, replacement: str) -> Edit:

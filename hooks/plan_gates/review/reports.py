@@ -157,8 +157,11 @@ class Reports:
 
     def _point(self, graded: Graded) -> Iterator[str]:
         yield f"### {graded.point.id}"  # alone, so that it is the anchor
-        title, advice = self._text(graded.point.title), self._text(graded.advice or "")
-        yield f"**{title}** ({graded.grade}, {graded.priority}) {advice}"
+        title, advice = f"**{self._text(graded.point.title)}** ({graded.grade}, {graded.priority})", graded.advice or ""
+        if "\n" in advice:
+            yield from (title, _fenced(legible(self._review.masks.hide(advice.replace("\r\n", "\n"))), "text"))
+        else:
+            yield f"{title} {self._text(advice)}"
         if graded.evidence:
             yield f"Evidence: {self._link(graded.evidence, up='../')}"
         if outcome := self._outcomes.get(graded.point.id):

@@ -6,8 +6,8 @@ Marks go on after parsing, since in the source they could break the Markdown aro
 import re
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
-from itertools import groupby
-from typing import NamedTuple
+from itertools import groupby, takewhile
+from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
 from markdown_it.token import Token
@@ -18,6 +18,10 @@ from plan_gates.review.pages.direction import direction
 
 _WORD = r"(?:\w+|\S)\s*|\s+"
 _MAX_CANDIDATES = 20
+_WRAPPERS = {
+    "list_item_open": ('<li class="deleted">', "</li>"),
+    **dict.fromkeys(("tr_open", "tbody_open"), ('<tr><td colspan="100">', "</td></tr>")),
+}
 
 
 class _PlanWord(NamedTuple):
@@ -30,7 +34,12 @@ class _TextBlock(NamedTuple):
     """This is the text of a paragraph, a heading, a table's row or a code block."""
 
     first_token: int
-    words: list[_PlanWord]
+    cells: list[list[_PlanWord]]  # Only a row has more than one.
+    kind: Literal["text", "code", "header", "row"]
+
+    @property
+    def words(self) -> list[_PlanWord]:
+        return [word for cell in self.cells for word in cell]
 
     @property
     def keys(self) -> tuple[str, ...]:
@@ -47,22 +56,22 @@ def with_marks(old: list[Token], new: list[Token]) -> list[Token]:
             continue
         position = new_start
         for block in before[old_start:old_end]:
+            candidates = after[position : min(new_end, position + _MAX_CANDIDATES)]
             is_only_pair = old_end - old_start == new_end - new_start == 1
-            skipped = 0 if is_only_pair else _most_alike(block, after[position:new_end][:_MAX_CANDIDATES])
-            if skipped is None:
-                index = after[position].first_token if position < len(after) else len(new)
-                deleted.setdefault(_start_of_block(new, index), []).append(block)
+            skipped = 0 if is_only_pair else _most_alike(block, candidates)
+            # A row that lost a cell has no column in which to show that cell's text.
+            if skipped is None or len(candidates[skipped].cells) < len(block.cells):
+                deleted.setdefault(position, []).append(block)
                 continue
-            for added in after[position : position + skipped]:
+            for added in candidates[:skipped]:
                 _mark_words([], added.words)
-            _mark_words(block.words, after[position + skipped].words)
+            _mark_block(block, candidates[skipped])
             position += skipped + 1
         for added in after[position:new_end]:
             _mark_words([], added.words)
     tokens = list(new)
-    for index in sorted(deleted, reverse=True):
-        following = new[index].type if index < len(new) else ""
-        tokens[index:index] = [_deleted_block(block, following) for block in deleted[index]]
+    for position in sorted(deleted, reverse=True):
+        _insert_deleted(tokens, deleted[position], after, position)
     return tokens
 
 
@@ -70,13 +79,17 @@ def _text_blocks(tokens: list[Token]) -> list[_TextBlock]:
     blocks: list[_TextBlock] = []
     for index, token in enumerate(tokens):
         if token.type in ("fence", "code_block"):
-            blocks.append(_TextBlock(index, [_PlanWord(token, line, line) for line in token.content.splitlines(True)]))
+            lines = [_PlanWord(token, line, line) for line in token.content.splitlines(True)]
+            blocks.append(_TextBlock(index, [lines], "code"))
         elif token.type == "tr_open":
-            blocks.append(_TextBlock(index, []))
+            blocks.append(_TextBlock(index, [], "header" if tokens[index - 1].type == "thead_open" else "row"))
+        elif token.type == "inline" and tokens[index - 1].type in ("th_open", "td_open"):
+            # An empty word ends the cell, and holds what was deleted there.
+            end = Token("text", "", 0)
+            token.children = [*(token.children or []), end]
+            blocks[-1].cells.append([*_words(token.children), _PlanWord(end, "", "")])
         elif token.type == "inline":
-            if tokens[index - 1].type not in ("th_open", "td_open"):
-                blocks.append(_TextBlock(index, []))
-            blocks[-1].words.extend(_words(token.children or []))
+            blocks.append(_TextBlock(index, [list(_words(token.children or []))], "text"))
     return [block for block in blocks if block.words]
 
 
@@ -103,6 +116,12 @@ def _most_alike(block: _TextBlock, candidates: Sequence[_TextBlock]) -> int | No
 
     shares = list(map(likeness, candidates))
     return shares.index(max(shares)) if max(shares, default=0) >= 0.5 else None
+
+
+def _mark_block(old: _TextBlock, new: _TextBlock) -> None:
+    has_same_columns = len(old.cells) == len(new.cells)
+    for before, after in zip(old.cells, new.cells, strict=True) if has_same_columns else [(old.words, new.words)]:
+        _mark_words(before, after)
 
 
 def _mark_words(old: list[_PlanWord], new: list[_PlanWord]) -> None:
@@ -132,9 +151,9 @@ def _tagged(tag: str, text: str) -> Markup:
 
 
 def _joined(words: Sequence[_PlanWord]) -> str:
-    """Return the words as plain text, with a space where a cell or a line ended."""
+    """Return the words as plain text, with a space where a line ended."""
     runs = ("".join(word.text for word in run) for _, run in groupby(words, key=lambda word: id(word.token)))
-    return " ".join(runs)
+    return " ".join(filter(None, runs))
 
 
 def _start_of_block(tokens: list[Token], index: int) -> int:
@@ -144,13 +163,49 @@ def _start_of_block(tokens: list[Token], index: int) -> int:
     return index
 
 
-def _deleted_block(block: _TextBlock, following: str) -> Token:
-    """Return a token that shows the block as deleted, in a form that may stand before a token of that type."""
-    text = _joined(block.words)
-    is_code = block.words[0].token.type in ("fence", "code_block")
-    shape = "<pre><del>%s</del></pre>" if is_code else f'<p dir="{direction(text)}"><del>%s</del></p>'
-    if following == "list_item_open":
-        shape = f'<li class="deleted">{shape}</li>'
-    elif following in ("tr_open", "tbody_open"):
-        shape = f'<tr><td colspan="100">{shape}</td></tr>'
-    return Token("html_block", "", 0, content=Markup(shape) % text.strip("\n"))
+def _insert_deleted(tokens: list[Token], gone: list[_TextBlock], kept: list[_TextBlock], position: int) -> None:
+    """Show the blocks as deleted, before the kept block at that position."""
+    previous = kept[position - 1] if position else None
+    follows_a_row = previous and previous.kind in ("header", "row")
+    rows = list(takewhile(lambda block: block.kind == "row", gone)) if follows_a_row else []
+    if others := gone[len(rows) :]:
+        index = _start_of_block(tokens, kept[position].first_token if position < len(kept) else len(tokens))
+        gap = slice(previous.first_token if previous else 0, index)
+        # In the Markdown, a deletion's tag stands below the block before it. Here the deleted text can bear it.
+        tags = [token.copy(block=False) for token in tokens[gap] if token.meta.get("is_in_gap")]
+        shown = _deleted_blocks(others, tags, tokens[index].type if index < len(tokens) else "")
+        tokens[gap] = [*(token for token in tokens[gap] if not token.meta.get("is_in_gap")), *shown]
+    if previous and rows:
+        closing = "thead_close" if previous.kind == "header" else "tr_close"
+        row_end = next(n for n in range(previous.first_token, len(tokens)) if tokens[n].type == closing)
+        tokens.insert(row_end + 1, _html(Markup().join(map(_deleted_row, rows))))
+
+
+def _deleted_blocks(blocks: list[_TextBlock], tags: list[Token], following: str) -> list[Token]:
+    """Return tokens that show the blocks as deleted, in a form that may stand before a token of that type."""
+    html = Markup()
+    for is_table, run in groupby(blocks, key=lambda block: block.kind in ("header", "row")):
+        if is_table:
+            html += Markup("<table>%s</table>") % Markup().join(map(_deleted_row, run))
+        else:
+            html += Markup().join(map(_deleted_text, run))
+    opening, closing = _WRAPPERS.get(following, ("", ""))
+    last_end = "</p>" if blocks[-1].kind == "text" else ""
+    return [_html(f"{opening}{html.removesuffix(last_end)} "), *tags, _html(last_end + closing)]
+
+
+def _deleted_text(block: _TextBlock) -> Markup:
+    text = _joined(block.words).strip("\n")
+    if block.kind == "code":
+        return Markup("<pre><del>%s</del></pre>") % text
+    return Markup('<p dir="%s"><del>%s</del></p>') % (direction(text), text)
+
+
+def _deleted_row(row: _TextBlock) -> Markup:
+    texts = map(_joined, row.cells)
+    cells = (Markup('<td dir="%s">%s</td>') % (direction(text), _tagged("del", text)) for text in texts)
+    return Markup("<tr>%s</tr>") % Markup().join(cells)
+
+
+def _html(content: str) -> Token:
+    return Token("html_block", "", 0, content=str(content))

@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
@@ -17,7 +17,8 @@ from markupsafe import Markup
 
 from plan_gates.core.source import Source
 from plan_gates.documents.markdown import readable_markdown
-from plan_gates.review.comments import COMMENT
+from plan_gates.review.comments import COMMENT, unescaped
+from plan_gates.review.enhance import Note
 from plan_gates.review.pages.direction import direction
 from plan_gates.review.pages.marks import with_marks
 from plan_gates.review.plain_text import legible
@@ -40,19 +41,22 @@ _WITH_DIRECTION = (
 _ID_PREFIX = "plan-"  # so that no heading takes the id of a part of the page
 
 
-class Note(NamedTuple):
-    markup: str
-    author: str
-    text: str  # empty where it only tags a change
-
-
 def plan_html(
-    before: Source, after: Source, locate: Callable[[str], str | None], show_note: Callable[[Note], Markup]
+    before: Source,
+    after: Source,
+    notes: Mapping[str, Note],
+    locate: Callable[[str], str | None],
+    show_note: Callable[[Note, bool], Markup],
 ) -> Markup:
-    """Return the improved plan as HTML. `locate` turns a link of the plan into one from the page, or None."""
+    """Return the improved plan as HTML.
+
+    `notes` holds this run's comments, and `show_note` is told if a note is an earlier run's.
+    `locate` turns a link of the plan into one from the page, or None.
+    """
     parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
-    parser.inline.ruler.before("autolink", "note", _inline_note)
-    parser.block.ruler.before("lheading", "note", _note_on_its_own_line, {"alt": ["paragraph", "blockquote"]})
+    parser.inline.ruler.before("autolink", "note", partial(_inline_note, notes))
+    own_line = partial(_note_on_its_own_line, notes)
+    parser.block.ruler.before("lheading", "note", own_line, {"alt": ["paragraph", "blockquote"]})
     parser.core.ruler.push("task_box", _task_boxes)
     old, new = (_parse(parser, source) for source in (before, after))
     new = with_marks(old, new)
@@ -62,7 +66,7 @@ def plan_html(
     _relink(tree, _name_headings(tree), locate)
     for kind in (*_SHAPES, "link_close", "image", "task_box"):
         parser.add_render_rule(kind, lambda _, tokens, index, *__: str(_html_of(tokens[index])))
-    parser.add_render_rule("note", lambda _, tokens, index, *__: str(show_note(tokens[index].meta["note"])))
+    parser.add_render_rule("note", lambda _, tokens, index, *__: str(_note_html(tokens[index], show_note)))
     return Markup(parser.renderer.render(new, parser.options, {}))
 
 
@@ -77,21 +81,31 @@ def _parse(parser: MarkdownIt, source: Source) -> list[Token]:
     return [Token("fence", "code", 0, content=legible(source.text[start:end])), *parser.parse(legible(body))]
 
 
-def _inline_note(state: StateInline, silent: bool) -> bool:
+def _push_note(notes: Mapping[str, Note], state: StateInline | StateBlock, comment: re.Match[str]) -> None:
+    note = notes.get(comment[0]) or Note(comment[1], unescaped(comment[2].strip()))
+    state.push("note", "", 0).meta = {"shown": (note, comment[0] not in notes), "is_in_gap": note.is_in_gap}
+
+
+def _inline_note(notes: Mapping[str, Note], state: StateInline, silent: bool) -> bool:
     found = COMMENT.match(state.src, state.pos, state.posMax)
     if found:
         if not silent:
-            state.push("note", "", 0).meta["note"] = Note(found[0], found[1], found[2].strip())
+            _push_note(notes, state, found)
         state.pos = found.end()
     return bool(found)
 
 
-def _note_on_its_own_line(state: StateBlock, line: int, _end: int, silent: bool) -> bool:
+def _note_on_its_own_line(notes: Mapping[str, Note], state: StateBlock, line: int, _end: int, silent: bool) -> bool:
     found = COMMENT.fullmatch(state.src, state.bMarks[line] + state.tShift[line], state.eMarks[line])
     if found and not silent:
-        state.push("note", "", 0).meta["note"] = Note(found[0], found[1], found[2].strip())
+        _push_note(notes, state, found)
         state.line = line + 1
     return bool(found)
+
+
+def _note_html(token: Token, show_note: Callable[[Note, bool], Markup]) -> Markup:
+    """Return the note's HTML. One on a line of its own stays there, or it would seem to be about the text before."""
+    return Markup("<div>%s</div>" if token.block else "%s") % show_note(*token.meta["shown"])
 
 
 def _task_boxes(state: StateCore) -> None:

@@ -8,13 +8,13 @@ from typing import Any
 from markupsafe import Markup
 
 from plan_gates.repo.workspace import Workspace
-from plan_gates.review.enhance import Improvement
+from plan_gates.review.enhance import Improvement, Note
 from plan_gates.review.folder import ReviewRun
 from plan_gates.review.gate_results import priority_of
 from plan_gates.review.history import PastRun, past_runs
 from plan_gates.review.pages.changes import hunks
 from plan_gates.review.pages.links import plan_link, summary_to_open
-from plan_gates.review.pages.plan_html import Note, plan_html
+from plan_gates.review.pages.plan_html import plan_html
 from plan_gates.review.pages.sources import SourcePages
 from plan_gates.review.pages.templates import render
 from plan_gates.review.plain_text import legible
@@ -71,14 +71,15 @@ def _improved_plan(
     workspace: Workspace, review: Review, improvement: Improvement, sources: SourcePages, run: ReviewRun
 ) -> Markup:
     subject, page = review.subject, f"{run.pages}/enhanced-plan.html"
-    before, after = map(review.masks.hide_in, (subject.editable, improvement.plan))
+    before, after = map(review.masks.hide_in, (subject.editable, improvement.stamped))
 
-    def show_note(note: Note) -> Markup:
-        # A note that an earlier review left in the plan has no cause in this one.
-        cause = improvement.notes.get(note.markup)
-        return Markup(render("note.html", page, None, note=note, source=cause and sources.link_to(cause)))
+    def show_note(note: Note, is_earlier: bool) -> Markup:
+        source = note.cause and sources.link_to(note.cause)
+        return Markup(render("note.html", page, review.masks, note=note, source=source, is_earlier=is_earlier))
 
     if not subject.is_html:  # whose own markup must not reach the page
         with suppress(RecursionError):  # the parser lets emphasis nest without end
-            return plan_html(before, after, partial(plan_link, workspace, subject, page), show_note)
-    return Markup("<pre>%s</pre>") % legible(after.text)
+            return plan_html(
+                before, after, improvement.comments, partial(plan_link, workspace, subject, page), show_note
+            )
+    return Markup("<pre>%s</pre>") % legible(review.masks.hide_in(improvement.plan).text)

@@ -17,6 +17,7 @@ from plan_gates.review.pages.direction import direction
 from plan_gates.review.plain_text import legible
 
 _CODE_SPAN = r"`([^`]+)`"
+_FENCED = r"(?ms)^ *(```+|~~~++)[^`\n]*\n(.*?)(?:\n *\1 *$|\Z)"
 
 
 def render(template: str, page: str, masks: Masks | None, **values: Any) -> str:
@@ -44,6 +45,18 @@ def _prose(context: Context, text: str) -> Markup:
     return _with_code(_masked(context, " ".join(text.split())))
 
 
+@pass_context
+def _prose_lines(context: Context, text: str) -> Markup:
+    """Return HTML that keeps the text's lines and indents, and sets fenced code apart. It may stand in a paragraph."""
+    if "\n" not in text.strip():
+        return _prose(context, text)
+    pieces = re.split(_FENCED, _masked(context, text.replace("\r\n", "\n")).strip("\n"))
+    html = _with_code(pieces[0].rstrip("\n"))
+    for code, words in zip(pieces[2::3], pieces[3::3], strict=True):
+        html += Markup('<code class="fenced">%s</code>') % code + _with_code(words.strip("\n"))
+    return Markup('<span class="verbatim">%s</span>') % html
+
+
 def _as_written(text: str) -> Markup:
     """Return HTML for text that is masked already. A code span keeps its order in a right-to-left line."""
     return _with_code(legible(text), "<code>`%s`</code>")
@@ -59,6 +72,7 @@ _TEMPLATES = Environment(
 _TEMPLATES.filters |= {
     "masked": _masked,
     "prose": _prose,
+    "prose_lines": _prose_lines,
     "as_written": _as_written,
     "direction": direction,
     "counted": counted,
