@@ -33,7 +33,7 @@ class Filter:
 
     def faulty_comments(self, file: str) -> list[Problem]:
         """Also notes each comment of the file, so that one which silences nothing can be listed."""
-        if self._workspace.link_text(file) is not None and not self._workspace.was_named(file):
+        if not self._workspace.was_named(file) and self._workspace.link_text(file) is not None:
             return []
         try:
             silencer = self._workspace.read(file).parsed(Silencer)

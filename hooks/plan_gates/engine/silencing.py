@@ -33,7 +33,8 @@ class Ignore(NamedTuple):
 
 
 def ignores_in(source: Source) -> list[Ignore]:
-    comments = list(re.finditer(_COMMENT, source.text, re.DOTALL)) if "plan-gates:" in source.text else []
+    may_have_one = "<" in source.text and "plan-gates:" in source.text  # one character is found far more quickly
+    comments = list(re.finditer(_COMMENT, source.text, re.DOTALL)) if may_have_one else []
     document = _markdown(source) if comments else None
     fences = (block.fence for block in document.blocks if block.fence) if document else ()
     fence_ends = {source.position(start)[0]: source.position(end - 1)[0] for start, end in fences}

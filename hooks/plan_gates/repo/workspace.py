@@ -32,6 +32,14 @@ class View(NamedTuple):
     as_cloned: bool = False  # a file that is only on the disk then counts as absent
 
 
+class _Version(NamedTuple):
+    name: str
+    data: bytes
+
+    def __hash__(self) -> int:
+        return hash((self.name, len(self.data)))  # Hashing the content would cost a twentieth of a leak scan.
+
+
 class Workspace:
     """A file goes by its *name*: its path from the root, with forward slashes, and `../` if it lies outside."""
 
@@ -50,7 +58,8 @@ class Workspace:
         self._prefix = os.path.join(self.root, "")
         self._as_typed: dict[str, str] = {}
         self._as_read: dict[str, Source] = {}
-        self._sources: dict[tuple[str, bytes], Source] = {}  # the least recently used first
+        self._sources: dict[_Version, Source] = {}  # the least recently used first
+        self._bytes_kept = 0
 
     @cached_property
     def repository(self) -> "Repository | None":
@@ -152,8 +161,11 @@ class Workspace:
 
     def source(self, name: str, data: bytes) -> Source:
         """The one `Source` of a file with this content, so that all who read it share each parse. Raises Unreadable."""
-        source = self._sources.pop((name, data), None) or decode_source(data, name)
-        self._sources[name, data] = source
+        version = _Version(name, data)
+        if (source := self._sources.pop(version, None)) is None:
+            source = decode_source(data, name)
+            self._bytes_kept += len(data)
+        self._sources[version] = source
         return source
 
     def snapshot_around(self, source: Source) -> "Snapshot":
@@ -173,6 +185,7 @@ class Workspace:
         self.texts[name] = text
         self._as_read.clear()
         self._sources.clear()
+        self._bytes_kept = 0
         self.memo.clear()
         for snapshot in (self.snapshot, self.working_tree):
             snapshot.retype(name, text)
@@ -180,10 +193,9 @@ class Workspace:
     def forget_old_files(self) -> None:
         """Call this between two jobs, so that memory stays flat and no job sees a file change under it."""
         self._as_read.clear()
-        size = sum(len(data) for _, data in self._sources)
-        while len(self._sources) > _MOST_FILES or (len(self._sources) > _FEWEST_FILES and size > _MOST_BYTES):
+        while len(self._sources) > (_FEWEST_FILES if self._bytes_kept > _MOST_BYTES else _MOST_FILES):
             oldest = next(iter(self._sources))
-            size -= len(oldest[1])
+            self._bytes_kept -= len(oldest.data)
             self._sources.pop(oldest).forget_parses()
 
     def read_committed(self, name: str) -> Source:

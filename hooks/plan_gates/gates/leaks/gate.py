@@ -50,7 +50,7 @@ def _leaks_in(workspace: Workspace, text: str) -> Iterator[Leak]:
 
 def _in_name_and_target(workspace: Workspace, name: str, target: str | None) -> Iterator[Problem]:
     """A commit publishes a file's name, and a link's target, as it does the text."""
-    if is_outside(name):
+    if is_outside(name) or (target is None and "home" not in name.lower() and "users" not in name.lower()):
         return
     if target and is_outside(posixpath.normpath(posixpath.join(posixpath.dirname(name), target))):
         target = re.sub(r"^(?:\.\./)+", "/", target)

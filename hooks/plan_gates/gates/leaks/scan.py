@@ -59,9 +59,10 @@ _VARIABLE = (
 
 def scan(text: str, plan_links: bool = False) -> Iterator[Leak]:
     folded = text.encode("ascii", "replace").lower()  # one byte for each character, so offsets agree
-    for word in (rb"home(?=[/\\%-])", rb"users(?=[/\\%-])"):
+    for word in (b"home", b"users"):
         done = 0
-        for hit in re.finditer(word, folded):
+        # A plain search passes over the text twice as fast as a pattern does.
+        for hit in re.finditer(word + rb"(?=[/\\%-])", folded) if word in folded else ():
             start, end = hit.span()
             if start < done:
                 continue
