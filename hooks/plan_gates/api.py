@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 
 from plan_gates.core.errors import Unreadable, UsageError
 from plan_gates.core.findings import SEVERITIES, Edit, Finding, Severity
+from plan_gates.engine.jobs import Progress
 from plan_gates.engine.registry import FILE_GATES, GATES, SAFETY, Gate
-from plan_gates.engine.run import Progress, Run, run_gates
+from plan_gates.engine.run import Run, run_gates
 from plan_gates.engine.selection import Scope, select_files
 from plan_gates.engine.settings import open_workspace
 from plan_gates.gates.contract import Context, Options
@@ -71,6 +72,7 @@ def check(
     sidecar: str | None = None,
     prd: str | None = None,
     verbose: bool = False,
+    processes: int = 1,
     progress: Progress | None = None,
 ) -> Report:
     """Check the named files and folders or, with no names, every plan of the project. Raises UsageError.
@@ -100,7 +102,7 @@ def check(
         try:
             busy = [gate for gate in chosen if gate.has_work(workspace)] if arguments or names is None else []
             files = select_files(workspace, busy, arguments, scope) if busy else {}
-            run = run_gates(Context(workspace, options), files, baseline, progress)
+            run = run_gates(Context(workspace, options), files, baseline, progress, processes)
             if remote and SAFETY in files:
                 from plan_gates.engine.pushed_leaks import judge_push
 

@@ -12,10 +12,13 @@ from plan_gates.core.errors import Unreadable, UsageError
 from plan_gates.core.text import printable
 
 PASSED, BLOCKED, BAD_USAGE, INTERRUPTED = 0, 1, 2, 130
+_MOST_PROCESSES = 8  # each reads the index and searches the code for itself
+_is_own_process = False
 
 
 def guarded(program: str, command: Callable[[list[str]], int], argv: Sequence[str] | None) -> int:
     """Run the command, and end in an exit status whatever happens."""
+    global _is_own_process
     if argv is None and sys.getfilesystemencoding() != "utf-8" and not sys.flags.utf8_mode:
         # Plans and git spell file names in UTF-8, whatever the locale says.
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
@@ -23,6 +26,7 @@ def guarded(program: str, command: Callable[[list[str]], int], argv: Sequence[st
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     if argv is None:  # a process of our own, which makes little cyclic garbage: searching for it is a tenth of a run
+        _is_own_process = True
         gc.set_threshold(30_000)
         atexit.register(gc.freeze)
     try:
@@ -38,6 +42,12 @@ def guarded(program: str, command: Callable[[list[str]], int], argv: Sequence[st
             raise
         say(f"{program}: internal error, so nothing passed: {error!r}. PLAN_GATES_DEBUG=1 shows where.")
     return BAD_USAGE
+
+
+def processes() -> int:
+    """A program that calls `main(argv)` gets no workers: where they are spawned, each would run that program again."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(cores, _MOST_PROCESSES) if _is_own_process else 1
 
 
 def emit(text: str, stream: TextIO | None = None) -> None:

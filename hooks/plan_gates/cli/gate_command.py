@@ -5,7 +5,7 @@ import sys
 from collections.abc import Mapping, Sequence
 
 from plan_gates import api
-from plan_gates.cli.boundary import BLOCKED, PASSED, emit, emit_patch, guarded, say, wants_colour
+from plan_gates.cli.boundary import BLOCKED, PASSED, emit, emit_patch, guarded, processes, say, wants_colour
 from plan_gates.cli.flags import Flags, parse_flags
 from plan_gates.cli.progress import progress_line
 from plan_gates.core.errors import ChangedMeanwhile, UsageError
@@ -93,6 +93,7 @@ def _check(gates: Sequence[Gate], flags: Flags, texts: Mapping[str, bytes]) -> a
             texts=texts,
             config=flags.config,
             progress=progress,
+            processes=processes(),
             gates=[gate.name for gate in gates],
             from_ref=view.from_ref,
             to_ref=view.to_ref,

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from plan_gates.cli.boundary import emit
-from plan_gates.engine.run import Progress
+from plan_gates.engine.jobs import Progress
 
 _QUIET_JOBS = 200  # a shorter run is over before anyone wonders
 _INTERVAL = 0.1

@@ -23,6 +23,9 @@ class Unreadable(Exception):
         self.line = line
         self.column = column
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return Unreadable, (self.file, self.cause, self.fix, self.line, self.column)
+
     @property
     def in_full(self) -> str:
         """Return the whole message, for where the error ends a command and so is no finding."""

@@ -30,6 +30,10 @@ class Source:
         self.text = saved_text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in saved_text else saved_text
         self._parsed: dict[Any, Any] = {}
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Another process gets the text without its parses."""
+        return Source, (self.name, self.saved_text, self.has_bom)
+
     def parsed(self, parser: "Callable[[Source], T]") -> T:
         """What the parser makes of it, once for all the gates of a run."""
         if parser not in self._parsed:

@@ -1,16 +1,16 @@
 """Runs the gates' jobs, and gathers what they find."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
-from plan_gates.core.errors import Unreadable
 from plan_gates.core.findings import Finding
 from plan_gates.core.source import Source
 from plan_gates.engine.filtering import Filter
-from plan_gates.engine.registry import Gate
+from plan_gates.engine.jobs import Progress, jobs_of, outcomes_of
+from plan_gates.engine.registry import CLAIMS, PATHS, Gate
 from plan_gates.engine.rules import unreadable_finding
-from plan_gates.gates.contract import Context, Job, Outcome
+from plan_gates.gates.contract import Context, Outcome
 
-Progress = Callable[[int, int], None]  # jobs done, and jobs in all
+_PLANS_FOR_A_PROCESS = 20  # fewer are checked before another process is of use
 
 
 class Run:
@@ -53,30 +53,30 @@ class Run:
 
 
 def run_gates(
-    context: Context, files: Mapping[Gate, Sequence[str]], use_baseline: bool = True, progress: Progress | None = None
+    context: Context,
+    files: Mapping[Gate, Sequence[str]],
+    use_baseline: bool = True,
+    progress: Progress | None = None,
+    processes: int = 1,
 ) -> Run:
     run, workspace = Run(context, files, use_baseline), context.workspace
     excluded = {name for names in files.values() for name in names if name in workspace.config.excluded_files}
     for name in sorted(excluded):
         run.skip(name, "listed under `plans.exclude`")
-    jobs: list[Job] = []
-    for gate, names in files.items():
-        names = [name for name in names if name not in excluded]
-        if names or gate.judges_deletions:
-            jobs += gate.jobs(context, names)
+    included = {gate: [name for name in names if name not in excluded] for gate, names in files.items()}
+    jobs = jobs_of(context, included)
     run.found_no_files = bool(files) and not jobs and not any(files.values())
-    for done, job in enumerate(sorted(jobs, key=lambda each: each.subject), 1):
-        for outcome in _outcomes(job):
+    ready: dict[int, list[Outcome]] = {}
+    plans = max(len(included.get(gate, ())) for gate in (PATHS, CLAIMS))
+    if (processes := min(processes, plans // _PLANS_FOR_A_PROCESS)) > 1:
+        from plan_gates.engine.workers import spread
+
+        ready, progress = spread(context, included, jobs, processes, progress), None
+    for number, job in enumerate(jobs):
+        for outcome in ready.pop(number) if number in ready else outcomes_of(job):
             run.add(outcome)
         workspace.forget_old_files()
         if progress:
-            progress(done, len(jobs))
+            progress(number + 1, len(jobs))
     run.findings.sort()
     return run
-
-
-def _outcomes(job: Job) -> Iterator[Outcome]:
-    try:
-        yield from job.run()
-    except Unreadable as error:
-        yield Outcome(error.file, unreadable=[error])

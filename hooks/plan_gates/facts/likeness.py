@@ -12,7 +12,6 @@ from plan_gates.repo.snapshot import Snapshot
 
 _MAIN_NAMES = frozenset({"main", "index", "mod", "lib"})
 _MAX_CANDIDATES = 1000  # for one word or folder; a word that more files have tells nothing
-_MAX_SEARCHES = 300  # in one run; whoever has more absent paths than that will not read hints
 # A file with all the words of the name scores 1, and these add to that.
 _NO_OTHER_WORDS, _SAME_FOLDER_NAMES, _SAME_FOLDER, _FOLDERS_MAIN_FILE = 0.3, 0.6, 0.15, 0.35
 _WORTH_A_HINT = 1.1
@@ -32,12 +31,12 @@ class Likeness:
 
     def most_like(self, path: str) -> list[str]:
         """Return up to two files, the likelier first. One that is only a little like it would mislead."""
-        if path not in self._found and len(self._found) < _MAX_SEARCHES:
+        if path not in self._found:
             wanted = _parts(path)
             scores = {each: self._score(wanted, _parts(each)) for each in sorted(self._candidates(path))}
             ranked = sorted(scores, key=lambda each: -scores[each])
             self._found[path] = [each for each in ranked[:2] if scores[each] >= _WORTH_A_HINT]
-        return self._found.get(path, [])
+        return self._found[path]
 
     def _candidates(self, path: str) -> Iterable[str]:
         wanted = _parts(path)

@@ -10,7 +10,6 @@ from plan_gates.facts.contents import Contents, text_of
 from plan_gates.facts.manifests import Manifest, read_justfile, read_makefile, read_package
 
 _LIKENESS = 60
-_MAX_SEARCHES = 200
 
 
 class Kind(NamedTuple):
@@ -37,7 +36,6 @@ class Scripts:
         self._names: set[str] = set()
         self._programs: set[str] = set()
         self._is_open = False
-        self._searches = 0
         self.unreadable: str | None = None  # the first manifest that is
         present = self._manifests_among(contents.snapshot.files, kind.file_names)
         self._has_any = bool(present)
@@ -57,9 +55,6 @@ class Scripts:
         return False
 
     def nearest(self, name: str) -> str | None:
-        self._searches += 1
-        if self._searches > _MAX_SEARCHES:
-            return None
         from rapidfuzz import fuzz, process
 
         best = process.extractOne(name, sorted(self._names), scorer=fuzz.ratio, score_cutoff=_LIKENESS)

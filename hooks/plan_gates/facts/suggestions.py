@@ -58,13 +58,13 @@ class Suggestions:
             paths.setdefault(name.lower(), []).extend(owners)
         return paths
 
-    def for_absent(self, path: str) -> Suggestion | None:
+    def for_absent(self, path: str, *, may_search: bool) -> Suggestion | None:
         near_miss = self.near_miss(path)
         if is_outside(path) or (near_miss and near_miss.basis is Basis.LETTER_CASE):
             return near_miss
         if renamed := self._renamed(path):
             return renamed
-        if near_miss and posixpath.basename(near_miss.path) != posixpath.basename(path):
+        if not may_search or (near_miss and posixpath.basename(near_miss.path) != posixpath.basename(path)):
             return near_miss
         # A namesake in another folder is a weaker guess than a slip, so a similar file goes with it.
         similar = self._likeness.most_like(path)

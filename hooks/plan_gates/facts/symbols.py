@@ -1,8 +1,9 @@
 """Whether any file has a name, for all the names of a run in one pass."""
 
+import posixpath
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator
-from functools import cached_property
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
 
 from plan_gates.core.config import BASELINE_FILE
 from plan_gates.core.locations import is_markdown
@@ -15,8 +16,8 @@ _NEVER_TEXT = (
     *(".ttf", ".otf", ".woff", ".woff2", ".zip", ".gz", ".tgz", ".jar", ".wasm", ".exe", ".dll", ".so", ".dylib"),
 )
 _MAX_HOLDERS = 50  # more than a plan has siblings
-_SAMPLE_BYTES = 3 * 1024 * 1024  # of code, in which to look for a near miss
-_MAX_SEARCHES = 200  # each search for a near miss reads every word of that sample
+# How much code is searched for a near miss: of that beside the plan's files, and then of the whole repository.
+_NEAR_BYTES, _WIDER_BYTES = 512 * 1024, 3 * 1024 * 1024
 _LIKENESS = 80
 _FLAG = r"(?m)^--.{1,80}$"
 _IDENTIFIER = r"(?ma)^(?=.{1,80}?(?:_|[a-z][A-Z])|[a-z][A-Z])\w{1,80}+$"  # a word of a comment would be a poor guess
@@ -31,10 +32,7 @@ class Symbols:
         self._spellings: dict[bytes, set[str]] = {}
         self._documents: set[str] = set()
         self._likely: dict[str, None] = {}
-        self._sample: list[bytes] = []
-        self._sampled_bytes = 0
-        self._by_kind: dict[str, tuple[list[str], list[str]]] = {}
-        self._nearest: dict[str, str | None] = {}
+        self._words_in = lru_cache(maxsize=8)(self._read_words)
         self.is_complete = True  # false once a file could not be read
 
     def want(self, names: Iterable[str], documents: Iterable[str], likely_files: Iterable[str]) -> None:
@@ -98,34 +96,31 @@ class Symbols:
             if data is None:
                 self.is_complete = False
             elif data:
-                if self._sampled_bytes + len(data) <= _SAMPLE_BYTES and not is_markdown(path):
-                    self._sample.append(data)
-                    self._sampled_bytes += len(data)
                 yield path, data
 
-    @cached_property
-    def _words(self) -> str:
-        """Each word of the sample once, a line each."""
+    def nearest(self, name: str, likely_files: Sequence[str]) -> str | None:
+        from rapidfuzz import fuzz, process
+
+        pattern = _FLAG if name.startswith("--") else _IDENTIFIER
+        for near in (tuple(likely_files), ()) if likely_files else ((),):
+            words = self._words_in(near, pattern)
+            if best := process.extractOne(name, words, scorer=fuzz.ratio, processor=str.lower, score_cutoff=_LIKENESS):
+                return best[0]
+        return None
+
+    def _read_words(self, near: tuple[str, ...], pattern: str) -> list[str]:
+        """Return the words of that kind in those files and their folders or, with none, in the first of all files."""
+        snapshot, room = self._contents.snapshot, _NEAR_BYTES if near else _WIDER_BYTES
+        folders = dict.fromkeys(map(posixpath.dirname, near))
+        beside = (posixpath.join(folder, name) for folder in folders for name in snapshot.names_in(folder))
+        paths = dict.fromkeys([*near, *beside]) if near else snapshot.files
         words: dict[bytes, None] = {}
-        for data in self._sample:
-            words |= dict.fromkeys(words_in(data))
-        return b"\n".join(words).decode()
-
-    def _choices(self, pattern: str) -> tuple[list[str], list[str]]:
-        """The words of one kind, and the same in lower case."""
-        if pattern not in self._by_kind:
-            words = re.findall(pattern, self._words)
-            self._by_kind[pattern] = words, list(map(str.lower, words))
-        return self._by_kind[pattern]
-
-    def nearest(self, name: str) -> str | None:
-        if name not in self._nearest and len(self._nearest) < _MAX_SEARCHES:
-            from rapidfuzz import fuzz, process
-
-            words, choices = self._choices(_FLAG if name.startswith("--") else _IDENTIFIER)
-            best = process.extractOne(name.lower(), choices, scorer=fuzz.ratio, score_cutoff=_LIKENESS)
-            self._nearest[name] = words[best[2]] if best else None
-        return self._nearest.get(name)
+        for _, data in self._read(self._contents.now, (path for path in paths if not is_markdown(path))):
+            if len(data) <= _NEAR_BYTES:  # a larger file is generated
+                words |= dict.fromkeys(words_in(data))
+                if (room := room - len(data)) < 0:
+                    break
+        return re.findall(pattern, b"\n".join(words).decode())
 
 
 def _spellings_of(name: str) -> set[bytes]:

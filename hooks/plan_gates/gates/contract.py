@@ -129,7 +129,7 @@ UNFETCHED = "this partial clone has not fetched it"
 
 
 class Outcome(NamedTuple):
-    """What became of one file. Its problems may lie in other files."""
+    """What became of one file. Its problems may lie in other files. It must pickle, to leave a worker process."""
 
     file: str
     problems: Sequence[Problem] = ()
@@ -144,6 +144,7 @@ class Job(NamedTuple):
 
     subject: str  # a file or a folder. Jobs run in this order, so that gates share each parse
     run: Callable[[], Iterable[Outcome]]
+    runs_last: bool = False  # after the other jobs of every subject, in the process that ran this subject's
 
 
 def each_file(

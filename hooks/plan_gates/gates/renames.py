@@ -60,9 +60,8 @@ def _after_fixing(path: NamedPath) -> str:
         return path.place.path
     path = path.as_removed() or path
     facts, old = path.plan.facts, path.place.path
-    # A run looks for only so many similar files, which are not to be spent on paths that no fix would touch.
     is_used = any(uses_it_as_it_is(path.plan, claim) for claim in path.claims)
-    meant = facts.suggestions.for_absent(old) if is_used else facts.suggestions.near_miss(old)
+    meant = facts.suggestions.for_absent(old, may_search=False) if is_used else facts.suggestions.near_miss(old)
     is_certain = meant is not None and meant.basis in (Basis.RENAME, Basis.LETTER_CASE)
     return facts.change.moves_with_folders.get(old) or (meant.path if meant and is_certain else old)
 

@@ -10,6 +10,7 @@ from plan_gates.core.errors import Unreadable
 from plan_gates.core.locations import is_outside, nfc
 from plan_gates.core.source import Source
 from plan_gates.facts.facts import Facts
+from plan_gates.facts.suggestions import Suggestion
 from plan_gates.plan.claim import PathClaim
 from plan_gates.plan.declarations import Declarations
 from plan_gates.plan.plan import Plan
@@ -22,6 +23,7 @@ from plan_gates.repo.snapshot import Snapshot
 from plan_gates.repo.workspace import Workspace
 
 T = TypeVar("T")
+_MOST_HINTS = 200  # whoever has more faults than that will not read hints
 
 
 class ProjectPlan(Plan):
@@ -40,6 +42,7 @@ class ProjectPlan(Plan):
         self.workspace = workspace
         self.facts = facts
         self.answers: dict[object, Any] = {}  # of the functions that are `once_per_plan`
+        self._hinted: set[str] = set()
         self._siblings = siblings
         self._plan_of = plan_of
 
@@ -48,6 +51,15 @@ class ProjectPlan(Plan):
         self.answers.clear()
         for part in ("declarations", "earlier", "_paths_before", "_readers"):
             self.__dict__.pop(part, None)
+
+    def may_search_for(self, token: str) -> bool:
+        """A search for a hint is slow. Each plan has its own limit, so that no hint depends on the other plans."""
+        if len(self._hinted) < _MOST_HINTS:
+            self._hinted.add(token)
+        return token in self._hinted
+
+    def hint_for(self, path: str) -> Suggestion | None:
+        return self.facts.suggestions.for_absent(path, may_search=self.may_search_for(path))
 
     def other(self, name: str, content: bytes | None = None) -> "ProjectPlan | None":
         """A file beside it, or another version. None if it cannot be read, since it then vouches for nothing."""

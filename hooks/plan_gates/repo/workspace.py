@@ -98,6 +98,12 @@ class Workspace:
         clone.change = Change(None, clone.snapshot)
         return clone
 
+    def unopened(self) -> "Workspace":
+        """A copy for another process, which must start its own git."""
+        copy = Workspace(self.root, view=self.view)
+        copy.folder, copy.config, copy.texts, copy._as_typed = self.folder, self.config, self.texts, self._as_typed
+        return copy
+
     def close(self) -> None:
         if repository := self.__dict__.get("repository"):
             repository.close()

@@ -4,8 +4,8 @@ import posixpath
 from collections.abc import Iterator, Sequence
 
 from plan_gates.core.errors import Unreadable, UsageError
+from plan_gates.engine.jobs import Progress
 from plan_gates.engine.registry import CLAIMS
-from plan_gates.engine.run import Progress
 from plan_gates.engine.selection import Scope, select_files
 from plan_gates.project.plan import ProjectPlan
 from plan_gates.project.project import Project

@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import filterfalse
 
 from plan_gates import api
-from plan_gates.cli.boundary import BLOCKED, PASSED, emit, say
+from plan_gates.cli.boundary import BLOCKED, PASSED, emit, processes, say
 from plan_gates.cli.progress import progress_line
 from plan_gates.core.atomic import current_bytes
 from plan_gates.core.config import BASELINE_FILE
@@ -38,7 +38,7 @@ def run(argv: list[str]) -> int:
     old = _old_baseline(was, flags.prune)
     options = {"config": flags.config, "strict": flags.strict, "include_finished": flags.include_finished}
     with progress_line() as progress:
-        checked = api.check(".", baseline=False, progress=progress, **options).run
+        checked = api.check(".", baseline=False, progress=progress, processes=processes(), **options).run
     findings = checked.findings
     if workspace.repository and workspace.repository.index.is_sparse:
         in_the_index = api.check(".", ["."], staged=True, baseline=False, **options).run.findings

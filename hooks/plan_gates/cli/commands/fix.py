@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any
 
 from plan_gates import api
-from plan_gates.cli.boundary import BLOCKED, INTERRUPTED, PASSED, wants_colour
+from plan_gates.cli.boundary import BLOCKED, INTERRUPTED, PASSED, processes, wants_colour
 from plan_gates.cli.progress import progress_line
 from plan_gates.core.errors import UsageError
 from plan_gates.core.invocation import command
@@ -92,7 +92,7 @@ def _worklist(flags: Namespace, screen: Screen) -> Worklist:
 
 def _check(names: Sequence[str] | None, **options: Any) -> api.Report:
     with progress_line() as progress:
-        return api.check(".", names, progress=progress, **options)
+        return api.check(".", names, progress=progress, processes=processes(), **options)
 
 
 def _say_what_is_left(work: Worklist, screen: Screen) -> None:

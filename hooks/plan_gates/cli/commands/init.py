@@ -27,7 +27,7 @@ from plan_gates.adoption.survey import survey
 from plan_gates.agents.entries import setup_of
 from plan_gates.agents.installing import install
 from plan_gates.agents.protocols import AGENTS
-from plan_gates.cli.boundary import PASSED, emit_lines
+from plan_gates.cli.boundary import PASSED, emit_lines, processes
 from plan_gates.cli.progress import progress_line
 from plan_gates.core.config import BASELINE_FILE
 from plan_gates.core.errors import UsageError
@@ -77,7 +77,7 @@ def _add_to_hook_runner(origin: HookRepository | None, wants_config: bool) -> No
     workspace = open_workspace()
     names = files_below(workspace, "")
     with progress_line() as progress:
-        report = api.check(workspace.root, progress=progress)
+        report = api.check(workspace.root, progress=progress, processes=processes())
     emit_lines([*survey(workspace, names), *account_of(report)])
 
     plans, runner = PlanNames(workspace, names), other_runner(workspace, names)

@@ -12,14 +12,13 @@ from plan_gates.project.plan import ProjectPlan
 
 RULES = (SYMBOL_MISSING, COMMAND_MISSING, QUOTE_NOT_FOUND, VERIFY_CONTRADICTED)
 _IMPORTING = ("go", "golang", "ts", "tsx", "typescript", "js", "jsx", "javascript", "mjs", "cjs")
-_LAST = "\U0010ffff"  # jobs run in the order of their subjects
 
 
 def jobs(context: Context, names: Sequence[str]) -> Iterator[Job]:
     """Symbols are judged once every plan has been read, so that the repository is searched once."""
     search = SymbolSearch(context.project)
     yield from (Job(name, partial(_check_plan, context, name, search)) for name in names)
-    yield from (Job(_LAST + name, partial(_check_symbols, name, search)) for name in names)
+    yield from (Job(name, partial(_check_symbols, name, search), runs_last=True) for name in names)
 
 
 def _check_plan(context: Context, name: str, search: SymbolSearch) -> Iterator[Outcome]:

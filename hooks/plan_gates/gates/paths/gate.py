@@ -1,10 +1,9 @@
 """check-plan-paths"""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 
 from plan_gates.core.errors import Unreadable
-from plan_gates.core.findings import Finding
 from plan_gates.gates.contract import Context, Outcome, Problem, each_file
 from plan_gates.gates.paths.rules.absent import (
     PATH_DOUBTFUL,
@@ -21,7 +20,7 @@ from plan_gates.gates.paths.rules.not_restorable import PATH_NOT_RESTORABLE, not
 from plan_gates.gates.paths.rules.stale import PATH_STALE_LOCATION, stale
 from plan_gates.gates.paths.rules.unjustified import PATH_UNJUSTIFIED, unjustified
 from plan_gates.gates.paths.rules.untracked import PATH_UNTRACKED, untracked
-from plan_gates.gates.paths.summary import trace, validation_block
+from plan_gates.gates.paths.summary import summary_of
 from plan_gates.gates.removals import PATH_REMOVED, removed
 from plan_gates.plan.conventions.names import is_design, is_summary
 from plan_gates.project.paths import NamedPath
@@ -87,16 +86,15 @@ def check_plan(context: Context, name: str) -> Iterator[Outcome]:
             break
         answers.append((path, answer))
 
-    def summary(remaining: Sequence[Finding]) -> list[str]:
-        return [*(trace(answers) if context.options.verbose else ()), *validation_block(answers, remaining)]
-
     problems = [
         problem
         for path, answer in answers
         for problem in _problems(path, answer)
         if answer.is_ticked_now or not context.is_skipped(path)
     ]
-    yield Outcome(name, [*problems, *not_deleted(plan, plan.tasks)], summary=summary)
+    yield Outcome(
+        name, [*problems, *not_deleted(plan, plan.tasks)], summary=summary_of(answers, context.options.verbose)
+    )
     if faults > _MAX_MISSING:
         raise Unreadable(
             name, f"the check stopped after {_MAX_MISSING:,} missing paths", "Fix these, and check it again."

@@ -1,10 +1,12 @@
 """The PATH VALIDATION block, and the trace that -v adds."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from plan_gates.core.findings import Finding
 from plan_gates.core.text import counted
+from plan_gates.facts.deprecations import Notice
 from plan_gates.gates.paths.rules.absent import PATH_MISSING, PATH_UNDECLARED
 from plan_gates.gates.paths.rules.deprecated import PATH_DEPRECATED, deprecation_of
 from plan_gates.project.paths import NamedPath
@@ -19,26 +21,35 @@ _COUNTED = {
 }
 
 
-def validation_block(answers: Sequence[tuple[NamedPath, Answer]], remaining: Sequence[Finding]) -> list[str]:
+def summary_of(answers: Sequence[tuple[NamedPath, Answer]], verbose: bool) -> Callable[[Sequence[Finding]], list[str]]:
     tally = Counter(answer.status for _, answer in answers)
+    notices = {
+        path.claims[0].shape.written: notice for path, answer in answers if (notice := deprecation_of(path, answer))
+    }
+    return partial(_summary, list(_trace(answers)) if verbose else [], tally, notices)
+
+
+def _summary(
+    trace: list[str], tally: Counter[Status], notices: dict[str, Notice], remaining: Sequence[Finding]
+) -> list[str]:
     missing = [each.token for each in remaining if each.kind in (PATH_MISSING.kind, PATH_UNDECLARED.kind)]
     reported = {each.token for each in remaining if each.kind == PATH_DEPRECATED.kind}
     deprecated = [
         f"{written} → {notice.replacement or 'no replacement is named'}"
-        for path, answer in answers
-        if (written := path.claims[0].shape.written) in reported and (notice := deprecation_of(path, answer))
+        for written, notice in notices.items()
+        if written in reported
     ]
     rows = {
-        "checked": counted(len(answers) - tally[Status.NOT_A_PATH], "path reference"),
+        "checked": counted(tally.total() - tally[Status.NOT_A_PATH], "path reference"),
         "present": str(tally[Status.PRESENT]),
         **{label: str(tally[status]) for status, label in _COUNTED.items() if tally[status]},
         "MISSING": ", ".join(missing) or "none",
         "DEPRECATED": ", ".join(deprecated) or "none",
     }
-    return ["PATH VALIDATION", *(f"  {f'{label}:':<12}{value}" for label, value in rows.items())]
+    return [*trace, "PATH VALIDATION", *(f"  {f'{label}:':<12}{value}" for label, value in rows.items())]
 
 
-def trace(answers: Sequence[tuple[NamedPath, Answer]]) -> Iterator[str]:
+def _trace(answers: Sequence[tuple[NamedPath, Answer]]) -> Iterator[str]:
     """Yield a line for each token: where it stood, how the wording was read, and what decided."""
     for path, answer in answers:
         claim, cue = answer.claim, path.plan.cue_of(answer.claim)

@@ -14,9 +14,10 @@ from plan_gates.core.source import MAX_BYTES
 from plan_gates.engine.baseline import Accepted, Baseline, entries_of, parse_baseline, render_baseline
 from plan_gates.engine.discovery import files_below, is_text
 from plan_gates.engine.fixing import Revision
+from plan_gates.engine.jobs import Progress
 from plan_gates.engine.moved_plans import sketch_of
 from plan_gates.engine.registry import FILE_GATES
-from plan_gates.engine.run import Progress, Run, run_gates
+from plan_gates.engine.run import Run, run_gates
 from plan_gates.engine.selection import Scope, select_files
 from plan_gates.gates.contract import Context, Options
 from plan_gates.project.project import Project

@@ -110,7 +110,7 @@ def _problem(plan: ProjectPlan, claim: ScriptClaim) -> Problem:
         message = f"The plan runs the {noun} `{name}` at the root, whose {manifest} does not define it."
         fix = f"Run it in the folder whose {manifest} does, or add a step that defines it at the root."
         return Problem(COMMAND_MISSING, plan.source, claim.start, name, message, fix, identity=noun)
-    nearest = scripts.nearest(name)
+    nearest = plan.may_search_for(name) and scripts.nearest(name)
     message = f"The plan runs the {noun} `{name}`, which no {manifest} defines."
     advice = f"Did you mean `{nearest}`?" if nearest else f"Use a {noun} that the {manifest} has."
     fix = f"{advice} If it is new, add a step that defines it."

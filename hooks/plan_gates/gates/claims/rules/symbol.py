@@ -51,8 +51,7 @@ class SymbolSearch:
         """`reported` are the names that already have a finding, in a code block."""
         if claims := [claim for claim in _binding_claims(plan) if claim.written not in reported]:
             names = {claim.written for claim in claims}
-            likely = [each.place.path for each in paths_of(plan) if plan.facts.snapshot.has_file(each.place.path)]
-            self.symbols.want(names, [nfc(plan.name), *plan.sibling_names], likely[:_MAX_LIKELY])
+            self.symbols.want(names, [nfc(plan.name), *plan.sibling_names], _likely_files(plan))
             self.wanted[plan.name] = claims
 
 
@@ -69,7 +68,13 @@ def symbol_missing(name: str, search: SymbolSearch) -> Iterator[Problem | Unchec
     elif missing:
         claims = [each for each in binding if each.written in missing and plan.is_on_a_new_line(each.start)]
         first = {claim.written: claim for claim in reversed(claims)}
-        yield from (_problem(plan, claim, symbols.nearest(claim.written)) for claim in first.values())
+        likely = _likely_files(plan)
+        for written, claim in first.items():
+            yield _problem(plan, claim, symbols.nearest(written, likely) if plan.may_search_for(written) else None)
+
+
+def _likely_files(plan: ProjectPlan) -> list[str]:
+    return [each.place.path for each in paths_of(plan) if plan.facts.snapshot.has_file(each.place.path)][:_MAX_LIKELY]
 
 
 def _binding_claims(plan: ProjectPlan) -> list[SymbolClaim]:

@@ -70,4 +70,4 @@ def _correct_or_mark(rule: Rule, path: NamedPath, answer: Answer, complaint: str
     else:
         fix = 'Correct the path or, if it is new, write "(new)" after it.'
     problem = absence_problem(rule, path, answer.claim, complaint, fix)
-    return advised(problem, path, path.plan.facts.suggestions.for_absent(path.place.path))
+    return advised(problem, path, path.plan.hint_for(path.place.path))

@@ -41,4 +41,4 @@ def _problem(path: NamedPath, claim: PathClaim, promise: str, way_out: str) -> P
     complaint = f"is {'not staged' if is_on_disk else 'absent'}, though {promise}"
     fix = f"Correct the path, stage the file, or {way_out}."
     problem = absence_problem(PATH_NOT_DELIVERED, path, claim, complaint, fix)
-    return advised(problem, path, None if is_on_disk else path.plan.facts.suggestions.for_absent(path.place.path))
+    return advised(problem, path, None if is_on_disk else path.plan.hint_for(path.place.path))

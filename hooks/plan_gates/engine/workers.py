@@ -1,0 +1,89 @@
+"""Spreads a large run over the cores. Workers only find problems; one process filters them, in the usual order."""
+
+import multiprocessing
+import signal
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing, suppress
+from typing import TYPE_CHECKING
+
+from plan_gates.engine.jobs import Progress, jobs_of, outcomes_of
+from plan_gates.engine.registry import Gate
+from plan_gates.gates.contract import Context, Job, Outcome
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
+    from multiprocessing.sharedctypes import Synchronized
+
+_SUBJECTS_AT_ONCE = 3  # Neighbours read each other, and so share their parses.
+
+Files = Mapping[Gate, Sequence[str]]
+Results = dict[int, list[Outcome]]  # by the job's place in the list
+
+
+def spread(context: Context, files: Files, jobs: list[Job], processes: int, progress: Progress | None) -> Results:
+    """Return what was done. The caller runs any other job, so a worker that fails or cannot start loses nothing."""
+    with ExitStack() as workers:
+        try:
+            taken = multiprocessing.Value("i", 0)
+            pipes = [_start(workers, context, files, taken) for _ in range(processes - 1)]
+        except (OSError, ImportError):  # Some sandboxes allow no process, or have no semaphores.
+            return {}
+        results = _take_a_share(context, jobs, taken, progress)
+        for pipe in pipes:
+            with suppress(EOFError, OSError):
+                subjects, share = pipe.recv()
+                if subjects == [job.subject for job in jobs]:  # A file may have come or gone meanwhile.
+                    results |= share
+    return results
+
+
+def _start(workers: ExitStack, context: Context, files: Files, taken: "Synchronized[int]") -> "Connection":
+    ours, theirs = multiprocessing.Pipe(duplex=False)
+    workers.enter_context(ours)
+    with theirs:
+        own_context = Context(context.workspace.unopened(), context.options)
+        worker = multiprocessing.Process(target=_work, args=(own_context, files, taken, ours, theirs), daemon=True)
+        worker.start()
+    workers.callback(worker.join)
+    workers.callback(worker.terminate)
+    return ours
+
+
+def _work(
+    context: Context, files: Files, taken: "Synchronized[int]", parents_end: "Connection", pipe: "Connection"
+) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent ends its workers.
+    parents_end.close()  # While this is open, a worker whose parent was killed would wait for ever.
+    with suppress(Exception):  # The parent meets the same error when it runs the job, and reports it.
+        with closing(context.workspace):
+            jobs = jobs_of(context, files)
+            share = _take_a_share(context, jobs, taken, None)
+        pipe.send(([job.subject for job in jobs], share))
+
+
+def _take_a_share(context: Context, jobs: list[Job], taken: "Synchronized[int]", progress: Progress | None) -> Results:
+    results = {}
+    for number in _turns(jobs, taken):
+        results[number] = list(outcomes_of(jobs[number]))
+        context.workspace.forget_old_files()
+        if progress:
+            progress(number + 1, len(jobs))
+    return results
+
+
+def _turns(jobs: list[Job], taken: "Synchronized[int]") -> Iterator[int]:
+    """Yield the places of the jobs that fall to this process. `taken` counts the subjects that have been given out."""
+    by_subject: dict[str, list[int]] = {}
+    for number, job in enumerate(jobs):
+        by_subject.setdefault(job.subject, []).append(number)
+    subjects, last = list(by_subject.values()), []
+    while True:
+        with taken.get_lock():
+            first = taken.value
+            taken.value += _SUBJECTS_AT_ONCE
+        if first >= len(subjects):
+            break
+        for numbers in subjects[first : first + _SUBJECTS_AT_ONCE]:
+            yield from (number for number in numbers if not jobs[number].runs_last)
+            last += [number for number in numbers if jobs[number].runs_last]
+    yield from last
