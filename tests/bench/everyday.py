@@ -41,7 +41,13 @@ def release(scratch, rounds, clones=(), beside=None):
     """This version beside another installation's `plan-gates`, in the same minutes."""
     if not beside:
         return
-    table("Case", "This version", "The other", "CPU ratio")
+    table("Case", "This version", "The other", "CPU ratio", "Elapsed", "Elapsed ratio")
+    plans = inputs.plans(500, list(inputs.sources(1000)))
+    folder, other = (
+        inputs.repository(scratch / "leaks", plans),
+        os.path.join(os.path.dirname(beside), "check-plan-safety"),
+    )
+    _compare("The leak scan of 500 plans", *_side_by_side(folder, ["check-plan-safety", *plans], other, rounds * 3)[:2])
     costs = []
     for number, clone in enumerate(clones):
         for folder, words in _real(scratch / f"commits{number}", clone):
@@ -49,12 +55,16 @@ def release(scratch, rounds, clones=(), beside=None):
         _borrow(folder := scratch / f"whole{number}", clone)
         head = _output(clone, "rev-parse", "HEAD").strip()
         if _stage(folder, head, on=head):
-            ours, theirs, _ = _side_by_side(folder, ["plan-gates", "check"], beside, rounds // 3)
-            row(f"All plans of {clone}", ours, theirs, f"{ours.seconds / theirs.seconds:.2f}")
+            _compare(f"All plans of {clone}", *_side_by_side(folder, ["plan-gates", "check"], beside, rounds)[:2])
     if costs:
         ours, theirs = (statistics.median(each[side].seconds / each[2].seconds for each in costs) for side in (0, 1))
         about = f"The median of {len(costs)} real commits, in bare interpreters"
-        row(about, f"{ours:.1f}", f"{theirs:.1f}", f"{ours / theirs:.2f}")
+        row(about, f"{ours:.1f}", f"{theirs:.1f}", f"{ours / theirs:.2f}", "", "")
+
+
+def _compare(about, ours, theirs):
+    elapsed = f"{ours.elapsed:.2f} s; {theirs.elapsed:.2f} s"
+    row(about, ours, theirs, f"{ours.seconds / theirs.seconds:.2f}", elapsed, f"{ours.elapsed / theirs.elapsed:.2f}")
 
 
 def _side_by_side(folder, words, other, rounds):

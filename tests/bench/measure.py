@@ -1,4 +1,4 @@
-"""CPU time and peak memory of a command, with everything that it starts."""
+"""CPU time, peak memory and elapsed time of a command, with everything that it starts."""
 
 import json
 import statistics
@@ -8,19 +8,20 @@ from typing import NamedTuple
 
 # A child's peak memory starts from its parent's, so a small fresh parent does the measuring.
 _PARENT = """
-import os, sys
+import os, sys, time
 null = os.open(os.devnull, os.O_WRONLY)
-pid = os.fork()
+start, pid = time.monotonic(), os.fork()
 if not pid:
     os.dup2(null, 1), os.dup2(null, 2), os.execvp(sys.argv[1], sys.argv[1:])
 _, status, used = os.wait4(pid, 0)
-print([used.ru_utime + used.ru_stime, used.ru_maxrss, os.waitstatus_to_exitcode(status)])
+print([used.ru_utime + used.ru_stime, used.ru_maxrss, time.monotonic() - start, os.waitstatus_to_exitcode(status)])
 """
 
 
 class Cost(NamedTuple):
     seconds: float
     megabytes: float
+    elapsed: float
 
     def __str__(self):
         return f"{self.seconds * 1000:,.0f} ms, {self.megabytes:.0f} MB"
@@ -36,10 +37,10 @@ def cost_of(command):
     output = subprocess.check_output(
         [sys.executable, "-S", "-c", _PARENT, *map(str, command.words)], cwd=command.folder
     )
-    seconds, peak, status = json.loads(output)
+    seconds, peak, elapsed, status = json.loads(output)
     if status not in command.statuses:
         raise SystemExit(f"{command.words[:3]} exited with {status}")
-    return Cost(seconds, peak * (1 if sys.platform == "darwin" else 1024) / 1e6)
+    return Cost(seconds, peak * (1 if sys.platform == "darwin" else 1024) / 1e6, elapsed)
 
 
 def interleaved(commands, rounds):

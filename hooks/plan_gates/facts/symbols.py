@@ -17,7 +17,7 @@ _NEVER_TEXT = (
 )
 _MAX_HOLDERS = 50  # more than a plan has siblings
 # How much code is searched for a near miss: of that beside the plan's files, and then of the whole repository.
-_NEAR_BYTES, _WIDER_BYTES = 512 * 1024, 3 * 1024 * 1024
+_NEAR_BYTES, _WIDER_BYTES = 256 * 1024, 3 * 1024 * 1024
 _LIKENESS = 80
 _FLAG = r"(?m)^--.{1,80}$"
 _IDENTIFIER = r"(?ma)^(?=.{1,80}?(?:_|[a-z][A-Z])|[a-z][A-Z])\w{1,80}+$"  # a word of a comment would be a poor guess
@@ -116,10 +116,9 @@ class Symbols:
         paths = dict.fromkeys([*near, *beside]) if near else snapshot.files
         words: dict[bytes, None] = {}
         for _, data in self._read(self._contents.now, (path for path in paths if not is_markdown(path))):
-            if len(data) <= _NEAR_BYTES:  # a larger file is generated
-                words |= dict.fromkeys(words_in(data))
-                if (room := room - len(data)) < 0:
-                    break
+            words |= dict.fromkeys(words_in(data[:_NEAR_BYTES]))
+            if (room := room - min(len(data), _NEAR_BYTES)) <= 0:
+                break
         return re.findall(pattern, b"\n".join(words).decode())
 
 

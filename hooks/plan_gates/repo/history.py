@@ -53,6 +53,7 @@ class RecentMoves:
                 return None
         except GitFailed:
             return None
+        self._asked = _FEW_PATHS  # Once every rename is known, no question is quicker.
         return self._with_folders.get(path)
 
     @cached_property
