@@ -42,3 +42,4 @@ commit_days_ago 2 "Add coupons"
 show plan-gates status
 show plan-gates status docs/plans/order-cache.md
 show plan-gates status --from-ref main
+show plan-gates close --yes --archive 2>&1

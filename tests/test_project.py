@@ -5,7 +5,7 @@ import sys
 import tomllib
 
 import pytest
-from pre_commit.clientlib import load_manifest
+from pre_commit.clientlib import load_config, load_manifest
 
 from generated import generated_files
 from plan_gates import __version__
@@ -57,6 +57,14 @@ def test_the_readme_shows_real_output(project):
     shown = re.search(r"```text\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)[1]
     assert (ROOT / "examples/broken/docs/plans/order-cache.md").read_text() in (ROOT / "README.md").read_text()
     assert shown in project.copy("broken").stage().run("plan-gates", "check").out
+
+
+def test_the_readmes_entry_is_a_valid_configuration(tmp_path):
+    (config := tmp_path / "config.yaml").write_text(
+        re.search(r"(?s)```yaml\n(.*?)```", (ROOT / "README.md").read_text())[1]
+    )
+    [hook] = load_config(str(config))["repos"][0]["hooks"]
+    assert (hook["id"] in HOOKS, hook["args"]) == (True, ["--fix"])
 
 
 def anchors_of(page):

@@ -242,15 +242,6 @@ def test_a_terminal_is_never_sent_a_plans_control_characters(code):
         assert shown.replace("\n", "").isprintable()
 
 
-def test_the_readme_shows_a_real_menu(project):
-    terminal = Terminal(project.copy("broken").stage(), "fix", "docs/plans")
-    terminal.pick("Make")
-    menu = terminal.menu()
-    terminal.press("q\n")
-    terminal.end()
-    assert re.findall(r"(?s)```text\n(.*?)\n```", (ROOT / "README.md").read_text())[1] in menu
-
-
 def test_the_manual_shows_a_real_run(code):
     plan = {"docs/plans/cart.md": "# Cart\n\nModify `src/cart_total.py` to round each line.\n"}
     terminal = Terminal(code.stage(plan), "fix")

@@ -41,6 +41,7 @@ def test_the_example_in_the_docs(cart):
     result = cart.run("plan-gates", "fact-check", "docs/plans/tax.md", *reviewer)
     assert (result.status, result.out) == (0, re.search(r"(?s)```console\n.*?\n(.*?)```", DOCS)[1])
     assert "  src/cart.py (whole, 2 lines)\n" in result.err
+    assert result.out in (ROOT / "README.md").read_text()
 
 
 def test_the_rule_s_example_shows_the_model_its_evidence(project):

@@ -54,8 +54,12 @@ def on_a_terminal(project, columns, *words, **env):
 def test_the_manual_shows_what_the_example_prints(project):
     result = project.spawn("sh", ROOT / "examples/status.sh")
     shown = re.findall(r"(?ms)^```console\n(.*?)^```", (ROOT / "docs/status.md").read_text())
-    assert (result.status, result.out) == (0, "".join(f"\n{each}" for each in shown))
-    assert re.search(r"(?s)```console\n(.*?)```", (ROOT / "README.md").read_text())[1] in result.out
+    assert (result.status, result.out.partition("\n$ plan-gates close")[0]) == (
+        0,
+        "".join(f"\n{each}" for each in shown),
+    )
+    status, close = re.findall(r"(?s)```console\n(.*?)```", (ROOT / "README.md").read_text())[1:]
+    assert (status in result.out, result.out.endswith(close)) == (True, True)
 
 
 def test_finished_plans_are_left_out_of_the_list_but_never_of_json(project):
