@@ -143,7 +143,7 @@ TICKED = "# Work\n\n- [x] Modify `src/a.py`.\n- [x] Modify `src/b.py`.\n"
         ("- [ ] Open a pull request", "built"),
         ("- [ ] Create `tests/test_a.py`", "built"),
         ("- [ ] Phase 2\n  - [x] Modify `src/c.py`.", "built"),
-        ("- [P] tasks touch different files", "finished"),
+        ("- [P] tasks touch different files", "built"),
         ("- [ ] Add a cache with its tests", "under_way"),
         ("- [ ] Run the importer, and modify `src/c.py`", "under_way"),
     ],

@@ -18,7 +18,8 @@ def steps_that_build(plan: Plan) -> Iterator[Task]:
     groups = {task.block.parent for task in plan.tasks}
     for task in plan.tasks:
         is_open = task.state is TaskState.OPEN and task.block not in groups
-        if is_open and not plan.is_put_off(task.block) and not _wraps_up(plan, task):
+        is_a_legend = not task.id and plan.source.text.startswith("[P]", task.block.start)  # Spec Kit explains its mark
+        if is_open and not is_a_legend and not plan.is_put_off(task.block) and not _wraps_up(plan, task):
             yield task
 
 

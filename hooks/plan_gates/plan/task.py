@@ -36,7 +36,5 @@ def tasks_in(document: Markdown) -> Iterator[Task]:
         if box or block.ticked is not None:
             start = box.end() if box else block.start
             found = id_at(text, start, block.end)
-            if box and box[1] == "P" and not found:  # Spec Kit's note on its mark for parallel tasks
-                continue
             is_done = box[1] in "xX" if box else block.ticked
             yield Task(found[1] if found else "", TaskState.DONE if is_done else TaskState.OPEN, block, start)
