@@ -63,6 +63,29 @@ def test_a_worker_that_dies_loses_nothing(large, monkeypatch):
     assert report_of(large, 2) == alone
 
 
+KILLED_PARENT = """
+import multiprocessing, os, time
+from plan_gates import api
+from plan_gates.engine import workers
+
+def job(_, parent=os.getpid()):
+    if os.getpid() == parent:
+        os._exit(1)
+    while os.getppid() == parent:
+        time.sleep(0.01)
+    print("job", flush=True)
+    return []
+
+multiprocessing.set_start_method("fork")
+workers.outcomes_of = job
+api.check(".", processes=2)
+"""
+
+
+def test_a_worker_stops_when_its_parent_is_killed(large):
+    assert large.spawn(sys.executable, "-c", KILLED_PARENT).out == "job\n"
+
+
 @pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="it needs two cores")
 @pytest.mark.parametrize(("name", "is_spread"), [("docs/plans", True), ("docs/plans/work31.md", False)])
 def test_only_a_large_run_starts_a_process(large, name, is_spread):

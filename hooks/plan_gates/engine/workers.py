@@ -57,8 +57,14 @@ def _work(
     with suppress(Exception):  # The parent meets the same error when it runs the job, and reports it.
         with closing(context.workspace):
             jobs = jobs_of(context, files)
-            share = _take_a_share(context, jobs, taken, None)
+            share = _take_a_share(context, jobs, taken, _end_if_orphaned)
         pipe.send(([job.subject for job in jobs], share))
+
+
+def _end_if_orphaned(_done: int, _total: int) -> None:
+    """A parent that is killed cannot end its workers, and whoever reads its output waits for them too."""
+    if (parent := multiprocessing.parent_process()) and not parent.is_alive():
+        raise SystemExit
 
 
 def _take_a_share(context: Context, jobs: list[Job], taken: "Synchronized[int]", progress: Progress | None) -> Results:
