@@ -122,6 +122,7 @@ def test_nothing_private_is_sent(project, tmp_path):
 def test_which_names_suggest_a_secret():
     secret = ["a/.envrc", "prod.env", "tls.KEY", "id_ed25519", ".npmrc", "k8s/secrets/db.yaml", "api_keys.json"]
     secret += ["clientSecret.ts", ".aws/config", "prod.tfvars", "service-account.json", "token.txt"]
+    secret += ["secrets/db.py", "credentials/prod.js", "api_keys.py", "secretKey.js", "api-keys.md", ".env.d/prod.sh"]
     ordinary = ["src/token.go", "src/keys.ts", "environment.py", "src/vite-env.d.ts", "monkey.json", "secretary.py"]
     assert [name for name in secret + ordinary if has_a_secret_name(name)] == secret
 

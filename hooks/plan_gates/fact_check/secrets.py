@@ -7,14 +7,14 @@ _FILE = re.compile(
     r"\.env[^/]*|[^/]*\.env(?:\.(?!d\.ts$)[^/]*)?|\.dev\.vars|[._]netrc|id_(?:rsa|dsa|ecdsa|ed25519)[^/]*"
     r"|\.(?:npmrc|yarnrc[^/]*|pypirc|pgpass|my\.cnf|htpasswd|s3cfg|boto|dockercfg|\w*_history)"
     r"|[^/]*\.(?:pem|key|p8|p12|pfx|ppk|jks|keystore|keytab|kdbx|gpg|asc|age|ovpn|tfvars|tfstate)(?:\.json|\.ba\w+)?"
-    r"|[^/]*(?:secrets?(?![a-z])|credential|passw(?:or)?d|kubeconfig)[^/]*"
+    r"|[^/]*(?:secrets?(?![a-z])|(?:api|private|secret)[-_]?key|credential|passw(?:or)?d|kubeconfig)[^/]*"
     r"|wp-config\.php|local_settings\.py|local\.settings\.json|settings\.local\.json|auth\.json"
-    r")$|(?:^|/)\.(?:ssh|aws|gnupg|kube|docker|envs?|secrets?)/"
+    r")$|(?:^|/)(?:\.(?:ssh|aws|gnupg|kube|docker|envs?|env\.\w+)|\.?secrets?|credentials?)/"
 )
 # Programs have modules called `token.go` and `keys.ts`, so these words count only against other files.
 _WORD = re.compile(
-    r"(?i)(?:^|/)(?:secrets?|credentials?|keys|certs?|private)/"
-    r"|(?<![a-z])(?:(?:api|private|access)?_?keys?|tokens?|creds|vault|service[-_]?account\w*)(?![a-z])[^/]*$"
+    r"(?i)(?:^|/)(?:keys|certs?|private)/"
+    r"|(?<![a-z])(?:(?:access)?_?keys?|tokens?|creds|vault|service[-_]?account\w*)(?![a-z])[^/]*$"
 )
 _PROGRAM = r"\.(?:py|go|rs|[cm]?[jt]sx?|java|kt|swift|rb|php|cs|c|cc|cpp|h|hpp|scala|exs?|dart|vue|svelte|css|md)$"
 _PRIVATE_KEY = r"""PRIVATE KEY(?: BLOCK)?-----(?:\\[rn]|[\s"',+>])*+(?:Proc-Type|Version|Comment|[A-Za-z0-9+/]{20})"""
