@@ -145,6 +145,13 @@ TICKED = "# Work\n\n- [x] Modify `src/a.py`.\n- [x] Modify `src/b.py`.\n"
         ("- [ ] Phase 2\n  - [x] Modify `src/c.py`.", "built"),
         ("- [P] tasks touch different files", "built"),
         ("- [ ] Add a cache with its tests", "under_way"),
+        ("- [ ] Add unit tests", "built"),
+        ("- [ ] Implement push notifications", "under_way"),
+        ("- [ ] Add a review form", "under_way"),
+        ("- [ ] Implement refunds, and update `README.md`", "under_way"),
+        ("- [ ] Add refunds\n  - [ ] Run the tests", "under_way"),
+        ("- [ ] Polish\n  - [ ] Run the tests", "built"),
+        ("- [ ] Run the tests\n\n## Steps\n\n1. Create `src/x.py`.\n2. Create `src/y.py`.", "under_way"),
         ("- [ ] Run the importer, and modify `src/c.py`", "under_way"),
     ],
 )
@@ -176,6 +183,8 @@ def test_a_plan_that_nobody_keeps_up_is_judged_by_the_code(project, on_day, text
         ("Done, with nothing pending", "finished"),
         ("Shipped. The remaining ideas have their own plan.", "finished"),
         ("Done. Phase 2 is pending.", "open"),
+        ("Implemented. The backend is still pending.", "open"),
+        ("Complete. Frontend not started.", "open"),
         ("Done, but the import is not started", "open"),
     ],
 )

@@ -99,6 +99,8 @@ WORDS = {
     "inserts": "add, insert, append, put, paste",
     "swaps": "replace, change, update, before, from",
     "negations": "not, never, don't, doesn't, won't, without, avoid, nor, instead of, rather than",
+    # A task that starts with one of these makes what it names next.
+    "builds": "add, create, implement, introduce",
     # An order can start after these: "then update x".
     "order_leads": "and, then, also, first, now, just, we, will, shall, should, must",
     # After "do not", these forbid any change to a file.
@@ -176,6 +178,8 @@ PHRASES = {
     "wrap_up": """test, tests, testing, e2e, verify, verification, confirm, run, re-run, rerun, manual, manually, smoke,
         lint, commit, push, pr, pull request, review, docs, documentation, readme, changelog,
         テスト, 検証, 確認, 测试""",
+    # After one of the verbs in WORDS["builds"], only these do: "add tests" wraps up, and "add push alerts" does not.
+    "by_products": "test, tests, testing, e2e, smoke, pr, pull request, docs, documentation, readme, changelog",
     # Ticked boxes under such a heading are not the plan's tasks.
     "checklists": "constitution, self-review, prerequisites, preconditions, pre-flight, gates",
 }

@@ -16,22 +16,33 @@ _LEADING_WORDS = 3  # "Run the tests" wraps up, and "Add a cache with tests" doe
 def steps_that_build(plan: Plan) -> Iterator[Task]:
     """Yield the open tasks, less those that only group others, are put off, or test, check or ship the work."""
     groups = {task.block.parent for task in plan.tasks}
+    begun = {task.block.parent for task in plan.tasks if task.state is TaskState.DONE}
     for task in plan.tasks:
-        is_open = task.state is TaskState.OPEN and task.block not in groups
+        only_groups = task.block in begun or (task.block in groups and not _makes_something(_opening(plan, task)))
+        is_open = task.state is TaskState.OPEN and not only_groups
         is_a_legend = not task.id and plan.source.text.startswith("[P]", task.block.start)  # Spec Kit explains its mark
         if is_open and not is_a_legend and not plan.is_put_off(task.block) and not _wraps_up(plan, task):
             yield task
 
 
 def _wraps_up(plan: Plan, task: Task) -> bool:
+    opening = _opening(plan, task)
+    says_so = bool(plan.wording.phrases["by_products" if _makes_something(opening) else "wrap_up"].found_in(opening))
+    implements = opening.startswith("implement ") and not says_so  # It does more than update a document.
     cues = [(claim.shape.path, plan.cue_of(claim)) for claim in plan.claims_of(task) if claim.shape.is_file]
     if written := [path for path, cue in cues if cue.action in NEW or changes_the_file(cue)]:
-        return all(is_test(path) or is_markdown(path) for path in written)
-    if cues and all(is_test(path) for path, _ in cues):
-        return True
+        return all(is_test(path) or (is_markdown(path) and not implements) for path in written)
+    return says_so or (bool(cues) and all(is_test(path) for path, _ in cues))
+
+
+def _makes_something(opening: str) -> bool:
+    return opening.partition(" ")[0] in WORDS["builds"]
+
+
+def _opening(plan: Plan, task: Task) -> str:
     untagged = re.sub(r"\[[^\]]*\]|\(p\)|\bstep \d+|\bt?\d[\w.*]*", " ", plan.sentences.start_of(task.block))
     words = [word for word in re.findall(r"[\w-]+", untagged) if word not in WORDS["articles"]]
-    return bool(plan.wording.phrases["wrap_up"].found_in(" ".join(words[:_LEADING_WORDS])))
+    return " ".join(words[:_LEADING_WORDS])
 
 
 def code_names(plan: Plan) -> set[str]:

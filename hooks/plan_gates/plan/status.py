@@ -9,6 +9,7 @@ from plan_gates.plan.wording import Wording
 
 _WORK_LISTS = ("todos", "todo", "tasks", "steps", "phases", "stories", "items", "milestones")
 _NUMBERED_PART = r"\b(?:phase|stage|part|step|task|milestone|wave|slice)s? \w?\d|\d (?:\w+ )?(?:task|step|phase)"
+_IS_LEFT = r"\b(?:pending|not started|in progress|underway|remaining)\W*$"
 
 
 def stated_status(document: Markdown, wording: Wording) -> TaskState | None:
@@ -26,9 +27,12 @@ def says_in_progress(document: Markdown, wording: Wording) -> bool:
 
 
 def _without_remarks(status: str) -> str:
-    """After "Done.", only a sentence about a numbered part reopens the plan. "Nothing pending" never does."""
+    """After "Done.", a sentence reopens the plan if it is about a numbered part, or ends as "The API is pending" does.
+
+    "Nothing pending" never does.
+    """
     first, *later = re.split(r"\.\s", re.sub(r"\b(?:no|nothing|none|not(?! started| yet))\b[^,;.]*", "", status))
-    return " ".join([first, *(each for each in later if re.search(_NUMBERED_PART, each))])
+    return " ".join([first, *(each for each in later if re.search(f"{_NUMBERED_PART}|{_IS_LEFT}", each))])
 
 
 def _is_partial(wording: Wording, status: str) -> bool:
@@ -81,6 +85,7 @@ def status_span(document: Markdown) -> tuple[int, int] | None:
                 return None
             following = document.blocks[number + 1]
             return following.start, min(following.end, following.start + 200)
-        if block.kind == "text" and (found := re.search(r"(?im)(?:^|\| )[ >*_]*status[*_]*:(.*)", content)):
+        is_prose = block.kind == "text" and block.ticked is None  # "- [ ] Status: add the column" is a task.
+        if is_prose and (found := re.search(r"(?im)(?:^|\| )[ >*_]*status[*_]*:(.*)", content)):
             return block.start + found.start(1), block.start + found.end(1)
     return None

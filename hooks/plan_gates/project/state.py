@@ -102,7 +102,8 @@ class PlanState:
         if self._plan.status is TaskState.OPEN and not is_idle:
             return None
         if self._ticked >= 2 and 2 * self._ticked >= len(self.tasks) and not self._steps_left:
-            return "no step that writes code is left"
+            made = [is_made for path, is_made in self._made.items() if not is_test(path)]  # A step may have no box.
+            return None if len(made) >= 2 and not any(made) else "no step that writes code is left"
         if not is_idle or any(not self.evidence.get(path, True) for path in self._files_left):
             return None
         is_nearly_ticked = 5 * self._ticked >= 4 * len(self.tasks)
