@@ -50,6 +50,8 @@ def built(project):
         ("# T\n\n**Status:** `draft` | **Owner:** me\n", "# T\n\n**Status:** `done` | **Owner:** me\n"),
         ("# T\n\nStatus: Phase 1 complete, phase 2 pending\n", "# T\n\nStatus: Done\n"),
         ("# T\n\nStatus: we do this first of all\n", "# T\n\nStatus: Done. we do this first of all\n"),
+        ("# T\n\nStatus: in [review](https://a.example)\n", "# T\n\nStatus: Done. in [review](https://a.example)\n"),
+        ("# T\n\n- [ ] Status: add the column\n", f"# T\n\n{LINE}\n\n- [ ] Status: add the column\n"),
         ("# T\n\n## Status\n\nProposed.\n", "# T\n\n## Status\n\nDone.\n"),
         ("# T\n\n## Status\n\n- Owner: me\n", "# T\n\n## Status\n\nDone\n\n- Owner: me\n"),
         ("# T\n\n## Status\n## Steps\n", "# T\n\n## Status\n\nDone\n\n## Steps\n"),
@@ -62,6 +64,19 @@ def built(project):
 def test_it_sets_the_status_in_the_plans_own_style(project, head, closed):
     close(project.commit({PLAN: f"{head}\n{STEPS}"}), "--yes", PLAN)
     assert (project.read(PLAN), states(project)) == (f"{closed}\n{STEPS}", {PLAN: "finished"})
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        "# T\n\nStatus: Draft, see [why](https://a.example), phase 2 pending\n",
+        "# T\n\nStatus: Draft (phase 2 is pending until billing has sent us the new price list)\n",
+        '+++\ntitle = "T"\n+++\n# T\n',
+    ],
+)
+def test_it_erases_no_remark_and_breaks_no_front_matter(project, head):
+    result = close(project.commit({PLAN: f"{head}\n{STEPS}"}), "--yes", PLAN, status=2)
+    assert ("Set it to `done` by hand" in result.err, is_clean(project)) == (True, True)
 
 
 def test_it_keeps_the_byte_order_mark_the_line_ends_and_the_mode(project):

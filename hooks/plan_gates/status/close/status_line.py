@@ -18,6 +18,7 @@ _REMARK = r"[(,;:—–]|\.(?!\w)|\s-\s|\s#|$"
 _BOLD_LABEL = r"(?i)\*\*status(?::\*\*|\*\*:)(?= +\S)"
 _MOST_BLOCKS = 100
 _MOST_WORDS = 5  # of a status; more are prose, which is kept
+_MOST_ERASED_WORDS = 10
 
 
 def with_status(source: Source, word: str, wording: Wording) -> Source | None:
@@ -25,13 +26,20 @@ def with_status(source: Source, word: str, wording: Wording) -> Source | None:
     for edits in _ways_to_set(source.parsed(Markdown), word):
         edited = source.edited(edits)
         if stated_status(edited.parsed(Markdown), wording) is TaskState.DONE:
-            return edited
+            return None if any(_tells_more(source.text[each.start : each.end]) for each in edits) else edited
     return None
+
+
+def _tells_more(status: str) -> bool:
+    """Whether it holds a link or a long remark, which only its author may erase."""
+    return "](" in status or "://" in status or len(status.split()) > _MOST_ERASED_WORDS
 
 
 def _ways_to_set(document: Markdown, word: str) -> Iterator[list[Edit]]:
     text, span = document.source.text, status_span(document)
     if span is None:
+        if not document.front_matter and re.match(r"(?:---|\+\+\+)[ \t]*\n[^\s#]", text):
+            return  # This may be front matter that the gates cannot read, and a line above it would break it.
         # The gates do not read every status, but people do, and must not be told two things.
         unread = _unread_status(document)
         in_place = [_replacement(text, *_value(text, *unread), word)] if unread else []
@@ -48,7 +56,7 @@ def _edits_in_text(document: Markdown, span: tuple[int, int], word: str) -> Iter
     text = document.source.text
     start, end = _value(text, *span)
     phrase_end = _end_before(_REMARK, text, start, end)
-    is_prose = len(text[start:phrase_end].split()) > _MOST_WORDS
+    is_prose = len(text[start:phrase_end].split()) > _MOST_WORDS or text.startswith("](", phrase_end - 1)
     block = next((each for each in document.blocks if each.start == span[0]), None)  # if a heading is its label
     is_plain = block is None or (block.kind == "text" and not block.is_item and ":" not in text[start:end])
     if is_plain and not is_prose:
