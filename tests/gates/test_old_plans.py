@@ -102,6 +102,12 @@ PHASE = ".planning/phases/01-cache/01-01"
         ({PLAN: "- [x] Spike\n- [ ] Release\n\nThe design is in [the app](../../src/app.py)."}, "src/app.py", False),
         ({PLAN: "Follow the existing `src/app.py`."}, "src/app.py", False),
         ({PLAN: "- [x] Spike\n- [ ] Release\n\n## Next\n\nModify `src/app.py`."}, "src/app.py", True),
+        ({PLAN: "- Modify: `src/app.py` ✅\n- Modify: `src/keep.py`"}, "src/app.py", False),
+        (
+            {PLAN: "Modify `src/app.py`, `src/tax/rates.py`, `src/fx/rates.py` and `src/vat/rates.py`."},
+            "src/app.py",
+            False,
+        ),
         ({PLAN: "Run `src/app.py`."}, "src/app.py", True),
         ({PLAN: f"{BUILT}- Create `src/tax.py` and `src/fx.py`."}, "src/app.py", True),
         ({PLAN: f"Status: In progress\n\n{BUILT}"}, "src/app.py", True),
@@ -127,3 +133,8 @@ def test_the_two_gates_agree(project, files, deleted, is_refused, flags):
 def test_a_fault_that_was_there_before_blocks_no_deletion(project, fault):
     project.commit(CODE | {PLAN: f"{fault}\nIt resembles `src/app.py`."}).git("rm", "-q", "src/app.py")
     assert [each["severity"] for each in project.findings(MOVES)] == ["warn"]
+
+
+def test_a_plan_that_comes_with_its_work_blocks_no_deletion(project):
+    project.commit({"src/app.py": "old = 1\n"}).git("rm", "-q", "src/app.py")
+    assert project.stage({PLAN: BUILT, "src/cache.py": "a\n", "src/metrics.py": "b\n"}).run(MOVES).status == 0

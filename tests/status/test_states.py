@@ -144,6 +144,7 @@ TICKED = "# Work\n\n- [x] Modify `src/a.py`.\n- [x] Modify `src/b.py`.\n"
         ("- [ ] Create `tests/test_a.py`", "built"),
         ("- [ ] Phase 2\n  - [x] Modify `src/c.py`.", "built"),
         ("- [P] tasks touch different files", "built"),
+        ("- [ ] Implement the cache and write `tests/test_a.py`", "under_way"),
         ("- [ ] Add a cache with its tests", "under_way"),
         ("- [ ] Add unit tests", "built"),
         ("- [ ] Implement push notifications", "under_way"),

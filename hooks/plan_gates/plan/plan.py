@@ -94,10 +94,14 @@ class Plan:
         task = self.task_of(block)
         return task is not None and task.state is TaskState.DONE
 
+    def is_checked_off(self, claim: PathClaim) -> bool:
+        """Whether its task is ticked or, as in many plans without boxes, a check mark follows the path."""
+        return self.is_done(claim.block) or self.source.text.startswith((" ✅", " ✓", " ✔"), claim.outer[1])
+
     def is_work_to_do(self, claim: PathClaim) -> bool:
         """Whether an open task uses the file, or a plain instruction does. A passing mention is neither."""
         cue, task = self.cue_of(claim), self.task_of(claim.block)
-        if cue.action is not Action.USE:
+        if cue.action is not Action.USE or self.is_checked_off(claim):
             return False
         if not (claim.shape.is_file or is_an_edit(cue)):  # a folder is mostly named only as the place of something
             return False

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from plan_gates.core.locations import is_markdown, is_test
 from plan_gates.plan.cue import NEW
+from plan_gates.plan.intent.grammar import THING
 from plan_gates.plan.intent.instructions import changes_the_file
 from plan_gates.plan.plan import Plan
 from plan_gates.plan.task import Task, TaskState
@@ -30,6 +31,8 @@ def _wraps_up(plan: Plan, task: Task) -> bool:
     says_so = bool(plan.wording.phrases["by_products" if _makes_something(opening) else "wrap_up"].found_in(opening))
     implements = opening.startswith("implement ") and not says_so  # It does more than update a document.
     cues = [(claim.shape.path, plan.cue_of(claim)) for claim in plan.claims_of(task) if claim.shape.is_file]
+    if implements and re.match(rf"[^{THING}]* and ", plan.sentences.start_of(task.block)):  # and then tests it
+        return False
     if written := [path for path, cue in cues if cue.action in NEW or changes_the_file(cue)]:
         return all(is_test(path) or (is_markdown(path) and not implements) for path in written)
     return says_so or (bool(cues) and all(is_test(path) for path, _ in cues))

@@ -71,7 +71,7 @@ class PlanState:
     def stage(self) -> Stage:
         if self.is_over:
             return Stage.FINISHED if why_finished(self._plan) else Stage.BUILT
-        if len(self.gone) >= 2 and 5 * len(self.gone) >= len(self._needed):
+        if self._past and self.lacks_its_files:
             return Stage.STALE
         if any(self.evidence.values()) or self._ticked or self._plan.is_in_progress:
             return Stage.UNDER_WAY
@@ -207,6 +207,12 @@ class PlanState:
     def gone(self) -> list[str]:
         past = self._past
         return [path for path in self._needed if past and not self._holds(path) and past.has_gone_since(path)]
+
+    @property
+    def lacks_its_files(self) -> bool:
+        """With history, it is stale. Without, the files may as well be invented, so that excuses no absent one."""
+        lacking = self.gone if self._past else [path for path in self._needed if not self._holds(path)]
+        return len(lacking) >= 2 and 5 * len(lacking) >= len(self._needed)
 
 
 def _are_most(signs: Sequence[bool], at_least: int) -> bool:

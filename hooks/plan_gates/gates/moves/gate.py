@@ -15,6 +15,7 @@ from plan_gates.plan.cue import Action, Cue
 from plan_gates.plan.intent.instructions import is_a_split
 from plan_gates.project.paths import NamedPath, named_paths
 from plan_gates.project.plan import ProjectPlan
+from plan_gates.project.state import current_state, state_of
 
 RULES = (PATH_REMOVED, DESIGN_FILE_MISSING)
 
@@ -48,7 +49,7 @@ def _broken_need(path: NamedPath, refused: set[int]) -> Iterator[Problem]:
         yield removal_problem(path, need or path.claims[0])._replace(is_escalated=True)
     elif not all(plan.is_done(claim.block) for claim in path.claims) and not _is_its_own_doing(plan, path.place.path):
         for problem in removed(path, need or path.claims[0]):
-            yield problem._replace(is_escalated=need is not None)
+            yield problem._replace(is_escalated=need is not None and not _is_out_of_date(plan))
 
 
 def _no_longer_explained(plan: ProjectPlan, refused: set[int]) -> Iterator[Problem]:
@@ -57,6 +58,12 @@ def _no_longer_explained(plan: ProjectPlan, refused: set[int]) -> Iterator[Probl
         complaint = "is absent, and this commit takes away the file that explained that"
         fix = "Update the plan, or mark it as finished. Otherwise the next check of all files fails."
         yield absence_problem(PATH_REMOVED, path, path.claims[0], complaint, fix)._replace(is_escalated=True)
+
+
+def _is_out_of_date(plan: ProjectPlan) -> bool:
+    """Its open steps then no longer tell what is left to do, so it blocks only what the path gate would refuse."""
+    before = state_of(plan, holds=lambda path: plan.facts.snapshot.has_file(path) or plan.facts.change.removes(path))
+    return current_state(plan).is_over or before.is_over or before.lacks_its_files
 
 
 def _as_moved(path: NamedPath) -> NamedPath | None:

@@ -233,7 +233,7 @@ class AbsentPath:
         if not self.plan.versions_naming(self.mentions):
             return False
         edits = (each for each in self.exact if is_an_edit(each.cue) and changes_the_file(each.cue))
-        is_edited = any(not self.plan.is_done(each.claim.block) for each in edits)
+        is_edited = any(not self.plan.is_checked_off(each.claim) for each in edits)
         return not is_edited and not any(self.plan.is_work_to_do(each.claim) for each in self.exact)
 
     def is_left_from_past_work(self) -> bool:
