@@ -11,6 +11,7 @@ from plan_gates.repo.workspace import Workspace
 
 if TYPE_CHECKING:
     from plan_gates.facts.contents import Contents
+    from plan_gates.facts.modules import Modules
     from plan_gates.facts.scripts import Scripts
 
 
@@ -30,6 +31,12 @@ class Facts:
         from plan_gates.facts.contents import Contents
 
         return Contents(self._workspace)
+
+    @cached_property
+    def modules(self) -> "Modules":
+        from plan_gates.facts.modules import Modules
+
+        return Modules(self.contents)
 
     def scripts(self, runner: str, folders: frozenset[str] | None = None) -> "Scripts":
         """What the manifests of npm, make or another runner define, in those folders or in all."""

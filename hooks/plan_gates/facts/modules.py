@@ -2,11 +2,11 @@
 
 import posixpath
 import re
-from collections.abc import Iterable
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 
-from plan_gates.core.locations import is_outside
+from plan_gates.core.locations import is_outside, is_test
 from plan_gates.facts.contents import Contents
+from plan_gates.facts.needles import stands_whole
 
 _ENDINGS = [
     f"{index}.{each}"
@@ -15,6 +15,7 @@ _ENDINGS = [
 ]
 _MAX_NAMESAKES = 20
 _LIKENESS = 60
+_FILES_KEPT = 1000
 _PASSES_ON_ALL = rb"\bexport\s+(?:type\s+)?\*\s*from|(?:\.\.\.|exports\s*=\s*|__exportStar\()require\("
 _EXPORTED = (
     rb"(?m)^(?:export (?:declare |default |async |abstract )*\w+\*? |(?:module\.)?exports\.|function "
@@ -38,8 +39,8 @@ class Modules:
         self._snapshot = contents.snapshot
         self.script = cache(self._script)
         self.go_package = cache(self._go_package)
-        self.code = cache(self._code)
-        self._words = cache(self._words_of)
+        self._now, self._before = (lru_cache(maxsize=_FILES_KEPT)(each) for each in (contents.now, contents.before))
+        self.may_have = cache(self._may_have)
 
     def _script(self, specifier: str, importers: Module) -> Module:
         """Resolve it from the files that may import it. Failing that, it is a tail of two or more segments."""
@@ -65,15 +66,10 @@ class Modules:
         paths = self._snapshot.by_name.get("go.mod", ())
         return b"\n".join(self._contents.now(path) or b"" for path in paths).decode(errors="replace")
 
-    def _code(self, module: Module) -> bytes | None:
+    def code(self, module: Module) -> bytes | None:
         """None if some of it cannot be read."""
-        return _joined(map(self._contents.now, module))
-
-    def _words_of(self, module: Module, is_before: bool) -> set[bytes] | None:
-        code = _joined(map(self._contents.before, self._changed(module))) if is_before else self.code(module)
-        if code is None:
-            return None
-        return {*re.findall(rb"\w+", code), *([b"*"] if re.search(_PASSES_ON_ALL, code) else [])}
+        texts = list(map(self._now, module))
+        return None if None in texts else b"\n".join(filter(None, texts))
 
     def _changed(self, module: Module) -> list[str]:
         """A Go package also had the files that this commit deletes."""
@@ -83,10 +79,18 @@ class Modules:
             path for path in changed if path in module or (path.endswith(".go") and posixpath.dirname(path) in packages)
         ]
 
-    def may_have(self, module: Module, name: str, is_before: bool = False) -> bool | None:
+    def _may_have(self, module: Module, name: str, is_before: bool = False) -> bool | None:
         """Whether it has the word, or passes on all of another module; None if it cannot be read."""
-        words = self._words(module, is_before)
-        return None if words is None else name.encode() in words or b"*" in words
+        paths, read = (self._changed(module), self._before) if is_before else (module, self._now)
+        word, is_whole = name.encode(), True
+        for path in sorted(paths, key=is_test):
+            if (code := read(path)) is None:
+                is_whole = False
+            elif (word in code and stands_whole(word, code)) or (
+                not path.endswith(".go") and re.search(_PASSES_ON_ALL, code)
+            ):
+                return True
+        return False if is_whole else None
 
     def nearest(self, module: Module, name: str) -> str | None:
         from rapidfuzz import fuzz, process
@@ -94,8 +98,3 @@ class Modules:
         exported = [each.decode() for each in re.findall(_EXPORTED, self.code(module) or b"")]
         best = process.extractOne(name, exported, scorer=fuzz.ratio, processor=str.lower, score_cutoff=_LIKENESS)
         return best[0] if best else None
-
-
-def _joined(texts: Iterable[bytes | None]) -> bytes | None:
-    read = list(texts)
-    return None if None in read else b"\n".join(filter(None, read))

@@ -46,12 +46,12 @@ class Needles:
         """Return the needles, among those that are left, which the data holds in any letter case."""
         data = data.lower()
         if len(self.left) <= _FEW:
-            return {needle for needle in self.left if needle in data and _stands_whole(needle, data)}
+            return {needle for needle in self.left if needle in data and stands_whole(needle, data)}
         words = set(words_in(data.replace(b"-", b" "))) | {b""}
         joined = (needle for needle in self.left if b"-" in needle and words.issuperset(needle.split(b"-")))
-        return (self.left & words) | {needle for needle in joined if _stands_whole(needle, data)}
+        return (self.left & words) | {needle for needle in joined if stands_whole(needle, data)}
 
 
-def _stands_whole(needle: bytes, data: bytes) -> bool:
+def stands_whole(needle: bytes, data: bytes) -> bool:
     """The pattern starts with the needle itself, since only then is the search a fast one."""
     return bool(re.search(rb"%b(?<!\w%b)(?!\w)" % (re.escape(needle), re.escape(needle)), data))

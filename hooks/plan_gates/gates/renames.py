@@ -17,17 +17,17 @@ from plan_gates.project.paths import NamedPath, paths_of
 from plan_gates.project.plan import ProjectPlan
 
 # These want the file's content as it is today. `ls`, `test` and most of git may ask after a name, or an old version.
-_WORKS_ON_THE_FILE = re.compile(
+_WORKS_ON_THE_FILE = (
     r"(?:git add|cat|head|tail|wc|sed|awk|grep|rg|diff|(?:ba)?sh|source|python3?|node|pytest|ruff|mypy|eslint|prettier"
     r"|jest|vitest|tsc|tsx|go|cargo|npx|npm|pnpm|yarn|bun|uv|poetry) "
 )
 _READS = ((Verb.USES, Relation.OBJECT), (Verb.ADDS, Relation.PLACE), (Verb.ADDS, Relation.PART), (None, Relation.PART))
-_OF_ANOTHER_TIME = re.compile(
+_OF_ANOTHER_TIME = (
     r"\b(?:gone|absent|exists?|deleted|removed|longer|restor\w+|revert\w*|recover\w*|histor\w+|original\w*|previous"
     r"|earlier|as of|revision|commit|tag|branch|release|v\d[\d.]*|[\da-f]{7,40})\b"
 )
-_BECOMES_ANOTHER = re.compile(rf" ?(?:to|into|with|for|→|->|=>) (?:\w+ )?{THING}")
-_ENDS_AN_ITEM = re.compile(r"\s*(?:$|[-—–:,.(#\]])")
+_BECOMES_ANOTHER = rf" ?(?:to|into|with|for|→|->|=>) (?:\w+ )?{THING}"
+_ENDS_AN_ITEM = r"\s*(?:$|[-—–:,.(#\]])"
 
 
 def names_it_otherwise(path: NamedPath, new_path: str) -> bool:
@@ -72,7 +72,7 @@ def uses_it_as_it_is(plan: ProjectPlan, claim: PathClaim) -> bool:
     if any(each.action in (Action.REMOVE, Action.ALLOW_ABSENCE, Action.ILLUSTRATE) for each in plan.cues_of(claim)):
         return False
     before, after = plan.sentences.around(claim)
-    if _speaks_of_a_change(f"{before} {after}") or _BECOMES_ANOTHER.match(after):
+    if _speaks_of_a_change(f"{before} {after}") or re.match(_BECOMES_ANOTHER, after):
         return False
     if claim.syntax is Syntax.COMMAND:
         return cue.action is not Action.CREATE and _is_worked_on(plan, claim, cue)
@@ -90,7 +90,7 @@ def uses_it_as_it_is(plan: ProjectPlan, claim: PathClaim) -> bool:
 def _speaks_of_a_change(sentence: str) -> bool:
     words = words_of(sentence)
     is_moved = any(VERBS.get(word) in (Verb.MOVES, Verb.SPLITS) for word in words)
-    return is_moved or not WORDS["gone"].isdisjoint(words) or bool(_OF_ANOTHER_TIME.search(sentence))
+    return is_moved or not WORDS["gone"].isdisjoint(words) or bool(re.search(_OF_ANOTHER_TIME, sentence))
 
 
 def _is_worked_on(plan: ProjectPlan, claim: PathClaim, cue: Cue) -> bool:
@@ -100,7 +100,7 @@ def _is_worked_on(plan: ProjectPlan, claim: PathClaim, cue: Cue) -> bool:
     for command in commands_in(script, 0, len(script)):
         if any(word.start <= claim.start - start < word.start + len(word.text) for word in command.run):
             line = " ".join(word.text for word in command.run)
-            return cue.kind is Kind.RUNS or bool(_WORKS_ON_THE_FILE.match(line))
+            return cue.kind is Kind.RUNS or bool(re.match(_WORKS_ON_THE_FILE, line))
     return False
 
 
@@ -109,7 +109,7 @@ def _is_only_listed(plan: ProjectPlan, claim: PathClaim, cue: Cue) -> bool:
     block, (before, after) = claim.block, plan.sentences.around(claim)
     label = [word for word in words_of(before) if word.isalpha() and word != "and"]
     is_labelled = ":" in before and (cue.action is Action.LIST or label[-1:] in (["file"], ["files"], ["code"]))
-    if (label and not is_labelled) or not _ENDS_AN_ITEM.match(after) or (block.row and cue is NO_CUE):
+    if (label and not is_labelled) or not re.match(_ENDS_AN_ITEM, after) or (block.row and cue is NO_CUE):
         return False
     around = [block, *(block.row or ()), block.column, block.parent, block.lead, block.heading]
     text = " ".join(plan.sentences.start_of(each) for each in around if each)

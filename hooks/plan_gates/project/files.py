@@ -9,7 +9,6 @@ from plan_gates.facts.presence import Presence
 from plan_gates.plan.claim import PathClaim
 from plan_gates.plan.cue import Action
 from plan_gates.plan.intent.instructions import changes_the_file
-from plan_gates.plan.intent.orders import may_be_written
 from plan_gates.project.paths import NamedPath, paths_of
 from plan_gates.project.plan import ProjectPlan, once_per_plan
 
@@ -61,6 +60,8 @@ def _path_of(named: NamedPath) -> str | None:
 
 def _role(named: NamedPath) -> Role:
     """A file that the plan says not to touch is needed, and is none of its work."""
+    from plan_gates.plan.intent.orders import may_be_written  # Its patterns would cost every commit a thirtieth.
+
     by_action = {
         Action.CREATE: Role.CREATE,
         Action.WRITE: Role.WRITE,

@@ -7,7 +7,7 @@ from functools import cache, cached_property
 
 from plan_gates.core.findings import Edit
 from plan_gates.documents.markdown import Block
-from plan_gates.facts.modules import Module, Modules
+from plan_gates.facts.modules import Module
 from plan_gates.facts.needles import holds_any
 from plan_gates.gates.claims.other_mentions import OtherMentions
 from plan_gates.gates.claims.rules.symbol import SYMBOL_MISSING
@@ -45,7 +45,7 @@ class _Sources:
 
     def __init__(self, plan: ProjectPlan) -> None:
         self._plan = plan
-        self.modules = Modules(plan.facts.contents)
+        self.modules = plan.facts.modules
         self._files_for = cache(self._files_named_for)
         self._foreign_in = cache(self._foreign_names)
 
