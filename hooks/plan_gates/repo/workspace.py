@@ -132,7 +132,7 @@ class Workspace:
         return self._as_typed.get(name) or name_from(self.folder, self.path(name))
 
     def path(self, name: str) -> str:
-        return os.path.join(self.root, name)
+        return os.path.join(self.root, name) if is_outside(name) else self._prefix + name  # which is far quicker
 
     def _is_read_from_git(self, name: str) -> bool:
         return self.view.reads_git and not is_outside(name)

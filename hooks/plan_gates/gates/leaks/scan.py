@@ -19,6 +19,8 @@ class Leak(NamedTuple):
     account: str = ""
 
 
+# Lower case, with a slash for whatever may follow `home` in a path, so that a plain search can find one.
+_FOLDING = bytes(range(256)).lower().translate(bytes.maketrans(b"\\%-", b"///"))
 _REACH = 300  # how far a path's beginning is looked for
 _SLASH = r"(?:\\{0,4}/|\\{1,4}|%2[Ff]|%5[Cc])"
 _ACCOUNT = r"(?:\w|%[89A-Fa-f][0-9A-Fa-f])(?:[\w.@+-]|%20|%[89A-Fa-f][0-9A-Fa-f]){0,100}"
@@ -58,25 +60,25 @@ _VARIABLE = (
 
 
 def scan(text: str, plan_links: bool = False) -> Iterator[Leak]:
-    folded = text.encode("ascii", "replace").lower()  # one byte for each character, so offsets agree
+    plain = text.encode("ascii", "replace")  # one byte for each character, so offsets agree
+    folded = plain.translate(_FOLDING)
     for word in (b"home", b"users"):
         done = 0
-        # A plain search passes over the text twice as fast as a pattern does.
-        for hit in re.finditer(word + rb"(?=[/\\%-])", folded) if word in folded else ():
-            start, end = hit.span()
+        for start in _occurrences(folded, word + b"/"):
+            end = start + len(word)
             if start < done:
                 continue
             if text[end] == "-":
                 leak = _flattened_home(text, start, end)
-            elif folded[start - 1 : start] in b"/\\fc":  # a slash, %2f or %5c
+            elif plain[start - 1 : start] in b"/\\fcFC":  # a slash, %2f or %5c
                 leak = _home_path(text, start, end)
             else:
                 continue
             if leak:
                 done = leak.home_end
                 yield leak
-    if b"$" in folded or b"%" in folded:
-        yield from _variables(text, folded)
+    if b"$" in plain or b"%" in plain:
+        yield from _variables(text, plain.lower())
     if plan_links:
         for link in re.finditer(r"~[/\\]\.[\w-]+[/\\]plans[/\\][\w.-]{1,200}\.(?i:md)\b", text):
             yield Leak(HOME_PLAN_LINK, link.start(), link.end(), link.start() + 1)
