@@ -33,6 +33,7 @@ class Symbols:
         self._documents: set[str] = set()
         self._likely: dict[str, None] = {}
         self._words_in = lru_cache(maxsize=8)(self._read_words)
+        self._choices = lru_cache(maxsize=8)(lambda near, pattern: re.findall(pattern, self._words_in(near)))
         self.is_complete = True  # false once a file could not be read
 
     def want(self, names: Iterable[str], documents: Iterable[str], likely_files: Iterable[str]) -> None:
@@ -103,13 +104,13 @@ class Symbols:
 
         pattern = _FLAG if name.startswith("--") else _IDENTIFIER
         for near in (tuple(likely_files), ()) if likely_files else ((),):
-            words = self._words_in(near, pattern)
+            words: list[str] = self._choices(near, pattern)
             if best := process.extractOne(name, words, scorer=fuzz.ratio, processor=str.lower, score_cutoff=_LIKENESS):
                 return best[0]
         return None
 
-    def _read_words(self, near: tuple[str, ...], pattern: str) -> list[str]:
-        """Return the words of that kind in those files and their folders or, with none, in the first of all files."""
+    def _read_words(self, near: tuple[str, ...]) -> str:
+        """Return each word, a line each, of those files and their folders or, with none, of the first of all files."""
         snapshot, room = self._contents.snapshot, _NEAR_BYTES if near else _WIDER_BYTES
         folders = dict.fromkeys(map(posixpath.dirname, near))
         beside = (posixpath.join(folder, name) for folder in folders for name in snapshot.names_in(folder))
@@ -119,7 +120,7 @@ class Symbols:
             words |= dict.fromkeys(words_in(data[:_NEAR_BYTES]))
             if (room := room - min(len(data), _NEAR_BYTES)) <= 0:
                 break
-        return re.findall(pattern, b"\n".join(words).decode())
+        return b"\n".join(words).decode()
 
 
 def _spellings_of(name: str) -> set[bytes]:
