@@ -4,9 +4,16 @@ import os
 import pty
 import re
 import select
+import signal
 import subprocess
 
 CTRL_C, CTRL_D = "\x03", "\x04"
+
+
+def log_in(tty):
+    os.login_tty(tty)
+    # A shell starts a background job with Ctrl-C ignored, and the job's children inherit that.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 class Terminal:
@@ -14,7 +21,7 @@ class Terminal:
         env = os.environ | {"NO_COLOR": "1", "TERM": "xterm", "VISUAL": ""} | env
         self.screen, tty = pty.openpty()
         command = ["plan-gates", *words]
-        self.process = subprocess.Popen(command, cwd=project.root / cwd, env=env, preexec_fn=lambda: os.login_tty(tty))
+        self.process = subprocess.Popen(command, cwd=project.root / cwd, env=env, preexec_fn=lambda: log_in(tty))
         os.close(tty)
         self.received, self.seen = b"", 0
 

@@ -244,7 +244,7 @@ class TestLeavingPlanMode:
     def test_a_faulty_plan_is_sent_back_with_a_way_on(self, shop, home, agent):
         reason = reason_in(agent, hook(agent, leaving(agent, shop, home, FAULTY)))
         assert ":3:9: path_missing" in reason
-        assert "[to-be-created]" in reason
+        assert 'write "(new)" after it' in reason
         ignored = f"<!-- plan-gates: ignore path_missing -- it is generated -->\n{FAULTY.splitlines()[-1]}\n"
         assert hook(agent, leaving(agent, shop, home, ignored)) is None
 

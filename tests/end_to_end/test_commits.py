@@ -137,8 +137,7 @@ def test_adopting_it_in_a_grown_repository(project, origin, tmp_path):
     assert project.stage().spawn("pre-commit", "run", "--all-files").status == 0
 
     status, output = commit(project.stage({PLAN: "Edit /home/sam/shop/src/shop/orders.py and `docs/Pricing.md`.\n"}))
-    assert (status, "2 blocking findings" in output) == (1, True)
-    assert project.spawn(tool, "check", "--fix").status == 1
+    assert (status, "files were modified by this hook" in output) == (1, True)
     assert commit(project.stage())[0] == 0
     assert project.git("show", f"HEAD:{PLAN}") == "Edit src/shop/orders.py and `docs/pricing.md`."
 

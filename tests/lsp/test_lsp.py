@@ -100,7 +100,7 @@ async def test_findings_follow_the_unsaved_text(editor):
     editor.type(FAULTY)
     [found] = await editor.shows("path_missing")
     assert (str(found.range), found.severity) == ("0:8-0:24", types.DiagnosticSeverity.Error)
-    assert "[to-be-created]" in found.message
+    assert 'write "(new)" after it' in found.message
     editor.type("Modify `src/shop/orders.py`.\n")
     await editor.shows()
     editor.type(FAULTY)
