@@ -86,12 +86,11 @@ def check_plan(context: Context, name: str) -> Iterator[Outcome]:
             break
         answers.append((path, answer))
 
-    problems = [
-        problem
-        for path, answer in answers
-        for problem in _problems(path, answer)
-        if answer.is_ticked_now or not context.is_skipped(path)
-    ]
+    problems: list[Problem] = []
+    for path, answer in answers:
+        found = list(_problems(path, answer))
+        if found and (answer.is_ticked_now or not context.is_skipped(path)):
+            problems += found
     yield Outcome(
         name, [*problems, *not_deleted(plan, plan.tasks)], summary=summary_of(answers, context.options.verbose)
     )
