@@ -2,16 +2,26 @@
 # `test-agents` also needs Linux, Node.js 20 or later, tmux and iproute2. `test-peers` needs Node.js 20.19 or later.
 PYTHON ?= python3
 VENV ?= .venv
-export PATH := $(abspath $(VENV))/bin:$(PATH)
+ifeq ($(OS),Windows_NT)
+BIN := $(VENV)/Scripts
+# The tests read the docs, which are UTF-8.
+export PYTHONUTF8 := 1
+else
 BIN := $(VENV)/bin
+export PATH := $(abspath $(BIN)):$(PATH)
+endif
 
-.PHONY: demo test test-agents test-peers lint bench docs
+.PHONY: demo test test-spawned test-agents test-peers lint bench docs
 
 demo: $(VENV)/.demo
 	@examples/demo.sh
 
 test: $(VENV)/.dev
 	$(BIN)/pytest -n auto --dist loadfile $(ARGS)
+
+# macOS and Windows start each worker as a new interpreter, which gets only what can be pickled.
+test-spawned: $(VENV)/.dev
+	PLAN_GATES_TEST_SPAWNED=1 $(BIN)/pytest -n auto --dist loadfile tests/engine --ignore tests/engine/test_workers.py $(ARGS)
 
 # The real coding agents run where there is only loopback. All that they start ends with the namespace.
 test-agents: $(VENV)/.dev $(VENV)/.agents

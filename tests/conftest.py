@@ -4,6 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from support import SCRIPTS, Project
+from systems import IS_WINDOWS, skip_for_a_link
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=150, suppress_health_check=list(HealthCheck)
@@ -27,6 +28,8 @@ def isolated_environment():
         patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
         patch.setenv("PLAN_GATES_DEBUG", "1")
         patch.setenv("PATH", f"{SCRIPTS}{os.pathsep}{os.environ['PATH']}")
+        if IS_WINDOWS:
+            patch.setattr(os, "symlink", skip_for_a_link)
         yield
 
 

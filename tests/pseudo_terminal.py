@@ -1,13 +1,37 @@
 """Drives `plan-gates` through a real pseudo-terminal."""
 
 import os
-import pty
 import re
 import select
 import signal
 import subprocess
+from contextlib import suppress
+
+import pytest
 
 CTRL_C, CTRL_D = "\x03", "\x04"
+
+
+def open_terminal():
+    """Return the user's end of a new terminal, and then the program's."""
+    if not hasattr(os, "openpty"):
+        pytest.skip("needs a pseudo-terminal, which Windows lacks")
+    return os.openpty()
+
+
+def shown_on_a_terminal(project, command, stream="stdout", **env):
+    """Run the command with one of its streams on a terminal, and return its status and what it showed there."""
+    screen, tty = open_terminal()
+    env = os.environ | {"TERM": "xterm", "NO_COLOR": ""} | env
+    shown = b""
+    with subprocess.Popen(command, cwd=project.root, env=env, **{stream: tty}) as process:
+        os.close(tty)
+        # macOS may drop what is unread when the program ends. Linux ends the output with an error.
+        with suppress(OSError):
+            while chunk := os.read(screen, 4096):
+                shown += chunk
+    os.close(screen)
+    return process.returncode, shown.decode()
 
 
 def log_in(tty):
@@ -19,7 +43,7 @@ def log_in(tty):
 class Terminal:
     def __init__(self, project, *words, cwd=".", **env):
         env = os.environ | {"NO_COLOR": "1", "TERM": "xterm", "VISUAL": ""} | env
-        self.screen, tty = pty.openpty()
+        self.screen, tty = open_terminal()
         command = ["plan-gates", *words]
         self.process = subprocess.Popen(command, cwd=project.root / cwd, env=env, preexec_fn=lambda: log_in(tty))
         os.close(tty)

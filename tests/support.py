@@ -13,6 +13,8 @@ from importlib.metadata import entry_points
 from pathlib import Path
 from typing import NamedTuple
 
+from systems import skip_without_program, write_or_skip
+
 ROOT = Path(__file__).resolve().parent.parent
 SCRIPTS = Path(sysconfig.get_path("scripts"))
 PLAN = "docs/plans/work.md"
@@ -40,9 +42,7 @@ class Project:
 
     def write(self, files):
         for name, content in files.items():
-            path = self.root / name
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(content if isinstance(content, bytes) else content.encode())
+            write_or_skip(self.root, name, content if isinstance(content, bytes) else content.encode())
         return self
 
     def read(self, name):
@@ -76,6 +76,7 @@ class Project:
 
     def spawn(self, *command, cwd=".", env=None, stdin=""):
         """Any program, in a process of its own."""
+        skip_without_program(command[0])
         done = subprocess.run(
             list(map(str, command)),
             cwd=self.root / cwd,

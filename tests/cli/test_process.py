@@ -2,12 +2,13 @@
 
 import json
 import os
-import pty
 import subprocess
 
 import pytest
 
+from pseudo_terminal import shown_on_a_terminal
 from support import PLAN
+from systems import needs_posix
 
 ASCII = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
 
@@ -33,11 +34,8 @@ def test_a_closed_pipe_changes_nothing(project):
 
 @pytest.mark.parametrize(("no_colour", "is_coloured"), [("", True), ("1", False)])
 def test_colour_on_a_terminal(project, no_colour, is_coloured):
-    screen, terminal = pty.openpty()
-    env = os.environ | {"NO_COLOR": no_colour, "TERM": "xterm"}
-    subprocess.run(["check-plan-safety", PLAN], cwd=project.write({PLAN: "$USER"}).root, stdout=terminal, env=env)
-    os.close(terminal)  # or a run that printed nothing would leave the read waiting
-    assert (b"\x1b[" in os.read(screen, 4096)) == is_coloured
+    _, shown = shown_on_a_terminal(project.write({PLAN: "$USER"}), ["check-plan-safety", PLAN], NO_COLOR=no_colour)
+    assert ("\x1b[" in shown) == is_coloured
 
 
 @pytest.mark.parametrize(
@@ -62,6 +60,7 @@ def test_flags_may_follow_files_and_a_double_dash_ends_them(project):
     assert [each["file"] for each in json.loads(result.out)] == ["--fix", "a.md", "b.md"]
 
 
+@needs_posix("file names that are bytes")
 def test_toon_reports_on_a_name_that_is_not_utf_8(project):
     result = project.write({os.fsdecode(b"docs/plans/pl\xe9.md"): "$USER"}).run(
         "plan-gates", "check", "--format", "toon"

@@ -3,6 +3,7 @@ import os
 import pytest
 
 from support import PLAN
+from systems import needs_posix
 
 TEXT = "# Plän\n\n- Modify `src/gone.py`.\n- See /home/sam/a.\n"
 
@@ -36,6 +37,7 @@ def test_what_cannot_be_read_is_reported_once_and_the_rest_is_checked(project, c
     assert cause in bad["message"]
 
 
+@needs_posix("named pipes")
 def test_a_pipe_is_refused_rather_than_waited_on(project):
     os.mkfifo(project.root / "a.md")
     assert project.kinds("check-plan-safety", "a.md") == [("unreadable", "a.md")]

@@ -3,6 +3,7 @@ import os
 import pytest
 
 from support import Project
+from systems import needs_posix
 
 PLANS = [
     ".agents/plans/a.md",
@@ -107,6 +108,7 @@ def test_negation_and_sets_in_a_glob(project, globs, found):
     assert files_with(project.write({".plan-gates.yaml": f"plans:\n  include: {globs}\n"}), "env-user") == found
 
 
+@needs_posix("a mode that forbids listing a folder")
 @pytest.mark.parametrize("git", [True, False])
 def test_a_folder_that_cannot_be_listed_is_not_passed_over(tmp_path, git):
     project = Project(tmp_path, git=git).write({"docs/plans/a.md": TEXT, "PLAN.md": ""})

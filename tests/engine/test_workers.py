@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from plan_gates import api
+from plan_gates.cli.boundary import usable_cores
 from plan_gates.engine import workers
 from plan_gates.report import text
 
@@ -86,7 +87,7 @@ def test_a_worker_stops_when_its_parent_is_killed(large):
     assert large.spawn(sys.executable, "-c", KILLED_PARENT).out == "job\n"
 
 
-@pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="it needs two cores")
+@pytest.mark.skipif(usable_cores() < 2, reason="it needs two cores")
 @pytest.mark.parametrize(("name", "is_spread"), [("docs/plans", True), ("docs/plans/work31.md", False)])
 def test_only_a_large_run_starts_a_process(large, name, is_spread):
     code = "import sys; from plan_gates.cli.main import main; main(); print('multiprocessing' in sys.modules)"

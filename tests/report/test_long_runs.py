@@ -1,8 +1,6 @@
-import os
-import pty
-import subprocess
-
+from pseudo_terminal import shown_on_a_terminal
 from support import PLAN
+from systems import needs_posix
 
 MANY = "".join(f"Modify `src/gone{number}.py`.\n" for number in range(10)) + "Modify `src/App.py` as $USER.\n"
 
@@ -27,6 +25,7 @@ def test_a_short_run_has_no_overview_and_path_validation_needs_v(project):
     assert "PATH VALIDATION" in project.run("check-plan-paths").out
 
 
+@needs_posix("the quoting of sh")
 def test_a_refusal_names_the_command_that_mends_it_with_what_it_needs(project):
     project.stage({PLAN: "Modify `src/gone.py`.", "src/app.py": "", "my rules.yaml": ""})
     for words, command in (
@@ -42,11 +41,7 @@ def test_a_refusal_names_the_command_that_mends_it_with_what_it_needs(project):
 
 def test_progress_shows_on_a_terminal_only_and_is_wiped(project):
     project.write({f"docs/plans/{number}.md": "" for number in range(250)})
-    screen, terminal = pty.openpty()
-    subprocess.run(["check-plan-safety", "docs"], cwd=project.root, stderr=terminal, env=os.environ | {"TERM": "xterm"})
-    os.close(terminal)
-    shown = os.read(screen, 4096)
-    os.close(screen)
-    assert shown.startswith(b"\rChecking plans: 0%")
-    assert shown.endswith(b"\r\x1b[K")
+    _, shown = shown_on_a_terminal(project, ["check-plan-safety", "docs"], "stderr")
+    assert shown.startswith("\rChecking plans: 0%")
+    assert shown.endswith("\r\x1b[K")
     assert project.spawn("check-plan-safety", "docs").err == ""

@@ -1,11 +1,11 @@
 import hashlib
 import json
 import os
-import pty
 import subprocess
 
 import pytest
 
+from pseudo_terminal import open_terminal
 from support import PLAN
 
 FOLDER = "docs/shield/work/reviews/plan/2026-01-05"
@@ -40,7 +40,7 @@ def test_without_a_terminal_it_needs_yes(reviewed):
     ("typed", "text"), [("a\n", AFTER), ("s\n", BEFORE), ("\n", BEFORE), ("e\na\n", AFTER + "Mine.\n")]
 )
 def test_on_a_terminal(reviewed, typed, text):
-    keyboard, terminal = pty.openpty()
+    keyboard, terminal = open_terminal()
     os.write(keyboard, typed.encode())
     env = os.environ | {"VISUAL": """sh -c 'echo Mine. >> "$0"'"""}
     status = subprocess.run(["plan-gates", "apply"], cwd=reviewed.root, stdin=terminal, env=env).returncode
@@ -50,7 +50,7 @@ def test_on_a_terminal(reviewed, typed, text):
 
 
 def test_an_edit_made_while_it_asks_is_kept(reviewed):
-    keyboard, terminal = pty.openpty()
+    keyboard, terminal = open_terminal()
     with subprocess.Popen(["plan-gates", "apply"], cwd=reviewed.root, stdin=terminal, stdout=subprocess.PIPE) as asking:
         asking.stdout.readline()  # it has read the plan, and shows the diff
         reviewed.write({PLAN: BEFORE + "Meanwhile.\n"})

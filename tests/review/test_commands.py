@@ -12,6 +12,7 @@ import pytest
 
 from plan_gates.core.command_line import split_command
 from support import PLAN, ROOT, scripted
+from systems import needs_posix
 
 ONE_PERSONA = json.dumps({"reviewers": {"auto_select": False, "always_include": ["sre"]}})
 
@@ -109,10 +110,10 @@ with open(sys.argv[1], "w") as pipe:
     child.wait()"""
 
 
-@pytest.mark.parametrize(
-    ("number", "status"), [(signal.SIGTERM, -signal.SIGTERM), (signal.SIGHUP, -signal.SIGHUP), (signal.SIGINT, 130)]
-)
-def test_a_stopped_run_stops_its_reviewers_and_leaves_nothing(planned, tmp_path, number, status):
+@needs_posix("signals and named pipes")
+@pytest.mark.parametrize(("name", "status"), [("SIGTERM", -15), ("SIGHUP", -1), ("SIGINT", 130)])
+def test_a_stopped_run_stops_its_reviewers_and_leaves_nothing(planned, tmp_path, name, status):
+    number = signal.Signals[name]
     os.mkfifo(pipe := tmp_path / "pipe")
     command = ["plan-gates", "review", PLAN, *python(WAITING, str(pipe))]
     # Whoever runs the tests may be ignoring the signal, which a child inherits.
@@ -125,6 +126,7 @@ def test_a_stopped_run_stops_its_reviewers_and_leaves_nothing(planned, tmp_path,
     assert not (planned.root / "docs/shield").exists()
 
 
+@needs_posix("SIGHUP")
 def test_under_nohup_a_hangup_is_ignored(planned):
     command = ["nohup", "plan-gates", "review", PLAN, "--reviewer-command"]
     command.append(shlex.join(["sh", "-c", f"kill -HUP $PPID; {scripted()[1]}"]))

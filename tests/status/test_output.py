@@ -2,11 +2,7 @@
 
 import html
 import json
-import os
-import pty
 import re
-import subprocess
-from contextlib import suppress
 
 import pyromark
 import pytest
@@ -16,6 +12,7 @@ from hypothesis import strategies as st
 from plan_gates import api
 from plan_gates.report import status_markdown
 from plan_gates.report.status_text import width_of
+from pseudo_terminal import shown_on_a_terminal
 from support import PLAN, ROOT, Project
 
 TASKS = "- [x] Create `src/x.py`.\n- [ ] Create `src/y.py`.\n"
@@ -39,16 +36,9 @@ def status(project, *words):
 
 
 def on_a_terminal(project, columns, *words, **env):
-    screen, terminal = pty.openpty()
-    env = os.environ | {"TERM": "xterm", "COLUMNS": str(columns), "NO_COLOR": ""} | env
-    subprocess.run(["plan-gates", "status", *words], cwd=project.root, stdout=terminal, env=env, check=True)
-    os.close(terminal)
-    shown = b""
-    with suppress(OSError):  # Linux ends a terminal's output with an error
-        while chunk := os.read(screen, 4096):
-            shown += chunk
-    os.close(screen)
-    return shown.decode()
+    status, shown = shown_on_a_terminal(project, ["plan-gates", "status", *words], COLUMNS=str(columns), **env)
+    assert status == 0
+    return shown
 
 
 def test_the_manual_shows_what_the_example_prints(project):

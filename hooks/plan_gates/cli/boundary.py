@@ -45,9 +45,17 @@ def guarded(program: str, command: Callable[[list[str]], int], argv: Sequence[st
 
 
 def processes() -> int:
-    """A program that calls `main(argv)` gets no workers: where they are spawned, each would run that program again."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min(cores, _MOST_PROCESSES) if _is_own_process else 1
+    """Return how many processes a run may use.
+
+    A program that calls `main(argv)` gets no workers: where they are spawned, each would run that program again.
+    """
+    return min(usable_cores(), _MOST_PROCESSES) if _is_own_process else 1
+
+
+def usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):  # macOS and Windows lack it.
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 def emit(text: str, stream: TextIO | None = None) -> None:
