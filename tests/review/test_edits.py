@@ -9,13 +9,13 @@ from scripted_reviewer import edit, lines
 from support import PLAN, last_review, scripted
 
 TAG = "<!-- [from: Architect] -->"
-NOTE = "<!-- [from: Architect] P0 CA1: Improve CA1. -->"
+NOTE = "<!-- [from: Architect] P0 CA1: Improve CA1. See RUN/detailed/architect.md. -->"
 
 
 def applied(project, text, point):
     project.write({PLAN: text}).run("plan-gates", "review", PLAN, *scripted({"Architect": [{"CA1": point}]}))
     assert project.run("plan-gates", "apply", "--yes").status == 0
-    return project.read(PLAN)
+    return project.read(PLAN).replace(last_review(project, "docs/shield/work"), "RUN")
 
 
 def shown_edit(project):

@@ -87,6 +87,6 @@ def test_a_serious_fault_that_fits_no_point_is_a_p0_outside_the_mean(planned):
     result = review(planned, {"Architect": [{"other_faults": [fault] * 3}]})
     assert (result.status, "Needs Work (composite 4.00, blocked by 3 P0s)" in result.out) == (1, True)
     assert "1. [CA-X1] Data loss: Back it up first." in written(planned, "summary.md")
-    assert "Drop the table. <!-- [from: Architect] P0 CA-X1: Back it up first. -->" in written(
+    assert "Drop the table. <!-- [from: Architect] P0 CA-X1: Back it up first. See " in written(
         planned, "enhanced-plan.md"
     )

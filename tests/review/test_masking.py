@@ -53,11 +53,11 @@ def test_once_the_leak_is_fixed_nothing_holds_it(project):
     assert (project.stage().findings("plan-gates check"), files_holding(project, "kimberly")) == ([], [])
 
 
-def test_a_name_is_masked_in_companions_in_a_reviewers_prose_and_in_its_crash(shop):
+def test_a_name_is_masked_in_companions_in_a_reviewers_answer_and_in_its_crash(shop):
     for name in ("trd.md", "prd.md"):
         shop.write({f"{FEATURE}/{name}": shop.read(f"{FEATURE}/{name}") + "\nSee /home/kimberly/a.txt\n"})
-    shop.run("plan-gates", "review", *scripted({"*": [{"key_finding": "Only Kimberly can open it."}]}))
-    assert "Only {user} can open it." in shop.read(f"{last_review(shop)}/summary.md")
+    shop.run("plan-gates", "review", *scripted({"*": [{"key_finding": "Nobody can open /home/kimberly/a.txt"}]}))
+    assert "Nobody can open /home/{user}/a.txt" in shop.read(f"{last_review(shop)}/summary.md")
     shop.run("plan-gates", "review", "--reviewer-command", "sh -c 'echo no /home/robin/key >&2; exit 1'")
     assert "no /home/{user}/key" in shop.read(f"{last_review(shop)}/summary.md")
     assert files_holding(shop, "imberly", "robin") == []
@@ -115,12 +115,43 @@ def test_a_whole_name_is_masked_and_no_mask_reaches_the_plan(project, leak):
     project.run("plan-gates", "apply", "--yes")
     after = project.read(PLAN)
     assert after.startswith(f"See {leak} for more. <!--")
-    assert ("{" in after, after.count("amsin"), "P0 CA2: See" in after) == (False, 1, True)
+    assert "{" not in after
+    assert after.count("amsin") == 1
+    assert "P0 CA2: Scalability. See " in after
 
 
-def test_an_edit_of_part_of_a_path_does_not_show_the_name(project):
+def test_an_edit_of_part_of_a_path_is_masked_in_the_improved_plan(project):
     script = {"Architect": [{"CA1": edit("F", "kimberly/old", "kimberly/new")}]}
     project.write({PLAN: "See /home/kimberly/old\n"}).run("plan-gates", "review", PLAN, *scripted(script))
-    assert files_holding(project, "kimberly") == []
+    assert files_holding(project, "/home/kimberly") == []
     project.run("plan-gates", "apply", "--yes")
     assert project.read(PLAN).startswith("See /home/kimberly/new <!--")
+
+
+def test_an_accounts_name_is_masked_only_in_a_path(project):
+    point = {"grade": "F", "suggestion": "Use max(1, n) workers, and not /Users/max/n.txt"}
+    project.write({PLAN: "See /Users/max/a.txt\n"})
+    project.run("plan-gates", "review", PLAN, *scripted({"Architect": [{"CA1": point}]}))
+    detailed = project.read(f"{last_review(project, 'docs/shield/work')}/detailed/architect.md")
+    assert "Use max(1, n) workers, and not /Users/{user}/n.txt" in detailed
+    assert files_holding(project, "{user}(") == []
+
+
+def test_each_report_says_what_its_masks_stand_for(project):
+    point = {"grade": "F", "suggestion": "Keep it in $HOME/bin."}
+    project.write({PLAN: "See /Users/max/a.txt\n"})
+    project.run("plan-gates", "review", PLAN, *scripted({"Architect": [{"CA1": point}]}))
+    assert sorted(files_holding(project, "stands for the environment variable HOME")) == [
+        "architect.html",
+        "architect.md",
+        "enhanced-plan.html",
+        "summary.html",
+        "summary.md",
+    ]
+    assert sorted(files_holding(project, "stands for an account")) == [
+        "1-work-md.html",
+        "enhanced-plan.html",
+        "summary.html",
+        "summary.md",
+    ]
+    assert {each["file"] for each in project.stage().findings("check-plan-safety", "--check")} == {PLAN}

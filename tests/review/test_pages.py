@@ -182,7 +182,11 @@ def test_what_an_earlier_review_left_is_told_from_this_ones(project):
     improved(project, "Old.\n\nGo.\n\nStop here.\n", {"CA1": edit("F", "Old", "New"), "CA2": note})
     project.run("plan-gates", "apply", "--yes")
     applied = project.read(PLAN)
-    earlier = ["New. earlier review: Architect", "Go. Left by an earlier review · Architect P0 CA2: Say a | b."]
+    pointer = f"See {last_review(project, 'docs/shield/work')}/detailed/architect.md."
+    earlier = [
+        "New. earlier review: Architect",
+        f"Go. Left by an earlier review · Architect P0 CA2: Say […]. {pointer}",
+    ]
     assert read_aloud(improved(project, applied)) == [*earlier, "Stop here."]
     assert project.read(f"{last_review(project, 'docs/shield/work')}/enhanced-plan.md") == applied
     again = improved(project, applied, {"CA1": edit("F", "Stop", "End"), "CA2": note})
@@ -190,6 +194,13 @@ def test_what_an_earlier_review_left_is_told_from_this_ones(project):
         earlier[0],
         f"{earlier[1]} Architect · P0 CA2 Say a | b.",
         "[-Stop-] [+End+] here. edited by Architect",
+    ]
+
+
+def test_a_note_that_an_earlier_release_escaped_reads_as_it_was_written(project):
+    plan = "Go. <!-- [from: Architect] P2 CA8: Say a ¦ b. Edit not made, as of x: “< /p>” → “<! -- x -- >” -->\n"
+    assert read_aloud(improved(project, plan)) == [
+        "Go. Left by an earlier review · Architect P2 CA8: Say a | b. Edit not made, as of x: “</p>” → “<!-- x -->”"
     ]
 
 
@@ -258,7 +269,7 @@ def test_a_failed_gate_is_titled_by_its_fault_and_shows_the_change_that_it_offer
     assert re.search(
         r"into line with it.</span></p>\s*<pre>- ### M9", (pages_of(shop, FEATURE) / "summary.html").read_text()
     )
-    assert "into line with it. - ### M9" in shop.read(f"{last_review(shop)}/enhanced-plan.md")
+    assert "into line with it. […] See " in shop.read(f"{last_review(shop)}/enhanced-plan.md")
     shop.replace(f"{FEATURE}/plan.json", '"ready"', '"open"').run("plan-gates", "review")
     assert "1. [0a] plan.json has faults" in shop.read(f"{last_review(shop)}/summary.md")
 

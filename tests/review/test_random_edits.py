@@ -99,7 +99,9 @@ def random_point(random, plan, point):
 
 def improved(plan, points):
     opinion = Opinion(ARCHITECT, "", PersonaAnswer("", points, [], {}))
-    return improve(Review(Subject(None, None, plan, plan, []), [], {}, [opinion], "", Masks(plan, [], [], ())))
+    return improve(
+        Review(Subject(None, None, plan, plan, []), [], {}, [opinion], "", Masks(plan, [], [], ())), "review"
+    )
 
 
 def split_front_matter(text):

@@ -123,11 +123,12 @@ def test_edits_are_applied_by_priority_and_the_rest_stays_byte_for_byte(shop):
     review(shop.write({SOURCE: before}), *scripted({"DX Engineer": [points]}))
     enhanced = shop.read(f"{last_review(shop)}/enhanced-plan.md")
     tag = "<!-- [from: DX Engineer]"
-    p2 = "Edit not made, as a P2 is left to the author: “by hand” → “a P2 is only a comment”"
-    clash = "Edit not made, as it overlaps an edit that came first: “download link” → “clashes with DX1”"
-    twice = "Edit not made, as its quote occurs more than once: “src/shop” → “occurs twice”"
+    pointer = f"See {last_review(shop)}/detailed/dx-engineer.md."
+    p2 = f"Edit not made, as a P2 is left to the author. {pointer}"
+    clash = f"Edit not made, as it overlaps an edit that came first. {pointer}"
+    twice = f"Edit not made, as its quote occurs more than once. {pointer}"
     assert enhanced == (
-        before.replace("by hand.", f"by hand. {tag} P2 DX7: Say -- > so <! -- plan-gates: x {p2} -->")
+        before.replace("by hand.", f"by hand. {tag} P2 DX7: Tools and access. {p2} -->")
         .replace(QUOTE, f"Remove the link.\r\nTell finance. {tag} --> {tag} P1 DX3: Improve DX3. {clash} -->")
         .replace("make old\r\n```", f"make new\r\n```\r\n{tag} -->")
         + f"\r\n{tag} P1 DX5: Improve DX5. {twice} -->\r\n"
@@ -143,7 +144,8 @@ def test_cited_lines_settle_which_passage_an_edit_means_and_place_a_note(shop):
     assert shop.read(f"{last_review(shop)}/enhanced-plan.md").split("\n")[6:9] == [
         "- [ ] Create `src/shop/export.py`, which turns an order into one row.",
         "- [ ] Read the orders through `src/store/orders.py`. <!-- [from: DX Engineer] -->",
-        "- [ ] Run `tools/check.sh`. <!-- [from: DX Engineer] P0 DX2: Improve DX2. -->",
+        "- [ ] Run `tools/check.sh`. <!-- [from: DX Engineer] P0 DX2: Improve DX2. "
+        f"See {last_review(shop)}/detailed/dx-engineer.md. -->",
     ]
 
 
@@ -158,7 +160,8 @@ def test_an_edit_that_is_not_made_keeps_its_text(shop, quote, why):
     assert f"````diff\n-{quote}\n+First line.\n+```\n+Last line.\n````" in shop.read(
         f"{folder}/detailed/dx-engineer.md"
     )
-    for name in (f"{folder}/enhanced-plan.md", f"{pages}/enhanced-plan.html", f"{pages}/detailed/dx-engineer.html"):
+    assert why in shop.read(f"{folder}/enhanced-plan.md")
+    for name in (f"{pages}/enhanced-plan.html", f"{pages}/detailed/dx-engineer.html"):
         assert all(text in shop.read(name) for text in (why, quote, "First line.", "Last line.")), name
 
 

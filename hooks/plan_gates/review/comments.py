@@ -10,113 +10,156 @@ from typing import NamedTuple
 from plan_gates.core.findings import Edit
 from plan_gates.core.source import Source
 from plan_gates.documents.layout import Layout, Leaf
-from plan_gates.review.plain_text import one_line
+from plan_gates.review.plain_text import legible
 
-COMMENT = re.compile(r"<!-- \[from: ([^\]\n]{1,60})\] ((?:(?!<!--|-->).)*)-->")  # It captures the author and the text.
+# Matches `<!-- [from: Architect] Say who is told. -->`, and captures the author and the text.
+COMMENT = re.compile(r"<!-- \[from: ([^\]\n]{1,60})\] ((?:(?!<!--|-->).)*)-->")
+# In a comment, these could end it, silence a gate, close a tag or split a table's cell.
+_MARKUP = ("<!--", "-->", "--!>", "</", "|", "\n")
+# Releases up to 0.4 wrote such markup into their notes, in these disguises.
+_OLD_ESCAPES = {"<! --": "<!--", "< /": "</", "¦": "|", "-- >": "-->", "--! >": "--!>"}
 _MAX_TRIALS = 32  # Each trial parses the whole plan.
+_BLOCKS_TRIED = 3  # the block that a comment is about, and the next two
 _CLOSED_TO_COMMENTS = ("pre", "code", "table", "script", "style", "textarea", "title")
-# With these, no text can end its comment, silence a gate, close a tag or split a table's cell.
-_ESCAPES = {"<!--": "<! --", "</": "< /", "|": "¦", "-->": "-- >", "--!>": "--! >"}
 
 
 class PlanComment(NamedTuple):
-    offset: int  # This is the character that the comment is about.
+    offset: int  # the character that the comment is about
     markup: str
-    is_in_gap: bool = False  # It is about blocks that were deleted at the offset.
+    is_in_gap: bool = False  # It is about whole blocks that were deleted, and so belongs in the gap that they left.
 
 
 class _Slot(NamedTuple):
-    """This is a place for comments, with the text that goes before each of them and after the last."""
+    """A place for comments, with the text that goes before each of them and after the last."""
 
     offset: int
     before: str
     after: str = ""
 
 
+_FilledSlots = dict[_Slot, list[str]]  # each slot, with the markup of its comments
+_START_OF_PLAN = _Slot(0, before="\n", after="\n\n")
+
+
+def fits_in_a_comment(text: str) -> bool:
+    """Return whether the text can stand in a comment just as it is."""
+    return legible(text) == text and not any(markup in text for markup in _MARKUP)
+
+
 def comment_markup(author: str, text: str) -> str:
-    safe = one_line(f"[from: {author}] {text}")
-    for plain, escaped in _ESCAPES.items():
-        safe = safe.replace(plain, escaped)
-    return f"<!-- {safe} -->"
+    """Return the comment. The text must fit in one."""
+    return f"<!-- [from: {author}] {text} -->"
 
 
 def unescaped(text: str) -> str:
-    """Return a comment's text as its author wrote it, but for its line ends."""
-    for plain, escaped in _ESCAPES.items():
+    """Return the text of a note that an earlier release left, with the markup that it disguised."""
+    for escaped, plain in _OLD_ESCAPES.items():
         text = text.replace(escaped, plain)
     return text
 
 
 def commented_markdown(source: Source, comments: Sequence[PlanComment]) -> Source:
-    """Return the plan with each comment in the nearest slot that does no harm. A comment with none is left out."""
+    """Return the plan with each comment in the nearest slot that does no harm. A comment with none is left out.
+
+    A trial parses the whole plan, so in each round all the comments that still wait try their next slot together.
+    """
     layout = source.parsed(Layout)
-    waiting = [(comment.markup, _slots_near(layout, comment)) for comment in comments]
-    filled: dict[_Slot, list[str]] = {}
-    while waiting:
-        offers = [(markup, slots, slot) for markup, slots in waiting if (slot := next(slots, None))]
-        wanted: dict[_Slot, list[str]] = {}
-        for markup, _, slot in offers:
-            wanted.setdefault(slot, list(filled.get(slot, ()))).append(markup)
+    untried = {comment: _slots_near(layout, comment) for comment in comments}
+    filled: _FilledSlots = {}
+    while untried:
+        choices = {comment: slot for comment, slots in untried.items() if (slot := next(slots, None))}
+        wanted: _FilledSlots = {slot: list(filled.get(slot, ())) for slot in choices.values()}
+        for comment, slot in choices.items():
+            wanted[slot].append(comment.markup)
         harmless = _harmless_slots(source, filled, wanted)
-        filled |= harmless
-        waiting = [(markup, slots) for markup, slots, slot in offers if slot not in harmless]
+        filled.update(harmless)
+        untried = {comment: untried[comment] for comment, slot in choices.items() if slot not in harmless}
     return source.edited(_insertions(filled))
 
 
 def _slots_near(layout: Layout, comment: PlanComment) -> Iterator[_Slot]:
     """Yield the slots that are worth a trial, the nearest first."""
-    text = layout.text
-    number = bisect_right(layout.leaves, comment.offset, key=lambda leaf: leaf.end)
-    if comment.is_in_gap and number == 0:
-        yield _Slot(0, "\n", "\n\n")
-    elif comment.is_in_gap and "plan-gates:" not in _last_line(text, layout.leaves[number - 1]):
-        below = _slot_below(text, layout.leaves[number - 1])
-        yield below._replace(before="\n\n") if below.before == "\n" else below
-    for leaf in layout.leaves[number : number + 3]:
-        last_line = _last_line(text, leaf)
+    text, blocks = layout.text, layout.leaves
+    own = bisect_right(blocks, comment.offset, key=lambda block: block.end)
+    if comment.is_in_gap:
+        yield from _slots_in_gap(text, blocks[own - 1] if own else None)
+    for block in blocks[own : own + _BLOCKS_TRIED]:
         # A line of marks alone, such as `$$` or `:::`, closes a block in some dialects, and must stay alone.
-        if leaf.kind == "Paragraph" and re.search(r"\w", last_line):
-            yield _Slot(leaf.end, " ")
-        if "plan-gates:" not in last_line:  # An ignore comment must stay directly above its line.
-            yield _slot_below(text, leaf)
-    yield _Slot(len(text), "\n", "\n") if text.endswith("\n") else _Slot(len(text), "\n\n")
-    # The plan may end in a block that was never closed.
-    yield from (_slot_below(text, leaf) for leaf in (*layout.leaves[-2:-1], *layout.leaves[:1]))
-    yield _Slot(0, "\n", "\n\n")
+        if block.kind == "Paragraph" and re.search(r"\w", _last_line(text, block)):
+            yield _Slot(block.end, before=" ")
+        if not _ends_in_ignore_comment(text, block):
+            yield _slot_below(text, block)
+    yield _end_of_plan(text)
+    # The last block may be a fence that was never closed, which would swallow a comment at the end.
+    if len(blocks) > 1:
+        yield _slot_below(text, blocks[-2])
+    if blocks:
+        yield _slot_below(text, blocks[0])
+    yield _START_OF_PLAN
 
 
-def _last_line(text: str, leaf: Leaf) -> str:
-    return text[text.rfind("\n", 0, leaf.end) + 1 : leaf.end]
+def _slots_in_gap(text: str, block_above: Leaf | None) -> Iterator[_Slot]:
+    """Yield the slot where deleted blocks stood. Outside a list or a quote, a blank line sets it apart."""
+    if block_above is None:
+        yield _START_OF_PLAN
+    elif not _ends_in_ignore_comment(text, block_above):
+        slot = _slot_below(text, block_above)
+        yield slot._replace(before="\n\n") if slot.before == "\n" else slot
 
 
-def _slot_below(text: str, leaf: Leaf) -> _Slot:
+def _end_of_plan(text: str) -> _Slot:
+    if text.endswith("\n"):
+        return _Slot(len(text), before="\n", after="\n")
+    return _Slot(len(text), before="\n\n")
+
+
+def _ends_in_ignore_comment(text: str, block: Leaf) -> bool:
+    """Return whether the block's last line has an ignore comment, which must stay directly above the next line."""
+    return "plan-gates:" in _last_line(text, block)
+
+
+def _last_line(text: str, block: Leaf) -> str:
+    return text[text.rfind("\n", 0, block.end) + 1 : block.end]
+
+
+def _slot_below(text: str, block: Leaf) -> _Slot:
     """Return the slot on a new line below the block, inside the same list item or quote."""
-    markers = text[text.rfind("\n", 0, leaf.start) + 1 : leaf.start]
-    margin = re.sub(r"[^\t>]", " ", re.sub(r"\[[ xX]\]\s+$", "", markers))
-    if leaf.kind == "CodeBlock" and not text.startswith(("```", "~~~"), leaf.start):
-        margin = margin.removesuffix("\t") if margin.endswith("\t") else margin.removesuffix("    ")
+    line_end = text.find("\n", block.end)
+    offset = len(text) if line_end < 0 else line_end
+    margin = _margin_of(text, block)
     # Only a blank line ends these blocks for every parser. Inside a list, one would spread the items apart.
-    needs_blank_line = leaf.kind in ("Table", "HtmlBlock") and not margin
-    line_end = text.find("\n", leaf.end)
-    return _Slot(len(text) if line_end < 0 else line_end, "\n\n" if needs_blank_line else f"\n{margin}")
+    if block.kind in ("Table", "HtmlBlock") and not margin:
+        return _Slot(offset, before="\n\n")
+    return _Slot(offset, before=f"\n{margin}")
 
 
-def _harmless_slots(
-    source: Source, filled: dict[_Slot, list[str]], wanted: dict[_Slot, list[str]]
-) -> dict[_Slot, list[str]]:
+def _margin_of(text: str, block: Leaf) -> str:
+    """Return what a new line must start with to stay in the block's list item or quote: `>   ` for `> - [ ] Go`."""
+    markers = text[text.rfind("\n", 0, block.start) + 1 : block.start]
+    without_box = re.sub(r"\[[ xX]\]\s+$", "", markers)
+    margin = re.sub(r"[^\t>]", " ", without_box)
+    is_indented_code = block.kind == "CodeBlock" and not text.startswith(("```", "~~~"), block.start)
+    if is_indented_code:  # With the code's own indent, the comment would be one more line of it.
+        indent = "\t" if margin.endswith("\t") else "    "
+        return margin.removesuffix(indent)
+    return margin
+
+
+def _harmless_slots(source: Source, filled: _FilledSlots, wanted: _FilledSlots) -> _FilledSlots:
     """Return the wanted slots that can be filled as well. Nearly always that is all of them, which one trial shows."""
     if not wanted or _is_harmless(source, filled | wanted):
         return wanted
-    harmless: dict[_Slot, list[str]] = {}
-    slots, size = list(wanted.items()), ceil(len(wanted) / _MAX_TRIALS)
-    for first in range(0, len(slots), size):
-        batch = dict(slots[first : first + size])
+    harmless: _FilledSlots = {}
+    slots = list(wanted.items())
+    batch_size = ceil(len(slots) / _MAX_TRIALS)
+    for first in range(0, len(slots), batch_size):
+        batch = dict(slots[first : first + batch_size])
         if _is_harmless(source, filled | harmless | batch):
-            harmless |= batch
+            harmless.update(batch)
     return harmless
 
 
-def _is_harmless(source: Source, slots: dict[_Slot, list[str]]) -> bool:
+def _is_harmless(source: Source, slots: _FilledSlots) -> bool:
     """Return whether each comment would parse as a comment, and everything else as before."""
     edits = _insertions(slots)
     after = Layout(source.edited(edits))
@@ -129,7 +172,7 @@ def _is_harmless(source: Source, slots: dict[_Slot, list[str]]) -> bool:
     return source.parsed(Layout).is_kept_in(after, edits)
 
 
-def _insertions(slots: dict[_Slot, list[str]]) -> list[Edit]:
+def _insertions(slots: _FilledSlots) -> list[Edit]:
     """Return one edit for each offset, in order. What stays on the line comes before what starts a new one."""
     texts: dict[int, str] = {}
     for slot in sorted(slots, key=lambda slot: (slot.offset, slot.before != " ")):
@@ -143,9 +186,10 @@ def commented_html(source: Source, comments: Sequence[PlanComment]) -> Source:
     finder = _TagFinder(source)
     finder.feed(source.text)
     offsets = [*finder.offsets, len(source.text)]
-    slots: dict[_Slot, list[str]] = {}
+    slots: _FilledSlots = {}
     for comment in comments:
-        slots.setdefault(_Slot(offsets[bisect_left(offsets, comment.offset)], ""), []).append(comment.markup)
+        next_tag = offsets[bisect_left(offsets, comment.offset)]
+        slots.setdefault(_Slot(next_tag, before=""), []).append(comment.markup)
     return source.edited(_insertions(slots))
 
 

@@ -29,6 +29,8 @@ _CHECKS = {
     "claims": ("Symbols, commands and quoted code", "Symbols, commands or quotes do not match the code"),
     "reading": ("Every file could be read", "A file or an ignore comment could not be read"),
 }
+# The gate's own advice quotes the end of the path, which in `/home/CORP/ann/notes` has a name that no mask would find.
+_LEAK_ADVICE = "Run check-plan-safety on the file, which says how to mend it."
 _ROWS = {"leaks": SAFETY, "paths": PATHS, "structure": STRUCTURE, "claims": CLAIMS}
 _ONLY_WITH_FINDINGS = ("structure", "claims", "reading")
 
@@ -84,6 +86,8 @@ def run_every_gate(workspace: Workspace, subject: Subject) -> list[GateResult]:
     results = []
     for gate, (check, fault) in _CHECKS.items():
         found = [finding for finding in findings if (gate_of[finding.kind] or "reading") == gate]
+        if gate == "leaks":
+            found = [finding._replace(fix=_LEAK_ADVICE) for finding in found]
         if found or gate in ("leaks", "paths") or (feature and gate not in _ONLY_WITH_FINDINGS):
             results.append(GateResult(gate, check, fault, found, None if found else not_run.get(gate)))
     return results

@@ -1,45 +1,38 @@
 """Keeps a plan's leaks out of the review's own files, which are committed too."""
 
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import count
 from typing import NamedTuple
-from urllib.parse import unquote
 
 from plan_gates.core.findings import Edit
 from plan_gates.core.source import Source
-from plan_gates.gates.leaks.scan import Leak, scan
+from plan_gates.gates.leaks.scan import scan
+from plan_gates.review.account_names import name_spans
 
 Origins = Mapping[str, tuple[int, int]]  # For each numbered mask, this gives the range of the plan that it hides.
 
 _ACCOUNT = "user"
-_MAX_NAME = 40
-_WORD = r"\w+(?:[.@+-]\w+)*"
-_NUMBERED = r"\{(user|env-\w+)-\d+\}"
-# These identify nobody, and masking them in a sentence would garble it.
-_ORDINARY_WORDS = frozenset(
-    {"admin", "app", "dev", "developer", "me", "node", "root", "runner", "test", "user", "you"}
-    | {"centos", "debian", "deploy", "docker", "git", "jenkins", "postgres", "ubuntu", "vagrant", "vscode"}
-)
-
-# The scan stops at the first character that is rare in a name. These patterns say how a name can go on from there.
-_NAME_PART = r"\w[\w.@+-]{0,100}(?<!\.)"
-_JOINED_PARTS = rf"(?:(?:\\[_ ]|['’](?!s\b)){_NAME_PART})*"  # as in ann\_lee, Ann\ Lee and O'Brien
-_SPACED_PART = rf",? \(?{_NAME_PART}{_JOINED_PARTS}\.?\)?"  # as in Ann Lee, Ann B. Lee and Ann (Work)
-_DOMAIN = r"[A-Z][A-Z\d-]+|[\w.-]+\.(?:com|org|net|edu|local|lan|internal)"
+_VARIABLE = "env-"
+# Matches `{user-1}` and `{env-HOME-2}`, and captures the label without its number.
+_NUMBERED_MASK = r"\{(user|env-\w+)-\d+\}"
+# Matches those, and also `{user}` and `{env-HOME}`.
+_ANY_MASK = r"\{(user|env-\w+)(?:-\d+)?\}"
+# Matches the name in `$HOME`, `${USER}` and `%UserProfile%`.
+_VARIABLE_NAME = r"(?i)home(?:path)?|user(?:name|profile)?"
 
 
 class _Secret(NamedTuple):
     start: int
     end: int
-    label: str
+    label: str  # what its mask says: `user` or `env-HOME`
 
 
 class Masks:
-    """An account's name becomes `{user}`, and a variable such as `$HOME` becomes `{env-HOME}`.
+    """Hides what the leak gate would report: `/Users/sam` becomes `/Users/{user}`, and `$HOME` becomes `{env-HOME}`.
 
+    An account's name is hidden only in such a path, since elsewhere `max` or `mark` may be a word, or code.
     In copies of the plan the masks are numbered, as in `{user-1}`, so that `apply` can put back what they hide.
-    `edits` holds the quote and the replacement of each edit that a reviewer proposed.
     """
 
     def __init__(
@@ -49,115 +42,95 @@ class Masks:
         edits: Sequence[tuple[str, str]],
         allowed_accounts: Collection[str],
     ) -> None:
-        self._allowed = allowed_accounts
-        self._numbered: dict[str, str] = {}
-        self.origins: dict[str, tuple[int, int]] = {}
-        may_be_in_plan = "\n".join([plan.text, *(replacement for _, replacement in edits)])
-        taken = {found[0] for found in re.finditer(_NUMBERED, may_be_in_plan)}
-        numbers = count(1)
-        for start, end, label in self._leaked(plan.text):
-            if plan.text[start:end] not in self._numbered:
-                mask = next(mask for number in numbers if (mask := f"{{{label}-{number}}}") not in taken)
-                self._numbered[plan.text[start:end]] = mask
-                self.origins[mask] = (start, end)
-        # A reviewer may repeat a name outside its path. It is a secret only if nothing else uses it as a word.
-        names, words = self._names_and_words("\n".join(source.text for source in (plan, *others)))
-        for quote, replacement in edits:
-            words |= self._names_and_words(replacement)[1] - _words_in(quote)
-        self._private_words = names - words - _ORDINARY_WORDS
+        """`others` are the review's other documents, and `edits` the quote and replacement of each proposed edit.
+
+        No numbered mask is spelt like any text in them, or in the plan.
+        """
+        self._allowed_accounts = allowed_accounts
+        texts = [plan.text, *(other.text for other in others), *(replacement for _, replacement in edits)]
+        taken = {found[0] for text in texts for found in re.finditer(_NUMBERED_MASK, text)}
+        self.origins = self._number_secrets(plan.text, taken)
+        self._numbered_masks = {plan.text[start:end]: mask for mask, (start, end) in self.origins.items()}
 
     def hide(self, text: str) -> str:
-        """Return the text with masks, for a report or a page."""
-        return self._replaced(text, lambda label: f"{{{label}}}")
-
-    def elide(self, text: str) -> str:
-        """Return the text with neither leaks nor masks, for a note that goes into the plan."""
-        return self._replaced(text, lambda label: "…" if label == _ACCOUNT else label.removeprefix("env-"))
+        """Return the text with a plain mask on each leak, for a report or a page."""
+        pieces, position = [], 0
+        for start, end, label in self._secrets_in(text):
+            pieces += [text[position:start], f"{{{label}}}"]
+            position = end
+        return "".join(pieces) + text[position:]
 
     def hide_in(self, source: Source) -> Source:
         """Return a copy of a document with its leaks masked, and every other byte kept."""
         return source.edited(
-            Edit(start, end, self._numbered.get(source.text[start:end], f"{{{label}}}"))
-            for start, end, label in self._leaked(source.text)
+            Edit(start, end, self._numbered_masks.get(source.text[start:end], f"{{{label}}}"))
+            for start, end, label in self._secrets_in(source.text)
         )
+
+    def has_leak(self, text: str) -> bool:
+        return bool(self._secrets_in(text))
 
     def adds_leak(self, before: str, after: str) -> bool:
         """Return whether `after` leaks a name or a variable that `before` does not."""
-        old, new = ({text[each.start : each.end] for each in self._leaked(text)} for text in (before, after))
-        return not new <= old
+        known = {before[start:end] for start, end, _ in self._secrets_in(before)}
+        return any(after[start:end] not in known for start, end, _ in self._secrets_in(after))
 
-    def _replaced(self, text: str, stand_in: Callable[[str], str]) -> str:
-        words = re.finditer(_WORD, text) if self._private_words else ()
-        named = (_Secret(*word.span(), _ACCOUNT) for word in words if word[0].casefold() in self._private_words)
-        pieces, done = [], 0
-        for start, end, label in sorted([*self._leaked(text), *named], key=lambda each: (each.start, -each.end)):
-            if start >= done:
-                pieces += [text[done:start], stand_in(label)]
-                done = end
-        return "".join(pieces) + text[done:]
+    def _number_secrets(self, plan: str, taken: Collection[str]) -> Origins:
+        """Give a numbered mask to each name and variable that the plan leaks, and note where it first stands."""
+        firsts: dict[str, _Secret] = {}
+        for secret in self._secrets_in(plan):
+            firsts.setdefault(plan[secret.start : secret.end], secret)
+        origins = {}
+        numbers = count(1)
+        for start, end, label in firsts.values():
+            candidates = (f"{{{label}-{number}}}" for number in numbers)
+            mask = next(candidate for candidate in candidates if candidate not in taken)
+            origins[mask] = (start, end)
+        return origins
 
-    def _leaked(self, text: str) -> Iterator[_Secret]:
+    def _secrets_in(self, text: str) -> list[_Secret]:
+        """Return what must be hidden, in order. Of two ranges that overlap, the one that starts first is kept."""
+        secrets: list[_Secret] = []
+        for secret in sorted(self._scan(text), key=lambda each: (each.start, -each.end)):
+            if not secrets or secret.start >= secrets[-1].end:
+                secrets.append(secret)
+        return secrets
+
+    def _scan(self, text: str) -> Iterator[_Secret]:
         for leak in scan(text):
             if not leak.account:
-                variable = re.search(r"(?i)home(?:path)?|user(?:name|profile)?", text[leak.start : leak.home_end])
-                yield _Secret(leak.start, leak.home_end, f"env-{variable[0] if variable else 'HOME'}")
-            elif leak.account.casefold() not in self._allowed:
-                yield from _account_in(text, leak)
-
-    def _names_and_words(self, text: str) -> tuple[set[str], set[str]]:
-        """Return the words in the text's account names, and the words in the rest of it."""
-        accounts = [each for each in self._leaked(text) if each.label == _ACCOUNT]
-        names = unquote(" ".join(text[each.start : each.end] for each in accounts))
-        rest = Source("", text).edited(Edit(each.start, each.end, " ") for each in accounts)
-        return _words_in(f"{names} {names.replace('@', ' ')}"), _words_in(rest.text)
+                found = re.search(_VARIABLE_NAME, text[leak.start : leak.home_end])
+                name = found[0] if found else "HOME"
+                yield _Secret(leak.start, leak.home_end, _VARIABLE + name)
+            elif leak.account.casefold() not in self._allowed_accounts:
+                yield from (_Secret(start, end, _ACCOUNT) for start, end in name_spans(text, leak))
 
 
-def _words_in(text: str) -> set[str]:
-    return set(re.findall(_WORD, text.casefold()))
-
-
-def _account_in(text: str, leak: Leak) -> Iterator[_Secret]:
-    """Yield the name in a leak. It need not end the home folder: a flattened one, like -Users-sam-shop, runs on."""
-    name = re.compile(rf"(?:(?<=[/\\-])|(?<=%2[Ff])|(?<=%5[Cc])){re.escape(leak.account)}(?!\w)")
-    spans = [found.span() for found in name.finditer(text, leak.start, leak.home_end)]
-    for start, end in spans or [(leak.start, leak.home_end)]:
-        yield _Secret(start, _end_of_name(text, leak, start, end), _ACCOUNT)
-
-
-def _end_of_name(text: str, leak: Leak, start: int, end: int) -> int:
-    """Return where the name that the scan found at `start:end` really ends. In doubt, more is hidden."""
-
-    def past(pattern: str) -> int:
-        rest = re.compile(pattern).match(text, end)
-        return rest.end() if rest else end
-
-    separator, opening = text[start - 1], text[leak.start - 1 : leak.start]
-    is_under_home = text.endswith("home/", 0, start)
-    if is_under_home and re.fullmatch(_DOMAIN, text[start:end]):
-        end = past(rf"/{_NAME_PART}(?=/)")
-    if is_under_home:
-        end = past(rf"(?:\\{{1,4}}|%5[Cc])(?!_){_NAME_PART}")  # as in CORP\ann
-    end = past(_JOINED_PARTS)
-    # A space is part of the name if the path goes on after it, or if quotes show where the path ends.
-    ends = [past(rf"(?:{_SPACED_PART}){{1,3}}(?=\\)"), past(rf"{_SPACED_PART}(?=/)")]
-    if opening in ("`", '"', "'") and not is_under_home:
-        ends.append(past(rf"(?:{_SPACED_PART}){{1,3}}(?=/|{opening})"))
-    # Otherwise only capitals show it, as in Ann Lee, Ann van Lee, and the flattened -Users-Ann-Lee-shop.
-    if not text[start].islower():
-        gap = "-" if separator == "-" else " "
-        part = re.compile(rf"{gap}(?:[a-z]{{2,3}}{gap}(?=\w+[/\\]))?([^\W\d_]\w*){_JOINED_PARTS}(?!:[/\\])")
-        while (word := part.match(text, end)) and not word[1].islower() and word.end() - start < _MAX_NAME:
-            end = word.end()
-    return max(end, *ends)
+def mask_legend(masked_text: str) -> str:
+    """Return a paragraph that says what each mask in the text stands for. It is empty if the text has none."""
+    sentences = []
+    for label in sorted(set(re.findall(_ANY_MASK, masked_text))):
+        if label == _ACCOUNT:
+            sentences.append("In the path of a home folder, `{user}` stands for an account's name.")
+        else:
+            sentences.append(f"`{{{label}}}` stands for the environment variable {label.removeprefix(_VARIABLE)}.")
+    if not sentences:
+        return ""
+    reason = "This review masks machine-local references, so that it can be committed."
+    return " ".join([reason, *sentences, "Copies of the plan number their masks."])
 
 
 def unmasked(text: str, origins: Origins, plan: str) -> str:
     """Return the text with each numbered mask put back. `plan` must be the text that the origins were taken from."""
-    return re.sub(_NUMBERED, lambda mask: plan[slice(*origins[mask[0]])] if mask[0] in origins else mask[0], text)
+    hidden = {mask: plan[start:end] for mask, (start, end) in origins.items()}
+    return re.sub(_NUMBERED_MASK, lambda mask: hidden.get(mask[0], mask[0]), text)
 
 
 def is_masked_copy(masked: str, source: Source) -> bool:
     """Return whether the two differ only in what the masks hide, which need not be known."""
     masks = Masks(source, [], [], allowed_accounts=())
-    first, second = (re.sub(_NUMBERED, r"{\1}", masks.hide(text)) for text in (masked, source.text))
-    return first == second
+
+    def with_plain_masks(text: str) -> str:
+        return re.sub(_NUMBERED_MASK, r"{\1}", masks.hide(text))
+
+    return with_plain_masks(masked) == with_plain_masks(source.text)

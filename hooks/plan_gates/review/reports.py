@@ -11,6 +11,7 @@ from plan_gates.core.source import Source
 from plan_gates.review.answers import Graded, PersonaAnswer
 from plan_gates.review.enhance import EditOutcome, Improvement
 from plan_gates.review.gate_results import GateResult
+from plan_gates.review.masking import mask_legend
 from plan_gates.review.panel import Opinion
 from plan_gates.review.passages import Passage, file_name
 from plan_gates.review.personas import Persona
@@ -46,16 +47,19 @@ class Reports:
         self._snapshots = snapshots(review.subject)
 
     def summary(self, date: str) -> str:
-        return "\n\n".join([*self._header(date), *self._sections()]) + "\n"
+        header, sections = list(self._header(date)), list(self._sections())
+        # The copies of the plan have no room for a legend, so this one explains their masks too.
+        copies = [self._review.masks.hide_in(source).text for source in self._snapshots]
+        return _document([*header, mask_legend("\n".join([*header, *sections, *copies])), *sections])
 
     def detailed(self, opinion: Opinion) -> str:
         persona, answer = opinion.persona, opinion.answer
-        parts = [f"# {persona.name} — Detailed Findings", "> Back to [summary](../summary.md)"]
+        header = [f"# {persona.name} — Detailed Findings", "> Back to [summary](../summary.md)"]
         if answer:
-            parts += [self._evaluation(persona, answer, "##"), *self._details(persona, answer)]
+            sections = [self._evaluation(persona, answer, "##"), *self._details(persona, answer)]
         else:
-            parts += [self._text(opinion.key_finding), f"Not judged: {persona.listed_points}."]
-        return "\n\n".join(parts) + "\n"
+            sections = [self._text(opinion.key_finding), f"Not judged: {persona.listed_points}."]
+        return _document([*header, mask_legend("\n".join(sections)), *sections])
 
     def _header(self, date: str) -> Iterator[str]:
         review = self._review
@@ -157,11 +161,12 @@ class Reports:
 
     def _point(self, graded: Graded) -> Iterator[str]:
         yield f"### {graded.point.id}"  # alone, so that it is the anchor
-        title, advice = f"**{self._text(graded.point.title)}** ({graded.grade}, {graded.priority})", graded.advice or ""
-        if "\n" in advice:
-            yield from (title, _fenced(legible(self._review.masks.hide(advice.replace("\r\n", "\n"))), "text"))
-        else:
-            yield f"{title} {self._text(advice)}"
+        title = f"**{self._text(graded.point.title)}** ({graded.grade}, {graded.priority})"
+        advice = self._review.masks.hide(graded.advice or "").replace("\r\n", "\n")
+        if self._text(advice) == advice:
+            yield f"{title} {advice}"
+        else:  # Notes send their readers here for the code, so no character of it may be escaped.
+            yield from (title, _fenced(legible(advice), "text"))
         if graded.evidence:
             yield f"Evidence: {self._link(graded.evidence, up='../')}"
         if outcome := self._outcomes.get(graded.point.id):
@@ -198,6 +203,10 @@ class Reports:
         pieces = re.split(r"((?<!`)`[^`|]+`(?!`))", one_line(self._review.masks.hide(text)))
         special = r"[\\`*\[\]<>|&~]|(?<!\w)_|_(?!\w)"
         return "".join(piece if n % 2 else re.sub(special, r"\\\g<0>", piece) for n, piece in enumerate(pieces))
+
+
+def _document(blocks: Iterable[str]) -> str:
+    return "\n\n".join(filter(None, blocks)) + "\n"
 
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

@@ -6,7 +6,7 @@ from datetime import date
 from typing import NamedTuple
 
 from plan_gates.repo.workspace import Workspace
-from plan_gates.review.enhance import Improvement, improve
+from plan_gates.review.enhance import improve
 from plan_gates.review.folder import ENHANCED, ReviewRun, new_run, write
 from plan_gates.review.index import index_for_pages, rebuild_index
 from plan_gates.review.naming import folder_for
@@ -24,19 +24,17 @@ class Saved(NamedTuple):
 
 
 def save_review(workspace: Workspace, review: Review) -> Saved:
-    improvement = improve(review)
     with unwind_on_stop(), new_run(workspace, folder_for(workspace, review.subject), date.today().isoformat()) as run:
-        for name, content in _files(workspace, review, improvement, run):
+        for name, content in _files(workspace, review, run):
             write(workspace, name, content, was=None)
     with stop_after():  # the run is whole by now, so it must be listed
         point_to_latest(workspace, review.subject.project.output_dir, run)
         return Saved(run, rebuild_index(workspace, review.subject.project.output_dir))
 
 
-def _files(
-    workspace: Workspace, review: Review, improvement: Improvement, run: ReviewRun
-) -> Iterator[tuple[str, str | bytes]]:
+def _files(workspace: Workspace, review: Review, run: ReviewRun) -> Iterator[tuple[str, str | bytes]]:
     """Yield each file's name and content. The record claims the folder, so it is first; the summary ends the run."""
+    improvement = improve(review, run.folder)
     subject, masks, reports = review.subject, review.masks, Reports(review, improvement)
     for name, value in ((RECORD, record_of(subject, masks.origins).as_json()), ("grades.json", review.grades)):
         yield f"{run.folder}/{name}", json.dumps(value, indent=2) + "\n"

@@ -18,7 +18,7 @@ from markupsafe import Markup
 from plan_gates.core.source import Source
 from plan_gates.documents.markdown import readable_markdown
 from plan_gates.review.comments import COMMENT, unescaped
-from plan_gates.review.enhance import Note
+from plan_gates.review.notes import Note
 from plan_gates.review.pages.direction import direction
 from plan_gates.review.pages.marks import with_marks
 from plan_gates.review.plain_text import legible

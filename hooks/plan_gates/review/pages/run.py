@@ -8,10 +8,11 @@ from typing import Any
 from markupsafe import Markup
 
 from plan_gates.repo.workspace import Workspace
-from plan_gates.review.enhance import Improvement, Note
+from plan_gates.review.enhance import Improvement
 from plan_gates.review.folder import ReviewRun
 from plan_gates.review.gate_results import priority_of
 from plan_gates.review.history import PastRun, past_runs
+from plan_gates.review.notes import Note
 from plan_gates.review.pages.changes import hunks
 from plan_gates.review.pages.links import plan_link, summary_to_open
 from plan_gates.review.pages.plan_html import plan_html

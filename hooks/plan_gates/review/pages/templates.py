@@ -12,7 +12,7 @@ from markupsafe import Markup, escape
 
 from plan_gates.core.text import counted
 from plan_gates.data import data_text
-from plan_gates.review.masking import Masks
+from plan_gates.review.masking import Masks, mask_legend
 from plan_gates.review.pages.direction import direction
 from plan_gates.review.plain_text import legible
 
@@ -62,6 +62,14 @@ def _as_written(text: str) -> Markup:
     return _with_code(legible(text), "<code>`%s`</code>")
 
 
+def _with_mask_legend(html: Markup) -> Markup:
+    """Return a page's content, followed by what the masks in it stand for."""
+    legend = mask_legend(html)
+    if not legend:
+        return html
+    return html + Markup('<p class="quiet">%s</p>\n') % _with_code(legend)
+
+
 _TEMPLATES = Environment(
     loader=FunctionLoader(lambda name: data_text(f"pages/{name}")),
     autoescape=True,
@@ -74,6 +82,7 @@ _TEMPLATES.filters |= {
     "prose": _prose,
     "prose_lines": _prose_lines,
     "as_written": _as_written,
+    "with_mask_legend": _with_mask_legend,
     "direction": direction,
     "counted": counted,
 }

@@ -1,0 +1,79 @@
+"""Works out where each tag and note belongs in the plan, once the edits have been made."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Sequence
+from itertools import accumulate, takewhile
+from typing import NamedTuple
+
+from plan_gates.core.findings import Edit
+from plan_gates.core.source import Source
+from plan_gates.documents.layout import Layout, growth
+
+
+class Place(NamedTuple):
+    offset: int  # the character of the edited plan that a comment is about
+    is_in_gap: bool = False  # Whole blocks were deleted here, so there is no such character.
+
+
+class Places:
+    """Turns places in the plan as it was into places in the edited plan."""
+
+    def __init__(self, plan: Source, edits: Sequence[Edit], is_html: bool) -> None:
+        """The edits must be in order, and must not overlap."""
+        self._edits = edits
+        # For each number of edits, this is how far that many move the text that follows them.
+        self._shifts = list(accumulate(map(growth, edits), initial=0))
+        self.of_edits: list[Place] = []
+        for edit, shift in zip(edits, self._shifts, strict=False):
+            place = Place(last_character(edit.start, edit.text)) if is_html else _end_of_change(plan, edit)
+            self.of_edits.append(place._replace(offset=max(place.offset + shift, 0)))
+
+    def of_offset(self, offset: int) -> Place:
+        """Return where that character is now. One that an edit replaced has the place of that edit."""
+        edits_before = bisect_right(self._edits, offset, key=lambda edit: edit.start)
+        if edits_before > 0 and offset < self._edits[edits_before - 1].end:
+            return self.of_edits[edits_before - 1]
+        return Place(offset + self._shifts[edits_before])
+
+
+def last_character(start: int, text: str) -> int:
+    """Return the offset of the last character that is no space, in a text that stands at `start`."""
+    return start + max(len(text.rstrip()) - 1, 0)
+
+
+def _end_of_change(plan: Source, edit: Edit) -> Place:
+    """Return where the edit's change to a Markdown plan ends, if no other edit is made."""
+    start, end, new_text = _without_repeated_lines(plan.text, edit)
+    if new_text.strip():
+        return Place(last_character(start, new_text))
+
+    # The edit only deletes.
+    cut_blocks = [block for block in plan.parsed(Layout).leaves if block.start < end and start < block.end]
+    if not cut_blocks:
+        return Place(start)
+    keeps_start_of_block = cut_blocks[0].start < start
+    if keeps_start_of_block:
+        kept = plan.text[:start].rstrip("> \t\n")
+        return Place(len(kept) - 1)
+    keeps_end_of_block = end < cut_blocks[-1].end
+    return Place(start, is_in_gap=not keeps_end_of_block)
+
+
+def _without_repeated_lines(text: str, edit: Edit) -> Edit:
+    """Return the edit without the lines at its ends that it leaves as they are. Reviewers quote those as context."""
+    old = _lines_and_line_ends(text[edit.start : edit.end])
+    new = _lines_and_line_ends(edit.text)
+    head = _shared_start(old, new)
+    old_rest, new_rest = old[len(head) :], new[len(head) :]
+    tail = _shared_start(old_rest[::-1], new_rest[::-1])
+    head_size, tail_size = len("".join(head)), len("".join(tail))
+    return Edit(edit.start + head_size, edit.end - tail_size, edit.text[head_size : len(edit.text) - tail_size])
+
+
+def _lines_and_line_ends(text: str) -> list[str]:
+    return re.findall(r".+|\n", text)
+
+
+def _shared_start(old: list[str], new: list[str]) -> list[str]:
+    return [line for line, _ in takewhile(lambda pair: pair[0] == pair[1], zip(old, new, strict=False))]
