@@ -71,6 +71,7 @@ def check(
     strict_design_refs: bool = False,
     sidecar: str | None = None,
     prd: str | None = None,
+    checkouts: Iterable[StrPath] = (),
     verbose: bool = False,
     processes: int = 1,
     progress: Progress | None = None,
@@ -92,7 +93,7 @@ def check(
     view = View(working_tree, from_ref, to_ref, pushed or staged or bool(remote), remote)
     only_changed = staged or (remote and from_ref)
     scope = Scope.FROM_RUNNER if from_runner else Scope.NAMED_OR_CHANGED if only_changed else Scope.NAMED_OR_ALL
-    options = Options(verbose, strict, include_finished, strict_design_refs, sidecar, prd)
+    options = Options(verbose, strict, include_finished, strict_design_refs, sidecar, prd, _as_checkouts(checkouts))
     try:
         workspace = open_workspace(
             os.fspath(root), arguments, view, unsaved, None if config is None else os.fspath(config)
@@ -160,6 +161,17 @@ def recheck(report: Report, name: str, text: str) -> Report:
 
 def _as_arguments(names: Iterable[StrPath] | None) -> list[str]:
     return [os.fspath(name) for name in ([names] if isinstance(names, str | os.PathLike) else names or ())]
+
+
+def _as_checkouts(folders: Iterable[StrPath]) -> list[str]:
+    """Return the folders as text. Raises UsageError for one that lies in no home folder, even if nothing leaks."""
+    arguments = _as_arguments(folders)
+    if arguments:
+        from plan_gates.gates.leaks.machine import read_checkout
+
+        for argument in arguments:
+            read_checkout(argument)
+    return arguments
 
 
 def _gate_named(name: str) -> Gate:

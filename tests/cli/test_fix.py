@@ -46,6 +46,25 @@ def test_safe_fixes_are_offered_once_together(code):
     assert (code.read(PLAN), code.read(OLD_PLAN)) == ("Modify `src/app.py`.\n", "Modify `src/cart_totals.py`.\n")
 
 
+def test_it_asks_once_about_each_folder_with_the_repositorys_name(code):
+    ours, theirs = "Read `/Users/sam/shop/src/app.py`.\n", "\nRead `/home/dev/shop/src/app.py`.\n"
+    terminal = Terminal(code.stage({PLAN: ours + theirs, OLD_PLAN: ours}), "fix")
+    terminal.answer("A plan names /Users/sam/shop,", "y")
+    terminal.answer("A plan names /home/dev/shop,", "")
+    terminal.pick("Make them all")
+    terminal.pick("Quit")
+    assert terminal.end()[0] == 1
+    assert code.read(OLD_PLAN) == "Read `src/app.py`.\n"
+    assert code.read(PLAN) == f"Read `src/app.py`.\n{theirs}"
+
+
+def test_it_does_not_ask_about_a_folder_that_a_flag_vouches_for(code):
+    terminal = Terminal(code.stage({PLAN: "Read `/Users/sam/shop/src/app.py`.\n"}), "fix", "--checkout=/Users/sam/shop")
+    terminal.pick("Make them all")
+    assert terminal.end()[0] == 0
+    assert code.read(PLAN) == "Read `src/app.py`.\n"
+
+
 def test_a_skipped_finding_stays_skipped_when_lines_shift_and_is_left(code):
     terminal = Terminal(code.stage({PLAN: GONE + OTHER}), "fix")
     terminal.pick("Skip")

@@ -127,7 +127,7 @@ def installed(origin, folder, requirement):
     return folder / "bin"
 
 
-def test_adopting_it_in_a_grown_repository(project, origin, tmp_path):
+def test_adopting_it_in_a_grown_repository(project, origin, tmp_path, monkeypatch):
     tool = installed(origin, tmp_path / "venv", f"git+{origin.url}") / "plan-gates"
     project.copy("broken").commit()
     assert project.spawn(tool, "init").status == 0
@@ -136,7 +136,8 @@ def test_adopting_it_in_a_grown_repository(project, origin, tmp_path):
     assert project.spawn(tool, "baseline").status == project.spawn("pre-commit", "install").status == 0
     assert project.stage().spawn("pre-commit", "run", "--all-files").status == 0
 
-    status, output = commit(project.stage({PLAN: "Edit /home/sam/shop/src/shop/orders.py and `docs/Pricing.md`.\n"}))
+    monkeypatch.setenv("HOME", str(tmp_path))
+    status, output = commit(project.stage({PLAN: "Edit $HOME/shop/src/shop/orders.py and `docs/Pricing.md`.\n"}))
     assert (status, "files were modified by this hook" in output) == (1, True)
     assert commit(project.stage())[0] == 0
     assert project.git("show", f"HEAD:{PLAN}") == "Edit src/shop/orders.py and `docs/pricing.md`."

@@ -5,23 +5,26 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from plan_gates.core.source import Source
-from plan_gates.gates.leaks.rewrite import Rewriter
-from plan_gates.gates.leaks.scan import scan
-from plan_gates.repo.workspace import Workspace
+from plan_gates import api
 from support import PLAN, Project
 
 GATE = "check-plan-safety"
 FILES = {"src/app.py": "", "src/cart.py": "", "src/tax.py": "", "README.md": "", ".claude/settings.json": ""}
 
 
+ROOT = "$(git rev-parse --show-toplevel)"
+
+
 @pytest.fixture
-def checkout(tmp_path):
+def checkout(tmp_path, monkeypatch):
+    """It lies at $HOME/shop. A test cannot write in /Users, so paths there are vouched for."""
+    monkeypatch.setenv("HOME", str(tmp_path))
     return Project(tmp_path / "shop").stage(FILES)
 
 
-def fixed(project, text):
-    assert project.write({PLAN: text}).run(GATE, "--fix", PLAN).status == 1
+def fixed(project, text, vouched_for=("/Users/sam/shop",)):
+    flags = [f"--checkout={folder}" for folder in vouched_for]
+    assert project.write({PLAN: text}).run(GATE, "--fix", *flags, PLAN).status == 1
     return project.read(PLAN)
 
 
@@ -29,56 +32,50 @@ def fixed(project, text):
     ("before", "after"),
     [
         ("Edit `/Users/sam/shop/src/app.py:3`.", "Edit `src/app.py:3`."),
-        (r"Edit C:\Users\sam\shop\src\app.py now", "Edit src/app.py now"),
+        ("Add a retry to `/Users/sam/shop/src/app.py`.", "Add a retry to `src/app.py`."),
+        ("Delete `/Users/sam/shop/src/absent.py`.", "Delete `src/absent.py`."),
         ("Edit $HOME/shop/src/ now", "Edit src/ now"),
-        ("[app](file:///home/sam/shop/src/app.py#L1)", "[app](../../src/app.py#L1)"),
-        ("See [/home/sam/shop/README.md](/home/sam/shop/src/app.py)", "See [README.md](../../src/app.py)"),
-        ("**/home/sam/shop/src/app.py**", "**src/app.py**"),
-        ("`cd /Users/sam/code/shop && ls /Users/sam/code/shop/src`", "`cd . && ls src`"),
-        ("```sh\ngrep -n total \\\n  /Users/sam/shop/src/app.py\n```", "```sh\ngrep -n total \\\n  src/app.py\n```"),
-        ("<automated>cd /home/sam/shop/src && make</automated>", "<automated>cd src && make</automated>"),
+        ("Edit `/Users/sam/shop/src/test_*.py`.", "Edit `src/test_*.py`."),
+        ("Edit `/Users/sam/shop/src/*.py`.", "Edit `src/*.py`."),
+        ("[app](file:///Users/sam/shop/src/app.py#L1)", "[app](../../src/app.py#L1)"),
+        ("See [/Users/sam/shop/README.md](/Users/sam/shop/src/app.py)", "See [README.md](../../src/app.py)"),
+        ("**/Users/sam/shop/src/app.py**", "**src/app.py**"),
+        ("@/Users/sam/shop/src/app.py", "@src/app.py"),
         ("---\nfiles_modified:\n  - /Users/sam/shop/src/a.py\n---\n", "---\nfiles_modified:\n  - src/a.py\n---\n"),
         ("`cd /tmp`\n\n## Next\n\nEdit /Users/sam/shop/src/app.py.", "`cd /tmp`\n\n## Next\n\nEdit src/app.py."),
+        ("Edit `/Users/sam/shop/a.py`. Run `cat /Users/sam/shop/a.py`.", "Edit `a.py`. Run `cat ~/shop/a.py`."),
+        ("Run `cd /Users/sam/shop`. Edit /Users/sam/shop/a.py.", f'Run `cd "{ROOT}"`. Edit a.py.'),
+        ('`cd "/Users/sam/shop/" && make`', f'`cd "{ROOT}" && make`'),
+        ("<automated>cd /Users/sam/shop/src && make</automated>", f'<automated>cd "{ROOT}/src" && make</automated>'),
     ],
 )
-def test_a_path_that_is_surely_this_repository_is_rewritten(checkout, before, after):
+def test_a_path_into_a_known_checkout_is_named_from_its_root(checkout, before, after):
     assert fixed(checkout, before) == after
 
 
 @pytest.mark.parametrize(
     "text",
     [
-        "/home/sam/shop/src/*.py",
-        "`rm -rf /Users/sam/code/shop`",
-        "`diff /home/sam/a/shop/src/app.py /home/sam/b/shop/src/app.py`",
         "Delete /Users/sam/shop.",
         "rm -rf /Users/sam/shop/src",
         "```sh\nrm -rf \\\n  /Users/sam/shop\n```",
         "```sh\ndocker run \\\n  -v /Users/sam/shop/src:/app img\n```",
-        "```sh\ncd /tmp\n```\n\n## Next\n\n```sh\ncat /Users/sam/shop/src/app.py\n```",
-        "Run `cd /tmp/build`. Then delete `/Users/sam/shop/src`.",
-        "Copy `/Users/sam/shop/src/app.py` over `src/app.py`.",
-        "```sh\ncd /tmp\ncp /Users/sam/shop/src/app.py .\n```",
+        "```sh\ncd /tmp\n```\n\n## Next\n\n```sh\ncd /Users/sam/shop\n```",
+        "`cd ../blog`, and then `cd /Users/sam/shop`",
         "`cd /Users/sam/shop/.worktrees/tax`",
         "`ln -s /Users/sam/shop/src/app.py ~/bin/app`",
         "@/Users/sam/shop/.worktrees/tax/src/app.py",
         "Paths are absolute, from the repo root `/Users/sam/shop`.",
         "```sh\ncat /Users/sam/shop/.env > .env\n```",
-        "`cat /Users/sam/shop/env.example | tee .env`",
         "`make > /Users/sam/shop/build.log`",
         "Go back to the main checkout:\n\n```sh\ncd /Users/sam/shop\n```",
-        "Never edit `/Users/sam/shop/src/app.py`.",
-        "Write results to `/home/sam/shop/.worktrees/.logs/run.md`.",
-        "Edit `/Users/sam/shop/src/app.py`. Then run `git -C /Users/sam/shop stash`.",
-        "`cd /Users/sam/shop/src && make`, and `cd /Users/sam/shop && make`",
-        "`ls ~/blog`, and then `cd /Users/sam/shop`",
-        "Work in `/Users/sam/shop-worktrees/tax`.",
+        "Work in a worktree.\n\nNever edit `/Users/sam/shop/src/app.py`.",
         "Run: `git -C /Users/sam/shop log`\nExpected: one commit",
         "Tell the agent:\n\n```\nWorking directory: /Users/sam/shop\n```",
     ],
 )
 def test_where_the_checkout_may_matter_only_the_account_goes(checkout, text):
-    assert fixed(checkout, text) == re.sub("/(Users|home)/sam/", "~/", text)
+    assert fixed(checkout, text) == text.replace("/Users/sam/", "~/")
 
 
 @pytest.mark.parametrize(
@@ -91,14 +88,20 @@ def test_where_the_checkout_may_matter_only_the_account_goes(checkout, text):
         "The function returns `/Users/sam/shop/src`.",
         "Change `cd /Users/sam/shop` to `cd ~/shop`.",
         "Move from `$HOME/.cache/shop` to `/Users/sam/.cache/shop`.",
-        "`diff /Users/sam/shop/src/app.py /Users/kim/shop/README.md`",
+        "Copy `/Users/sam/shop/src/app.py` over `src/app.py`.",
+        "| From | To |\n|---|---|\n| `/Users/sam/shop/src/app.py` | `src/app.py` |",
+        "- Before: `/Users/sam/.cache/shop`\n- After: `~/.cache/shop`",
+        "Run `cd /tmp/build`. Then delete `/Users/sam/shop/src`.",
+        "`docker compose exec web rm -rf /Users/sam/shop/data`",
+        "`ssh box ls /Users/sam/shop`",
+        "Edit `/Users/kim/shop/src/app.py`.",
         "`cd /home/node/shop`",
-        "`ssh box`, and then `cd /home/sam/shop`",
+        "`ssh box`, and then `cd /Users/sam/shop`",
         "/home/sam/notes/other.md",
         "/home/sam/notes/README.md",
         "mkdir $HOME/src",
-        "`/home/sam/shop/src/app.py copy/a`",
-        "scp box:/home/sam/shop/src/app.py .",
+        "`/Users/sam/shop/src/app.py copy/a`",
+        "scp box:/Users/sam/shop/src/app.py .",
         "`rm -rf /Users/sam/backup/src`",
         "`rm -rf /Users/sam/backup/shop/src`",
         "`cat /Users/sam/store/src/app.py`",
@@ -115,25 +118,72 @@ def test_where_the_checkout_may_matter_only_the_account_goes(checkout, text):
         "Use relative paths, not `/Users/sam/shop/...`.",
         "The log prints the absolute path `/Users/sam/shop/src/app.py`.",
         "Edit `/Users/sam/shop/notes/sam.md`.",
-        "/home/sam/shop/a%0Ab",
+        "/Users/sam/shop/a%0Ab",
     ],
 )
 def test_any_other_path_is_untouched(checkout, text):
     assert fixed(checkout, text) == text
 
 
-def test_three_tracked_files_show_that_a_folder_of_another_name_is_this_repository(checkout):
-    listed = "".join(f"- `{{0}}src/{name}.py`\n" for name in ("app", "cart", "tax"))
-    assert fixed(checkout, listed.format("/Users/sam/store/")) == listed.format("")
-    run = listed.format("") + "\nRun `cd {} && pytest src/app.py`.\n"
-    assert fixed(checkout, run.format("/Users/sam/store")) == run.format(".")
+def test_neither_its_name_nor_its_files_make_a_folder_this_repository(checkout):
+    listed = "".join(f"- `/Users/sam/shop/src/{name}.py`\n" for name in ("app", "cart", "tax"))
+    text = f"{listed}\nThe cache is `/Users/sam/.cache/shop`.\n"
+    assert fixed(checkout, text, vouched_for=()) == text
+
+
+def test_this_checkout_needs_no_vouching(checkout):
+    assert fixed(checkout, "Edit `$HOME/shop/src/app.py`.", vouched_for=()) == "Edit `src/app.py`."
+
+
+def test_a_worktree_that_git_lists_keeps_its_place(checkout):
+    checkout.commit().git("worktree", "add", "-q", "../blue")
+    text = "Edit `$HOME/blue/src/app.py`, and not `$HOME/green/src/app.py`."
+    assert fixed(checkout, text, vouched_for=()) == text.replace("$HOME/blue", "~/blue")
+
+
+def test_a_plan_that_names_two_checkouts_keeps_both_places(checkout):
+    text = "Edit `/Users/sam/a/src/app.py`.\n\nRead `/Users/sam/b/src/tax.py`."
+    assert fixed(checkout, text, ["/Users/sam/a", "/Users/sam/b/"]) == text.replace("/Users/sam", "~")
+
+
+def test_git_is_not_asked_for_the_root_from_inside_a_nested_repository(checkout):
+    Project(checkout.root / "vendor")
+    assert fixed(checkout, "`cd vendor`, and then `cd /Users/sam/shop`") == "`cd vendor`, and then `cd ~/shop`"
+
+
+def test_a_windows_checkout_matches_in_any_letter_case(checkout):
+    text = r"Edit c:\users\Sam\shop\src\app.py and C:\Users\sam\.npmrc now"
+    assert fixed(checkout, text, [r"C:\Users\sam\shop"]) == "Edit src/app.py and ~/.npmrc now"
+
+
+@pytest.mark.parametrize("folder", ["/Users/sam", "Users/sam/shop", "/srv/shop", ""])
+def test_a_checkout_outside_any_home_folder_is_refused(checkout, folder):
+    result = checkout.run("plan-gates", "check", "--checkout", folder)
+    assert result.status == 2
+    assert "--checkout needs a folder inside a home folder" in result.err
+
+
+def test_the_api_takes_checkouts(checkout):
+    texts = {PLAN: "Edit /Users/sam/shop/src/app.py."}
+    [finding] = api.check(checkout.root, [PLAN], texts=texts, checkouts=["/Users/sam/shop"]).findings
+    assert [edit.text for edit in finding.edits] == ["src/app.py"]
+
+
+def test_the_path_gate_sees_an_absent_file_once_it_is_relative(checkout):
+    fixed(checkout, "Modify `/Users/sam/shop/src/gone.py`.")
+    assert checkout.kinds("check-plan-paths", PLAN) == [("path_missing", "src/gone.py")]
+
+
+def test_the_path_gate_follows_the_cd_that_a_fix_writes(checkout):
+    checkout.stage({"web/src/page.ts": "", "api/src/page.ts": ""})
+    fixed(checkout, "```sh\ncd /Users/sam/shop/web\ncat src/page.ts\n```\n")
+    assert checkout.kinds("check-plan-paths", PLAN) == []
 
 
 @pytest.mark.parametrize(
     ("before", "after"),
     [
-        ("@/home/sam/.claude/gsd/run.md", "@~/.claude/gsd/run.md"),
-        (r"@C:\Users\sam\.claude/gsd/run.md", "@~/.claude/gsd/run.md"),
+        ("@/Users/sam/.claude/gsd/run.md", "@~/.claude/gsd/run.md"),
         ("The cache is `$HOME/.cache/shop`.", "The cache is `~/.cache/shop`."),
         ("```sh\nrm -rf ${HOME}/.cache/shop\n```", "```sh\nrm -rf ~/.cache/shop\n```"),
         ("Data lives in $HOME/shop.", "Data lives in ~/shop."),
@@ -174,7 +224,7 @@ def test_no_tilde_is_written_where_it_would_mean_something_else(checkout, text):
         ('`cat "$HOME/.npm/$id"`', "`env-home: off`"),
         ("Run it as `/home/runner`.", "`safety.allowed_accounts`"),
         ("Follow /Users/sam/.claude/plans/tax.md.", "Bring the content into the repository"),
-        ("`make ROOT=/Users/sam/shop`", "git rev-parse --show-toplevel"),
+        ("`make ROOT=$HOME/shop`", "git rev-parse --show-toplevel"),
     ],
 )
 def test_a_leak_that_is_left_gets_advice_that_fits_it(checkout, text, advice):
@@ -182,33 +232,13 @@ def test_a_leak_that_is_left_gets_advice_that_fits_it(checkout, text, advice):
     assert advice in finding["fix"]
 
 
-def test_a_doubtful_rewrite_is_only_suggested(checkout):
-    [finding] = checkout.write({PLAN: "`cat /Users/sam/store/src/app.py`"}).findings(GATE, PLAN)
-    assert finding["fix"].startswith("If it means `src/app.py` in this repository")
-
-
-def test_a_ci_checkout_goes_by_its_origin_and_not_by_its_folder(tmp_path):
-    project = Project(tmp_path / "src").stage(FILES)
-    project.git("remote", "add", "origin", "git@example.com:acme/shop.git")
-    assert fixed(project, "`ls /Users/sam/other/src` `ls /Users/sam/shop`") == "`ls /Users/sam/other/src` `ls ~/shop`"
-
-
-@pytest.mark.parametrize(
-    ("text", "written"),
-    [
-        ("Create /home/sam/.work/x/new.py", ["new.py"]),
-        ("`diff /home/sam/.work/x/a.py /home/sam/shop/a.py`", ["~/.work/x/a.py", "~/shop/a.py"]),
-        ("See /home/sam/.work/x/a.py and /home/sam/shop/b.py", ["~/.work/x/a.py", "~/shop/b.py"]),
-        ("`cd /home/sam/shop`", ["~/shop"]),
-    ],
-)
-def test_on_the_authors_machine_this_checkout_is_one_of_them(checkout, text, written):
-    checkout.git("remote", "add", "origin", "git@example.com:acme/shop.git")
-    workspace, source = Workspace(str(checkout.root)), Source(PLAN, text)
-    assert workspace.repository.origin_name == "shop" and workspace.snapshot.files
-    workspace.root = "/home/sam/.work/x"  # a test may not write in a real home folder
-    rewrites = Rewriter(workspace, source, list(scan(text))).rewrites().values()
-    assert [each.edit.text for each in rewrites if each.is_sure] == written
+def test_the_advice_for_a_folder_of_this_repositorys_name_works_as_it_stands(checkout):
+    checkout.git("remote", "add", "origin", "git@example.com:acme/store.git")
+    [finding] = checkout.write({PLAN: "Edit `/Users/sam/code/store/src/app.py`."}).findings(GATE, PLAN)
+    advised = re.search("run `(.*?)`", finding["fix"])[1]
+    assert advised == f"plan-gates check --fix --checkout /Users/sam/code/store {PLAN}"
+    checkout.run(*advised.split())
+    assert checkout.read(PLAN) == "Edit `src/app.py`."
 
 
 def test_the_accounts_own_home_is_no_containers(checkout, monkeypatch):
@@ -217,14 +247,8 @@ def test_the_accounts_own_home_is_no_containers(checkout, monkeypatch):
     assert fixed(checkout, "See /home/sam/.npmrc") == "See ~/.npmrc"
 
 
-def test_a_folder_with_the_repositorys_name_inside_a_checkout_is_no_checkout(checkout):
-    checkout.stage({"cmd/shop/main.go": ""})
-    listed = "".join(f"- `{{0}}{name}`\n" for name in ("cmd/shop/main.go", "src/cart.py", "src/tax.py"))
-    assert fixed(checkout, listed.format("/Users/sam/store/")) == listed.format("")
-
-
 def test_fix_keeps_every_other_byte_and_the_mode(checkout):
-    checkout.stage({PLAN: "\ufeffSee\r\n/home/sam/shop/src/app.py\rb\n"})
+    checkout.stage({PLAN: "\ufeffSee\r\n$HOME/shop/src/app.py\rb\n"})
     os.chmod(checkout.root / PLAN, 0o750)
     assert checkout.run(GATE, "--fix", PLAN).status == 1
     assert checkout.read(PLAN) == "\ufeffSee\r\nsrc/app.py\rb\n"
@@ -250,57 +274,56 @@ FRAMES = ["Edit {} now.", "Modify `{}`.", "`cd {}`", "```sh\ncat {}\n```", "| é
 def test_fix_changes_only_what_was_reported_and_only_once(checkout, lines, line_end):
     before = "\n".join(lines).replace("\n", line_end)
     tokens = {each["token"] for each in checkout.write({PLAN: before}).findings("plan-gates check", PLAN)}
-    checkout.run("plan-gates", "check", "--fix", PLAN)
+    fix = ("plan-gates", "check", "--fix", "--checkout", "/Users/sam/shop", PLAN)
+    checkout.run(*fix)
     after = checkout.read(PLAN)
     kept = re.split("|".join(map(re.escape, sorted(tokens, key=len, reverse=True))) or "$^", before)
-    assert re.fullmatch(r"\S+?".join(map(re.escape, kept)), after)
-    assert "Fixed" not in checkout.run("plan-gates", "check", "--fix", PLAN).err
+    assert re.fullmatch(r".+?".join(map(re.escape, kept)), after)
+    assert "Fixed" not in checkout.run(*fix).err
     assert checkout.read(PLAN) == after
 
 
-SPELLINGS = [
-    start + below
-    for start in ("/Users/sam/shop/", "/Users/sam/b/shop/", "/home/sam/shop/", "$HOME/shop/", "~/shop/", "")
-    for below in ("src/app.py", "src/cart.py")
-]
-SENTENCES = ["Edit `{}`.", "- See `{}` and `{}`.", "Move from `{}` to `{}`.", "`cat {} > {}`", "`ls {} {}`"]
-
-
-@given(st.lists(st.tuples(st.sampled_from(SENTENCES), *[st.sampled_from(SPELLINGS)] * 2), min_size=1, max_size=4))
-def test_a_fix_keeps_different_paths_different(checkout, sentences):
-    before = "\n\n".join(frame.format(*paths) for frame, *paths in sentences)
-    checkout.write({PLAN: before}).run(GATE, "--fix", PLAN)
-    old, new = (re.findall(r"[^\s`]+\.py", text) for text in (before, checkout.read(PLAN)))
-    olds_of_each_new = [{each for each, became in zip(old, new, strict=True) if became == path} for path in new]
-    assert all(len(olds) == 1 for olds in olds_of_each_new)
-
-
-WORDS = [
-    quote + home + below + quote
-    for quote in ("", "", '"', "'")
-    for home in ("/Users/sam", "$HOME")
-    for below in ("/shop", "/shop/src", "/shop/src/app.py", "/shop/.worktrees/tax", "/.cache/shop", "/blog/src")
-] + ["src", "src/app.py", ".", "/tmp"]
-COMMANDS = ["cd {}", "cd {} && ls {}", "cat {}", "rm -rf {}", "cp {} {}", "ls \\\n  {}", "git -C {} log", "ls --in={}"]
-# Each command prints the files that its words name. None is run, and `cd` only moves a variable.
-DRY_RUN = """HOME=/Users/sam; here=$HOME/shop
-named() { case $1 in /*) echo "$1";; *) echo "$here/$1";; esac; }
-show() { for word; do named "$word"; done; }
-cd() { here=$(named "$1"); echo "$here"; }
-for program in ls cat rm cp git; do eval "$program() { show \\"\\$@\\"; }"; done
+BELOW_HOME = ["/shop", "/shop/src", "/shop/src/app.py", "/shop/vendor", "/blue/src", "/.cache/shop", "/blog/src"]
+HOME_PATHS = [home + below for home in ("$HOME", "${HOME}", "~") for below in BELOW_HOME]
+WORDS = [*HOME_PATHS, *(f'"$HOME{below}"' for below in BELOW_HOME), "'$HOME/shop'", "src", "src/app.py", ".", "..", "/"]
+COMMANDS = ["cd {}", "cd {}; ls {}", "cat {}", "rm -rf {}", "cp {} {}", "ls \\\n  {}", "ls --in={}"]
+SENTENCES = ["Edit `{}`.", "- See `{}` and `{}`.", "Move from `{}` to `{}`."]
+# Only `cd` is real. Each other command prints the files that its words name.
+DRY_RUN = """show() { for word; do case $word in /*) echo "$word";; *) echo "$PWD/$word";; esac; done; }
+for program in ls cat rm cp; do eval "$program() { show \\"\\$@\\"; }"; done
 """
 
 
-@given(st.lists(st.tuples(st.sampled_from(COMMANDS), *[st.sampled_from(WORDS)] * 2), min_size=1, max_size=4))
-def test_each_shell_word_names_the_same_file_after_a_fix(checkout, commands):
-    def files_named(script):
-        return list(map(os.path.normpath, checkout.spawn("bash", "-ec", DRY_RUN + script).out.splitlines()))
+def filled(frames, words):
+    step = st.tuples(st.sampled_from(frames), st.sampled_from(words), st.sampled_from(words))
+    return st.lists(step.map(lambda each: each[0].format(*each[1:])), max_size=4)
 
-    before = "\n".join(frame.format(*words) for frame, *words in commands)
-    checkout.write({PLAN: f"```sh\n{before}\n```"}).run(GATE, "--fix", PLAN)
-    assert files_named(checkout.read(PLAN)[6:-4]) == files_named(before) != []
+
+@pytest.fixture
+def laptop(checkout):
+    """A home folder with this checkout, a worktree of it, another project, and a clone inside the checkout."""
+    checkout.commit().git("worktree", "add", "-q", "../blue")
+    Project(checkout.root / "vendor")
+    Project(checkout.root.parent / "blog").write({"src/app.py": "", "../.cache/shop/a": ""})
+    return checkout
+
+
+@given(filled(SENTENCES, [*HOME_PATHS, "src/app.py", "src"]), filled(COMMANDS, WORDS))
+def test_on_the_machine_that_made_it_a_rewrite_names_the_same_file(laptop, sentences, commands):
+    def files_named(plan):
+        prose, script, _ = re.split("```(?:sh)?", plan)
+        words = " ".join(re.findall("`(.*?)`", prose))
+        shown = laptop.spawn("bash", "-c", f"{DRY_RUN}show {words}\n{script}\npwd").out
+        return list(map(os.path.normpath, shown.splitlines()))
+
+    before = "\n\n".join(sentences) + "\n\n```sh\n" + "\n".join(commands) + "\n```\n"
+    laptop.write({PLAN: before}).run(GATE, "--fix", PLAN)
+    after = laptop.read(PLAN)
+    assert files_named(after) == files_named(before)
+    for old, new in zip(sentences, after.split("\n\n"), strict=False):
+        assert len(set(re.findall("`.*?`", new))) == len(set(re.findall("`.*?`", old))), "two sides stay two"
 
 
 def test_many_commands_in_one_paragraph_are_each_read_to_the_end_of_their_line(checkout):
-    lines = "".join(f"Check: cat {{0}}src/f{number}.py\n" for number in range(300))
-    assert fixed(checkout, lines.format("/Users/sam/shop/")) == lines.format("")
+    lines = "".join(f"Check: cat {{0}}/shop/src/f{number}.py\n" for number in range(300))
+    assert fixed(checkout, lines.format("/Users/sam")) == lines.format("~")

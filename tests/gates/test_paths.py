@@ -198,12 +198,12 @@ def test_the_validation_block_and_the_trace(code):
 
 
 def test_fix_follows_renames_and_letter_case_but_no_guess(code):
+    code.commit(
+        {PLAN: "Edit `src/app.py:1` ([it](../../src/app.py)), `src/util/`, `docs/Setup.md` and `web/lib/cart.ts`."}
+    )
     for old, new in (("src/app.py", "src/mid.py"), ("src/mid.py", "src/main.py"), ("src/util", "src/helpers")):
         code.git("mv", old, new)
         code.commit()
-    code.write(
-        {PLAN: "Edit `src/app.py:1` ([it](../../src/app.py)), `src/util/`, `docs/Setup.md` and `web/lib/cart.ts`."}
-    )
     assert code.run(GATE, "--fix", PLAN).status == 1
     assert (
         code.read(PLAN)

@@ -14,7 +14,7 @@ OLD, MIDDLE, NEW = "src/cart.py", "src/basket.py", "src/order.py"
 
 @pytest.fixture
 def renamed(project):
-    project.commit({OLD: "def total(): ...\n", "src/app.py": "app = 1\n"})
+    project.commit({OLD: "def total(): ...\n", "src/app.py": "app = 1\n", PLAN: f"Modify `{OLD}` and `src/app.py`.\n"})
     for old, new in ((OLD, MIDDLE), (MIDDLE, NEW)):
         project.git("mv", old, new)
         project.commit()
@@ -77,6 +77,21 @@ def test_nothing_is_rewritten_in_a_plan_that_has_both_names(renamed, other):
     text = f"Modify `{OLD}`.\n\nRead {other}\n"
     assert (fixed(renamed, text), suggested(renamed, text)) == (text, [])
     assert "both names" in check(renamed, text).findings[0].fix
+
+
+def test_a_rename_that_is_older_than_a_new_plan_is_only_suggested(renamed):
+    renamed.git("rm", "-q", PLAN)
+    renamed.commit()
+    text = f"Modify `{OLD}`.\n"
+    assert fixed(renamed, text) == text
+    assert suggested(renamed, text) == [f"Modify `{NEW}`.\n"]
+
+
+def test_a_rename_that_is_older_than_a_committed_mention_is_only_suggested(renamed):
+    text = f"Modify `{MIDDLE}`.\n"
+    renamed.commit({PLAN: text})
+    assert fixed(renamed, text) == text
+    assert suggested(renamed, text) == [f"Modify `{NEW}`.\n"]
 
 
 def test_a_guess_is_not_offered_where_it_makes_both_sides_the_same(renamed):

@@ -72,9 +72,9 @@ def test_two_empty_files_are_no_rename(code):
 
 def test_every_path_of_a_long_plan_is_told_its_rename(code):
     """The first few are looked up one by one, and the rest together."""
-    code.commit({f"old/part{n}.py": f"part = {n}\n" for n in range(6)}).git("mv", "old", "new")
     steps = "".join(f"- Modify `src/never{n}.py` and `./old/part{n}.py`.\n" for n in range(6))
-    code.commit({"old/kept.py": ""}).write({PLAN: steps}).run("check-plan-paths", "--fix", PLAN)
+    code.commit({f"old/part{n}.py": f"part = {n}\n" for n in range(6)} | {PLAN: steps}).git("mv", "old", "new")
+    code.commit({"old/kept.py": ""}).run("check-plan-paths", "--fix", PLAN)
     assert code.read(PLAN) == steps.replace("old/", "new/")
 
 

@@ -43,11 +43,12 @@ def test_a_leak_is_masked_everywhere_and_apply_puts_it_back(project, leak):
     assert (again.status, "no changes" in again.err) == (0, True)
 
 
-def test_once_the_leak_is_fixed_nothing_holds_it(project):
-    project.commit({"src/a.py": "a"}).write({PLAN: "# Plan\n\nSee /Users/kimberly/shop/src/a.py\n"})
+def test_once_the_leak_is_fixed_nothing_holds_it(project, monkeypatch):
+    monkeypatch.setenv("HOME", "/Users/kimberly")
+    project.commit({"src/a.py": "a"}).write({PLAN: "# Plan\n\nSee /Users/kimberly/.npmrc\n"})
     project.run("plan-gates", "review", PLAN)
     folder = last_review(project, "docs/shield/work")
-    assert project.read(f"{folder}/source-plan.md") == "# Plan\n\nSee /Users/{user-1}/shop/src/a.py\n"
+    assert project.read(f"{folder}/source-plan.md") == "# Plan\n\nSee /Users/{user-1}/.npmrc\n"
     assert json.loads(project.read(f"{folder}/review.json"))["version"] == 2
     project.run("plan-gates", "apply", "--yes")
     assert (project.stage().findings("plan-gates check"), files_holding(project, "kimberly")) == ([], [])

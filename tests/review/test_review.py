@@ -50,13 +50,15 @@ def test_with_no_model_nobody_grades(shop):
     assert shop.read(f"{folder}/enhanced-plan.md") == shop.read(SOURCE)
 
 
-def test_any_markdown_plan_gets_the_gates_safe_fixes_and_notes(project):
-    before = project.copy("broken").stage().read("docs/plans/order-cache.md")
+def test_any_markdown_plan_gets_the_gates_safe_fixes_and_notes(project, monkeypatch):
+    monkeypatch.setenv("HOME", str(project.root.parent))
+    project.copy("broken").replace("docs/plans/order-cache.md", "/Users/sam", "$HOME")
+    before = project.stage().read("docs/plans/order-cache.md")
     assert review(project, "docs/plans/order-cache.md").status == 1
     enhanced = project.read(f"{last_review(project, 'docs/shield/order-cache')}/enhanced-plan.md")
     assert "Follow docs/pricing.md. <!-- [from: check-plan-safety] -->\n" in enhanced
     assert "`src/shop/order.py`. <!-- [from: check-plan-paths] path_missing" in enhanced
-    assert re.sub(" <!--.*-->", "", enhanced) == before.replace("/Users/sam/shop/", "")
+    assert re.sub(" <!--.*-->", "", enhanced) == before.replace("$HOME/shop/", "")
     assert project.read("docs/plans/order-cache.md") == before
 
 

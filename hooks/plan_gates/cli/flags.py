@@ -40,6 +40,7 @@ class Flags:
     strict_design_refs = False
     sidecar: str | None = None
     prd: str | None = None
+    checkout: Sequence[str] | None = None
 
 
 def _switch(about: str) -> dict[str, Any]:
@@ -56,7 +57,13 @@ COMMON_FLAGS: dict[str, dict[str, Any]] = {
     "--from-ref": {"metavar": "REF", "help": "judge the changes since this commit, not the staged ones"},
     "--to-ref": {"metavar": "REF", "help": "with --from-ref: the commit whose plans are read (default: HEAD)"},
 }
+CHECKOUT_FLAG: dict[str, Any] = {
+    "metavar": "DIR",
+    "action": "append",
+    "help": "DIR is this repository on the machine of a plan's author, so paths into it can be fixed; may be repeated",
+}
 _OWN: dict[str, dict[str, Any]] = {
+    "--checkout": CHECKOUT_FLAG,
     "--root": {"metavar": "DIR", "help": "work in this folder; FILE is then relative to it"},
     "--path": {"metavar": "FILE", "action": "append", "help": "audit this file, relative to --root; may be repeated"},
     "--check": _switch("make an audit exit 1 on a leak"),

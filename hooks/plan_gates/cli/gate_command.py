@@ -35,9 +35,12 @@ def check(gates: Sequence[Gate], flags: Flags, texts: Mapping[str, bytes] | None
     report = _check(gates, flags, texts or {})
     judges_commits = bool(_view(flags).from_ref or _remote(flags))
     changed: list[str] = []
-    # Between two commits, the files on the disk are not the ones that were judged.
-    if (flags.diff or (flags.fix and not judges_commits)) and any(each.edits for each in report.run.findings):
-        report, changed = _fix(report, gates, flags)
+    if (flags.diff or flags.fix) and any(each.edits for each in report.run.findings):
+        # Between two commits, the files on the disk are not the ones that were judged.
+        if flags.diff or not (judges_commits or _is_merging(report.run)):
+            report, changed = _fix(report, gates, flags)
+        elif not judges_commits:
+            say("--fix changed nothing, since a merge is under way.")
     emit(rendered(report, flags.format, gates, flags.verbose))
     for note in skip_notes(report.run, flags.verbose):
         say(note)
@@ -56,7 +59,8 @@ def check(gates: Sequence[Gate], flags: Flags, texts: Mapping[str, bytes] | None
         if in_history:
             say(AFTER_A_LEAKING_PUSH)
         if len(blocking) > len(in_history) and not texts:  # a plan from stdin has no file to mend
-            say(next_step([*_options(flags), *_files_for_fix(flags)]))
+            vouched_for = [f"--checkout={folder}" for folder in flags.checkout or ()]
+            say(next_step([*_options(flags), *vouched_for, *_files_for_fix(flags)]))
     if _is_a_hook(flags) and not flags.diff:
         for line in what_to_stage(report.run.workspace, changed):
             say(line)
@@ -65,6 +69,12 @@ def check(gates: Sequence[Gate], flags: Flags, texts: Mapping[str, bytes] | None
 
 def _is_a_hook(flags: Flags) -> bool:
     return bool(flags.from_runner or flags.staged or flags.pre_push or os.environ.get("PRE_COMMIT"))
+
+
+def _is_merging(run: Run) -> bool:
+    """A merge brings in other people's plans, and a changed file would stop it."""
+    repository = run.workspace.repository
+    return bool(repository and repository.merge_heads)
 
 
 def _options(flags: Flags) -> list[str]:
@@ -108,6 +118,7 @@ def _check(gates: Sequence[Gate], flags: Flags, texts: Mapping[str, bytes]) -> a
             strict_design_refs=flags.strict_design_refs,
             sidecar=flags.sidecar,
             prd=flags.prd,
+            checkouts=flags.checkout or (),
             verbose=flags.verbose,
         )
 
@@ -135,7 +146,7 @@ def _view(flags: Flags) -> View:
 
 def _fix(report: api.Report, gates: Sequence[Gate], flags: Flags) -> tuple[api.Report, list[str]]:
     """The report that describes the files as they are left, and the files that were changed, or would be."""
-    from plan_gates.engine.fixing import at_its_target, diff_lines, draft_fixes
+    from plan_gates.engine.fixing import Revision, at_its_target, changed_lines, diff_lines, draft_fixes
 
     workspace = report.run.workspace
 
@@ -160,7 +171,9 @@ def _fix(report: api.Report, gates: Sequence[Gate], flags: Flags) -> tuple[api.R
             say(f"Not fixed: {unstaged if flags.staged else error}")
         else:
             written[after.name] = after.to_bytes()
-            say(f"Fixed {workspace.shown(after.name)}")
+            for line in changed_lines(Revision(before, after)):
+                deleted = "deleted: " if line.is_deleted else ""
+                say(f"Fixed {workspace.shown(after.name)}:{line.number}: {deleted}{line.text.strip()}")
     remaining = fixes.remaining if len(written) == len(fixes.changes) else run_again(written)
     return api.Report(remaining, report.fail_on), list(written)
 

@@ -18,7 +18,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _scan(argv: list[str]) -> int:
-    flags = parse_flags(SAFETY.name, _ABOUT, ("--root", "--path", "--check", FROM_RUNNER), argv)
+    flags = parse_flags(SAFETY.name, _ABOUT, ("--root", "--path", "--check", "--checkout", FROM_RUNNER), argv)
     if flags.from_runner:
         return check([SAFETY], flags)
     if not flags.files:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import dropwhile
 from typing import NamedTuple
 
+ROOT_COMMAND = "$(git rev-parse --show-toplevel)"  # gives the checkout's root, from any folder of it
 # shlex gives no positions, and raises on the unbalanced quotes that plans are full of.
 _TOKEN = (
     r"""(?P<comment>(?<!\S)\#[^\n]*)|(?P<heredoc><<-?[ ]?['"]?(?P<tag>[A-Za-z_]\w*)['"]?)|(?P<joined>\\\n)"""

@@ -13,11 +13,18 @@ from plan_gates.repo.workspace import Workspace
 
 # One fix can call for another: a fixed `touches_lld` changes the milestone block.
 _MAX_PASSES = 5
+_CONTEXT = 60  # how many characters are shown on each side of what changes in a line
 
 
 class Revision(NamedTuple):
     before: Source
     after: Source
+
+
+class ChangedLine(NamedTuple):
+    number: int
+    text: str  # the new text or, if the line is deleted, the old
+    is_deleted: bool = False
 
 
 class Fixes(NamedTuple):
@@ -44,6 +51,43 @@ def draft_fixes(first: Run, run_again: Callable[[dict[str, bytes]], Run]) -> Fix
         run = run_again({name: change.after.to_bytes() for name, change in changes.items()})
     real = [change for _, change in sorted(changes.items()) if change.before.text != change.after.text]
     return Fixes(real, sorted(refused), run)
+
+
+def changed_lines(change: Revision) -> Iterator[ChangedLine]:
+    """Yield each line that is new or changed, and each that goes with nothing in its place. Long lines are cut."""
+    old, new = (source.text.replace("\t", " ").split("\n") for source in change)
+    if len(old) == len(new):  # The commonest case needs no matching, which is slow on a long file.
+        yield from _rewritten_lines(old, new, first_number=1)
+        return
+    for step, old_start, old_end, start, end in difflib.SequenceMatcher(None, old, new).get_opcodes():
+        if step == "delete":
+            yield from (ChangedLine(index + 1, old[index], is_deleted=True) for index in range(old_start, old_end))
+        elif step != "equal":
+            is_line_for_line = old_end - old_start == end - start
+            were = old[old_start:old_end] if is_line_for_line else [""] * (end - start)
+            yield from _rewritten_lines(were, new[start:end], first_number=start + 1)
+
+
+def _rewritten_lines(old: list[str], new: list[str], first_number: int) -> Iterator[ChangedLine]:
+    for number, (was, now) in enumerate(zip(old, new, strict=True), first_number):
+        if now and now != was:
+            yield ChangedLine(number, _around_the_change(was, now))
+
+
+def _around_the_change(old: str, new: str) -> str:
+    """Return the new line, with an ellipsis for a long unchanged start or end."""
+    same_start = _shared_length(old, new)
+    same_end = _shared_length(old[same_start:][::-1], new[same_start:][::-1])
+    if same_end > _CONTEXT:
+        new = f"{new[: _CONTEXT - same_end]}…"
+    if same_start > _CONTEXT:
+        new = f"…{new[same_start - _CONTEXT :]}"
+    return new
+
+
+def _shared_length(one: str, other: str) -> int:
+    """Return how many characters two texts share at their start."""
+    return len(os.path.commonprefix([one, other]))  # noqa: RUF071  These are no paths.
 
 
 def at_its_target(workspace: Workspace, change: Revision) -> Revision:

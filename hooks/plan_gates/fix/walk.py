@@ -1,23 +1,21 @@
 """Shows each finding with its choices, and carries out the one that the user picks."""
 
-from difflib import SequenceMatcher
 from functools import partial
-from itertools import takewhile
 
 from plan_gates.api import Edit, Finding
 from plan_gates.core.errors import UsageError
 from plan_gates.core.findings import fault_of
 from plan_gates.core.source import Source
-from plan_gates.engine.fixing import Revision, diff_lines
+from plan_gates.engine.fixing import Revision, changed_lines, diff_lines
 from plan_gates.fix.choices import Choice, Mender, Remedy
 from plan_gates.fix.launching import open_in_editor
 from plan_gates.fix.screen import BOLD, GREEN, RED, Option, Screen
+from plan_gates.fix.vouching import folders_to_ask_about
 from plan_gates.fix.worklist import Worklist
 
 _EDIT, _SKIP, _QUIT = Option("Open your editor there", "e"), Option("Skip", "s"), Option("Quit", "q")
 _SKIP_FILE = Option("Skip the rest of this file", "f")
 _PREVIEWED_LINES = 4  # a longer change is shown in full once it is picked, and then has to be confirmed
-_CONTEXT = 60  # characters, on each side of what changes in a line
 
 
 class Quit(Exception):
@@ -31,6 +29,7 @@ class Walk:
 
     def run(self) -> None:
         """Raises Quit, EOFError or KeyboardInterrupt if the user stops early."""
+        self._ask_about_checkouts()
         self._offer_safe_fixes()
         was_blocking = False
         while waiting := self._work.waiting:
@@ -41,6 +40,16 @@ class Walk:
                 self._screen.say("Nothing blocks now. The rest are warnings, so you may quit here.", GREEN)
             was_blocking = self._work.blocks(waiting[0])
             self._offer_choices(waiting)
+
+    def _ask_about_checkouts(self) -> None:
+        confirmed = []
+        for folder in folders_to_ask_about(self._work):
+            self._screen.say()
+            self._screen.say(f"A plan names {folder}, which git does not list as a checkout on this machine.")
+            if self._screen.ask("Is that this repository, as the plan's author has it? [y/N]").lower() in ("y", "yes"):
+                confirmed.append(folder)
+        if confirmed:
+            self._work.vouch_for(confirmed)
 
     def _offer_safe_fixes(self) -> None:
         changes = self._work.safe_fixes().changes
@@ -146,26 +155,8 @@ def _with_preview(choice: Choice) -> Option:
 
 
 def new_lines(before: Source, after: Source) -> list[str]:
-    """Return each line that is new or changed, with its number, and each line that goes with nothing in its place."""
-    old, new = before.text.split("\n"), after.text.split("\n")
-    lines = []
-    for step, old_start, old_end, start, end in SequenceMatcher(None, old, new).get_opcodes():
-        if step == "delete":
-            lines += [f"{number + 1} is deleted: {old[number]}" for number in range(old_start, old_end)]
-        elif step != "equal":
-            were = old[old_start:old_end] if old_end - old_start == end - start else [""] * (end - start)
-            changed = ((number, was) for number, was in enumerate(were, start) if new[number] not in (was, ""))
-            lines += [f"{number + 1} | {_around_the_change(was, new[number])}" for number, was in changed]
-    return [line.replace("\t", " ") for line in lines]
-
-
-def _around_the_change(old: str, new: str) -> str:
-    same_start = _alike_for(old, new)
-    same_end = _alike_for(old[same_start:][::-1], new[same_start:][::-1])
-    start, end = max(same_start - _CONTEXT, 0), len(new) - max(same_end - _CONTEXT, 0)
-    return f"{'…' * bool(start)}{new[start:end]}{'…' * (end < len(new))}"
-
-
-def _alike_for(one: str, other: str) -> int:
-    """Return how many characters they share at the start."""
-    return sum(takewhile(bool, map(str.__eq__, one, other)))
+    """Return each line that a change writes or deletes, with its number, as a preview shows it."""
+    return [
+        f"{line.number} is deleted: {line.text}" if line.is_deleted else f"{line.number} | {line.text}"
+        for line in changed_lines(Revision(before, after))
+    ]

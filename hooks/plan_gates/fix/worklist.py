@@ -20,12 +20,13 @@ Check = Callable[..., Report]  # `api.check`, with its root and the user's flags
 class Worklist:
     """Findings name their files as the engine does."""
 
-    def __init__(self, check: Check, names: Sequence[str] | None) -> None:
+    def __init__(self, check: Check, names: Sequence[str] | None, checkouts: Sequence[str] = ()) -> None:
         self._check = check
+        self.checkouts = list(checkouts)  # the folders that the user vouches for
         self._names = names
         self._skipped: Counter[tuple[str, str, str]] = Counter()  # with no line, since lines shift
         self._originals: dict[str, bytes | None] = {}
-        self.first = check(names)
+        self.first = check(names, checkouts=self.checkouts)
         self.report = self.first  # the latest, which may be of only a few files
         self.workspace = self.first.run.workspace
         self.sources = dict(self.first.run.sources)
@@ -34,6 +35,13 @@ class Worklist:
         self._stale: set[str] = set()  # the files with findings from before the last change
         self.has_opened_an_editor = False
         self._trials: dict[str, Report] = {}
+
+    def vouch_for(self, folders: Sequence[str]) -> None:
+        """Take the folders for checkouts of this repository, and check afresh. Call this before any change."""
+        self.checkouts += folders
+        self.first = self.report = self._checked(None, {})
+        self.sources = dict(self.first.run.sources)
+        self._found = self.first.run.findings
 
     def check_again(self, changed: Collection[str]) -> None:
         """Check the changed files, and their siblings, which may rely on them. Others wait for `refresh`."""
@@ -79,7 +87,8 @@ class Worklist:
     def _checked(self, scope: set[str] | None, texts: Mapping[str, str | bytes]) -> Report:
         shown = self.workspace.shown
         names = self._names if scope is None else sorted(map(shown, scope))
-        return self._check(names, texts={shown(name): text for name, text in texts.items()})
+        unsaved = {shown(name): text for name, text in texts.items()}
+        return self._check(names, texts=unsaved, checkouts=self.checkouts)
 
     def findings_with(self, name: str, text: str) -> list[Finding]:
         """Return what would be found if the file had this text."""

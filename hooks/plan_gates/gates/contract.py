@@ -88,6 +88,7 @@ class Options(NamedTuple):
     strict_design_refs: bool = False
     sidecar: str | None = None  # as typed
     prd: str | None = None  # as typed
+    checkouts: Sequence[str] = ()  # the folders that the user vouches for, as typed
 
 
 class Context:

@@ -6,7 +6,7 @@ from plan_gates.core.findings import Alias, Edit
 from plan_gates.core.locations import percent_encoded
 from plan_gates.facts.suggestions import Basis, Suggestion
 from plan_gates.gates.contract import Problem, Rule
-from plan_gates.gates.renames import is_written, names_it_otherwise, uses_it_as_it_is
+from plan_gates.gates.renames import came_after_the_plan, is_written, names_it_otherwise, uses_it_as_it_is
 from plan_gates.plan.claim import PathClaim, Syntax, claims_between
 from plan_gates.project.paths import NamedPath
 from plan_gates.project.places import Place
@@ -60,6 +60,9 @@ def advised(problem: Problem, path: NamedPath, suggestion: Suggestion | None) ->
             # To rewrite only some mentions makes one file look like two, so that is for a person to accept.
             fix = f"{advice}. The plan may mean the old name, so correct by hand what means the new one."
             return problem._replace(fix=fix, suggestion=[edit for edit in edits if edit.start in plain])
+        if edits and not came_after_the_plan(path):
+            fix = f"{advice}, but the plan may be newer than that, and mean another file. {problem.fix}"
+            return problem._replace(fix=fix, suggestion=edits)
     return problem._replace(fix=f"{advice}; {promise}." if edits else f"{advice}.", edits=edits)
 
 

@@ -15,6 +15,7 @@ from plan_gates.plan.intent.instructions import is_an_edit
 from plan_gates.plan.wording import VERBS, WORDS
 from plan_gates.project.paths import NamedPath, paths_of
 from plan_gates.project.plan import ProjectPlan
+from plan_gates.repo.git_program import GitFailed
 
 # These want the file's content as it is today. `ls`, `test` and most of git may ask after a name, or an old version.
 _WORKS_ON_THE_FILE = (
@@ -28,6 +29,25 @@ _OF_ANOTHER_TIME = (
 )
 _BECOMES_ANOTHER = rf" ?(?:to|into|with|for|→|->|=>) (?:\w+ )?{THING}"
 _ENDS_AN_ITEM = r"\s*(?:$|[-—–:,.(#\]])"
+
+
+def came_after_the_plan(path: NamedPath) -> bool:
+    """Whether the path was renamed after the plan first named it. Only then does the plan surely mean that file."""
+    plan, old = path.plan, path.place.path
+    workspace = plan.workspace
+    if workspace.view.to_ref is None and plan.facts.change.removes(old):
+        return True  # The rename is only staged.
+    if workspace.repository is None or not plan.versions_naming(path.claims):
+        return False
+    git, tip = workspace.repository.git, workspace.view.to_ref or "HEAD"
+    name = plan.facts.change.former_path(plan.name) or plan.name
+    try:
+        # These commits change how often the plan names the path. The oldest comes last.
+        search = ("log", "--format=%H", "--no-show-signature", "--no-textconv", f"-S{path.claims[0].shape.written}")
+        commits = git.run(*search, git.commit_id(tip), "--", f":(literal){name}").decode().split()
+        return bool(commits and git.run("ls-tree", commits[-1], "--", f":(literal){old}"))
+    except GitFailed:  # A partial clone lacks the plan's old versions.
+        return False
 
 
 def names_it_otherwise(path: NamedPath, new_path: str) -> bool:

@@ -5,6 +5,7 @@ of those wrong. pygit2 reads objects in bulk, for a search of the files' content
 """
 
 import os
+import re
 from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -28,6 +29,7 @@ BLANK_BLOBS = (
     "4c0d52d180c61d01ce1a91dec5ee58f0cbe65fd59433aea803ab927965493fd7",
 )
 _SHA_1_LENGTH = 40
+_MERGE_VARIABLE = r"GITHEAD_[0-9a-fA-F]{40,64}"
 
 
 class Repository:
@@ -75,6 +77,9 @@ class Repository:
     @cached_property
     def merge_heads(self) -> list[str]:
         """The other parents of the commit that is being made, if it is a merge."""
+        # A clean merge runs its hook before it writes MERGE_HEAD, and names each head in a variable: GITHEAD_<id>.
+        if announced := [name.removeprefix("GITHEAD_") for name in os.environ if re.fullmatch(_MERGE_VARIABLE, name)]:
+            return [head.lower() for head in announced]  # Windows gives the names in capitals.
         folder = os.path.join(self.root, ".git")
         # Nearly every run asks, so git is started only in a linked work tree or a submodule.
         path = os.path.join(folder, "MERGE_HEAD") if os.path.isdir(folder) else self._own_file("MERGE_HEAD")
@@ -85,6 +90,13 @@ class Repository:
     def _own_file(self, name: str) -> str:
         """The path of one of git's own files, which a linked work tree keeps in two places."""
         return os.path.join(self.root, os.fsdecode(self.git.run("rev-parse", "--git-path", name)).removesuffix("\n"))
+
+    @cached_property
+    def worktrees(self) -> list[str]:
+        """The root of each checkout that git lists, the main one first. Those whose folder is gone are left out."""
+        lines = os.fsdecode(self.git.run("worktree", "list", "--porcelain")).split("\n")
+        listed = [line.removeprefix("worktree ") for line in lines if line.startswith("worktree ")]
+        return [folder for folder in listed if os.path.lexists(os.path.join(folder, ".git"))]
 
     @cached_property
     def origin_name(self) -> str:

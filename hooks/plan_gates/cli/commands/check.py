@@ -14,6 +14,7 @@ _FLAGS = (
     "--strict",
     "--include-finished",
     "--strict-design-refs",
+    "--checkout",
     "--root",
     "--stdin-filename",
     "--staged",

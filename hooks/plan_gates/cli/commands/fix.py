@@ -10,6 +10,7 @@ from typing import Any
 
 from plan_gates import api
 from plan_gates.cli.boundary import BLOCKED, INTERRUPTED, PASSED, processes, wants_colour
+from plan_gates.cli.flags import CHECKOUT_FLAG
 from plan_gates.cli.progress import progress_line
 from plan_gates.core.errors import UsageError
 from plan_gates.core.invocation import command
@@ -61,6 +62,7 @@ def _parser() -> ArgumentParser:
     for flag in ("--strict", "--include-finished"):
         parser.add_argument(flag, action="store_true", help="as the hook is given it")
     parser.add_argument("--config", metavar="FILE", help="as the hook is given it")
+    parser.add_argument("--checkout", **CHECKOUT_FLAG)
     return parser
 
 
@@ -69,17 +71,17 @@ def _worklist(flags: Namespace, screen: Screen) -> Worklist:
     options = {"config": flags.config, "strict": flags.strict, "include_finished": flags.include_finished}
     workspace = open_workspace(".", flags.files, config=flags.config)
     gates = [gate.name for gate in (GATES if workspace.is_git else FILE_GATES)]
-    check = partial(_check, gates=gates, **options)
+    worklist_of = partial(Worklist, partial(_check, gates=gates, **options), checkouts=flags.checkout or ())
     screen.say("Checking the plans…" if flags.files or not workspace.is_git else "Checking the plans that you changed…")
     if flags.files or not workspace.is_git:
-        return Worklist(check, flags.files or None)
-    changed = Worklist(check, [workspace.shown(name) for name in changed_plans(workspace, flags.config)])
+        return worklist_of(flags.files or None)
+    changed = worklist_of([workspace.shown(name) for name in changed_plans(workspace, flags.config)])
     if changed.findings:
         wider = command("fix", ".")
         screen.say(f"These findings are in the plans that your changes touch. `{wider}` takes every plan.")
         return changed
     screen.say("Your changes bring no findings. Checking the other plans…")
-    everything = Worklist(check, None)
+    everything = worklist_of(None)
     if findings := everything.findings:
         files = counted(len({finding.file for finding in findings}), "file")
         question = f"Go through {counted(len(findings), 'finding')} in {files} that you have not changed? [y/N]"

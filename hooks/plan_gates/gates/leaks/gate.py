@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from functools import partial
+from functools import cache, partial
 from itertools import islice
 
 from plan_gates.core.errors import Unreadable
@@ -34,7 +34,7 @@ def check_file(context: Context, name: str) -> Iterator[Outcome]:
         return  # git holds only the link, and a search finds the file itself if the repository has it
     source = workspace.read(name)
     leaks = _leaks_in(workspace, source.text)
-    yield Outcome(name, list(_findings(workspace, source, list(islice(leaks, _MAX_LEAKS)))))
+    yield Outcome(name, list(_findings(context, source, list(islice(leaks, _MAX_LEAKS)))))
     if next(leaks, None):
         raise Unreadable(name, f"the scan stopped after {_MAX_LEAKS:,} leaks", "Fix these, and check it again.")
 
@@ -64,22 +64,37 @@ def _in_name_and_target(workspace: Workspace, name: str, target: str | None) -> 
             yield Problem(leak.rule, Source(name, ""), 0, token, f"{what} has a home folder in it: `{token}`.", fix)
 
 
-def _findings(workspace: Workspace, source: Source, leaks: list[Leak]) -> Iterator[Problem]:
+def _findings(context: Context, source: Source, leaks: list[Leak]) -> Iterator[Problem]:
     if not leaks:
         return
     from plan_gates.gates.leaks.advice import next_step
+    from plan_gates.gates.leaks.machine import Machine
     from plan_gates.gates.leaks.rewrite import Rewriter
 
-    rewriter = Rewriter(workspace, source, leaks)
+    rewriter = Rewriter(Machine(context.workspace, context.options.checkouts), source, leaks)
     rewrites = rewriter.rewrites()
+    vouching_command = cache(partial(_vouching_command, context, source.name))
     for leak in leaks:
         written, rewrite = source.text[leak.start : leak.end], rewrites.get(leak)
         token = written[:_TOKEN_LENGTH]
-        message = f"`{token}{'…' * (token != written)}` {_COMPLAINTS[leak.rule.kind]}."
-        edits = [rewrite.edit] if rewrite and rewrite.is_sure else []
-        fix = next_step(source, leak, rewrite, rewriter.is_in_a_checkout(leak))
-        finding = Problem(leak.rule, source, leak.start, token, message, fix, edits, _wording(source, leak))
-        yield finding._replace(suggestion=(rewrite.edit,)) if rewrite and not edits else finding
+        shown = token if token == written else f"{token}…"
+        message = f"`{shown}` {_COMPLAINTS[leak.rule.kind]}."
+        fix = next_step(source.text, leak, rewriter, rewrite, vouching_command)
+        problem = Problem(leak.rule, source, leak.start, token, message, fix, identity=_wording(source, leak))
+        if rewrite is None:
+            yield problem
+        elif rewrite.is_sure:
+            yield problem._replace(edits=(rewrite.edit,))
+        else:
+            yield problem._replace(suggestion=(rewrite.edit,))
+
+
+def _vouching_command(context: Context, name: str, folder: str) -> str:
+    """Return the command that fixes the file with this folder, and those given already, taken for checkouts."""
+    from plan_gates.core.invocation import command
+
+    flags = [word for each in (*context.options.checkouts, folder) for word in ("--checkout", each)]
+    return command("check", "--fix", *flags, context.workspace.shown(name))
 
 
 def _wording(source: Source, leak: Leak) -> str:

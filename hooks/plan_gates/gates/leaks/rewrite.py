@@ -1,266 +1,207 @@
-"""Finds what a leaked path should become.
+"""Finds what each leaked path of a plan should become.
 
-A wrong rewrite is worse than the leak: an agent would carry out `rm -rf .` where the plan meant an old clone. So the
-fix is `~/…`, which keeps the very place. A relative path replaces it only if every mention of the checkout can take
-one, since then "which checkout" cannot matter. Neither is made, nor suggested, where it would change the meaning.
+A wrong rewrite is worse than the leak, since an agent will carry it out. So a path is rewritten only if `Machine`
+knows where it lies, and only to a spelling that names the same file.
 """
 
-import os
 import posixpath
 import re
 from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
-from plan_gates.core.errors import UsageError
 from plan_gates.core.findings import Edit
 from plan_gates.core.locations import is_markdown, percent_encoded
 from plan_gates.core.source import Source
 from plan_gates.documents.markdown import readable_markdown
+from plan_gates.documents.shell import ROOT_COMMAND
 from plan_gates.gates.leaks import phrases
-from plan_gates.gates.leaks.checkout import Checkouts, HomePath, InRepository, Prefix, is_in_a_worktree, segments
+from plan_gates.gates.leaks.folder_changes import FolderChanges
+from plan_gates.gates.leaks.home_path import HomePath, folders_of, is_an_agents_own, read_home_path
+from plan_gates.gates.leaks.machine import InCheckout, Machine
+from plan_gates.gates.leaks.mentions import Mention, read_mention
 from plan_gates.gates.leaks.scan import Leak
-from plan_gates.gates.leaks.surroundings import Setting, Spot, TextAround
-from plan_gates.repo.workspace import Workspace
+from plan_gates.gates.leaks.surroundings import Setting, TextAround
 
-_FROM_THE_ROOT_ANYWHERE = (Setting.LINK, Setting.INCLUDE, Setting.FILE_LIST)  # no `cd` moves these
-_TILDE_EXPANDS = (Setting.PROSE, Setting.INCLUDE, Setting.CD, Setting.READ_BY_A_COMMAND, Setting.SHELL_WORD)
-
-_URL_LEAD = r"(?:file://(?:localhost)?|(?:vscode|cursor)://file)/?$"
-_OWN_HOME = r"/(?:Users|home)/[^/]+|[A-Za-z]:[/\\]+Users[/\\]+[^/\\]+|\$HOME|\$\{HOME\}|%USERPROFILE%|\$env:USERPROFILE"
-_TOOL_FOLDER = r"(?!\.Trash$)\..+|Library|AppData"
-# The usual accounts of examples, and those of containers, servers and CI.
-_NOBODY = (
-    r"(?i)alice|bob|carol|eve|jane|john|jdoe|me|you|foo|name|someone|example|test\w*|user\w+"
-    r"|node|app(?:user)?|runner|ubuntu|ec2-user|vscode|vagrant|deploy\w*|jenkins|circleci|git|www\S*|pi"
-)
-_ENTERS = r"(?<![\w/.-])(?:cd|pushd|Set-Location) +[\"']?"
-_CHANGES_ACCOUNT = r"(?<![\w/.-])(?:ssh |su |sudo -[isu]|HOME=|(?:docker|kubectl) (?:exec|run) -it )"
-_RELATIVE_PATH = r"(?<![\w./~$-])(?:\./)?((?:[\w.-]+/)+[\w.-]*)"
-_NEEDLESS_QUOTES = r"""(?:"(?:\$HOME|\$\{HOME\})?/[\w./@+-]+"|'/[\w./@+-]+')(?![^\s;|&)<`])"""
+_TILDE_EXPANDS = (Setting.PROSE, Setting.INCLUDE, Setting.CD, Setting.SHELL_WORD)
+# Matches a word or a path, up to a space, a quote or punctuation.
 _WORD = r"[^\s`'\"<>|*(),;:=#\[\]{}]+"
+# Matches a whole shell word that would mean the same without its quotes: "$HOME/.cache" or '/Users/sam/shop'.
+_NEEDLESS_QUOTES = r"""(?:"(?:\$HOME|\$\{HOME\})?/[\w./@+-]+"|'/[\w./@+-]+')(?![^\s;|&)<`])"""
+# Matches a command after which `~` may be another account's home: `ssh box`, `sudo -i`, `HOME=/tmp`.
+_CHANGE_OF_ACCOUNT = r"(?<![\w/.-])(?:ssh |su |sudo -[isu]|HOME=|(?:docker|kubectl) (?:exec|run) -it )"
 
 
 class Rewrite(NamedTuple):
     edit: Edit
-    is_sure: bool  # False if the only doubt is whose folder it is
-
-    @property
-    def is_from_home(self) -> bool:
-        return self.edit.text.startswith("~")
-
-
-class _Mention(NamedTuple):
-    """A leaked path in a place where it only names a file or folder."""
-
-    leak: Leak
-    path: HomePath
-    start: int  # before the leak's own, in a file:// address
-    end: int
-    spot: Spot
-    sentence: phrases.Sentence
-
-
-def is_private(source: Source, leak: Leak) -> bool:
-    """Whether it is an agent's plan or project folder. With `~` it would pass, and still resolve nowhere else."""
-    below = segments(source.text[leak.home_end : leak.end])
-    is_flattened = not re.search(r"[/\\%$~]", source.text[leak.start : leak.home_end])
-    is_an_agents = bool(below) and below[0].startswith(".") and not {"plans", "plan", "projects"}.isdisjoint(below)
-    return is_flattened or (is_an_agents and not is_in_a_worktree(below))
+    is_sure: bool = True  # False for a `~/…` that only a person can accept, as it is not known whose folder that is
 
 
 class Rewriter:
-    """Rewrites the leaks of one file together, since one of them can vouch for another, or put it in doubt."""
+    """Answers for the leaks of one file."""
 
-    def __init__(self, workspace: Workspace, source: Source, leaks: Sequence[Leak]) -> None:
+    def __init__(self, machine: Machine, source: Source, leaks: Sequence[Leak]) -> None:
+        self._machine = machine
         self._source = source
-        self._text = text = source.text
-        self._paths = {leak: path for leak in leaks if leak.rule.fixable and (path := _home_path(text, leak))}
-        self._tilde_paths = [
-            HomePath("", ("~",), segments(each)[:40]) for each in set(re.findall(f"~(/{_WORD})", text))
-        ]
-        paths = [*self._paths.values(), *self._tilde_paths]
-        self._checkouts = Checkouts(workspace, paths, self._files_reached(workspace))
-        document = readable_markdown(source) if is_markdown(source.name) else None
-        self._surroundings = TextAround(document) if document else None
-
-    def is_in_a_checkout(self, leak: Leak) -> bool:
-        found = self._checkouts.locate(self._paths[leak]) if leak in self._paths else None
-        return bool(found and found.is_sure)
+        self._text = source.text
+        in_order = sorted(leaks, key=lambda leak: leak.start)
+        self._paths = {leak: path for leak in in_order if (path := read_home_path(self._text, leak))}
 
     def rewrites(self) -> dict[Leak, Rewrite]:
-        mentions = list(filter(None, map(self._mention, sorted(self._paths, key=lambda leak: leak.start))))
-        relative = self._kept_apart({each.leak: self._to_relative(each) for each in mentions})
-        tildes = {each: self._from_home(each) for each in mentions}
-        # Of two spellings of one place, the quoted one is left, so that the other can be mended.
-        from_home = self._kept_apart({each.leak: tildes[each] for each in mentions})
-        from_home |= self._kept_apart({each.leak: tildes[each] for each in mentions if not each.spot.is_quoted})
-        is_pinned = any(map(self._checkouts.locate, self._tilde_paths)) or any(
-            self.is_in_a_checkout(leak) and leak not in relative for leak in self._paths
-        )
-        if is_pinned:
-            # A link or a list of files can take no `~`, and is read from the root whatever the commands do.
-            listed = {each.leak for each in mentions if each.spot.setting in (Setting.LINK, Setting.FILE_LIST)}
-            relative = {leak: rewrite for leak, rewrite in relative.items() if leak in listed}
-        sure = {leak: rewrite for leak, rewrite in (from_home | relative).items() if rewrite.is_sure}
-        return from_home | relative | sure
+        """Return the new spelling of each leak that has one."""
+        return {
+            leak: rewrite
+            for leak, rewrite in self._drafts.items()
+            if not _names_the_account(leak, rewrite) and not self._has_a_twin(self._mentions[leak])
+        }
 
-    def _mention(self, leak: Leak) -> _Mention | None:
-        before = self._text[max(leak.start - 300, 0) : leak.start].rpartition("\n")[2]
-        url = re.search(_URL_LEAD, before)
-        is_an_address = re.search(r"(?:[\w@.-]:|:/\S*|%2[Ff])$", before[: url.start()] if url else before)
-        if is_an_address or self._surroundings is None:
-            return None
-        start, end = leak.start - (len(url[0]) if url else 0), leak.home_end + len(_below_home(self._text, leak))
-        spot = self._surroundings.spot(start, end)
-        sentence = self._surroundings.sentence_around(*spot.script or (start, end))
-        # A variable needs expanding just as `~` does, so it is no more likely to be a literal value.
-        may_be_a_value = spot.setting is Setting.PROSE and leak.account and not phrases.names_a_place(sentence)
-        if spot.setting is Setting.OTHER or may_be_a_value:
-            return None
-        if spot.setting not in (Setting.LINK, Setting.INCLUDE) and phrases.needs_its_spelling(sentence):
-            return None
-        return _Mention(leak, self._paths[leak], start, end, spot, sentence)
+    def is_in_a_checkout(self, leak: Leak) -> bool:
+        return leak.start in self._in_checkouts
 
-    def _kept_apart(self, rewrites: dict[Leak, Rewrite | None]) -> dict[Leak, Rewrite]:
-        """The rewrites that hide the account, and after which no two different texts of the plan read the same."""
-        made = {leak: each for leak, each in rewrites.items() if each and not _names(leak.account, each.edit.text)}
-        spellings = defaultdict(set)
-        for start, end, text in (rewrite.edit for rewrite in made.values()):
-            spellings[_plain(text)].add(self._text[start:end].strip("\"'").rstrip("/\\"))
-        return {leak: each for leak, each in made.items() if len(spellings[_plain(each.edit.text)]) == 1}
+    def folder_to_ask_about(self, leak: Leak) -> str | None:
+        """Return the unknown folder of the path that has this repository's name, if `--checkout` could help there."""
+        if leak not in self._mentions or self.is_in_a_checkout(leak) or is_an_agents_own(self._text, leak):
+            return None
+        path = self._paths[leak]
+        if path.is_in_a_tools_folder:
+            return None
+        for depth, name in enumerate(path.below, 1):
+            if self._machine.has_the_repositorys_name(name):
+                home = "/".join(path.home) or "~"
+                is_on_a_drive = ":" in home
+                root = "/" if path.home and not is_on_a_drive else ""
+                return root + posixpath.join(home, *path.below[:depth])
+        return None
 
     @cached_property
-    def _words(self) -> set[str]:
-        return {_plain(word.lstrip("@").rstrip(".!?")) for word in set(re.findall(_WORD, self._text))} - {"."}
-
-    def _from_home(self, mention: _Mention) -> Rewrite | None:
-        leak, spot = mention.leak, mention.spot
-        home, below = self._text[leak.start : leak.home_end], self._text[leak.home_end : mention.end]
-        is_posix = home[0] in "/$" and not home.startswith("$env") and "\\" not in below
-        # A word that is one plain path needs no quotes, and `~` expands only without them.
-        drops_quotes = spot.is_quoted and bool(re.compile(_NEEDLESS_QUOTES).match(self._text, leak.start - 1))
-        expands = spot.setting in _TILDE_EXPANDS and spot.is_quoted == drops_quotes and (is_posix or not spot.script)
-        is_plain = mention.start == leak.start and re.fullmatch(_OWN_HOME, home) and "%" not in below
-        text = "~" + re.sub(r"[/\\]+", "/", below)
-        if not (expands and is_plain and mention.path.below) or is_private(self._source, leak):
-            return None
-        if _plain(text) in self._words:
-            return None
-        is_a_tools = re.fullmatch(_TOOL_FOLDER, mention.path.below[0]) and not is_in_a_worktree(mention.path.below)
-        is_sure = bool(is_a_tools or self.is_in_a_checkout(leak)) and self._is_the_readers_home(mention)
-        return Rewrite(Edit(leak.start - drops_quotes, mention.end + drops_quotes, text), is_sure)
-
-    def _to_relative(self, mention: _Mention) -> Rewrite | None:
-        found = self._checkouts.locate(mention.path)
-        if found is None or found.may_be_data or not mention.path.is_whole or self._has_other_copies:
-            return None
-        path = found.path + "/" * (self._text[mention.end - 1] == "/")
-        if mention.spot.setting is Setting.LINK:  # a link starts from the plan's folder
-            path = percent_encoded(posixpath.relpath(f"/{path}", f"/{posixpath.dirname(self._source.name)}"))
-        elif _plain(path) in self._words or not self._is_the_same_from_the_root(mention, found):
-            return None
-        is_sure = found.is_sure and self._is_the_readers_home(mention)
-        return Rewrite(Edit(mention.start, mention.end, path), is_sure)
-
-    def _is_the_same_from_the_root(self, mention: _Mention, found: InRepository) -> bool:
-        """Whether the path is only used as a file, by a reader who stands at the root."""
-        setting = mention.spot.setting
-        if setting in _FROM_THE_ROOT_ANYWHERE:
-            return found.path != "."
-        if setting is Setting.PROSE and self._surroundings:
-            since = self._surroundings.section_start(mention.start)  # prose is read from the root after each heading
-            is_a_file = found.path != "." and not phrases.singles_out_one_copy(mention.sentence)
-            return is_a_file and self._stays_at_the_root(since, mention.start)
-        is_used = setting is Setting.CD or (setting is Setting.READ_BY_A_COMMAND and found.path != ".")
-        return is_used and not self._names_another_project and self._stays_at_the_root(0, mention.start)
-
-    def _stays_at_the_root(self, start: int, end: int) -> bool:
-        return bisect_left(self._steps_away, start) == bisect_left(self._steps_away, end)
-
-    @cached_property
-    def _steps_away(self) -> list[int]:
-        """Where each `cd` to another folder than the root has its argument."""
-        located = ((leak, self._checkouts.locate(path)) for leak, path in self._paths.items())
-        roots = {leak.start for leak, found in located if found == InRepository(".", is_sure=True)}
-        roots.update(stay.end() for stay in re.finditer(r"cd (?=\.(?![\w./]))", self._text))
-        return [step.end() for step in re.finditer(_ENTERS, self._text) if step.end() not in roots]
-
-    @cached_property
-    def _has_other_copies(self) -> bool:
-        return self._checkouts.are_several or phrases.speaks_of_other_copies(self._text)
-
-    @cached_property
-    def _names_another_project(self) -> bool:
-        """The reader may then stand in that one."""
-        paths = (*self._paths.values(), *self._tilde_paths)
-        outside = (path.below for path in paths if path.below and not self._checkouts.locate(path))
-        return not all(re.fullmatch(_TOOL_FOLDER, below[0]) for below in outside)
-
-    def _is_the_readers_home(self, mention: _Mention) -> bool:
-        """`~` is the reader's own home, which a container's account, a server's or one in test data is not."""
-        if not mention.path.account:
-            return True
-        is_here = mention.spot.setting is Setting.INCLUDE or mention.start < self._first_change_of_account
-        return is_here and self._authors_homes == {mention.path.home}
-
-    @cached_property
-    def _first_change_of_account(self) -> int:
-        change = re.search(_CHANGES_ACCOUNT, self._text)
-        return change.start() if change else len(self._text)
-
-    @cached_property
-    def _authors_homes(self) -> set[tuple[str, ...]]:
-        """This account's home, and any with a checkout or an included file; else the only one, if a person's."""
-        named = {leak: path for leak, path in self._paths.items() if path.account}
-        people = {leak: path for leak, path in named.items() if not re.fullmatch(_NOBODY, path.account)}
-        homes = {path.home for leak, path in people.items() if self.is_in_a_checkout(leak)}
-        homes.update(path.home for leak, path in named.items() if self._text.endswith("@", 0, leak.start))
-        homes.update({path.home for path in people.values()} & {segments(os.path.expanduser("~"))})
-        is_personal = people == named and not any("home" in path.home[:1] for path in named.values())
-        return homes or {path.home for path in named.values() if is_personal}
-
-    def _files_reached(self, workspace: Workspace) -> dict[Prefix, set[str]]:
-        """A plan that runs every command in one folder, on files of ours, counts its relative paths from there."""
-        entered = [leak for leak, path in self._paths.items() if path.is_entered]
-        folders = {self._paths[leak].below for leak in entered}
-        if len(folders) != 1 or () in folders or len(entered) != len(re.findall(_ENTERS, self._text)):
+    def _mentions(self) -> dict[Leak, Mention]:
+        document = readable_markdown(self._source) if self._paths and is_markdown(self._source.name) else None
+        if document is None:
             return {}
-        commands = (self._text[leak.end : leak.end + 1000].partition("\n")[0] for leak in entered)
-        used = {path.rstrip("./") for command in commands for path in re.findall(_RELATIVE_PATH, command)}
-        with suppress(UsageError):
-            if any(workspace.snapshot.holds(path.partition("/")[0]) for path in used):
-                return {folders.pop(): {path.rstrip(".") for path in re.findall(_RELATIVE_PATH, self._text)}}
-        return {}
+        around = TextAround(document)
+        mentions = (read_mention(self._text, around, leak, path) for leak, path in self._paths.items())
+        return {mention.leak: mention for mention in mentions if mention}
 
+    @cached_property
+    def _drafts(self) -> dict[Leak, Rewrite]:
+        """Return what each mention would become if it stood alone, in the order of the text."""
+        return {leak: draft for leak, mention in self._mentions.items() if (draft := self._draft(mention))}
 
-def _home_path(text: str, leak: Leak) -> HomePath | None:
-    """None if it is not clear where the path ends, or if its new form would need quoting."""
-    home, written = text[leak.start : leak.home_end], _below_home(text, leak)
-    below = segments(written)
-    goes_on = r"""\.\.|\\ |["']/| (?![~$.])[^\s/\\`'"]+[/\\]\S*[`'"]| (?:copy|old|backup|Support|\d(?!>)|\(\d)\b"""
-    if not re.search(r"[/\\%$]", home) or re.compile(goes_on).match(text, leak.end) or len(below) > 40:
-        return None
-    if not all(part.isprintable() and not re.search(r"^-|^\.\.?$|[\s$`;&|…]|\.\.\.", part) for part in below):
-        return None
-    is_in_bold = text.startswith("**", leak.end) and text.endswith("**", 0, leak.start)
-    is_whole = is_in_bold or not re.compile(r"[*(\[{<](?!/)").match(text, leak.end)
-    if not is_whole and not written.endswith(("/", "\\")):
-        below = below[:-1]
-    return HomePath(leak.account, segments(home), below, text.endswith(("cd ", 'cd "'), 0, leak.start), is_whole)
+    def _draft(self, mention: Mention) -> Rewrite | None:
+        """Choose between a relative path, the command that gives the root, and `~`."""
+        setting = mention.spot.setting
+        if mention.leak.account and mention.spot.script and mention.start > self._change_of_account:
+            return None  # The command may run on the other machine.
+        place = self._in_checkouts.get(mention.leak.start)
+        if place is None or self._has_several_checkouts or setting is Setting.SHELL_WORD:
+            return self._from_home(mention)
+        if setting is Setting.CD:
+            return self._from_the_root_command(mention, place) or self._from_home(mention)
+        if not place.path:
+            return self._from_home(mention)  # In a sentence, `.` would say nothing.
+        return self._relative(mention, place)
 
+    def _relative(self, mention: Mention, place: InCheckout) -> Rewrite | None:
+        setting = mention.spot.setting
+        if setting is Setting.PROSE and self._folder_changes.leaves_the_root(mention.section_start, mention.start):
+            return None
+        path = place.path
+        if setting is Setting.LINK:  # A link starts from the plan's folder.
+            path = percent_encoded(posixpath.relpath(f"/{path}", f"/{posixpath.dirname(self._source.name)}"))
+        written = self._text[mention.start : mention.end]
+        if written.endswith(("/", "\\")):
+            path += "/"
+        elif not mention.path.is_whole:  # The wildcard goes on from the start of a name, as in `src/test_*.py`.
+            path += "/" + folders_of(written)[-1]
+        return Rewrite(Edit(mention.start, mention.end, path))
 
-def _below_home(text: str, leak: Leak) -> str:
-    """The path after the home folder, less any `:12`, `::name` or `#heading`."""
-    return re.split(r"(?=:\d|::|#)|$", text[leak.home_end : leak.end], maxsplit=1)[0]
+    def _from_the_root_command(self, mention: Mention, place: InCheckout) -> Rewrite | None:
+        word = self._shell_word(mention)
+        if word is None or not mention.path.is_whole or self._folder_changes.leaves_the_repository(mention.start):
+            return None
+        folder = posixpath.join(ROOT_COMMAND, place.path) if place.path else ROOT_COMMAND
+        return Rewrite(Edit(*word, f'"{folder}"'))
+
+    def _from_home(self, mention: Mention) -> Rewrite | None:
+        leak, path = mention.leak, mention.path
+        if mention.spot.setting not in _TILDE_EXPANDS or not path.below:
+            return None
+        if is_an_agents_own(self._text, leak) and not self.is_in_a_checkout(leak):
+            return None
+        is_in_a_url = mention.start < leak.start or "%" in self._text[leak.home_end : mention.end]
+        word = self._shell_word(mention) if mention.spot.script else (mention.start, mention.end)
+        if is_in_a_url or word is None:
+            return None
+        is_known = self.is_in_a_checkout(leak) or path.is_in_a_tools_folder
+        is_sure = is_known and self._machine.is_in_the_authors_home(path)
+        return Rewrite(Edit(*word, self._with_a_tilde(mention)), is_sure)
+
+    def _with_a_tilde(self, mention: Mention) -> str:
+        return "~" + re.sub(r"[/\\]+", "/", self._text[mention.leak.home_end : mention.end])
+
+    def _shell_word(self, mention: Mention) -> tuple[int, int] | None:
+        """Return the range to replace in a command, with any quotes. Return None unless it is a plain POSIX path."""
+        written = self._text[mention.start : mention.end]
+        if not written.startswith(("/", "$HOME", "${HOME}")) or "\\" in written:
+            return None
+        if not mention.spot.is_quoted:
+            return mention.start, mention.end
+        quoted = re.compile(_NEEDLESS_QUOTES).match(self._text, mention.start - 1)
+        return quoted.span() if quoted else None
+
+    def _has_a_twin(self, mention: Mention) -> bool:
+        """Whether its statement has a different text that would read the same, as "Change A to B" may."""
+        if mention.spot.setting is Setting.LINK:
+            return False  # A link's text may well repeat its target.
+        start, end = mention.statement
+        own = {_plain(self._drafts[mention.leak].edit.text), _plain(self._with_a_tilde(mention))}
+        words = re.findall(_WORD, f"{self._text[start : mention.start]} {self._text[mention.end : end]}")
+        if any(_plain(word.lstrip("@").rstrip(".!?")) in own for word in words):
+            return True
+        first, last = (bisect_left(self._drafted, offset, key=lambda each: each.start) for offset in (start, end))
+        written = _plain(self._text[mention.start : mention.end])
+        return any(
+            _plain(self._drafts[other.leak].edit.text) in own and _plain(self._text[other.start : other.end]) != written
+            for other in self._drafted[first:last]
+        )
+
+    @cached_property
+    def _drafted(self) -> list[Mention]:
+        return [self._mentions[leak] for leak in self._drafts]
+
+    @cached_property
+    def _in_checkouts(self) -> dict[int, InCheckout]:
+        """Return each path that lies in a checkout, by its offset. Those that start with `~` count too."""
+        paths = {leak.start: path for leak, path in self._paths.items()}
+        for tilde in re.finditer(f"~(/{_WORD})", self._text):
+            paths[tilde.start()] = HomePath((), folders_of(tilde[1].rstrip(".")))
+        return {offset: place for offset, path in paths.items() if (place := self._machine.locate(path))}
+
+    @cached_property
+    def _has_several_checkouts(self) -> bool:
+        """Whether it may matter which checkout a path lies in, so that a relative one would say too little."""
+        named = {place.checkout for place in self._in_checkouts.values()}
+        if len(named) > 1 or any(checkout.is_another_worktree for checkout in named):
+            return True
+        return phrases.speaks_of_other_copies(self._text)
+
+    @cached_property
+    def _folder_changes(self) -> FolderChanges:
+        return FolderChanges(self._text, self._machine, self._in_checkouts)
+
+    @cached_property
+    def _change_of_account(self) -> int:
+        """Return where the plan first logs in elsewhere, or the end of the text if it never does."""
+        change = re.search(_CHANGE_OF_ACCOUNT, self._text)
+        return change.start() if change else len(self._text)
 
 
 def _plain(path: str) -> str:
     return posixpath.normpath(path.replace("\\", "/"))
 
 
-def _names(account: str, text: str) -> bool:
-    return bool(account and re.search(rf"(?i)(?<![a-z]){re.escape(account)}(?![a-z])", text))
+def _names_the_account(leak: Leak, rewrite: Rewrite) -> bool:
+    """Whether the new text still has the account's name as a word, as `notes/sam.md` does."""
+    as_a_word = rf"(?i)(?<![a-z]){re.escape(leak.account)}(?![a-z])"
+    return bool(leak.account and re.search(as_a_word, rewrite.edit.text))

@@ -2,24 +2,40 @@
 
 import re
 from enum import Enum, auto
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from plan_gates.documents.markdown import Block, Markdown
-from plan_gates.documents.shell import Command, commands_in
 from plan_gates.gates.leaks.phrases import Sentence, names_the_checkout
+from plan_gates.gates.leaks.shell_words import Use, uses_by_offset
 from plan_gates.plan.wording import SHAPES
 
-_REACH = 400
+_REACH = 400  # how many characters are read on each side of a path
+_LABEL_LENGTH = 200
 _POSIX_SHELLS = frozenset({"sh", "bash", "zsh", "shell", "console", "shell-session", "terminal"})
-_ONLY_READ = frozenset({"cat", "head", "tail", "less", "ls", "wc", "tree", "grep", "rg"})
-_TAKE_A_PATTERN = frozenset({"grep", "egrep", "rg", "sed", "awk"})
+_PLAIN_LANGUAGES = frozenset({"", "text", "markdown", "md"})
+
+# Matches `[text](` and `[name]: `, right before a link's target.
 _LINK_LEAD = r"(?:\]\(<?|^ {0,3}\[[^\]\n]+\]: *<?)$"
+# Matches the `@` of `@docs/a.md`, but not that of `sam@host`.
+_INCLUDE_LEAD = r"(?:^|[\s(>])@$"
+# Matches `:12`, `#setup`, `*.py` or `{a,b}` after a path, or nothing.
+_PATH_SUFFIX = r"(?:[:#*{<]\S*)?"
+# Matches a flag, a prompt, `&&`, `||`, an assignment, a backslash, or a closing pipe or redirection.
 _SHELL_SYNTAX = r"(?:^|\s)(?:--?[A-Za-z]|\$ )|&&|\|\||[=\\]|\s[|<>]\s*$"
-_SENTENCE_END = r"[.!?]\s|\n(?=[ \t>*]*[A-Z][\w ]{0,30}[:*])"  # a line with a label of its own starts another
-_OUTPUT = r"(?i)expect|output|print|show|log"
-# A block below such words is the content of a file, which runs who knows where, and as who knows whom.
-_INTRODUCES_A_FILE = r"(?i)\.(?:ba|z)?sh\b|\b(?:script|\w+rc|profile|dockerfile|crontab|hook)\b"
+# Matches a full stop, or the line end before a label such as `Expected:`.
+_SENTENCE_END = r"[.!?]\s|\n(?=[ \t>*]*[A-Z][\w ]{0,30}[:*])"
+# Matches a full stop, a colon, or the line end before a capital letter or before the path itself.
+_CLAUSE_END = r"[.:!?](?:\*\*)?\s|\n(?=[ \t]*(?:[A-Z/]|\Z))"
+# Matches a line, with those that a backslash joins to it.
+_COMMAND_LINE = r"(?:\\\n|.)+"
+# Matches a line's start such as `Working directory: `.
+_LABEL = r"[A-Z][\w ]+: "
+
+# These match the words that lead up to a code block: "Expected:", "Files to change:", "Add to deploy.sh:".
+_INTRODUCES_OUTPUT = r"(?i)expect|output|print|show|log"
+_INTRODUCES_FILES = r"(?i)\bfiles\b[^.]{0,30}$"
+_INTRODUCES_A_SCRIPT = r"(?i)\.(?:ba|z)?sh\b|\b(?:script|\w+rc|profile|dockerfile|crontab|hook)\b"
 
 
 class Setting(Enum):
@@ -28,15 +44,23 @@ class Setting(Enum):
     INCLUDE = auto()  # `@path`, which a coding agent reads
     FILE_LIST = auto()
     CD = auto()
-    READ_BY_A_COMMAND = auto()  # which only shows what it reads
     SHELL_WORD = auto()  # the start of any other word of a command
     OTHER = auto()
 
 
+class Range(NamedTuple):
+    start: int
+    end: int
+
+
 class Spot(NamedTuple):
     setting: Setting
-    is_quoted: bool = False
-    script: tuple[int, int] | None = None  # the range of the shell text that holds it
+    is_quoted: bool = False  # as a word of a command
+    script: Range | None = None  # the shell text that holds it
+
+
+_UNKNOWN = Spot(Setting.OTHER)
+_SETTING_OF_A_USE = {Use.FOLDER_TO_ENTER: Setting.CD, Use.LOCAL_FILE: Setting.SHELL_WORD, Use.TEXT: Setting.OTHER}
 
 
 class TextAround:
@@ -45,118 +69,132 @@ class TextAround:
     def __init__(self, document: Markdown) -> None:
         self._document = document
         self._text = document.source.text
-        self._commands = lru_cache(maxsize=1)(self._words_by_offset)  # leaks come in the order of the text
+        # Leaks come in the order of the text, so only the last script is worth keeping.
+        self._uses_in = lru_cache(maxsize=1)(partial(uses_by_offset, self._text))
 
-    def spot(self, start: int, end: int) -> Spot:
-        """The setting of the path at `text[start:end]`."""
-        text, block = self._text, self._document.block_at(start)
-        before = text[max(start - _REACH, 0) : start].rpartition("\n")[2]
+    def spot(self, path: Range) -> Spot:
+        """Return the setting in which the path stands."""
+        block = self._document.block_at(path.start)
+        before = self.line_before(path.start)
+        is_a_link = re.search(_LINK_LEAD, before)
         if block is None:
-            return Spot(Setting.LINK if re.search(_LINK_LEAD, before) else self._in_front_matter(start, end))
+            return Spot(Setting.LINK) if is_a_link else self._in_front_matter(path)
         if block.kind == "code":
-            return self._in_code_block(block, start)
-        span = block.span_at(start)
+            return self._in_code_block(block, path)
+        span = block.span_at(path.start)
         if span and span.kind == "code":
-            content = text[span.start : span.end].strip("` ")
-            if re.fullmatch(rf"@?{re.escape(text[start:end])}(?:[:#*{{<]\S*)?", content):
-                return Spot(Setting.PROSE)
-            first = text.index(content, span.start)
-            return self._in_shell(first, first + len(content), start) if _is_command(content) else Spot(Setting.OTHER)
-        if re.search(_LINK_LEAD, before):
+            return self._in_code_span(Range(span.start, span.end), path)
+        if is_a_link:
             return Spot(Setting.LINK)
         if span and span.kind == "html":
-            return Spot(Setting.OTHER)
-        if re.search(r"(?:^|[\s(>])@$", before):
+            return _UNKNOWN
+        if re.search(_INCLUDE_LEAD, before):
             return Spot(Setting.INCLUDE)
-        return self._in_plain_text(block, start)
+        return self._in_plain_text(block, path)
 
-    def sentence_around(self, start: int, end: int) -> Sentence:
-        block, text = self._document.block_at(start), self._text
+    def line_before(self, offset: int) -> str:
+        return self._text[max(offset - _REACH, 0) : offset].rpartition("\n")[2]
+
+    def sentence_around(self, inner: Range) -> Sentence:
+        block, text = self._document.block_at(inner.start), self._text
         if block is None:
             return Sentence("", "", "")
-        labels = (block.lead, block.parent, block.column, block.row[0] if block.row else None)
-        above = " ".join(text[max(each.start, each.end - 200) : each.end] for each in labels if each)
-        before = re.split(_SENTENCE_END, text[max(block.start, start - _REACH) : start])[-1]
-        after = re.split(_SENTENCE_END, text[end : min(block.end, end + _REACH)])[0]
+        first_cell = block.row[0] if block.row else None
+        labels = filter(None, (block.lead, block.parent, block.column, first_cell))
+        above = " ".join(text[max(label.start, label.end - _LABEL_LENGTH) : label.end] for label in labels)
+        before = re.split(_SENTENCE_END, text[max(block.start, inner.start - _REACH) : inner.start])[-1]
+        after = re.split(_SENTENCE_END, text[inner.end : min(block.end, inner.end + _REACH)])[0]
         return Sentence(above, before, after)
+
+    def statement_around(self, path: Range) -> Range:
+        """Return the sentence, the command or the table row that holds the path."""
+        block = self._document.block_at(path.start)
+        if block and block.kind != "code" and not block.row:
+            sentence = self.sentence_around(path)
+            return Range(path.start - len(sentence.before), path.end + len(sentence.after))
+        lines = re.compile(_COMMAND_LINE).finditer(self._text, max(path.start - _REACH, 0), path.end + _REACH)
+        return next(Range(*line.span()) for line in lines if line.end() > path.start)
 
     def section_start(self, offset: int) -> int:
         block = self._document.block_at(offset)
         return block.heading.start if block and block.heading else 0
 
-    def _in_front_matter(self, start: int, end: int) -> Setting:
-        field = next((each for each in self._document.fields if each.start <= start < each.end), None)
-        is_alone = field and self._text[field.start : field.end].strip("\"' ") == self._text[start:end]
-        return (
-            Setting.FILE_LIST if is_alone and field and field.parent and "files" in field.parent.key else Setting.OTHER
-        )
+    def _in_front_matter(self, path: Range) -> Spot:
+        """Only a path that is a whole item of a list such as `files_modified` is recognised."""
+        field = next((each for each in self._document.fields if each.start <= path.start < each.end), None)
+        if field is None or field.parent is None or "files" not in field.parent.key:
+            return _UNKNOWN
+        item = self._text[field.start : field.end].strip("\"' ")
+        return Spot(Setting.FILE_LIST) if item == self._text[path.start : path.end] else _UNKNOWN
 
-    def _in_code_block(self, block: Block, start: int) -> Spot:
+    def _in_code_span(self, span: Range, path: Range) -> Spot:
+        """A code span is recognised if it holds only the path, or a command."""
+        content = self._text[span.start : span.end].strip("` ")
+        if re.fullmatch(f"@?{re.escape(self._text[path.start : path.end])}{_PATH_SUFFIX}", content):
+            return Spot(Setting.PROSE)
+        if not _is_command(content):
+            return _UNKNOWN
+        start = self._text.index(content, span.start)
+        return self._in_shell(Range(start, start + len(content)), path)
+
+    def _in_code_block(self, block: Block, path: Range) -> Spot:
+        """A code block is recognised if it holds commands to type, or plain text."""
         opening = self._text[block.start : min(block.end, block.start + _REACH)]
-        lead = self._document.text_of(block.lead)[-200:] if block.lead else ""
-        if opening.lstrip().startswith("#!") or re.search(_INTRODUCES_A_FILE, lead):
-            return Spot(Setting.OTHER)
+        lead = self._document.text_of(block.lead)[-_LABEL_LENGTH:] if block.lead else ""
+        if opening.lstrip().startswith("#!") or re.search(_INTRODUCES_A_SCRIPT, lead):
+            return _UNKNOWN  # A saved script may run in any folder, and as any account.
         if block.language in _POSIX_SHELLS or (not block.language and _is_command(opening)):
-            return self._in_shell(block.start, block.end, start)
-        if block.language not in ("", "text", "markdown", "md"):
-            return Spot(Setting.OTHER)
-        first, last = self._document.source.line_span(self._document.source.position(start)[0])
-        label, rest = self._text[max(first, start - _REACH) : start], self._text[start : min(last, start + _REACH)]
-        if len(rest.split()) != 1:
-            return Spot(Setting.OTHER)
-        if re.fullmatch(r"[A-Z][\w ]+: ", label) and names_the_checkout(label) and not re.search(_OUTPUT, lead):
-            return Spot(Setting.PROSE)  # a brief for an agent
-        is_listed = not label.strip() and re.search(r"(?i)\bfiles\b[^.]{0,30}$", lead)
-        return Spot(Setting.FILE_LIST if is_listed else Setting.OTHER)
+            return self._in_shell(Range(block.start, block.end), path)
+        if block.language in _PLAIN_LANGUAGES:
+            return self._in_plain_block(lead, path)
+        return _UNKNOWN
 
-    def _in_plain_text(self, block: Block, start: int) -> Spot:
-        """Outside code marks a command may still stand, most often in GSD's `<automated>`."""
+    def _in_plain_block(self, lead: str, path: Range) -> Spot:
+        """A path must end its line, and be either labelled as the checkout or one of a list of files."""
+        before = self.line_before(path.start)
+        rest_of_the_line = self._text[path.start : path.start + _REACH].partition("\n")[0]
+        if len(rest_of_the_line.split()) > 1:
+            return _UNKNOWN
+        is_labelled = re.fullmatch(_LABEL, before) and names_the_checkout(before)
+        if is_labelled and not re.search(_INTRODUCES_OUTPUT, lead):
+            return Spot(Setting.PROSE)
+        if not before.strip() and re.search(_INTRODUCES_FILES, lead):
+            return Spot(Setting.FILE_LIST)
+        return _UNKNOWN
+
+    def _in_plain_text(self, block: Block, path: Range) -> Spot:
+        """Text without code marks is prose, unless it holds a command, as GSD's `<automated>` does."""
         text = self._text
-        first = max(block.start, start - _REACH)
-        opening = re.split(r"[.:!?](?:\*\*)?\s|\n(?=[ \t]*[A-Z/])", text[first:start] + "/")[-1][:-1].lstrip()
         if text.endswith("<automated>", 0, block.start):
-            return self._in_shell(block.start, block.end, start)
-        if _is_command(opening):
-            line = re.match(r"(?:\\\n|.)*", text[start : min(block.end, start + 3 * _REACH)])
-            return self._in_shell(start - len(opening), start + len(line[0] if line else ""), start)
-        words = re.sub(r"`[^`]*`", "", opening)
-        starts_like_a_command = opening[:1].isascii() and opening[:1].islower() and block.kind == "text"
-        if starts_like_a_command or re.search(_SHELL_SYNTAX, words) or words.count('"') % 2 or words.endswith("'"):
-            return Spot(Setting.OTHER)
+            return self._in_shell(Range(block.start, block.end), path)
+        clause = re.split(_CLAUSE_END, text[max(block.start, path.start - _REACH) : path.start])[-1].lstrip()
+        if _is_command(clause):
+            rest = re.compile(_COMMAND_LINE).match(text, path.start, min(block.end, path.end + 2 * _REACH))
+            return self._in_shell(Range(path.start - len(clause), rest.end() if rest else path.end), path)
+        may_be_an_unknown_command = block.kind == "text" and re.match(r"[a-z]", clause)
+        if may_be_an_unknown_command or _reads_as_code(clause):
+            return _UNKNOWN
         return Spot(Setting.PROSE)
 
-    def _in_shell(self, first: int, last: int, start: int) -> Spot:
-        words = self._commands(first, last)
-        is_quoted = start not in words
-        if is_quoted and (start - 1 not in words or self._text[start - 1] not in "\"'"):
-            return Spot(Setting.OTHER)
-        return Spot(self._in_command(*words[start - is_quoted], first), is_quoted, (first, last))
-
-    def _in_command(self, command: Command, position: int, first: int) -> Setting:
-        if not position:
-            return Setting.SHELL_WORD
-        program, *arguments = (word.text for word in command.run)
-        is_first_operand = all(each.startswith("-") for each in arguments[: position - 1])
-        if program in _TAKE_A_PATTERN and (is_first_operand or arguments[position - 2] in ("-e", "--regexp")):
-            return Setting.OTHER
-        if position == 1 and program == "cd":
-            return Setting.CD
-        end = max(word.start + len(word.text) for word in command.words + command.outputs)
-        is_piped = re.compile(r"(?:[\s\\]|\d?>&\d)*\|(?!\|)").match(self._text, end)
-        is_captured = self._text.endswith(("(", "`"), first, command.words[0].start)
-        is_saved = any(word.text != "/dev/null" for word in command.outputs)
-        is_shown = not (is_piped or is_captured or is_saved)
-        return Setting.READ_BY_A_COMMAND if program in _ONLY_READ and is_shown else Setting.SHELL_WORD
-
-    def _words_by_offset(self, start: int, end: int) -> dict[int, tuple[Command, int]]:
-        """Each word's command, and its position there; 0 for the program and for a file that takes the output."""
-        commands = list(commands_in(self._text, start, end))
-        # In a transcript, the lines without a prompt are output.
-        commands = [each for each in commands if each.words and each.words[0].text == "$"] or commands
-        words = {word.start: (each, position) for each in commands for position, word in enumerate(each.run)}
-        return words | {word.start: (each, 0) for each in commands for word in each.outputs}
+    def _in_shell(self, script: Range, path: Range) -> Spot:
+        """A path is recognised if it starts a word, with or without a quote before it."""
+        uses = self._uses_in(script.start, script.end)
+        if path.start in uses:
+            return Spot(_SETTING_OF_A_USE[uses[path.start]], is_quoted=False, script=script)
+        quote = path.start - 1
+        if quote in uses and self._text[quote] in "\"'":
+            return Spot(_SETTING_OF_A_USE[uses[quote]], is_quoted=True, script=script)
+        return _UNKNOWN
 
 
 def _is_command(text: str) -> bool:
+    """Whether the text starts with a prompt, or with the name of a well-known program."""
     first = next(iter(text.split(None, 1)), "")
     return first == "$" or first in SHAPES["commands"]
+
+
+def _reads_as_code(clause: str) -> bool:
+    """Whether the words before a path have shell syntax outside their code spans, or open a quotation."""
+    words = re.sub(r"`[^`]*`", "", clause)
+    opens_a_quotation = words.count('"') % 2 == 1 or words.endswith("'")
+    return opens_a_quotation or bool(re.search(_SHELL_SYNTAX, words))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import dropwhile
 from typing import NamedTuple
 
-from plan_gates.documents.shell import Word, commands_in
+from plan_gates.documents.shell import ROOT_COMMAND, Word, commands_in
 from plan_gates.plan.cue import Action, Cue, Kind
 from plan_gates.plan.extract.shape import MAX_LENGTH
 
@@ -85,7 +85,10 @@ class Shell:
             self._enter(operands[0][0].strip("\"'") if operands else "")
 
     def _enter(self, folder: str) -> None:
-        if re.search(r"(?i)^~|te?mp\b|mktemp|scratch|sandbox", folder) and folder[0] in "~/$":
+        if folder.startswith(ROOT_COMMAND):
+            self._base = ""
+            self._enter(folder.removeprefix(ROOT_COMMAND).lstrip('"/'))
+        elif re.search(r"(?i)^~|te?mp\b|mktemp|scratch|sandbox", folder) and folder[0] in "~/$":
             self._base = None
         elif not folder or re.search(r"^/|^\w:|[$<{]", folder):  # most likely the author's own checkout
             self._base = ""
