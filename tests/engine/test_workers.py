@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import subprocess
 import sys
 
 import pytest
@@ -10,6 +11,7 @@ from plan_gates import api
 from plan_gates.cli.boundary import usable_cores
 from plan_gates.engine import workers
 from plan_gates.report import text
+from systems import needs_posix
 
 FAULTS = (
     "Modify `src/order.py`.\n\nCall the existing `total_prices()`.",
@@ -48,13 +50,24 @@ def test_workers_find_the_same(large, monkeypatch, method):
     assert all(alone[3])
 
 
+def test_workers_find_a_work_tree_that_is_named_from_the_working_folder(large, monkeypatch):
+    alone = report_of(large, 1)
+    monkeypatch.chdir(large.root)
+    monkeypatch.setenv("GIT_DIR", ".git")
+    monkeypatch.setenv("GIT_WORK_TREE", ".")
+    monkeypatch.setattr(workers, "multiprocessing", multiprocessing.get_context("spawn"))
+    monkeypatch.setattr(workers, "_take_a_share", only_in_workers(workers._take_a_share))
+    assert report_of(large, 2) == alone
+
+
 def only_in_workers(take):
     parent = os.getpid()
     return lambda *args: {} if os.getpid() == parent else take(*args)
 
 
+@needs_posix("fork")
 def test_a_worker_that_dies_loses_nothing(large, monkeypatch):
-    def die_with_work_taken(context, files, taken, *pipes):
+    def die_with_work_taken(assignment, taken, *pipes):
         taken.value += 30
         os._exit(1)
 
@@ -83,6 +96,7 @@ api.check(".", processes=2)
 """
 
 
+@needs_posix("fork")
 def test_a_worker_stops_when_its_parent_is_killed(large):
     assert large.spawn(sys.executable, "-c", KILLED_PARENT).out == "job\n"
 
@@ -93,3 +107,47 @@ def test_only_a_large_run_starts_a_process(large, name, is_spread):
     code = "import sys; from plan_gates.cli.main import main; main(); print('multiprocessing' in sys.modules)"
     result = large.spawn(sys.executable, "-c", code, "check", name)
     assert result.out == large.run("plan-gates", "check", name).out + f"{is_spread}\n"
+
+
+# As an installed script does, this has its own folder on the import path, and not the working one.
+SCRIPT = """
+import multiprocessing, os, signal, sys
+from plan_gates.cli import boundary
+from plan_gates.cli.main import main
+
+if __name__ == "__main__":
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job starts with Ctrl-C ignored.
+    multiprocessing.set_start_method(sys.argv.pop(1))
+    boundary.usable_cores = lambda: 2
+    sys.exit(main())
+else:
+    {while_a_worker_starts}
+"""
+FRESH_INTERPRETERS = [method for method in multiprocessing.get_all_start_methods() if method != "fork"]
+
+
+def script_in(folder, while_a_worker_starts):
+    script = folder / "script.py"
+    script.write_text(SCRIPT.format(while_a_worker_starts=while_a_worker_starts))
+    return script
+
+
+@pytest.mark.parametrize("method", FRESH_INTERPRETERS)
+@pytest.mark.parametrize("flags", [[], ["-E"]], ids=["pip", "pipx"])
+def test_no_module_of_the_repository_is_imported(large, tmp_path, method, flags):
+    modules = ("selectors", "signal", "multiprocessing", "plan_gates")
+    large.stage({f"{module}.py": "print('theirs ran', flush=True)" for module in modules})
+    script = script_in(tmp_path, "print('a worker started', file=sys.stderr)")
+    result = large.spawn(sys.executable, *flags, script, method, "check")
+    assert "a worker started" in result.err
+    assert result.out == large.run("plan-gates", "check").out
+
+
+@needs_posix("a signal to a process group")
+@pytest.mark.parametrize("method", FRESH_INTERPRETERS)
+def test_ctrl_c_while_a_worker_starts_prints_nothing(large, tmp_path, method):
+    # The worker gets it first, so that the parent cannot end the worker before that has had time to complain.
+    script = script_in(tmp_path, "signal.raise_signal(signal.SIGINT); os.killpg(0, signal.SIGINT)")
+    command = [sys.executable, script, method, "check"]
+    done = subprocess.run(command, cwd=large.root, capture_output=True, start_new_session=True)
+    assert (done.returncode, done.stderr) == (130, b"")

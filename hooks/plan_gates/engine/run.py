@@ -67,8 +67,8 @@ def run_gates(
     jobs = jobs_of(context, included)
     run.found_no_files = bool(files) and not jobs and not any(files.values())
     ready: dict[int, list[Outcome]] = {}
-    plans = max(len(included.get(gate, ())) for gate in (PATHS, CLAIMS))
-    if (processes := min(processes, plans // _PLANS_FOR_A_PROCESS)) > 1:
+    processes = _processes_worth_starting(included, processes)
+    if processes > 1:
         from plan_gates.engine.workers import spread
 
         ready, progress = spread(context, included, jobs, processes, progress), None
@@ -80,3 +80,8 @@ def run_gates(
             progress(number + 1, len(jobs))
     run.findings.sort()
     return run
+
+
+def _processes_worth_starting(files: Mapping[Gate, Sequence[str]], most: int) -> int:
+    plans = max(len(files.get(gate, ())) for gate in (PATHS, CLAIMS))
+    return min(most, plans // _PLANS_FOR_A_PROCESS)

@@ -1,10 +1,12 @@
 """Spreads a large run over the cores. Workers only find problems; one process filters them, in the usual order."""
 
 import multiprocessing
+import os
 import signal
+import sys
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, closing, suppress
-from typing import TYPE_CHECKING
+from contextlib import ExitStack, chdir, closing, contextmanager, suppress
+from typing import TYPE_CHECKING, NamedTuple
 
 from plan_gates.engine.jobs import Progress, jobs_of, outcomes_of
 from plan_gates.engine.registry import Gate
@@ -15,17 +17,33 @@ if TYPE_CHECKING:
     from multiprocessing.sharedctypes import Synchronized
 
 _SUBJECTS_AT_ONCE = 3  # Neighbours read each other, and so share their parses.
+# Python puts the working folder first on the import path of each process that it starts for us: a spawned worker, the
+# fork server and the resource tracker. In the user's repository, a `selectors.py` would then be run. PYTHONSAFEPATH is
+# no cure, since pipx runs Python with -E.
+_STANDARD_LIBRARY = os.path.dirname(os.__file__)
 
 Files = Mapping[Gate, Sequence[str]]
 Results = dict[int, list[Outcome]]  # by the job's place in the list
+
+
+class _Assignment(NamedTuple):
+    """What each worker needs in order to list the same jobs as the parent."""
+
+    context: Context
+    files: Files
+    working_folder: str
 
 
 def spread(context: Context, files: Files, jobs: list[Job], processes: int, progress: Progress | None) -> Results:
     """Return what was done. The caller runs any other job, so a worker that fails or cannot start loses nothing."""
     with ExitStack() as workers:
         try:
-            taken = multiprocessing.Value("i", 0)
-            pipes = [_start(workers, context, files, taken) for _ in range(processes - 1)]
+            assignment = _Assignment(Context(context.workspace.unopened(), context.options), files, os.getcwd())
+            with chdir(_STANDARD_LIBRARY):
+                # This starts the resource tracker, which lets Ctrl-C through again, so it comes first.
+                taken = multiprocessing.Value("i", 0)
+                with _ctrl_c_held_back():
+                    pipes = [_start(workers, assignment, taken) for _ in range(processes - 1)]
         except (OSError, ImportError):  # Some sandboxes allow no process, or have no semaphores.
             return {}
         results = _take_a_share(context, jobs, taken, progress)
@@ -37,24 +55,45 @@ def spread(context: Context, files: Files, jobs: list[Job], processes: int, prog
     return results
 
 
-def _start(workers: ExitStack, context: Context, files: Files, taken: "Synchronized[int]") -> "Connection":
+@contextmanager
+def _ctrl_c_held_back() -> Iterator[None]:
+    """Keep Ctrl-C from the processes that start in the block, which would print a traceback if it came too early.
+
+    This process gets it when the block ends. Windows can only ignore it, so there it must be pressed again.
+    """
+    if sys.platform == "win32":
+        from ctypes import windll
+
+        windll.kernel32.SetConsoleCtrlHandler(None, True)
+        try:
+            yield
+        finally:
+            windll.kernel32.SetConsoleCtrlHandler(None, False)
+    else:
+        blocked_before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            yield
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, blocked_before)
+
+
+def _start(workers: ExitStack, assignment: _Assignment, taken: "Synchronized[int]") -> "Connection":
     ours, theirs = multiprocessing.Pipe(duplex=False)
     workers.enter_context(ours)
     with theirs:
-        own_context = Context(context.workspace.unopened(), context.options)
-        worker = multiprocessing.Process(target=_work, args=(own_context, files, taken, ours, theirs), daemon=True)
+        worker = multiprocessing.Process(target=_work, args=(assignment, taken, ours, theirs), daemon=True)
         worker.start()
     workers.callback(worker.join)
     workers.callback(worker.terminate)
     return ours
 
 
-def _work(
-    context: Context, files: Files, taken: "Synchronized[int]", parents_end: "Connection", pipe: "Connection"
-) -> None:
+def _work(assignment: _Assignment, taken: "Synchronized[int]", parents_end: "Connection", pipe: "Connection") -> None:
+    context, files, working_folder = assignment
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent ends its workers.
     parents_end.close()  # While this is open, a worker whose parent was killed would wait for ever.
     with suppress(Exception):  # The parent meets the same error when it runs the job, and reports it.
+        os.chdir(working_folder)  # Variables such as GIT_WORK_TREE may count from there.
         with closing(context.workspace):
             jobs = jobs_of(context, files)
             share = _take_a_share(context, jobs, taken, _end_if_orphaned)
