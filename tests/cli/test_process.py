@@ -1,11 +1,15 @@
 """The scripts as processes: names, locales, pipes and terminals."""
 
+import errno
+import io
 import json
 import os
 import subprocess
+from contextlib import redirect_stdout
 
 import pytest
 
+from plan_gates.cli.safety import main as check_safety
 from pseudo_terminal import shown_on_a_terminal
 from support import PLAN
 from systems import needs_posix
@@ -30,6 +34,17 @@ def test_a_closed_pipe_changes_nothing(project):
     done = subprocess.run(["check-plan-safety", PLAN], cwd=project.root, stdout=writer, stderr=subprocess.PIPE)
     os.close(writer)
     assert (done.returncode, done.stderr.decode()) == (1, project.run("check-plan-safety", PLAN).err)
+
+
+@pytest.mark.parametrize(("number", "status"), [(errno.EINVAL, 1), (errno.ENOSPC, 2)])
+def test_a_closed_pipe_on_windows_changes_nothing_but_a_full_disk_does(project, monkeypatch, number, status):
+    class Failing(io.TextIOWrapper):
+        def write(self, text):
+            raise OSError(number, os.strerror(number))
+
+    monkeypatch.chdir(project.write({PLAN: "$USER"}).root)
+    with Failing(io.FileIO(project.root / "out", "w")) as stdout, redirect_stdout(stdout):
+        assert check_safety([PLAN]) == status
 
 
 @pytest.mark.parametrize(("no_colour", "is_coloured"), [("", True), ("1", False)])

@@ -1,6 +1,7 @@
 """Where errors become exit statuses, and text reaches the terminal."""
 
 import atexit
+import errno
 import gc
 import io
 import os
@@ -29,6 +30,8 @@ def guarded(program: str, command: Callable[[list[str]], int], argv: Sequence[st
         _is_own_process = True
         gc.set_threshold(30_000)
         atexit.register(gc.freeze)
+        if sys.platform == "win32":  # Windows would otherwise prefer a git.exe that lies in the repository.
+            os.environ["NoDefaultCurrentDirectoryInExePath"] = "1"  # noqa: SIM112
     try:
         return command(list(sys.argv[1:] if argv is None else argv))
     except KeyboardInterrupt:
@@ -66,8 +69,15 @@ def emit(text: str, stream: TextIO | None = None) -> None:
     try:
         stream.write(text)
         stream.flush()
-    except BrokenPipeError:
+    except OSError as error:
+        if not _is_a_closed_pipe(error):
+            raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def _is_a_closed_pipe(error: OSError) -> bool:
+    """Windows reports a write to a closed pipe as EINVAL, and other systems as EPIPE."""
+    return isinstance(error, BrokenPipeError) or error.errno == errno.EINVAL
 
 
 def emit_lines(lines: Iterable[str], stream: TextIO | None = None) -> None:

@@ -62,7 +62,7 @@ class GitProgram:
         process = self._kept[command]
         assert process.stdin
         assert process.stdout
-        with suppress(BrokenPipeError):  # its answer is then empty
+        with suppress(OSError):  # Git has ended (EPIPE, or EINVAL on Windows), so its answer is empty.
             process.stdin.write(question)
             process.stdin.flush()
         return process.stdout
