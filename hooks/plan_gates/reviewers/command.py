@@ -11,24 +11,37 @@ from plan_gates.reviewers.contract import MAX_REPLY_BYTES, ReviewerFailed
 from plan_gates.reviewers.envelopes import unwrap
 
 _STDIN, _STDOUT, _STDERR = 0, 1, 2
-_TRY_IT = "Run the command by itself to see why."
+
+
+class Command(NamedTuple):
+    words: list[str]  # the program's path, then its arguments
+    name: str = "the command"  # what a failure calls it
+    advice: str = "Run the command by itself to see why."  # the next step after a failure
+    folder: str | None = None  # by default, the current one
+    environment: dict[str, str] | None = None  # by default, that of this process
 
 
 class CommandReviewer:
     def __init__(self, command: str) -> None:
-        self._words = resolve_command(command, "--reviewer-command")
-        self.label = f"the command {os.path.basename(self._words[0])}"  # its arguments may hold a key
+        words = resolve_command(command, "--reviewer-command")
+        self._command = Command(words)
+        self.label = f"the command {os.path.basename(words[0])}"  # its arguments may hold a key
 
     async def ask(self, prompt: str, schema: dict[str, Any]) -> str:
-        ended = await _run(self._words, prompt)
-        output = unwrap(ended.stdout)
-        if ended.status:
-            last_line = (ended.stderr.strip() or output.text.strip()).rpartition("\n")[2]
-            detail = output.error or unwrap(ended.stderr).error or last_line
-            raise ReviewerFailed(f"the command exited with status {ended.status}", _TRY_IT, detail)
-        if output.error:
-            raise ReviewerFailed("the command reported an error", _TRY_IT, output.error)
-        return output.text
+        return await reply_of(self._command, prompt)
+
+
+async def reply_of(command: Command, prompt: str) -> str:
+    """Run the command on the prompt, and return its model's words. Raise ReviewerFailed if it has none."""
+    ended = await _run(command, prompt)
+    output = unwrap(ended.stdout)
+    if ended.status:
+        last_line = (ended.stderr.strip() or output.text.strip()).rpartition("\n")[2]
+        detail = output.error or unwrap(ended.stderr).error or last_line
+        raise ReviewerFailed(f"{command.name} exited with status {ended.status}", command.advice, detail)
+    if output.error:
+        raise ReviewerFailed(f"{command.name} reported an error", command.advice, output.error)
+    return output.text
 
 
 class _Ended(NamedTuple):
@@ -59,18 +72,20 @@ class _Listener(asyncio.SubprocessProtocol):
         self.done.set()
 
 
-async def _run(words: list[str], prompt: str) -> _Ended:
+async def _run(command: Command, prompt: str) -> _Ended:
     try:
-        process, listener = await asyncio.get_running_loop().subprocess_exec(_Listener, *words, start_new_session=True)
+        process, listener = await asyncio.get_running_loop().subprocess_exec(
+            _Listener, *command.words, cwd=command.folder, env=command.environment, start_new_session=True
+        )
     except OSError as error:
-        raise ReviewerFailed("the command could not start", _TRY_IT, error.strerror or "") from error
+        raise ReviewerFailed(f"{command.name} could not start", command.advice, error.strerror or "") from error
     try:
         stdin = cast(asyncio.WriteTransport, process.get_pipe_transport(_STDIN))
         stdin.write(prompt.encode())
         stdin.close()
         await listener.done.wait()
         if listener.is_too_much:
-            raise ReviewerFailed("the command printed over 4 MiB", "Have it print only its answer.")
+            raise ReviewerFailed(f"{command.name} printed over 4 MiB", "Have it print only its answer.")
     except BaseException:
         with suppress(ProcessLookupError):  # the programs that an agent started must stop with it
             os.killpg(process.get_pid(), signal.SIGKILL) if hasattr(os, "killpg") else process.kill()

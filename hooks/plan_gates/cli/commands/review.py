@@ -32,7 +32,7 @@ def run(argv: list[str]) -> int:
 
     asker = asker_for(flags)
     if flags.with_code and asker is None:
-        raise UsageError("--with-code needs a model. Give --reviewer-command, or --model with --base-url.")
+        raise UsageError("--with-code needs a model. Give --agent, --reviewer-command, or --model with --base-url.")
     workspace = open_workspace(arguments=[flags.target] if flags.target and os.path.exists(flags.target) else [])
     subject = find_subject(workspace, flags.target, _choose)
 

@@ -1,0 +1,88 @@
+"""Says how to start each coding agent so that its model can do nothing but answer.
+
+`make test-agents` holds these against the real agents. On Windows npm starts an agent through cmd.exe, so no argument
+here is empty, or has a double quote or a path of the user's.
+"""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from plan_gates.core.errors import UsageError
+
+
+class AgentSetup(NamedTuple):
+    title: str
+    arguments: list[str]
+    variables: dict[str, str]
+    files: dict[str, str]  # the name and text of each file that is written beside the empty folder
+    attaches_at_names: bool = False  # whether `@name` in a prompt attaches that file, whatever the flags
+
+
+def _claude() -> AgentSetup:
+    arguments = [
+        "--print",
+        "--output-format=json",
+        "--tools=",
+        "--strict-mcp-config",
+        "--safe-mode",  # no hooks, plugins, skills or CLAUDE.md, but the user's login and model
+        "--no-session-persistence",
+    ]
+    return AgentSetup("Claude Code", arguments, {"CLAUDE_CODE_DISABLE_ATTACHMENTS": "1"}, files={})
+
+
+_CODEX_FEATURES = ("shell_tool", "view_image", "image_generation", "apps", "plugins", "hooks", "memories", "goals")
+
+
+def _codex() -> AgentSetup:
+    # `--ignore-user-config` would stop the servers too, but would lose the provider and the model that the user chose.
+    servers = ",".join(f"'{name}'={{enabled=false}}" for name in _codex_mcp_servers())
+    settings = [
+        f"mcp_servers={{{servers}}}",  # such as mcp_servers={'files'={enabled=false}}
+        "web_search=disabled",
+        "agents.enabled=false",
+        "skills.include_instructions=false",
+        "tools.experimental_request_user_input.enabled=false",
+    ]
+    arguments = ["exec", "--json", "--skip-git-repo-check", "--ephemeral", "--sandbox=read-only"]
+    arguments += [f"--disable={feature}" for feature in _CODEX_FEATURES]
+    arguments += [f"--config={setting}" for setting in settings]
+    # No flag removes the patch tool, whose errors tell whether a file has a line. This leaves it no disk to work on.
+    return AgentSetup("Codex", arguments, {"CODEX_EXEC_SERVER_URL": "none"}, files={})
+
+
+def _codex_mcp_servers() -> list[str]:
+    """Return the names of the MCP servers in the user's settings. Codex has no one switch for them all."""
+    import tomlkit
+
+    file = Path(os.environ.get("CODEX_HOME") or Path.home() / ".codex", "config.toml")
+    try:
+        settings = tomlkit.parse(file.read_text(encoding="utf-8-sig"))
+    except FileNotFoundError:
+        return []
+    except (OSError, ValueError) as error:
+        raise UsageError(f"--agent codex cannot read {file}, to switch off its MCP servers: {error}.") from error
+    return list(settings.get("mcp_servers", {}))
+
+
+_GEMINI_POLICY = """\
+[[rule]]
+toolName = "*"
+decision = "deny"
+priority = 999
+"""
+
+
+def _gemini() -> AgentSetup:
+    arguments = [
+        "--output-format=json",
+        "--policy=../no-tools.toml",
+        "--approval-mode=default",
+        "--extensions=none",
+        "--allowed-mcp-server-names=none",
+    ]
+    variables = {"GEMINI_CLI_TRUST_WORKSPACE": "true"}  # It does not start in a folder that is not trusted.
+    return AgentSetup("Gemini CLI", arguments, variables, {"no-tools.toml": _GEMINI_POLICY}, attaches_at_names=True)
+
+
+SETUPS = {"claude": _claude, "codex": _codex, "gemini": _gemini}
