@@ -21,6 +21,7 @@ MATCHERS = {
     "copilot": {"sessionStart": None, "postToolUse": "create|edit|apply_patch", "preToolUse": "exit_plan_mode"},
 }
 CLAUDE = FILES["claude"]
+CLAUDE_SKILL, SHARED_SKILL = ".claude/skills/check-plan/SKILL.md", ".agents/skills/check-plan/SKILL.md"
 THEIRS = {"model": "é", "hooks": {"PostToolUse": [{"matcher": "Bash", "hooks": []}], "Stop": []}, "limit": 1.5}
 
 
@@ -40,7 +41,7 @@ def fire(project, hook, event, **variables):
 
 
 @pytest.mark.parametrize("agent", AGENTS)
-def test_it_writes_one_file_at_the_root_and_only_once(shop, agent):
+def test_it_writes_the_settings_and_the_skill_at_the_root_and_only_once(shop, agent):
     assert "Added" in init(shop, agent, cwd="docs").out
     text = shop.read(FILES[agent])
     settings = json.loads(text)
@@ -48,7 +49,9 @@ def test_it_writes_one_file_at_the_root_and_only_once(shop, agent):
     assert settings.get("version") == (1 if agent in ("cursor", "copilot") else None)
     assert "/" not in text.replace("/dev/null", "")
     assert "nothing changed" in init(shop, agent).out
-    assert (shop.read(FILES[agent]), shop.git("status", "-su")) == (text, f"?? {FILES[agent]}")
+    assert shop.read(FILES[agent]) == text
+    skill = CLAUDE_SKILL if agent == "claude" else SHARED_SKILL
+    assert set(shop.git("status", "-su").splitlines()) == {f"?? {FILES[agent]}", f"?? {skill}"}
 
 
 @pytest.mark.parametrize("agent", AGENTS)
@@ -118,6 +121,46 @@ def test_it_writes_through_no_link_that_leaves_the_repository(project, tmp_path)
     (project.root / ".github").symlink_to(tmp_path / "elsewhere")
     assert init(project, "copilot").status == 2
     assert not list((tmp_path / "elsewhere").iterdir())
+
+
+def test_an_edited_skill_is_kept(project):
+    init(project)
+    edited = project.replace(CLAUDE_SKILL, "mend what it finds", "ask me").read(CLAUDE_SKILL)
+    result = init(project)
+    assert result.status == 0
+    assert f"{CLAUDE_SKILL} differs from this version's skill, and was kept" in result.out
+    assert project.read(CLAUDE_SKILL) == edited
+
+
+def test_a_skill_with_other_line_ends_is_not_called_edited(project):
+    init(project)
+    project.write({CLAUDE_SKILL: project.read(CLAUDE_SKILL).replace("\n", "\r\n")})
+    assert f"{CLAUDE_SKILL} is already there" in init(project).out
+
+
+def test_agents_that_share_a_folder_get_one_skill(project):
+    result = project.run("plan-gates", "init", "--agent", "codex", "--agent", "gemini")
+    assert result.out.count(SHARED_SKILL) == 1
+
+
+def test_the_skill_follows_a_link_between_the_two_folders(project):
+    (project.root / ".claude").mkdir()
+    (project.root / ".claude/skills").symlink_to("../.agents/skills", target_is_directory=True)
+    assert init(project).status == 0
+    assert "name: check-plan" in project.read(SHARED_SKILL)
+
+
+def test_the_skill_is_not_written_outside_the_repository(project, tmp_path):
+    (tmp_path / "elsewhere").mkdir()
+    (project.root / ".agents").symlink_to(tmp_path / "elsewhere")
+    assert init(project, "codex").status == 2
+    assert not list((tmp_path / "elsewhere").iterdir())
+
+
+def test_a_file_in_the_place_of_the_skills_folder_is_named(project):
+    result = init(project.write({".agents": ""}), "codex")
+    assert result.status == 2
+    assert f"cannot make the folder of {SHARED_SKILL}" in result.err
 
 
 def test_the_docs_give_the_versions_that_are_run():

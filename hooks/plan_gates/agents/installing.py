@@ -26,10 +26,19 @@ def install(workspace: Workspace, agent: str) -> bool:
         raise UsageError(f"{error} {advice}") from error
     if new.text == start.text:
         return False
-    if not workspace.links_out(setup.file):  # `write` refuses such a link.
-        os.makedirs(os.path.dirname(workspace.path(setup.file)), exist_ok=True)
+    make_folder_for(workspace, setup.file)
     workspace.write(setup.file, new.to_bytes(), was=old.to_bytes() if old else None)
     return True
+
+
+def make_folder_for(workspace: Workspace, name: str) -> None:
+    """Make the folder that will hold the file, unless a link leads out of the repository, which `write` refuses."""
+    if workspace.links_out(name):
+        return
+    try:
+        os.makedirs(os.path.dirname(os.path.realpath(workspace.path(name))), exist_ok=True)
+    except OSError as error:
+        raise UsageError(f"cannot make the folder of {workspace.shown(name)}: {error.strerror}.") from error
 
 
 def _with_hooks(source: Source, setup: AgentSetup, agent: str) -> Source:

@@ -27,6 +27,7 @@ from plan_gates.adoption.survey import survey
 from plan_gates.agents.entries import setup_of
 from plan_gates.agents.installing import install
 from plan_gates.agents.protocols import AGENTS
+from plan_gates.agents.skill import install_skill, skill_file
 from plan_gates.cli.boundary import PASSED, emit_lines, processes
 from plan_gates.cli.progress import progress_line
 from plan_gates.core.config import BASELINE_FILE
@@ -39,7 +40,7 @@ from plan_gates.repo.workspace import Workspace
 
 _ABOUT = (
     "Add the hook to the repository's hook runner: pre-commit, prek, Husky, lefthook or core.hooksPath. "
-    "With --agent, add it to a coding agent's settings. It asks nothing."
+    "With --agent, add it to a coding agent's settings, and give the agent the skill check-plan. It asks nothing."
 )
 
 
@@ -69,6 +70,8 @@ def _add_to_agents(agents: list[str]) -> None:
             emit_lines([f"Added `plan-gates hook {agent}` to {file}.", setup.next_step])
         else:
             emit_lines([f"{file} already runs `plan-gates hook {agent}`; nothing changed."])
+    for name in dict.fromkeys(map(skill_file, agents)):
+        emit_lines([install_skill(workspace, name)])
     if shutil.which("plan-gates") is None:
         emit_lines(["plan-gates is not on PATH, so the agent cannot run it yet. Install it with pipx or `uv tool`."])
 
