@@ -112,11 +112,11 @@ class Gemini(Driver):
         }
 
     def environment(self):
-        return {"GOOGLE_GEMINI_BASE_URL": self.url, "GEMINI_API_KEY": KEY}
+        return {"GOOGLE_GEMINI_BASE_URL": self.url, "GEMINI_API_KEY": KEY, "GEMINI_MODEL": "gemini-2.5-pro"}
 
     def command(self, is_planning):
         mode = "plan" if is_planning else "auto_edit"
-        return ["gemini", "-p", PROMPT, "--model", "gemini-2.5-pro", "--approval-mode", mode]
+        return ["gemini", "-p", PROMPT, "--approval-mode", mode]
 
     def write(self, name, text):
         return Call("write_file", {"file_path": name, "content": text})

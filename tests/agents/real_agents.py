@@ -1,13 +1,11 @@
 """The real agents, against the stand-in. Only `make test-agents` runs this file, since its name is no test's."""
 
 import re
-from contextlib import closing
 
 import pytest
 
 from agents.drivers import DRIVERS
 from agents.recordings import CLEAN, DOUBTFUL, FAULTY, record
-from agents.session import Session
 from agents.stand_in import Call
 from support import PLAN, Project
 
@@ -20,10 +18,14 @@ def only(*agents):
     return pytest.mark.parametrize("agent", agents)
 
 
-@pytest.fixture
-def session(agent, shop, tmp_path):
-    with closing(Session(agent, shop, tmp_path)) as session:
-        yield session
+@every_agent
+def test_the_model_is_offered_the_skill(agent, session):
+    session.start([])
+    request = session.request_after(0)
+    if agent == "codex":  # It lists a skill's name and file, without the description.
+        assert "check-plan/SKILL.md" in request
+    else:
+        assert "Checks an implementation plan against the repository" in request
 
 
 @every_agent

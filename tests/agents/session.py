@@ -27,10 +27,22 @@ class Session:
         self.recorder.parent.mkdir()
         self.recorder.write_text(f'#!/bin/sh\ntee "{folder}/event-$(date +%s%N).json" | "{SCRIPTS}/plan-gates" "$@"\n')
         self.recorder.chmod(0o755)
+        (self.recorder.parent / "node").symlink_to(shutil.which("node"))
 
     def start(self, script, is_planning=False, cwd="."):
         self.model.script = script
-        (self.recorder.parent / "node").symlink_to(shutil.which("node"))
+        self._open_terminal(self.driver.command(is_planning), cwd, {})
+        self.driver.get_going(self.terminal, is_planning)
+
+    def run_as_reviewer(self, arguments, script, variables=None):
+        """Runs plan-gates with `--agent`, and returns what it printed, followed by its exit status."""
+        self.model.script, self.model.expects_tools = script, False
+        command = [SCRIPTS / "plan-gates", *arguments, "--agent", self.agent]
+        self._open_terminal(["sh", "-c", '"$@"; echo "exit status $?"', "-", *command], ".", variables or {})
+        self.terminal.wait_for("exit status")
+        return self.terminal.screen()
+
+    def _open_terminal(self, command, cwd, variables):
         programs = [self.recorder.parent, Path(os.environ["PLAN_GATES_TEST_AGENTS"], "node_modules/.bin"), os.defpath]
         environment = {
             "HOME": self.home.root,
@@ -39,10 +51,9 @@ class Session:
             "TERM": "xterm-256color",
             "LANG": "C.UTF-8",
             **self.driver.environment(),
+            **variables,
         }
-        command = self.driver.command(is_planning)
         self.terminal = Terminal(self.folder / "tmux", self.project.root / cwd, environment, command)
-        self.driver.get_going(self.terminal, is_planning)
 
     def request_after(self, steps):
         """What the model is sent once the agent has carried out so many steps of the script."""

@@ -21,12 +21,16 @@ class StandIn(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.script = []
         self.requests = []  # the text of each request of the conversation
+        self.tools = set()  # the name of each tool that any of those offered
+        self.expects_tools = True  # False for an agent that is run as a reviewer
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
     def reply_to(self, request):
         # Agents also ask for titles and the like, and then offer no tools or want an answer in a set form.
-        if not request.get("tools") or request.get("text", {}).get("format"):
+        is_aside = not request.get("tools") or request.get("text", {}).get("format")
+        if is_aside and self.expects_tools:
             return "Work"
+        self.tools.update(_tools_in(request))
         text, turn = "\n".join(_strings_in(request)), len(self.requests)
         self.requests.append(text)
         step = self.script[turn] if turn < len(self.script) else "Done."
@@ -39,6 +43,20 @@ def _strings_in(value):
     elif isinstance(value, dict | list):
         for each in value.values() if isinstance(value, dict) else value:
             yield from _strings_in(each)
+
+
+def _tools_in(holder):
+    """Yields the name of each tool in a request, or in a group of tools."""
+    for item in holder.get("input", []):  # Codex lists them among the messages, for its newer models
+        if item.get("type") == "additional_tools":
+            yield from _tools_in(item)
+    for tool in holder.get("tools", []):
+        if "tools" in tool:
+            yield from _tools_in(tool)
+        elif "functionDeclarations" in tool:
+            yield from (each["name"] for each in tool["functionDeclarations"])
+        else:
+            yield tool.get("name") or json.dumps(tool)
 
 
 class _Handler(BaseHTTPRequestHandler):

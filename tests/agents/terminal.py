@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import time
+from contextlib import suppress
 
 _PATIENCE = 90  # seconds
 
@@ -44,5 +45,6 @@ class Terminal:
 
     def close(self):
         if not self.has_ended():
-            os.kill(int(self._tmux("display-message", "-p", "#{pane_pid}")), signal.SIGKILL)
+            with suppress(ProcessLookupError):  # It may end by itself at this moment.
+                os.kill(int(self._tmux("display-message", "-p", "#{pane_pid}")), signal.SIGKILL)
         self._tmux("kill-server")
