@@ -36,6 +36,13 @@ class Disk:
             found = f"{found}/{name}" if found else name
         return found
 
+    def ignores_case_of(self, path: str) -> bool:
+        """Whether the file is there, and is found in any letter case."""
+        try:
+            return os.path.samefile(f"{self.root}/{path.swapcase()}", f"{self.root}/{path}")
+        except (OSError, ValueError):
+            return False
+
     def stays_inside(self, folder: str) -> bool:
         """Whether no link on the way to the folder leaves the repository."""
         if folder not in self._inside:

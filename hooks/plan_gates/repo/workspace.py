@@ -116,7 +116,20 @@ class Workspace:
         else:  # perhaps the root under another name, as /tmp is on macOS
             above, last = (path, "") if os.path.isdir(path) else os.path.split(path)
             name = name_from(self.root, os.path.join(os.path.realpath(above), last))
-        return "" if name == "." else name.replace(os.sep, "/")
+        return "" if name == "." else self._in_its_own_case(name.replace(os.sep, "/"))
+
+    def _in_its_own_case(self, name: str) -> str:
+        """Return `docs/x.md` for `Docs/x.md`, if the disk takes them for one file. Git never does."""
+        if not name or is_outside(name) or not self.disk.ignores_case_of(name):
+            return name
+        from plan_gates.repo.letter_case import respelled
+        from plan_gates.repo.listing import SortedPaths
+
+        try:
+            index = self.repository.index if self.repository else SortedPaths(())
+        except UsageError:  # Leaks are reported even where git is of no use.
+            return name
+        return respelled(name, index, self.disk)
 
     def adopt(self, argument: str) -> str:
         """Like `name_of`, and reports will spell the file as it was typed."""
