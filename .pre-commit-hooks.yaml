@@ -112,7 +112,7 @@
 
 - id: plan-gates-fact-check
   name: plans agree with the code
-  description: Sends a plan and excerpts of the code to a model of your choice. It runs only when asked for.
+  description: Sends a plan to a model of your choice, with the code that the model asks for. No commit runs it.
   entry: plan-gates fact-check --from-runner
   language: python
   files: '(^|/)(\.agents/plans/.+|(?!speckit\.plan\.)[^/]*\.plan|\.claude/plans?/.+|\.cursor/plans/.+|\.gemini/plans/.+|docs/(superpowers/)?plans/.+|docs/plan|datarim/plans/.+|specs/[^/]+/(plan|tasks)|kitty-specs/[^/]+/(plan|tasks|tasks/WP[^/]*)|\.taskmaster/docs/prd|\.kiro/specs/[^/]+/(design|tasks)|openspec/changes/(.+/)?(proposal|design|tasks)|\.planning/(.*/)?([^/]*PLAN[^/]*(?<!-OUTLINE)(?<!-SUMMARY)(?<!PLAN-REVIEW)(?<!PLAN-CHECK)(?<!\.pre-bounce)|task_plan)|\.gsd/.*PLAN|PLAN|ExecPlan[^/]*|(\.agent/plans|docs/exec-plans)/.+|conductor/tracks/[^/]+/plan|_bmad-output/implementation-artifacts/(.+/)?(?!epic-[^/-]+-retro[-.])[^/]+|thoughts/[^/]+/plans/.+|docs/shield/[^/]+/plan)\.([mM][dD][xX]?|markdown)$'

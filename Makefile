@@ -26,7 +26,7 @@ test-spawned: $(VENV)/.dev
 # The real coding agents run where there is only loopback. All that they start ends with the namespace.
 test-agents: $(VENV)/.dev $(VENV)/.agents
 	PLAN_GATES_TEST_AGENTS=$(abspath $(VENV))/agents unshare --map-root-user --net --pid --fork --kill-child --mount-proc \
-		sh -c 'ip link set lo up && "$$@"' - $(BIN)/pytest tests/agents/real_agents.py $(ARGS)
+		sh -c 'ip link set lo up && "$$@"' - $(BIN)/pytest tests/agents/real_agents.py tests/agents/real_reviewers.py $(ARGS)
 
 test-peers: $(VENV)/.dev $(VENV)/.peers
 	PLAN_GATES_TEST_PEERS=$(abspath $(VENV))/peers $(BIN)/pytest -rfx tests/peers/real_tools.py $(ARGS)

@@ -1,6 +1,6 @@
 """Says how to start each coding agent so that its model can do nothing but answer.
 
-`make test-agents` holds these against the real agents. On Windows npm starts an agent through cmd.exe, so no argument
+`make test-agents` tests these with the real agents. On Windows npm starts an agent through cmd.exe, so no argument
 here is empty, or has a double quote or a path of the user's.
 """
 
@@ -11,7 +11,7 @@ from typing import NamedTuple
 from plan_gates.core.errors import UsageError
 
 
-class AgentSetup(NamedTuple):
+class ReviewerSetup(NamedTuple):
     title: str
     arguments: list[str]
     variables: dict[str, str]
@@ -19,7 +19,7 @@ class AgentSetup(NamedTuple):
     attaches_at_names: bool = False  # whether `@name` in a prompt attaches that file, whatever the flags
 
 
-def _claude() -> AgentSetup:
+def _claude() -> ReviewerSetup:
     arguments = [
         "--print",
         "--output-format=json",
@@ -28,13 +28,13 @@ def _claude() -> AgentSetup:
         "--safe-mode",  # no hooks, plugins, skills or CLAUDE.md, but the user's login and model
         "--no-session-persistence",
     ]
-    return AgentSetup("Claude Code", arguments, {"CLAUDE_CODE_DISABLE_ATTACHMENTS": "1"}, files={})
+    return ReviewerSetup("Claude Code", arguments, {"CLAUDE_CODE_DISABLE_ATTACHMENTS": "1"}, files={})
 
 
 _CODEX_FEATURES = ("shell_tool", "view_image", "image_generation", "apps", "plugins", "hooks", "memories", "goals")
 
 
-def _codex() -> AgentSetup:
+def _codex() -> ReviewerSetup:
     # `--ignore-user-config` would stop the servers too, but would lose the provider and the model that the user chose.
     servers = ",".join(f"'{name}'={{enabled=false}}" for name in _codex_mcp_servers())
     settings = [
@@ -48,7 +48,7 @@ def _codex() -> AgentSetup:
     arguments += [f"--disable={feature}" for feature in _CODEX_FEATURES]
     arguments += [f"--config={setting}" for setting in settings]
     # No flag removes the patch tool, whose errors tell whether a file has a line. This leaves it no disk to work on.
-    return AgentSetup("Codex", arguments, {"CODEX_EXEC_SERVER_URL": "none"}, files={})
+    return ReviewerSetup("Codex", arguments, {"CODEX_EXEC_SERVER_URL": "none"}, files={})
 
 
 def _codex_mcp_servers() -> list[str]:
@@ -73,7 +73,7 @@ priority = 999
 """
 
 
-def _gemini() -> AgentSetup:
+def _gemini() -> ReviewerSetup:
     arguments = [
         "--output-format=json",
         "--policy=../no-tools.toml",
@@ -82,7 +82,7 @@ def _gemini() -> AgentSetup:
         "--allowed-mcp-server-names=none",
     ]
     variables = {"GEMINI_CLI_TRUST_WORKSPACE": "true"}  # It does not start in a folder that is not trusted.
-    return AgentSetup("Gemini CLI", arguments, variables, {"no-tools.toml": _GEMINI_POLICY}, attaches_at_names=True)
+    return ReviewerSetup("Gemini CLI", arguments, variables, {"no-tools.toml": _GEMINI_POLICY}, attaches_at_names=True)
 
 
 SETUPS = {"claude": _claude, "codex": _codex, "gemini": _gemini}
