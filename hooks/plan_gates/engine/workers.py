@@ -3,11 +3,11 @@
 import multiprocessing
 import os
 import signal
-import sys
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, chdir, closing, contextmanager, suppress
+from contextlib import ExitStack, chdir, closing, suppress
 from typing import TYPE_CHECKING, NamedTuple
 
+from plan_gates.core.interrupts import ctrl_c_held_back
 from plan_gates.engine.jobs import Progress, jobs_of, outcomes_of
 from plan_gates.engine.registry import Gate
 from plan_gates.gates.contract import Context, Job, Outcome
@@ -42,7 +42,7 @@ def spread(context: Context, files: Files, jobs: list[Job], processes: int, prog
             with chdir(_STANDARD_LIBRARY):
                 # This starts the resource tracker, which lets Ctrl-C through again, so it comes first.
                 taken = multiprocessing.Value("i", 0)
-                with _ctrl_c_held_back():
+                with ctrl_c_held_back():  # A worker that got it too early would print a traceback.
                     pipes = [_start(workers, assignment, taken) for _ in range(processes - 1)]
         except (OSError, ImportError):  # Some sandboxes allow no process, or have no semaphores.
             return {}
@@ -53,28 +53,6 @@ def spread(context: Context, files: Files, jobs: list[Job], processes: int, prog
                 if subjects == [job.subject for job in jobs]:  # A file may have come or gone meanwhile.
                     results |= share
     return results
-
-
-@contextmanager
-def _ctrl_c_held_back() -> Iterator[None]:
-    """Keep Ctrl-C from the processes that start in the block, which would print a traceback if it came too early.
-
-    This process gets it when the block ends. Windows can only ignore it, so there it must be pressed again.
-    """
-    if sys.platform == "win32":
-        from ctypes import windll
-
-        windll.kernel32.SetConsoleCtrlHandler(None, True)
-        try:
-            yield
-        finally:
-            windll.kernel32.SetConsoleCtrlHandler(None, False)
-    else:
-        blocked_before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-        try:
-            yield
-        finally:
-            signal.pthread_sigmask(signal.SIG_SETMASK, blocked_before)
 
 
 def _start(workers: ExitStack, assignment: _Assignment, taken: "Synchronized[int]") -> "Connection":

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from plan_gates.documents.markdown import Markdown
+from plan_gates.plan.status_facts import status_among_facts
 from plan_gates.plan.task import Task, TaskState
 from plan_gates.plan.wording import Wording
 
@@ -78,6 +79,11 @@ def status_span(document: Markdown) -> tuple[int, int] | None:
         if field.key == "status" and not field.depth:
             end = field.start + len(document.source.text[field.start : field.end].rstrip())
             return end - len(field.value), end
+    return _status_in_text(document) or status_among_facts(document)
+
+
+def _status_in_text(document: Markdown) -> tuple[int, int] | None:
+    """Return what follows `Status:` at the start of a line, or a first section that is headed "Status"."""
     for number, block in enumerate(document.blocks[:30]):
         content = document.source.text[block.start : min(block.end, block.start + 2000)]
         if block.kind == "heading" and (block.level > 1 or number):

@@ -99,7 +99,7 @@ def closing_lines(report: StatusReport) -> list[str]:
         claim = "looks built, but says that it is" if built == 1 else "look built, but say that they are"
         lines.append(f"{counted(built, 'plan')} {claim} open. Next: `{command('close')}`.")
     elif any(plan["state"] == "stale" for plan in report["plans"]):
-        lines.append(f"To drop a stale plan, run `{command('close')}`.")
+        lines.append(f"To close a stale plan, run `{command('close')}`.")
     if not report["plans"] and not hidden:
         lines.append("No plans were found. Name a file, or list its folder under `plans.include`.")
     return lines

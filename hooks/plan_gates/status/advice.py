@@ -1,15 +1,19 @@
 """The next step for a plan."""
 
 import posixpath
-import shlex
 
-from plan_gates.core.invocation import command
+from plan_gates.core.invocation import command, shell_line
+from plan_gates.engine.discovery import is_in_place
+from plan_gates.engine.registry import SIDECAR
 from plan_gates.plan.conventions.gsd_names import summaries_of
 from plan_gates.plan.conventions.names import UnitKind, is_archived, unit_of
 from plan_gates.project.plan import ProjectPlan
 from plan_gates.project.records import lanes_of, summary_beside
-from plan_gates.project.state import Stage
+from plan_gates.project.state import Stage, why_finished
+from plan_gates.repo.workspace import Workspace
 from plan_gates.status.fields import TaskStatus
+
+_BMAD_FOLDER = "_bmad-output/implementation-artifacts/"
 
 
 def next_step(plan: ProjectPlan, stage: Stage, tasks: list[TaskStatus]) -> str | None:
@@ -28,19 +32,81 @@ def next_step(plan: ProjectPlan, stage: Stage, tasks: list[TaskStatus]) -> str |
 
 def _how_to_close(plan: ProjectPlan) -> str:
     shown = plan.workspace.shown(plan.name)
-    return tools_own_step(plan) or f"run `{command('close', f'./{shown}' if shown.startswith('-') else shown)}`"
+    argument = f"./{shown}" if shown.startswith("-") else shown
+    return tools_own_step(plan) or f"run `{command('close', argument)}`"
 
 
 def tools_own_step(plan: ProjectPlan) -> str | None:
     """Return how to close a plan whose tool keeps a record of its own; None for any other plan."""
-    kind, unit = unit_of(plan.name)
-    if any(lanes_of(plan)):
-        return "have Spec Kitty move each work package to `done`"
-    if kind is UnitKind.CHANGE and not is_archived(plan.name):
-        return f"run `openspec archive {shlex.quote(posixpath.basename(unit))}`"
-    is_gsd = not {".planning", ".gsd"}.isdisjoint(plan.name.split("/"))
-    if is_gsd and (summaries := summaries_of(plan.name)) and not summary_beside(plan):
-        name = posixpath.basename(summaries[0])
-        is_there = plan.snapshot.has_file(summaries[0])
-        return f"take `status: blocked` out of `{name}`" if is_there else f"have GSD write `{name}` beside it"
+    for step_of in (
+        _spec_kitty_step,
+        _openspec_step,
+        _gsd_step,
+        _conductor_step,
+        _bmad_step,
+        _cursor_step,
+        _shield_step,
+    ):
+        if step := step_of(plan):
+            return step
     return None
+
+
+def _spec_kitty_step(plan: ProjectPlan) -> str | None:
+    return "have Spec Kitty move each work package to `done`" if any(lanes_of(plan)) else None
+
+
+def _openspec_step(plan: ProjectPlan) -> str | None:
+    kind, unit = unit_of(plan.name)
+    if kind is not UnitKind.CHANGE or is_archived(plan.name):
+        return None
+    return f"run `{shell_line(['openspec', 'archive', posixpath.basename(unit)])}`"
+
+
+def _gsd_step(plan: ProjectPlan) -> str | None:
+    is_gsd = any(folder in (".planning", ".gsd") for folder in plan.name.split("/"))
+    summaries = summaries_of(plan.name)
+    if not is_gsd or not summaries or summary_beside(plan):
+        return None
+    name = posixpath.basename(summaries[0])
+    if plan.snapshot.has_file(summaries[0]):
+        return f"take `status: blocked` out of `{name}`"
+    return f"have GSD write `{name}` beside it"
+
+
+def _conductor_step(plan: ProjectPlan) -> str | None:
+    home, is_a_track, _ = plan.name.rpartition("conductor/tracks/")
+    if is_a_track and plan.workspace.exists(f"{home}conductor/tracks.md"):
+        return "have Conductor tick the track in `tracks.md`, and archive it"
+    return None
+
+
+def _bmad_step(plan: ProjectPlan) -> str | None:
+    home, is_a_story, _ = plan.name.rpartition(_BMAD_FOLDER)
+    if is_a_story and plan.workspace.exists(f"{home}{_BMAD_FOLDER}sprint-status.yaml"):
+        return "have BMAD set the story to `done`, in its file and in `sprint-status.yaml`"
+    return None
+
+
+def _cursor_step(plan: ProjectPlan) -> str | None:
+    is_cursors = ".cursor/plans/" in plan.name or plan.name.endswith(".plan.md")
+    if not is_cursors or why_finished(plan):
+        return None
+    has_todos = any(field.parent and field.parent.key == "todos" for field in plan.document.fields)
+    return "mark its to-dos as completed in Cursor" if has_todos else None
+
+
+def _shield_step(plan: ProjectPlan) -> str | None:
+    if not is_in_a_shield_feature(plan.workspace, plan.name) or why_finished(plan):
+        return None
+    has_record = plan.workspace.exists(_sidecar_of(plan.name))
+    return "have Shield set each story to `done` in `plan.json`" if has_record else None
+
+
+def is_in_a_shield_feature(workspace: Workspace, name: str) -> bool:
+    """Whether the file lies in the folder of a Shield feature, wherever .shield.json puts those."""
+    return is_in_place(workspace, SIDECAR, _sidecar_of(name))
+
+
+def _sidecar_of(name: str) -> str:
+    return posixpath.join(posixpath.dirname(name), "plan.json")

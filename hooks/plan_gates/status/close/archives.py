@@ -4,57 +4,80 @@ import os
 import posixpath
 import re
 from collections.abc import Sequence
+from functools import cache
 
-from plan_gates.core.errors import UsageError
-from plan_gates.engine.discovery import files_below
 from plan_gates.plan.conventions.names import ARCHIVES, finished_folder, is_feature_file
 from plan_gates.plan.conventions.table import CONVENTIONS
 from plan_gates.project.project import Project
-from plan_gates.status.close.links import Moves
+from plan_gates.status.close.moves import Moves, files_at
+from plan_gates.status.close.obstacles import Obstacles
 
-_PLACED_BY_THEIR_TOOL = ("GSD", "Spec Kitty", "Shield", "Task Master")
+_NEW_ARCHIVE = "archive"
+_OPEN_PLANS = "active"  # Some projects keep this folder beside their archive.
 
 
-def archiving(project: Project, names: Sequence[str], is_dropped: bool) -> Moves:
-    """Return the moves that archive a feature's documents; none if they are archived. Raises UsageError."""
-    folder = posixpath.dirname(names[0])
-    if finished_folder(names[0]) or not set(ARCHIVES).isdisjoint(folder.lower().split("/")[-2:]):
-        return Moves()
-    for convention in CONVENTIONS:
-        if convention.name in _PLACED_BY_THEIR_TOOL and re.search(convention.pattern, names[0]):
-            raise UsageError(f"{convention.name} looks for it where it is. Close it without archiving it.")
-    moved = [folder] if is_own_folder(project, names) else names
-    archive = _archive_for(project, posixpath.dirname(moved[0]), is_dropped)
-    return Moves({name: posixpath.join(archive, posixpath.basename(name)) for name in moved})
+class Archives:
+    """Gives each folder of plans one archive."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._obstacles = Obstacles(project.workspace)
+        self._archive_of = cache(self._find_archive)
+
+    def moves_for(self, names: Sequence[str]) -> Moves:
+        """Return the moves that archive a feature's documents; none if they are archived. Raises UsageError."""
+        if _is_in_an_archive(names[0]):
+            return Moves()
+        self._obstacles.refuse_if_placed_by_a_tool(names[0])
+        moved = [posixpath.dirname(names[0])] if is_own_folder(self._project, names) else names
+        moves = Moves({name: self._archived_name(name) for name in moved})
+        for old, new in moves.items():
+            self._obstacles.refuse_a_harmful_move(old, new)
+        return moves
+
+    def _archived_name(self, name: str) -> str:
+        """Return the new name, which keeps a subfolder: `plans/web/a.md` becomes `plans/archive/web/a.md`."""
+        home = self._plans_folder(name)
+        below = name.removeprefix(posixpath.join(home, "")).removeprefix(f"{_OPEN_PLANS}/")
+        return posixpath.join(self._archive_of(home), below)
+
+    def _plans_folder(self, name: str) -> str:
+        """Return the nearest folder above that is named for plans, or else the outermost one that holds plans."""
+        folder = posixpath.dirname(name)
+        if posixpath.basename(folder) == _OPEN_PLANS:
+            folder = posixpath.dirname(folder)
+        while not folder.endswith("plans") and _holds_plans(self._project, posixpath.dirname(folder)):
+            folder = posixpath.dirname(folder)
+        return folder
+
+    def _find_archive(self, home: str) -> str:
+        """Return the archive that the folder of plans has, in any letter case, or else a new one."""
+        workspace = self._project.workspace
+        entries = {name.lower(): posixpath.join(home, name) for name in workspace.names_in(home)}
+        for name in ARCHIVES:
+            if name in entries and os.path.isdir(workspace.path(entries[name])):
+                return entries[name]
+        return posixpath.join(home, _NEW_ARCHIVE)
 
 
 def is_own_folder(project: Project, names: Sequence[str]) -> bool:
     """Whether the documents' folder is their feature's alone, as `specs/004-tax` is and `docs` is not."""
-    folder = posixpath.dirname(names[0])
-    if any(each.feature_files and re.search(each.pattern, names[0]) for each in CONVENTIONS):
-        return is_feature_file(names[0])
-    if not is_feature_file(names[0]) or not _holds_plans(project, posixpath.dirname(folder)):
+    plan = names[0]
+    if not is_feature_file(plan):
         return False
-    others = set(filter(project.is_plan, files_below(project.workspace, folder))).difference(names)
-    return not others and posixpath.basename(folder) != "active"
+    if any(each.feature_files and re.search(each.pattern, plan) for each in CONVENTIONS):
+        return True
+    folder = posixpath.dirname(plan)
+    if posixpath.basename(folder) == _OPEN_PLANS or not _holds_plans(project, posixpath.dirname(folder)):
+        return False
+    plans_in_it = filter(project.is_plan, files_at(project.workspace, folder))
+    return all(name in names for name in plans_in_it)
+
+
+def _is_in_an_archive(name: str) -> bool:
+    folders = posixpath.dirname(name).lower().split("/")
+    return bool(finished_folder(name)) or any(folder in ARCHIVES for folder in folders)
 
 
 def _holds_plans(project: Project, folder: str) -> bool:
     return bool(folder) and project.is_plan(f"{folder}/any.md")
-
-
-def _archive_for(project: Project, folder: str, is_dropped: bool) -> str:
-    """Return the folder's place in the nearest archive among the folders of plans, or else a new archive."""
-    workspace = project.workspace
-    above, last = posixpath.split(folder)
-    homes = {folder: "", above: ""} if last in ("active", "tracks") else {folder: ""}  # each with the path below it
-    home = min(homes, key=len)
-    while _holds_plans(project, parent := posixpath.dirname(home)):
-        homes[parent] = posixpath.join(posixpath.basename(home), homes[home])
-        home = parent
-    for home, below in homes.items():
-        folders = {each.lower(): posixpath.join(home, each) for each in workspace.names_in(home)}
-        for name in reversed(ARCHIVES) if is_dropped else ARCHIVES:  # what was dropped is not "completed"
-            if name in folders and os.path.isdir(workspace.path(folders[name])):
-                return posixpath.join(folders[name], below)
-    return posixpath.join(above, "completed") if last == "active" else posixpath.join(folder, "archive")

@@ -12,78 +12,119 @@ from plan_gates.documents.markdown import Markdown
 from plan_gates.plan.claim import Syntax
 from plan_gates.project.plan import ProjectPlan
 from plan_gates.repo.workspace import Workspace
+from plan_gates.status.close.moves import Moves
 
-_TITLE = r"""(?:"(?:\\.|[^"\\])*+"|'(?:\\.|[^'\\])*+'|\([^()]*+\))"""
-_INLINE = rf"\]\(\s*+(?:<([^<>\n]*+)>|((?:\\.|[^\s()\\]|\([^\s()]*+\))++))(?:\s++{_TITLE})?\s*+\)\Z"
-_DEFINITION = r"(?m)^[ \t>]*+(?:[-*+] +)?\[(?!\^)[^\]\n]++\]:[ \t]*+\n?[ \t]*+(?:<([^<>\n]*+)>|(\S++))"
-_ATTRIBUTE = r"""(?i)<(?:a|img|source|video)\s(?:[^<>]*?\s)?(?:href|src)=(?:"([^"\n]*+)"|'([^'\n]*+)')"""
-_ELSEWHERE = r"[A-Za-z][A-Za-z0-9+-]*:|//"
-
-
-class Moves(dict[str, str]):
-    """The files and folders that move, each with its new name."""
-
-    def new_name(self, name: str) -> str:
-        moved = name
-        while moved and moved not in self:
-            moved = moved.rpartition("/")[0]
-        return self[moved] + name[len(moved) :] if moved else name
+# Each of these three patterns has the destination in group 1 or in group 2.
+_INLINE_LINK = re.compile(
+    r"""
+    \]\( \s*+                                                   # the end of [text](a.md "Title")
+    (?: < ([^<>\n]*+) >                                         # <my plan.md>
+      | ( (?: \\. | [^\s()\\] | \( [^\s()]*+ \) )++ ) )         # a.md, or a_(1).md
+    (?: \s++ (?: "(?:\\.|[^"\\])*+" | '(?:\\.|[^'\\])*+' | \( [^()]*+ \) ) )?  # "Title", 'Title' or (Title)
+    \s*+ \) \Z
+    """,
+    re.VERBOSE,
+)
+_LINK_DEFINITION = re.compile(
+    r"""
+    ^ [ \t>]*+ (?: [-*+] [ ]+ )?       # in a quote or a list too
+    \[ (?!\^) [^\]\n]++ \]:            # [label]: but not a footnote's [^1]:
+    [ \t]*+ \n? [ \t]*+
+    (?: < ([^<>\n]*+) > | (\S++) )     # <my plan.md> or a.md
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
+_HTML_LINK = re.compile(
+    r"""
+    < (?: a | img | source | video ) \s (?: [^<>]*? \s )?        # <img alt="A"
+    (?: href | src ) = (?: "([^"\n]*+)" | '([^'\n]*+)' )         # src="a.png"
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_URL = r"[A-Za-z][A-Za-z0-9+-]*:|//"  # the start of `https://a.example`, `mailto:sam` or `//a.example`
+_END_OF_PATH = r"(?<!&)#|\?"  # the `#` of `a.md#top` or the `?` of `a.md?plain=1`, but not the `#` of `&#32;`
+_ESCAPED_MARK = r"\\([^\w\s]|_)"  # `\(` or `\_`
+_ENTITY = r"&#?\w+;"  # `&amp;` or `&#32;`
 
 
 def link_edits(workspace: Workspace, document: Markdown, moves: Moves) -> Iterator[Edit]:
+    """Yield an edit for each link that the moves would break."""
     text = document.source.text
     for start, end in _destinations(document):
-        written = re.split(r"(?<!&)#|\?", text[start:end], maxsplit=1)[0]
-        if not written or re.match(_ELSEWHERE, written):
+        written = re.split(_END_OF_PATH, text[start:end], maxsplit=1)[0]
+        if not written or re.match(_URL, written):
             continue
-        if new := _redirected(workspace, document.source.name, _decoded(written), moves):
+        if new := _redirected(workspace, document.source.name, decoded(written), moves):
             yield Edit(start, start + len(written), _spelled_like(written, new))
 
 
 def path_edits(plan: ProjectPlan, moves: Moves) -> Iterator[Edit]:
-    """The gates hold an open plan to every path that it names, so these must follow too."""
+    """Yield an edit for each moved file that an open plan names outside a link, since the gates check those too."""
     for claim in plan.claims:
         written, place = claim.shape.path, plan.resolver.resolve(claim)
-        new = moves.new_name(place.path)
+        if claim.syntax is Syntax.LINK or not moves.affects(place.path):
+            continue
         start = plan.source.text.find(written, claim.start, claim.start + len(claim.shape.written))
-        if new != place.path and claim.syntax is not Syntax.LINK and start >= 0:
-            yield Edit(start, start + len(written), _relative(plan.workspace, new, moves.new_name(place.base)))
+        if start >= 0:
+            new = _relative(plan.workspace, moves.new_name(place.path), moves.new_name(place.base))
+            yield Edit(start, start + len(written), new)
+
+
+def decoded(written: str) -> str:
+    """Return the text without its backslash escapes, HTML entities and percent escapes."""
+    text = re.sub(_ESCAPED_MARK, r"\1", written)
+    text = re.sub(_ENTITY, lambda entity: html.unescape(entity[0]), text)
+    return nfc(percent_decoded(text))
 
 
 def _destinations(document: Markdown) -> Iterator[tuple[int, int]]:
-    """The parser tells what is a link, but not where its destination stands."""
+    """Yield the range of each link's destination. The parser tells what is a link, but not where that part stands."""
     text = document.source.text
-    spans = (span for block in document.blocks for span in block.spans if span.kind == "link")
     body = document.front_matter[1] if document.front_matter else 0
-    inline = (re.compile(_INLINE).search(text, span.start, span.end) for span in spans)
-    defined = (each for each in re.compile(_DEFINITION).finditer(text, body) if not document.covers(each.end() - 1))
-    in_html = (each for each in re.compile(_ATTRIBUTE).finditer(text, body) if not document.code_around(each.start()))
+    links = (span for block in document.blocks for span in block.spans if span.kind == "link")
+    inline = (_INLINE_LINK.search(text, link.start, link.end) for link in links)
+    defined = (each for each in _LINK_DEFINITION.finditer(text, body) if not document.covers(each.end() - 1))
+    in_html = (each for each in _HTML_LINK.finditer(text, body) if not document.code_around(each.start()))
     for found in filter(None, (*inline, *defined, *in_html)):
         yield found.span(1 if found[1] is not None else 2)
 
 
-def _decoded(written: str) -> str:
-    unescaped = re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), re.sub(r"\\([^\w\s]|_)", r"\1", written))
-    return nfc(percent_decoded(unescaped))
-
-
-def _redirected(workspace: Workspace, name: str, path: str, moves: Moves) -> str | None:
-    """Return what the file `name` must write in place of `path`; None if that is still right."""
-    folder, new_folder = posixpath.dirname(name), posixpath.dirname(moves.new_name(name))
-    target = posixpath.normpath(posixpath.join(folder, path))
-    if path.startswith("/") or not (path.startswith(("./", "../")) or _is_there(workspace, target)):
-        # Agents often link from the root. Such a link, like a broken one, does not depend on its file's place.
-        target = posixpath.normpath(path.lstrip("/"))
-        new = moves.new_name(target)
-        return None if new == target else "/" * path.startswith("/") + new + "/" * path.endswith("/")
-    new = moves.new_name(target)
-    if posixpath.normpath(posixpath.join(new_folder, path)) == new:
+def _redirected(workspace: Workspace, file: str, path: str, moves: Moves) -> str | None:
+    """Return what a link in the file must have in place of `path`; None if that is still right."""
+    if _counts_from_the_root(workspace, file, path):
+        base = new_base = ""
+    else:
+        base, new_base = posixpath.dirname(file), posixpath.dirname(moves.new_name(file))
+    new_target = moves.new_name(joined(base, path.lstrip("/")))
+    if joined(new_base, path.lstrip("/")) == new_target:
         return None
-    relative = _relative(workspace, new, new_folder)
-    return "./" * (path.startswith("./") and not relative.startswith("../")) + relative + "/" * path.endswith("/")
+    return _with_the_ends_of(path, _relative(workspace, new_target, new_base))
 
 
-def _is_there(workspace: Workspace, name: str) -> bool:
+def _counts_from_the_root(workspace: Workspace, file: str, path: str) -> bool:
+    """Whether the link starts with a slash, or leads nowhere from its own file, as an agent's `src/a.py` often does."""
+    if path.startswith(("./", "../")):
+        return False
+    return path.startswith("/") or not is_there(workspace, joined(posixpath.dirname(file), path))
+
+
+def _with_the_ends_of(old: str, new: str) -> str:
+    """Return the new path with the old one's `/` or `./` at the start, and its `/` at the end."""
+    if old.startswith("/"):
+        new = f"/{new}"
+    elif old.startswith("./") and not new.startswith("../"):
+        new = f"./{new}"
+    if old.endswith("/"):
+        new = f"{new}/"
+    return new
+
+
+def joined(folder: str, path: str) -> str:
+    """Return the name that a relative path has from the folder."""
+    return posixpath.normpath(posixpath.join(folder, path))
+
+
+def is_there(workspace: Workspace, name: str) -> bool:
     return workspace.exists(name) or workspace.working_tree.holds(name)
 
 
@@ -92,6 +133,6 @@ def _relative(workspace: Workspace, name: str, folder: str) -> str:
 
 
 def _spelled_like(written: str, path: str) -> str:
-    """Each part that the link already has keeps its escapes."""
-    spellings = {_decoded(part): part for part in written.split("/")}
+    """Return the path escaped for a link. Each part that the old link has too keeps its spelling."""
+    spellings = {decoded(part): part for part in written.split("/")}
     return "/".join(spellings.get(part) or percent_encoded(part) for part in path.split("/"))

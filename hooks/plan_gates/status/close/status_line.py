@@ -1,8 +1,7 @@
-"""Sets a plan's status, in the place and the style that it already has."""
+"""Reads and sets a plan's status, in the place and the style that it already has."""
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
 
 from plan_gates.core.findings import Edit
 from plan_gates.core.source import Source
@@ -11,127 +10,178 @@ from plan_gates.plan.status import stated_status, status_span
 from plan_gates.plan.task import TaskState
 from plan_gates.plan.wording import Wording
 
-_OPENING_MARKS = r"[ \t*_`\"']*"
-# What follows a status on its line and is no part of it: another field, a comment, or a line break.
-_NEXT_FIELD = r"\||\s[·•]\s|\s#\s|<br|<!--|\\$|\s\*\*[^*]+(?::\*\*|\*\*:)|$"
-_REMARK = r"[(,;:—–]|\.(?!\w)|\s-\s|\s#|$"
-_BOLD_LABEL = r"(?i)\*\*status(?::\*\*|\*\*:)(?= +\S)"
-_MOST_BLOCKS = 100
-_MOST_WORDS = 5  # of a status; more are prose, which is kept
+_OPENING_MARKS = " \t*_`\"'"
+# What follows a status on its line, and is no part of it.
+_NEXT_FIELD = re.compile(
+    r"""
+      (?: \| | \s[·•]\s ) (?= [^|·•]*: | \s*$ )   # Draft | Owner: Sam
+    | \s\*\* [^*]+ (?: :\*\* | \*\*: )            # Draft **Owner:** Sam
+    | \s\#\s | <!--                               # a comment
+    | <br | \\$                                   # a line break
+    """,
+    re.VERBOSE,
+)
+# Matches a status of up to three words with no remark, such as `Draft.` or `🚧 Ready for review`.
+_BARE_STATUS = re.compile(r"[^\w(\[]* (?: [\w'-]++ [ *`]*+ ){0,3} [^\w(\[]*", re.VERBOSE)
+# Matches `**Status:** Blocked` and `Current status: Blocked`, at the start of a line.
+_LABELLED_LINE = re.compile(r"(?im)^[ >*_]*+(?:\w+ )?status[*_]*:(.*)")
+# Matches the start of a file with TOML front matter, or with YAML that is never closed.
+_UNREAD_FRONT_MATTER = r"(?:---|\+\+\+)[ \t]*\n[^\s#]"
+_MARK = r"\*\*|__|[*_`\"']"
+# Matches the bullet in `* Status:`, and the marks inside `plan_status` and `Sam's`.
+_NO_MARK = r"^[\s>]*\* |(?<=[^\W_])['_](?=[^\W_])"
 _MOST_ERASED_WORDS = 10
 
 
+def statuses_in(document: Markdown) -> list[str]:
+    """Return the plan's own status, and any other that a reader meets up to the end of its first section."""
+    text = document.source.text
+    own = status_span(document)
+    spans = [own] if own else []
+    sections = [heading for heading in document.headings if heading.level > 1]
+    end = sections[1].start if len(sections) > 1 else len(text)
+    for block in document.blocks:
+        if block.start < end and block.kind != "code" and block.ticked is None:
+            lines = _LABELLED_LINE.finditer(document.text_of(block))
+            spans += [(block.start + line.start(1), block.start + line.end(1)) for line in lines]
+    values = (text[slice(*_value_in(text, span))].rstrip(_OPENING_MARKS) for span in spans)
+    return list(filter(None, values))
+
+
 def with_status(source: Source, word: str, wording: Wording) -> Source | None:
-    """Return the plan with the least change that makes the gates read it as over; None if no change does."""
-    for edits in _ways_to_set(source.parsed(Markdown), word):
-        edited = source.edited(edits)
+    """Return the plan with one edit that makes the gates read it as over; None if no harmless edit does."""
+    for edit in _ways_to_set(source.parsed(Markdown), word):
+        if _erases_too_much(source.text[edit.start : edit.end]):
+            continue
+        edited = source.edited([edit])
         if stated_status(edited.parsed(Markdown), wording) is TaskState.DONE:
-            return None if any(_tells_more(source.text[each.start : each.end]) for each in edits) else edited
+            return edited
     return None
 
 
-def _tells_more(status: str) -> bool:
-    """Whether it holds a link or a long remark, which only its author may erase."""
-    return "](" in status or "://" in status or len(status.split()) > _MOST_ERASED_WORDS
+def _erases_too_much(erased: str) -> bool:
+    """Whether the text holds a link or a long remark, which only its author may erase."""
+    return "](" in erased or "://" in erased or len(erased.split()) > _MOST_ERASED_WORDS
 
 
-def _ways_to_set(document: Markdown, word: str) -> Iterator[list[Edit]]:
-    text, span = document.source.text, status_span(document)
+def _ways_to_set(document: Markdown, word: str) -> Iterator[Edit]:
+    """Yield the edits that may set the status, the best one first."""
+    span = status_span(document)
     if span is None:
-        if not document.front_matter and re.match(r"(?:---|\+\+\+)[ \t]*\n[^\s#]", text):
-            return  # This may be front matter that the gates cannot read, and a line above it would break it.
-        # The gates do not read every status, but people do, and must not be told two things.
-        unread = _unread_status(document)
-        in_place = [_replacement(text, *_value(text, *unread), word)] if unread else []
-        yield [*in_place, _new_line(document, f"**Status:** {word.capitalize()}")]
+        yield from _new_status_line(document, word)
     elif document.front_matter and span[0] <= document.front_matter[1]:
-        following = next((field for field in document.fields if field.start > span[0]), None)
-        if following is None or not following.depth:  # or else the value goes on, and is no mere word
-            yield [_replacement(text, *_value(text, *span), word, is_yaml=True)]
+        yield from _in_front_matter(document, span, word)
+    elif heading := _status_heading(document, span):
+        yield from _under_a_heading(document, heading, span, word)
     else:
-        yield from ([edit] for edit in _edits_in_text(document, span, word))
+        yield from _in_place(document.source.text, span, word)
 
 
-def _edits_in_text(document: Markdown, span: tuple[int, int], word: str) -> Iterator[Edit]:
-    text = document.source.text
-    start, end = _value(text, *span)
-    phrase_end = _end_before(_REMARK, text, start, end)
-    is_prose = len(text[start:phrase_end].split()) > _MOST_WORDS or text.startswith("](", phrase_end - 1)
-    block = next((each for each in document.blocks if each.start == span[0]), None)  # if a heading is its label
-    is_plain = block is None or (block.kind == "text" and not block.is_item and ":" not in text[start:end])
-    if is_plain and not is_prose:
-        yield _replacement(text, start, phrase_end, word)
-    if block:
-        heading = document.blocks[document.blocks.index(block) - 1]
-        yield _paragraph_at(text, _end_of_heading(text, heading), word.capitalize())
-        return
-    if is_prose:
-        yield Edit(start, start, f"{word.capitalize()}. ")
-    yield _replacement(text, start, end, word)  # a remark such as "phase 2 pending" would keep it open
+def _new_status_line(document: Markdown, word: str) -> Iterator[Edit]:
+    """Add `**Status:** Done` under the title or, if the plan opens with none, at the top."""
+    text, line = document.source.text, f"**Status:** {word.capitalize()}"
+    if document.blocks and document.blocks[0].level == 1:
+        yield _paragraph_after(text, _end_of_heading(text, document.blocks[0]), line)
+    elif document.front_matter:
+        yield _paragraph_after(text, _end_of_line(text, document.front_matter[1]), line)
+    elif not re.match(_UNREAD_FRONT_MATTER, text):  # A line above front matter would break it.
+        yield Edit(0, 0, f"{line}\n\n")
 
 
-def _value(text: str, start: int, end: int) -> tuple[int, int]:
-    """Return the range of the status itself, on its first line."""
-    end = start + len(text[start:end].partition("\n")[0])
-    marks = re.compile(_OPENING_MARKS).match(text, start, end)
-    start = marks.end() if marks else start
-    return start, _end_before(_NEXT_FIELD, text, start, end)
+def _in_front_matter(document: Markdown, span: tuple[int, int], word: str) -> Iterator[Edit]:
+    """Turn `status: draft` into `status: done`. A value that goes on over more lines is left alone."""
+    following = next((field for field in document.fields if field.start > span[0]), None)
+    if following is None or not following.depth:
+        text = document.source.text
+        start, end = _value_in(text, span)
+        yield _replacement(text, start, end, word.upper() if text[start:end].isupper() else word)
 
 
-def _end_before(pattern: str, text: str, start: int, end: int) -> int:
-    return start + len(re.split(pattern, text[start:end], maxsplit=1)[0].rstrip())
-
-
-def _replacement(text: str, start: int, end: int, word: str, is_yaml: bool = False) -> Edit:
-    """The marks that close the old value stay, since those that open it do."""
-    old = text[start:end]
-    word = word.upper() if old.isupper() else word if old.islower() or is_yaml else word.capitalize()
-    opened = text[text.rfind("\n", 0, start) + 1 : start]
-    before = re.sub(r"^[\s>]*\* |(?<=[^\W_])['_](?=[^\W_])", "", opened)  # less a bullet, and marks inside words
-    unclosed: list[str] = []
-    for mark in re.findall(r"\*\*|__|[*_`\"']", before):
-        unclosed = unclosed[:-1] if unclosed[-1:] == [mark] else [*unclosed, mark]
-    closing = "".join(mark for mark in reversed(unclosed) if mark in old)
-    space = " " * (not old and not text[start - 1].isspace() and not unclosed)
-    return Edit(start, end, f"{space}{word}{closing}")
-
-
-def _unread_status(document: Markdown) -> tuple[int, int] | None:
-    """Return a status above the first section that stands in the middle of a line, or in a table of facts."""
-    text = document.source.text
-    opening = list(takewhile(lambda block: block.level < 2, document.blocks[:_MOST_BLOCKS]))
-    for block in opening:
-        label = re.compile(_BOLD_LABEL).search(text, block.start, block.end)
-        if label and not document.code_around(label.start()):
-            start, end = _value(text, label.end(), block.end)
-            return start, _end_before(_REMARK, text, start, end)
-        if block.row and document.text_of(block).strip("*_: ").lower() == "status":
-            below = [cell for cell in opening if cell.column is block]
-            values = below if len(below) == 1 else block.row[1:] if block.row[0] is block else []
-            return (values[0].start, values[0].end) if len(values) == 1 else None  # a table of tasks has many
+def _status_heading(document: Markdown, span: tuple[int, int]) -> Block | None:
+    """Return the heading "Status", if the status is the block that follows it."""
+    for heading, following in zip(document.blocks, document.blocks[1:], strict=False):
+        if following.start == span[0]:
+            return heading if heading.kind == "heading" else None
     return None
 
 
-def _new_line(document: Markdown, line: str) -> Edit:
-    """It goes under the title or, if the plan opens with none, at the top."""
+def _under_a_heading(document: Markdown, heading: Block, span: tuple[int, int], word: str) -> Iterator[Edit]:
+    """Replace a bare status below `## Status`. Whatever else stands there gets a paragraph above it."""
     text = document.source.text
-    if document.blocks and document.blocks[0].level == 1:
-        return _paragraph_at(text, _end_of_heading(text, document.blocks[0]), line)
-    if document.front_matter:
-        return _paragraph_at(text, _end_of_line(text, document.front_matter[1]), line)
-    return Edit(0, 0, f"{line}\n\n")
+    block = document.blocks[document.blocks.index(heading) + 1]
+    is_a_paragraph = block.kind == "text" and not block.is_item
+    if is_a_paragraph and _BARE_STATUS.fullmatch(text, *_value_in(text, span)):
+        yield from _in_place(text, span, word)
+    yield _paragraph_after(text, _end_of_heading(text, heading), word.capitalize())
+
+
+def _in_place(text: str, span: tuple[int, int], word: str) -> Iterator[Edit]:
+    """Turn `Draft` into `Done`, and a message such as `Blocked, do not ship` into `Done. Was: Blocked, do not ship`.
+
+    A message that would keep the plan open even so, as `phase 2 pending` does, is replaced.
+    """
+    start, end = _value_in(text, span)
+    old = text[start:end]
+    if not _BARE_STATUS.fullmatch(old):
+        yield Edit(start, start, f"{word.capitalize()}. Was: ")
+    elif old.endswith("."):
+        end -= 1
+    yield _replacement(text, start, end, _in_the_case_of(old, word))
+
+
+def _value_in(text: str, span: tuple[int, int]) -> tuple[int, int]:
+    """Return the range of the status itself: its first line, from after the opening marks up to the next field."""
+    line = text[slice(*span)].partition("\n")[0]
+    unmarked = line.lstrip(_OPENING_MARKS)
+    start = span[0] + len(line) - len(unmarked)
+    value = _NEXT_FIELD.split(unmarked, maxsplit=1)[0].rstrip()
+    return start, start + len(value)
+
+
+def _in_the_case_of(old: str, word: str) -> str:
+    if old.isupper():
+        return word.upper()
+    return word if old.islower() else word.capitalize()
+
+
+def _replacement(text: str, start: int, end: int, word: str) -> Edit:
+    """Return the edit that puts the word in place of a value, and keeps the marks around it: `**Draft**`, `'draft'`."""
+    old = text[start:end]
+    open_marks = _open_marks(text[_start_of_line(text, start) : start])
+    closing_marks = "".join(mark for mark in reversed(open_marks) if mark in old)
+    touches_its_label = not old and not open_marks and not text[start - 1].isspace()  # as in an empty `status:`
+    space = " " if touches_its_label else ""
+    return Edit(start, end, f"{space}{word}{closing_marks}")
+
+
+def _open_marks(start_of_line: str) -> list[str]:
+    """Return the marks that the text opens and does not close: `**` for `**Status: `, and none for `**Status:** `."""
+    marks: list[str] = []
+    for mark in re.findall(_MARK, re.sub(_NO_MARK, "", start_of_line)):
+        if marks and marks[-1] == mark:
+            marks.pop()
+        else:
+            marks.append(mark)
+    return marks
+
+
+def _start_of_line(text: str, offset: int) -> int:
+    return text.rfind("\n", 0, offset) + 1
 
 
 def _end_of_line(text: str, offset: int) -> int:
-    return end if (end := text.find("\n", offset)) >= 0 else len(text)
+    end = text.find("\n", offset)
+    return end if end >= 0 else len(text)
 
 
 def _end_of_heading(text: str, heading: Block) -> int:
     end = _end_of_line(text, heading.end)
-    is_underlined = "#" not in text[text.rfind("\n", 0, heading.start) + 1 : heading.start]
+    is_underlined = "#" not in text[_start_of_line(text, heading.start) : heading.start]
     return _end_of_line(text, end + 1) if is_underlined else end
 
 
-def _paragraph_at(text: str, line_end: int, line: str) -> Edit:
-    is_followed = bool(text[line_end + 1 : _end_of_line(text, line_end + 1)].strip())
-    return Edit(line_end, line_end, f"\n\n{line}" + "\n" * is_followed)
+def _paragraph_after(text: str, line_end: int, line: str) -> Edit:
+    """Return the edit that adds a line after the line end, with a blank line on each side."""
+    next_line = text[line_end + 1 : _end_of_line(text, line_end + 1)]
+    blank_line = "\n" if next_line.strip() else ""
+    return Edit(line_end, line_end, f"\n\n{line}{blank_line}")

@@ -2,58 +2,93 @@
 
 import os
 import posixpath
-from contextlib import ExitStack
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
 
 from plan_gates.core.errors import UsageError
 from plan_gates.core.locations import nfc
+from plan_gates.repo.repository import Repository
 from plan_gates.repo.workspace import Workspace
 from plan_gates.status.close.drafting import Draft
+from plan_gates.status.close.moves import Moves
+from plan_gates.status.close.obstacles import is_tracked
+
+_REMOVING_MODE = "0"  # `git update-index --index-info` takes an entry with this mode out
 
 
 def carry_out(workspace: Workspace, draft: Draft) -> list[str]:
-    """Return the files that are left to stage. Raises UsageError, after undoing what it had done.
+    """Write the draft, and return the files that are left to stage. Raises UsageError, after undoing what it did.
 
     The gates look paths up in the index, so a move is staged, and with it each edit to a file that had no other.
     """
     repository = workspace.repository
-    staged: list[str] = []
-    if repository and any(_is_tracked(workspace, old) for old in draft.moves):
-        dirty = set(repository.git.fields("diff", "-z", "--name-only", "--no-renames"))
-        staged = [name for name in draft.revisions if _is_tracked(workspace, name) and name not in dirty]
+    moves_tracked_files = any(is_tracked(workspace, old) for old in draft.moves)
+    staged = _without_other_edits(workspace, repository, draft) if repository and moves_tracked_files else set()
     try:
         with ExitStack() as undo:
             for name, (before, after) in draft.revisions.items():
                 workspace.write(name, after.to_bytes(), was=before.to_bytes())
                 undo.callback(workspace.write, name, before.to_bytes(), was=after.to_bytes())
             for old, new in draft.moves.items():
-                is_tracked = _is_tracked(workspace, old)
                 _make_folder(workspace, posixpath.dirname(new), undo)
-                _move(workspace, old, new, is_tracked)
-                undo.callback(_move, workspace, new, old, is_tracked)
-            if repository and staged:
-                names = "".join(f"{draft.moves.new_name(name)}\0" for name in staged)
-                repository.git.run("update-index", "-z", "--stdin", stdin=os.fsencode(names))
+                _rename(workspace, old, new)
+                undo.callback(_rename, workspace, new, old)
+            if repository and moves_tracked_files:
+                _stage_moves(repository, draft.moves, undo)
+                _stage_edits(repository, [draft.moves.new_name(name) for name in staged])
             undo.pop_all()
     except (UsageError, OSError) as error:
         raise UsageError(f"nothing was closed: {error}") from error
-    return [draft.moves.new_name(name) for name in draft.revisions if repository and name not in staged]
+    for folder in draft.emptied:
+        with suppress(OSError):  # An empty folder that stays does no harm.
+            os.rmdir(workspace.path(folder))
+    if repository is None:
+        return []
+    return [draft.moves.new_name(name) for name in draft.revisions if name not in staged]
 
 
-def _is_tracked(workspace: Workspace, name: str) -> bool:
-    return workspace.is_git and workspace.snapshot.holds(nfc(name))
+def _without_other_edits(workspace: Workspace, repository: Repository, draft: Draft) -> set[str]:
+    """Return the revised files that git tracks, and in which the user has nothing unstaged."""
+    edited = set(repository.git.fields("diff", "-z", "--name-only", "--no-renames"))
+    return {name for name in draft.revisions if is_tracked(workspace, name) and name not in edited}
 
 
 def _make_folder(workspace: Workspace, name: str, undo: ExitStack) -> None:
-    if not os.path.isdir(path := workspace.path(name)):
+    path = workspace.path(name)
+    if not os.path.isdir(path):
         _make_folder(workspace, posixpath.dirname(name), undo)
         os.mkdir(path)
         undo.callback(os.rmdir, path)
 
 
-def _move(workspace: Workspace, old: str, new: str, is_tracked: bool) -> None:
+def _rename(workspace: Workspace, old: str, new: str) -> None:
     if os.path.lexists(workspace.path(new)):
         raise UsageError(f"{workspace.shown(new)} is already there. Rename one of the two.")
-    if workspace.repository and is_tracked:
-        workspace.repository.git.run("mv", "--", old, new)
-    else:
-        os.rename(workspace.path(old), workspace.path(new))
+    os.rename(workspace.path(old), workspace.path(new))
+
+
+def _stage_moves(repository: Repository, moves: Moves, undo: ExitStack) -> None:
+    """Rename the files in the index, all at once: `git mv` would rewrite the whole index for each destination."""
+    forwards, backwards = [], []
+    only_marked = set(repository.intended)  # by `git add -N`; a plain entry would commit such a file empty
+    for entry in repository.git.fields("ls-files", "-z", "--stage"):
+        details, _, old = entry.partition("\t")
+        new = moves.new_name(old)
+        if new == old:
+            continue
+        removal = f"{_REMOVING_MODE} {details.split()[1]}"
+        forwards.append(f"{removal}\t{old}")
+        if nfc(old) not in only_marked:
+            forwards.append(f"{details}\t{new}")
+            backwards += [f"{removal}\t{new}", entry]
+    _update_index(repository, forwards, "--index-info")
+    undo.callback(_update_index, repository, backwards, "--index-info")
+
+
+def _stage_edits(repository: Repository, names: Sequence[str]) -> None:
+    """Stage the files. The refresh keeps git from taking the other moved files for edited."""
+    _update_index(repository, names, "-q", "--unmerged", "--refresh", "--stdin")
+
+
+def _update_index(repository: Repository, rows: Sequence[str], *options: str) -> None:
+    repository.git.run("update-index", "-z", *options, stdin=os.fsencode("".join(f"{row}\0" for row in rows)))

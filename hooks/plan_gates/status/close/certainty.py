@@ -1,0 +1,70 @@
+"""Tells a plan that is surely built, which may be closed unasked, from one that only looks built."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+
+from plan_gates.core.locations import is_test
+from plan_gates.project.files import Role
+from plan_gates.project.project import Project
+from plan_gates.repo.repository import BLANK_BLOBS
+from plan_gates.repo.timeline import Timeline
+from plan_gates.repo.trees import MissingHistory
+from plan_gates.status.close.status_line import statuses_in
+from plan_gates.status.fields import FileStatus
+
+# Any other status, such as "Blocked" or "Phase 1 done", is someone's message.
+_NOT_YET_DONE = ("draft", "proposed", "approved", "ready", "active", "in progress")
+_NEW_FILE_ROLES = (Role.CREATE.value, Role.WRITE.value)
+_GONE_SINCE = ("gone", "made_then_gone")
+_WORD = r"[^\W_]+"  # `🚧 **in_progress**` has the words `in` and `progress`
+
+
+class Certainty:
+    """Looks for a reason to doubt a plan whose state is `built`."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+
+    def doubt_about(self, names: Sequence[str], files: Sequence[FileStatus]) -> str | None:
+        """Return why the feature with these documents and files is not surely built; None if it is."""
+        for name in names:
+            for status in statuses_in(self._project.plan(name).document):
+                if not _is_a_plain_word(status):
+                    return f'its status is "{status}"'
+        for file in files:
+            is_new_code = file["role"] in _NEW_FILE_ROLES and not is_test(file["path"])
+            if is_new_code and not self._was_committed_with_content(file):
+                return f"{file['path']} was not committed with content"
+        return None
+
+    def _was_committed_with_content(self, file: FileStatus) -> bool:
+        try:
+            blob_id = self._last_committed_id(file)
+        except MissingHistory:
+            return False
+        return blob_id is not None and blob_id not in BLANK_BLOBS
+
+    def _last_committed_id(self, file: FileStatus) -> str | None:
+        """Return the id of the file's content in the newest commit or, if later work removed it, before that."""
+        timeline, path = self._timeline, file["path"]
+        if timeline is None:
+            return None
+        if blob_id := timeline.trees.file_id(timeline.tip, path):
+            return blob_id
+        was_reverted = file["evidence"] is False
+        if was_reverted or file["outcome"] not in _GONE_SINCE:
+            return None
+        changes = timeline.commits_changing(path, timeline.addition_of(path))
+        return changes[0].deleted.get(path)
+
+    @cached_property
+    def _timeline(self) -> Timeline | None:
+        repository = self._project.workspace.repository
+        if repository is None or not repository.git.has_commit():
+            return None
+        return Timeline(repository.git, repository.git.commit_id("HEAD"))
+
+
+def _is_a_plain_word(status: str) -> bool:
+    return " ".join(re.findall(_WORD, status.lower())) in _NOT_YET_DONE
