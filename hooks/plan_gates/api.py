@@ -62,6 +62,7 @@ def check(
     to_ref: str | None = None,
     pushed: bool = False,
     remote: str | None = None,
+    published: Iterable[str] | None = None,
     staged: bool = False,
     from_runner: bool = False,
     baseline: bool = True,
@@ -91,6 +92,8 @@ def check(
     }
     to_ref = to_ref or ("HEAD" if from_ref or remote else None)
     view = View(working_tree, from_ref, to_ref, pushed or staged or bool(remote), remote)
+    if published is not None:
+        view = view._replace(published=tuple(published))
     only_changed = staged or (remote and from_ref)
     scope = Scope.FROM_RUNNER if from_runner else Scope.NAMED_OR_CHANGED if only_changed else Scope.NAMED_OR_ALL
     options = Options(verbose, strict, include_finished, strict_design_refs, sidecar, prd, _as_checkouts(checkouts))
@@ -104,10 +107,10 @@ def check(
             busy = [gate for gate in chosen if gate.has_work(workspace)] if arguments or names is None else []
             files = select_files(workspace, busy, arguments, scope) if busy else {}
             run = run_gates(Context(workspace, options), files, baseline, progress, processes)
-            if remote and SAFETY in files:
-                from plan_gates.engine.pushed_leaks import judge_push
+            if (remote or from_ref) and SAFETY in files:
+                from plan_gates.engine.pushed_leaks import judge_earlier_commits
 
-                judge_push(run, remote)
+                judge_earlier_commits(run)
             return Report(run, Severity(fail_on))
         finally:
             workspace.close()

@@ -187,3 +187,109 @@ def test_the_other_gates_judge_the_plans_that_the_push_changes(clone):
 @pytest.mark.parametrize("line", ["nonsense", f"refs/heads/a {'1' * 40} refs/heads/a {'0' * 40}"])
 def test_input_that_git_did_not_write(clone, line):
     assert clone.spawn("plan-gates", "check", "--pre-push", "origin", stdin=f"{line}\n").status == 2
+
+
+def test_a_commit_that_is_replaced_is_judged_as_it_is_sent(clone):
+    leaking = head(clone.commit({PLAN: LEAK}))
+    clone.stage({PLAN: CLEAN}).git("commit", "--amend", "--no-edit")
+    clone.git("replace", leaking, "HEAD")
+    assert push(clone, f"{leaking}:refs/heads/main") == [(PLAN, leaking)]
+
+
+@pytest.fixture
+def old_leak(clone):
+    """The commit of a leak that origin has, and that a later commit there mends."""
+    leaking = head(clone.commit({PLAN: LEAK}))
+    publish(clone.commit({PLAN: CLEAN})).commit({"src/b.py": ""})
+    return leaking
+
+
+@pytest.fixture
+def public(tmp_path):
+    return Project(tmp_path / "public", "--bare").root
+
+
+@every_runner
+@pytest.mark.parametrize("ref", ["main", "main:topic"])
+def test_what_the_fetch_url_has_is_new_to_another_push_url(clone, old_leak, public, ref):
+    clone.git("remote", "set-url", "--push", "origin", public)
+    assert push(clone, ref) == [(PLAN, old_leak)]
+
+
+@every_runner
+def test_another_push_url_is_known_by_the_remote_that_fetches_it(clone, old_leak, public):
+    clone.git("remote", "set-url", "--push", "origin", public)
+    clone.git("push", "--no-verify", public, "main~:refs/heads/main")
+    clone.git("remote", "add", "--fetch", "public", public)
+    assert push(clone, "main:topic") == []
+
+
+def test_git_itself_tells_what_another_push_url_has_of_the_ref(clone, old_leak, public):
+    clone.git("remote", "set-url", "--push", "origin", public)
+    assert push(publish(clone).commit({"src/c.py": ""})) == []
+
+
+def test_a_second_push_url(clone, old_leak, public):
+    clone.git("remote", "set-url", "--add", "origin", public)
+    assert push(clone) == [(PLAN, old_leak)]
+    assert clone.git("ls-remote", public) == ""
+
+
+@pytest.mark.parametrize("has_the_start", [False, True])
+def test_a_remote_that_was_given_another_url(clone, old_leak, public, has_the_start):
+    if has_the_start:
+        clone.git("push", public, f"{old_leak}~:refs/heads/main")
+    clone.git("remote", "set-url", "origin", public)
+    assert push(clone) == [(PLAN, old_leak)]
+
+
+def test_a_branch_that_the_remote_has_deleted_passes_once_the_advice_is_followed(clone, old_leak, tmp_path):
+    assert push(clone, "main:topic") == []
+    clone.git("-C", tmp_path / "remote", "branch", "-D", "topic")
+    assert push(clone, "main:topic") == [(PLAN, old_leak)]
+    clone.git(*re.search(r"`git (fetch .*?)`", clone.said)[1].split())
+    assert push(clone, "main:topic") == []
+
+
+@every_runner
+@pytest.mark.parametrize("url", ["{}", "file://{}", "../remote/"])
+def test_a_push_to_a_url_uses_the_remote_that_has_it(clone, old_leak, public, tmp_path, url):
+    assert clone.spawn("git", "push", url.format(tmp_path / "remote"), "main:topic").status == 0
+    refused = clone.spawn("git", "push", public, "main")
+    assert f"Commit {old_leak} would publish" in refused.out + refused.err
+
+
+@pytest.mark.parametrize(
+    ("push_url", "status"),
+    [
+        ("git@git.example:team/shop.git", 0),
+        ("ssh://git@git.example/team/shop/", 0),
+        ("https://sam@git.example/team/shop", 0),
+        ("git@git.example:sam/shop.git", 1),
+        ("https://git.example:8443/team/shop.git", 1),
+    ],
+)
+def test_one_repository_under_two_urls(clone, old_leak, push_url, status):
+    clone.git("remote", "set-url", "origin", "https://git.example/team/shop.git")
+    clone.git("remote", "set-url", "--push", "origin", push_url)
+    line = f"HEAD {clone.git('rev-parse', 'HEAD')} refs/heads/topic {'0' * 40}\n"
+    assert clone.spawn("plan-gates", "check", "--pre-push", "origin", stdin=line).status == status
+
+
+@pytest.mark.parametrize("mending", [("commit", "-am", "Mend"), ("rm", "-f", PLAN)])
+def test_a_range_warns_of_a_leak_that_only_an_earlier_commit_has(project, mending):
+    project.commit({"docs/plans/old.md": LEAK}).commit({"docs/plans/old.md": CLEAN}).git("switch", "-c", "topic")
+    leaking = head(project.commit({PLAN: LEAK}))
+    project.commit({PLAN: LEAK + CLEAN}).write({PLAN: CLEAN}).git(*mending)
+    [warning] = project.commit().findings("plan-gates check", "--from-ref", "main")
+    assert (warning["file"], warning["kind"], warning["severity"]) == (PLAN, "home-abs-path", "warn")
+    assert leaking in warning["message"]
+    for form in ("text", "github", "sarif"):
+        assert leaking in project.run("plan-gates", "check", "--from-ref", "main", "--format", form).out
+
+
+def test_a_range_reports_a_leak_that_is_still_there_once(project):
+    project.commit().git("switch", "-c", "topic")
+    project.commit({PLAN: LEAK + CLEAN}).git("mv", PLAN, "docs/plans/new.md")
+    found = project.commit().findings("plan-gates check", "--from-ref", "main")
+    assert [(each["file"], each["severity"]) for each in found] == [("docs/plans/new.md", "critical")]

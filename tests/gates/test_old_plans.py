@@ -54,6 +54,7 @@ def test_a_push_is_not_blamed_for_a_plan_that_the_remote_has(project, catch_up):
     assert [each.token for each in api.check(project.root, from_ref=pushed, remote="origin").blocking] == [
         "src/gone.py"
     ]
+    project.git("remote", "add", "origin", "../remote")
     project.git("update-ref", "refs/remotes/origin/main", "main")
     assert api.check(project.root, from_ref=pushed, remote="origin").findings == []
 

@@ -29,6 +29,7 @@ class Flags:
     staged = False
     from_runner = False
     pre_push: str | None = None  # the remote
+    published: Sequence[str] | None = None  # the commits that the remote has, by git's list of refs
     audit = False  # findings are listed, and only a file that could not be read fails the run
     verbose = False
     config: str | None = None

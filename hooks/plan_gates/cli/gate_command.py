@@ -109,6 +109,7 @@ def _check(gates: Sequence[Gate], flags: Flags, texts: Mapping[str, bytes]) -> a
             to_ref=view.to_ref,
             pushed=view.reads_git,
             remote=_remote(flags),
+            published=_published(flags, view),
             staged=flags.staged,
             from_runner=flags.from_runner,
             baseline=not flags.no_baseline,
@@ -127,6 +128,16 @@ def _remote(flags: Flags) -> str | None:
     """Return the remote, if a push is being judged."""
     named_by_runner = None if flags.from_ref or flags.staged else os.environ.get("PRE_COMMIT_REMOTE_NAME")
     return flags.pre_push or named_by_runner or None
+
+
+def _published(flags: Flags, view: View) -> Sequence[str] | None:
+    """Return the commits that the remote has, if a push is being judged."""
+    remote = _remote(flags)
+    if remote is None or flags.pre_push:
+        return flags.published
+    from plan_gates.cli.pre_push import published_under_a_runner
+
+    return published_under_a_runner(flags.root, remote, view.from_ref)
 
 
 def _view(flags: Flags) -> View:

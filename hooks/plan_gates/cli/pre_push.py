@@ -1,33 +1,98 @@
-"""Reads what git tells its pre-push hook."""
+"""Reads what a pre-push hook is told, by git or by a hook runner."""
 
-from collections.abc import Iterable, Iterator
+import os
+from collections.abc import Iterable
 from contextlib import closing
+from typing import NamedTuple
 
 from plan_gates.core.errors import UsageError
 from plan_gates.repo.git_program import GitFailed, GitProgram
 from plan_gates.repo.push import Push
+from plan_gates.repo.remotes import Destination, tracking_branches
 
 
-def pushed_ranges(root: str, remote: str, lines: Iterable[str]) -> Iterator[tuple[str | None, str]]:
-    """Yield the two ends of what each ref sends. The first is None if the remote has none of its history."""
+class PushedRange(NamedTuple):
+    """What one ref of a push sends."""
+
+    from_ref: str | None  # None if the remote has none of its history
+    to_ref: str
+    published: tuple[str, ...]  # the commits that the remote has, with their history
+
+
+class _Update(NamedTuple):
+    """One line of git's list."""
+
+    ref: str  # as the remote names it
+    new_id: str
+    old_id: str
+
+
+def pushed_ranges(root: str, remote: str, lines: Iterable[str]) -> list[PushedRange]:
+    """Return a range for each ref in git's list that sends a commit."""
+    updates = [_parsed(line) for line in lines if line.strip()]
     with closing(GitProgram(root)) as git:
-        for line in filter(str.strip, lines):
-            match line.rsplit(maxsplit=3):
-                case [_, new, _, old]:
-                    tip, replaced = _commit(git, new), _commit(git, old)
-                case _:
-                    raise UsageError(f"--pre-push expects git's list of refs on stdin, and got `{line.strip()}`.")
+        reported = _refs_at_the_remote(git, updates)
+        published = (*Destination(git, remote).known_commits(reported), *filter(None, reported.values()))
+        ranges = []
+        for update in updates:
+            tip = _pushed_commit(git, update)
             if tip is None:
-                if new.strip("0"):
-                    git.run("cat-file", "-t", "--end-of-options", new)  # A tag may name a blob, but never nothing.
-            elif replaced:
-                yield replaced, tip
-            elif (push := Push(git, remote, tip, None)).parents:
-                yield push.bases[-1] if push.bases else None, tip
+                continue
+            push = Push(git, tip, published)
+            if replaced := reported.get(update.ref):
+                ranges.append(PushedRange(replaced, tip, published))
+            elif push.parents:
+                ranges.append(PushedRange(push.bases[-1] if push.bases else None, tip, published))
+    return list(dict.fromkeys(ranges))
+
+
+def published_under_a_runner(root: str, remote: str, from_ref: str | None) -> list[str]:
+    """Return the commits that the remote has, when pre-commit or prek runs the hook.
+
+    For a ref that is new there, a runner takes `from_ref` from the tracking branches. So it counts only if they do.
+    """
+    with closing(GitProgram(root)) as git:
+        published = Destination(git, os.environ.get("PRE_COMMIT_REMOTE_URL") or remote).known_commits({})
+        are_tracking_branches_sound = all(commit in published for commit in tracking_branches(git, remote).values())
+        if from_ref and are_tracking_branches_sound:
+            published.append(git.commit_id(from_ref))
+    return published
+
+
+def _parsed(line: str) -> _Update:
+    match line.rsplit(maxsplit=3):
+        case [_, new_id, ref, old_id]:
+            return _Update(ref, new_id, old_id)
+    raise UsageError(f"--pre-push expects git's list of refs on stdin, and got `{line.strip()}`.")
+
+
+def _refs_at_the_remote(git: GitProgram, updates: Iterable[_Update]) -> dict[str, str | None]:
+    """Return the commit that each ref has at the remote, or None if it is new. One that the clone lacks is left out."""
+    refs: dict[str, str | None] = {}
+    for update in updates:
+        if _is_null(update.old_id):
+            refs[update.ref] = None
+        elif commit := _commit(git, update.old_id):
+            refs[update.ref] = commit
+    return refs
+
+
+def _pushed_commit(git: GitProgram, update: _Update) -> str | None:
+    """Return the commit that the ref gets; None if it is deleted, or is a tag of a blob or a tree."""
+    if _is_null(update.new_id):
+        return None
+    commit = _commit(git, update.new_id)
+    if commit is None:
+        git.run("cat-file", "-t", "--end-of-options", update.new_id)  # This raises an error if there is no such object.
+    return commit
+
+
+def _is_null(object_id: str) -> bool:
+    """Whether it is git's row of zeros, which stands for a ref that does not exist."""
+    return not object_id.strip("0")
 
 
 def _commit(git: GitProgram, object_id: str) -> str | None:
-    """None for a ref that is deleted or new, and for a commit that only the remote has."""
     try:
         return git.commit_id(object_id)
     except GitFailed:

@@ -1,8 +1,9 @@
 """What a commit does: the staged changes, or those between two commits."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from plan_gates.core.locations import nfc
 from plan_gates.repo.git_program import GitFailed
@@ -10,6 +11,9 @@ from plan_gates.repo.history import Moves, moves_in, raw_rows, with_folder_moves
 from plan_gates.repo.listing import SortedPaths
 from plan_gates.repo.repository import Repository
 from plan_gates.repo.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from plan_gates.repo.push import Push
 
 
 class Difference(NamedTuple):
@@ -27,11 +31,13 @@ class Change:
         from_ref: str | None = None,
         to_ref: str | None = None,
         remote: str | None = None,
+        published: Sequence[str] | None = None,
     ) -> None:
         self._repository = repository
         self._after = after
         self._refs = (from_ref, to_ref)
         self._remote = remote
+        self._published = published
 
     @cached_property
     def _ends(self) -> tuple[str, str] | None:
@@ -130,17 +136,29 @@ class Change:
         return self._repository.blob(blob_id) if self._repository and blob_id else None
 
     @cached_property
+    def push(self) -> "Push | None":
+        """The push that sends the change, if one is being judged."""
+        if self._repository is None or self._remote is None or self._ends is None:
+            return None
+        from plan_gates.repo.push import Push
+        from plan_gates.repo.remotes import Destination
+
+        git, (start, tip) = self._repository.git, self._ends
+        if self._published is not None:
+            return Push(git, tip, self._published)
+        published = Destination(git, self._remote).known_commits({})
+        from_ref, _ = self._refs
+        return Push(git, tip, [*published, start] if from_ref else published)
+
+    @cached_property
     def _merged(self) -> list[str]:
         """The commits whose work comes in: a merge's, or those of the remote that a push has merged or rebased on."""
         assert self._repository
         if self._ends is None:
             return self._repository.merge_heads
-        if self._remote is None:
+        if self.push is None:
             return []
-        from plan_gates.repo.push import Push
-
-        push = Push(self._repository.git, self._remote, self._ends[1], self._ends[0])
-        return [base for base in dict.fromkeys(push.bases or [push.tip]) if base != self.start]
+        return [base for base in dict.fromkeys(self.push.bases or [self.push.tip]) if base != self.start]
 
     def merged_contents(self, path: str) -> list[bytes]:
         """What the file holds in each commit that is being merged in, and that has it."""

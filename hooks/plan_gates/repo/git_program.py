@@ -22,6 +22,7 @@ class GitProgram:
         # A partial clone would fetch what it lacks; with no protocol allowed, it cannot.
         self._env = os.environ | {"GIT_ALLOW_PROTOCOL": "", "GIT_NO_LAZY_FETCH": "1", "GIT_FLUSH": "1"}
         self._env["GIT_OPTIONAL_LOCKS"] = "0"
+        self._env["GIT_NO_REPLACE_OBJECTS"] = "1"  # A push sends the true commits, and a clone gets no replacements.
         if self._env.get("GIT_WORK_TREE"):
             self._env["GIT_WORK_TREE"] = root
         self._kept: dict[tuple[str, ...], subprocess.Popen[bytes]] = {}

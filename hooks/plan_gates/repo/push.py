@@ -1,6 +1,6 @@
 """What a push sends: the commits that the remote lacks, and the files that each of them writes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
@@ -22,20 +22,20 @@ class Version(NamedTuple):
 
 
 class Push:
-    """The remote is taken to have its tracking branches, and `replaced`, the commit that the pushed ref has there."""
+    """The push of the commit `tip` to a remote that has the commits `published`, with their history."""
 
-    def __init__(self, git: GitProgram, remote: str, tip: str, replaced: str | None) -> None:
-        self.remote = remote
+    def __init__(self, git: GitProgram, tip: str, published: Sequence[str]) -> None:
         self.tip = tip
         self._git = git
-        self._on_the_remote = (f"--remotes={remote}", *filter(None, [replaced]))
+        self._published = published
         self._trees = Trees(git, len(tip) // 2)
 
     @cached_property
     def parents(self) -> dict[str, list[str]]:
         """Each commit that the remote lacks, the oldest first, with its parents."""
-        order = ("--topo-order", "--reverse", "--parents")
-        rows = self._git.run("rev-list", *order, self.tip, "--not", *self._on_the_remote, "--").decode().splitlines()
+        flags = ("--topo-order", "--reverse", "--parents", "--stdin")
+        excluded = "".join(f"^{commit}\n" for commit in self._published).encode()
+        rows = self._git.run("rev-list", *flags, self.tip, "--", stdin=excluded).decode().splitlines()
         return {commit: parents for commit, *parents in map(str.split, rows)}
 
     @cached_property
@@ -66,11 +66,7 @@ class Push:
 
     def on_the_remote(self, name: str) -> list[Version]:
         """Return the file as the remote has it: below the pushed commits, and on each of its branches."""
-        return self._versions([*self.bases, *self._remote_tips], name)
-
-    @cached_property
-    def _remote_tips(self) -> list[str]:
-        return self._git.run("rev-parse", *self._on_the_remote).decode().split()
+        return self._versions([*self.bases, *self._published], name)
 
     def _versions(self, commits: list[str], name: str) -> list[Version]:
         versions = {}

@@ -30,6 +30,7 @@ class View(NamedTuple):
     reads_git: bool = False  # the plans themselves then come from `to_ref` or the index, whatever the disk has
     remote: str | None = None  # the one that `to_ref` is being pushed to
     as_cloned: bool = False  # a file that is only on the disk then counts as absent
+    published: tuple[str, ...] | None = None  # the commits that the remote has, if the caller knows them
 
 
 class _Version(NamedTuple):
@@ -87,7 +88,8 @@ class Workspace:
     def change(self) -> "Change":
         from plan_gates.repo.change import Change
 
-        return Change(self.repository, self.snapshot, self.view.from_ref, self.view.to_ref, self.view.remote)
+        view = self.view
+        return Change(self.repository, self.snapshot, view.from_ref, view.to_ref, view.remote, view.published)
 
     def as_cloned(self, commit: str | None) -> "Workspace":
         """The project as a clone of the commit would have it, with nothing to commit. None stands for the index."""

@@ -16,7 +16,8 @@ _NAMED_FILES = 3
 _LONG_REPORT = 10
 AFTER_A_LEAKING_PUSH = (
     "A fix in a new commit is not enough, since the push would still publish the old one. "
-    "If the remote has these commits already, fetch from it and push again."
+    "If the remote has these commits already, run `git fetch --all --prune` and push again; "
+    "if no remote fetches from the URL that you push to, add one first."
 )
 
 

@@ -50,7 +50,7 @@ def _check_push(flags: Flags, remote: str) -> int:
     if not lines:
         say("Nothing was checked: stdin lists no pushed refs.")
     status = PASSED
-    for from_ref, to_ref in dict.fromkeys(pushed_ranges(flags.root, remote, lines)):
-        flags.from_ref, flags.to_ref = from_ref, to_ref
+    for pushed in pushed_ranges(flags.root, remote, lines):
+        flags.from_ref, flags.to_ref, flags.published = pushed.from_ref, pushed.to_ref, pushed.published
         status = max(status, check(FILE_GATES, flags))
     return status

@@ -1,0 +1,157 @@
+"""Finds the commit in which each leak first appears, among the commits of a push or a range."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from plan_gates.core.errors import Unreadable
+from plan_gates.core.findings import Finding
+from plan_gates.core.source import MAX_BYTES
+from plan_gates.engine.discovery import is_in_place, is_plan_folder, is_text
+from plan_gates.engine.filtering import Filter
+from plan_gates.engine.registry import SAFETY
+from plan_gates.engine.rules import UNREADABLE, unreadable_finding
+from plan_gates.engine.run import Run
+from plan_gates.gates.contract import Context, Problem
+from plan_gates.gates.leaks.gate import check_file
+from plan_gates.gates.leaks.scan import scan
+from plan_gates.repo.push import Push, Version
+from plan_gates.repo.repository import Repository
+
+
+class _Leak(NamedTuple):
+    """What makes a leak the same one in two versions of a file. Its line number does not."""
+
+    kind: str
+    token: str
+    wording: str  # the words around it
+
+
+class _Scan(NamedTuple):
+    """What the leak gate finds in one version of a file."""
+
+    findings: list[Finding]
+    accepted: Counter[_Leak]  # the leaks that an ignore comment, the baseline or the settings let pass
+
+    @property
+    def all_leaks(self) -> Counter[_Leak]:
+        return _counted(self.findings) + self.accepted
+
+
+class LeakHistory:
+    """Scans each version of a plan that the commits write, with the settings and the baseline of the last commit."""
+
+    def __init__(self, run: Run, repository: Repository, push: Push) -> None:
+        self._run = run
+        self._repository = repository
+        self._push = push
+        self._workspace = run.workspace
+        _, files, self._use_baseline = run.request
+        self._files_of_the_run = set(files[SAFETY])
+        self._scans: dict[tuple[str, str], _Scan] = {}
+
+    def new_leaks(self) -> Iterator[tuple[Version, Finding]]:
+        """Yield each leak once, with the first version that has it."""
+        known_by_file: dict[frozenset[str], Counter[_Leak]] = {}
+        for version in self._versions_of_plans():
+            self._run.checked.add(version.name)
+            found = self._scan(version)
+            if not found.findings:
+                continue
+            file = frozenset(self._push.names_of(version.name))  # A file that is renamed stays one file.
+            known = known_by_file[file] if file in known_by_file else self._excused(version.name)
+            # A known leak that this version accepts is still in the file, so it cannot excuse a second copy too.
+            for finding in _unknown(found.findings, known - found.accepted):
+                yield version, finding
+            known_by_file[file] = _merged(known, found.all_leaks)
+
+    def _versions_of_plans(self) -> list[Version]:
+        versions = list(self._push.written())
+        offered = self._files_offered_to_the_run()
+        plans = {name for name in {version.name for version in versions} if self._is_to_be_scanned(name, offered)}
+        return [version for version in versions if version.name in plans]
+
+    def _files_offered_to_the_run(self) -> set[str]:
+        """Return the files of the last commit from which the run's own files were chosen."""
+        workspace = self._workspace
+        names = workspace.change.written if workspace.view.from_ref else self._repository.index.files
+        return {name for name in names if workspace.snapshot.has_file(name)}
+
+    def _is_to_be_scanned(self, name: str, offered: set[str]) -> bool:
+        if name in self._workspace.config.excluded_files:
+            return False
+        if name in self._files_of_the_run:
+            return True
+        if name in offered:  # It was left out on purpose, perhaps by a hook runner's `exclude:`.
+            return False
+        return is_in_place(self._workspace, SAFETY, name) or is_plan_folder(name)
+
+    def _excused(self, name: str) -> Counter[_Leak]:
+        """Return the leaks that the remote has in the file, and those that the last commit accepts."""
+        excused: Counter[_Leak] = Counter()
+        for version in self._push.on_the_remote(name):
+            found = self._scan(version)
+            leaks = _counted(each for each in found.findings if each.kind != UNREADABLE.kind)
+            excused = _merged(excused, leaks + found.accepted)
+        for version in self._push.at_the_tip(name):
+            excused = _merged(excused, self._scan(version).accepted)
+        return excused
+
+    def _scan(self, version: Version) -> _Scan:
+        key = version.name, version.blob_id
+        if key not in self._scans:
+            self._scans[key] = self._run_the_gate(version) if self._may_leak(version) else _Scan([], Counter())
+        return self._scans[key]
+
+    def _may_leak(self, version: Version) -> bool:
+        """Whether a quick look finds anything like a leak. The gate is slower, as it lists the commit's files."""
+        data = self._repository.blob(version.blob_id)
+        if not is_text(version.name, data or b""):
+            return False
+        if data is None or len(data) > MAX_BYTES:  # The gate reports it as unreadable.
+            return True
+        text = data.replace(b"\0", b"").decode(errors="replace")  # Without its zero bytes, UTF-16 reads as ASCII.
+        return any(scan(version.name, plan_links=True)) or any(scan(text, plan_links=True))
+
+    def _run_the_gate(self, version: Version) -> _Scan:
+        context = Context(self._workspace.as_cloned(version.commit), self._run.options)
+        problems: list[Problem] = []
+        unreadable = []
+        try:
+            for outcome in check_file(context, version.name):
+                problems += outcome.problems
+        except Unreadable as error:
+            unreadable.append(unreadable_finding(error))
+        findings = [finding for finding, _ in Filter(self._workspace, self._use_baseline).apply(problems)]
+        all_leaks = Counter(_Leak(each.rule.kind, each.token, each.identity) for each in problems)
+        return _Scan(findings + unreadable, accepted=all_leaks - _counted(findings))
+
+
+def _leak_of(finding: Finding) -> _Leak:
+    return _Leak(finding.kind, finding.token, finding.identity)
+
+
+def _counted(findings: Iterable[Finding]) -> Counter[_Leak]:
+    return Counter(map(_leak_of, findings))
+
+
+def _merged(first: Counter[_Leak], second: Counter[_Leak]) -> Counter[_Leak]:
+    """Return the leaks of two versions of a file. A leak that both have gets the higher count, and not the sum."""
+    return first | second
+
+
+def _unknown(findings: list[Finding], known: Counter[_Leak]) -> Iterator[Finding]:
+    """Yield the findings that no known leak accounts for.
+
+    Each known leak accounts for one finding: the same leak or, if that has gone, the same token in other words.
+    """
+    unclaimed = known.copy()
+    gone = known - _counted(findings)
+    reworded = Counter((leak.kind, leak.token) for leak in gone.elements())
+    for finding in findings:
+        if unclaimed[_leak_of(finding)]:
+            unclaimed[_leak_of(finding)] -= 1
+        elif reworded[finding.kind, finding.token]:
+            reworded[finding.kind, finding.token] -= 1
+        else:
+            yield finding
