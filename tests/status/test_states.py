@@ -39,7 +39,10 @@ def clone_of(project, *flags):
         (CREATES, "abc", "open"),
         (CREATES, "x", "under_way"),
         (CREATES, "xy", "built"),
-        (CREATES.replace("[ ]", "[x]", 1), "xyz", "under_way"),
+        (CREATES.replace("[ ]", "[x]", 1), "xy", "under_way"),
+        (CREATES.replace("[ ]", "[x]", 1), "xyz", "built"),
+        (CREATES.replace("[ ]", "[x]", 1) + EDITS, "xyzab", "under_way"),
+        (CREATES.replace("[ ]", "[x]", 1) + EDITS, "xyzabc", "built"),
         (f"---\nstatus: in progress\n---\n{CREATES}", "xyz", "under_way"),
         (CREATES.replace("[ ]", "[x]"), "", "finished"),
         ("Create `src/x.py`.\n", "x", "under_way"),
@@ -132,6 +135,17 @@ def test_the_plans_new_names_outweigh_the_dates(project, on_day, day, code, stat
     assert only_plan(project.commit(dict.fromkeys(CODE, code)))["state"] == state
 
 
+@pytest.mark.parametrize(("code", "state"), [("import logging\n", "under_way"), ("wrap_fee = 2\n", "built")])
+def test_changed_files_do_not_make_a_plan_built_if_none_of_its_new_names_has_arrived(project, code, state):
+    project.commit(CODE).commit({PLAN: f"{EDITS}\nThey gain `wrap_fee` and `WrapOption`.\n"})
+    assert only_plan(project.commit(dict.fromkeys(CODE, code)))["state"] == state
+
+
+def test_open_boxes_are_believed_if_the_plan_was_edited_after_its_files_came(project):
+    project.commit(CODE).commit({PLAN: CREATES}).commit(written("xyz"))
+    assert only_plan(project.commit({PLAN: CREATES.replace("[ ]", "[x]", 1)}))["state"] == "under_way"
+
+
 TICKED = "# Work\n\n- [x] Modify `src/a.py`.\n- [x] Modify `src/b.py`.\n"
 
 
@@ -153,11 +167,48 @@ TICKED = "# Work\n\n- [x] Modify `src/a.py`.\n- [x] Modify `src/b.py`.\n"
         ("- [ ] Add refunds\n  - [ ] Run the tests", "under_way"),
         ("- [ ] Polish\n  - [ ] Run the tests", "built"),
         ("- [ ] Run the tests\n\n## Steps\n\n1. Create `src/x.py`.\n2. Create `src/y.py`.", "under_way"),
+        ("## Success criteria\n- [ ] A coupon is taken\n- [ ] An old one is not\n- [ ] The total falls", "built"),
+        ("## 4. Acceptance Criteria\n### Checkout\n- [ ] A coupon is taken", "built"),
+        ("## Success criteria\n- [ ] A coupon is taken\n## Later steps\n- [ ] Add refunds", "under_way"),
+        ("## Task 3: Show the acceptance criteria\n- [ ] Add a panel", "under_way"),
         ("- [ ] Run the importer, and modify `src/c.py`", "under_way"),
     ],
 )
 def test_which_boxes_are_open_matters(project, left, state):
     assert only_plan(project.commit(CODE).commit({PLAN: TICKED + left}))["state"] == state
+
+
+@pytest.mark.parametrize("before", ["", "## Prerequisites\n- [x] Get a key\n"])
+def test_criteria_are_the_steps_of_a_plan_that_has_no_others(project, before):
+    criteria = "## Acceptance criteria\n- [x] A coupon is taken\n- [x] The total falls\n- [ ] Refunds work\n"
+    assert only_plan(project.commit({PLAN: f"# Work\n{before}{criteria}"}))["state"] == "under_way"
+
+
+@pytest.mark.parametrize(
+    ("name", "state"),
+    [
+        ("docs/plans/implemented/fax.md", "finished"),
+        ("docs/plans/Deprecated/fax.md", "finished"),
+        ("docs/plans/not-implemented/fax.md", "open"),
+        ("specs/deprecated/plan.md", "open"),
+    ],
+)
+def test_a_folder_of_plans_that_are_over_finishes_them(project, name, state):
+    assert only_plan(project.commit({name: CREATES}))["state"] == state
+
+
+@pytest.mark.parametrize(
+    ("status", "state"),
+    [
+        ("> **Status:** Superseded for the `mail` branch. This records\n> an older slice.", "finished"),
+        ("Status: **Cancelled** because the vendor left", "finished"),
+        ("Status: Superseded for the API, but the import is pending", "open"),
+        ("Status: Complete for the API", "open"),
+        ("Status: Cancelled orders come next", "open"),
+    ],
+)
+def test_a_status_that_drops_the_plan_may_give_its_reason(project, status, state):
+    assert only_plan(project.commit({PLAN: f"{status}\n\n{CREATES}"}))["state"] == state
 
 
 @pytest.mark.parametrize(

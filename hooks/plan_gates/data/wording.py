@@ -182,6 +182,8 @@ PHRASES = {
     "by_products": "test, tests, testing, e2e, smoke, pr, pull request, docs, documentation, readme, changelog",
     # Ticked boxes under such a heading are not the plan's tasks.
     "checklists": "constitution, self-review, prerequisites, preconditions, pre-flight, gates",
+    # Boxes under such a heading describe the result, and are no steps towards it.
+    "criteria": "success criteria, acceptance criteria, exit criteria, completion criteria, definition of done",
 }
 
 # For languages whose grammar is not read, a cue counts anywhere in the path's sentence.

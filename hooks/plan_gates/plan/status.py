@@ -9,8 +9,20 @@ from plan_gates.plan.task import Task, TaskState
 from plan_gates.plan.wording import Wording
 
 _WORK_LISTS = ("todos", "todo", "tasks", "steps", "phases", "stories", "items", "milestones")
+# Matches "phase 2", "steps t3" and "3 more tasks".
 _NUMBERED_PART = r"\b(?:phase|stage|part|step|task|milestone|wave|slice)s? \w?\d|\d (?:\w+ )?(?:task|step|phase)"
+# Matches the end of "the API is pending".
 _IS_LEFT = r"\b(?:pending|not started|in progress|underway|remaining)\W*$"
+# Matches "nothing pending" and "not pending work", to the end of the clause. It does not match "not started".
+_DENIAL = r"\b(?:no|nothing|none|not(?! started| yet))\b[^,;.]*"
+# Matches "2/7" and "2 of 7", but not a date such as 2/7/2026.
+_SHARE = r"(?<![\d/-])(\d{1,4}) ?(?:/|of) ?(\d{1,4})(?![\d/-])"
+# Matches "60% done", but not "100% done".
+_PERCENT_DONE = r"(?<![\d.])\d\d? ?% (?:done|complete)"
+_DECORATION = "\"'*_` ✅✔️☑🟢"
+# Matches what ends the first words in "Done (March)", "Done - see below", "Done 2026-03-01" and "Shipped in May".
+_END_OF_OPENING = r"[(,;.|#—–:]| - |\d| (?:on|in|by) "
+_START_OF_REASON = r" (?:for|as|after|because|since|due to|with|per) "
 
 
 def stated_status(document: Markdown, wording: Wording) -> TaskState | None:
@@ -28,25 +40,29 @@ def says_in_progress(document: Markdown, wording: Wording) -> bool:
 
 
 def _without_remarks(status: str) -> str:
-    """After "Done.", a sentence reopens the plan if it is about a numbered part, or ends as "The API is pending" does.
+    """Return the status's first sentence, with those later ones that may tell of work left.
 
-    "Nothing pending" never does.
+    Such a sentence is about a numbered part, or ends as "The API is pending" does. A denial, such as "nothing pending",
+    is taken out.
     """
-    first, *later = re.split(r"\.\s", re.sub(r"\b(?:no|nothing|none|not(?! started| yet))\b[^,;.]*", "", status))
-    return " ".join([first, *(each for each in later if re.search(f"{_NUMBERED_PART}|{_IS_LEFT}", each))])
+    without_denials = re.sub(_DENIAL, "", status)
+    first, *later = re.split(r"\.\s", without_denials)
+    about_work_left = [sentence for sentence in later if re.search(f"{_NUMBERED_PART}|{_IS_LEFT}", sentence)]
+    return " ".join([first, *about_work_left])
 
 
 def _is_partial(wording: Wording, status: str) -> bool:
-    """ "Completed 2/7 tasks", "60% done" and "Complete (phase 1), phase 2 in progress" are."""
-    shares = re.findall(r"(?<![\d/-])(\d{1,4}) ?(?:/|of) ?(\d{1,4})(?![\d/-])", status)
-    is_a_share = any(int(done) < int(whole) for done, whole in shares) or re.search(
-        r"(?<![\d.])\d\d? ?% (?:done|complete)", status
-    )
-    return bool(is_a_share or wording.phrases["partial"].found_in(status))
+    """Return whether the status says that only a part is done, as "Completed 2/7" and "phase 2 in progress" do."""
+    if any(int(done) < int(whole) for done, whole in re.findall(_SHARE, status)):
+        return True
+    return bool(re.search(_PERCENT_DONE, status) or wording.phrases["partial"].found_in(status))
 
 
 def progress(document: Markdown, tasks: Sequence[Task], wording: Wording) -> list[TaskState]:
-    """The state of each piece of work: its box, or its status in the front matter's to-do list."""
+    """The state of each piece of work: its box, or its status in the front matter's to-do list.
+
+    A ticked box under a heading such as "Prerequisites" is left out: it is ticked before any work is done.
+    """
     todos = (
         field.value
         for field in document.fields
@@ -61,11 +77,17 @@ def progress(document: Markdown, tasks: Sequence[Task], wording: Wording) -> lis
 
 
 def _is_done(wording: Wording, status: str) -> bool:
-    """ "Done (March)" is; "Not done", "Phase 1 complete" and "Complete once reviewed" are not."""
-    opening = re.split(r"[(,;.|#—–:]| - |\d| (?:on|in|by) ", status.lower().strip("\"'*_` ✅✔️☑🟢"))[0].strip(
-        "\"'*_` ✅"
-    )
-    return any(wording.phrases[group].found_in(opening) == opening for group in ("finished", "dropped"))
+    """Return whether the status opens by saying that the work is done, or was dropped.
+
+    A word for done must stand alone, as in "Done (March)", since "Complete once reviewed" is not done. A word for
+    dropped may go on with a reason, as in "Superseded for the new importer".
+    """
+    text = status.lower().strip(_DECORATION)
+    opening = re.split(_END_OF_OPENING, text)[0].strip(_DECORATION)
+    if wording.phrases["finished"].found_in(opening) == opening:
+        return True
+    before_reason = re.split(_START_OF_REASON, opening)[0].strip(_DECORATION)
+    return wording.phrases["dropped"].found_in(before_reason) == before_reason
 
 
 def _status_text(document: Markdown) -> str:

@@ -13,7 +13,7 @@ from plan_gates.core.text import counted
 from plan_gates.plan.claim import PathClaim
 from plan_gates.plan.conventions.names import PLAN_PATTERN, finished_folder, is_feature_file, shares_tasks
 from plan_gates.plan.conventions.spec_kitty import LAST_LANES
-from plan_gates.plan.remaining import code_names, steps_that_build
+from plan_gates.plan.remaining import code_names, open_criteria, steps_that_build
 from plan_gates.plan.task import TaskState
 from plan_gates.project.files import PlannedFile, Role, planned_files, strongest
 from plan_gates.project.plan import ProjectPlan, once_per_plan
@@ -22,6 +22,8 @@ from plan_gates.project.records import lanes_of, summary_beside
 _FEATURE_PLANS = ("tasks.md", "plan.md", "design.md", "proposal.md")
 _WRITTEN = (Role.CREATE, Role.WRITE, Role.EDIT)
 _FEWEST_NAMES = 3
+_FEWEST_ABSENT_NAMES = 2  # A lone name in a code span is often an example, or one that the work spelt otherwise.
+_FEWEST_LATE_FILES = 2
 
 
 class Stage(Enum):
@@ -44,6 +46,8 @@ class Past(Protocol):
         """None if it came with the plan in the repository's first commit, so that nothing tells."""
 
     def changed_with_the_plan(self, path: str) -> bool: ...
+
+    def was_added_after_last_edit(self, path: str) -> bool: ...
 
     def changed_soon(self, path: str) -> bool: ...
 
@@ -101,13 +105,46 @@ class PlanState:
             return self._shown_by_the_code
         if self._plan.status is TaskState.OPEN and not is_idle:
             return None
-        if self._ticked >= 2 and 2 * self._ticked >= len(self.tasks) and not self._steps_left:
+        if self._is_half_ticked and not self._steps_left:
             made = [is_made for path, is_made in self._made.items() if not is_test(path)]  # A step may have no box.
             return None if len(made) >= 2 and not any(made) else "no step that writes code is left"
+        if self._work_outran_the_ticks:
+            return "its ticks stopped, but all its files were written"
         if not is_idle or any(not self.evidence.get(path, True) for path in self._files_left):
             return None
         is_nearly_ticked = 5 * self._ticked >= 4 * len(self.tasks)
         return "it has lain nearly finished for weeks" if is_nearly_ticked else self._shown_by_the_code
+
+    @property
+    def _is_half_ticked(self) -> bool:
+        """Whether half of its boxes are ticked, and two or more. Open criteria of success do not count."""
+        criteria = sum(len(open_criteria(document)) for document in self._documents)
+        return self._ticked >= 2 and self._ticked >= (len(self.tasks) - criteria) / 2
+
+    @property
+    def _work_outran_the_ticks(self) -> bool:
+        """Whether new files went on arriving after the plan's last edit, until all its files were written."""
+        past = self._past
+        if past is None:
+            return False
+        late_files = [path for path in self._made if past.was_added_after_last_edit(path)]
+        if len(late_files) < _FEWEST_LATE_FILES or not all(self._made.values()):
+            return False
+        edited = (each.path for each in self.files if each.role in _WRITTEN and not self._is_new(each))
+        return all(map(past.changed_soon, edited))
+
+    @cached_property
+    def _arrivals(self) -> list[bool]:
+        """For each name that the plan would add to its files, whether they have it now. Only history tells."""
+        if self._past is None:
+            return []
+        names = {name for document in self._documents for name in code_names(document)}
+        return self._past.arrivals(names, (each.path for each in self.files))
+
+    @property
+    def lacks_every_new_name(self) -> bool:
+        """Whether the plan would add names to its files, and none of them has arrived."""
+        return bool(self._arrivals) and not any(self._arrivals)
 
     @property
     def _shown_by_the_code(self) -> str | None:
@@ -119,11 +156,11 @@ class PlanState:
             return None
         if self._came_with_its_work(past):
             return "it was committed along with its work"
-        names = {name for document in self._documents for name in code_names(document)}
-        arrivals = past.arrivals(names, (each.path for each in self.files))
+        arrivals = self._arrivals
         if _are_most(arrivals, at_least=_FEWEST_NAMES):
             return f"{sum(arrivals)} of its {len(arrivals)} new names are in the code"
-        if len(arrivals) > _FEWEST_NAMES and not any(arrivals) and not self._made:
+        # Other work may have changed its files. A file that was made shows more.
+        if self.lacks_every_new_name and len(arrivals) >= _FEWEST_ABSENT_NAMES and not self._made:
             return None
         is_enough = _are_most(shown, at_least=1 if self._made and past.is_idle else 2)
         return self._evidence_in_words if is_enough else None

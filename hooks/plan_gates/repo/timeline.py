@@ -54,6 +54,10 @@ class Timeline:
         """Return those that touch the file, from the newest back to the one of that age, which must have been read."""
         return [self.commits[each] for each in self._changes.get(path, ()) if each <= age]
 
+    def age_of_last_change(self, path: str) -> int:
+        """Return the age of the newest commit that touches the file, which must have been read."""
+        return self._changes[path][0]
+
     def addition_of(self, path: str, least_age: int = 0) -> int:
         """Return the age of the newest commit, of that age or more, that adds the file."""
         while True:

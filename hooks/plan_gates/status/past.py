@@ -22,7 +22,10 @@ _TWO_WEEKS = 14 * 24 * 60 * 60  # work on a plan starts within that time, and a 
 
 
 class Renames:
-    """git's own search fails where a clone lacks content, and loses a task list that is ticked as it is moved."""
+    """Finds the name that a plan had before it was renamed.
+
+    git's own search fails where a clone lacks content, and loses a task list that is ticked as it is moved.
+    """
 
     def __init__(self, read: Callable[[str], bytes | None]) -> None:
         self.lines_in = lru_cache(maxsize=_MOST_COMPARED + 1)(lambda blob_id: lines_of(read(blob_id) or b""))
@@ -55,15 +58,25 @@ class PlanPast:
     """The `Past` of one plan. The commit that added the plan counts as after it, since a squash has the work too."""
 
     def __init__(
-        self, timeline: Timeline, workspace: Workspace, age: int, added: int | None, changed: int | None
+        self,
+        timeline: Timeline,
+        workspace: Workspace,
+        age: int,
+        added: int | None,
+        changed: int | None,
+        edit_age: int = 0,
     ) -> None:
-        """`age` is that of the commit that added the plan. `added` and `changed` are times."""
+        """`age` is that of the commit that added the plan, and `edit_age` that of the last to touch it.
+
+        `added` and `changed` are times.
+        """
         self.added = added
         self.changed = changed
         self._timeline = timeline
         self._repository = workspace.repository
         self._now = workspace.snapshot
         self._age = age
+        self._edit_age = edit_age
         self._commit = Commit(0, [timeline.tip], {}, {}, {}) if age == _UNCOMMITTED else timeline.commits[age]
 
     @property
@@ -72,6 +85,7 @@ class PlanPast:
         return self.changed is not None and self._timeline.newest_time - self.changed > _TWO_WEEKS
 
     def was_there_before(self, path: str) -> bool | None:
+        """Return whether the file is older than the plan, or None if both came in the repository's first commit."""
         if self._id_before(path):
             return True
         return None if path in self._commit.added and not self._commit.parents else False
@@ -81,28 +95,47 @@ class PlanPast:
         return entry is not None and entry.blob_id != (self._id_before(path) or self._commit.added.get(path))
 
     def changed_with_the_plan(self, path: str) -> bool:
-        """The first commit of a repository adds files that were written long before."""
+        """Return whether the commit that added the plan also wrote the file.
+
+        A repository's first commit does not count, since it adds files that were written long before.
+        """
         is_written = path in self._commit.edited or (path in self._commit.added and bool(self._commit.parents))
         return is_written and self.added is not None and self.changed_soon(path)
 
+    def was_added_after_last_edit(self, path: str) -> bool:
+        """Return whether a commit added the file after the last commit that touched the plan."""
+        later_commits = self._timeline.commits_changing(path, self._edit_age - 1)
+        return any(path in commit.added for commit in later_commits)
+
     def changed_soon(self, path: str) -> bool:
-        """A change months later is other work. One that was reverted is none, so only those after that count."""
+        """Return whether the file was made after the plan, or was edited within two weeks of it.
+
+        An edit months later is other work, and work that was reverted does not count.
+        """
         is_there = self._now.has_file(path)
         if is_there and not self._id_before(path):
-            return bool(self._commit.parents) or self.has_changed_since(path)
-        if not (self.has_changed_since(path) if is_there else not self.was_reverted(path)):
+            is_first_commit = not self._commit.parents  # It adds files that were written long before.
+            return self.has_changed_since(path) if is_first_commit else True
+        if is_there and not self.has_changed_since(path):
             return False
-        names, before = {path, self._timeline.path_before(path, self._age)}, self._id_before(path)
-        edits = [
-            (commit.time, commit.edited[name])
-            for name in names
-            for commit in self._since(name)
-            if name in commit.edited
-        ]
-        if not edits:  # The work is staged, or was merged in from an older branch.
+        if not is_there and self.was_reverted(path):
+            return False
+        edited_at = self._time_of_first_lasting_edit(path)
+        if edited_at is None:  # The work is staged, or was merged in from an older branch.
             return is_there
-        first = max((time for time, old in edits if old == before), default=min(edits)[0])
-        return first - (self.added or self.changed or first) <= _TWO_WEEKS
+        planned_at = self.added or self.changed
+        return not planned_at or edited_at - planned_at <= _TWO_WEEKS
+
+    def _time_of_first_lasting_edit(self, path: str) -> int | None:
+        """Return when a commit first edited the file after the plan, leaving out edits that were undone."""
+        names = {path, self._timeline.path_before(path, self._age)}
+        edits = [(each.time, each.edited[name]) for name in names for each in self._since(name) if name in each.edited]
+        if not edits:
+            return None
+        # Each edit that starts from the content before the plan shows that those before it were undone.
+        original_id = self._id_before(path)
+        fresh_starts = [time for time, old_id in edits if old_id == original_id]
+        return max(fresh_starts) if fresh_starts else min(time for time, _ in edits)
 
     def was_reverted(self, path: str) -> bool:
         """Whether the commit that deleted the file undid all the code that came with it, and put none in its place."""
@@ -114,6 +147,7 @@ class PlanPast:
         return all(map(is_markdown, left)) and deleter.added.keys() <= maker.deleted.keys()
 
     def arrivals(self, names: set[str], paths: Iterable[str]) -> list[bool]:
+        """Return, for each of the names that those files lacked before the plan, whether one of them has it now."""
         assert self._repository
         lacked, found = {name.encode() for name in names}, set[bytes]()
         for path in paths if names else ():
@@ -157,7 +191,8 @@ class Pasts:
         age = max(map(self._age_of, names))
         changed = max(self._timeline.last_written[name] for name in names)
         added = self._timeline.commits[age].time
-        return PlanPast(self._timeline, self._workspace, age, added, changed)
+        edit_age = min(map(self._timeline.age_of_last_change, names))
+        return PlanPast(self._timeline, self._workspace, age, added, changed, edit_age)
 
     def _of_draft(self, plan: Plan) -> PlanPast:
         """Many teams never commit their plans. Such a plan counts as added by the first commit after it was saved."""
@@ -166,7 +201,7 @@ class Pasts:
         except OSError:  # it is only in the index
             return PlanPast(self._timeline, self._workspace, _UNCOMMITTED, added=None, changed=None)
         age = self._timeline.commits_since(saved) - 1
-        return PlanPast(self._timeline, self._workspace, age, added=None, changed=saved)
+        return PlanPast(self._timeline, self._workspace, age, added=None, changed=saved, edit_age=age + 1)
 
     def _committed_name(self, plan: Plan) -> str | None:
         if self._timeline.trees.file_id(self._timeline.tip, plan.name):

@@ -93,7 +93,7 @@ CONVENTIONS = (
         r"PLAN|ExecPlan[^/]*|(\.agent/plans|docs/exec-plans)/.+",
         rf"(PLAN|ExecPlan[^/]*){MARKDOWN}|(\.agent/plans|docs/exec-plans)/.+",
         (".agent", "docs"),
-        finished_in="(?:exec-)?plans/completed",
+        finished_in="(?:exec-)?plans/(?:completed|implemented|deprecated)",
     ),
     Convention(
         "Conductor", r"conductor/tracks/[^/]+/plan", r"conductor/tracks/.+", ("conductor",), feature_files="plan"
