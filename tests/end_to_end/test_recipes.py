@@ -56,7 +56,8 @@ def test_init_writes_what_the_recipes_show(project):
 
 
 def test_the_script_that_runs_before_a_push(shop, tmp_path):
-    shop.write({".git/hooks/pre-push": "#!/bin/sh\n" + snippets("recipes.md", "sh")[-1]})
+    [line] = [each for each in snippets("recipes.md", "sh") if "--pre-push" in each]
+    shop.write({".git/hooks/pre-push": f"#!/bin/sh\n{line}"})
     (shop.root / ".git/hooks/pre-push").chmod(0o755)
     shop.git("remote", "add", "origin", Project(tmp_path / "remote", "--bare").root)
     shop.git("push", "origin", "main", "main:spare")

@@ -235,6 +235,13 @@ def test_a_second_push_url(clone, old_leak, public):
     assert clone.git("ls-remote", public) == ""
 
 
+def test_a_hook_that_is_given_the_url_tells_two_push_urls_apart(clone, old_leak, public, tmp_path):
+    clone.replace(".git/hooks/pre-push", "$1", "$2").git("remote", "set-url", "--add", "origin", public)
+    assert push(clone, "main:topic") == [(PLAN, old_leak)]
+    assert "refs/heads/topic" in clone.git("ls-remote", tmp_path / "remote")
+    assert clone.git("ls-remote", public) == ""
+
+
 @pytest.mark.parametrize("has_the_start", [False, True])
 def test_a_remote_that_was_given_another_url(clone, old_leak, public, has_the_start):
     if has_the_start:
