@@ -94,6 +94,38 @@ def test_a_plan_may_depend_on_one_that_is_not_committed_yet(code):
     assert code.stage({f"{PHASE}/02-01-PLAN.md": "Create `src/tax.py`.\n"}).run(GATE).status == 1
 
 
+def phase_plan(number, depends_on, file, text):
+    front_matter = f"---\nwave: {number}\ndepends_on: [{depends_on}]\nfiles_modified: [{file}]\n---\n\n"
+    return {f"{PHASE}/02-0{number}-PLAN.md": front_matter + text}
+
+
+@pytest.mark.parametrize(("depends_on", "kinds"), [('"01"', []), ("02-02", []), ("", ["path_missing"])])
+def test_a_file_that_an_earlier_wave_writes(code, depends_on, kinds):
+    code.stage(phase_plan(1, "", "src/badge.py", "Run the generator.\n\n<verify>test -f src/badge.py</verify>\n"))
+    code.stage(phase_plan(2, "02-01", "src/tax.py", "Create `src/tax.py`.\n"))
+    code.stage(phase_plan(3, depends_on, "src/app.py", "<context>\n@src/badge.py\n</context>\n"))
+    assert [kind for kind, _ in code.kinds(GATE, f"{PHASE}/02-03-PLAN.md")] == kinds
+
+
+@pytest.mark.parametrize(
+    ("first", "beside"),
+    [("Modify `src/badge.py`.\n", {}), ("Run the generator.\n", {f"{PHASE}/02-01-SUMMARY.md": "."})],
+)
+def test_an_earlier_wave_that_only_edits_the_file_or_has_run_excuses_nothing(code, first, beside):
+    code.stage(phase_plan(1, "", "src/badge.py", first) | beside)
+    code.stage(phase_plan(2, "02-01", "src/app.py", "<context>\n@src/badge.py\n</context>\n"))
+    assert code.kinds(GATE, f"{PHASE}/02-02-PLAN.md") == [("path_missing", "src/badge.py")]
+
+
+@pytest.mark.parametrize("name", ["src/setup-tool@v1", "src/tools/lint@main", "src/tool@1.2.3", "src/tool@release/v2"])
+def test_an_action_at_a_version_is_no_path(code, name):
+    assert code.stage({PLAN: f"- [ ] Reuse `{name}` from the other job."}).kinds(GATE) == []
+
+
+def test_a_file_may_have_an_at_sign_in_its_name(code):
+    assert code.stage({PLAN: "Modify `src/logo@2x.svg`."}).kinds(GATE) == [("path_missing", "src/logo@2x.svg")]
+
+
 def test_an_open_plan_of_the_folder_may_create_it(code):
     code.stage({PLAN: "Modify `src/cart.py`.", "docs/plans/cart.md": "Create `src/cart.py`."})
     assert code.run(GATE).status == 0

@@ -75,6 +75,47 @@ def test_a_merge_that_changes_a_plan_on_both_sides_answers_for_neither(project):
     assert project.kinds(PATHS) == []
 
 
+def test_a_merge_follows_a_plan_that_this_side_has_renamed(project):
+    text = "# Cache\n\nIt is slow, and it is big.\n\nSo we make it quick and small.\n\n" + BUILT
+    project.commit(CODE | {PLAN: text}).git("switch", "-qc", "topic")
+    project.commit({PLAN: f"{text}- Modify: `src/gone.py`\n"}).git("switch", "-q", "main")
+    project.git("mv", PLAN, "docs/plans/cache.md")
+    project.commit().git("merge", "-q", "--no-commit", "topic")
+    assert project.kinds(PATHS) == []
+
+
+def test_the_hook_of_a_clean_merge_is_not_blamed_for_what_main_brings(project):
+    project.commit(CODE).git("branch", "topic")
+    project.commit({PLAN: f"{BUILT}- Modify: `src/gone.py`\n"}).git("switch", "-q", "topic")
+    project.commit({"notes.txt": "z"}).write({".git/hooks/pre-merge-commit": "#!/bin/sh\nplan-gates check --staged\n"})
+    (project.root / ".git/hooks/pre-merge-commit").chmod(0o755)
+    merged = project.spawn("git", "merge", "--no-edit", "main")
+    assert merged.status == 0
+    assert "0 blocking findings" in merged.err
+
+
+def test_a_merge_brings_no_new_line_for_the_claims_gate(project):
+    project.commit(CODE | {"Makefile": "test:\n\ttrue\n"}).git("switch", "-qc", "topic")
+    project.stage({PLAN: "- [ ] Run `make tests`.\n"})
+    assert project.kinds("check-plan-claims") != []
+    project.commit().git("switch", "-q", "main")
+    project.commit({"notes.txt": "z"}).git("merge", "-q", "--no-commit", "topic")
+    assert project.kinds("check-plan-claims") == []
+
+
+@pytest.mark.parametrize("old", [BUILT, "Status: Done\n\n- Modify: `src/app.py`\n- Modify: `src/keep.py`\n"])
+@pytest.mark.parametrize("step", ["- Modify: `src/gone.py`", "- [ ] Modify `src/gone.py`.", "See `src/gone.py`."])
+def test_a_new_plan_in_the_file_of_an_old_one_answers_for_its_paths(project, old, step):
+    project.commit(CODE | {"PLAN.md": f"# Plan\n\n{old}- Modify: `src/gone.py`\n"})
+    project.stage({"PLAN.md": f"# Plan\n\n- Create: `src/refunds.py`\n\n{step}\n"})
+    assert project.kinds(PATHS) == [("path_missing", "src/gone.py")]
+
+
+def test_reformatting_a_built_plan_wakes_none_of_its_paths(project):
+    text = f"{BUILT}- Modify: `src/gone.py`\n"
+    assert project.commit(CODE | {PLAN: text}).stage({PLAN: text.replace("- ", "* ")}).kinds(PATHS) == []
+
+
 def test_a_link_blocks_only_in_the_commit_that_adds_it(project):
     text = "It is like [the cache](../../src/gone.py)."
     assert project.commit(CODE).stage({PLAN: text}).kinds(PATHS) == [("path_missing", "../../src/gone.py")]

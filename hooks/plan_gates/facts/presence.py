@@ -36,22 +36,14 @@ class Files:
             return Presence.TRACKED
         if workspace.change.removes(path):
             return Presence.REMOVED
-        spelling = workspace.disk.spelling(path)
-        if spelling is None:
-            return Presence.ABSENT
         # git holds a linked folder, but no path through it.
-        target = workspace.disk.link_target(path)
-        if (
-            target
-            and self.snapshot.holds(target)
-            and self.holds(path.rpartition("/")[0])
-            and self._is_below_a_link(path)
-        ):
+        real_path = self.snapshot.real_path(path)
+        if real_path is not None and self.snapshot.holds(real_path):
             return Presence.TRACKED
-        return Presence.ABSENT if workspace.view.to_ref or workspace.view.as_cloned else Presence.UNTRACKED
-
-    def _is_below_a_link(self, path: str) -> bool:
-        return self._workspace.disk.link_target(path.rpartition("/")[0]) is not None
+        if workspace.view.to_ref or workspace.view.as_cloned:
+            return Presence.ABSENT
+        is_on_disk = workspace.disk.spelling(real_path or path) is not None
+        return Presence.UNTRACKED if is_on_disk else Presence.ABSENT
 
     def holds(self, path: str) -> bool:
         return self.snapshot.holds(path) or self.presence(path) is Presence.TRACKED
@@ -59,6 +51,7 @@ class Files:
     def is_ignored(self, path: str) -> bool:
         """Whether git ignores the path, be it a file or a folder."""
         repository = self._workspace.repository
+        path = self.snapshot.real_path(path) or path
         may_be_folder = "." not in path.rpartition("/")[2][1:]
         return repository is not None and (
             repository.git.is_ignored(path) or (may_be_folder and repository.git.is_ignored(f"{path}/"))
@@ -82,8 +75,11 @@ class Files:
             folder = f"{folder}/{part}" if folder else part
             if not self.holds(folder):
                 return False
-            entry = self.snapshot.entry(folder)
-            if (entry and entry.is_submodule) or not self._workspace.disk.stays_inside(folder):
+            real_folder = self.snapshot.real_path(folder)
+            if real_folder is None or not self._workspace.disk.stays_inside(folder):
+                return True
+            entry = self.snapshot.entry(real_folder)
+            if entry and entry.is_submodule:
                 return True
         return False
 

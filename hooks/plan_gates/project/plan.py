@@ -41,7 +41,7 @@ class ProjectPlan(Plan):
         super().__init__(source, wording)
         self.workspace = workspace
         self.facts = facts
-        self.answers: dict[object, Any] = {}  # of the functions that are `once_per_plan`
+        self.answers: dict[object, Any] = {}  # to slow questions, such as the functions that are `once_per_plan`
         self._hinted: set[str] = set()
         self._siblings = siblings
         self._plan_of = plan_of
@@ -157,18 +157,43 @@ class ProjectPlan(Plan):
 
     @cached_property
     def _paths_before(self) -> "list[tuple[ProjectPlan, set[str]]]":
-        merged = (self.other(self.name, content) for content in self._merged_contents)
-        versions = filter(None, (self.earlier, *merged)) if self.is_changed else ()
+        versions = self._versions_in_parents() if self.is_changed else []
         return [(version, {claim.full_path for claim in version.claims}) for version in versions]
 
+    def _versions_in_parents(self) -> "list[ProjectPlan]":
+        merged = (self.other(self.name, content) for content in self._merged_contents)
+        return list(filter(None, (self.earlier, *merged)))
+
+    def is_mostly_rewritten_from(self, version: "ProjectPlan") -> bool:
+        """Whether most of the lines on which that version named a path have gone.
+
+        Other lines tell little, since two plans from one template share them.
+        """
+        key = "rewritten from", version.source.text
+        if key not in self.answers:
+            old_lines = {version._line_at(claim.start) for claim in version.claims}
+            gone = [line for line in old_lines if line not in self._lines]
+            self.answers[key] = len(gone) > len(old_lines) / 2
+        return bool(self.answers[key])
+
     def is_on_a_new_line(self, offset: int) -> bool:
-        """A plan that has not changed at all is being checked on purpose, so all of it counts as new."""
-        line = self.source.text[slice(*self.source.line_span(self.source.position(offset)[0]))]
-        return self.earlier is self or (self.earlier is not None and line.strip() not in self._earlier_lines)
+        """Whether no parent of the commit has the line.
+
+        A plan that has not changed at all is being checked on purpose, so all of it counts as new.
+        """
+        return self.earlier is self or (self.earlier is not None and self._line_at(offset) not in self._earlier_lines)
+
+    def _line_at(self, offset: int) -> str:
+        start, end = self.source.line_span(self.source.position(offset)[0])
+        return self.source.text[start:end].strip()
+
+    @cached_property
+    def _lines(self) -> set[str]:
+        return set(map(str.strip, self.source.text.split("\n")))
 
     @cached_property
     def _earlier_lines(self) -> set[str]:
-        return set(map(str.strip, self.earlier.source.text.split("\n"))) if self.earlier else set()
+        return {line for version in self._versions_in_parents() for line in version._lines}
 
 
 def once_per_plan(question: Callable[[ProjectPlan], T]) -> Callable[[ProjectPlan], T]:

@@ -268,7 +268,18 @@ def current_state(plan: ProjectPlan) -> PlanState:
 
 def is_left_from_past_work(plan: ProjectPlan, claims: Sequence[PathClaim]) -> bool:
     """Whether the plan named the path before this commit, in a version that is over. The code has moved on since."""
-    return any(current_state(version).is_over for version in plan.versions_naming(claims))
+    return any(current_state(version).is_over for version in versions_that_named(plan, claims))
+
+
+def versions_that_named(plan: ProjectPlan, claims: Sequence[PathClaim]) -> list[ProjectPlan]:
+    """Return the committed versions of the plan that named the path, but not another plan that had its file before."""
+    return [version for version in plan.versions_naming(claims) if not _has_taken_the_place_of(version, plan)]
+
+
+def _has_taken_the_place_of(version: ProjectPlan, plan: ProjectPlan) -> bool:
+    """Whether the plan is new work, written over a plan that was over. Many projects reuse one PLAN.md."""
+    is_open_again = current_state(version).is_over and not current_state(plan).is_over
+    return is_open_again and plan.is_mostly_rewritten_from(version)
 
 
 def feature_of(plan: ProjectPlan) -> list[ProjectPlan]:

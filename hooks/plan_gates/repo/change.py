@@ -161,11 +161,25 @@ class Change:
         return [base for base in dict.fromkeys(self.push.bases or [self.push.tip]) if base != self.start]
 
     def merged_contents(self, path: str) -> list[bytes]:
-        """What the file holds in each commit that is being merged in, and that has it."""
+        """What the file holds in each commit that is being merged in, and that has it, following a rename."""
         if self._repository is None:
             return []
-        listed = (self._repository.git.fields("ls-tree", "-z", head, "--", path) for head in self._merged)
-        return [self._repository.blob(row.split()[2]) or b"" for rows in listed for row in rows]
+        contents = []
+        for head in self._merged:
+            name = self._names_when_merged[head].get(nfc(path), path)
+            for row in self._repository.git.fields("ls-tree", "-z", head, "--", name):
+                contents.append(self._repository.blob(row.split()[2]) or b"")
+        return contents
+
+    @cached_property
+    def _names_when_merged(self) -> dict[str, dict[str, str]]:
+        """For each commit that is being merged in, the name that it has for each file that was renamed since."""
+        assert self._repository
+        names = {}
+        for head in self._merged:
+            comparison = ("diff-tree", "-r", head, self._ends[1]) if self._ends else ("diff-index", "--cached", head)
+            names[head] = {new: old for old, new in moves_in(self._repository.git, *comparison).items() if new}
+        return names
 
     def has_had(self, path: str) -> bool:
         """Whether any of the commits between the two refs wrote the file."""

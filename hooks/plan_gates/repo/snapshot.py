@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from plan_gates.core.locations import nfc
 from plan_gates.repo.disk import Disk
+from plan_gates.repo.links import through_links
 from plan_gates.repo.listing import Entry, Listing, SortedPaths
 
 if TYPE_CHECKING:
@@ -21,8 +22,9 @@ _ALWAYS_VERIFIED = 256 * 1024
 class Snapshot(ABC):
     """Paths are relative to the root, normalised, in NFC, and never leave the root."""
 
-    def __init__(self, disk: Disk, texts: Mapping[str, bytes]) -> None:
+    def __init__(self, disk: Disk, texts: Mapping[str, bytes], repository: "Repository | None") -> None:
         self.disk = disk
+        self._repository = repository
         self._texts = {nfc(name): text for name, text in texts.items()}
         self._unsaved = SortedPaths(self._texts)
 
@@ -36,6 +38,17 @@ class Snapshot(ABC):
     def entry(self, path: str) -> Entry | None:
         """What git records of the file."""
         return None
+
+    def real_path(self, path: str) -> str | None:
+        """Return the path with each tracked link followed; None if one leaves the repository or loops."""
+        return through_links(path, self.link_text)
+
+    def link_text(self, path: str) -> str | None:
+        """Return the target of a link as git stores it; None if git records no link there."""
+        entry = self.entry(path)
+        if self._repository is None or entry is None or not entry.is_link:
+            return None
+        return os.fsdecode(self._repository.blob(entry.blob_id) or b"")
 
     def retype(self, name: str, text: bytes) -> None:
         """Another text for a file that already has an unsaved one, so that every listing still holds."""
@@ -84,9 +97,10 @@ class Snapshot(ABC):
 class GitSnapshot(Snapshot):
     """The index, or a commit."""
 
+    _repository: "Repository"
+
     def __init__(self, disk: Disk, texts: Mapping[str, bytes], repository: "Repository", commit: str | None) -> None:
-        super().__init__(disk, texts)
-        self._repository = repository
+        super().__init__(disk, texts, repository)
         self._commit = commit
 
     @cached_property
@@ -99,7 +113,9 @@ class GitSnapshot(Snapshot):
     def _read(self, path: str, limit: int, is_searched: bool) -> bytes | None:
         entry = self.entry(path)
         if entry is None or entry.is_link:
-            target = self.disk.link_target(path)
+            target = self.real_path(path)
+            if target == path:  # git has no link on the way, but the disk may
+                target = self.disk.link_target(path)
             return self.read(target, limit) if target else None
         if entry.is_submodule:
             return None
@@ -114,10 +130,6 @@ class GitSnapshot(Snapshot):
 
 class DiskSnapshot(Snapshot):
     """The working tree, staged or not, and what a sparse checkout leaves out of it."""
-
-    def __init__(self, disk: Disk, texts: Mapping[str, bytes], repository: "Repository | None") -> None:
-        super().__init__(disk, texts)
-        self._repository = repository
 
     @cached_property
     def _saved(self) -> SortedPaths:

@@ -245,8 +245,8 @@ class Workspace:
 
     def link_text(self, name: str) -> str | None:
         """The target of a link, as git stores it; None if the file is no link."""
-        if self._is_read_from_git(name) and self.repository and (entry := self.snapshot.entry(nfc(name))):
-            return os.fsdecode(self.repository.blob(entry.blob_id) or b"") if entry.is_link else None
+        if self._is_read_from_git(name) and self.snapshot.entry(nfc(name)):
+            return self.snapshot.link_text(nfc(name))
         return os.readlink(self.path(name)) if os.path.islink(self.path(name)) else None
 
     def is_as_committed(self, source: Source) -> bool:

@@ -16,6 +16,8 @@ BELOW_A_FILE = "a choice of names"
 ON_A_DRIVE = "on one machine's drive"
 _MAX_EXPANSIONS = 32
 _PLAIN = re.compile(r"[\w-][\w.-]*(?:/[\w.-]+)*/?").fullmatch
+# Matches `acme/setup-tool@v1` and `acme/tool@main`, but not the scope in `packages/@acme/tool`.
+_AT_A_VERSION = re.compile(r"\w@\w").search
 _STAND_IN = re.compile(
     r"YYYY|NNN|XX|(?<![a-z])\d*xx+(?![a-z])|\d[nN]{2}(?![a-zA-Z])|(?:^|/)(?:path/to|my-\w)|(?:^|/)[A-Z](?:\.\w+)?$"
 ).search
@@ -75,6 +77,8 @@ def _shape(written: str, path: str, suffix: str, doubt: str) -> tuple[Shape, ...
             doubt = BELOW_A_FILE
         elif not (is_file or is_folder or is_dotfile) and "." in name:
             doubt = UNKNOWN_KIND
+        elif not (is_file or is_folder) and _AT_A_VERSION(path):
+            doubt = "an action or a package, at a version"
         elif name.endswith(("-", "_")):
             doubt = "the start of a name"
     return (Shape(written, path, suffix, is_file, is_folder, doubt),)

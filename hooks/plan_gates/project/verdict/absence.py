@@ -20,7 +20,7 @@ from plan_gates.plan.intent.instructions import (
 from plan_gates.plan.wording import SHAPES
 from plan_gates.project.paths import NamedPath
 from plan_gates.project.places import Unreachable
-from plan_gates.project.state import is_left_from_past_work
+from plan_gates.project.state import is_left_from_past_work, versions_that_named
 from plan_gates.project.verdict.neighbours import Neighbours
 from plan_gates.project.verdict.recognition import Recognition
 
@@ -170,6 +170,9 @@ class AbsentPath:
     def creation_by_a_sibling(self) -> Declaration | None:
         return next((each for each in self.said_by_siblings if each.cue.creates_outright), None)
 
+    def dependency_that_writes_it(self) -> str | None:
+        return self.neighbours.dependencies.writer_of(self.place.path)
+
     def creation_of_its_folder(self) -> Declaration | None:
         own = (each for each in self.folder_makers if each.plan is self.plan)
         return next((each for each in own if each.cue.action is Action.CREATE and not each.claim.shape.is_file), None)
@@ -230,7 +233,7 @@ class AbsentPath:
 
     def is_unneeded_by_open_work(self) -> bool:
         """An order to edit the file counts even outside the tasks of a plan whose boxes are being ticked."""
-        if not self.plan.versions_naming(self.mentions):
+        if not versions_that_named(self.plan, self.mentions):
             return False
         edits = (each for each in self.exact if is_an_edit(each.cue) and changes_the_file(each.cue))
         is_edited = any(not self.plan.is_checked_off(each.claim) for each in edits)

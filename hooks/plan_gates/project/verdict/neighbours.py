@@ -7,17 +7,16 @@ from collections import Counter, defaultdict
 from functools import cached_property
 from typing import NamedTuple
 
-from plan_gates.core.errors import Unreadable
 from plan_gates.documents.markdown import Block
 from plan_gates.facts.presence import Presence
 from plan_gates.plan.claim import PathClaim
-from plan_gates.plan.conventions.gsd_names import dependency_id, folder_of, ids_of, phase_of
 from plan_gates.plan.cue import NEW, Action
 from plan_gates.plan.declarations import Declaration
 from plan_gates.plan.intent.grammar import THING
 from plan_gates.project.paths import NamedPath, paths_of
 from plan_gates.project.plan import ProjectPlan
 from plan_gates.project.state import current_state
+from plan_gates.project.verdict.dependencies import Dependencies
 
 _MAX_FOLDER = 300  # plans; of a larger folder, only the siblings are read
 _PLACED_IN_A_REPOSITORY = (
@@ -40,6 +39,7 @@ class Neighbours:
 
     def __init__(self, plan: ProjectPlan) -> None:
         self._plan = plan
+        self.dependencies = Dependencies(plan)
 
     def in_section(self, claim: PathClaim) -> SectionCounts:
         return SectionCounts(**self._counts[claim.block.heading])
@@ -87,25 +87,6 @@ class Neighbours:
         """Whether its sentence says that other work makes it, as "(from Plan 02)" does."""
         before, after = self._plan.sentences.around(claim)
         return bool(re.search(_FROM_ANOTHER_PLAN, f"{before[-60:]} {after[:60]}"))
-
-    @cached_property
-    def awaits_an_absent_plan(self) -> bool:
-        """GSD commits a phase's plans one by one, so `depends_on` may name one that is not there yet."""
-        plan = self._plan
-        if all(field.key != "depends_on" for field in plan.document.fields):
-            return False
-        from plan_gates.plan.conventions.gsd import PhasePlan
-
-        names = [name for name in plan.snapshot.files if "PLAN" in name or "SUMMARY" in name]
-        folder = folder_of(plan.name)
-        try:
-            own = PhasePlan(plan.source, phase_of(folder, (name for name in names if folder_of(name) == folder)))
-        except Unreadable:  # the structure gate reports it
-            return False
-        if own.id is None or "PLAN" not in own.name:
-            return False
-        needed = filter(None, (dependency_id(each.text, own.phase) for each in own.dependencies))
-        return not ids_of(names).issuperset(needed)
 
     def open_plan_that_creates(self, path: str) -> Declaration | None:
         """The word of another plan of the folder, which is yet to be carried out, that it creates the file."""

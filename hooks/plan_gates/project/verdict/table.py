@@ -78,6 +78,7 @@ DECISIONS = (
     Decision("the plan creates its folder", AbsentPath.creation_of_its_folder, Status.NEW),
     Decision("a sibling creates it", AbsentPath.creation_by_a_sibling, Status.NEW),
     _OUT_OF_REACH,
+    Decision("a plan that it depends on writes it", AbsentPath.dependency_that_writes_it, Status.NEW),
     # From here on the path may be a fault. Whatever is only doubtful gets a warning or nothing, by its score.
     Decision("it is the author's guess", AbsentPath.is_a_guess, Status.DOUBTFUL),
     _doubt("no step plainly needs it", lambda path: not path.need),
@@ -92,7 +93,7 @@ DECISIONS = (
     Decision("no work that is left needs it", AbsentPath.is_unneeded_by_open_work, Status.DOUBTFUL),
     Decision("the plan is over", AbsentPath.is_left_from_past_work, Status.DOUBTFUL),
     _doubt("an open plan creates it", AbsentPath.creation_by_another_plan),
-    _doubt("it depends on a plan that is not there yet", lambda path: path.neighbours.awaits_an_absent_plan),
+    _doubt("it depends on a plan that is not there yet", lambda path: path.neighbours.dependencies.is_one_absent),
     Decision("it has no extension", AbsentPath.has_no_extension, Status.DOUBTFUL),
     Decision("it is only a sample or a source", AbsentPath.is_only_drawn_on, Status.DOUBTFUL),
     Decision("a step needs it", lambda path: path.need, Status.MISSING),

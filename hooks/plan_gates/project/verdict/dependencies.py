@@ -1,0 +1,107 @@
+"""The plans that a GSD plan waits for, by its `depends_on`."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from plan_gates.core.errors import Unreadable
+from plan_gates.plan.claim import Syntax
+from plan_gates.plan.conventions.gsd_names import (
+    Numbers,
+    PlanId,
+    dependency_id,
+    folder_of,
+    id_in,
+    ids_of,
+    is_phase_plan,
+    phase_of,
+)
+from plan_gates.plan.cue import Action
+from plan_gates.project.plan import ProjectPlan
+from plan_gates.project.state import why_finished
+
+if TYPE_CHECKING:
+    from plan_gates.plan.conventions.gsd import PhasePlan
+
+
+class _Dependency(NamedTuple):
+    plan: ProjectPlan
+    files: frozenset[str]  # those that it lists as written
+
+
+class Dependencies:
+    """Answers for one plan. A plan of another convention depends on none."""
+
+    def __init__(self, plan: ProjectPlan) -> None:
+        self._plan = plan
+
+    @cached_property
+    def is_one_absent(self) -> bool:
+        """Whether `depends_on` names a plan that is not there yet. GSD commits a phase's plans one by one."""
+        needed = _needed_by(self._read(self._plan))
+        return bool(needed) and not ids_of(self._names).issuperset(needed)
+
+    def writer_of(self, path: str) -> str | None:
+        """Return the name of a plan that is still to run before this one, and that writes the file anew."""
+        for dependency in self._still_to_run:
+            if path in dependency.files and not _relies_on(dependency.plan, path):
+                return dependency.plan.name
+        return None
+
+    @cached_property
+    def _still_to_run(self) -> list[_Dependency]:
+        """The unfinished plans that this one depends on, directly or through another."""
+        found = []
+        seen = {self._plan.name}
+        waiting = _needed_by(self._read(self._plan))
+        while waiting:
+            name = self._plans_by_id.get(waiting.pop())
+            if name is None or name in seen:
+                continue
+            seen.add(name)
+            plan = self._plan.other(name)
+            if plan and not why_finished(plan) and (settings := self._read(plan)):
+                found.append(_Dependency(plan, frozenset(settings.files)))
+                waiting += _needed_by(settings)
+        return found
+
+    @cached_property
+    def _names(self) -> list[str]:
+        return [name for name in self._plan.snapshot.files if "PLAN" in name or "SUMMARY" in name]
+
+    @cached_property
+    def _plans_by_id(self) -> dict[PlanId | None, str]:
+        """The plans of this phase, and of the phases beside it. Another workstream uses the same numbers."""
+        phases = folder_of(self._plan.name).rpartition("/")[0]
+        names = [name for name in self._names if is_phase_plan(name) and name.startswith(f"{phases}/")]
+        numbers = {folder: self._phase_in(folder) for folder in set(map(folder_of, names))}
+        return {id_in(name, numbers[folder_of(name)]): name for name in names}
+
+    def _phase_in(self, folder: str) -> Numbers:
+        return phase_of(folder, (name for name in self._names if folder_of(name) == folder))
+
+    def _read(self, plan: ProjectPlan) -> "PhasePlan | None":
+        """Return the plan's dependencies and files; None if it is no GSD plan, or they cannot be read."""
+        if all(field.key != "depends_on" for field in plan.document.fields):
+            return None
+        from plan_gates.plan.conventions.gsd import PhasePlan
+
+        try:
+            settings = PhasePlan(plan.source, self._phase_in(folder_of(plan.name)))
+        except Unreadable:  # the structure gate reports it
+            return None
+        return settings if settings.id and "PLAN" in settings.name else None
+
+
+def _needed_by(settings: "PhasePlan | None") -> list[PlanId]:
+    if settings is None:
+        return []
+    return list(filter(None, (dependency_id(each.text, settings.phase) for each in settings.dependencies)))
+
+
+def _relies_on(plan: ProjectPlan, path: str) -> bool:
+    """Whether the plan takes the file to be there already. GSD lists edited files together with new ones.
+
+    A command does not count, since a task's commands verify the file after it is written.
+    """
+    said = plan.declarations.of(path)
+    return any(each.cue.action is Action.USE and each.claim.syntax is not Syntax.COMMAND for each in said)
