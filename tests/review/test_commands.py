@@ -126,6 +126,22 @@ def test_a_stopped_run_stops_its_reviewers_and_leaves_nothing(planned, tmp_path,
     assert not (planned.root / "docs/shield").exists()
 
 
+@needs_posix("named pipes")
+def test_without_process_groups_a_timeout_has_taskkill_end_what_the_reviewer_started(planned, tmp_path, monkeypatch):
+    """This plays Windows, where the reviewer is often a .cmd file that starts the real program."""
+    taskkill = tmp_path / "taskkill"
+    taskkill.write_text('#!/bin/sh\n[ "$1 $2 $3" = "/F /T /PID" ] && kill -s KILL -- "-$4"\n')
+    taskkill.chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
+    monkeypatch.delattr(os, "killpg")
+    os.mkfifo(pipe := tmp_path / "pipe")
+    with open(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb", buffering=0) as reviewer:
+        planned.run("plan-gates", "review", PLAN, "--timeout", "3", *python(WAITING, str(pipe)))
+        assert reviewer.read(1024).startswith(b"started\n")
+        assert select.select([reviewer], [], [], 60)[0], "the program that the reviewer started is still running"
+        assert reviewer.read(1024) == b""
+
+
 @needs_posix("SIGHUP")
 def test_under_nohup_a_hangup_is_ignored(planned):
     command = ["nohup", "plan-gates", "review", PLAN, "--reviewer-command"]

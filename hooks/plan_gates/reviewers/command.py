@@ -2,13 +2,12 @@
 
 import asyncio
 import os
-import signal
-from contextlib import suppress
 from typing import Any, NamedTuple, cast
 
 from plan_gates.core.command_line import resolve_command
 from plan_gates.reviewers.contract import MAX_REPLY_BYTES, ReviewerFailed
 from plan_gates.reviewers.envelopes import unwrap
+from plan_gates.reviewers.stopping import kill_with_children
 
 _STDIN, _STDOUT, _STDERR = 0, 1, 2
 
@@ -87,8 +86,7 @@ async def _run(command: Command, prompt: str) -> _Ended:
         if listener.is_too_much:
             raise ReviewerFailed(f"{command.name} printed over 4 MiB", "Have it print only its answer.")
     except BaseException:
-        with suppress(ProcessLookupError):  # the programs that an agent started must stop with it
-            os.killpg(process.get_pid(), signal.SIGKILL) if hasattr(os, "killpg") else process.kill()
+        kill_with_children(process)
         await listener.exited.wait()
         raise
     finally:

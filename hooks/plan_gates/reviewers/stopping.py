@@ -1,10 +1,12 @@
 """Lets a run tidy up when it is told to stop. Ctrl-C needs none of this, being an exception already."""
 
 import asyncio
+import os
 import signal
+import subprocess
 import threading
 from collections.abc import Callable, Coroutine, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any, TypeVar
 
 _SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
@@ -59,3 +61,17 @@ def run_until_stopped(work: Coroutine[Any, Any, _Result]) -> _Result:
 
     with ExitStack() as handlers:  # which outlive the loop, so that the signal takes effect once that has closed
         return asyncio.run(watched())
+
+
+def kill_with_children(process: asyncio.SubprocessTransport) -> None:
+    """Kill a process that leads its own session, and every program that it started."""
+    if hasattr(os, "killpg"):
+        # On macOS, a group whose members have all ended gives PermissionError.
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(process.get_pid(), signal.SIGKILL)
+        return
+    # On Windows, npm installs a program as a .cmd file. `kill` would end only the cmd.exe that runs that file.
+    with suppress(OSError):
+        subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.get_pid())], capture_output=True)
+    with suppress(ProcessLookupError):
+        process.kill()
