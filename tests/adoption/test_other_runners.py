@@ -5,7 +5,12 @@ import shutil
 import pytest
 from ruamel.yaml import YAML
 
-LINE = "plan-gates check --staged || exit 1\n"
+from plan_gates.adoption.install_advice import refusal_without_the_program
+from systems import needs_posix
+
+CHECK = "plan-gates check --staged"
+GUARD = refusal_without_the_program(None)
+LINE = f"{GUARD}\n{CHECK} || exit 1\n"
 SCRIPT = "hooks/pre-commit"
 CONFIG = ".pre-commit-config.yaml"
 
@@ -54,7 +59,7 @@ def test_a_script_that_is_not_surely_the_projects_shell_script_is_untouched(proj
     if case == "link":
         (project.root / SCRIPT).symlink_to("every-hook")
     result = init(project.write({".gitignore": "hooks/\n" if case == "ignored" else ""}))
-    assert (result.status, LINE.strip() in result.err, project.read(name)) == (2, True, text)
+    assert (result.status, CHECK in result.err, project.read(name)) == (2, True, text)
 
 
 @pytest.mark.parametrize(
@@ -96,7 +101,7 @@ def test_a_script_that_may_not_refuse_a_plan_gets_its_own_line(project, command)
 
 def test_no_configuration_is_made_that_no_hook_would_run(project):
     said = init(project.write({"lefthook.yml": ""}), "--repo", "https://example.com/plan-gates", "--rev", "v1").out
-    assert ("were not used" in said, project.git("status", "-s")) == (True, "?? lefthook.yml")
+    assert ("only tell a teammate" in said, project.git("status", "-s")) == (True, "?? lefthook.yml")
 
 
 def test_the_configuration_that_pre_commit_was_installed_with_gets_the_hook(project):
@@ -142,6 +147,7 @@ def test_a_new_script_is_committed_as_executable_where_git_ignores_modes(project
     assert project.stage().git("ls-files", "-s", SCRIPT).startswith("100755")
 
 
+@needs_posix("an executable bit")
 @pytest.mark.parametrize(("file_mode", "mode"), [("true", 0o644), ("false", 0o755)])
 def test_a_script_that_git_would_skip_is_mended_by_the_command_given(project, file_mode, mode):
     project.git("config", "core.fileMode", file_mode)
@@ -177,7 +183,7 @@ def test_lefthook_gets_one_more_command(project, text):
     assert "lefthook install" in init(project.write({"lefthook.yml": text})).out
     assert "nothing changed" in init(project).out
     new = project.read("lefthook.yml")
-    assert YAML().load(new)["pre-commit"]["commands"]["plan-gates"] == {"run": "plan-gates check --staged"}
+    assert YAML().load(new)["pre-commit"]["commands"]["plan-gates"] == {"run": f"{GUARD}; {CHECK}"}
     lines = iter(new.splitlines())
     assert all(line in lines for line in text.splitlines())
     assert project.git("status", "-s") == "?? lefthook.yml"
@@ -226,3 +232,24 @@ def test_lefthooks_other_formats_are_read(project, name, text):
 def test_it_says_so_if_the_hook_would_not_find_the_program(project):
     result = project.spawn(shutil.which("plan-gates"), "init", env={"PATH": os.path.dirname(shutil.which("git"))})
     assert "not on your PATH" in result.out
+
+
+@needs_posix("an sh that runs with an empty PATH")
+@pytest.mark.parametrize("file", [".husky/pre-commit", "lefthook.yml"])
+@pytest.mark.parametrize(
+    ("flags", "step"),
+    [
+        ([], "`pipx install .` in a clone"),
+        (["--repo", "https://example.com/it's", "--rev", "v1"], "`pipx install git+https://example.com/it's@v1`"),
+    ],
+)
+def test_a_teammate_who_lacks_the_program_is_told_how_to_install_it(project, file, flags, step):
+    init(project.write({file: ""}), *flags)
+    script = project.read(file)
+    if file == "lefthook.yml":
+        script = YAML().load(script)["pre-commit"]["commands"]["plan-gates"]["run"]
+    refused = project.spawn(shutil.which("sh"), "-c", script, env={"PATH": ""})
+    assert refused.status == 1
+    assert step in refused.err
+    assert "not found" not in refused.err
+    assert project.spawn("sh", "-c", script).status == 0

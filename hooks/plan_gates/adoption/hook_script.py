@@ -2,12 +2,14 @@
 
 import os
 import re
-import shlex
 
+from plan_gates.adoption.hook_entry import HookRepository
+from plan_gates.adoption.install_advice import refusal_without_the_program
 from plan_gates.adoption.other_runners import HUSKY, HookRunner, text_of
 from plan_gates.adoption.outcome import Outcome
 from plan_gates.adoption.plan_names import PlanNames
 from plan_gates.adoption.shell_commands import CHECK, runs_the_check
+from plan_gates.core.invocation import shell_line
 from plan_gates.core.locations import is_outside
 from plan_gates.repo.workspace import Workspace
 
@@ -16,11 +18,12 @@ _LINE = f"{CHECK} || exit 1"
 _HEAD = r"(?:#!.*\n)?(?:(?:#.*\n|\n)*\. .*husky\.sh.*\n)?"
 
 
-def add_to_script(workspace: Workspace, runner: HookRunner, plans: PlanNames) -> Outcome:
+def add_to_script(workspace: Workspace, runner: HookRunner, origin: HookRepository | None, plans: PlanNames) -> Outcome:
     """Put the check first, since a script may end in `exec` or `exit`, and its last command gives its status."""
     name, text = runner.file, text_of(workspace, runner.file)
     shown = workspace.path(name) if is_outside(name) else workspace.shown(name)
     told = [f"Added `{CHECK}` to {shown}, for {runner.name}. Everyone who commits needs plan-gates on PATH."]
+    lines = f"{refusal_without_the_program(origin)}\n{_LINE}\n"
     is_for_a_shell = not text.startswith("#!") or re.match(r"#!.*\b(?:ba|da|k|z)?sh\b", text)
     if runs_the_check(text, stops_on_error=runner.name == HUSKY):
         told = [f"{shown} already runs plan-gates; nothing changed."]
@@ -28,10 +31,10 @@ def add_to_script(workspace: Workspace, runner: HookRunner, plans: PlanNames) ->
         return Outcome(obstacles=[f"Have {shown} run `{_LINE}` first; init cannot safely write to it."])
     elif workspace.exists(name):
         old = workspace.read(name)
-        new = old.rewritten(re.sub(_HEAD, lambda head: f"{head[0]}{_LINE}\n", text.removesuffix("\n") + "\n", count=1))
+        new = old.rewritten(re.sub(_HEAD, lambda head: head[0] + lines, text.removesuffix("\n") + "\n", count=1))
         workspace.write(name, new.to_bytes(), was=old.to_bytes())
     else:
-        told += _create(workspace, runner)
+        told += _create(workspace, runner, lines)
     return Outcome(told, refused_trials=plans.trials())
 
 
@@ -40,21 +43,23 @@ def mode_obstacles(workspace: Workspace, runner: HookRunner) -> list[str]:
     name = runner.file
     if not (runner.is_run_by_git and workspace.repository and workspace.exists(name)):
         return []
-    quoted = shlex.quote(workspace.shown(name))
+    shown = workspace.shown(name)
     if not os.access(workspace.path(name), os.X_OK):
-        return [f"Git skips {quoted}, which is not executable. Run `chmod +x {quoted}`."]
+        mend = shell_line(["chmod", "+x", shown])
+        return [f"Git skips {shown}, which is not executable. Run `{mend}`."]
     if _is_the_projects_own(workspace, name) and _ignores_modes(workspace):
         staged = workspace.repository.git.run("ls-files", "--stage", "--", f":(literal){name}")
         if not staged.startswith(b"100755"):
-            return [f"A clone would skip {quoted}, as not executable. Run `git add --chmod=+x {quoted}`."]
+            mend = shell_line(["git", "add", "--chmod=+x", shown])
+            return [f"A clone would skip {shown}, as not executable. Run `{mend}`."]
     return []
 
 
-def _create(workspace: Workspace, runner: HookRunner) -> list[str]:
+def _create(workspace: Workspace, runner: HookRunner, lines: str) -> list[str]:
     path = workspace.path(runner.file)
     os.makedirs(os.path.dirname(path), exist_ok=True)
     shebang = "#!/bin/sh\n" if runner.is_run_by_git else ""
-    workspace.write(runner.file, f"{shebang}{_LINE}\n".encode(), was=None)
+    workspace.write(runner.file, f"{shebang}{lines}".encode(), was=None)
     os.chmod(path, 0o755)
     if not (runner.is_run_by_git and workspace.repository and _ignores_modes(workspace)):
         return []

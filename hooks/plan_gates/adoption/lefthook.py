@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
+from plan_gates.adoption.hook_entry import HookRepository
+from plan_gates.adoption.install_advice import refusal_without_the_program
 from plan_gates.adoption.outcome import Outcome, hiding
 from plan_gates.adoption.plan_names import PlanNames, matches_a_glob
 from plan_gates.adoption.shell_commands import CHECK, runs_the_check
@@ -31,14 +33,15 @@ def sure_commands(workspace: Workspace, file: str) -> list[str]:
     return [str(job.get("run", "")) for job in _sure_jobs(hook, hook)]
 
 
-def add_to_lefthook(workspace: Workspace, file: str, plans: PlanNames) -> Outcome:
+def add_to_lefthook(workspace: Workspace, file: str, origin: HookRepository | None, plans: PlanNames) -> Outcome:
     if any(map(runs_the_check, sure_commands(workspace, file))):
         told = f"{file} already runs plan-gates; nothing changed."
     else:
         hook, old = _pre_commit_hook(workspace, file), workspace.read(file)
         # A job is skipped when the hook's `files` lists nothing, unless it has its own.
         job = {"run": CHECK} | ({"files": _STAGED_FILES} if hook.get("files") else {})
-        new = _with_command(old, job) if file.endswith((".yml", ".yaml")) else None
+        guarded_job = job | {"run": f"{refusal_without_the_program(origin)}; {CHECK}"}
+        new = _with_command(old, guarded_job) if file.endswith((".yml", ".yaml")) else None
         if new is None or _is_filtered(hook, _NAME, _mapping(_mapping(hook.get("commands")).get(_NAME)) | job):
             settings = " and ".join(f"`{key}: {value}`" for key, value in job.items())
             step = f"In {file}, give `pre-commit.commands.{_NAME}` {settings}, and no other filter or excluded tag."

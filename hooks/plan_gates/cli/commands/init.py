@@ -87,9 +87,9 @@ def _add_to_hook_runner(origin: HookRepository | None, wants_config: bool) -> No
     configs = _configs_run(workspace, runner)
     outcomes = [add_to_config(workspace, each, origin, files_pattern(workspace, names), plans) for each in configs]
     if runner and not configs:
-        outcomes.append(_add_to_runner(workspace, runner, plans))
+        outcomes.append(_add_to_runner(workspace, runner, origin, plans))
         if wants_config:
-            emit_lines([f"--repo and --rev were not used: {runner.name} does not run pre-commit or prek here."])
+            emit_lines([f"With {runner.name}, --repo and --rev only tell a teammate what to install."])
     emit_lines(line for outcome in outcomes for line in outcome.told)
 
     obstacles = [obstacle for outcome in outcomes for obstacle in outcome.obstacles]
@@ -131,11 +131,13 @@ def _configs_run(workspace: Workspace, runner: HookRunner | None) -> list[str]:
     return list(filter(workspace.exists, CONFIGS)) or ([] if runner else [PRE_COMMIT_CONFIG])
 
 
-def _add_to_runner(workspace: Workspace, runner: HookRunner, plans: PlanNames) -> Outcome:
+def _add_to_runner(
+    workspace: Workspace, runner: HookRunner, origin: HookRepository | None, plans: PlanNames
+) -> Outcome:
     if runner.name == LEFTHOOK:
-        return add_to_lefthook(workspace, runner.file, plans)
+        return add_to_lefthook(workspace, runner.file, origin, plans)
     if runner.name in (HUSKY, HOOKS_PATH):
-        return add_to_script(workspace, runner, plans)
+        return add_to_script(workspace, runner, origin, plans)
     if CHECK in text_of(workspace, runner.file):
         return Outcome([f"{runner.file} already runs plan-gates; nothing changed."], refused_trials=plans.trials())
     return Outcome(obstacles=[f"{runner.name} runs the hooks. In {runner.file}, have its pre-commit run `{CHECK}`."])
