@@ -1,5 +1,7 @@
 """What init writes, under the real runners."""
 
+import re
+
 import pytest
 
 from support import PLAN, Project
@@ -62,3 +64,13 @@ def test_a_push_of_a_branch_that_is_not_checked_out_is_refused(hooked, tmp_path)
     hooked.stage({PLAN: LEAKY}).git("commit", "--no-verify", "-m", "Work")
     hooked.git("switch", "main")
     assert attempt(hooked, "push", "origin", "topic") == (1, True)
+
+
+@pytest.mark.parametrize("hooked", ["core.hooksPath"], indirect=True)
+def test_a_refusal_gives_a_command_that_fixes_the_plan_without_a_terminal(hooked):
+    hooked.commit({PLAN: CLEAN}).write({PLAN: "Modify `src/shop/Orders.py`.\n"})
+    refused = hooked.spawn("git", "commit", "-am", "Work")
+    assert refused.status == 1
+    hooked.spawn("sh", "-c", re.search(r"`(plan-gates check --fix.*?)`", refused.err)[1])
+    assert hooked.read(PLAN) == "Modify `src/shop/orders.py`.\n"
+    assert hooked.spawn("git", "commit", "-am", "Work").status == 0

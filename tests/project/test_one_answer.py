@@ -83,8 +83,8 @@ def test_naming_a_rules_usual_strength_leaves_its_escalation(project, setting, s
 
 def test_each_file_is_counted_once(project):
     said = project.commit(CODE | {PLAN: "- [x] Modify `src/app.py`"}).run("plan-gates", "check").err
-    assert f"Checked only part of {PLAN}: finished" in said
-    assert "1 file checked, 0 skipped" in said
+    assert said.startswith("1 file checked, 0 skipped")
+    assert f"Checked only part of {PLAN}: finished" in project.run("plan-gates", "check", "-v").err
 
 
 def test_each_plan_is_parsed_once(project, monkeypatch):

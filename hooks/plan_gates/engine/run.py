@@ -26,6 +26,7 @@ class Run:
         self.summaries: dict[str, list[str]] = {}
         self.checked: set[str] = set()
         self.skipped: dict[str, list[str]] = {}  # files, by the reason
+        self.gaps: set[str] = set()  # those reasons that tell of something that could not be judged
         self.sources: dict[str, Source] = {}  # the very texts that the findings and their edits are for
         self.found_no_files = False
         self._unreadable: set[str] = set()
@@ -41,6 +42,8 @@ class Run:
                 self.findings.append(unreadable_finding(error))
         if outcome.skipped:
             self.skip(file, outcome.skipped)
+            if outcome.is_a_gap:
+                self.gaps.add(outcome.skipped)
         elif file not in self.checked and all(error.file != file for error in outcome.unreadable):
             self.checked.add(file)
             problems += self.filter.faulty_comments(file)

@@ -138,6 +138,7 @@ class Outcome(NamedTuple):
     unreadable: Sequence[Unreadable] = ()  # the files that the check went on without
     # Lines that close this file's part of the text report, given the findings that remain after silencing.
     summary: Callable[[Sequence[Finding]], list[str]] | None = None
+    is_a_gap: bool = False  # `skipped` tells of a part that could not be judged, and not of a choice
 
 
 class Job(NamedTuple):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from plan_gates.api import Report
 from plan_gates.core.config import BASELINE_FILE
 from plan_gates.core.errors import UsageError
-from plan_gates.core.invocation import command
+from plan_gates.core.invocation import command, shell_line
 from plan_gates.core.locations import is_outside
 from plan_gates.core.text import counted
 from plan_gates.engine.run import Run
@@ -14,6 +14,7 @@ from plan_gates.repo.workspace import Workspace
 
 _NAMED_FILES = 3
 _LONG_REPORT = 10
+_MOST_FILES_IN_A_COMMAND = 10
 AFTER_A_LEAKING_PUSH = (
     "A fix in a new commit is not enough, since the push would still publish the old one. "
     "If the remote has these commits already, run `git fetch --all --prune` and push again; "
@@ -22,15 +23,31 @@ AFTER_A_LEAKING_PUSH = (
 
 
 def skip_notes(run: Run, verbose: bool) -> list[str]:
-    """A line for each reason. A file that some other gate checked is not called skipped."""
+    """Return a line for each reason why files were skipped.
+
+    A file that some other gate checked is not called skipped. It is named only in a verbose run, or if a part of it
+    could not be judged.
+    """
     notes = []
     for reason, names in run.skipped.items():
-        for verb, is_checked in (("Skipped", False), ("Checked only part of", True)):
-            files = [run.workspace.shown(name) for name in dict.fromkeys(names) if (name in run.checked) == is_checked]
-            named = files if verbose else files[:_NAMED_FILES]
-            rest = f" and {len(files) - len(named)} more" if len(files) > len(named) else ""
-            notes += [f"{verb} {', '.join(named)}{rest}: {reason}"] if files else []
-    return [*notes, ignored_baseline(run.workspace)] if run.filter.baseline_is_ignored else notes
+        unchecked = [name for name in names if name not in run.checked]
+        partly_checked = [name for name in names if name in run.checked]
+        if unchecked:
+            notes.append(f"Skipped {_listed(run.workspace, unchecked, verbose)}: {reason}")
+        if partly_checked and reason in run.gaps:
+            notes.append(f"In {_listed(run.workspace, partly_checked, verbose)}, {reason}.")
+        elif partly_checked and verbose:
+            notes.append(f"Checked only part of {_listed(run.workspace, partly_checked, verbose)}: {reason}")
+    if run.filter.baseline_is_ignored:
+        notes.append(ignored_baseline(run.workspace))
+    return notes
+
+
+def _listed(workspace: Workspace, names: Sequence[str], in_full: bool) -> str:
+    files = [workspace.shown(name) for name in dict.fromkeys(names)]
+    if in_full or len(files) <= _NAMED_FILES:
+        return ", ".join(files)
+    return f"{', '.join(files[:_NAMED_FILES])} and {len(files) - _NAMED_FILES} more"
 
 
 def ignored_baseline(workspace: Workspace) -> str:
@@ -46,9 +63,7 @@ def what_to_stage(workspace: Workspace, fixed: Sequence[str]) -> list[str]:
 
 
 def _git_add(names: Sequence[str], *flags: str) -> str:
-    import shlex
-
-    return shlex.join(["git", "add", *flags, *as_arguments(names)])
+    return shell_line(["git", "add", *flags, *as_arguments(names)])
 
 
 def as_arguments(names: Sequence[str]) -> list[str]:
@@ -68,22 +83,41 @@ def closing_count(report: Report) -> str:
 
 
 def overview(report: Report, can_fix: bool, is_a_hook: bool, options: Sequence[str]) -> list[str]:
-    """Return the lines that close a long report: how many there are of each kind, and the quickest way on."""
-    if len(report.findings) <= _LONG_REPORT:
-        return []
-    counts = Counter((each.kind, each.severity.reaches(report.fail_on)) for each in report.findings)
-    by_weight = sorted(counts.items(), key=lambda each: (not each[0][1], -each[1]))
-    lines = [f"{count:>6}  {kind}{'' if blocks else ' (does not block)'}" for (kind, blocks), count in by_weight]
-    if can_fix and (fixable := [each.file for each in report.findings if each.edits]):
-        files = as_arguments(sorted(set(fixable)))
-        what = "it again with --fix"
-        if is_a_hook:  # Nobody typed a command that could be run again.
-            what = f"`{command('check', '--fix', *options, *(files if len(files) <= _LONG_REPORT else ()))}`"
-        lines.append(f"Run {what} to correct {len(fixable)} of them; --diff shows how.")
-    if _are_in_old_plans(report.run):
+    """Return the lines that close a report: how many findings there are of each kind, and the quickest way on.
+
+    A short report needs none of them, unless it is a hook's and `--fix` would help.
+    """
+    is_long = len(report.findings) > _LONG_REPORT
+    fixable = [each.file for each in report.findings if can_fix and each.edits]
+    lines = _counts_by_kind(report) if is_long else []
+    if fixable and is_a_hook:
+        lines.append(_fix_after_a_hook(fixable, options))
+    elif fixable and is_long:
+        lines.append(f"Run it again with --fix to correct {len(fixable)} of them; --diff shows how.")
+    if is_long and _are_in_old_plans(report.run):
         accept = command("baseline", *options)
         lines.append(f"These are in old plans. `{accept}` accepts them, so that only new ones are reported.")
     return lines
+
+
+def _counts_by_kind(report: Report) -> list[str]:
+    """Return a line for each kind of finding: first those that block, and the commonest first."""
+    blocking = Counter(each.kind for each in report.blocking)
+    others = Counter(each.kind for each in report.findings) - blocking
+    lines = [f"{count:>6}  {kind}" for kind, count in blocking.most_common()]
+    return lines + [f"{count:>6}  {kind} (does not block)" for kind, count in others.most_common()]
+
+
+def _fix_after_a_hook(fixable: Sequence[str], options: Sequence[str]) -> str:
+    """Return a whole command, since nobody typed one that could be run again. `fixable` has a file for each finding.
+
+    The command names the files. `--staged` would miss them after `git commit -a`, which leaves nothing staged.
+    """
+    files = as_arguments(sorted(set(fixable)))
+    if len(files) > _MOST_FILES_IN_A_COMMAND:
+        files = []
+    fix = command("check", "--fix", *options, *files)
+    return f"To correct {counted(len(fixable), 'finding')}, run `{fix}`, and stage what it changes."
 
 
 def next_step(arguments: Sequence[str]) -> str:

@@ -49,4 +49,7 @@ def _check_symbols(name: str, search: SymbolSearch) -> Iterator[Outcome]:
 
 def _outcomes(name: str, results: Iterable[Problem | Unchecked]) -> Iterator[Outcome]:
     for each in results:
-        yield Outcome(name, skipped=each.why) if isinstance(each, Unchecked) else Outcome(name, [each])
+        if isinstance(each, Unchecked):
+            yield Outcome(name, skipped=each.why, is_a_gap=True)
+        else:
+            yield Outcome(name, [each])
