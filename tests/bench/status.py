@@ -1,10 +1,10 @@
-"""What `plan-gates status` costs beside `plan-gates check`, on plans that came one by one in a long history."""
+"""What `plan-gates status` costs beside `plan-gates check`, and how `close --archive` grows with its input."""
 
 import random
 import subprocess
 
 import inputs
-from measure import Command, interleaved, row, table
+from measure import Command, cost_of, interleaved, row, table
 
 COMMITS = 5000
 SOURCES = inputs.sources(1000)
@@ -59,3 +59,43 @@ def status(scratch, rounds):
         ("status", listing, "itself on 50 plans", tenth),
     ):
         row(f"`{name}`", cost, other_name, other, f"{cost.seconds / other.seconds:.2f}x")
+    _archiving(scratch, rounds)
+
+
+def _built_plans(folder, plans, name_of):
+    """Each plan is built and has a note that links to it. There are twenty source files to a plan."""
+    sources, made, documents = inputs.sources(20 * plans), {}, {}
+    for number in range(plans):
+        name, new = name_of(number), [f"src/made{number // 20}/plan{number}_{part}.py" for part in "ab"]
+        steps = "".join(f"\n- [ ] Create `{path}`.\n" for path in new)
+        documents[name] = inputs.plan(number, list(sources), steps=5) + steps
+        documents[f"docs/notes/note{number}.md"] = f"{inputs.prose(number, 500)}\n\n[The plan](../../{name})\n"
+        made |= dict.fromkeys(new, "limit = 1\n")
+    inputs.repository(folder, sources | documents | {"specs/9999-next/spec.md": "# Next\n"})
+    inputs.write(folder, made)
+    inputs.git(folder, "add", ".")
+    inputs.git(folder, "commit", "-qm", "Build the plans")
+    return folder
+
+
+def _cost_of_archiving(folder, rounds):
+    costs = []
+    for _ in range(rounds):
+        costs.append(cost_of(Command(folder, ["plan-gates", "close", "--yes", "--archive"])))
+        if not any(folder.glob("**/archive/*")):
+            raise SystemExit("`close` archived nothing")
+        inputs.git(folder, "reset", "-q", "--hard")
+    return sorted(costs)[len(costs) // 2]
+
+
+def _archiving(scratch, rounds):
+    layouts = {
+        "one folder": "docs/plans/plan{}.md".format,
+        "a folder each": "docs/plans/week{0}/plan{0}.md".format,
+        "Spec Kit": "specs/{:03}-feature/plan.md".format,
+    }
+    table("`close --yes --archive`", "50 plans, 1,000 files", "500 plans, 10,000 files", "CPU ratio")
+    for number, (layout, name_of) in enumerate(layouts.items()):
+        folders = (_built_plans(scratch / f"archive{number}-{plans}", plans, name_of) for plans in (50, 500))
+        few, many = (_cost_of_archiving(folder, rounds // 3) for folder in folders)
+        row(layout, few, many, f"{many.seconds / few.seconds:.1f}x")

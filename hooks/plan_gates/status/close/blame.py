@@ -19,16 +19,30 @@ class Blame:
         self._project = project
         self._closings = closings
         self._draft = draft
-        self._by_new_name = {each.moves.new_name(name): each for each in closings for name in each.names}
+        self._by_old_name = {name: each for each in closings for name in each.names}
+        self._by_new_name = {each.moves.new_name(name): each for name, each in self._by_old_name.items()}
 
     def suspects(self, finding: Finding) -> list[Closing]:
-        """Return the closing of the finding's own file, or else those that promise its path, or else any near it."""
-        if own := self._by_new_name.get(finding.file):
-            return [own]
+        """Return the first of these groups that has a closing; the likeliest comes first."""
+        return (
+            self._of_the_file_itself(finding)
+            or self._promising_its_path(finding)
+            or self._of_its_siblings(finding)
+            or [each for each in self._closings if self._rewrites(each, finding.file)]
+            or [each for each in self._closings if _lies_near(each, finding.file)]
+        )
+
+    def _of_the_file_itself(self, finding: Finding) -> list[Closing]:
+        own = self._by_new_name.get(finding.file)
+        return [own] if own else []
+
+    def _promising_its_path(self, finding: Finding) -> list[Closing]:
         promising = self._by_promised_file.get(posixpath.basename(finding.token), [])
-        if promising_nearby := [each for each in promising if _lies_near(each, finding.file)]:
-            return promising_nearby
-        return [each for each in self._closings if _lies_near(each, finding.file) or self._rewrites(each, finding.file)]
+        return [each for each in promising if _lies_near(each, finding.file)]
+
+    def _of_its_siblings(self, finding: Finding) -> list[Closing]:
+        siblings = self._project.siblings.of(self._project.workspace.working_tree, finding.file)
+        return [self._by_old_name[name] for name in siblings if name in self._by_old_name]
 
     @cached_property
     def _by_promised_file(self) -> dict[str, list[Closing]]:
