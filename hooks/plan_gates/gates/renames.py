@@ -22,12 +22,21 @@ _WORKS_ON_THE_FILE = (
     r"(?:git add|cat|head|tail|wc|sed|awk|grep|rg|diff|(?:ba)?sh|source|python3?|node|pytest|ruff|mypy|eslint|prettier"
     r"|jest|vitest|tsc|tsx|go|cargo|npx|npm|pnpm|yarn|bun|uv|poetry) "
 )
-_READS = ((Verb.USES, Relation.OBJECT), (Verb.ADDS, Relation.PLACE), (Verb.ADDS, Relation.PART), (None, Relation.PART))
+# The ways in which a sentence draws on a file: "Read x", "Add a test to x", "Add a method of x", "the totals of x".
+_DRAWS_ON_THE_FILE = (
+    (Verb.USES, Relation.OBJECT),
+    (Verb.ADDS, Relation.PLACE),
+    (Verb.ADDS, Relation.PART),
+    (None, Relation.PART),
+)
+# Matches a word about a file's presence or its past, a version such as `v1.2`, or a commit's id.
 _OF_ANOTHER_TIME = (
     r"\b(?:gone|absent|exists?|deleted|removed|longer|restor\w+|revert\w*|recover\w*|histor\w+|original\w*|previous"
     r"|earlier|as of|revision|commit|tag|branch|release|v\d[\d.]*|[\da-f]{7,40})\b"
 )
+# Matches " to `src/b.py`", after a path.
 _BECOMES_ANOTHER = rf" ?(?:to|into|with|for|→|->|=>) (?:\w+ )?{THING}"
+# Matches the end of the text, or the mark before a remark, as in "`src/a.py`: the totals".
 _ENDS_AN_ITEM = r"\s*(?:$|[-—–:,.(#\]])"
 
 
@@ -76,14 +85,18 @@ def _mentions_after_fixing(plan: ProjectPlan) -> defaultdict[str, set[int]]:
 
 
 def _after_fixing(path: NamedPath) -> str:
+    """Return what the path would be called, with its rename followed or its letter case corrected."""
     if path.place.presence is Presence.TRACKED:
         return path.place.path
     path = path.as_removed() or path
     facts, old = path.plan.facts, path.place.path
-    is_used = any(uses_it_as_it_is(path.plan, claim) for claim in path.claims)
-    meant = facts.suggestions.for_absent(old, may_search=False) if is_used else facts.suggestions.near_miss(old)
-    is_certain = meant is not None and meant.basis in (Basis.RENAME, Basis.LETTER_CASE)
-    return facts.change.moves_with_folders.get(old) or (meant.path if meant and is_certain else old)
+    if any(uses_it_as_it_is(path.plan, claim) for claim in path.claims):
+        meant = facts.suggestions.for_absent(old, may_search=False)
+    else:  # No fix would follow a rename here, so the history need not be read.
+        meant = facts.suggestions.near_miss(old)
+    if staged := facts.change.moves_with_folders.get(old):
+        return staged
+    return meant.path if meant and meant.basis in (Basis.RENAME, Basis.LETTER_CASE) else old
 
 
 def uses_it_as_it_is(plan: ProjectPlan, claim: PathClaim) -> bool:
@@ -103,7 +116,7 @@ def uses_it_as_it_is(plan: ProjectPlan, claim: PathClaim) -> bool:
     if cue.is_own(Kind.VERB) and (cue.group, cue.relation) == (Verb.EDITS, Relation.PLACE):
         # "Update the references to x" is about the name.
         return cue.words.endswith((" in", " inside", " within"))
-    is_read = cue.is_own(Kind.VERB, Kind.REMARK) and (cue.group, cue.relation) in _READS
+    is_read = cue.is_own(Kind.VERB, Kind.REMARK) and (cue.group, cue.relation) in _DRAWS_ON_THE_FILE
     return is_an_edit(cue) or is_read or cue.is_own(Kind.LINK, Kind.CITATION) or _is_only_listed(plan, claim, cue)
 
 
@@ -125,11 +138,13 @@ def _is_worked_on(plan: ProjectPlan, claim: PathClaim, cue: Cue) -> bool:
 
 
 def _is_only_listed(plan: ProjectPlan, claim: PathClaim, cue: Cue) -> bool:
-    """A path in a list of files takes its sense from its row, or from the words that lead up to the list."""
+    """Whether the path is a bare item in a list of today's files, by its row and the words that lead up to the list."""
     block, (before, after) = claim.block, plan.sentences.around(claim)
     label = [word for word in words_of(before) if word.isalpha() and word != "and"]
     is_labelled = ":" in before and (cue.action is Action.LIST or label[-1:] in (["file"], ["files"], ["code"]))
-    if (label and not is_labelled) or not re.match(_ENDS_AN_ITEM, after) or (block.row and cue is NO_CUE):
+    is_in_a_sentence = (label and not is_labelled) or not re.match(_ENDS_AN_ITEM, after)
+    is_in_an_unknown_table = block.row and cue is NO_CUE
+    if is_in_a_sentence or is_in_an_unknown_table:
         return False
     around = [block, *(block.row or ()), block.column, block.parent, block.lead, block.heading]
     text = " ".join(plan.sentences.start_of(each) for each in around if each)

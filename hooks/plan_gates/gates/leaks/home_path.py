@@ -41,6 +41,18 @@ class HomePath(NamedTuple):
         first = self.below[0]
         return first in ("Library", "AppData") or (first.startswith(".") and first != ".Trash")
 
+    def spelled_down_to(self, depth: int) -> str:
+        """Return the home folder and that many folders below it, with forward slashes."""
+        if not self.home:
+            return "/".join(("~", *self.below[:depth]))
+        path = "/".join(self.home + self.below[:depth])
+        return path if is_on_a_drive(self.home) else f"/{path}"
+
+
+def is_on_a_drive(folders: Folders) -> bool:
+    """Whether the path starts with a Windows drive, such as `C:`."""
+    return bool(folders) and folders[0].endswith(":")
+
 
 def folders_of(written: str) -> Folders:
     """Split a path at either kind of slash."""

@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from plan_gates.core.errors import UsageError
-from plan_gates.gates.leaks.home_path import Folders, HomePath, folders_of
+from plan_gates.gates.leaks.home_path import Folders, HomePath, folders_of, is_on_a_drive
 from plan_gates.gates.leaks.scan import scan
 from plan_gates.repo.root import work_tree
 from plan_gates.repo.workspace import Workspace
@@ -103,7 +103,6 @@ def read_checkout(argument: str) -> HomePath:
 
 def _is_the_same(one: Folders, other: Folders) -> bool:
     """Whether two paths are equal. Letter case counts, except on a Windows drive."""
-    is_on_a_drive = bool(one) and one[0].endswith(":")
-    if is_on_a_drive:
+    if is_on_a_drive(one):
         return [name.casefold() for name in one] == [name.casefold() for name in other]
     return one == other

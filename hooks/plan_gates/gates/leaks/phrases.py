@@ -18,11 +18,13 @@ _ABOUT_ANOTHER_MACHINE = (
 # Matches the last words before a path that is given as a string, and not as a file to work on.
 _INTRODUCES_A_VALUE = r"""(?ix) (?:
       \b(?:returns?|yields?|gives?|outputs?|shows?|says?|equals?|becomes?|be|contains?|match(?:es)?|with[ ]path)
-    | \b(?:such[ ]as|like|e\.g\.|for[ ]example|given|pass(?:es|ing)?|replace|prefix|string)
+    | \b(?:such[ ]as|like|e\.g\.|for[ ]example|given|pass(?:es|ing)?|replace(?!:)|prefix|string)
     | \b(?:old|before|was|wrong|bad)(?=[*]*:)  # one side of a comparison: "Before: "
     | `[\w.-]+`(?:[ ](?:is|to|as)|[*]*:)       # a setting: "`cwd`: ", "`cwd` is "
-    | [=→] | -> | =>
+    | = | =>
 ) [\s:,*`]* $"""
+# Matches "`home()` → ", but not "`src/old.py` → ", which moves a file.
+_INTRODUCES_A_RESULT = r"^[^/]*(?:→|->)[\s`]*$"
 # Matches "the repo root is" and "Working directory: ", at the end of the words before a path.
 _NAMES_THE_CHECKOUT = r"(?i)\b(?:(?:repo|repository|project) root|worktree|checkout|working directory)(?: at| is)?\W*$"
 _OTHER_COPIES = r"""(?ix)
@@ -52,7 +54,7 @@ def needs_its_spelling(sentence: Sentence) -> bool:
 
 def introduces_a_value(lead: str) -> bool:
     """Whether the words before a path give it as a string, as "returns" does."""
-    return bool(re.search(_INTRODUCES_A_VALUE, lead[-_LEAD_LENGTH:]))
+    return bool(re.search(_INTRODUCES_A_VALUE, lead[-_LEAD_LENGTH:]) or re.search(_INTRODUCES_A_RESULT, lead))
 
 
 def names_the_checkout(lead: str) -> bool:

@@ -68,10 +68,7 @@ class Rewriter:
             return None
         for depth, name in enumerate(path.below, 1):
             if self._machine.has_the_repositorys_name(name):
-                home = "/".join(path.home) or "~"
-                is_on_a_drive = ":" in home
-                root = "/" if path.home and not is_on_a_drive else ""
-                return root + posixpath.join(home, *path.below[:depth])
+                return path.spelled_down_to(depth)
         return None
 
     @cached_property

@@ -1,0 +1,97 @@
+"""Recognises a home folder such as `/Users/sam`, given where the word `home` or `Users` stands."""
+
+import re
+
+from plan_gates.gates.leaks.path_start import ends_with_a_label, starts_a_path
+from plan_gates.gates.leaks.path_text import SLASH, Home, end_of_path
+
+_REACH = 300  # how many characters are read on each side of a path
+_LONGEST_ROOT = 80
+_LONGEST_DISK = 90
+_LONGEST_DRIVE = 8
+_LONGEST_METHOD = 40
+_MOST_PARTS_OF_A_ROUTE = 2  # after its first two, as in /home/feed/a/b
+_FEWEST_PARTS_IN_A_DIFF = 2  # a checkout and a file in it
+
+# A root is what stands before the word. Each pattern has samples of it.
+# C:\  c:/  C%3A%2F, but not the end of a longer word
+_DRIVE = rf"(?:(?<![A-Za-z0-9])|(?<=%2[Ff])|(?<=\\[nt]))[A-Za-z](?::|%3[Aa]){SLASH}"
+# /c/  /mnt/c/  /cygdrive/c/  /run/desktop/mnt/host/c/
+_MOUNTED_DRIVE = rf"{SLASH}(?:(?:mnt|cygdrive|host_mnt|(?:run/desktop/)?mnt/host){SLASH})?[a-zA-Z]{SLASH}"
+# \\wsl.localhost\Ubuntu\  \\wsl$\Ubuntu\
+_WSL_SHARE = rf"{SLASH}{{2}}(?i:wsl(?:\.localhost|\$)){SLASH}[\w.-]+{SLASH}"
+# /  /var/  /System/Volumes/Data/  /Volumes/Macintosh HD/
+_POSIX_ROOT = r"""(?x)
+    (?: /(?: var | usr | export | host_mnt | run/desktop/mnt/host | System/Volumes/Data
+           | Volumes/[\w.+%-]{1,40} (?:\\?[ ][\w.+-]{1,20}){0,4} ) )?
+    (?: \\{0,4}/ | %2[Ff] )
+"""
+# The backslash of \Users\sam, which has no drive
+_BACKSLASH = r"(?<![.:\\])\\{1,2}"
+
+# Matches `:\` or `/c/`, with which every drive ends.
+_END_OF_A_DRIVE = r"(?i)(?::|%3a|[/\\][a-z])(?:[/\\]+|%2f|%5c)$"
+# Matches `/sam`, `\sam.lee` and `%2Fs%C3%A5m`.
+_ACCOUNT = SLASH + r"((?:\w|%[89A-Fa-f][0-9A-Fa-f])(?:[\w.@+-]|%20|%[89A-Fa-f][0-9A-Fa-f]){0,100})"
+# Matches the folders in `Users` that belong to nobody.
+_NO_ACCOUNT = r"(?i)(?:Shared|Public|Default(?: User)?|All(?: |%20)Users)(?![\w@+-]|\.\w)"
+# Matches `src/pages/` and `https://example.com/`, which spares most hits the search for a root.
+_PLAINLY_NO_ROOT = r"(?a)(?:https?://|`?\w)[\w./-]*+(?<=[a-z]{2}/)"
+# Matches `--- a`, `+++ b` and `diff --git a`.
+_DIFF_HEADER = r"^[ \t>]*(?:--- a|\+\+\+ b|diff --git (?:a|\S+ b))$"
+# Matches `GET ` and `app.get("`.
+_HTTP_METHOD = r"""(?:\b(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)[ `*|]{1,12}|\b(?:app|router)\.[a-z]{3,7}\(["'])$"""
+
+
+def absolute_home(text: str, start: int, end: int) -> Home | None:
+    """Return the home folder around the word at `text[start:end]`, or None if that is no absolute path."""
+    word = text[start:end]
+    roots = _roots_for(word, text[max(start - _LONGEST_DRIVE, 0) : start])
+    name = re.compile(_ACCOUNT).match(text, end) if roots else None
+    if name is None or (word != "home" and re.compile(_NO_ACCOUNT).match(text, name.start(1))):
+        return None
+    before = text[max(start - _REACH, 0) : start].rpartition("\n")[2]
+    if re.fullmatch(_PLAINLY_NO_ROOT, before.rpartition(" ")[2]) and "/Volumes/" not in before[-_LONGEST_DISK:]:
+        return None
+
+    account = name[1].rstrip(".")
+    home_end = name.start(1) + len(account)
+    path_end = end_of_path(text, home_end)
+    below, following = text[home_end:path_end], text[path_end : path_end + _REACH]
+    for pattern in roots:
+        root = re.compile(f"{pattern}$").search(before, max(len(before) - _LONGEST_ROOT, 0))
+        if root is None:
+            continue
+        lead = before[: root.start()]
+        if root[0] == "/" and _is_a_route(lead, below):
+            return None
+        # Before `/home`, a bracket is more often a route's folder, such as `(shop)`.
+        is_labelled = word == "Users" and ends_with_a_label(lead)
+        if is_labelled or _is_in_a_diff(before, word, below) or starts_a_path(lead, root[0], below, following):
+            return Home(start - len(root[0]), home_end, account)
+    return None
+
+
+def _roots_for(word: str, just_before: str) -> tuple[str, ...]:
+    """Return the roots after which the word is a folder of homes. Only Windows ignores letter case."""
+    if word == "home":
+        return _WSL_SHARE, _POSIX_ROOT
+    if word == "Users":
+        return _DRIVE, _MOUNTED_DRIVE, _WSL_SHARE, _POSIX_ROOT, _BACKSLASH
+    # A route such as /users/7 is far the commonest hit, so it is ruled out cheaply.
+    if word.lower() == "users" and re.search(_END_OF_A_DRIVE, just_before):
+        return _DRIVE, _MOUNTED_DRIVE
+    return ()
+
+
+def _is_a_route(lead: str, below_home: str) -> bool:
+    """Whether the path is a route, as in `GET /home/summary`. `DELETE /home/sam/shop/a.py` names a file."""
+    may_be_a_route = "." not in below_home and below_home.count("/") <= _MOST_PARTS_OF_A_ROUTE
+    return may_be_a_route and bool(re.search(_HTTP_METHOD, lead[-_LONGEST_METHOD:]))
+
+
+def _is_in_a_diff(before: str, word: str, below_home: str) -> bool:
+    """Whether a diff's header names a home folder. `a/home/feed/index.ts` is as likely a folder of the repository."""
+    if not re.search(_DIFF_HEADER, before.removesuffix("/")):
+        return False
+    return word == "Users" or below_home.count("/") >= _FEWEST_PARTS_IN_A_DIFF or below_home.startswith("/.")
