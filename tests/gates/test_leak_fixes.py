@@ -153,6 +153,11 @@ def test_git_is_not_asked_for_the_root_from_inside_a_nested_repository(checkout)
     assert fixed(checkout, "`cd vendor`, and then `cd /Users/sam/shop`") == "`cd vendor`, and then `cd ~/shop`"
 
 
+def test_a_home_folder_that_is_a_repository_is_no_checkout(checkout, monkeypatch):
+    monkeypatch.setenv("HOME", str(checkout.root))
+    assert fixed(checkout, "See $HOME/.npmrc and $HOME/blog/a.md", ()) == "See ~/.npmrc and $HOME/blog/a.md"
+
+
 def test_a_windows_checkout_matches_in_any_letter_case(checkout):
     text = r"Edit c:\users\Sam\shop\src\app.py and C:\Users\sam\.npmrc now"
     assert fixed(checkout, text, [r"C:\Users\sam\shop"]) == "Edit src/app.py and ~/.npmrc now"

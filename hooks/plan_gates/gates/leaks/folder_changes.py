@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Mapping
+from functools import cache
 
 from plan_gates.documents.shell import ROOT_COMMAND
 from plan_gates.gates.leaks.machine import InCheckout, Machine
@@ -17,14 +18,15 @@ class FolderChanges:
     def __init__(self, text: str, machine: Machine, in_checkouts: Mapping[int, InCheckout]) -> None:
         """`in_checkouts` has each path of the text that lies in a checkout, by its offset."""
         self._away_from_the_root: list[int] = []
-        self._out_of_the_repository: list[int] = []
+        self._first_exit: int | None = None  # the first `cd` that may leave the repository
+        is_nested = cache(machine.is_a_nested_repository)
         for change in re.finditer(_CHANGE_OF_FOLDER, text):
             offset = change.end()
             folder = in_checkouts[offset].path if offset in in_checkouts else _relative_folder(text, offset)
             if folder not in ("", "."):
                 self._away_from_the_root.append(offset)
-            if folder is None or machine.is_a_nested_repository(folder):
-                self._out_of_the_repository.append(offset)
+            if self._first_exit is None and (folder is None or is_nested(folder)):
+                self._first_exit = offset
 
     def leaves_the_root(self, start: int, end: int) -> bool:
         """Whether a `cd` between the two offsets goes to any folder but the root."""
@@ -32,7 +34,7 @@ class FolderChanges:
 
     def leaves_the_repository(self, end: int) -> bool:
         """Whether a `cd` before the offset may go where git would name another root, or none."""
-        return bool(self._out_of_the_repository) and self._out_of_the_repository[0] < end
+        return self._first_exit is not None and self._first_exit < end
 
 
 def _relative_folder(text: str, offset: int) -> str | None:

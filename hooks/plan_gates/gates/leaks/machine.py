@@ -40,12 +40,15 @@ class Machine:
 
     def locate(self, path: HomePath) -> InCheckout | None:
         """Return the innermost checkout that holds the path, or None if no known one does."""
-        for depth in range(len(path.below), 0, -1):
-            for home in self._meanings_of(path.home):
-                for checkout in self._checkouts:
-                    if _is_the_same(home + path.below[:depth], checkout.root):
-                        return InCheckout(checkout, "/".join(path.below[depth:]))
-        return None
+        found = []
+        for home in self._meanings_of(path.home):
+            whole = home + path.below
+            for checkout in self._checkouts:
+                depth = len(checkout.root)
+                # A home folder that is itself a repository holds much that is no part of it.
+                if depth > len(home) and _is_the_same(whole[:depth], checkout.root):
+                    found.append(InCheckout(checkout, "/".join(whole[depth:])))
+        return min(found, key=lambda place: len(place.path), default=None)
 
     def is_a_nested_repository(self, folder: str) -> bool:
         """Whether git, in this folder of the checkout, would answer for a submodule or another clone."""

@@ -1,8 +1,9 @@
 """Tells what a word of a shell command is used for."""
 
 from enum import Enum, auto
+from itertools import dropwhile, pairwise
 
-from plan_gates.documents.shell import commands_in
+from plan_gates.documents.shell import Word, commands_in
 
 _TAKE_A_PATTERN = frozenset({"grep", "egrep", "rg", "sed", "awk"})
 _RUN_CONTAINERS = frozenset({"docker", "docker-compose", "podman", "nerdctl", "kubectl", "oc", "lxc", "devcontainer"})
@@ -22,32 +23,35 @@ def uses_by_offset(text: str, start: int, end: int) -> dict[int, Use]:
     prompted = [command for command in commands if command.words and command.words[0].text == "$"]
     uses = {}
     for command in prompted or commands:
-        earlier: list[str] = []
-        for word in command.run:
-            uses[word.start] = _use_after(earlier)
-            earlier.append(word.text)
-        for word in command.outputs:
+        for word in (*command.run, *command.outputs):
             uses[word.start] = Use.LOCAL_FILE
+        if command.run:
+            uses.update(_other_uses(command.run[0].text, command.run[1:]))
     return uses
 
 
-def _use_after(earlier: list[str]) -> Use:
-    """Return the use of the word that follows these words of its command."""
-    if earlier == ["cd"]:
-        return Use.FOLDER_TO_ENTER
-    if earlier and (_comes_a_pattern(earlier) or _comes_a_foreign_path(earlier)):
-        return Use.TEXT
-    return Use.LOCAL_FILE
+def _other_uses(program: str, arguments: list[Word]) -> dict[int, Use]:
+    """Return the use of each argument that is not simply a file of this machine."""
+    if program == "cd":
+        return {word.start: Use.FOLDER_TO_ENTER for word in arguments[:1]}
+    if program in _TAKE_A_PATTERN:
+        texts = _patterns(arguments)
+    elif program in _RUN_CONTAINERS:
+        texts = _handed_to_a_container(arguments)
+    elif program in _RUN_ELSEWHERE:
+        texts = arguments
+    else:
+        texts = []
+    return {word.start: Use.TEXT for word in texts}
 
 
-def _comes_a_pattern(earlier: list[str]) -> bool:
-    if earlier[0] not in _TAKE_A_PATTERN:
-        return False
-    return earlier[-1] in ("-e", "--regexp") or all(word.startswith("-") for word in earlier[1:])
+def _patterns(arguments: list[Word]) -> list[Word]:
+    """Return the first argument that is no flag, and each one after `-e`."""
+    operands = [word for word in arguments if not word.text.startswith("-")]
+    return operands[:1] + [word for flag, word in pairwise(arguments) if flag.text in ("-e", "--regexp")]
 
 
-def _comes_a_foreign_path(earlier: list[str]) -> bool:
-    """Whether the next word is handed to a container or another machine. A volume's first half is not."""
-    if earlier[0] in _RUN_CONTAINERS:
-        return ("exec" in earlier or "run" in earlier) and earlier[-1] not in ("-v", "--volume")
-    return earlier[0] in _RUN_ELSEWHERE
+def _handed_to_a_container(arguments: list[Word]) -> list[Word]:
+    """Return the arguments after `exec` or `run`. A volume starts with a path of this machine, and is left out."""
+    from_the_verb = dropwhile(lambda word: word.text not in ("exec", "run"), arguments)
+    return [word for flag, word in pairwise(from_the_verb) if flag.text not in ("-v", "--volume")]
