@@ -110,6 +110,13 @@ def test_yes_needs_every_new_file_committed_with_content(project, how):
     assert project.git("diff") == ""
 
 
+@pytest.mark.parametrize(("name", "state"), [("wrap_fee", "finished"), ("gift_tax", "built")])
+def test_yes_needs_one_of_the_plans_new_names_in_its_files(project, name, state):
+    project.commit({PLAN: f"# Work\n\nThe total gains `{name}`.\n\n{STEPS}"})
+    close(project.commit({"src/x.py": "wrap_fee = 1\n", "src/y.py": "y = 1\n"}), "--yes")
+    assert states(project).get(PLAN, "finished") == state
+
+
 def test_yes_needs_no_test_and_no_file_that_later_work_has_moved(project):
     build(project, "- [ ] Create `tests/test_x.py`.\n").git("mv", "src/y.py", "src/why.py")
     close(project.commit(), "--yes")

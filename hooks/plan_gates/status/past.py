@@ -180,7 +180,7 @@ class Pasts:
     def __init__(self, workspace: Workspace, repository: Repository, tip: str) -> None:
         self._workspace = workspace
         self._repository = repository
-        self._timeline = Timeline(repository.git, tip)
+        self.timeline = Timeline(repository.git, tip)
         self._renames = Renames(repository.blob)
 
     def of(self, documents: Sequence[Plan]) -> PlanPast:
@@ -189,22 +189,22 @@ class Pasts:
         if not names:
             return self._of_draft(documents[0])
         age = max(map(self._age_of, names))
-        changed = max(self._timeline.last_written[name] for name in names)
-        added = self._timeline.commits[age].time
-        edit_age = min(map(self._timeline.age_of_last_change, names))
-        return PlanPast(self._timeline, self._workspace, age, added, changed, edit_age)
+        changed = max(self.timeline.last_written[name] for name in names)
+        added = self.timeline.commits[age].time
+        edit_age = min(map(self.timeline.age_of_last_change, names))
+        return PlanPast(self.timeline, self._workspace, age, added, changed, edit_age)
 
     def _of_draft(self, plan: Plan) -> PlanPast:
         """Many teams never commit their plans. Such a plan counts as added by the first commit after it was saved."""
         try:
             saved = int(os.path.getmtime(self._workspace.path(plan.name)))
         except OSError:  # it is only in the index
-            return PlanPast(self._timeline, self._workspace, _UNCOMMITTED, added=None, changed=None)
-        age = self._timeline.commits_since(saved) - 1
-        return PlanPast(self._timeline, self._workspace, age, added=None, changed=saved, edit_age=age + 1)
+            return PlanPast(self.timeline, self._workspace, _UNCOMMITTED, added=None, changed=None)
+        age = self.timeline.commits_since(saved) - 1
+        return PlanPast(self.timeline, self._workspace, age, added=None, changed=saved, edit_age=age + 1)
 
     def _committed_name(self, plan: Plan) -> str | None:
-        if self._timeline.trees.file_id(self._timeline.tip, plan.name):
+        if self.timeline.trees.file_id(self.timeline.tip, plan.name):
             return nfc(plan.name)
         return self._renames.former_name(nfc(plan.name), lines_of(plan.source.to_bytes()), self._deleted_since_the_tip)
 
@@ -213,13 +213,13 @@ class Pasts:
         """The committed files that have left the index or the disk, with the id of their content."""
         staged = {path: each.old_id for path, each in self._workspace.change.differences.items() if each.status == "D"}
         unstaged = self._repository.git.fields("ls-files", "-z", "--deleted")
-        ids = {nfc(path): self._timeline.trees.file_id(self._timeline.tip, path) for path in unstaged}
+        ids = {nfc(path): self.timeline.trees.file_id(self.timeline.tip, path) for path in unstaged}
         return staged | {path: blob_id for path, blob_id in ids.items() if blob_id}
 
     def _age_of(self, name: str, least_age: int = 0) -> int:
         """Return the age of the commit that added the plan, under whatever name."""
-        age = self._timeline.addition_of(name, least_age)
-        commit = self._timeline.commits[age]
+        age = self.timeline.addition_of(name, least_age)
+        commit = self.timeline.commits[age]
         if not commit.deleted:
             return age
         unchanged = (old for old, blob_id in commit.deleted.items() if blob_id == commit.added[name])

@@ -4,14 +4,15 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
-from plan_gates.core.locations import is_test
+from plan_gates.core.locations import is_outside, is_test
 from plan_gates.project.files import Role
 from plan_gates.project.project import Project
+from plan_gates.project.state import state_of
 from plan_gates.repo.repository import BLANK_BLOBS
-from plan_gates.repo.timeline import Timeline
 from plan_gates.repo.trees import MissingHistory
 from plan_gates.status.close.status_line import statuses_in
 from plan_gates.status.fields import FileStatus
+from plan_gates.status.past import Pasts
 
 # Any other status, such as "Blocked" or "Phase 1 done", is someone's message.
 _NOT_YET_DONE = ("draft", "proposed", "approved", "ready", "active", "in progress")
@@ -36,7 +37,19 @@ class Certainty:
             is_new_code = file["role"] in _NEW_FILE_ROLES and not is_test(file["path"])
             if is_new_code and not self._was_committed_with_content(file):
                 return f"{file['path']} was not committed with content"
+        if self._lacks_every_new_name(names):
+            return "none of its new names is in its files"
         return None
+
+    def _lacks_every_new_name(self, names: Sequence[str]) -> bool:
+        """Whether history shows that none of the names which the plan would add to its files has arrived there."""
+        if self._pasts is None or is_outside(names[0]):
+            return False
+        documents = [self._project.plan(name) for name in names]
+        try:
+            return state_of(documents[0], self._pasts.of(documents)).lacks_every_new_name
+        except MissingHistory:
+            return False
 
     def _was_committed_with_content(self, file: FileStatus) -> bool:
         try:
@@ -47,9 +60,9 @@ class Certainty:
 
     def _last_committed_id(self, file: FileStatus) -> str | None:
         """Return the id of the file's content in the newest commit or, if later work removed it, before that."""
-        timeline, path = self._timeline, file["path"]
-        if timeline is None:
+        if self._pasts is None:
             return None
+        timeline, path = self._pasts.timeline, file["path"]
         if blob_id := timeline.trees.file_id(timeline.tip, path):
             return blob_id
         was_reverted = file["evidence"] is False
@@ -59,11 +72,11 @@ class Certainty:
         return changes[0].deleted.get(path)
 
     @cached_property
-    def _timeline(self) -> Timeline | None:
+    def _pasts(self) -> Pasts | None:
         repository = self._project.workspace.repository
         if repository is None or not repository.git.has_commit():
             return None
-        return Timeline(repository.git, repository.git.commit_id("HEAD"))
+        return Pasts(self._project.workspace, repository, repository.git.commit_id("HEAD"))
 
 
 def _is_a_plain_word(status: str) -> bool:
