@@ -193,7 +193,7 @@ def test_a_link_follows_a_dated_folder_that_the_move_empties(project):
 
 
 def test_it_lists_the_paths_that_may_break_and_no_others(project):
-    plan = "---\nspec: ../spec.md\n---\n# T\n\n[Spec](../spec.md), and `src/x.py`.\n"
+    plan = "---\nspec: ../spec.md\n---\n# T\n\n[../spec.md](../spec.md), and `src/x.py`.\n"
     others = {
         "docs/spec.md": "[Plan](plans/work.md). The work on `homework.md` and plans/work.png goes on.\n",
         "mkdocs.yml": "nav:\n  - plans/work.md\n",

@@ -67,7 +67,9 @@ class _Search:
         if self._moves.affects(name):
             found += self._from_a_moved_file(source)
         for offset, path in sorted(found):
-            yield Reference(self._moves.new_name(name), source.position(offset)[0], path)
+            is_the_text_of_a_link = source.text.startswith(("](", "`]("), offset + len(path))
+            if not is_the_text_of_a_link:
+                yield Reference(self._moves.new_name(name), source.position(offset)[0], path)
 
     def _text_of(self, name: str) -> str:
         """Return the file's text as the draft leaves it. It is empty for what is not to be searched."""
