@@ -129,6 +129,11 @@ def test_what_npm_will_install_outranks_an_installed_pre_commit(project, home, v
     assert project.read(script) == ("" if "9" in version else "#!/bin/sh\n") + LINE
 
 
+def test_lefthook_from_npm_is_installed_through_npx(project):
+    project.write({"lefthook.yml": "", "package.json": '{"devDependencies": {"lefthook": "2"}}'})
+    assert "Next:\n  npx lefthook install\n" in init(project).out
+
+
 def test_husky_in_a_sample_package_is_not_the_runner(project):
     project.write({"samples/a/package.json": '{"scripts": {"prepare": "husky"}}', "samples/a/.husky/pre-commit": ""})
     assert "pre-commit install" in init(project).out

@@ -4,7 +4,6 @@ import json
 import os
 import posixpath
 import re
-import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -12,11 +11,21 @@ from typing import Any, NamedTuple
 from plan_gates.adoption import lefthook
 from plan_gates.adoption.shell_commands import config_run_by
 from plan_gates.core.errors import Unreadable
+from plan_gates.core.invocation import shell_line
 from plan_gates.repo.workspace import Workspace
 
 HUSKY, LEFTHOOK, HOOKS_PATH = "Husky", "lefthook", "core.hooksPath"
 _INSTALL_SCRIPTS = ("prepare", "postinstall", "install", "preinstall")
-_FOLDER = r"[\"']?([\w.][\w./@-]*)"
+# Matches `web/.husky`, after a quote if there is one.
+_FOLDER = r"""["']?(?P<folder>[\w.][\w./@-]*)"""
+# Matches `husky`, `husky install` and `husky web/.husky`, but neither `.husky` nor `husky-init`.
+_HUSKY_CALL = rf"""(?x)
+    (?<![.\w-]) husky (?![\w/.-])
+    (?P<install> [ ]+ install\b )?
+    (?: [ ]+ (?!\d>|init\b) {_FOLDER} )?  # Neither `2> /dev/null` nor `init` is a folder.
+"""
+# Matches `core.hooksPath tools/hooks`.
+_HOOKS_PATH_SETTING = rf"core\.hooksPath +{_FOLDER}"
 # Each of these writes git's hook afresh when it is installed. init cannot add to their settings.
 _RARE_BY_KEY = {"simple-git-hooks": "simple-git-hooks", "husky": "Husky 4", "gitHooks": "yorkie"}
 _RARE_BY_FILE = {r"\.?simple-git-hooks\.\w+": "simple-git-hooks", r"\.huskyrc.*|husky\.config\.js": "Husky 4"}
@@ -30,26 +39,42 @@ class HookRunner(NamedTuple):
 
 
 def other_runner(workspace: Workspace, names: Sequence[str]) -> HookRunner | None:
-    """Return what runs the repository's hooks, unless that is pre-commit, prek or nothing yet."""
+    """Return what runs the repository's hooks, unless that is pre-commit, prek or nothing yet.
+
+    What `npm install` sets up comes first, since it replaces whatever runs now. Then comes what `core.hooksPath` has
+    git run, and last a runner of which there is only a file.
+    """
     if workspace.repository is None:
         return None
     script = git_hook(workspace)
-    is_moved = bool(workspace.repository.git.run("config", "--get", "core.hooksPath", statuses=(0, 1)))
-    active = _runner_of(workspace, script) if is_moved else None
-    # What `npm install` sets up replaces whatever runs now.
     declared = list(_declared_runners(workspace, names))
-    if active and (not declared or active.file in (each.file for each in declared)):
-        if active.name == HUSKY and not (workspace.exists(script) or active.is_run_by_git):
-            return next((each for each in declared if each.file == active.file), active._replace(install="npx husky"))
-        return active
-    if declared:
+    has_hooks_path = bool(workspace.repository.git.run("config", "--get", "core.hooksPath", statuses=(0, 1)))
+    if not has_hooks_path:
+        return declared[0] if declared else _runner_known_by_its_file(workspace, script)
+
+    active = _runner_of(workspace, script)
+    as_declared = next((each for each in declared if each.file == active.file), None)
+    if declared and as_declared is None:
         return declared[0]
+    # Husky 9 has git run a generated script, which `git clean` may have removed.
+    is_husky_9 = active.name == HUSKY and not active.is_run_by_git
+    if is_husky_9 and not workspace.exists(script):
+        return as_declared or active._replace(install="npx husky")
+    return active
+
+
+def _runner_known_by_its_file(workspace: Workspace, script: str) -> HookRunner | None:
+    """Return lefthook or Husky if its file is there. Where pre-commit or prek is installed, that file is a leftover."""
     # From npm, lefthook installs itself, over what pre-commit wrote.
-    if config_run_by(text_of(workspace, script)) is not None and LEFTHOOK not in _dependencies(workspace, ""):
+    has_lefthook_from_npm = LEFTHOOK in _dependencies(workspace, "")
+    runs_a_config = config_run_by(text_of(workspace, script)) is not None
+    if runs_a_config and not has_lefthook_from_npm:
         return None
     if file := next(filter(workspace.exists, lefthook.FILES), None):
-        return HookRunner(LEFTHOOK, file, "lefthook install")
-    return _husky(workspace, "", ".husky", says_install=False) if workspace.exists(".husky") else None
+        return HookRunner(LEFTHOOK, file, "npx lefthook install" if has_lefthook_from_npm else "lefthook install")
+    if workspace.exists(".husky"):
+        return _husky(workspace, "", ".husky", says_install=False)
+    return None
 
 
 def git_hook(workspace: Workspace) -> str:
@@ -60,9 +85,13 @@ def git_hook(workspace: Workspace) -> str:
 
 
 def config_handed_to(workspace: Workspace, runner: HookRunner | None) -> str | None:
-    """Return the configuration of pre-commit or prek that a commit runs in full: "" for the usual one."""
-    if runner is None:
-        return (config_run_by(text_of(workspace, git_hook(workspace))) if workspace.is_git else None) or ""
+    """Return the name of the configuration of pre-commit or prek that a commit runs in full.
+
+    The name is "" for the usual configuration. It is None if the runner hands over to neither tool.
+    """
+    if runner is None:  # Then pre-commit or prek is the runner, or will be.
+        installed_hook = text_of(workspace, git_hook(workspace)) if workspace.is_git else ""
+        return config_run_by(installed_hook) or ""
     if runner.name == LEFTHOOK:
         configs = map(config_run_by, lefthook.sure_commands(workspace, runner.file))
         return next((each for each in configs if each is not None), None)
@@ -104,12 +133,16 @@ def _declared_runners(workspace: Workspace, names: Sequence[str]) -> Iterator[Ho
     for home in sorted(map(posixpath.dirname, manifests), key=len):
         scripts = _member(_package(workspace, home), "scripts")
         command = "\n".join(str(scripts.get(each, "")) for each in _INSTALL_SCRIPTS)
-        husky = re.search(rf"(?<![.\w-])husky(?![\w/.-])( +install\b)?(?: +(?!\d>|init\b){_FOLDER})?", command)
-        if husky and (not home or re.search(r"\bcd ", command)):  # Husky installs nothing from a subfolder.
-            yield _husky(workspace, home, posixpath.normpath(husky[2] or ".husky"), says_install=bool(husky[1]))
-        elif not home and (moved := re.search(rf"core\.hooksPath +{_FOLDER}", command)):
-            script = posixpath.normpath(f"{moved[1]}/pre-commit")
-            yield HookRunner(HOOKS_PATH, script, f"git config core.hooksPath {moved[1]}", is_run_by_git=True)
+        husky = re.search(_HUSKY_CALL, command)
+        hooks_path = re.search(_HOOKS_PATH_SETTING, command)
+        leaves_its_folder = re.search(r"\bcd ", command)
+        if husky and (not home or leaves_its_folder):  # Husky installs nothing from a subfolder.
+            folder = posixpath.normpath(husky["folder"] or ".husky")
+            yield _husky(workspace, home, folder, says_install=bool(husky["install"]))
+        elif hooks_path and not home:
+            folder = hooks_path["folder"]
+            script = posixpath.normpath(f"{folder}/pre-commit")
+            yield HookRunner(HOOKS_PATH, script, f"git config core.hooksPath {folder}", is_run_by_git=True)
     if not workspace.exists(".husky"):
         package = _package(workspace, "")
         yield from (HookRunner(tool, "package.json") for key, tool in _RARE_BY_KEY.items() if _member(package, key))
@@ -118,12 +151,19 @@ def _declared_runners(workspace: Workspace, names: Sequence[str]) -> Iterator[Ho
 
 
 def _husky(workspace: Workspace, home: str, folder: str, says_install: bool) -> HookRunner:
-    """Before version 9, the command is `husky install`, and git runs the project's script itself."""
+    """Describe the Husky that the package in `home` installs, with its hooks in `folder`.
+
+    Before version 9, the command is `husky install`, and git runs the project's script itself.
+    """
     script = f"{folder}/pre-commit"
     major = re.search(r"\d+", str(_dependencies(workspace, home).get("husky")))
     is_old = int(major[0]) < 9 if major else says_install or "husky.sh" in text_of(workspace, script)
-    words = ["npx", *["--prefix", home] * bool(home), "husky", *["install"] * is_old, *[folder] * (folder != ".husky")]
-    return HookRunner(HUSKY, script, shlex.join(words), is_run_by_git=is_old)
+    words = ["npx", "--prefix", home, "husky"] if home else ["npx", "husky"]
+    if is_old:
+        words.append("install")
+    if folder != ".husky":
+        words.append(folder)
+    return HookRunner(HUSKY, script, shell_line(words), is_run_by_git=is_old)
 
 
 def _dependencies(workspace: Workspace, home: str) -> dict[str, Any]:

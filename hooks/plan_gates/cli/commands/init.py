@@ -42,6 +42,7 @@ _ABOUT = (
     "Add the hook to the repository's hook runner: pre-commit, prek, Husky, lefthook or core.hooksPath. "
     "With --agent, add it to a coding agent's settings, and give the agent the skill check-plan. It asks nothing."
 )
+_NOT_ON_PATH = "plan-gates is not on your PATH, so the hook cannot run it yet. Install it with pipx or `uv tool`."
 
 
 def run(argv: list[str]) -> int:
@@ -93,42 +94,64 @@ def _add_to_hook_runner(origin: HookRepository | None, wants_config: bool) -> No
     emit_lines(line for outcome in outcomes for line in outcome.told)
 
     obstacles = [obstacle for outcome in outcomes for obstacle in outcome.obstacles]
-    if runner:
-        is_lefthook = runner.name == LEFTHOOK
-        obstacles += hook_obstacles(workspace, runner.file, plans) if is_lefthook else mode_obstacles(workspace, runner)
+    obstacles += _obstacles_around_the_hook(workspace, runner, plans, configs)
+    if obstacles:
+        raise UsageError(f"not every plan is checked yet. {' '.join(obstacles)} Then run `{command('init')}` again.")
+
+    is_on_path = command() == "plan-gates"  # Otherwise the command has its full path.
+    is_installed_by_the_runner = bool(configs and origin)
+    if not (is_on_path or is_installed_by_the_runner):
+        emit_lines([_NOT_ON_PATH])
+    emit_lines(_next_steps(workspace, report, runner, configs))
+    if trials := outcomes[0].refused_trials:
+        emit_lines(_trial_lines(workspace, trials[0], configs))
+
+
+def _obstacles_around_the_hook(
+    workspace: Workspace, runner: HookRunner | None, plans: PlanNames, configs: list[str]
+) -> list[str]:
+    """Return what would keep even a rightly written hook from running."""
+    obstacles = []
+    if runner and runner.name == LEFTHOOK:
+        obstacles += hook_obstacles(workspace, runner.file, plans)
+    elif runner:
+        obstacles += mode_obstacles(workspace, runner)
     obstacles += switched_off(runner, runs_a_config=bool(configs))
     if not workspace.is_git:
         obstacles.append("This is not a git repository. Run `git init`.")
-    if obstacles:
-        raise UsageError(f"not every plan is checked yet. {' '.join(obstacles)} Then run `{command('init')}` again.")
-    if command() != "plan-gates" and not (configs and origin):
-        emit_lines(
-            ["plan-gates is not on your PATH, so the hook cannot run it yet. Install it with pipx or `uv tool`."]
-        )
+    return obstacles
 
+
+def _next_steps(workspace: Workspace, report: api.Report, runner: HookRunner | None, configs: list[str]) -> list[str]:
+    """Return the commands that the user has yet to run, under a heading."""
     steps = []
     if report.blocking and not workspace.exists(BASELINE_FILE):
         steps.append(f"{command('baseline')}    # accept what the committed plans hold")
-    if install_step := runner.install if runner else _install_step(configs[0]):
+    install_step = runner.install if runner else _install_step(configs[0])
+    if install_step:
         steps.append(install_step)
+    if not steps:
+        return []
     where = "" if workspace.folder == workspace.root else ", in the repository's top folder"
-    emit_lines([f"Next{where}:", *(f"  {step}" for step in steps)] if steps else [])
-    for trial in outcomes[0].refused_trials[:1]:
-        emit_lines(_trial_lines(workspace, trial, configs))
+    return [f"Next{where}:", *(f"  {step}" for step in steps)]
 
 
 def _configs_run(workspace: Workspace, runner: HookRunner | None) -> list[str]:
     """Return the configurations of pre-commit and prek that a commit runs, or will."""
     config = config_handed_to(workspace, runner)
-    if config is None:
+    if config is None:  # The runner hands over to neither tool.
         return []
-    if config not in ("", *CONFIGS):
-        config = workspace.name_of(workspace.path(config))
-        if workspace.exists(config) and not is_outside(config):
-            return [config]
-        if runner:
+    has_its_own_name = config not in ("", *CONFIGS)
+    if has_its_own_name:
+        name = workspace.name_of(workspace.path(config))
+        if workspace.exists(name) and not is_outside(name):
+            return [name]
+        if runner:  # That file cannot be added to, so the runner gets a line of its own.
             return []
-    return list(filter(workspace.exists, CONFIGS)) or ([] if runner else [PRE_COMMIT_CONFIG])
+    existing = list(filter(workspace.exists, CONFIGS))
+    if existing or runner:
+        return existing
+    return [PRE_COMMIT_CONFIG]
 
 
 def _add_to_runner(
@@ -144,14 +167,17 @@ def _add_to_runner(
 
 
 def _install_step(config: str) -> str | None:
-    """A configuration under another name is known only from the hook that is already installed."""
+    """Return the command that installs git's hook. A configuration under another name has its hook already."""
     if config not in CONFIGS:
         return None
     return "pre-commit install" if config == PRE_COMMIT_CONFIG else "prek install"
 
 
 def _trial_lines(workspace: Workspace, trial: str, configs: list[str]) -> list[str]:
-    """`git hook run` commits nothing, even if the hook passes. pre-commit wants its configuration staged."""
+    """Return the commands that show the user a refusal.
+
+    `git hook run` commits nothing, even if the hook passes. pre-commit wants its configuration staged.
+    """
     plan, staged = shlex.quote(workspace.shown(trial)), shlex.join(map(workspace.shown, [trial, *configs]))
     return [
         "To see a refusal for yourself, and then clear it away:",
