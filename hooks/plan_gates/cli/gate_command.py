@@ -51,7 +51,8 @@ def check(gates: Sequence[Gate], flags: Flags, texts: Mapping[str, bytes] | None
         say(closing_count(report))
     blocking = [finding for finding in report.blocking if not flags.audit or finding.kind == UNREADABLE.kind]
     if flags.format in (None, "text"):
-        for line in overview(report, not flags.fix and not judges_commits, _is_a_hook(flags), _options(flags)):
+        can_fix = bool(report.findings) and not (flags.fix or judges_commits or _is_merging(report.run))
+        for line in overview(report, can_fix, _is_a_hook(flags), _options(flags)):
             say(line)
         if flags.fix and judges_commits and blocking:
             say("--fix changed nothing, since commits were judged and not your files.")

@@ -1,6 +1,5 @@
 """plan-gates fix"""
 
-import shlex
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
@@ -13,7 +12,7 @@ from plan_gates.cli.boundary import BLOCKED, INTERRUPTED, PASSED, processes, wan
 from plan_gates.cli.flags import CHECKOUT_FLAG
 from plan_gates.cli.progress import progress_line
 from plan_gates.core.errors import UsageError
-from plan_gates.core.invocation import command
+from plan_gates.core.invocation import command, shell_line
 from plan_gates.core.locations import is_outside
 from plan_gates.core.text import counted
 from plan_gates.engine.registry import FILE_GATES, GATES
@@ -124,4 +123,4 @@ def _say_what_to_stage(work: Worklist, screen: Screen) -> None:
     unstaged = dict.fromkeys([*changed, *staged_in_part(workspace)])
     if workspace.is_git and (names := [workspace.shown(name) for name in unstaged if not is_outside(name)]):
         dashes = ["--"] if any(name.startswith("-") for name in names) else []
-        screen.say(f"Stage before you commit: {shlex.join(['git', 'add', *dashes, *names])}", BOLD)
+        screen.say(f"Stage before you commit: {shell_line(['git', 'add', *dashes, *names])}", BOLD)
