@@ -20,8 +20,10 @@ test: $(VENV)/.dev
 	$(BIN)/pytest -n auto --dist loadfile $(ARGS)
 
 # macOS and Windows start each worker as a new interpreter, which gets only what can be pickled.
+# test_workers.py starts its own workers, and test_properties.py would start hundreds.
 test-spawned: $(VENV)/.dev
-	PLAN_GATES_TEST_SPAWNED=1 $(BIN)/pytest -n auto --dist loadfile tests/engine --ignore tests/engine/test_workers.py $(ARGS)
+	PLAN_GATES_TEST_SPAWNED=1 $(BIN)/pytest -n auto --dist loadfile tests/engine \
+		--ignore tests/engine/test_workers.py --ignore tests/engine/test_properties.py $(ARGS)
 
 # The real coding agents run where there is only loopback. All that they start ends with the namespace.
 test-agents: $(VENV)/.dev $(VENV)/.agents

@@ -122,9 +122,9 @@ def test_a_prek_sub_project(project, origin):
 
 def installed(origin, folder, requirement):
     assert origin.spawn(sys.executable, "-m", "venv", "--without-pip", folder).status == 0
-    result = origin.spawn(sys.executable, "-m", "pip", "--python", folder / "bin/python", "install", "-q", requirement)
+    result = origin.spawn(sys.executable, "-m", "pip", "--python", folder, "install", "-q", requirement)
     assert result.status == 0, result.err
-    return folder / "bin"
+    return folder / SCRIPTS.name
 
 
 def test_adopting_it_in_a_grown_repository(project, origin, tmp_path, monkeypatch):

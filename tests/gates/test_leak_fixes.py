@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from plan_gates import api
 from support import PLAN, Project
+from systems import needs_posix
 
 GATE = "check-plan-safety"
 FILES = {"src/app.py": "", "src/cart.py": "", "src/tax.py": "", "README.md": "", ".claude/settings.json": ""}
@@ -254,6 +255,7 @@ def test_the_accounts_own_home_is_no_containers(checkout, monkeypatch):
     assert fixed(checkout, "See /home/sam/.npmrc") == "See ~/.npmrc"
 
 
+@needs_posix("file modes")
 def test_fix_keeps_every_other_byte_and_the_mode(checkout):
     checkout.stage({PLAN: "\ufeffSee\r\n$HOME/shop/src/app.py\rb\n"})
     os.chmod(checkout.root / PLAN, 0o750)
