@@ -41,3 +41,9 @@ def write_or_skip(root, name, data):
 def skip_for_a_link(*_arguments, **_options):
     """Stand in for `os.symlink` on Windows."""
     pytest.skip("needs symbolic links, which Git for Windows does not follow by default")
+
+
+def set_home(monkeypatch, folder):
+    """Make the folder the user's home. On Windows, Python reads that from USERPROFILE."""
+    monkeypatch.setenv("HOME", str(folder))
+    monkeypatch.setenv("USERPROFILE", str(folder))

@@ -10,6 +10,7 @@ import pytest
 from agents.recordings import CLEAN, DOUBTFUL, FAULTY, SESSION, recorded
 from plan_gates.agents.protocols import AGENTS
 from support import FEATURE, PLAN, Project
+from systems import set_home
 
 LEAKY = f"{CLEAN}\nFollow /Users/sam/notes/pricing.md.\n"
 GEMINI_PLANS = f".gemini/tmp/project/{SESSION}/plans"
@@ -21,7 +22,7 @@ def home(tmp_path, monkeypatch):
     folder = tmp_path / "home"
     folder.mkdir()
     monkeypatch.chdir(folder)
-    monkeypatch.setenv("HOME", str(folder))
+    set_home(monkeypatch, folder)
     monkeypatch.setenv("GEMINI_PLANS_DIR", str(folder / GEMINI_PLANS))
     for name in ("CLAUDE_PROJECT_DIR", "CURSOR_PROJECT_DIR", "COPILOT_HOME"):
         monkeypatch.delenv(name, raising=False)

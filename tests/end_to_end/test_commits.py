@@ -8,6 +8,7 @@ import sys
 import pytest
 
 from support import FEATURE, PLAN, ROOT, SCRIPTS, Project
+from systems import set_home
 
 CONFIG = ".pre-commit-config.yaml"
 GATES = [f"check-plan-{name}" for name in ("safety", "paths", "moves", "structure", "claims", "json", "trd", "lld")]
@@ -136,7 +137,7 @@ def test_adopting_it_in_a_grown_repository(project, origin, tmp_path, monkeypatc
     assert project.spawn(tool, "baseline").status == project.spawn("pre-commit", "install").status == 0
     assert project.stage().spawn("pre-commit", "run", "--all-files").status == 0
 
-    monkeypatch.setenv("HOME", str(tmp_path))
+    set_home(monkeypatch, tmp_path)
     status, output = commit(project.stage({PLAN: "Edit $HOME/shop/src/shop/orders.py and `docs/Pricing.md`.\n"}))
     assert (status, "files were modified by this hook" in output) == (1, True)
     assert commit(project.stage())[0] == 0

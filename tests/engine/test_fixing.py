@@ -5,13 +5,14 @@ import pytest
 from plan_gates.core.atomic import write_atomically
 from plan_gates.core.errors import ChangedMeanwhile
 from support import PLAN
+from systems import set_home
 
 LEAKY = "\ufeffa\r\nSee $HOME/shop/src/app.py"
 
 
 @pytest.fixture(autouse=True)
 def checked_out_at_home(tmp_path, monkeypatch):
-    monkeypatch.setenv("HOME", str(tmp_path))
+    set_home(monkeypatch, tmp_path)
 
 
 def test_diff_writes_nothing_and_git_can_apply_it(project):

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from plan_gates import api
 from support import PLAN, Project
-from systems import needs_posix
+from systems import needs_posix, set_home
 
 GATE = "check-plan-safety"
 FILES = {"src/app.py": "", "src/cart.py": "", "src/tax.py": "", "README.md": "", ".claude/settings.json": ""}
@@ -19,7 +19,7 @@ ROOT = "$(git rev-parse --show-toplevel)"
 @pytest.fixture
 def checkout(tmp_path, monkeypatch):
     """It lies at $HOME/shop. A test cannot write in /Users, so paths there are vouched for."""
-    monkeypatch.setenv("HOME", str(tmp_path))
+    set_home(monkeypatch, tmp_path)
     return Project(tmp_path / "shop").stage(FILES)
 
 
@@ -155,7 +155,7 @@ def test_git_is_not_asked_for_the_root_from_inside_a_nested_repository(checkout)
 
 
 def test_a_home_folder_that_is_a_repository_is_no_checkout(checkout, monkeypatch):
-    monkeypatch.setenv("HOME", str(checkout.root))
+    set_home(monkeypatch, checkout.root)
     assert fixed(checkout, "See $HOME/.npmrc and $HOME/blog/a.md", ()) == "See ~/.npmrc and $HOME/blog/a.md"
 
 
@@ -251,7 +251,7 @@ def test_the_advice_for_a_folder_of_this_repositorys_name_works_as_it_stands(che
 
 def test_the_accounts_own_home_is_no_containers(checkout, monkeypatch):
     assert fixed(checkout, "See /home/sam/.npmrc") == "See /home/sam/.npmrc"
-    monkeypatch.setenv("HOME", "/home/sam")
+    set_home(monkeypatch, "/home/sam")
     assert fixed(checkout, "See /home/sam/.npmrc") == "See ~/.npmrc"
 
 

@@ -6,6 +6,7 @@ import pytest
 
 from scripted_reviewer import edit, lines
 from support import FEATURE, PLAN, last_review, scripted
+from systems import set_home
 
 LEAKS = [
     "/Users/kimberly/notes/a.txt",
@@ -44,7 +45,7 @@ def test_a_leak_is_masked_everywhere_and_apply_puts_it_back(project, leak):
 
 
 def test_once_the_leak_is_fixed_nothing_holds_it(project, monkeypatch):
-    monkeypatch.setenv("HOME", "/Users/kimberly")
+    set_home(monkeypatch, "/Users/kimberly")
     project.commit({"src/a.py": "a"}).write({PLAN: "# Plan\n\nSee /Users/kimberly/.npmrc\n"})
     project.run("plan-gates", "review", PLAN)
     folder = last_review(project, "docs/shield/work")

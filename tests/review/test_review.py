@@ -6,6 +6,7 @@ import pytest
 
 from scripted_reviewer import QUOTE, edit, lines
 from support import FEATURE, PLAN, last_review, scripted
+from systems import set_home
 
 SOURCE = f"{FEATURE}/plan.md"
 
@@ -51,7 +52,7 @@ def test_with_no_model_nobody_grades(shop):
 
 
 def test_any_markdown_plan_gets_the_gates_safe_fixes_and_notes(project, monkeypatch):
-    monkeypatch.setenv("HOME", str(project.root.parent))
+    set_home(monkeypatch, project.root.parent)
     project.copy("broken").replace("docs/plans/order-cache.md", "/Users/sam", "$HOME")
     before = project.stage().read("docs/plans/order-cache.md")
     assert review(project, "docs/plans/order-cache.md").status == 1
