@@ -1,1 +1,1 @@
-"""Has a model read a plan beside excerpts of the code, and verifies what it cites."""
+"""Has a model check a plan against the code that it asks to see, and verifies what it cites."""

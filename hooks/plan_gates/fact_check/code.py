@@ -1,32 +1,100 @@
-"""The files that may be sent to a model. All evidence is read through here."""
+"""The tracked files as a reviewer may see them. All that is sent of the code is read through here."""
 
-import re
-from collections.abc import Callable, Collection
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from plan_gates.core.errors import Unreadable
 from plan_gates.core.locations import nfc
-from plan_gates.core.source import Source, decode_source
-from plan_gates.fact_check.secrets import has_a_secret_name, holds_a_private_key
-from plan_gates.facts.needles import words_in
+from plan_gates.core.source import Source
+from plan_gates.core.text import printable
+from plan_gates.fact_check.masking import masked
+from plan_gates.fact_check.secret_files import has_a_secret_name, holds_a_private_key
 from plan_gates.repo.workspace import Workspace
 
 _MAX_BYTES = 2 * 1024 * 1024
-_NOT_WORTH_A_SEARCH = re.compile(
-    r"(?:^|/)(?:node_modules|vendor|third_party|dist)/"
-    r"|(?:\.(?:min\.\w+|map|lock|sum|svg|png|jpe?g|gif|webp|ico|pdf|woff2?|[ct]sv|jsonl|log|snap)|-lock\.\w+)$"
-)
+
+
+class Withheld(Exception):
+    """A file may not be sent. The message says why, in words that follow the file's name."""
 
 
 class Code:
-    """The tracked text of the workspace's snapshot, as git has it, less links, ignored files and likely secrets."""
+    """The text that git has in the workspace's snapshot, masked. A file goes by its masked name."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self.snapshot = workspace.snapshot
-        self._sources: dict[str, Source | None] = {}
-        self.is_complete = True  # until a file turns out to be one that a partial clone lacks
+        self._snapshot = workspace.snapshot
+        self._sources: dict[str, Source] = {}
+        self._contents: dict[str, bytes] = {}
+        self._unsearchable: set[str] = set()
+
+    @cached_property
+    def _paths(self) -> dict[str, str]:
+        """Return each file's path, by its masked name."""
+        paths = self._snapshot.files
+        names = self.masked(Source("", "\n".join(map(printable, paths)))).text.split("\n")
+        return dict(zip(names, paths, strict=False))  # With no paths, there is still one empty name.
+
+    @cached_property
+    def names(self) -> list[str]:
+        return list(self._paths)
+
+    def names_of(self, paths: Iterable[str]) -> list[str]:
+        names = {path: name for name, path in self._paths.items()}
+        return [names[path] for path in paths if path in names]
+
+    def masked(self, source: Source) -> Source:
+        return masked(source, self._workspace.config.allowed_accounts)
+
+    def source(self, name: str) -> Source:
+        """Return the masked file. Raises Withheld."""
+        if name not in self._sources:
+            content = self._content(name)
+            if has_a_secret_name(self._paths[name]):
+                raise Withheld("is withheld, as its name suggests a secret")
+            source = Source(name, content.decode("utf-8-sig", errors="replace"))
+            if holds_a_private_key(source.text):
+                raise Withheld("is withheld, as it holds a private key")
+            self._sources[name] = self.masked(source)
+        return self._sources[name]
+
+    def sources_with(self, names: Iterable[str], words: list[bytes], any_case: bool) -> Iterator[Source]:
+        """Yield those of the files that may be sent, and that had one of the words before they were masked.
+
+        This spares a search the masking of all the other files.
+        """
+        for name in names:
+            if name in self._unsearchable:
+                continue
+            try:
+                content = self._content(name)
+                if any_case:
+                    content = content.lower()
+                if any(map(content.__contains__, words)):
+                    yield self.source(name)
+            except Withheld:
+                self._unsearchable.add(name)
+
+    def _content(self, name: str) -> bytes:
+        """Return the file's bytes, if it is ordinary tracked text. Raises Withheld."""
+        if name in self._contents:
+            return self._contents[name]
+        path = self._paths.get(name)
+        entry = self._snapshot.entry(path) if path else None
+        if path is None or entry is None:
+            raise Withheld("is no file that git tracks")
+        if entry.is_link or entry.is_submodule:
+            raise Withheld("is a link or a submodule, which is never followed")
+        if entry.is_in_conflict:
+            raise Withheld("has a merge conflict")
+        if path in self._ignored:
+            raise Withheld("is withheld, as git is told to ignore it")
+        content = self._snapshot.read(path, _MAX_BYTES, is_searched=True)
+        if content is None:
+            raise Withheld("is tracked, but this partial clone lacks its content")
+        if len(content) == _MAX_BYTES or b"\0" in content:
+            raise Withheld("is binary, or over 2 MiB")
+        self._contents[name] = content
+        return content
 
     @cached_property
     def _ignored(self) -> set[str]:
@@ -35,31 +103,3 @@ class Code:
         assert repository
         tree = [f"--with-tree={repository.git.commit_id(ref)}"] if ref else []
         return set(map(nfc, repository.git.fields("ls-files", "-z", "-c", "-i", "--exclude-standard", *tree)))
-
-    def _bytes(self, path: str) -> bytes | None:
-        entry = self.snapshot.entry(path)
-        if entry is None or entry.is_link or entry.is_submodule or entry.is_in_conflict or path in self._ignored:
-            return None
-        data = self.snapshot.read(path, _MAX_BYTES, is_searched=True)
-        self.is_complete &= data is not None
-        return None if data is None or len(data) == _MAX_BYTES or b"\0" in data else data
-
-    def source(self, path: str) -> Source | None:
-        """Return the file, or None if it may not be sent."""
-        if path not in self._sources:
-            self._sources[path] = None
-            if not has_a_secret_name(path) and (data := self._bytes(path)) is not None:
-                with suppress(Unreadable):
-                    source = decode_source(data, path)
-                    self._sources[path] = None if holds_a_private_key(source.text) else source
-        return self._sources[path]
-
-    def holders(self, names: Collection[str], is_left_out: Callable[[str], bool]) -> dict[str, list[str]]:
-        """Return the paths of the files that have each name. Only `source` tells whether one may be sent."""
-        spellings = {(dashes + name).encode(): name for name in names for dashes in ("", "--")}
-        wanted, holders = set(spellings), {name: list[str]() for name in names}
-        for path in self.snapshot.files if names else ():
-            if not (_NOT_WORTH_A_SEARCH.search(path) or is_left_out(path)):
-                for name in {spellings[word] for word in wanted.intersection(words_in(self._bytes(path) or b""))}:
-                    holders[name].append(path)
-        return holders

@@ -1,22 +1,23 @@
-"""Chooses the plans and the state of the code, gathers each prompt, and turns the answers into findings."""
+"""Chooses the plans and the state of the code, and turns the verdicts into findings."""
 
+import posixpath
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
 
 from plan_gates.core.errors import Unreadable, UsageError
-from plan_gates.core.locations import is_markdown
-from plan_gates.core.text import counted
+from plan_gates.core.locations import is_markdown, is_outside
+from plan_gates.core.source import Source
+from plan_gates.core.text import counted, printable
 from plan_gates.engine.discovery import matching
 from plan_gates.engine.registry import CLAIMS
 from plan_gates.engine.rules import FACT_CONTRADICTED
 from plan_gates.engine.run import Run
 from plan_gates.engine.selection import Scope, select_files
-from plan_gates.fact_check.answers import Faults, read_faults
-from plan_gates.fact_check.clues import Clues
+from plan_gates.fact_check.answers import ASKED_ANSWER, Verdict, read_answer
 from plan_gates.fact_check.code import Code
-from plan_gates.fact_check.evidence import HOUSE_RULES, Evidence
-from plan_gates.fact_check.prompt import ASKED_ANSWER, Prompt, share_of
-from plan_gates.fact_check.secrets import holds_a_private_key
+from plan_gates.fact_check.faults import Faults, Subject, verify
+from plan_gates.fact_check.secret_files import holds_a_private_key
+from plan_gates.fact_check.turns import Turns
 from plan_gates.gates.contract import Context, Options, Outcome
 from plan_gates.plan.conventions.names import is_template
 from plan_gates.project.plan import ProjectPlan
@@ -24,9 +25,10 @@ from plan_gates.project.project import Project
 from plan_gates.project.state import Stage, current_state
 from plan_gates.repo.workspace import Workspace
 from plan_gates.reviewers.asking import Asker, Question
-from plan_gates.reviewers.contract import ReviewerFailed
+from plan_gates.reviewers.contract import BadAnswer, ReviewerFailed
 
-DEFAULT_BUDGET = 120_000
+DEFAULT_BUDGET = 400_000
+_MOST_NAMESAKES = 4  # A name such as `index.ts` that fits more files names none of them.
 
 
 def plans_to_check(workspace: Workspace, arguments: Sequence[str]) -> list[str]:
@@ -50,24 +52,24 @@ class FactCheck:
         context = Context(workspace, Options())
         self.run = Run(context, {}, use_baseline=False)
         self.dropped = 0
+        self.files_seen: set[str] = set()
         before = _before_the_branch(workspace) if workspace.view.from_ref else workspace
-        self._project, self._project_before = context.project, Project(before)
+        self._project_before = Project(before)
         self._code = Code(before)
-        self._documents = self._code if before is workspace else Code(workspace)
 
-    def prompts(self, names: Sequence[str], searched: Collection[str] = ()) -> list[Prompt]:
-        """Return a prompt for each plan that is to be checked. One that was `searched` for is skipped if it is over."""
-        prompts = []
+    def subjects(self, names: Sequence[str], searched: Collection[str] = ()) -> list[Subject]:
+        """Return the plans that are to be checked. One that was `searched` for is skipped if its work is over."""
+        subjects = []
         for name in names:
             try:
                 if reason := self._why_skipped(name, name in searched):
                     self.run.skip(name, reason)
                 else:
-                    prompts.append(self._prompt(name))
+                    subjects.append(self._subject(name))
             except Unreadable as error:
                 self.run.add(Outcome(name, unreadable=[error]))
             self._workspace.forget_old_files()
-        return prompts
+        return subjects
 
     def _why_skipped(self, name: str, was_searched_for: bool) -> str | None:
         workspace = self._workspace
@@ -104,53 +106,84 @@ class FactCheck:
         before = self._project_before
         return before.plan_of(before.workspace.source(name, self._workspace.read(name).to_bytes()))
 
-    def _prompt(self, name: str) -> Prompt:
-        plan = self._project.plan(name)
-        prompt = Prompt(plan.source, self._budget, self._workspace.config.allowed_accounts)
-        clues = Clues(self._plan_before(name))
-        named_plans = filter(self._project.is_plan, clues.named_files)
-        others = dict.fromkeys([*plan.sibling_names, *named_plans, *HOUSE_RULES])
-        documents = list(filter(None, (self._documents.source(other) for other in others if other != name)))
-        evidence = Evidence(clues, self._code, documents, lambda path: path == name or self._project.is_plan(path))
-        prompt.fill(evidence, clues.absent_files)
-        return prompt
+    def _subject(self, name: str) -> Subject:
+        plan = self._workspace.read(name)
+        # The folders of a plan outside the repository may name an account.
+        short_name = posixpath.basename(name) if is_outside(name) else name
+        masked_name = self._code.masked(Source("", printable(short_name))).text
+        masked_plan = Source(masked_name, self._code.masked(plan).text)
+        return Subject(plan, masked_plan, self._code, self._code.names_of(self._named_files(name)))
 
-    def list_contents(self, heading: str, prompt: Prompt) -> None:
-        shown, files = self._workspace.shown, counted(len(prompt.excerpts), "file")
-        self._tell(f"{heading} {shown(prompt.plan.name)} and {files}, in {len(prompt.text):,} characters.")
-        for source, numbers in prompt.excerpts.items():
-            self._tell(f"  {shown(source.name)} ({share_of(source, numbers)})")
-        if withheld := ", ".join(map(shown, prompt.withheld)):
-            self._tell(f"  Withheld, as a link, ignored, likely secret, huge or not text: {withheld}")
-        if prompt.is_crowded:
-            self._tell("  The plan leaves little room for code. Raise --max-prompt-chars if the model can read more.")
+    def _named_files(self, name: str) -> list[str]:
+        """Return the tracked files that the plan names, in its own order."""
+        plan = self._plan_before(name)
+        named = []
+        for claim in map(plan.resolver.from_the_root, plan.claims):
+            paths = list(filter(plan.facts.snapshot.has_file, plan.resolver.meanings(claim)))
+            if len(paths) <= _MOST_NAMESAKES:
+                named += sorted(paths)
+        return [path for path in dict.fromkeys(named) if path != name]
 
-    def ask(self, asker: Asker, prompts: Sequence[Prompt]) -> None:
-        """Send the prompts, and add what comes back to `run`. A plan whose reviewer fails counts as unread."""
-        for prompt in prompts:
-            self.list_contents(f"Sending to {asker.reviewer.label}:", prompt)
-        results = asker.ask_all([self._question(prompt) for prompt in prompts])
-        for prompt, result in zip(prompts, results, strict=True):
-            name = prompt.plan.name
+    def start(self, subjects: Sequence[Subject]) -> list[Turns]:
+        """Return each plan at its first turn. One that is too long counts as unread."""
+        started = []
+        for subject in subjects:
+            try:
+                started.append(Turns(subject, self._budget, partial(self._tell_about, subject)))
+            except Unreadable as error:
+                self.run.add(Outcome(subject.plan.name, unreadable=[error]))
+        return started
+
+    def ask(self, asker: Asker, subjects: Sequence[Subject]) -> None:
+        """Have the reviewer check the plans, and add its faults to `run`. A plan on which it fails counts as unread."""
+        started = self.start(subjects)
+        if started:
+            plans = ", ".join(self._workspace.shown(turns.subject.plan.name) for turns in started)
+            self._tell(f"Sending to {asker.reviewer.label}: {plans}, and the names and code that it asks for.")
+        results = asker.ask_all([self._question(turns) for turns in started])
+        for turns, result in zip(started, results, strict=True):
+            self.files_seen |= turns.files_seen
             if isinstance(result, ReviewerFailed):
-                error = Unreadable(name, f"the reviewer failed: {result.cause}", result.next_step)
-                self.run.add(Outcome(name, unreadable=[error]))
+                self._add_failure(turns.subject, f"the reviewer failed: {result.cause}", result.next_step)
             else:
-                self.dropped += result.dropped
-                self.run.add(Outcome(name, result.verified))
-        self.run.findings.sort()
+                self._add_faults(turns.subject, result)
 
-    def _question(self, prompt: Prompt) -> Question[Faults]:
-        def on_news(news: str) -> None:
-            self._tell(f"{self._workspace.shown(prompt.plan.name)}: {news}")
+    def take_answer(self, subject: Subject, reply: str) -> None:
+        """Add to `run` the faults that a reader with its own tools has found."""
+        try:
+            answer = read_answer(reply)
+            if not isinstance(answer, Verdict):
+                raise BadAnswer("it asks for code, and gives no verdict")
+        except BadAnswer as fault:
+            self._add_failure(subject, f"the answer was refused: {fault}", "Give it the form that --print-task shows.")
+        else:
+            self._add_faults(subject, verify(answer, subject))
+
+    def _question(self, turns: Turns) -> Question[Faults]:
+        on_news = partial(self._tell_about, turns.subject)
 
         def on_end(result: Faults | ReviewerFailed) -> None:
             if isinstance(result, ReviewerFailed):
                 on_news("failed")
             else:
-                on_news(f"{counted(len(result.verified), 'fault')} with a true quote, {result.dropped} dropped")
+                faults, files = counted(len(result.verified), "fault"), counted(len(turns.files_seen), "file")
+                on_news(f"{faults} with a true quote, after seeing {files}")
 
-        return Question(prompt.text, ASKED_ANSWER, partial(read_faults, prompt=prompt), "checking", on_news, on_end)
+        return Question(turns.prompt, ASKED_ANSWER, turns.read, turns.activity, on_news, on_end)
+
+    def _add_faults(self, subject: Subject, faults: Faults) -> None:
+        for description in faults.dropped:
+            self._tell_about(subject, f"dropped the fault on {description}")
+        self.dropped += len(faults.dropped)
+        self.run.add(Outcome(subject.plan.name, faults.verified))
+
+    def _add_failure(self, subject: Subject, cause: str, next_step: str) -> None:
+        name = subject.plan.name
+        self.run.add(Outcome(name, unreadable=[Unreadable(name, cause, next_step)]))
+
+    def _tell_about(self, subject: Subject, news: str) -> None:
+        """Tell news of a plan. An indented line goes on from the last, so it needs no name."""
+        self._tell(news if news.startswith(" ") else f"{self._workspace.shown(subject.plan.name)}: {news}")
 
 
 def _before_the_branch(workspace: Workspace) -> Workspace:

@@ -8,8 +8,8 @@ from plan_gates.review.passages import Passage, file_name, lines_of, occurrences
 from plan_gates.review.personas import Persona, Point
 from plan_gates.review.prompt import accepted_schema
 from plan_gates.review.scoring import NOT_APPLICABLE, mean_grade, priority
-from plan_gates.reviewers.asking import json_in
 from plan_gates.reviewers.contract import BadAnswer
+from plan_gates.reviewers.replies import json_in
 
 _MAX_QUOTE = 400
 _NAMED_PROBLEMS = 3

@@ -18,7 +18,7 @@ def unwrap(printed: str) -> AgentOutput:
     output = AgentOutput(printed)
     for event in _events(printed):
         match event:
-            case {"points": _} | {"faults": _}:  # the answer itself
+            case {"points": _} | {"faults": _} | {"look": _}:  # the answer itself
                 return AgentOutput(printed)
             # claude -p --output-format json
             case {"type": "result", "is_error": True}:

@@ -1,6 +1,7 @@
 """plan-gates fact-check"""
 
 import os
+import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import closing
 
@@ -11,9 +12,10 @@ from plan_gates.cli.gate_command import rendered
 from plan_gates.cli.reviewer_flags import add_reviewer_flags, asker_for
 from plan_gates.core.errors import UsageError
 from plan_gates.core.findings import Severity
+from plan_gates.core.source import MAX_BYTES, decode_source, read_source
 from plan_gates.core.text import counted
 from plan_gates.engine.settings import open_workspace
-from plan_gates.fact_check.prompt import Prompt
+from plan_gates.fact_check.prompt import task_for_an_agent
 from plan_gates.fact_check.run import DEFAULT_BUDGET, FactCheck, plans_to_check
 from plan_gates.repo.workspace import View
 from plan_gates.report.notes import skip_notes
@@ -23,42 +25,64 @@ def run(argv: list[str]) -> int:
     # pre-commit puts no `--` before file names, so `-draft.plan.md` looks like a flag.
     words = [f"./{each}" if each.startswith("-") and os.path.isfile(each) else each for each in argv]
     flags = _parser().parse_intermixed_args(words)
-    asker = None if flags.print_prompt else asker_for(flags)
-    if asker is None and not flags.print_prompt:
-        raise UsageError("name a model with --reviewer-command, or --model and --base-url. --print-prompt needs none.")
+    needs_reviewer = not (flags.print_prompt or flags.print_task or flags.answer is not None)
+    asker = asker_for(flags) if needs_reviewer else None
+    if needs_reviewer and asker is None:
+        raise UsageError(
+            "name a reviewer with --agent, --reviewer-command, or --model and --base-url. "
+            "--print-prompt, --print-task and --answer need none."
+        )
     with closing(open_workspace(".", flags.files, _view(flags), config=flags.config)) as workspace:
         check = FactCheck(workspace, flags.max_prompt_chars, say)
         names = plans_to_check(workspace, flags.files)
-        prompts = check.prompts(names, [name for name in names if flags.from_runner or not workspace.was_named(name)])
+        if flags.answer is not None and len(names) != 1:
+            raise UsageError("--answer is about one plan. Name that plan's file.")
+        searched = [name for name in names if flags.from_runner or not workspace.was_named(name)]
+        subjects = check.subjects(names, searched)
         for note in skip_notes(check.run, verbose=False):
             say(note)
         if not names:
             say(f"Nothing was checked: no {'' if flags.files else 'changed '}plans were found. Name a file.")
-        if asker is None:
-            return _print(check, prompts)
-        check.ask(asker, prompts)
+        if flags.print_prompt:
+            return _print(check, [turns.prompt for turns in check.start(subjects)])
+        if flags.print_task:
+            commit = workspace.change.fork_point if workspace.view.from_ref else None
+            return _print(check, [task_for_an_agent(workspace.shown(each.plan.name), commit) for each in subjects])
+        if asker:
+            check.ask(asker, subjects)
+        elif subjects:
+            check.take_answer(subjects[0], _answer_in(flags.answer))
+        if flags.format != "text":  # People get the reviewer's order, which is the gravest first.
+            check.run.findings.sort()
         report = Report(check.run, Severity(flags.fail_on))
         emit(rendered(report, flags.format))
         if names:
-            say(_summary(check, report))
+            say(_summary(check, report, was_asked=asker is not None))
         return BLOCKED if report.blocking else PASSED
 
 
 def _parser() -> ArgumentParser:
     parser = ArgumentParser(
         prog="plan-gates fact-check",
-        description="Have a model read each plan beside excerpts of the code, and report the faults that it can quote.",
+        description="Have a model check each plan against the code that it asks for, and report what it can prove.",
         epilog="Exit status: 0 if nothing blocks; 1 if something does, or a plan was not checked; 2 for bad usage. "
         "A server's key comes from PLAN_GATES_API_KEY.",
         allow_abbrev=False,
     )
     add = parser.add_argument
     add("files", nargs="*", metavar="FILE", help="plans, or folders to search (default: staged, edited and new plans)")
-    add("--print-prompt", action="store_true", help="print what would be sent, and send nothing")
+    instead = parser.add_mutually_exclusive_group().add_argument
+    instead("--print-prompt", action="store_true", help="print the first prompt, and send nothing")
+    instead("--print-task", action="store_true", help="print the task for an agent that has its own tools")
+    instead("--answer", metavar="FILE", help="verify and report that agent's answer; - reads it from stdin")
     add("--from-ref", metavar="REF", help="check the branch's plans against the code where it left this ref")
     add_reviewer_flags(parser)
     add(
-        "--max-prompt-chars", type=int, default=DEFAULT_BUDGET, metavar="N", help="for each plan (default: %(default)s)"
+        "--max-prompt-chars",
+        type=int,
+        default=DEFAULT_BUDGET,
+        metavar="N",
+        help="for each prompt (default: %(default)s)",
     )
     for name in ("--format", "--fail-on", "--config"):
         add(name, **COMMON_FLAGS[name])
@@ -75,20 +99,26 @@ def _view(flags: Namespace) -> View:
     return View(from_ref=from_ref, to_ref=to_ref, reads_git=True) if from_ref and to_ref else View()
 
 
-def _print(check: FactCheck, prompts: list[Prompt]) -> int:
-    for prompt in prompts:
-        emit(prompt.text)
-        check.list_contents("The prompt holds", prompt)
+def _answer_in(file: str) -> str:
+    if file == "-":
+        return decode_source(sys.stdin.buffer.read(MAX_BYTES + 1), "stdin").text
+    return read_source(file, file).text
+
+
+def _print(check: FactCheck, texts: list[str]) -> int:
+    """Print the texts, and say on stderr which plans have none."""
+    emit("\n".join(texts))
     unread = Report(check.run, Severity.CRITICAL).findings
     for finding in unread:
         say(f"{finding.file}:{finding.line}:{finding.column}: {finding.message} {finding.fix}")
     return BLOCKED if unread else PASSED
 
 
-def _summary(check: FactCheck, report: Report) -> str:
+def _summary(check: FactCheck, report: Report, was_asked: bool) -> str:
     blocking = len(report.blocking)
+    seen = f" The reviewer saw {counted(len(check.files_seen), 'file')}." if was_asked else ""
     return (
         f"{counted(len(report.checked), 'plan')} checked, {len(report.skipped)} skipped; "
         f"{counted(blocking, 'blocking finding')}, {counted(len(report.findings) - blocking, 'warning')}, "
-        f"{check.run.filter.silenced} silenced, {check.dropped} dropped for want of a true quote."
+        f"{check.run.filter.silenced} silenced, {check.dropped} dropped for want of a true quote.{seen}"
     )

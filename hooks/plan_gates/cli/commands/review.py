@@ -12,7 +12,7 @@ from plan_gates.core.findings import Finding
 from plan_gates.core.locations import is_markdown
 from plan_gates.engine.rules import IGNORE_INVALID
 from plan_gates.engine.settings import open_workspace
-from plan_gates.fact_check.run import DEFAULT_BUDGET, FactCheck
+from plan_gates.fact_check.run import FactCheck
 from plan_gates.repo.workspace import Workspace
 from plan_gates.review.folder import ReviewRun
 from plan_gates.review.personas import Seat
@@ -43,8 +43,8 @@ def run(argv: list[str]) -> int:
 
     def check_facts() -> list[Finding]:
         assert asker
-        check = FactCheck(workspace, min(flags.max_prompt_chars, DEFAULT_BUDGET), say)
-        check.ask(asker, check.prompts([subject.plan.name]))
+        check = FactCheck(workspace, flags.max_prompt_chars, say)
+        check.ask(asker, check.subjects([subject.plan.name]))
         return [each for each in check.run.findings if each.kind != IGNORE_INVALID.kind]  # The gates report those.
 
     if flags.with_code and not (workspace.is_git and is_markdown(subject.original.name)):
@@ -70,7 +70,7 @@ def _parser() -> ArgumentParser:
     )
     add = parser.add_argument
     add("target", nargs="?", metavar="FEATURE|PATH", help="a Shield feature, or any Markdown plan")
-    add("--with-code", action="store_true", help="also run fact-check, which sends the model excerpts of the code")
+    add("--with-code", action="store_true", help="also run fact-check, which sends the model the code it asks for")
     add_reviewer_flags(parser)
     add("--max-prompt-chars", type=int, default=400_000, metavar="N", help="refuse a longer prompt (default: 400000)")
     return parser

@@ -1,0 +1,82 @@
+"""Finds the secrets that show by their own shape, or by the command or URL that they stand in."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+Span = tuple[int, int]
+
+# Each pattern's group is the secret. It runs only on a text that, in lower case, has one of the words before it.
+_PLACES = [
+    (words, re.compile(pattern))
+    for words, pattern in (
+        # postgres://app:pa/ss@db, but not http://localhost:3000/@vite
+        (["://"], r"""://([^\s/:"'`]{0,200}:(?!\d+/)[^\s"`]{1,300})@"""),
+        # https://token@example.com
+        (["://"], r"""://([^\s/"`]{1,300})@"""),
+        # app:pass@tcp(db:3306)
+        (["@tcp(", "@unix("], r"""(?<![^\s"'`=])([^\s"'`=]{1,200})@(?:tcp|unix)\("""),
+        # jdbc:oracle:thin:app/pass@db
+        ([":thin:"], r":thin:(\S{1,200})@"),
+        # https://hooks.slack.com/services/T0/B0/abc
+        (["hook"], r"(?:hooks\.slack\.com/\w+|/api/webhooks|\.office\.com/webhook\w*)/([\w/@-]+)"),
+        # Bearer abc123, but not "Bearer token" or "Basic authentication"
+        (["bearer ", "basic "], r"\b(?i:bearer|basic) +(?![A-Z]?[a-z-]+(?![\w=+/-]))([\w.~+/=-]{6,})"),
+        # curl -u app:pass
+        (["curl"], r"""(?<!\S)(?:-u ?|--user[ =])["']?(?!\$|\d+:\d)([^\s:"']*:[^\s"']+)"""),
+        # mysql -ppass
+        (["mysql", "mariadb"], r"\b(?:mysql|mariadb)\w* (?:[^\n]{0,200}? )?-p(?!\$)(\S+)"),
+        # docker login -p pass, sshpass -p pass
+        (["login ", "sshpass", "mongo"], r"\b(?:login|sshpass|mongo(?:sh)?) (?:[^\n]{0,200}? )?-p +(?!\"?\$)(\S+)"),
+        # redis-cli -a pass
+        (["redis-cli"], r"redis-cli (?:[^\n]{0,200}? )?-a +(?!\"?\$)(\S+)"),
+        # IDENTIFIED BY 'pass'
+        (["identified "], r"""(?i)identified (?:with \w+ )?by ["']([^\n"']+)"""),
+        # a password's hash, as in $2b$12$abc…
+        (["$2", "$argon", "$apr1", "$6$"], r"(\$(?:2[aby]|argon2\w*|apr1|6)\$[\w$./+=,]{20,})"),
+        # a JSON Web Token
+        (["eyj"], r"(?<![\w-])(eyJ[\w-]{10,}+\.[\w.-]{10,})"),
+        # SG.abc.def from SendGrid, ya29.abc from Google and hvs.abc from Vault
+        (["sg.", "ya29.", "hvs."], r"\b((?:SG|ya29|hvs)\.[\w-]{16,}[\w.-]*)"),
+    )
+]
+
+_LONG_WORD = re.compile(r"[A-Za-z0-9_+/-]{20,}")
+_WELL_KNOWN_TOKEN = re.compile(
+    r"""(?<![A-Za-z0-9])
+        (?: A[KS]IA[A-Z0-9]{16}                                      # AWS
+          | (?: gh[opsur]_ | github_pat_ | gl(?:pat|rt|dt)-          # GitHub, GitLab
+              | xox[a-z]- | xapp- | [sr]k_(?:live|test)_ | whsec_    # Slack, Stripe
+              | AIza | GOCSPX- | sk- | gsk_ | xai- | hf_             # Google, and the hosts of models
+              | npm_ | pypi- | dckr_pat_ | do[opr]_v1_ | shp(?:at|ss)_ | lin_api_ | sbp_ | sntry[su]_
+            ) (?=[\w-]{0,200}[A-Z0-9]) [\w-]{16,}
+        )""",
+    re.VERBOSE,
+)
+# Matches a key of 32 hexadecimal digits or more, but not the 40 of a commit's id.
+_HEXADECIMAL_KEY = re.compile(r"(?<![0-9a-f])(?![0-9a-f]{40}(?![0-9a-f]))[0-9a-f]{32,}", re.IGNORECASE)
+# In random text, two of three characters differ in kind from the one before. In `loadOrderV2`, far fewer do.
+_CHANGES_IN_RANDOM_TEXT = 0.45
+
+
+def shaped_secrets(text: str) -> Iterator[Span]:
+    lower_case = text.lower()
+    for words, pattern in _PLACES:
+        if any(word in lower_case for word in words):
+            yield from (found.span(1) for found in pattern.finditer(text))
+    for word in _LONG_WORD.finditer(text):
+        for pattern in (_WELL_KNOWN_TOKEN, _HEXADECIMAL_KEY):
+            yield from (found.span() for found in pattern.finditer(text, *word.span()))
+        if _looks_random(word[0]):
+            yield word.span()
+
+
+def _looks_random(word: str) -> bool:
+    """Return whether capitals, small letters and digits are mixed as in a generated key."""
+    if word.islower() or word.isupper():
+        return False
+    kinds = [(character.isupper(), character.isdigit()) for character in word if character.isalnum()]
+    if not any(is_digit for _, is_digit in kinds):
+        return False
+    changes = sum(1 for before, after in pairwise(kinds) if before != after)
+    return changes >= _CHANGES_IN_RANDOM_TEXT * len(word)
