@@ -1,4 +1,4 @@
-"""What check-plan-claims, and the prompt of fact-check, cost in a repository of 10,000 files."""
+"""What check-plan-claims costs in a repository of 10,000 files."""
 
 import sys
 
@@ -9,7 +9,7 @@ FILES = 10_000
 FUNCTIONS = 25  # to a file, which makes it about 2 KB
 
 
-def _module(number):
+def module(number):
     return "".join(
         f"def load_order_{number}_part{part}(cart, limit):\n    return cart.items[:limit] or {part}\n\n\n"
         for part in range(FUNCTIONS)
@@ -22,7 +22,7 @@ def _plan(paths, names):
 
 def claims(scratch, rounds):
     paths = list(inputs.sources(FILES))
-    folder = inputs.repository(scratch / "claims", {path: _module(number) for number, path in enumerate(paths)})
+    folder = inputs.repository(scratch / "claims", {path: module(number) for number, path in enumerate(paths)})
     spread = range(FILES // 20 - 1, FILES, FILES // 20)
     cases = {
         "no claim": [],
@@ -36,11 +36,7 @@ def claims(scratch, rounds):
         Command(folder, ["check-plan-claims", "--fail-on", "warn", name], (int("missing" in about),))
         for name, about in zip(plans, cases, strict=True)
     ]
-    prompt = Command(folder, ["plan-gates", "fact-check", "--print-prompt", list(plans)[1]])
-    *costs, prompt_cost, bare = interleaved(
-        [*commands, prompt, Command(folder, [sys.executable, "-c", "pass"])], rounds
-    )
+    *costs, bare = interleaved([*commands, Command(folder, [sys.executable, "-c", "pass"])], rounds)
     table("`check-plan-claims` among 10,000 files of 2 KB", "Cost", "Bare interpreters")
     for about, cost in zip(cases, costs, strict=True):
         row(f"A plan with {about}", cost, f"{cost.seconds / bare.seconds:.1f}")
-    row("`fact-check --print-prompt`, with the 20 that exist", prompt_cost, f"{prompt_cost.seconds / bare.seconds:.1f}")

@@ -37,18 +37,13 @@ def cart(project):
 
 
 def test_the_example_in_the_docs(cart):
-    reviewer = answering(cart.write({"docs/plans/tax.md": STEPS}), reply=re.search(r"(?s)```json\n(.*?)```", DOCS)[1])
+    reviewer = answering(cart.write({"docs/plans/tax.md": STEPS}), reply=re.findall(r"(?s)```json\n(.*?)```", DOCS)[-1])
     result = cart.run("plan-gates", "fact-check", "docs/plans/tax.md", *reviewer)
     assert (result.status, result.out) == (0, re.search(r"(?s)```console\n.*?\n(.*?)```", DOCS)[1])
-    assert "  src/cart.py (whole, 2 lines)\n" in result.err
     assert result.out in (ROOT / "README.md").read_text()
 
 
-def test_the_rule_s_example_shows_the_model_its_evidence(project):
-    prompt = (
-        project.commit(FACT_CONTRADICTED.failing.files).run("plan-gates", "fact-check", "--print-prompt", "docs").out
-    )
-    assert "1| def total(cart): ..." in prompt
+def test_the_rule_is_explained(project):
     assert FACT_CONTRADICTED.summary in project.run("plan-gates", "explain", "fact_contradicted").out
 
 
@@ -81,7 +76,40 @@ def test_a_true_quote_gets_its_line(cart, given, evidence):
 )
 def test_a_fault_without_a_true_quote_is_dropped_and_counted(cart, given):
     result = cart.run("plan-gates", "fact-check", *answering(cart, given))
-    assert (result.status, result.out, "1 dropped for want of a true quote" in result.err) == (0, "", True)
+    assert (result.status, result.out) == (0, "")
+    assert f"dropped the fault on line {given['line']}, as " in result.err
+    assert "1 dropped for want of a true quote" in result.err
+
+
+def test_the_text_keeps_the_reviewer_s_order_and_json_is_sorted(cart):
+    reviewer = answering(cart, fault(line=4), fault(line=3))
+    assert re.findall(r"md:(\d):1", cart.run("plan-gates", "fact-check", *reviewer).out) == ["4", "3"]
+    assert [each["line"] for each in cart.findings("plan-gates fact-check", *reviewer)] == [3, 4]
+
+
+@pytest.mark.parametrize(
+    ("ending", "kind"), [(json.dumps({"faults": [fault()]}), "fact_contradicted"), ('{"faults": [{"li', "unreadable")]
+)
+def test_an_empty_list_that_is_only_mentioned_is_no_pass(cart, ending, kind):
+    reviewer = answering(cart, reply='I cannot answer {"faults": []}, so:\n' + ending)
+    assert [each["kind"] for each in cart.findings("plan-gates fact-check", *reviewer)] == [kind]
+
+
+def test_an_agent_gets_the_task_and_has_its_answer_verified(cart):
+    task = cart.run("plan-gates", "fact-check", "--print-task", PLAN).out
+    assert f"The plan is {PLAN}." in task
+    assert '"look"' not in task
+    cart.commit({"src/db.py": 'connect(password="plumtree")\n'})
+    answering(cart, fault(file="src/db.py", quote='connect(password="plumtree")'))
+    for answer in (".git/answer", "- < .git/answer"):
+        result = cart.spawn("sh", "-c", f"plan-gates fact-check {PLAN} --answer {answer}")
+        assert 'src/db.py:1: connect(password="{secret}")' in result.out
+
+
+def test_an_answer_without_a_verdict_or_a_file_is_no_pass(cart):
+    answering(cart, reply='{"look": [{"list": "*"}], "faults": []}')
+    assert cart.run("plan-gates", "fact-check", PLAN, "--answer", ".git/answer").status == 1
+    assert cart.run("plan-gates", "fact-check", PLAN, "--answer", "absent.json").status == 2
 
 
 @pytest.mark.parametrize("form", ["text", "json", "toon", "sarif", "github"])
@@ -129,12 +157,13 @@ def test_which_plans_are_taken(cart):
         (["--reviewer-command", "echo It looks fine."], "holds no JSON object"),
         (["--reviewer-command", """echo '{"verdict": "fine"}'"""], "does not meet the schema"),
         (["--reviewer-command", "sleep 30", "--timeout", "0.1"], "timed out"),
-        (["--reviewer-command", "true", "--max-prompt-chars", "1000"], "leaves no room for code"),
+        (["--reviewer-command", "true", "--max-prompt-chars", "1000"], "leaves no room"),
     ],
 )
 def test_a_plan_that_was_not_checked_never_reads_as_clean(cart, flags, said):
     [finding] = cart.findings("plan-gates fact-check", *flags)
-    assert (finding["kind"], finding["severity"], said in finding["message"]) == ("unreadable", "critical", True)
+    assert (finding["kind"], finding["severity"]) == ("unreadable", "critical")
+    assert said in finding["message"]
 
 
 @pytest.mark.parametrize(
@@ -175,11 +204,12 @@ def test_the_prompt_needs_no_extra(cart):
 def test_a_review_sends_code_only_when_asked_to(cart, flags):
     answering(cart, fault())
     grade = shlex.join([sys.executable, str(ROOT / "tests/scripted_reviewer.py"), "{}"])
-    script = f"tee -a .git/sent > .git/p; grep -q 'return sum' .git/p && cat .git/answer || {grade} < .git/p"
+    script = f"tee -a .git/sent > .git/p; grep -q 'You have no tools, but you can ask' .git/p && cat .git/answer || {grade} < .git/p"
     reviewer = ("--jobs", "1", "--reviewer-command", shlex.join(["sh", "-c", script]))
     assert cart.run("plan-gates", "review", PLAN, *flags, *reviewer).status == 0
     summary = cart.read(f"{last_review(cart, 'docs/shield/work')}/summary.md")
-    assert ("return sum" in cart.read(".git/sent"), "It takes no tax." in summary) == (bool(flags), bool(flags))
+    assert ("you can ask to see" in cart.read(".git/sent")) == bool(flags)
+    assert ("It takes no tax." in summary) == bool(flags)
 
 
 def test_the_hook_runs_only_when_asked_for(cart):

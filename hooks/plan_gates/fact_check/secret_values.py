@@ -19,15 +19,18 @@ _GIVING = re.compile(
 )
 # These give a name only a literal that follows at once, in quotes.
 _GIVING_A_STRING = re.compile(
-    r"""(?: ["'][\])]? (?: ,\s*(?:default(?:Value)?[ ]?[=:][ ]?)?     # getenv("KEY", "x") and define('KEY', 'x')
-                         | [ ]?(?:or|\|\||\?\?|\?:)[ ]?               # getenv("KEY") or "x"
-                         | \s*\{[^{}]{0,300}?default\s*=[ ]* )        # variable "key" { default = "x"
+    r"""(?: ["'][\])] [ ]?(?:or|\|\||\?\?|\?:)[ ]?                    # getenv("KEY") or "x"
+          | " \s*\{[^{}]{0,300}?default\s*=[ ]*                       # variable "key" { default = "x"
           | (?:\.equals)? \(\s*                                       # setPassword("x")
-          | `?[ ](?:is|to)[ ](?=[`"'])                                # the password is `x`
           | [ \t]+ (?!`)                                              # PASSWORD 'x' and #define KEY "x"
         ) (?=[bru@]?["'`])""",
     re.VERBOSE,
 )
+# These match the two sides of the name in `getenv("KEY", "x")` and `config("KEY", default="x")`.
+_BEFORE_A_FIRST_ARGUMENT = re.compile(r"""\(\s*["'][\w.]*\Z""")
+_BEFORE_A_SECOND_ARGUMENT = re.compile(r"""["'],\s*(?:default(?:Value)? ?[=:] ?)?""")
+# Matches up to the value in "the password is `x`", "the password `x`" and "set `API_KEY` to `x`".
+_GIVING_IN_PROSE = re.compile(r"""(?:`? (?:is|to))? (?=[`"'])""")
 # Matches up to the value in `name: KEY \n value: x`, `name="key" value="x"` and `"name": "KEY", "value": "x"`.
 _VALUE_MEMBER = re.compile(r"""["']?,?\s+["']?(?i:value)["']?[ ]?[:=][ ]*""")
 # Matches the rest of `<password>x</password>` and of `<entry key="password">x</entry>`.
@@ -49,6 +52,8 @@ _PART_OF_AN_EXPRESSION = re.compile(
 )
 _STRING = re.compile(rf"[bru@]?({STRING})", re.VERBOSE)
 _LONGEST_EXPRESSION = 3000
+# Matches the break that a formatter puts before a long value, but not the one after `if token:` or `class Token:`.
+_BREAK_BEFORE_A_VALUE = re.compile(r"""(?<!:)\n\s*|\n\s*(?=["'`](?!["']))""")
 # Matches the start of `"x"`, `b'x'`, `["x"]`, `read(x)`, `await read(x)` and `os.environ["X"]`.
 _START_OF_CODE = re.compile(
     r"""[bru@f]?["'`]|[\[({]|(?:await |new )?[A-Za-z_][\w.:]*[(\[<](?:["')]|[\w., ]+[)\]>,(])"""
@@ -87,12 +92,25 @@ class _Values:
 
     def given_to(self, name: Name) -> Iterator[Span]:
         text = self._text
+        if text.startswith("PASS: ", name.start):  # the result of a test
+            return
         if giving := _VALUE_MEMBER.match(text, name.end) or _GIVING.match(text, name.end):
             yield from self._value_at(giving.end(), name)
-        elif giving := _GIVING_A_STRING.match(text, name.end):
+        elif giving := self._giving_a_string(name):
             yield from self._string_at(giving.end())
         elif (found := self._unquoted_after(name)) and _is_literal(found[1], name):
             yield found.span(1)
+
+    def _giving_a_string(self, name: Name) -> re.Match[str] | None:
+        text = self._text
+        if giving := _GIVING_A_STRING.match(text, name.end):
+            return giving
+        if _BEFORE_A_FIRST_ARGUMENT.search(self._text_before(name.start)):
+            return _BEFORE_A_SECOND_ARGUMENT.match(text, name.end)
+        # Prose often has words such as "key" before the name of something else.
+        if name.is_password or not name.text.isalpha():
+            return _GIVING_IN_PROSE.match(text, name.end)
+        return None
 
     def _unquoted_after(self, name: Name) -> re.Match[str] | None:
         """Return the value that follows a name with no sign between them, in markup or in a command."""
@@ -131,8 +149,8 @@ class _Values:
 
     def _strings_in_expression(self, start: int, end: int) -> Iterator[Span]:
         """Yield each string up to the end of the expression, except one that says where to look a value up."""
-        while self._text[start : start + 1].isspace():  # A formatter may put the value on the next line.
-            start += 1
+        if line_break := _BREAK_BEFORE_A_VALUE.match(self._text, start):
+            start = line_break.end()
         depth, end_of_lookup = 0, None
         for part in _PART_OF_AN_EXPRESSION.finditer(self._text, start, min(end, start + _LONGEST_EXPRESSION)):
             if part["string"]:
@@ -159,7 +177,10 @@ class _Values:
             yield below.span(3)
 
     def _line_before(self, offset: int) -> str:
-        return self._text[max(offset - _LONGEST_LINE_START, 0) : offset].rpartition("\n")[2]
+        return self._text_before(offset).rpartition("\n")[2]
+
+    def _text_before(self, offset: int) -> str:
+        return self._text[max(offset - _LONGEST_LINE_START, 0) : offset]
 
 
 def _is_literal(value: str, name: Name) -> bool:
@@ -174,5 +195,5 @@ def _content_of(string: str, start: int) -> Iterator[Span]:
     quotes = 3 if string.startswith(('"""', "'''")) else 1
     content = string[quotes:-quotes]
     # Matches `${TOKEN}`, `$TOKEN`, `{{ token }}` and `Bearer {token}`.
-    if not re.fullmatch(r"(?:Bearer |Basic )?(?:\$?\{\{?[\w. ]*\}\}?|\$[A-Z_]+|\s*)", content):
+    if not re.fullmatch(r"(?:Bearer |Basic )?(?:\$?\{\{?[\w. ]*\}\}?|\$[A-Z_]+|\$\d|\s*)", content):
         yield start + quotes, start + quotes + len(content)
