@@ -18,6 +18,7 @@ from everyday import everyday, release
 from measure import Command, cost_of, interleaved, row, table
 from structure import structure
 
+from fact_check import fact_check
 from status import status
 
 LEAKS = (
@@ -143,7 +144,7 @@ def limits(scratch, rounds):
 
 
 def main():
-    each = (everyday, release, peers, growth, scale, structure, claims, status, editor, limits)
+    each = (everyday, release, peers, growth, scale, structure, claims, fact_check, status, editor, limits)
     parts = {part.__name__: part for part in each}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=parts, action="append")

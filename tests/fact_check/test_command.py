@@ -155,7 +155,7 @@ def test_which_plans_are_taken(cart):
     [
         (["--reviewer-command", "false"], "exited with status 1"),
         (["--reviewer-command", "echo It looks fine."], "holds no JSON object"),
-        (["--reviewer-command", """echo '{"verdict": "fine"}'"""], "does not meet the schema"),
+        (["--reviewer-command", """echo '{"verdict": "fine"}'"""], "has neither"),
         (["--reviewer-command", "sleep 30", "--timeout", "0.1"], "timed out"),
         (["--reviewer-command", "true", "--max-prompt-chars", "1000"], "leaves no room"),
     ],
@@ -204,7 +204,7 @@ def test_the_prompt_needs_no_extra(cart):
 def test_a_review_sends_code_only_when_asked_to(cart, flags):
     answering(cart, fault())
     grade = shlex.join([sys.executable, str(ROOT / "tests/scripted_reviewer.py"), "{}"])
-    script = f"tee -a .git/sent > .git/p; grep -q 'You have no tools, but you can ask' .git/p && cat .git/answer || {grade} < .git/p"
+    script = f"tee -a .git/sent > .git/p; grep -q 'can ask to see' .git/p && cat .git/answer || {grade} < .git/p"
     reviewer = ("--jobs", "1", "--reviewer-command", shlex.join(["sh", "-c", script]))
     assert cart.run("plan-gates", "review", PLAN, *flags, *reviewer).status == 0
     summary = cart.read(f"{last_review(cart, 'docs/shield/work')}/summary.md")

@@ -175,7 +175,9 @@ class FactCheck:
         for description in faults.dropped:
             self._tell_about(subject, f"dropped the fault on {description}")
         self.dropped += len(faults.dropped)
-        self.run.add(Outcome(subject.plan.name, faults.verified))
+        for problem in faults.verified:  # One at a time, since `add` would sort them by line.
+            self.run.add(Outcome(subject.plan.name, [problem]))
+        self.run.add(Outcome(subject.plan.name))  # A plan with no fault counts as checked too.
 
     def _add_failure(self, subject: Subject, cause: str, next_step: str) -> None:
         name = subject.plan.name

@@ -2,7 +2,6 @@
 
 import re
 import string
-from collections.abc import Iterator
 from typing import NamedTuple
 
 _PASSWORD_WORDS = r"pass(?:word|wd|phrase|code)|secret"
@@ -42,13 +41,14 @@ class Name(NamedTuple):
         return bool(re.search(rf"(?i){_PASSWORD_WORDS}|pwd|[a-z_]pass$", self.text))
 
 
-def secret_names(text: str) -> Iterator[Name]:
+def secret_names(text: str) -> list[Name]:
+    """Return the names, in the text's order."""
     lower_case = text.translate(_LOWER_CASE)
     names = {_name_around(text, found.start()) for stem in _STEMS for found in re.finditer(stem, lower_case)}
-    return (name for name in names if is_secret_name(name.text))
+    return sorted((name for name in names if _is_secret(name.text)), key=lambda name: (name.start, name.end))
 
 
-def is_secret_name(name: str) -> bool:
+def _is_secret(name: str) -> bool:
     words = [word.lower() for word in _WORD.findall(name)]
     return any(map(_SECRET_WORD.fullmatch, words)) and not _DESCRIPTIONS.fullmatch(words[-1])
 

@@ -54,7 +54,7 @@ _WELL_KNOWN_TOKEN = re.compile(
     re.VERBOSE,
 )
 # Matches a key of 32 hexadecimal digits or more, but not the 40 of a commit's id.
-_HEXADECIMAL_KEY = re.compile(r"(?<![0-9a-f])(?![0-9a-f]{40}(?![0-9a-f]))[0-9a-f]{32,}", re.IGNORECASE)
+_HEXADECIMAL_KEY = re.compile(r"(?i)(?<![0-9a-f])(?![0-9a-f]{40}(?![0-9a-f]))(?=[a-f]*+\d)[0-9a-f]{32,}")
 # In random text, two of three characters differ in kind from the one before. In `loadOrderV2`, far fewer do.
 _CHANGES_IN_RANDOM_TEXT = 0.45
 

@@ -51,7 +51,7 @@ _PART_OF_AN_EXPRESSION = re.compile(
     re.VERBOSE,
 )
 _STRING = re.compile(rf"[bru@]?({STRING})", re.VERBOSE)
-_LONGEST_EXPRESSION = 3000
+_LONGEST_EXPRESSION = 6000
 # Matches the break that a formatter puts before a long value, but not the one after `if token:` or `class Token:`.
 _BREAK_BEFORE_A_VALUE = re.compile(r"""(?<!:)\n\s*|\n\s*(?=["'`](?!["']))""")
 # Matches the start of `"x"`, `b'x'`, `["x"]`, `read(x)`, `await read(x)` and `os.environ["X"]`.
@@ -69,7 +69,8 @@ _NO_LITERAL = re.compile(
 )
 # Matches the first word of a value in prose, less a scheme such as `Bearer`.
 _FIRST_WORD = re.compile(r"""(?:(?:Bearer|Basic|[Tt]oken)[ ])?((?:[^\s"'`\\]|\\(?![nr"]))+)""")
-_REST_OF_LINE = re.compile(r"[^\n]*?(?=[ ]+\#|[ ]+\\$|[ ]*$)", re.MULTILINE)
+# Matches `two words` in `two words # a remark`, and in a shell's line that ends in a backslash.
+_REST_OF_LINE = re.compile(r"(?:\S++|[ \t]++(?!#|\\?$))*+", re.MULTILINE)
 _NUMBER = re.compile(r"(?:0x[0-9A-Fa-f]+|\d[\d_.]*)\b")
 _LONGEST_COUNT = 7  # characters. A longer number is more likely a key.
 # Matches the `|` or `>-` after which YAML gives a value on the lines below.
@@ -89,6 +90,9 @@ class _Values:
     def __init__(self, text: str, regions: Regions) -> None:
         self._text = text
         self._regions = regions
+        # Names come in order. A value inside one that was read is not read again, or nesting would take very long.
+        self._end_of_expression = 0
+        self._end_of_setting = 0
 
     def given_to(self, name: Name) -> Iterator[Span]:
         text = self._text
@@ -137,10 +141,15 @@ class _Values:
         elif _START_OF_CODE.match(text, start, end):
             yield from self._strings_in_expression(start, end)
         elif kind is Kind.SETTINGS:
-            if (value := _REST_OF_LINE.match(text, start)) and _is_literal(value[0], name):
-                yield value.span()
+            yield from self._rest_of_line(start, name)
         elif (word := _FIRST_WORD.match(text, start, end)) and _is_literal(word[1], name):
             yield word.span(1)
+
+    def _rest_of_line(self, start: int, name: Name) -> Iterator[Span]:
+        value = _REST_OF_LINE.match(self._text, start) if start >= self._end_of_setting else None
+        if value and _is_literal(value[0], name):
+            self._end_of_setting = value.end()
+            yield value.span()
 
     def _string_at(self, start: int) -> Iterator[Span]:
         kind, end = self._regions.at(start)
@@ -151,8 +160,12 @@ class _Values:
         """Yield each string up to the end of the expression, except one that says where to look a value up."""
         if line_break := _BREAK_BEFORE_A_VALUE.match(self._text, start):
             start = line_break.end()
+        if start < self._end_of_expression:
+            return
         depth, end_of_lookup = 0, None
         for part in _PART_OF_AN_EXPRESSION.finditer(self._text, start, min(end, start + _LONGEST_EXPRESSION)):
+            # A value near the limit may run past it, and so is read again.
+            self._end_of_expression = min(part.start(), start + _LONGEST_EXPRESSION // 2)
             if part["string"]:
                 is_a_member_s_name = part["colon"] and depth > 0
                 if part.start() != end_of_lookup and not is_a_member_s_name:

@@ -52,7 +52,7 @@ def run(argv: list[str]) -> int:
             check.ask(asker, subjects)
         elif subjects:
             check.take_answer(subjects[0], _answer_in(flags.answer))
-        if flags.format != "text":  # People get the reviewer's order, which is the gravest first.
+        if flags.format not in (None, "text"):  # People get the reviewer's order, which is the gravest first.
             check.run.findings.sort()
         report = Report(check.run, Severity(flags.fail_on))
         emit(rendered(report, flags.format))
