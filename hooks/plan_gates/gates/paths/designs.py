@@ -15,7 +15,9 @@ def check_design(context: Context, name: str) -> Iterator[Outcome]:
     try:
         plan = context.project.plan_of(source.parsed(tasks_as_markdown) if name.endswith(".json") else source)
     except InvalidJson:
-        yield Outcome(name, skipped="its tasks were not read, as it is not JSON (check-plan-json tells why)")
+        yield Outcome(
+            name, skipped="its tasks were not read, as it is not JSON (check-plan-json tells why)", is_a_gap=True
+        )
         return
     if reason := context.why_skipped(plan):
         yield Outcome(name, skipped=reason)

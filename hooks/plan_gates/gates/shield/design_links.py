@@ -92,7 +92,7 @@ def _check_removals(context: Context, name: str) -> Iterator[Outcome]:
     owner.plan_json = name  # even if a sparse checkout leaves it off the disk
     sidecar = owner.sidecar()
     if sidecar is None:
-        yield Outcome(name, skipped="it is not JSON, so its links were not checked")
+        yield Outcome(name, skipped="it is not JSON, so its links were not checked", is_a_gap=True)
     elif sidecar.is_finished and not context.options.include_finished:
         yield Outcome(name, skipped=FINISHED)
     else:

@@ -30,7 +30,7 @@ def _gate_0h(feature: Feature) -> Iterator[Outcome]:
     if sidecar := sound_sidecar(feature):
         yield Outcome(feature.plan_json, list(check_links(feature, sidecar)))
     else:
-        yield Outcome(feature.plan_json, skipped=f"gate 0h did not run, as {FAILS_0A}")
+        yield Outcome(feature.plan_json, skipped=f"gate 0h did not run, as {FAILS_0A}", is_a_gap=True)
 
 
 def _gate_0i(feature: Feature) -> Iterator[Outcome]:

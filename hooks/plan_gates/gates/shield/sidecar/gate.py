@@ -60,7 +60,7 @@ def _gates_0f_0g(feature: Feature) -> Iterator[Outcome]:
         return
     sidecar = sound_sidecar(feature)
     if sidecar is None:
-        yield Outcome(feature.plan_json, skipped=f"gates 0f and 0g did not run, as {FAILS_0A}")
+        yield Outcome(feature.plan_json, skipped=f"gates 0f and 0g did not run, as {FAILS_0A}", is_a_gap=True)
     elif sidecar.version >= (1, 5):
         drift = designs.touches_drift(sidecar) if feature.is_touched else ()
         yield Outcome(feature.plan_json, [*drift, *designs.registry_faults(sidecar)])

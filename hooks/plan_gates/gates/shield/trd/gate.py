@@ -52,7 +52,9 @@ def jobs(context: Context, names: Sequence[str]) -> Iterator[Job]:
                 yield Outcome(trd.source.name, list(check_anchors(trd, sidecar)))
             elif feature.plan_json:
                 yield Outcome(
-                    trd.source.name, skipped=f"gate 0c and the milestone block were not checked, as {FAILS_0A}"
+                    trd.source.name,
+                    skipped=f"gate 0c and the milestone block were not checked, as {FAILS_0A}",
+                    is_a_gap=True,
                 )
 
     def against_prd(feature: Feature) -> Iterator[Outcome]:
