@@ -165,4 +165,5 @@ def test_a_built_wheel(project, origin, tmp_path):
     assert project.spawn(scripts / "plan-gates", "init").status == 0
     assert "repo: local" in project.read(CONFIG)
     said = project.stage().spawn("pre-commit", "run", "--all-files").out
-    assert (f"Fixed {FEATURE}/trd.md" in said, "6 blocking findings" in said) == (True, True)
+    assert f"Fixed {FEATURE}/trd.md" in said
+    assert "7 blocking findings" in said  # The leak is among them, as it names another machine's folder.
