@@ -36,6 +36,10 @@ class Name(NamedTuple):
     end: int
 
     @property
+    def is_flag(self) -> bool:
+        return self.text.startswith("--")
+
+    @property
     def is_password(self) -> bool:
         """Return whether even a short number or a plain word would be a secret. Of `max_tokens`, it would not."""
         return bool(re.search(rf"(?i){_PASSWORD_WORDS}|pwd|[a-z_]pass$", self.text))

@@ -16,6 +16,12 @@ _PLACES = [
         (["://"], r"""://([^\s/"`]{1,300})@"""),
         # app:pass@tcp(db:3306)
         (["@tcp(", "@unix("], r"""(?<![^\s"'`=])([^\s"'`=]{1,200})@(?:tcp|unix)\("""),
+        # app:pass@db:5432, but not node:20@sha256:1234abc
+        (["@"], r"""(?<![^\s"'`=])(\w{1,80}:[^\s"'`/]{1,200})@[\w.-]+:\d{2,5}\b"""),
+        # SetBasicAuth("app", "pass") and HTTPBasicAuth(user, "pass")
+        (["basicauth", "basic_auth"], r"""(?i)basic_?auth\w*\([^,()\n]{1,200}, *(?:Some\()?["']([^\n"']+)"""),
+        # user, password = "app", "pass"
+        (["password = "], r"""(?i), \w*password = [^,\n]{1,200}, *["']([^\n"']+)"""),
         # jdbc:oracle:thin:app/pass@db
         ([":thin:"], r":thin:(\S{1,200})@"),
         # https://hooks.slack.com/services/T0/B0/abc
@@ -41,6 +47,10 @@ _PLACES = [
     )
 ]
 
+# Matches the indented lines under `data:` or `stringData:`, and then the value of one of them.
+_DATA_OF_A_MANIFEST = re.compile(r"(?m)^( *)(?:data|stringData):\n(?:\1 .*\n?|\n)+")
+_VALUE_IN_DATA = re.compile(r"\n +(?:[\w.-]+: +)?(.+)")
+
 _LONG_WORD = re.compile(r"[A-Za-z0-9_+/-]{20,}")
 _WELL_KNOWN_TOKEN = re.compile(
     r"""(?<![A-Za-z0-9])
@@ -64,6 +74,9 @@ def shaped_secrets(text: str) -> Iterator[Span]:
     for words, pattern in _PLACES:
         if any(word in lower_case for word in words):
             yield from (found.span(1) for found in pattern.finditer(text))
+    if "kind: Secret" in text:  # In Kubernetes, such values are secrets under any name.
+        for data in _DATA_OF_A_MANIFEST.finditer(text):
+            yield from (value.span(1) for value in _VALUE_IN_DATA.finditer(text, *data.span()))
     for word in _LONG_WORD.finditer(text):
         for pattern in (_WELL_KNOWN_TOKEN, _HEXADECIMAL_KEY):
             yield from (found.span() for found in pattern.finditer(text, *word.span()))

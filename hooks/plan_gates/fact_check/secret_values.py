@@ -33,8 +33,8 @@ _BEFORE_A_SECOND_ARGUMENT = re.compile(r"""["'],\s*(?:default(?:Value)? ?[=:] ?)
 _GIVING_IN_PROSE = re.compile(r"""(?:`? (?:is|to))? (?=[`"'])""")
 # Matches up to the value in `name: KEY \n value: x`, `name="key" value="x"` and `"name": "KEY", "value": "x"`.
 _VALUE_MEMBER = re.compile(r"""["']?,?\s+["']?(?i:value)["']?[ ]?[:=][ ]*""")
-# Matches the rest of `<password>x</password>` and of `<entry key="password">x</entry>`.
-_ELEMENT = re.compile(r"""["']?>\s*([^<>{\s][^<>]{0,500}?)\s*</""")
+# Matches the rest of `<password>x</password>`, `<entry key="password">x</entry>` and `API_KEY</key> <string>x</`.
+_ELEMENT = re.compile(r"""(?:["']|</key>\s*<string)?>\s*([^<>{\s][^<>]{0,500}?)\s*</""")
 # Matches the rest of the table row `| password | x |`, where the cell is one word.
 _TABLE_CELL = re.compile(r"[`*]*[ ]+\|[ ]+`?([^\s|`]+)`?[ ]+\|")
 # Matches the rest of `--password x` and of `requirepass x`.
@@ -44,7 +44,7 @@ _LINE_START_OF_A_SETTING = re.compile(r"[ \t]*(?:(?:ENV|ARG|setenv|setx?)[ ]+)?"
 _PART_OF_AN_EXPRESSION = re.compile(
     rf"""  (?P<lookup> (?: \w\[ | (?i:get\w*|env|var|fetch|config|header|require|import)!?\( ) \s* (?=["']) )
          | (?P<string> {STRING} ) (?P<colon>:)?
-         | (?P<function> => | -> | \b(?:function|func|lambda)\b | \)[ ]\{{ | &&)
+         | (?P<function> => | -> | \b(?:function|func|lambda)\b | && | (?<=[\w)"'])[ ]\{{ )  # or an if's body
          | (?P<opening> [(\[{{] ) | (?P<closing> [)\]}}] )
          | \\\n | \+[ ]*\n | \n\s*(?:\+|\|\||\?\?)                  # The expression goes on in the next line.
          | (?P<end> [,;\n>] | (?<=\s)[\w-]+= | [ ]\# | [ ]// )""",
@@ -54,9 +54,9 @@ _STRING = re.compile(rf"[bru@]?({STRING})", re.VERBOSE)
 _LONGEST_EXPRESSION = 6000
 # Matches the break that a formatter puts before a long value, but not the one after `if token:` or `class Token:`.
 _BREAK_BEFORE_A_VALUE = re.compile(r"""(?<!:)\n\s*|\n\s*(?=["'`](?!["']))""")
-# Matches the start of `"x"`, `b'x'`, `["x"]`, `read(x)`, `await read(x)` and `os.environ["X"]`.
+# Matches the start of `"x"`, `b'x'`, `["x"]`, `read(x)`, `await read(x)` and `os.environ["X"]`, but not of `(x`.
 _START_OF_CODE = re.compile(
-    r"""[bru@f]?["'`]|[\[({]|(?:await |new )?[A-Za-z_][\w.:]*[(\[<](?:["')]|[\w., ]+[)\]>,(])"""
+    r"""[bru@f]?["'`]|[\[({](?![^\s"')\]}]+\n)|(?:await |new )?[A-Za-z_][\w.:]*[(\[<](?:["')]|[\w., ]+[)\]>,(])"""
 )
 # Matches a value that holds no secret: `${TOKEN}`, `<your key>`, `settings.api_key`, a type or a constant.
 _NO_LITERAL = re.compile(
@@ -109,7 +109,7 @@ class _Values:
         text = self._text
         if giving := _GIVING_A_STRING.match(text, name.end):
             return giving
-        if _BEFORE_A_FIRST_ARGUMENT.search(self._text_before(name.start)):
+        if name.is_flag or _BEFORE_A_FIRST_ARGUMENT.search(self._text_before(name.start)):
             return _BEFORE_A_SECOND_ARGUMENT.match(text, name.end)
         # Prose often has words such as "key" before the name of something else.
         if name.is_password or not name.text.isalpha():
@@ -119,13 +119,15 @@ class _Values:
     def _unquoted_after(self, name: Name) -> re.Match[str] | None:
         """Return the value that follows a name with no sign between them, in markup or in a command."""
         text = self._text
+        if text.startswith("<key>", name.start - 1):  # In a property list, this element holds a name.
+            return None
         if element := _ELEMENT.match(text, name.end):
             return element
         if cell := _TABLE_CELL.match(text, name.end):
             return cell if name.is_password or not cell[1].isalpha() else None
         starts_a_line = _LINE_START_OF_A_SETTING.fullmatch(self._line_before(name.start))
         is_setting = starts_a_line and self._regions.at(name.start)[0] is Kind.SETTINGS
-        return _NEXT_WORD.match(text, name.end) if is_setting or name.text.startswith("--") else None
+        return _NEXT_WORD.match(text, name.end) if is_setting or name.is_flag else None
 
     def _value_at(self, start: int, name: Name) -> Iterator[Span]:
         text = self._text
