@@ -45,7 +45,8 @@ def test_the_manifest_takes_the_files_that_discovery_finds(gate):
 
 def test_the_hooks_that_are_not_file_gates():
     assert HOOKS["plan-gates"]["files"] == EVERY_PATTERN
-    assert (HOOKS[MOVES.name]["always_run"], HOOKS[MOVES.name]["pass_filenames"]) == (True, False)
+    assert HOOKS[MOVES.name]["always_run"] is True
+    assert HOOKS[MOVES.name]["pass_filenames"] is False
 
 
 def test_the_generated_files_are_fresh():
@@ -64,7 +65,8 @@ def test_the_readmes_entry_is_a_valid_configuration(tmp_path):
         re.search(r"(?s)```yaml\n(.*?)```", (ROOT / "README.md").read_text())[1]
     )
     [hook] = load_config(str(config))["repos"][0]["hooks"]
-    assert (hook["id"] in HOOKS, hook["args"]) == (True, ["--fix"])
+    assert hook["id"] in HOOKS
+    assert hook["args"] == ["--fix"]
 
 
 def anchors_of(page):

@@ -11,7 +11,8 @@ def test_it_counts_what_would_fail_and_names_no_setting_for_a_mixture(project):
         project.commit(GONE | {"docs/plans/a.md": leaks, "docs/plans/b.md": "# Fine\n"}).run("plan-gates", "init").out
     )
     assert "2 files would fail, with 4 findings: home-abs-path (2), env-home (1), path_missing (1)." in said
-    assert ("Most" in said, "plan-gates baseline" in said) == (False, True)
+    assert "Most" not in said
+    assert "plan-gates baseline" in said
 
 
 @pytest.mark.parametrize("home", ["$HOME", "/home/exampleco", "C:\\Users\\exampleco"])
@@ -24,7 +25,9 @@ def test_the_setting_that_it_names_settles_most_findings(project, home):
 
 def test_plans_that_pass_need_no_baseline(shop):
     said = shop.run("plan-gates", "init").out
-    assert ("would fail" in said, "baseline" in said, "pre-commit install" in said) == (False, False, True)
+    assert "would fail" not in said
+    assert "baseline" not in said
+    assert "pre-commit install" in said
 
 
 def test_it_tells_why_the_baseline_counts_more(project):

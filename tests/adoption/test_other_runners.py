@@ -35,7 +35,8 @@ def with_script(project, text, name=SCRIPT, folder="hooks", mode=0o755):
 )
 def test_the_check_goes_before_a_scripts_own_commands_once(project, head, rest):
     said = init(with_script(project, head + rest)).out
-    assert ("pre-commit install" in said, "nothing changed" in init(project).out) == (False, True)
+    assert "pre-commit install" not in said
+    assert "nothing changed" in init(project).out
     assert (project.read(SCRIPT), project.git("status", "-su")) == (head + LINE + rest, f"?? {SCRIPT}")
 
 
@@ -59,7 +60,9 @@ def test_a_script_that_is_not_surely_the_projects_shell_script_is_untouched(proj
     if case == "link":
         (project.root / SCRIPT).symlink_to("every-hook")
     result = init(project.write({".gitignore": "hooks/\n" if case == "ignored" else ""}))
-    assert (result.status, CHECK in result.err, project.read(name)) == (2, True, text)
+    assert result.status == 2
+    assert CHECK in result.err
+    assert project.read(name) == text
 
 
 @pytest.mark.parametrize(
@@ -74,7 +77,8 @@ def test_a_script_that_is_not_surely_the_projects_shell_script_is_untouched(proj
 )
 def test_a_script_that_runs_the_configuration_is_untouched(project, command):
     said = init(with_script(project, f"#!/bin/sh\n{command}\n").write({CONFIG: "repos: []\n"})).out
-    assert ("plan-gates" in project.read(CONFIG), "plan-gates" in project.read(SCRIPT)) == (True, False)
+    assert "plan-gates" in project.read(CONFIG)
+    assert "plan-gates" not in project.read(SCRIPT)
     assert "install" not in said
 
 
@@ -101,7 +105,8 @@ def test_a_script_that_may_not_refuse_a_plan_gets_its_own_line(project, command)
 
 def test_no_configuration_is_made_that_no_hook_would_run(project):
     said = init(project.write({"lefthook.yml": ""}), "--repo", "https://example.com/plan-gates", "--rev", "v1").out
-    assert ("only tell a teammate" in said, project.git("status", "-s")) == (True, "?? lefthook.yml")
+    assert "only tell a teammate" in said
+    assert project.git("status", "-s") == "?? lefthook.yml"
 
 
 def test_the_configuration_that_pre_commit_was_installed_with_gets_the_hook(project):
@@ -110,7 +115,8 @@ def test_the_configuration_that_pre_commit_was_installed_with_gets_the_hook(proj
         == 0
     )
     assert "install" not in init(project).out
-    assert ("plan-gates" in project.read("ci/hooks.yaml"), project.git("status", "-s")) == (True, "?? ci/")
+    assert "plan-gates" in project.read("ci/hooks.yaml")
+    assert project.git("status", "-s") == "?? ci/"
 
 
 @pytest.mark.parametrize(
@@ -141,7 +147,8 @@ def test_husky_in_a_sample_package_is_not_the_runner(project):
 
 def test_a_runner_that_init_cannot_write_to_is_named(project):
     result = init(project.write({"package.json": '{"simple-git-hooks": {"pre-commit": "true"}}'}))
-    assert (result.status, "simple-git-hooks runs the hooks" in result.err) == (2, True)
+    assert result.status == 2
+    assert "simple-git-hooks runs the hooks" in result.err
     assert init(project.replace("package.json", "true", "plan-gates check --staged")).status == 0
 
 
@@ -165,7 +172,8 @@ def test_a_script_that_git_would_skip_is_mended_by_the_command_given(project, fi
 def test_a_variable_that_switches_the_check_off(project, monkeypatch, variable, value, file):
     monkeypatch.setenv(variable, value)
     result = init(project.write({file: ""}))
-    assert (result.status, f"variable {variable}" in result.err) == (2, True)
+    assert result.status == 2
+    assert f"variable {variable}" in result.err
 
 
 def test_an_installed_pre_commit_outranks_a_leftover_file(project):
@@ -207,14 +215,17 @@ def test_lefthook_gets_one_more_command(project, text):
 )
 def test_a_lefthook_file_that_cannot_be_added_to(project, name, text):
     result = init(project.write({name: text}))
-    assert (result.status, "plan-gates check --staged" in result.err, project.read(name)) == (2, True, text)
+    assert result.status == 2
+    assert "plan-gates check --staged" in result.err
+    assert project.read(name) == text
 
 
 @pytest.mark.parametrize("file", ["lefthook.yml", "lefthook-local.yml", "more.yml"])
 @pytest.mark.parametrize("setting", ["skip: true", "only: [{ref: dev}]", "exclude: ['{docs,site}/**']"])
 def test_a_lefthook_setting_that_holds_for_every_job(shop, file, setting):
     result = init(shop.write({"lefthook.yml": "extends: [more.yml]\n"} | {file: f"pre-commit:\n  {setting}\n"}))
-    assert (result.status, f"`pre-commit.{setting.partition(':')[0]}`" in result.err) == (2, True)
+    assert result.status == 2
+    assert f"`pre-commit.{setting.partition(':')[0]}`" in result.err
 
 
 def test_lefthooks_own_list_of_files_is_overridden(project):

@@ -31,7 +31,9 @@ def test_it_only_adds_and_prek_accepts_the_result(project, tmp_path, text, flags
 @pytest.mark.parametrize("text", ["repos = [", "repos = 1\n", "[repos]\n"])
 def test_it_refuses_what_it_cannot_parse(project, text):
     result = project.write({"prek.toml": text}).run("plan-gates", "init")
-    assert (result.status, "prek.toml" in result.err, project.read("prek.toml")) == (2, True, text)
+    assert result.status == 2
+    assert "prek.toml" in result.err
+    assert project.read("prek.toml") == text
 
 
 def test_a_hook_in_the_yaml_file_does_not_count_for_prek(project):

@@ -28,30 +28,39 @@ def hooked(request, shop, tmp_path, monkeypatch):
     return shop
 
 
-def attempt(project, *arguments):
+def assert_refused(project, *arguments):
     result = project.spawn("git", *arguments)
-    return result.status, "home-abs-path" in result.out + result.err
+    assert result.status == 1
+    assert "home-abs-path" in result.out + result.err
+
+
+def assert_accepted(project, *arguments):
+    result = project.spawn("git", *arguments)
+    assert result.status == 0
+    assert "home-abs-path" not in result.out + result.err
 
 
 @pytest.mark.parametrize("hooked", ["pre-commit", "prek", "core.hooksPath"], indirect=True)
 def test_a_commit_is_refused_and_then_accepted_by_what_is_staged(hooked):
-    assert attempt(hooked.stage({PLAN: LEAKY}).write({PLAN: CLEAN}), "commit", "-m", "Work") == (1, True)
-    assert attempt(hooked.stage().write({PLAN: LEAKY}), "commit", "-m", "Work") == (0, False)
+    assert_refused(hooked.stage({PLAN: LEAKY}).write({PLAN: CLEAN}), "commit", "-m", "Work")
+    assert_accepted(hooked.stage().write({PLAN: LEAKY}), "commit", "-m", "Work")
     assert hooked.git("show", f"HEAD:{PLAN}") == CLEAN.strip()
-    assert attempt(hooked, "commit", "-am", "Work") == (1, True)
+    assert_refused(hooked, "commit", "-am", "Work")
 
 
 @pytest.mark.parametrize("hooked", ["pre-commit", "prek", "core.hooksPath"], indirect=True)
 def test_an_old_plan_does_not_block_a_commit_that_leaves_it_alone(hooked):
     hooked.stage({PLAN: LEAKY}).git("commit", "--no-verify", "-m", "Old")
-    assert attempt(hooked.stage({"src/new.py": ""}), "commit", "-m", "Work") == (0, False)
+    assert_accepted(hooked.stage({"src/new.py": ""}), "commit", "-m", "Work")
 
 
 @pytest.mark.parametrize("hooked", ["pre-commit", "prek", "core.hooksPath"], indirect=True)
 def test_the_last_two_lines_show_a_refusal_and_leave_nothing(hooked):
     head = hooked.git("rev-parse", "HEAD")
     shown, cleared = (hooked.spawn("sh", "-c", line) for line in hooked.trial)
-    assert (shown.status, "home-abs-path" in shown.out + shown.err, cleared.status) == (1, True, 0)
+    assert shown.status == 1
+    assert "home-abs-path" in shown.out + shown.err
+    assert cleared.status == 0
     assert (hooked.git("status", "-s"), hooked.git("rev-parse", "HEAD")) == ("", head)
 
 
@@ -63,7 +72,7 @@ def test_a_push_of_a_branch_that_is_not_checked_out_is_refused(hooked, tmp_path)
     hooked.git("switch", "-c", "topic")
     hooked.stage({PLAN: LEAKY}).git("commit", "--no-verify", "-m", "Work")
     hooked.git("switch", "main")
-    assert attempt(hooked, "push", "origin", "topic") == (1, True)
+    assert_refused(hooked, "push", "origin", "topic")
 
 
 @pytest.mark.parametrize("hooked", ["core.hooksPath"], indirect=True)

@@ -68,9 +68,12 @@ def test_the_manifests_pattern_lacks_a_place_that_was_added_later(project):
     project.run("plan-gates", "init", "--repo", "https://example.com/plan-gates", "--rev", "v1")
     project.write({".plan-gates.yaml": "plans:\n  include: [rfcs/]\n", "rfcs/a.md": ""})
     result = project.run("plan-gates", "init")
-    assert (result.status, "such as rfcs/a.md" in result.err, "  files: " in result.out) == (2, True, True)
+    assert result.status == 2
+    assert "such as rfcs/a.md" in result.err
+    assert "  files: " in result.out
 
 
 def test_outside_git_no_hook_runs(tmp_path):
     result = Project(tmp_path / "plain", git=False).run("plan-gates", "init")
-    assert (result.status, "git init" in result.err) == (2, True)
+    assert result.status == 2
+    assert "git init" in result.err

@@ -63,7 +63,8 @@ def test_the_model_hears_the_warnings_of_a_plan_that_passes(agent, session):
 def test_codex_shows_the_warnings_to_the_user(session):
     session.start(session.driver.propose(DOUBTFUL), is_planning=True)
     session.terminal.wait_for("Implement this plan?")
-    assert ("symbol_missing" in session.terminal.screen(), len(session.model.requests)) == (True, 1)
+    assert "symbol_missing" in session.terminal.screen()
+    assert len(session.model.requests) == 1
 
 
 @only("codex")

@@ -275,7 +275,8 @@ def test_a_plan_whose_file_is_absent_is_not_refused(shop, home, monkeypatch):
     event = leaving("copilot", shop, home, FAULTY) | {"toolArgs": "{}"}
     monkeypatch.setenv("COPILOT_HOME", str(home.root / "elsewhere"))
     [(key, said)] = hook("copilot", event).items()
-    assert (key, f"elsewhere/session-state/{SESSION}/plan.md" in said) == ("additionalContext", True)
+    assert key == "additionalContext"
+    assert f"elsewhere/session-state/{SESSION}/plan.md" in said
 
 
 def test_copilots_summary_is_checked_only_where_there_is_no_plan_file(shop, home):
@@ -302,7 +303,8 @@ def test_geminis_relative_path_may_lead_into_its_plans_folder(shop, home):
 def test_the_advice_has_no_angle_brackets_for_an_agent_to_escape(shop, home):
     after_write = after_writing("gemini", shop, PLAN, FAULTY)
     for said in (after_write, reason_in("codex", hook("codex", leaving("codex", shop, home, FAULTY)))):
-        assert ("plan-gates: ignore KIND -- reason" in said, {"<", ">"} & set(said)) == (True, set())
+        assert "plan-gates: ignore KIND -- reason" in said
+        assert {"<", ">"} & set(said) == set()
 
 
 @pytest.mark.parametrize(
@@ -345,7 +347,8 @@ def test_codex_is_sent_back_only_once(shop):
     event = {"hook_event_name": "Stop", "cwd": str(shop.root), "last_assistant_message": proposed(FAULTY)}
     assert "plan:3:9: path_missing" in reason_in("codex", hook("codex", event))
     [(key, said)] = hook("codex", event | {"stop_hook_active": True}).items()
-    assert (key, "path_missing" in said) == ("systemMessage", True)
+    assert key == "systemMessage"
+    assert "path_missing" in said
 
 
 @pytest.mark.parametrize(

@@ -71,7 +71,8 @@ def test_someone_who_lacks_the_program_is_told_by_one_hook_and_refused_by_none(s
     assert {each.status for each in (first, *others)} == {0}
     assert not any(each.out for each in others)
     if agent == "gemini":  # It shows stderr to the user.
-        assert ("plan-gates" in first.err, [each.err for each in others]) == (True, ["", ""])
+        assert "plan-gates" in first.err
+        assert [each.err for each in others] == ["", ""]
     else:
         [said] = json.loads(first.out).values()
         assert "plans are not checked" in said

@@ -72,7 +72,8 @@ def test_a_skipped_finding_stays_skipped_when_lines_shift_and_is_left(code):
     terminal.answer("Why is it right", "it --> breaks")
     terminal.answer("That would not work", "the build makes it")
     status, ending = terminal.end()
-    assert (status, "Left: 1 blocking finding, 0 warnings.\n" in ending) == (1, True)
+    assert status == 1
+    assert "Left: 1 blocking finding, 0 warnings.\n" in ending
     assert f"{PLAN}:1: path_missing src/gone.py" in ending
     assert code.read(PLAN) == f"{GONE}\n<!-- plan-gates: ignore path_missing -- the build makes it -->{OTHER}"
 
@@ -82,7 +83,8 @@ def test_it_says_when_one_choice_settles_several_findings(code):
     terminal.pick("Ignore path_missing in this file")
     terminal.answer("Why is it right", "it is for another repository")
     status, ending = terminal.end()
-    assert (status, "That settled 2 findings." in ending) == (0, True)
+    assert status == 0
+    assert "That settled 2 findings." in ending
 
 
 def test_a_long_change_is_shown_in_full_before_it_is_written(code):
@@ -115,14 +117,16 @@ def test_a_finding_that_was_mended_on_the_side_is_neither_shown_nor_left(code, t
     terminal = Terminal(code.stage({PLAN: GONE, OLD_PLAN: OTHER}), "fix", PLAN, OLD_PLAN, EDITOR=editor)
     terminal.pick("Open your editor")
     status, ending = terminal.end()
-    assert (status, "src/lost.py" in ending) == (0, False)
+    assert status == 0
+    assert "src/lost.py" not in ending
 
 
 def test_a_long_line_is_cut_around_the_token(code):
     terminal = Terminal(code.stage({PLAN: f"{'語' * 90}. {GONE.strip()} {'Then more. ' * 20}\n"}), "fix", COLUMNS="60")
     line, marks = re.findall(r"(?m)^  [1 ] \| (.*)", terminal.pick("Quit"))
     columns = line.replace("語", "##")
-    assert (columns.index("src/gone.py"), len(columns) <= 54) == (marks.index("^"), True)
+    assert columns.index("src/gone.py") == marks.index("^")
+    assert len(columns) <= 54
     assert terminal.end()[0] == 1
 
 
@@ -131,7 +135,9 @@ def test_enter_alone_and_a_wrong_number_choose_nothing(code):
     for reply in ("", "0", "99", "q"):
         terminal.answer("Choose [", reply)
     status, ending = terminal.end()
-    assert (status, "Nothing was changed." in ending, code.read(PLAN)) == (1, True, GONE)
+    assert status == 1
+    assert "Nothing was changed." in ending
+    assert code.read(PLAN) == GONE
 
 
 def test_under_strict_a_new_file_needs_a_reason(code):
@@ -148,7 +154,8 @@ def test_the_settings_are_made_and_then_added_to(code):
     terminal.pick("Allow the account `builder`")
     terminal.pick("Turn env-user off")
     status, ending = terminal.end()
-    assert (status, ending.endswith("git add .plan-gates.yaml\n")) == (0, True)
+    assert status == 0
+    assert ending.endswith("git add .plan-gates.yaml\n")
     assert code.read(".plan-gates.yaml") == "safety:\n  allowed_accounts: [builder]\nrules:\n  env-user: off\n"
 
 
@@ -173,7 +180,9 @@ def test_the_editor_opens_at_the_line_and_keeps_ctrl_c_to_itself(code, tmp_path)
     terminal.press(CTRL_C)
     terminal.answer("still", "")
     status, ending = terminal.end()
-    assert (status, code.read(PLAN), f"git add {PLAN}" in ending) == (0, "+3", True)
+    assert status == 0
+    assert code.read(PLAN) == "+3"
+    assert f"git add {PLAN}" in ending
 
 
 def test_an_editor_that_fails_does_not_end_the_walk(code, tmp_path):
@@ -207,7 +216,8 @@ def test_old_plans_come_up_only_when_asked_for(code):
     code.commit({OLD_PLAN: "Log in as $USER.\n", PLAN: ""}).write({PLAN: GONE})
     terminal = Terminal(code, "fix")
     terminal.pick("Say that the file is new")
-    assert (terminal.end()[0], OLD_PLAN in terminal.shown) == (0, False)
+    assert terminal.end()[0] == 0
+    assert OLD_PLAN not in terminal.shown
     terminal = Terminal(code, "fix")
     terminal.answer("1 finding in 1 file that you have not changed? [y/N]", "")
     assert terminal.end()[0] == 0
@@ -226,14 +236,16 @@ def test_a_plan_that_the_commit_breaks_is_taken_too(code):
 
 def test_a_mended_plan_that_is_not_staged_yet_is_named(code):
     status, ending = Terminal(code.stage({PLAN: GONE}).write({PLAN: "Modify `src/app.py`.\n"}), "fix").end()
-    assert (status, f"git add {PLAN}" in ending) == (0, True)
+    assert status == 0
+    assert f"git add {PLAN}" in ending
 
 
 def test_outside_git_there_is_nothing_to_stage(tmp_path):
     terminal = Terminal(Project(tmp_path, git=False).write({PLAN: GONE, "src/app.py": ""}), "fix")
     terminal.pick("Say that the file is new")
     status, ending = terminal.end()
-    assert (status, ending.endswith(f"Changed {PLAN}.\n")) == (0, True)
+    assert status == 0
+    assert ending.endswith(f"Changed {PLAN}.\n")
 
 
 def test_an_unreadable_plan_can_only_be_edited(code):
@@ -244,7 +256,9 @@ def test_an_unreadable_plan_can_only_be_edited(code):
 
 def test_without_a_terminal_it_names_the_flag(code):
     result = code.stage({PLAN: GONE}).spawn("plan-gates", "fix", stdin="1\n")
-    assert (result.status, "--fix" in result.err, code.read(PLAN)) == (2, True, GONE)
+    assert result.status == 2
+    assert "--fix" in result.err
+    assert code.read(PLAN) == GONE
 
 
 def test_a_terminal_is_never_sent_a_plans_control_characters(code):

@@ -80,13 +80,15 @@ def test_toon_reports_on_a_name_that_is_not_utf_8(project):
     result = project.write({os.fsdecode(b"docs/plans/pl\xe9.md"): "$USER"}).run(
         "plan-gates", "check", "--format", "toon"
     )
-    assert (result.status, "udce9.md" in result.out) == (1, True)
+    assert result.status == 1
+    assert "udce9.md" in result.out
 
 
 def test_wide_tables_with_short_rows_are_refused(project):
     table = "|" + "a|" * 500 + "\n|" + "-|" * 500 + "\n" + "|x\n" * 500 + "\n"
     [finding] = project.write({PLAN: table * 30}).findings("plan-gates check", PLAN)
-    assert (finding["kind"], "lack over 100,000 cells" in finding["message"]) == ("unreadable", True)
+    assert finding["kind"] == "unreadable"
+    assert "lack over 100,000 cells" in finding["message"]
 
 
 def test_a_plan_on_stdin_for_another_root(shop, tmp_path):

@@ -35,7 +35,8 @@ def test_the_fingerprint_of_every_rule(project, kind):
 def test_a_stored_baseline(project):
     project.copy("broken").stage({BASELINE: (HERE / "stored/baseline.json").read_bytes()})
     result = project.run("plan-gates", "check", "docs")  # 0.1.0's example had no openspec/
-    assert (result.status, "6 in the baseline" in result.err) == (0, True)
+    assert result.status == 0
+    assert "6 in the baseline" in result.err
 
 
 def test_a_baseline_and_settings_from_0_2_0(project):

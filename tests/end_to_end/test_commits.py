@@ -73,11 +73,13 @@ def test_the_index_that_is_being_committed_is_the_one_that_is_seen(hooked, tmp_p
     hooked.commit({PLAN: "# Work\n", "src/spare.py": "spare = 1\n"})
     hooked.stage({"src/new.py": ""}).write({PLAN: "Run `src/new.py`.\n"})
     status, output = commit(hooked, PLAN)
-    assert (status, "path_untracked `src/new.py`" in output) == (0, True)
+    assert status == 0
+    assert "path_untracked `src/new.py`" in output
 
     (hooked.write({PLAN: "Run `src/spare.py`.\n"}).root / "src/spare.py").unlink()
     status, output = commit(hooked, "-a")
-    assert (status, "path_removed `src/spare.py`" in output) == (1, True)
+    assert status == 1
+    assert "path_removed `src/spare.py`" in output
 
     hooked.git("worktree", "add", "-q", tmp_path / "linked")
     linked = Project(tmp_path / "linked", git=False)
@@ -98,7 +100,8 @@ def teammate(request, project, origin, monkeypatch):
 
 def test_the_commands_in_a_refusal_work_as_they_stand(teammate):
     status, output = commit(teammate.stage({PLAN: "Modify `src/App.py`.\n"}))
-    assert (status, f"Fixed {PLAN}" in output) == (1, True)
+    assert status == 1
+    assert f"Fixed {PLAN}" in output
     assert teammate.spawn("sh", "-c", re.search("`(git add .*?)`", output)[1]).status == commit(teammate)[0] == 0
     status, output = commit(teammate.stage({PLAN: "Modify `src/gone.py`.\n"}))
     printed = re.search("run `(.*?)` in a terminal", output)[1]
@@ -139,7 +142,8 @@ def test_adopting_it_in_a_grown_repository(project, origin, tmp_path, monkeypatc
 
     set_home(monkeypatch, tmp_path)
     status, output = commit(project.stage({PLAN: "Edit $HOME/shop/src/shop/orders.py and `docs/Pricing.md`.\n"}))
-    assert (status, "files were modified by this hook" in output) == (1, True)
+    assert status == 1
+    assert "files were modified by this hook" in output
     assert commit(project.stage())[0] == 0
     assert project.git("show", f"HEAD:{PLAN}") == "Edit src/shop/orders.py and `docs/pricing.md`."
 
@@ -151,7 +155,8 @@ def test_as_on_pre_commit_ci(project, origin, tmp_path):
     project.commit().git("clone", "-q", "--depth=1", project.root.as_uri(), tmp_path / "runner")
     shutil.rmtree(project.root)
     result = Project(tmp_path / "runner", git=False).spawn("pre-commit", "run", "--all-files")
-    assert (result.status, "8 in the baseline" in result.out) == (0, True)
+    assert result.status == 0
+    assert "8 in the baseline" in result.out
 
 
 def test_a_built_wheel(project, origin, tmp_path):

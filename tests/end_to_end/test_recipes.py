@@ -24,7 +24,8 @@ def test_the_workflow(shop, tmp_path):
         (1, "path_not_delivered"),
         (1, "path_removed"),
     ]
-    assert (sarif.status, bool(json.loads(runner.read("plans.sarif"))["runs"][0]["results"])) == (0, True)
+    assert sarif.status == 0
+    assert json.loads(runner.read("plans.sarif"))["runs"][0]["results"]
     assert all("!cancelled()" in step["if"] for step in steps[steps.index(gates[0]) + 1 :])
 
 
@@ -38,7 +39,8 @@ def test_the_workflow_sets_a_pull_request_beside_its_plan(project, tmp_path):
     runner.git("switch", "-q", "--detach", "origin/main")  # GitHub checks out a trial merge
     runner.git("merge", "-q", "--no-ff", "--no-edit", "origin/topic")
     result = runner.spawn("sh", "-c", command, env={"GITHUB_BASE_REF": "main", "GITHUB_STEP_SUMMARY": "summary.md"})
-    assert (result.status, "**Ticked (1)**\n\n- [x] Create `src/tax.py`." in runner.read("summary.md")) == (0, True)
+    assert result.status == 0
+    assert "**Ticked (1)**\n\n- [x] Create `src/tax.py`." in runner.read("summary.md")
 
 
 def test_the_workflow_needs_nothing_that_a_fork_or_a_private_repository_lacks():
@@ -65,7 +67,8 @@ def test_the_script_that_runs_before_a_push(shop, tmp_path):
     shop.commit({PLAN: "See /Users/sam/notes.md.\n"})
     shop.commit({PLAN: "See the notes.\n"}).git("switch", "main")
     refused = shop.spawn("git", "push", "origin", "main:other", "topic")
-    assert (refused.status, "home-abs-path" in refused.out + refused.err) == (1, True)
+    assert refused.status == 1
+    assert "home-abs-path" in refused.out + refused.err
     shop.commit({PLAN: "See the notes.\n"}).git("push", "origin", "main", ":spare")
 
 

@@ -165,6 +165,7 @@ def test_a_baseline_that_git_ignores_accepts_nothing_until_it_is_added(project):
     project.commit({".gitignore": "*.json\n", PLAN: "See /Users/sam/notes.txt.\n"})
     for command in ("baseline", "check"):
         result = project.run("plan-gates", command)
-        assert (result.status, "`git add --force .plan-gates-baseline.json`" in result.err) == (1, True)
+        assert result.status == 1
+        assert "`git add --force .plan-gates-baseline.json`" in result.err
     project.git("add", "--force", ".plan-gates-baseline.json")
     assert [project.run("plan-gates", command).status for command in ("baseline", "check")] == [0, 0]

@@ -120,4 +120,5 @@ def test_a_folder_that_cannot_be_listed_is_not_passed_over(tmp_path, git):
     (project.root / "docs/plans").chmod(0)
     result = project.spawn(*as_a_user, "plan-gates", "check")
     (project.root / "docs/plans").chmod(0o755)
-    assert (result.status, "unreadable" in result.out) == (1, True)
+    assert result.status == 1
+    assert "unreadable" in result.out

@@ -60,7 +60,9 @@ def test_a_file_that_changed_since_it_was_read_is_not_written(tmp_path, was):
 def test_fix_writes_nothing_between_two_commits(project):
     project.commit({"src/app.py": ""}).commit({PLAN: "Modify `src/App.py`.\n"})
     result = project.run("plan-gates", "check", "--fix", "--from-ref", "HEAD~")
-    assert (result.status, "--fix changed nothing" in result.err, project.git("status", "--short")) == (1, True, "")
+    assert result.status == 1
+    assert "--fix changed nothing" in result.err
+    assert project.git("status", "--short") == ""
 
 
 def test_a_hook_says_what_to_stage_and_leaves_a_plan_with_unstaged_edits(project):

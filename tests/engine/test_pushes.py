@@ -64,8 +64,10 @@ def push(project, *refs):
 @every_runner
 def test_a_fix_on_top_is_refused_until_the_advice_is_followed(clone):
     leaking = head(clone.commit({PLAN: "See /Users/sam/shop/src/cart.py.\n"}))
-    assert (push(clone), "`git commit --amend`" in clone.said) == ([(PLAN, leaking)], True)
-    assert (clone.git("status", "--short"), "plan-gates fix" in clone.said) == ("", False)
+    assert push(clone) == [(PLAN, leaking)]
+    assert "`git commit --amend`" in clone.said
+    assert clone.git("status", "--short") == ""
+    assert "plan-gates fix" not in clone.said
     clone.commit({PLAN: CLEAN})
     assert push(clone) == [(PLAN, leaking)]
 
@@ -104,7 +106,8 @@ def test_a_leak_that_the_remote_has_passes_but_a_new_one_beside_it_does_not(clon
     clone.commit({PLAN: LEAK.replace("See", "Read") + CLEAN * 9}).git("mv", PLAN, "docs/plans/new.md")
     assert push(clone.commit()) == []
     leaking = head(clone.commit({"docs/plans/new.md": clone.read("docs/plans/new.md") + "Use /home/kim/x.\n"}))
-    assert (push(clone), "/Users/sam" in clone.said) == ([("docs/plans/new.md", leaking)], False)
+    assert push(clone) == [("docs/plans/new.md", leaking)]
+    assert "/Users/sam" not in clone.said
 
 
 @pytest.mark.parametrize("runner", ["pre-commit", "prek"])
@@ -136,7 +139,8 @@ def test_what_another_remote_has_is_still_new_to_this_one(unpushed, tmp_path):
     root = head(unpushed)
     unpushed.git("remote", "add", "private", Project(tmp_path / "private", "--bare").root)
     unpushed.commit().git("push", "--no-verify", "private", "main")
-    assert (push(unpushed), "--root`" in unpushed.said) == ([(PLAN, root)], True)
+    assert push(unpushed) == [(PLAN, root)]
+    assert "--root`" in unpushed.said
 
 
 @pytest.mark.parametrize("way", ["baseline", "comment", "settings"])
@@ -155,7 +159,8 @@ def test_an_earlier_version_that_is_not_utf_8_blocks_only_if_it_may_leak(clone):
     clone.commit({PLAN: "Café\n".encode("latin-1")})
     assert push(clone.commit({PLAN: CLEAN})) == []
     wide = head(clone.commit({PLAN: LEAK.encode("utf-16")}))
-    assert (push(clone.commit({PLAN: CLEAN})), "unreadable" in clone.said) == ([(PLAN, wide)], True)
+    assert push(clone.commit({PLAN: CLEAN})) == [(PLAN, wide)]
+    assert "unreadable" in clone.said
 
 
 def test_a_link_in_an_earlier_commit(clone):
@@ -180,7 +185,8 @@ def test_the_other_gates_judge_the_plans_that_the_push_changes(clone):
     publish(clone.commit({"docs/plans/old.md": "Modify `src/gone.py`.\n"}))
     assert push(clone.commit({PLAN: "Modify `src/cart.py`.\n"})) == []
     result = clone.commit({PLAN: "Modify `src/Cart.py`.\n"}).spawn("git", "push", "origin", "main")
-    assert (result.status, "path_missing `src/Cart.py`" in result.out + result.err) == (1, True)
+    assert result.status == 1
+    assert "path_missing `src/Cart.py`" in result.out + result.err
     assert clone.git("status", "--short") == ""
 
 

@@ -36,4 +36,5 @@ def test_config_names_the_file_to_read_instead(shop):
 )
 def test_a_fault_in_the_chain_is_named_with_its_line(project, base, said):
     result = project.write({SETTINGS: "extends: base.yaml", "base.yaml": base}).run("plan-gates", "check")
-    assert (result.status, said in result.err) == (2, True)
+    assert result.status == 2
+    assert said in result.err

@@ -57,7 +57,8 @@ COMMENTS = (
 def test_the_settings_can_forbid_silencing_a_kind(project):
     project.write({PLAN: COMMENTS, ".plan-gates.yaml": "ignores:\n  forbid: [env-home]\n"})
     [finding] = project.findings("plan-gates check")
-    assert (finding["kind"], "`ignores.forbid`" in finding["message"]) == ("env-home", True)
+    assert finding["kind"] == "env-home"
+    assert "`ignores.forbid`" in finding["message"]
 
 
 def test_ignores_lists_each_comment_and_marks_the_idle_ones(project):

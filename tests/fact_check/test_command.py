@@ -116,7 +116,9 @@ def test_an_answer_without_a_verdict_or_a_file_is_no_pass(cart):
 def test_the_model_s_words_stay_text_in_every_format(cart, form):
     reviewer = answering(cart, fault(words="No tax.\n::error::forged \x1b[2J"))
     out = cart.run("plan-gates", "fact-check", "--format", form, *reviewer).out
-    assert ("fact_contradicted" in out, "\x1b" in out, "\n::error" in out) == (True, False, False)
+    assert "fact_contradicted" in out
+    assert "\x1b" not in out
+    assert "\n::error" not in out
 
 
 def test_severities_and_ignore_comments(cart):
@@ -125,7 +127,9 @@ def test_severities_and_ignore_comments(cart):
     assert cart.write({".plan-gates.yaml": "rules:\n  fact_contradicted: high\n"}).run(*command).status == 1
     cart.replace(PLAN, "\n\n", "\n<!-- plan-gates: ignore fact_contradicted -- another branch adds it -->\n")
     result = cart.run(*command)
-    assert (result.status, result.out, "1 silenced" in result.err) == (0, "", True)
+    assert result.status == 0
+    assert result.out == ""
+    assert "1 silenced" in result.err
     assert "0 with no effect" in cart.run("plan-gates", "ignores").err
 
 
@@ -134,7 +138,9 @@ def test_nothing_is_sent_against_the_settings(cart, settings):
     result = cart.write({".plan-gates.yaml": settings}).run(
         "plan-gates", "fact-check", PLAN, "--reviewer-command", "false"
     )
-    assert (result.status, "Sending" in result.err, f"Skipped {PLAN}" in result.err) == (0, False, True)
+    assert result.status == 0
+    assert "Sending" not in result.err
+    assert f"Skipped {PLAN}" in result.err
 
 
 def test_which_plans_are_taken(cart):
@@ -146,7 +152,8 @@ def test_which_plans_are_taken(cart):
         f"docs/plans/{name}.md" for name in ("edited", "new", "staged")
     ]
     named = cart.run("plan-gates", "fact-check", "docs/plans/done.md", *command[1:])
-    assert ("fact_contradicted" in named.out, "looks finished" in named.err) == (True, True)
+    assert "fact_contradicted" in named.out
+    assert "looks finished" in named.err
     assert cart.findings(*command, "--from-runner", "docs/plans/done.md") == []
 
 
@@ -179,7 +186,9 @@ def test_a_plan_that_was_not_checked_never_reads_as_clean(cart, flags, said):
 def test_a_plan_that_cannot_be_sent(cart, name, said):
     (cart.write({"latin.md": b"caf\xe9", "a.md": "\n"}).root / "link.md").symlink_to(".env")
     result = cart.run("plan-gates", "fact-check", "--print-prompt", name)
-    assert (result.status, result.out, said in result.err) == (1, "", True)
+    assert result.status == 1
+    assert result.out == ""
+    assert said in result.err
 
 
 def test_bad_usage(cart, tmp_path):
@@ -187,7 +196,8 @@ def test_bad_usage(cart, tmp_path):
     assert cart.run("plan-gates", "review", PLAN, "--with-code").status == 2
     plain = Project(tmp_path / "plain", git=False).write({PLAN: STEPS})
     result = plain.run("plan-gates", "fact-check", "--print-prompt", PLAN)
-    assert (result.status, "not a git repository" in result.err) == (2, True)
+    assert result.status == 2
+    assert "not a git repository" in result.err
 
 
 def test_the_prompt_needs_no_extra(cart):
@@ -218,7 +228,9 @@ def test_the_hook_runs_only_when_asked_for(cart):
     cart.stage({".pre-commit-config.yaml": json.dumps(config)})
     env = {"PLAN_GATES_REVIEWER_COMMAND": answering(cart, fault())[1]}
     runs = [cart.spawn("pre-commit", "run", *flags, env=env) for flags in ([], ["--hook-stage", "manual"])]
-    assert [(each.status, "It takes no tax." in each.out) for each in runs] == [(0, False), (0, True)]
+    assert [each.status for each in runs] == [0, 0]
+    assert "It takes no tax." not in runs[0].out
+    assert "It takes no tax." in runs[1].out
 
 
 def test_the_recipe_annotates_a_pull_request(cart, tmp_path):

@@ -77,7 +77,8 @@ def test_a_later_mention_takes_the_remark_that_a_command_cannot(project):
 @pytest.mark.parametrize("reason", ["a | b", "it ends --> here"])
 def test_a_reason_may_not_break_the_table_or_the_comment(project, reason):
     [choice] = [each for each in offered(project, PLACES[3].format("")) if each.title.endswith(" here")]
-    assert (choice.with_reason(reason), bool(choice.with_reason("it is generated"))) == (None, True)
+    assert choice.with_reason(reason) is None
+    assert choice.with_reason("it is generated")
 
 
 def test_corrections_come_before_the_ways_to_silence(project):

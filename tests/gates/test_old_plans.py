@@ -14,7 +14,8 @@ def test_a_built_plan_is_skipped_and_an_edit_answers_only_for_its_new_paths(proj
     project.commit(CODE | {PLAN: BUILT}).git("rm", "-q", "src/app.py")
     assert project.run(MOVES).status == 0
     result = project.commit().run(PATHS)
-    assert (result.status, "built, and not changed by this commit" in result.out + result.err) == (0, True)
+    assert result.status == 0
+    assert "built, and not changed by this commit" in result.out + result.err
     assert project.kinds(PATHS, "--include-finished") == [("path_doubtful", "src/app.py")]
     assert project.stage({PLAN: f"# Cache\n\n{BUILT}"}).kinds(PATHS) == []
     more = "- Create: `src/tax.py`\n- Create: `src/fx.py`\n- Modify: `src/never.py`\n"

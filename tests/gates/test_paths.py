@@ -254,5 +254,6 @@ def test_ignored_paths_in_the_settings(code):
 )
 def test_finished_plans_are_skipped_and_counted(code, plan, text, beside, is_finished):
     result = code.write({plan: f"{text}Modify `src/gone.py`.", **beside}).run(GATE, plan)
-    assert (result.status, f"Skipped {plan}" in result.err) == (not is_finished, is_finished)
+    assert result.status == (not is_finished)
+    assert (f"Skipped {plan}" in result.err) == is_finished
     assert code.kinds(GATE, "--include-finished", plan) == [(MISSING, "src/gone.py")]

@@ -160,11 +160,12 @@ def test_v_names_the_row_that_decided(code):
 
 
 def test_a_file_that_is_called_existing_is_not_advised_to_be_new(code):
-    fixes = [
+    for_existing, for_plain = [
         code.write({PLAN: f"Modify {word} `src/y.py`."}).findings("check-plan-paths")[0]["fix"]
         for word in ("the existing", "")
     ]
-    assert ['"(new)"' in fix for fix in fixes] == [False, True]
+    assert '"(new)"' not in for_existing
+    assert '"(new)"' in for_plain
     assert "[to-be-created]" in code.findings("check-plan-paths", "--strict")[0]["fix"]
 
 

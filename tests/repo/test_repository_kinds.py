@@ -116,7 +116,8 @@ def test_the_last_commits_contents_are_searched_on_a_machine_without_certificate
 
 def test_without_the_git_program_nothing_passes(project):
     result = project.commit(FILES).spawn(SCRIPTS / "check-plan-paths", PLAN, env={"PATH": str(SCRIPTS)})
-    assert (result.status, "Install git" in result.err) == (2, True)
+    assert result.status == 2
+    assert "Install git" in result.err
 
 
 def test_a_repository_that_nothing_can_read_is_an_error_not_a_look_at_the_disk(project):

@@ -20,7 +20,8 @@ def test_a_long_run_says_each_hint_once_and_ends_with_counts_and_the_next_step(p
 def test_a_short_run_has_no_overview_and_path_validation_needs_v(project):
     project.stage({PLAN: "Modify `src/gone.py`.", "src/app.py": ""})
     result = project.run("plan-gates", "check")
-    assert ("PATH VALIDATION" in result.out, len(result.err.splitlines())) == (False, 2)
+    assert "PATH VALIDATION" not in result.out
+    assert len(result.err.splitlines()) == 2
     assert "PATH VALIDATION" in project.run("plan-gates", "check", "-v").out
     assert "PATH VALIDATION" in project.run("check-plan-paths").out
 
@@ -36,7 +37,8 @@ def test_a_refusal_names_the_command_that_mends_it_with_what_it_needs(project):
         assert f"`{command}`" in project.run("plan-gates", "check", *words).err.splitlines()[-1]
     for words in (["--format", "json"], ["--format", "github"], ["--fail-on", "critical"]):
         result = project.run("plan-gates", "check", *words)
-        assert ("path_missing" in result.out, "plan-gates fix" in result.out + result.err) == (True, False)
+        assert "path_missing" in result.out
+        assert "plan-gates fix" not in result.out + result.err
 
 
 def test_progress_shows_on_a_terminal_only_and_is_wiped(project):

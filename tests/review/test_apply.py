@@ -33,7 +33,9 @@ def test_with_yes(reviewed, args):
 
 def test_without_a_terminal_it_needs_yes(reviewed):
     result = reviewed.spawn("plan-gates", "apply", stdin="a\n")
-    assert (result.status, "--yes" in result.err, reviewed.read(PLAN)) == (2, True, BEFORE)
+    assert result.status == 2
+    assert "--yes" in result.err
+    assert reviewed.read(PLAN) == BEFORE
 
 
 @pytest.mark.parametrize(

@@ -126,7 +126,9 @@ def test_a_blocking_gates_note_leads_to_its_finding(visit):
 def test_in_a_right_to_left_note_the_arrow_points_at_the_new_text(visit):
     edit_line = visit("enhanced-plan.html").locator(".note.P2 .quiet")
     old, new = (edit_line.get_by_text(text).bounding_box() for text in ("שומר את הרשימה", "מוחק הכול"))
-    assert ("→" in edit_line.inner_text(), old["y"] == new["y"], old["x"] < new["x"]) == (True, True, True)
+    assert "→" in edit_line.inner_text()
+    assert old["y"] == new["y"]
+    assert old["x"] < new["x"]
 
 
 @pytest.mark.parametrize("name", PAGES[:2])

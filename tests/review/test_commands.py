@@ -61,7 +61,8 @@ AGENTS = {
 @pytest.mark.parametrize("agent", AGENTS)
 def test_an_agents_envelope(planned, agent):
     result = planned.run("plan-gates", "review", PLAN, *AGENTS[agent])
-    assert ("verdict: Ready (composite 3.00)" in result.out, "asking again" in result.err) == (True, False)
+    assert "verdict: Ready (composite 3.00)" in result.out
+    assert "asking again" not in result.err
 
 
 @pytest.mark.parametrize("status", [0, 1])
@@ -76,12 +77,15 @@ def test_an_agents_envelope(planned, agent):
 )
 def test_an_agents_error_is_reported_in_its_own_words(planned, events, status):
     result = planned.run("plan-gates", "review", PLAN, *printing(*events, status=status))
-    assert (result.status, ": Out of credit. Run" in result.out, "asking again" in result.err) == (1, True, False)
+    assert result.status == 1
+    assert ": Out of credit. Run" in result.out
+    assert "asking again" not in result.err
 
 
 def test_a_command_that_prints_without_end(planned):
     result = planned.run("plan-gates", "review", PLAN, *python("while True: print('x' * 9999)"))
-    assert (result.status, "printed over 4 MiB" in result.out) == (1, True)
+    assert result.status == 1
+    assert "printed over 4 MiB" in result.out
 
 
 @pytest.mark.parametrize(

@@ -54,7 +54,9 @@ def test_plans_outside_the_repository_are_told_apart_without_their_paths(project
     plans = ("../private-a/idea.md", "../private-b/idea.md")
     project.write(dict.fromkeys(plans, "# Idea"))
     first, second, again = (folder_of(project, plan) for plan in (*plans, plans[1]))
-    assert (first, second.startswith("idea-"), again) == ("idea", True, second)
+    assert first == "idea"
+    assert second.startswith("idea-")
+    assert again == second
     assert not any("private" in f"{path} {path.read_text()}" for path in project.root.glob("docs/**/*.*"))
 
 

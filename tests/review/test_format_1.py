@@ -32,10 +32,12 @@ def stored(shop):
 
 def test_its_folder_is_listed_and_stays_with_its_plan(stored):
     other = stored.write({"notes/order-cache.md": "# Another"}).run("plan-gates", "review", "notes/order-cache.md")
-    assert ("shield/notes-order-cache/reviews" in other.out, other.err) == (True, "")
+    assert "shield/notes-order-cache/reviews" in other.out
+    assert other.err == ""
     assert "shield/order-cache/reviews" in stored.run("plan-gates", "review", PLAN).out
     index = stored.read("docs/shield/index.html")
-    assert (f'href="{RUN}/summary.md"' in index, "4.00 · Needs Work <b>(2 of 3 reviewers)" in index) == (True, True)
+    assert f'href="{RUN}/summary.md"' in index
+    assert "4.00 · Needs Work <b>(2 of 3 reviewers)" in index
     features = {each["name"]: each for each in json.loads(stored.read("docs/shield/manifest.json"))["features"]}
     assert features["order-cache"]["reviews"]["plan"]["count"] == 2
     assert stored.git("status", "--short", f"docs/shield/{RUN}") == ""
@@ -53,11 +55,13 @@ def test_a_folder_that_two_plans_shared_is_shown_as_two_histories(stored):
     stored.run("plan-gates", "review", "b/order-cache.md")
     pages = last_review(stored, "docs/shield/b-order-cache").replace("/reviews/", "/outputs/reviews/")
     summary = stored.read(f"{pages}/summary.html")
-    assert (f"/{RUN}_2/summary.md" in summary, f"/{RUN}/summary.md" in summary) == (True, False)
+    assert f"/{RUN}_2/summary.md" in summary
+    assert f"/{RUN}/summary.md" not in summary
 
 
 def test_a_reviewer_command_that_was_written_for_it(shop):
     result = shop.run("plan-gates", "review", PLAN, "--reviewer-command", shlex.join([sys.executable, "-c", REVIEWER]))
-    assert ("verdict: Needs Work (composite 2.00)\n" in result.out, "asking again" in result.err) == (True, False)
+    assert "verdict: Needs Work (composite 2.00)\n" in result.out
+    assert "asking again" not in result.err
     enhanced = shop.read(f"{last_review(shop, 'docs/shield/order-cache')}/enhanced-plan.md")
     assert enhanced.startswith("# Cache the order list in memory\n")

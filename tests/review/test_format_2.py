@@ -20,9 +20,11 @@ def stored(project):
 
 def test_it_is_listed_and_left_as_it_is(stored):
     result = stored.run("plan-gates", "review", PLAN)
-    assert ("shield/refunds/reviews" in result.out, result.err) == (True, "")
+    assert "shield/refunds/reviews" in result.out
+    assert result.err == ""
     index = stored.read("docs/shield/index.html")
-    assert (f'href="{RUN}/summary.md"' in index, "4.00 · Needs Work" in index) == (True, True)
+    assert f'href="{RUN}/summary.md"' in index
+    assert "4.00 · Needs Work" in index
     [feature] = json.loads(stored.read("docs/shield/manifest.json"))["features"]
     assert feature["reviews"]["plan"]["count"] == 2
     assert stored.git("status", "--short", f"docs/shield/{RUN}") == ""
@@ -37,6 +39,9 @@ def test_it_applies_and_what_its_masks_hide_comes_back(stored):
     assert "/Users/{user-1}/notes" in stored.read(f"docs/shield/{RUN}/enhanced-plan.md")
     assert stored.run("plan-gates", "apply", "--yes").status == 0
     after = stored.read(PLAN)
-    assert (f"{LEAKS} <!--" in after, "- [ ] Send the money back, once. <!--" in after) == (True, True)
+    assert f"{LEAKS} <!--" in after
+    assert "- [ ] Send the money back, once. <!--" in after
     again = stored.run("plan-gates", "apply", "--yes")
-    assert (again.status, "no changes" in again.err, stored.read(PLAN)) == (0, True, after)
+    assert again.status == 0
+    assert "no changes" in again.err
+    assert stored.read(PLAN) == after

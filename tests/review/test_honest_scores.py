@@ -60,11 +60,9 @@ def test_an_ungraded_run_does_not_read_as_nothing_to_change(planned, flags):
 
 def test_a_point_that_does_not_apply_is_left_out_of_the_mean(planned):
     result = review(planned, {"Architect": [{"CA1": {"grade": "B"}, "*": {"grade": "N/A", "gap": "It runs locally."}}]})
-    assert (result.status, "Architect: B" in result.out, "verdict: Ready (composite 3.67)\n" in result.out) == (
-        0,
-        True,
-        True,
-    )
+    assert result.status == 0
+    assert "Architect: B" in result.out
+    assert "verdict: Ready (composite 3.67)\n" in result.out
     grades = json.loads(written(planned, "grades.json"))
     assert grades["not_applicable"] == [f"CA{number}" for number in range(2, 10)]
     assert {each["grade"] for each in grades["findings"]} == {"A", "B"}
@@ -79,13 +77,15 @@ def test_a_persona_with_no_point_that_applies_gives_no_grade(planned):
         in review(planned, {"Architect": ["N/A"], "*": ["B"]}).out
     )
     result = review(planned, {"*": ["N/A"]})
-    assert (result.status, "Nobody graded the plan: every point that was judged is N/A." in result.out) == (1, True)
+    assert result.status == 1
+    assert "Nobody graded the plan: every point that was judged is N/A." in result.out
 
 
 def test_a_serious_fault_that_fits_no_point_is_a_p0_outside_the_mean(planned):
     fault = {"title": "Data loss", "evidence": lines("work.md", 3), "suggestion": "Back it up first."}
     result = review(planned, {"Architect": [{"other_faults": [fault] * 3}]})
-    assert (result.status, "Needs Work (composite 4.00, blocked by 3 P0s)" in result.out) == (1, True)
+    assert result.status == 1
+    assert "Needs Work (composite 4.00, blocked by 3 P0s)" in result.out
     assert "1. [CA-X1] Data loss: Back it up first." in written(planned, "summary.md")
     assert "Drop the table. <!-- [from: Architect] P0 CA-X1: Back it up first. See " in written(
         planned, "enhanced-plan.md"

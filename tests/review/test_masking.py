@@ -41,7 +41,8 @@ def test_a_leak_is_masked_everywhere_and_apply_puts_it_back(project, leak):
     assert all(text in after for text in (f"# Remove {leak}\r\n", f"Try it, on {leak} <!--", "Keep {user-1} as"))
     assert project.kinds("check-plan-safety", PLAN) == leaks
     again = project.run("plan-gates", "apply", "--yes")
-    assert (again.status, "no changes" in again.err) == (0, True)
+    assert again.status == 0
+    assert "no changes" in again.err
 
 
 def test_once_the_leak_is_fixed_nothing_holds_it(project, monkeypatch):

@@ -113,7 +113,8 @@ def test_the_improved_plan_marks_changed_words_and_sets_notes_apart(project):
     assert re.findall("<ins>(.*?)</ins>", page) == ["Copy", "Then", "drop", " it."]
     assert '<ol start="2"' in page
     assert re.search(r'role="note".*#CA2">Architect · P0 CA2</a>\s*<span dir="ltr">Improve CA2.<', page)
-    assert ("edited by Architect" in page, "[from:" in page) == (True, False)
+    assert "edited by Architect" in page
+    assert "[from:" not in page
 
 
 @pytest.mark.parametrize(
@@ -279,7 +280,8 @@ def test_gates_go_by_their_hook_ids_and_personas_by_a_plain_reason(project):
     result = project.commit({"specs/1-cart/tasks.md": tasks}).run("plan-gates", "review", "specs/1-cart/tasks.md")
     pages = pages_of(project, "docs/shield/1-cart-tasks")
     for text in (result.out, *((pages / name).read_text() for name in ("summary.html", "enhanced-plan.html"))):
-        assert ("check-plan-structure" in text, "Gate structure" in text) == (True, False)
+        assert "check-plan-structure" in text
+        assert "Gate structure" not in text
     assert "Why it was chosen: a review needs at least three personas" in (pages / "summary.html").read_text()
 
 
@@ -298,7 +300,8 @@ def test_the_improved_plans_links_work_from_the_page(project):
 
 def test_a_comment_in_front_matter_is_no_heading(project):
     page = improved(project, "---\n# draft\nowner: x\n---\n# Work\n")
-    assert (re.findall(r"<h\d[^>]*>(.*?)<", page), "<code># draft\nowner: x\n</code>" in page) == (["Work"], True)
+    assert re.findall(r"<h\d[^>]*>(.*?)<", page) == ["Work"]
+    assert "<code># draft\nowner: x\n</code>" in page
 
 
 def test_a_plan_that_nests_too_deep_to_render_is_shown_as_text(project):

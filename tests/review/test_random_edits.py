@@ -151,4 +151,5 @@ def test_everything_outside_an_edit_parses_as_before(seed):
         page = re.sub("(?s)<!--.*?-->", "", re.sub(COMMENT, "COMMENT", PARSER.render(result.plan.text)))
         assert not re.search(r"(?s)<(table|pre)>(?:(?!</\1>).)*COMMENT", page), result.plan.text
         assert len(result.notes) == len(points) - len(edits), result.plan.text
-    assert (made > 40, refused > 10) == (True, True)
+    assert made > 40
+    assert refused > 10

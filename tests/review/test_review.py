@@ -21,7 +21,8 @@ def test_a_ready_plan(shop):
     )
     result = review(shop, *scripted({"*": [{"*": {"grade": "B", "evidence_quote": QUOTE}}]}))
     folder = last_review(shop)
-    assert (result.status, "verdict: Ready (composite 3.00)" in result.out) == (0, True)
+    assert result.status == 0
+    assert "verdict: Ready (composite 3.00)" in result.out
     assert result.out.index("DX Engineer: the plan has stories") < result.out.index("verdict")
     assert shop.read(f"{folder}/source-plan.md") == shop.read(SOURCE)
     assert shop.run("plan-gates", "verdict", f"{folder}/grades.json").out in result.out
@@ -65,7 +66,8 @@ def test_any_markdown_plan_gets_the_gates_safe_fixes_and_notes(project, monkeypa
 
 def test_a_blocking_gate_is_a_p0(shop):
     result = review(shop.replace(SOURCE, "check.sh", "gone.sh"), *scripted())
-    assert (result.status, "Needs Work (composite 4.00, blocked by 1 P0)" in result.out) == (1, True)
+    assert result.status == 1
+    assert "Needs Work (composite 4.00, blocked by 1 P0)" in result.out
 
 
 def test_the_structure_and_claims_gates_count_too(project):
@@ -74,8 +76,10 @@ def test_the_structure_and_claims_gates_count_too(project):
     project.commit({"a.py": "def total_price(): ...", "specs/1-cart/tasks.md": tasks, "specs/1-cart/spec.md": spec})
     result = review(project, "specs/1-cart/tasks.md", *scripted())
     [summary] = (path.read_text() for path in project.root.rglob("summary.md"))
-    assert (result.status, "blocked by 1 P0" in result.out) == (1, True)
-    assert ["FR-001" in summary, "total_prices" in summary] == [True, True]
+    assert result.status == 1
+    assert "blocked by 1 P0" in result.out
+    assert "FR-001" in summary
+    assert "total_prices" in summary
 
 
 def test_a_failure_of_gate_0a_ends_the_run(shop):
@@ -104,14 +108,16 @@ def test_a_bad_answer_is_retried_once(shop, first):
 def test_a_failed_reviewer_is_reported_and_the_others_work_is_kept(shop, step, said):
     result = review(shop, "--timeout", "5", *scripted({"DX Engineer": [step]}))
     folder = last_review(shop)
-    assert (result.status, said in result.out) == (1, True)
+    assert result.status == 1
+    assert said in result.out
     assert "Needs Work" in shop.run("plan-gates", "verdict", f"{folder}/grades.json").out
     assert "(Grade: A)" in shop.read(f"{folder}/detailed/agile-coach.md")
 
 
 def test_when_every_reviewer_fails_there_is_no_verdict(shop):
     result = review(shop, *scripted({"*": ["crash"]}))
-    assert (result.status, "every reviewer failed" in result.out) == (1, True)
+    assert result.status == 1
+    assert "every reviewer failed" in result.out
 
 
 def test_edits_are_applied_by_priority_and_the_rest_stays_byte_for_byte(shop):
@@ -174,7 +180,8 @@ def test_the_markdown_leads_from_a_p0_to_its_point_and_its_line(shop):
     links = "([DX Engineer](detailed/dx-engineer.md#dx1), [trd.md:1](companions/trd.md.txt#L1))"
     assert f"1. [DX1] Clear goal: Improve DX1. {links}" in shop.read(f"{folder}/summary.md")
     detailed = shop.read(f"{folder}/detailed/dx-engineer.md")
-    assert ("\n### DX1\n" in detailed, "Evidence: “# TRD: order export” (trd.md:1)" in detailed) == (True, True)
+    assert "\n### DX1\n" in detailed
+    assert "Evidence: “# TRD: order export” (trd.md:1)" in detailed
     assert shop.read(f"{folder}/companions/trd.md.txt") == shop.read(f"{FEATURE}/trd.md")
 
 
@@ -189,7 +196,8 @@ def test_the_markdown_leads_from_a_p0_to_its_point_and_its_line(shop):
 def test_only_real_headings_count(project, text, title, has_stories):
     result = review(project.write({PLAN: text}), PLAN)
     summary = project.read(f"{last_review(project, 'docs/shield/work')}/summary.md")
-    assert (summary.partition("\n")[0], "has stories" in result.out) == (f"# Plan Review: {title}", has_stories)
+    assert summary.partition("\n")[0] == f"# Plan Review: {title}"
+    assert ("has stories" in result.out) == has_stories
 
 
 def test_html_stays_html(project):
@@ -232,7 +240,9 @@ def test_runs_that_start_at_once_keep_apart_and_are_all_in_the_manifest(shop):
 )
 def test_refusals_write_nothing(shop, args, said):
     result = review(shop, *args)
-    assert (result.status, said in result.err, shop.git("status", "--short")) == (2, True, "")
+    assert result.status == 2
+    assert said in result.err
+    assert shop.git("status", "--short") == ""
 
 
 def test_several_features_need_a_name(shop):
@@ -259,4 +269,6 @@ def test_nothing_is_written_through_a_link_that_leaves_the_repository(project, t
 
 def test_a_folder_that_cannot_be_written_is_refused_before_any_grading(project):
     result = review(project.write({PLAN: "# A", "docs/shield": "a file"}), PLAN, *scripted())
-    assert (result.status, "docs/shield is not a folder" in result.err, "grading" in result.err) == (2, True, False)
+    assert result.status == 2
+    assert "docs/shield is not a folder" in result.err
+    assert "grading" not in result.err

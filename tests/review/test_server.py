@@ -107,7 +107,8 @@ def test_an_odd_token_count_does_no_harm(shop, server, count):
 def test_an_answer_that_breaks_off_fails_one_reviewer(shop, server):
     server.bytes_withheld = 10
     result = shop.run("plan-gates", "review", *server.flags)
-    assert (result.status, "DX Engineer: failed — No grade: the server's answer broke off" in result.out) == (1, True)
+    assert result.status == 1
+    assert "DX Engineer: failed — No grade: the server's answer broke off" in result.out
 
 
 def test_a_server_without_structured_output(shop, server):
@@ -141,7 +142,9 @@ def test_a_server_without_structured_output(shop, server):
 def test_one_reviewer_fails(shop, server, behaviour, said):
     server.for_dx = behaviour
     result = shop.run("plan-gates", "review", *server.flags)
-    assert (result.status, said in result.out, "blocked by 1 P0" in result.out) == (1, True, True), result.out
+    assert result.status == 1, result.out
+    assert said in result.out, result.out
+    assert "blocked by 1 P0" in result.out, result.out
 
 
 @pytest.mark.parametrize(
@@ -158,7 +161,8 @@ def test_a_cut_prompt_is_noticed_in_any_language(shop, server, sentence, tokens,
     for count, status in ((tokens, 0), (cut_to, 1)):
         server.for_others = partial(completion, prompt_tokens=count, content='{"faults": []}')
         result = shop.run("plan-gates", "fact-check", PLAN, *server.flags)
-        assert (result.status, "OLLAMA_CONTEXT_LENGTH" in result.out) == (status, bool(status))
+        assert result.status == status
+        assert ("OLLAMA_CONTEXT_LENGTH" in result.out) == bool(status)
 
 
 def test_a_full_context_is_named_and_the_retry_is_no_longer(shop, server):
@@ -166,7 +170,9 @@ def test_a_full_context_is_named_and_the_retry_is_no_longer(shop, server):
     result = shop.run("plan-gates", "review", *server.flags)
     prompts = [request["messages"][0]["content"] for _, request in server.requests]
     first, second = (each for each in prompts if "as the DX Engineer" in each)
-    assert (first == second, "larger context" in result.out, "more capable" in result.out) == (True, True, False)
+    assert first == second
+    assert "larger context" in result.out
+    assert "more capable" not in result.out
 
 
 @pytest.mark.skipif("PLAN_GATES_TEST_BASE_URL" not in os.environ, reason="opt-in: see docs/development.md")

@@ -259,4 +259,6 @@ def test_a_branch_without_a_plan_gets_one_line(project):
 def test_bad_usage(tmp_path, git, flags, cause):
     project = Project(tmp_path / "shop", git=git)
     result = (project.commit if git else project.write)(CODE).run("plan-gates", "status", *flags.split())
-    assert (result.status, result.out, cause in result.err) == (2, "", True)
+    assert result.status == 2
+    assert result.out == ""
+    assert cause in result.err

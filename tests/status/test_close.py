@@ -55,7 +55,8 @@ def test_a_walk_that_is_broken_off_changes_nothing(mixed, key, status):
     terminal.pick("Close it as done")
     terminal.menu()
     terminal.press(key)
-    assert (terminal.end()[0], is_clean(mixed)) == (status, True)
+    assert terminal.end()[0] == status
+    assert is_clean(mixed) is True
 
 
 def test_without_a_terminal_it_needs_yes(built):

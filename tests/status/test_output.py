@@ -49,7 +49,8 @@ def test_the_manual_shows_what_the_example_prints(project):
         "".join(f"\n{each}" for each in shown),
     )
     status, close = re.findall(r"(?s)```console\n(.*?)```", (ROOT / "README.md").read_text())[1:]
-    assert (status in result.out, result.out.endswith(close)) == (True, True)
+    assert status in result.out
+    assert result.out.endswith(close)
 
 
 def test_finished_plans_are_left_out_of_the_list_but_never_of_json(project):

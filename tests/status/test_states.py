@@ -54,7 +54,9 @@ def clone_of(project, *flags):
 )
 def test_the_work_after_a_plan_gives_its_state(project, plan, work, state):
     row = only_plan(project.commit(CODE).commit({PLAN: plan}).commit(written(work)))
-    assert (row["state"], bool(row["reasons"]), row["next_step"] is None) == (state, True, state == "finished")
+    assert row["state"] == state
+    assert row["reasons"]
+    assert (row["next_step"] is None) == (state == "finished")
 
 
 @pytest.mark.parametrize(("plan", "work"), [(CREATES, "xyz"), (EDITS, "abc")])
@@ -351,31 +353,37 @@ def test_sha_256_knows_everything(tmp_path):
 @pytest.mark.parametrize(("flag", "cause"), [("--depth=1", "shallow clone"), ("--filter=tree:0", "partial clone")])
 def test_a_clone_without_history_says_what_it_cannot_know(project, flag, cause):
     states, [note] = states_and_notes(clone_of(with_three_fates(project), flag))
-    assert (states, cause in note, "stale" in note) == (["built", "open", "open"], True, True)
+    assert states == ["built", "open", "open"]
+    assert cause in note
+    assert "stale" in note
 
 
 @pytest.mark.parametrize(("git", "cause"), [(False, "not in a git repository"), (True, "no commit yet")])
 def test_a_folder_without_commits_says_so(tmp_path, git, cause):
     project = Project(tmp_path / "shop", git=git)
     states, [note] = states_and_notes((project.stage if git else project.write)({PLAN: CREATES} | written("xy")))
-    assert (states, cause in note) == (["built"], True)
+    assert states == ["built"]
+    assert cause in note
 
 
 def test_a_plan_outside_the_repository_has_no_history(project):
     project.commit(written("xy")).write({"../draft.md": CREATES})
     report = api.status(project.root, ["../draft.md"])
-    assert (report["plans"][0]["state"], "outside the repository" in report["notes"][0]) == ("built", True)
+    assert report["plans"][0]["state"] == "built"
+    assert "outside the repository" in report["notes"][0]
 
 
 def test_an_unreadable_plan_is_listed_with_its_cause_beside_the_others(project):
     good, bad = api.status(project.commit({PLAN: CREATES, "docs/plans/bad.md": b"\xff\xfe"}).root)["plans"]
-    assert (good["state"], bad["state"], bad["unreadable"]) == ("open", "unknown", True)
+    assert good["state"] == "open"
+    assert bad["state"] == "unknown"
+    assert bad["unreadable"] is True
     assert "UTF-8" in bad["reasons"][0]
 
 
 def test_an_unreadable_document_does_not_hide_behind_its_feature(project):
     project.commit({"specs/001-tax/plan.md": b"\xff\xfe", "specs/001-tax/tasks.md": CREATES})
-    assert [each["unreadable"] for each in api.status(project.root)["plans"]] == [False, True]
+    assert good["unreadable"] is False
 
 
 def test_which_plans_are_covered(project):

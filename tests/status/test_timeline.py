@@ -55,5 +55,6 @@ def test_a_long_history_is_compared_only_as_far_as_it_is_asked(project):
         ([2500], {"old": "1", "a": "1"}),
     ]
     timeline = Timeline(GitProgram(str(project.root)), import_history(project, commits))
-    assert (timeline.addition_of("a"), len(timeline.commits) < 2500) == (0, True)
+    assert timeline.addition_of("a") == 0
+    assert len(timeline.commits) < 2500
     assert timeline.addition_of("old") == 2500

@@ -96,7 +96,8 @@ def test_manifests_and_siblings(code, check, files, runner, expected):
 
 def test_the_nearest_is_named(code):
     [finding] = code.stage({PLAN: "Run `make biuld`."}).findings(GATE)
-    assert (finding["column"], finding["fix"].startswith("Did you mean `build`?")) == (11, True)
+    assert finding["column"] == 11
+    assert finding["fix"].startswith("Did you mean `build`?")
 
 
 def test_a_repository_with_no_such_manifest(code, check):
@@ -113,7 +114,9 @@ def test_the_last_commit_counts_and_an_old_line_does_not(code, check):
 @pytest.mark.parametrize("content", [b'{"scripts": {', b"\xff{}"])
 def test_a_manifest_that_cannot_be_read_is_named(code, content):
     result = code.stage({"web/package.json": content, PLAN: "Run `npm run deploy`."}).run(GATE)
-    assert (result.status, result.out, "as web/package.json could not be read" in result.err) == (0, "", True)
+    assert result.status == 0
+    assert result.out == ""
+    assert "as web/package.json could not be read" in result.err
 
 
 @pytest.mark.parametrize("file", ["seed.ts", "db/seed.js", "seed/index.tsx"])

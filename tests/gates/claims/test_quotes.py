@@ -60,7 +60,8 @@ def test_one_file_must_hold_every_line(check):
 @pytest.mark.parametrize(("new", "is_done"), [(RIGHT, True), (NEW, False)])
 def test_a_step_that_is_done_is_called_so(code, new, is_done):
     [finding] = code.stage({PLAN: f"In `src/cart.py`:\n\n{pair(WRONG, new=new)}"}).findings(GATE)
-    assert (finding["line"], WRONG in finding["message"]) == (3, True)
+    assert finding["line"] == 3
+    assert WRONG in finding["message"]
     assert ("seems to be done" in finding["message"]) == is_done
 
 
@@ -77,4 +78,6 @@ def test_a_block_that_the_plan_already_had_is_untouched(code, check):
 
 def test_a_file_that_cannot_be_read_is_named(code):
     result = code.commit({"src/cart.py": b"# caf\xe9"}).stage({PLAN: STEP.format(WRONG)}).run(GATE)
-    assert (result.status, result.out, "as src/cart.py could not be read" in result.err) == (0, "", True)
+    assert result.status == 0
+    assert result.out == ""
+    assert "as src/cart.py could not be read" in result.err

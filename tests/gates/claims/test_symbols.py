@@ -96,7 +96,9 @@ def test_the_nearest_name_is_offered(code, name, nearest):
     text = f"Reuse `{name}`."
     [finding] = api.check(code.stage({PLAN: text}).root, [PLAN], gates=[GATE]).findings
     [edit] = finding.suggestion
-    assert (finding.column, finding.severity, f"`{nearest}`?" in finding.fix) == (8, "warn", True)
+    assert finding.column == 8
+    assert finding.severity == "warn"
+    assert f"`{nearest}`?" in finding.fix
     assert text[: edit.start] + edit.text + text[edit.end :] == f"Reuse `{nearest}`."
 
 
@@ -185,7 +187,9 @@ def test_a_partial_clone_says_what_it_could_not_check_and_fetches_nothing(code, 
     clone.git("sparse-checkout", "add", "docs")
     objects = clone.git("count-objects", "-v")
     result = clone.run(GATE, PLAN)
-    assert (result.status, result.out, "some symbols were not checked" in result.err) == (0, "", True)
+    assert result.status == 0
+    assert result.out == ""
+    assert "some symbols were not checked" in result.err
     assert clone.git("count-objects", "-v") == objects
 
 

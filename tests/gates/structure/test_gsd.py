@@ -80,7 +80,8 @@ def test_a_wave_is_a_whole_number(phase):
 )
 def test_front_matter_that_cannot_be_parsed_says_why(phase, front, cause):
     [finding] = check(phase, f"wave: 1\n{front}")
-    assert (finding["kind"], finding["line"] > 2) == ("unreadable", True)
+    assert finding["kind"] == "unreadable"
+    assert finding["line"] > 2
     assert cause in finding["message"]
 
 
@@ -117,13 +118,15 @@ def test_each_way_to_name_a_plan(project, phases, folder, name, ids):
 def test_a_cycle_needs_no_waves(project):
     project.stage({f"{PHASE}/04-01-PLAN.md": plan("", "02"), SECOND: plan("", "01")})
     [finding] = project.findings(GATE)
-    assert (finding["kind"], "04-01-PLAN.md" in finding["message"]) == ("wave_order", True)
+    assert finding["kind"] == "wave_order"
+    assert "04-01-PLAN.md" in finding["message"]
 
 
 def test_a_superseded_plan_is_not_run(phase):
     phase.stage({f"{PHASE}/04-05-PLAN.md": plan(1, "01", more="status: superseded\nfiles_modified: [Makefile]\n")})
     [finding] = check(phase, "wave: 1\ndepends_on: [05]")
-    assert (finding["kind"], "superseded" in finding["message"]) == ("task_dependency_unknown", True)
+    assert finding["kind"] == "task_dependency_unknown"
+    assert "superseded" in finding["message"]
 
 
 @pytest.mark.parametrize(

@@ -86,7 +86,8 @@ def test_a_link_is_not_followed_out_of_the_repository_or_in_a_circle(shop, tmp_p
 @pytest.mark.parametrize("name", ["openspec/changes/archive/old/tasks.md", ".planning/milestones/v1/01-01-PLAN.md"])
 def test_archives_are_skipped_aloud(project, name):
     result = project.stage({name: "- [ ] 1.1 A\n- [ ] 1.1 B\n"}).run(GATE, name)
-    assert (result.status, "archived" in result.err) == (0, True)
+    assert result.status == 0
+    assert "archived" in result.err
 
 
 def test_windows_files(broken):
