@@ -383,7 +383,9 @@ def test_an_unreadable_plan_is_listed_with_its_cause_beside_the_others(project):
 
 def test_an_unreadable_document_does_not_hide_behind_its_feature(project):
     project.commit({"specs/001-tax/plan.md": b"\xff\xfe", "specs/001-tax/tasks.md": CREATES})
-    assert good["unreadable"] is False
+    tasks, plan = sorted(api.status(project.root)["plans"], key=lambda row: row["file"], reverse=True)
+    assert not tasks["unreadable"]
+    assert plan["unreadable"]
 
 
 def test_which_plans_are_covered(project):
