@@ -17,13 +17,17 @@ _MAX_READ = 5  # mentions of one path
 
 
 def _is_first_written(path: AbsentPath) -> bool:
-    steps = (each.cue.action for each in path.exact if each.cue.action not in (Action.MENTION, Action.ILLUSTRATE))
+    steps = (
+        each.cue.action
+        for each in path.exact_declarations
+        if each.cue.action not in (Action.MENTION, Action.ILLUSTRATE)
+    )
     return next(steps, None) in NEW
 
 
 def _worded_cues(path: AbsentPath) -> list[Cue]:
     """A command only repeats a name that the prose has given, so it is no second opinion."""
-    return [each.cue for each in path.exact if each.claim.syntax is not Syntax.COMMAND]
+    return [each.cue for each in path.exact_declarations if each.claim.syntax is not Syntax.COMMAND]
 
 
 def _is_listed(path: AbsentPath) -> bool:
@@ -35,12 +39,12 @@ def _is_used_outright(path: AbsentPath) -> bool:
 
 
 def _is_used_by_its_bare_name(path: AbsentPath) -> bool:
-    return any(each.cue.action is Action.USE for each in path.said if path.is_vague(each))
+    return any(each.cue.action is Action.USE for each in path.declarations if path.is_vague(each))
 
 
 def _is_introduced(path: AbsentPath) -> bool:
     """ "A thin `x` wrapper" is one that the reader does not know yet."""
-    openings = (path.plan.sentences.around(claim)[0] for claim in path.claims[:_MAX_READ])
+    openings = (path.plan.sentences.around(claim)[0] for claim in path.sure_claims[:_MAX_READ])
     return any(re.search(r"\b(?:an?|one) (?:[a-z-]+ ){0,3}\(?$", each) for each in openings)
 
 
@@ -56,17 +60,17 @@ def _words(name: str) -> set[str]:
 
 # A sign stays only while it helps in repositories that its weight was not fitted to. tests/weights/fit.py tells that.
 SIGNS: dict[str, Callable[[AbsentPath], object]] = {
-    "a sibling edits it": lambda path: any(is_an_edit(each.cue) for each in path.said_by_siblings),
+    "a sibling edits it": lambda path: any(is_an_edit(each.cue) for each in path.sibling_declarations),
     "a step uses it outright": _is_used_outright,
     "a step uses its bare name": _is_used_by_its_bare_name,
-    "a step creates it": lambda path: any(each.cue.action is Action.CREATE for each in path.exact),
+    "a step creates it": lambda path: any(each.cue.action is Action.CREATE for each in path.exact_declarations),
     "a step may write it": lambda path: any(cue.action is Action.WRITE for cue in _worded_cues(path)),
     "its first step writes it": _is_first_written,
     "it is listed as written": _is_listed,
     "its folder is being made": lambda path: path.folder_makers,
     "it is introduced as new to the reader": _is_introduced,
     "it is named like the plan": _is_named_like_the_plan,
-    "it is a folder": lambda path: not path.claims[0].shape.is_file,
+    "it is a folder": lambda path: not path.sure_claims[0].shape.is_file,
     "it is a document of the feature": AbsentPath.is_a_feature_document,
     "it may be of another repository": AbsentPath.is_in_another_repository,
 }

@@ -117,7 +117,7 @@ def verdict_on(path: AbsentPath) -> Answer:
     answer = Answer(
         decision.status,
         decision.name if detail is True else f"{decision.name}: {detail}",
-        (path.claims or path.mentions)[0],
+        (path.sure_claims or path.claims)[0],
         is_strict=path.strict,
     )
     if decision.status is Status.PRESENT and len(path.tails) == 1:
