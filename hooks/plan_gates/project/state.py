@@ -335,7 +335,7 @@ def _stories(plan: ProjectPlan, name: str) -> list[TaskState]:
     from plan_gates.plan.shield.sidecar import Sidecar
 
     try:
-        stories = plan.workspace.source(name, content).parsed(Sidecar).stories
+        stories_done = plan.workspace.source(name, content).parsed(Sidecar).stories_done
     except (InvalidJson, Unreadable):  # check-plan-json reports it; the plan stays open
         return [TaskState.OPEN]
-    return [TaskState.DONE if story.get("status") == "done" else TaskState.OPEN for _, story in stories]
+    return [TaskState.DONE if is_done else TaskState.OPEN for is_done in stories_done]

@@ -63,8 +63,14 @@ class Sidecar(JsonDocument):
             yield from ((story[1], *ref) for ref in entries(story, "design_refs") if doc in (None, ref[1].get("doc")))
 
     @property
+    def stories_done(self) -> list[bool]:
+        """Whether each story is done, in the order of `stories`."""
+        return [story.get("status") == "done" for _, story in self.stories]
+
+    @property
     def is_finished(self) -> bool:
-        return bool(self.stories) and all(story.get("status") == "done" for _, story in self.stories)
+        """Whether the plan has stories, and all of them are done."""
+        return bool(self.stories) and all(self.stories_done)
 
     @property
     def used_components(self) -> set[str]:
