@@ -11,9 +11,9 @@ from plan_gates.adoption.install_advice import refusal_without_the_program
 from plan_gates.adoption.outcome import Outcome, hiding
 from plan_gates.adoption.plan_names import PlanNames, matches_a_glob
 from plan_gates.adoption.shell_commands import CHECK, runs_the_check
-from plan_gates.adoption.yaml_edits import member_insertion
 from plan_gates.core.errors import UsageError
 from plan_gates.core.source import Source
+from plan_gates.documents.yaml_edits import member_insertion
 from plan_gates.documents.yaml_file import load_yaml
 from plan_gates.repo.workspace import Workspace
 

@@ -11,8 +11,8 @@ from tomlkit.items import Array
 from plan_gates.adoption.hook_entry import HOOK, HookRepository, entry_for, gates_of, missing_settings
 from plan_gates.adoption.outcome import Outcome
 from plan_gates.adoption.plan_names import PlanNames
+from plan_gates.adoption.repos_list import repo_insertion
 from plan_gates.adoption.runner_filters import reach_of
-from plan_gates.adoption.yaml_edits import repo_insertion
 from plan_gates.core.errors import UsageError
 from plan_gates.core.source import Source
 from plan_gates.documents.yaml_file import load_yaml

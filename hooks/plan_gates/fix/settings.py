@@ -6,10 +6,10 @@ from contextlib import suppress
 
 from ruamel.yaml import YAML, MappingNode, SequenceNode
 
-from plan_gates.adoption.yaml_edits import member_insertion
 from plan_gates.api import Edit
 from plan_gates.core.errors import UsageError
 from plan_gates.core.source import Source
+from plan_gates.documents.yaml_edits import member_insertion
 from plan_gates.documents.yaml_file import load_yaml
 
 
