@@ -1,7 +1,7 @@
 """The one entry to the gates: for the commands, the review, editors and other programs. See docs/api.md."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -14,7 +14,7 @@ from plan_gates.engine.run import Run, run_gates
 from plan_gates.engine.selection import Scope, select_files
 from plan_gates.engine.settings import open_workspace
 from plan_gates.gates.contract import Context, Options
-from plan_gates.repo.workspace import View
+from plan_gates.repo.workspace import View, Workspace
 
 if TYPE_CHECKING:
     from plan_gates.status.fields import StatusReport
@@ -25,6 +25,8 @@ StrPath = str | os.PathLike[str]
 
 
 class Report:
+    """The result of `check`. Its file names are spelled for the user, where those of `run` count from the root."""
+
     def __init__(self, run: Run, fail_on: Severity) -> None:
         # These two are for this package's own commands and formats, and may change.
         self.run = run
@@ -33,8 +35,10 @@ class Report:
     @cached_property
     def findings(self) -> list[Finding]:
         """Return every finding, sorted by file and position."""
-        shown = {name: self.run.workspace.shown(name) for name in {each.file for each in self.run.findings}}
-        return sorted((each._replace(file=shown[each.file]) for each in self.run.findings), key=lambda each: each.file)
+        files = {finding.file for finding in self.run.findings}
+        shown = {name: self.run.workspace.shown(name) for name in files}
+        renamed = [finding._replace(file=shown[finding.file]) for finding in self.run.findings]
+        return sorted(renamed, key=lambda finding: finding.file)
 
     @property
     def blocking(self) -> list[Finding]:
@@ -86,36 +90,53 @@ def check(
         raise UsageError(f"`fail_on` must be one of {', '.join(SEVERITIES)}.")
     chosen = FILE_GATES if gates is None else [_gate_named(name) for name in gates]
     arguments = _as_arguments(names)
-    unsaved = {
-        name: text.encode(errors="surrogatepass") if isinstance(text, str) else text
-        for name, text in (texts or {}).items()
-    }
-    to_ref = to_ref or ("HEAD" if from_ref or remote else None)
-    view = View(working_tree, from_ref, to_ref, pushed or staged or bool(remote), remote)
+    unsaved = {name: _as_bytes(text) for name, text in (texts or {}).items()}
+    if not to_ref and (from_ref or remote):
+        to_ref = "HEAD"
+    view = View(
+        working_tree=working_tree,
+        from_ref=from_ref,
+        to_ref=to_ref or None,
+        reads_git=pushed or staged or bool(remote),  # The plans then come from git, and not from the disk.
+        remote=remote,
+    )
     if published is not None:
         view = view._replace(published=tuple(published))
-    only_changed = staged or (remote and from_ref)
-    scope = Scope.FROM_RUNNER if from_runner else Scope.NAMED_OR_CHANGED if only_changed else Scope.NAMED_OR_ALL
     options = Options(verbose, strict, include_finished, strict_design_refs, sidecar, prd, _as_checkouts(checkouts))
+    if _is_an_empty_list(names, arguments):
+        chosen = []
     try:
-        workspace = open_workspace(
-            os.fspath(root), arguments, view, unsaved, None if config is None else os.fspath(config)
-        )
+        workspace = open_workspace(os.fspath(root), arguments, view, unsaved, _as_text(config))
         if staged and not workspace.is_git:
             raise UsageError("this is not a git repository, so nothing is staged.")
-        try:
-            busy = [gate for gate in chosen if gate.has_work(workspace)] if arguments or names is None else []
-            files = select_files(workspace, busy, arguments, scope) if busy else {}
+        with closing(workspace):
+            files = _files_by_gate(workspace, chosen, arguments, _scope(view, staged, from_runner))
             run = run_gates(Context(workspace, options), files, baseline, progress, processes)
             if (remote or from_ref) and SAFETY in files:
                 from plan_gates.engine.pushed_leaks import judge_earlier_commits
 
                 judge_earlier_commits(run)
             return Report(run, Severity(fail_on))
-        finally:
-            workspace.close()
-    except Unreadable as error:  # settings: there is nothing to go on with
+    except Unreadable as error:  # Only the settings get here. An unreadable plan is a finding.
         raise UsageError(error.in_full) from error
+
+
+def _scope(view: View, staged: bool, from_runner: bool) -> Scope:
+    if from_runner:
+        return Scope.FROM_RUNNER
+    is_push_onto_known_commit = view.remote and view.from_ref
+    if staged or is_push_onto_known_commit:
+        return Scope.NAMED_OR_CHANGED
+    return Scope.NAMED_OR_ALL
+
+
+def _files_by_gate(
+    workspace: Workspace, gates: Sequence[Gate], arguments: list[str], scope: Scope
+) -> dict[Gate, list[str]]:
+    gates_with_work = [gate for gate in gates if gate.has_work(workspace)]
+    if not gates_with_work:
+        return {}
+    return select_files(workspace, gates_with_work, arguments, scope)
 
 
 def status(
@@ -137,24 +158,26 @@ def status(
     if to_ref and not from_ref:
         raise UsageError("--to-ref needs --from-ref.")
     arguments = _as_arguments(names)
-    view = View(from_ref=from_ref, to_ref=to_ref or "HEAD", reads_git=True) if from_ref else View()
+    view = View()
+    if from_ref:
+        view = View(from_ref=from_ref, to_ref=to_ref or "HEAD", reads_git=True)
     try:
-        workspace = open_workspace(
-            os.fspath(root), arguments, view, None, None if config is None else os.fspath(config)
-        )
+        workspace = open_workspace(os.fspath(root), arguments, view, config=_as_text(config))
     except Unreadable as error:
         raise UsageError(error.in_full) from error
     with closing(workspace):
-        return status_report(workspace, arguments if arguments or names is None else None, include_finished, progress)
+        if _is_an_empty_list(names, arguments):
+            return status_report(workspace, None, include_finished, progress)
+        return status_report(workspace, arguments, include_finished, progress)
 
 
 def recheck(report: Report, name: str, text: str) -> Report:
-    """For this package's editor support: the same check, with another text for one of its `texts`.
+    """Repeat a check, with another text for one of its `texts`. This is for this package's editor support.
 
-    It is quick because it keeps what the check learnt of the repository, so it misses what has changed there since.
+    The new check is quick because it keeps what the first learnt of the repository. So it misses later changes there.
     """
     context, files, baseline = report.run.request
-    context.workspace.retype(context.workspace.name_of(name), text.encode(errors="surrogatepass"))
+    context.workspace.retype(context.workspace.name_of(name), _as_bytes(text))
     context.project.forget_plans()
     try:
         return Report(run_gates(context, files, baseline), report.fail_on)
@@ -163,7 +186,24 @@ def recheck(report: Report, name: str, text: str) -> Report:
 
 
 def _as_arguments(names: Iterable[StrPath] | None) -> list[str]:
-    return [os.fspath(name) for name in ([names] if isinstance(names, str | os.PathLike) else names or ())]
+    if isinstance(names, str | os.PathLike):  # one name, given without a list
+        return [os.fspath(names)]
+    return [os.fspath(name) for name in names or ()]
+
+
+def _is_an_empty_list(names: Iterable[StrPath] | None, arguments: list[str]) -> bool:
+    """Whether the caller gave a list with no names. That asks for no plan, whereas None asks for every plan."""
+    return names is not None and not arguments
+
+
+def _as_bytes(text: str | bytes) -> bytes:
+    if isinstance(text, str):
+        return text.encode(errors="surrogatepass")
+    return text
+
+
+def _as_text(path: StrPath | None) -> str | None:
+    return None if path is None else os.fspath(path)
 
 
 def _as_checkouts(folders: Iterable[StrPath]) -> list[str]:

@@ -13,20 +13,35 @@ from ruamel.yaml.comments import CommentedSeq
 from plan_gates.core.findings import Edit
 from plan_gates.core.source import Source
 
+_NO_WRAPPING = 100_000  # a line width that no value reaches
+
 
 def member_insertion(source: Source, keys: list[str], value: Any) -> Edit:
-    """Return the edit that puts the value under the nested keys, of which the file may have the first few."""
-    node, depth = YAML(typ="safe", pure=True).compose(source.text), 0
-    while isinstance(node, MappingNode) and (inner := [each for key, each in node.value if key.value == keys[depth]]):
-        node, depth = inner[0], depth + 1
-        if depth == len(keys):
+    """Return the edit that puts the value under the nested keys, of which the file may have the first few.
+
+    The new text goes first in the innermost mapping that the keys lead to, or else at the end of the file.
+    """
+    node = YAML(typ="safe", pure=True).compose(source.text)
+    absent_keys = list(keys)
+    while absent_keys and isinstance(node, MappingNode):
+        matches = [inner for key, inner in node.value if key.value == absent_keys[0]]
+        if not matches:
             break
-    for key in reversed(keys[depth:]):
+        node = matches[0]
+        absent_keys.pop(0)
+    for key in reversed(absent_keys):
         value = {key: value}
-    if depth == 0 or not isinstance(node, MappingNode):
-        return insertion(len(source.text), "\n" * (source.text[-1:] not in ("", "\n")) + as_yaml(value))
+    if absent_keys == keys or not isinstance(node, MappingNode):
+        return insertion(len(source.text), missing_line_end(source.text) + as_yaml(value))
     line_start = node.start_mark.index - node.start_mark.column
     return insertion(line_start, indent(as_yaml(value), " " * node.start_mark.column))
+
+
+def missing_line_end(text: str) -> str:
+    """Return the line end that must follow the text before a new line can start. Most texts need none."""
+    if not text or text.endswith("\n"):
+        return ""
+    return "\n"
 
 
 def insertion(offset: int, text: str) -> Edit:
@@ -34,7 +49,7 @@ def insertion(offset: int, text: str) -> Edit:
 
 
 def _with_words_on_one_line(value: Any) -> Any:
-    """Write `args: [--fix]` as people do."""
+    """Return the value with each list of strings set to be written on one line, as in `args: [--fix]`."""
     if isinstance(value, dict):
         return {key: _with_words_on_one_line(each) for key, each in value.items()}
     if not isinstance(value, list):
@@ -45,9 +60,10 @@ def _with_words_on_one_line(value: Any) -> Any:
     return items
 
 
-def as_yaml(value: Any, offset: int = 2, width: int = 2) -> str:
+def as_yaml(value: Any, dash_column: int = 2, dash_width: int = 2) -> str:
+    """Return the value as YAML. `dash_width` counts a list's dash and the spaces after it."""
     yaml, stream = YAML(), io.StringIO()
-    yaml.width = 100_000
-    yaml.indent(mapping=2, sequence=offset + width, offset=offset)
+    yaml.width = _NO_WRAPPING
+    yaml.indent(mapping=2, sequence=dash_column + dash_width, offset=dash_column)
     yaml.dump(_with_words_on_one_line(value), stream)
     return stream.getvalue()

@@ -1,4 +1,8 @@
-"""The findings that a project has accepted for now."""
+"""Reads, writes and applies the baseline: the findings that a project has accepted for now.
+
+The baseline has an entry for each accepted finding. It also has a sketch of each file: a few hashes of the file's
+lines, by which `moved_plans.py` knows the plan again under another name.
+"""
 
 import hashlib
 import json
@@ -18,7 +22,17 @@ from plan_gates.gates.leaks.scan import without_accounts
 from plan_gates.repo.workspace import Workspace
 
 VERSION = 1
-Key = tuple[str, str, str]  # file, kind, fingerprint
+_FINGERPRINT_DIGITS = 16  # Stored baselines depend on this length.
+
+
+class Key(NamedTuple):
+    """One entry of the baseline."""
+
+    file: str
+    kind: str
+    fingerprint: str
+
+
 Entries = Counter[Key]
 
 SCHEMA = {
@@ -40,18 +54,22 @@ SCHEMA = {
 
 class Baseline(NamedTuple):
     entries: Entries
-    sketches: Mapping[str, str] = {}  # by file; earlier releases wrote none, and pass over them
+    sketches: Mapping[str, str] = {}  # by file; a baseline from an earlier release has none
 
     @property
     def files(self) -> set[str]:
-        return {file for file, _, _ in self.entries}
+        return {key.file for key in self.entries}
 
 
 def key_of(finding: Finding) -> Key:
-    """No line number, so that lines may shift; only a hash, so that a leaked name is not stored."""
+    """Return the entry that would accept the finding.
+
+    The entry has no line number, so that lines may shift. The token is hashed, so that a leaked name is not stored.
+    """
     kind = fault_of(finding.kind)
     text = json.dumps([finding.file, kind, finding.token, finding.identity])
-    return without_accounts(finding.file), kind, hashlib.sha256(text.encode()).hexdigest()[:16]
+    fingerprint = hashlib.sha256(text.encode()).hexdigest()[:_FINGERPRINT_DIGITS]
+    return Key(without_accounts(finding.file), kind, fingerprint)
 
 
 def entries_of(findings: Iterable[Finding]) -> Entries:
@@ -63,21 +81,32 @@ class Accepted:
 
     def __init__(self, workspace: Workspace, baseline: Baseline) -> None:
         self.left = baseline.entries.copy()
-        self._kinds = {(file, kind) for file, kind, _ in baseline.entries}
+        self._files_and_kinds = {(key.file, key.kind) for key in baseline.entries}
         self._files = baseline.files
         self._plans = MovedPlans(workspace, self._files, baseline.sketches)
 
     def take(self, finding: Finding) -> bool:
+        """Use up an entry that covers the finding, and return whether there was one.
+
+        The entry may be under a name that the plan had before it was moved, and for any spelling of the finding.
+        """
         spellings = finding.spellings()
-        kinds = {fault_of(each.kind) for each in spellings}
-        for name in self._plans.candidates(finding.file):
-            stored = name if name in self._files else without_accounts(name)
-            for spelling in spellings if any((stored, kind) in self._kinds for kind in kinds) else ():
-                key = key_of(spelling._replace(file=name))
-                if self.left[key] > 0 and self._plans.is_same(name, finding.file):
+        kinds = {fault_of(spelling.kind) for spelling in spellings}
+        for old_name in self._plans.candidates(finding.file):
+            if not self._has_entries(old_name, kinds):
+                continue
+            for spelling in spellings:
+                key = key_of(spelling._replace(file=old_name))
+                if self.left[key] > 0 and self._plans.is_same(old_name, finding.file):
                     self.left[key] -= 1
                     return True
         return False
+
+    def _has_entries(self, file: str, kinds: set[str]) -> bool:
+        """Whether the baseline has any entry of these kinds for the file. This is quicker than a fingerprint."""
+        if file not in self._files:
+            file = without_accounts(file)  # An account's name in a file's name is masked in the baseline.
+        return any((file, kind) in self._files_and_kinds for kind in kinds)
 
 
 def parse_baseline(source: Source) -> Baseline:
@@ -91,7 +120,7 @@ def parse_baseline(source: Source) -> Baseline:
     if schema_errors(document, SCHEMA):
         raise UsageError(f"{source.name} is not a baseline. {_start_again()}")
     entries = Counter(
-        (without_accounts(file), kind, fingerprint)
+        Key(without_accounts(file), kind, fingerprint)
         for file, kinds in document["files"].items()
         for kind, fingerprints in kinds.items()
         for fingerprint in fingerprints

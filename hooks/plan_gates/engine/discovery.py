@@ -14,7 +14,8 @@ from plan_gates.project.shield_settings import SHIELD_FILE, shield_project
 from plan_gates.repo.workspace import Workspace
 
 _TEXT_EXTENSIONS = (".md", ".json", ".txt", ".log", ".yaml", ".yml", ".mdx", ".markdown")
-_SNIFFED_BYTES = 8000
+_SNIFFED_BYTES = 8000  # git reads as many to tell whether a file is binary
+_SHIELD_DOCUMENTS = ("plan.json", "plan.md", "trd.md", "prd.md")
 _PLAN_FOLDERS = ("plan", "plans", ".planning", ".gsd")
 
 
@@ -22,19 +23,25 @@ def is_in_place(workspace: Workspace, gate: Gate, name: str) -> bool:
     """Whether a file lies where the gate looks, once the project's settings are applied."""
     if gate.reads is not Reads.SHIELD and name in workspace.config.included_plans:
         return gate.reads is Reads.ANY_TEXT or is_markdown(name)
-    if gate.looks_at(name):
-        return True
+    return gate.looks_at(name) or _is_in_shields_output(workspace, gate, name)
+
+
+def _is_in_shields_output(workspace: Workspace, gate: Gate, name: str) -> bool:
+    """Whether the file is one for the gate, in a feature's folder under the `output_dir` of Shield's settings."""
     project = shield_project(workspace, posixpath.dirname(name))
     if project is None or not name.startswith(posixpath.join(project.output_dir, "")):
         return False
     feature, _, rest = name.removeprefix(project.output_dir).lstrip("/").partition("/")
+    # The gate's patterns know only Shield's default folder, so they are asked about the name that the file has there.
+    if not gate.looks_at(f"{SHIELD_FOLDER}/{feature}/{rest}"):
+        return False
     # `output_dir` may be a folder such as docs/, where not every subfolder is a feature.
-    marks = (posixpath.join(project.output_dir, feature, mark) for mark in ("plan.json", "plan.md", "trd.md", "prd.md"))
-    return gate.looks_at(f"{SHIELD_FOLDER}/{feature}/{rest}") and any(map(workspace.exists, marks))
+    folder = posixpath.join(project.output_dir, feature)
+    return any(workspace.exists(posixpath.join(folder, document)) for document in _SHIELD_DOCUMENTS)
 
 
 def files_below(workspace: Workspace, folder: str) -> list[str]:
-    """The folder's files, less those that git ignores, unless it ignores them all."""
+    """Return the folder's files that git does not ignore. If git ignores them all, return them all."""
     prefix = posixpath.join(folder, "")
     if workspace.view.reads_git and not is_outside(folder):
         return [name for name in workspace.snapshot.files if name.startswith(prefix)]
@@ -44,51 +51,83 @@ def files_below(workspace: Workspace, folder: str) -> list[str]:
             scope = f":(literal){folder or '.'}"
             names = workspace.repository.git.fields("ls-files", "-z", "-c", "-o", "--exclude-standard", "--", scope)
     unsaved = (name for name in workspace.texts if name.startswith(prefix) and not is_outside(name))
-    return sorted({*(names or workspace.disk.walk(folder)), *unsaved})
+    saved = names or workspace.disk.walk(folder)
+    return sorted({*saved, *unsaved})
 
 
 def matching(workspace: Workspace, gate: Gate, names: Iterable[str]) -> Iterator[str]:
-    """The text files among the names that lie where the gate looks."""
-    if not (names := list(names)):
+    """Yield the text files among the names that lie where the gate looks."""
+    names = list(names)
+    if not names:
         return
-    configured = workspace.config.included_plans.patterns or any(name.endswith(SHIELD_FILE) for name in names)
-    if configured or shield_project(workspace, posixpath.dirname(names[0])):
+    if _may_have_own_places(workspace, names):
         placed: Iterable[str] = (name for name in names if is_in_place(workspace, gate, name))
-    else:
+    else:  # This is a shortcut: without settings, the gate's pattern alone gives the same answer.
         placed = filter(re.compile(gate.pattern).search, names)
-    yield from (name for name in placed if _is_text_file(workspace, gate, name))
-    if gate is SAFETY:  # a link that stands for a whole folder of plans publishes its target too
-        yield from (name for name in filter(is_plan_folder, names) if workspace.link_text(name) is not None)
+    for name in placed:
+        if _is_readable_by(workspace, gate, name):
+            yield name
+    if gate is SAFETY:  # A link that stands for a whole folder of plans publishes its target too.
+        for name in filter(is_plan_folder, names):
+            if workspace.link_text(name) is not None:
+                yield name
+
+
+def _may_have_own_places(workspace: Workspace, names: list[str]) -> bool:
+    """Whether settings may put plans in places that the gates' patterns do not know.
+
+    Shield's settings are looked for among the names, and in the folders above the first name.
+    """
+    if workspace.config.included_plans.patterns:
+        return True
+    if any(name.endswith(SHIELD_FILE) for name in names):
+        return True
+    return bool(shield_project(workspace, posixpath.dirname(names[0])))
 
 
 def is_plan_folder(name: str) -> bool:
+    """Whether the name is that of a folder where plans are kept, such as `docs/plans`."""
     return name.endswith(_PLAN_FOLDERS) and SAFETY.looks_at(f"{name}/plan.md")
 
 
 def is_text(name: str, data: bytes) -> bool:
+    """Whether a file is text, by its extension or else by the start of its content."""
+    if _has_text_extension(name):
+        return True
     start = data[:_SNIFFED_BYTES]
-    return name.lower().endswith(_TEXT_EXTENSIONS) or (b"\0" not in start and not start.startswith(b"%PDF"))
+    return b"\0" not in start and not start.startswith(b"%PDF")
 
 
-def _is_text_file(workspace: Workspace, gate: Gate, name: str) -> bool:
-    is_text_by_name = name.lower().endswith(_TEXT_EXTENSIONS)
+def _has_text_extension(name: str) -> bool:
+    return name.lower().endswith(_TEXT_EXTENSIONS)
+
+
+def _is_readable_by(workspace: Workspace, gate: Gate, name: str) -> bool:
+    """Whether the gate should be given the file. Every gate takes text; links and absent files depend on the gate."""
+    if name in workspace.texts:
+        return True
     try:
-        if name in workspace.texts:
-            return True
-        if workspace.link_text(name) is not None:  # only its target is committed, and only that can leak
+        if workspace.link_text(name) is not None:  # A commit holds only the path that a link leads to, which can leak.
             return gate is SAFETY
-        if workspace.view.reads_git and (entry := workspace.snapshot.entry(nfc(name))):
-            if entry.is_submodule:
-                return False
-            return is_text_by_name or is_text(name, workspace.snapshot.read(nfc(name), _SNIFFED_BYTES) or b"")
-        if not stat.S_ISREG(os.lstat(workspace.path(name)).st_mode):
-            return False
-        if is_text_by_name:
-            return True
-        with open(workspace.path(name), "rb") as file:
-            return is_text(name, file.read(_SNIFFED_BYTES))
+        return _is_text_file(workspace, name)
     except (FileNotFoundError, NotADirectoryError):
-        # What a sparse checkout leaves out is not being worked on, but a commit can still break it.
-        return is_text_by_name and gate.judges_deletions and workspace.is_off_disk(name)
+        # A sparse checkout leaves plans off the disk. Nobody is editing those, but a deletion can still break them.
+        return _has_text_extension(name) and gate.judges_deletions and workspace.is_off_disk(name)
     except OSError:
-        return True  # so that the gate reports it
+        return True  # The gate will report the file as unreadable.
+
+
+def _is_text_file(workspace: Workspace, name: str) -> bool:
+    """Whether the name is a regular file of text, in git if git's version is being judged, or else on the disk."""
+    if workspace.view.reads_git and (entry := workspace.snapshot.entry(nfc(name))):
+        if entry.is_submodule:
+            return False
+        if _has_text_extension(name):
+            return True
+        return is_text(name, workspace.snapshot.read(nfc(name), _SNIFFED_BYTES) or b"")
+    if not stat.S_ISREG(os.lstat(workspace.path(name)).st_mode):
+        return False
+    if _has_text_extension(name):
+        return True
+    with open(workspace.path(name), "rb") as file:
+        return is_text(name, file.read(_SNIFFED_BYTES))

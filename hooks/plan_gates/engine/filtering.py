@@ -13,10 +13,13 @@ from plan_gates.repo.workspace import Workspace
 
 
 class Filter:
+    """Turns the problems of one run into findings, and counts those that it drops."""
+
     def __init__(self, workspace: Workspace, use_baseline: bool) -> None:
         self.silenced = 0
         self.baselined = 0
-        self.baseline_is_ignored = False  # by git, and it would have accepted a finding
+        self.baseline_is_ignored = False  # set if the baseline covers a finding, but git ignores the baseline's file
+        self._is_baseline_shared = False  # set once git has said that it does not ignore that file
         self.ignores: Counter[Ignore] = Counter()  # every comment of a checked file, and how many findings it silenced
         self._workspace = workspace
         self._accepted = None
@@ -26,13 +29,23 @@ class Filter:
             self._accepted = Accepted(workspace, workspace.read(BASELINE_FILE).parsed(parse_baseline))
 
     def apply(self, problems: Sequence[Problem]) -> list[tuple[Finding, Source]]:
-        """The findings that remain, each with the text that it is about."""
-        found = ((self._finding(problem), problem.source) for problem in problems)
-        in_order = sorted(((finding, source) for finding, source in found if finding), key=lambda each: each[0])
-        return [(kept, source) for finding, source in in_order if (kept := self._unless_accepted(finding, source))]
+        """Return the findings that remain, in order, each with the text that it is about."""
+        found = []
+        for problem in problems:
+            if finding := self._finding(problem):
+                found.append((finding, problem.source))
+        remaining = []
+        for finding, source in sorted(found, key=lambda pair: pair[0]):
+            if kept := self._unless_accepted(finding, source):
+                remaining.append((kept, source))
+        return remaining
 
     def faulty_comments(self, file: str) -> list[Problem]:
-        """Also notes each comment of the file, so that one which silences nothing can be listed."""
+        """Return a problem for each ignore comment of the file that names an unknown kind.
+
+        Every comment of the file is also entered in `ignores`, so that one which silences nothing can be listed.
+        """
+        # A link is followed only if the user named it. Otherwise its text is a path, which has no comments.
         if not self._workspace.was_named(file) and self._workspace.link_text(file) is not None:
             return []
         try:
@@ -43,43 +56,88 @@ class Filter:
         return list(silencer.unknown_kinds())
 
     def is_forbidden(self, kind: str) -> bool:
+        """Whether the settings forbid ignore comments for this kind of finding."""
         return fault_of(kind) in map(fault_of, self._workspace.config.never_ignored)
 
     def _severity(self, problem: Problem) -> Severity | None:
-        """None if the rule is off. A rule that the settings put below its default is never escalated."""
+        """Return the severity that the settings and the rule give the problem, or None if the rule is off."""
         rule = problem.rule
-        severity = self._workspace.config.severities.get(rule.kind, rule.severity if rule.on_by_default else None)
-        if severity and rule.escalation and problem.is_escalated and severity.reaches(rule.severity):
-            return severity if severity.reaches(rule.escalation.severity) else rule.escalation.severity
-        return severity
+        default = rule.severity if rule.on_by_default else None
+        severity = self._workspace.config.severities.get(rule.kind, default)
+        if severity is None:
+            return None
+        if not (rule.escalation and problem.is_escalated):
+            return severity
+        is_lowered_by_settings = not severity.reaches(rule.severity)
+        if is_lowered_by_settings or severity.reaches(rule.escalation.severity):
+            return severity
+        return rule.escalation.severity
 
     def _finding(self, problem: Problem) -> Finding | None:
-        source, offset, token, severity = problem.source, problem.offset, problem.token, self._severity(problem)
+        """Return the problem as a finding, or None if the settings turn its rule off or exclude its file."""
+        source = problem.source
+        severity = self._severity(problem)
         if severity is None or source.name in self._workspace.config.excluded_files:
             return None
-        line, column = source.position(offset)
-        width = len(token) if token and source.text.startswith(token, offset) else source.line_span(line)[1] - offset
-        shown = (source.name, line, column, problem.rule.kind, token, severity, problem.message, problem.fix)
-        edits, suggestion, other = map(tuple, (problem.edits, problem.suggestion, problem.other_suggestion))
-        return Finding(*shown, max(width, 1), edits, suggestion, problem.identity, tuple(problem.aliases), other)
+        line, column = source.position(problem.offset)
+        return Finding(
+            file=source.name,
+            line=line,
+            column=column,
+            kind=problem.rule.kind,
+            token=problem.token,
+            severity=severity,
+            message=problem.message,
+            fix=problem.fix,
+            width=_marked_width(problem, line),
+            edits=tuple(problem.edits),
+            suggestion=tuple(problem.suggestion),
+            identity=problem.identity,
+            aliases=tuple(problem.aliases),
+            other_suggestion=tuple(problem.other_suggestion),
+        )
 
     def _unless_accepted(self, finding: Finding, source: Source) -> Finding | None:
+        """Return the finding, or None if an ignore comment or the baseline accepts it."""
         ignore = source.parsed(Silencer).covering(finding)
         if ignore and ignore.reason and not self.is_forbidden(finding.kind):
             self.silenced += 1
             self.ignores[ignore] += 1
             return None
-        if self._accepted and self._accepted.take(finding):
-            # No clone has a baseline that git ignores. git is asked only once it matters.
-            if self.baselined or not self._workspace.is_ignored(BASELINE_FILE):
-                self.baselined += 1
-                return None
-            self._accepted, self.baseline_is_ignored = None, True
+        if self._take_from_baseline(finding):
+            self.baselined += 1
+            return None
         if ignore:
-            why = "without a reason: add `-- why`"
-            if self.is_forbidden(finding.kind):
-                why = "here, since the settings list this kind under `ignores.forbid`"
-            finding = finding._replace(
-                message=f"{finding.message} The ignore comment on line {ignore.line} silences nothing {why}."
-            )
+            return self._with_note_on(ignore, finding)
         return finding
+
+    def _take_from_baseline(self, finding: Finding) -> bool:
+        """Use up the baseline's entry for the finding, and return whether there was one.
+
+        A baseline that git ignores accepts nothing, since other clones lack it. git is asked at the first match.
+        """
+        if self._accepted is None or not self._accepted.take(finding):
+            return False
+        if not self._is_baseline_shared and self._workspace.is_ignored(BASELINE_FILE):
+            self.baseline_is_ignored = True
+            self._accepted = None
+            return False
+        self._is_baseline_shared = True
+        return True
+
+    def _with_note_on(self, ignore: Ignore, finding: Finding) -> Finding:
+        """Return the finding with a note on why the comment that was meant for it has no effect."""
+        if self.is_forbidden(finding.kind):
+            why = "here, since the settings list this kind under `ignores.forbid`"
+        else:
+            why = "without a reason: add `-- why`"
+        note = f"The ignore comment on line {ignore.line} silences nothing {why}."
+        return finding._replace(message=f"{finding.message} {note}")
+
+
+def _marked_width(problem: Problem, line: int) -> int:
+    """Return how many characters to mark: the token if it stands at the problem's place, or the rest of the line."""
+    if problem.token and problem.source.text.startswith(problem.token, problem.offset):
+        return len(problem.token)
+    _, line_end = problem.source.line_span(line)
+    return max(line_end - problem.offset, 1)

@@ -13,6 +13,7 @@ from plan_gates.repo.workspace import Workspace
 
 # One fix can call for another: a fixed `touches_lld` changes the milestone block.
 _MAX_PASSES = 5
+_LINE = r"[^\n]*\n|[^\n]+"  # Matches a line with its LF, or a last line that has none.
 _CONTEXT = 60  # how many characters are shown on each side of what changes in a line
 
 
@@ -41,16 +42,24 @@ def draft_fixes(first: Run, run_again: Callable[[dict[str, bytes]], Run]) -> Fix
     for _ in range(_MAX_PASSES):
         fixable = {finding.file for finding in run.findings if finding.edits}
         refused.update(filter(first.workspace.links_out, fixable))
-        edits: dict[str, list[Edit]] = {name: [] for name in fixable - refused}
+        edits = _edits_by_file(run, fixable - refused)
         if not edits:
             break
-        for finding in run.findings:
-            edits.get(finding.file, []).extend(finding.edits)
-        for name, source in ((name, run.sources[name]) for name in edits):
-            changes[name] = Revision(changes[name].before if name in changes else source, source.edited(edits[name]))
+        for name in edits:
+            source = run.sources[name]
+            original = changes[name].before if name in changes else source
+            changes[name] = Revision(original, source.edited(edits[name]))
         run = run_again({name: change.after.to_bytes() for name, change in changes.items()})
     real = [change for _, change in sorted(changes.items()) if change.before.text != change.after.text]
     return Fixes(real, sorted(refused), run)
+
+
+def _edits_by_file(run: Run, files: set[str]) -> dict[str, list[Edit]]:
+    edits: dict[str, list[Edit]] = {name: [] for name in files}
+    for finding in run.findings:
+        if finding.file in files:
+            edits[finding.file] += finding.edits
+    return edits
 
 
 def changed_lines(change: Revision) -> Iterator[ChangedLine]:
@@ -63,8 +72,9 @@ def changed_lines(change: Revision) -> Iterator[ChangedLine]:
         if step == "delete":
             yield from (ChangedLine(index + 1, old[index], is_deleted=True) for index in range(old_start, old_end))
         elif step != "equal":
-            is_line_for_line = old_end - old_start == end - start
-            were = old[old_start:old_end] if is_line_for_line else [""] * (end - start)
+            were = old[old_start:old_end]
+            if len(were) != end - start:  # The lines cannot be paired, so each counts as wholly new.
+                were = [""] * (end - start)
             yield from _rewritten_lines(were, new[start:end], first_number=start + 1)
 
 
@@ -79,7 +89,8 @@ def _around_the_change(old: str, new: str) -> str:
     same_start = _shared_length(old, new)
     same_end = _shared_length(old[same_start:][::-1], new[same_start:][::-1])
     if same_end > _CONTEXT:
-        new = f"{new[: _CONTEXT - same_end]}…"
+        surplus = same_end - _CONTEXT
+        new = f"{new[:-surplus]}…"
     if same_start > _CONTEXT:
         new = f"…{new[same_start - _CONTEXT :]}"
     return new
@@ -91,14 +102,14 @@ def _shared_length(one: str, other: str) -> int:
 
 
 def at_its_target(workspace: Workspace, change: Revision) -> Revision:
-    """A patch must name the file that a link leads to."""
+    """Return the change under the name of the file that its link leads to, since a patch must name that file."""
     name = workspace.name_of(os.path.realpath(workspace.path(change.before.name)))
     return Revision(*(Source(name, source.saved_text, source.has_bom) for source in change))
 
 
 def diff_lines(change: Revision) -> Iterator[str]:
-    """A unified diff that `git apply` takes, less each line's LF."""
-    before, after = (re.findall(r"[^\n]*\n|[^\n]+", source.to_bytes().decode()) for source in change)
+    """Yield the lines of a unified diff that `git apply` takes, each without its LF."""
+    before, after = (re.findall(_LINE, source.to_bytes().decode()) for source in change)
     old, new = _quoted(f"a/{change.before.name}"), _quoted(f"b/{change.after.name}")
     yield f"diff --git {old} {new}"  # so that git counts the name from the root, in any folder
     if change.before.name != change.after.name:
@@ -111,7 +122,15 @@ def diff_lines(change: Revision) -> Iterator[str]:
 
 def _quoted(name: str) -> str:
     """Return the name as git writes it, which is in quotes unless it is plain."""
-    if name.isprintable() and not {" ", '"', "\\"} & set(name):
+    if name.isprintable() and not any(character in name for character in ' "\\'):
         return name
-    spelled = (chr(byte) if 32 <= byte < 127 and byte not in b'"\\' else f"\\{byte:03o}" for byte in os.fsencode(name))
-    return f'"{"".join(spelled)}"'
+    escaped = "".join(map(_escaped, os.fsencode(name)))
+    return f'"{escaped}"'
+
+
+def _escaped(byte: int) -> str:
+    """Return the byte as a character if it is plain ASCII, and otherwise as a backslash and three octal digits."""
+    character = chr(byte)
+    if " " <= character <= "~" and character not in '"\\':
+        return character
+    return f"\\{byte:03o}"

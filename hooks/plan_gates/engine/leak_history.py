@@ -46,8 +46,8 @@ class LeakHistory:
         self._repository = repository
         self._push = push
         self._workspace = run.workspace
-        _, files, self._use_baseline = run.request
-        self._files_of_the_run = set(files[SAFETY])
+        self._use_baseline = run.request.use_baseline
+        self._files_of_the_run = set(run.request.files[SAFETY])
         self._scans: dict[tuple[str, str], _Scan] = {}
 
     def new_leaks(self) -> Iterator[tuple[Version, Finding]]:
@@ -59,7 +59,9 @@ class LeakHistory:
             if not found.findings:
                 continue
             file = frozenset(self._push.names_of(version.name))  # A file that is renamed stays one file.
-            known = known_by_file[file] if file in known_by_file else self._excused(version.name)
+            if file not in known_by_file:
+                known_by_file[file] = self._excused(version.name)
+            known = known_by_file[file]
             # A known leak that this version accepts is still in the file, so it cannot excuse a second copy too.
             for finding in _unknown(found.findings, known - found.accepted):
                 yield version, finding
@@ -68,7 +70,8 @@ class LeakHistory:
     def _versions_of_plans(self) -> list[Version]:
         versions = list(self._push.written())
         offered = self._files_offered_to_the_run()
-        plans = {name for name in {version.name for version in versions} if self._is_to_be_scanned(name, offered)}
+        names = {version.name for version in versions}
+        plans = {name for name in names if self._is_to_be_scanned(name, offered)}
         return [version for version in versions if version.name in plans]
 
     def _files_offered_to_the_run(self) -> set[str]:

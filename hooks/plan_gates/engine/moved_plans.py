@@ -13,28 +13,43 @@ from plan_gates.core.errors import Unreadable
 from plan_gates.plan.conventions.names import ARCHIVES, unarchived
 from plan_gates.repo.workspace import Workspace
 
-_SKETCH_SIZE = 16
+# Stored baselines depend on these two.
+_SKETCH_SIZE = 16  # hashes
+_HASH_DIGITS = 6
+_WORD = r"\w{2,}"  # Matches `Step` and `12`, but not the `x` of a ticked box.
 _LEAST_SHARED = 0.7  # more than git asks of a rename, since plans from one template share many lines
 
 
 def sketch_of(text: str) -> str:
-    """Only the words of a line count, so that ticks, line ends and the depth of a relative link do not."""
-    lines = {" ".join(re.findall(r"\w{2,}", line)) for line in text.split("\n")} - {""}
-    return " ".join(sorted({hashlib.sha256(line.encode()).hexdigest()[:6] for line in lines})[:_SKETCH_SIZE])
+    """Return the lowest hashes of the text's lines, joined by spaces.
+
+    Only the words of a line count, so that ticks, line ends and the depth of a relative link do not.
+    """
+    hashes = set()
+    for line in text.split("\n"):
+        if words := " ".join(re.findall(_WORD, line)):
+            hashes.add(hashlib.sha256(words.encode()).hexdigest()[:_HASH_DIGITS])
+    return " ".join(sorted(hashes)[:_SKETCH_SIZE])
 
 
 def _are_alike(sketch: str, other: str) -> bool:
-    """The lowest hashes of both texts together are a fair sample of their lines."""
+    """Whether two texts share most of their lines. The lowest hashes of both together are a fair sample of those."""
     ours, theirs = set(sketch.split()), set(other.split())
     sample = sorted(ours | theirs)[:_SKETCH_SIZE]
-    return bool(sample) and len(ours.intersection(theirs, sample)) >= _LEAST_SHARED * len(sample)
+    if not sample:
+        return False
+    shared = [line for line in sample if line in ours and line in theirs]
+    return len(shared) >= _LEAST_SHARED * len(sample)
 
 
 def _less_archives(name: str) -> list[str]:
+    """Return the parts of the path, without folders such as `archive` and `active`."""
     return [part for part in name.split("/") if part.lower() not in (*ARCHIVES, "active")]
 
 
 class MovedPlans:
+    """Matches today's files with the names under which the baseline has entries."""
+
     def __init__(self, workspace: Workspace, names: Collection[str], sketches: Mapping[str, str]) -> None:
         """`names` are the files that have entries."""
         self._workspace = workspace
@@ -43,15 +58,21 @@ class MovedPlans:
         self._verdicts: dict[tuple[str, str], bool] = {}
 
     def candidates(self, name: str) -> list[str]:
-        """Return the names that the file may have had. This is quick, and `is_same` is not."""
-        former = unarchived(name)
-        namesakes = self._by_last_part.get(posixpath.basename(name), [])
-        return list(dict.fromkeys([name, *([former] if former else []), *namesakes, *self._gone]))
+        """Return the names that the file may have had, likeliest first. This is quick, and `is_same` is not."""
+        names = [name]
+        if before_archiving := unarchived(name):
+            names.append(before_archiving)
+        names += self._by_last_part.get(posixpath.basename(name), [])
+        names += self._gone
+        return list(dict.fromkeys(names))
 
     def is_same(self, old: str, name: str) -> bool:
         """Whether the file `name` is the plan whose entries are under `old`."""
         if (old, name) not in self._verdicts:
-            self._verdicts[old, name] = not self._is_successor(name) if old == name else self._was_moved(old, name)
+            if old == name:
+                self._verdicts[old, name] = not self._is_successor(name)
+            else:
+                self._verdicts[old, name] = self._was_moved(old, name)
         return self._verdicts[old, name]
 
     @cached_property
@@ -66,40 +87,60 @@ class MovedPlans:
         return names
 
     def _is_successor(self, name: str) -> bool:
-        """Whether it is a new plan that only takes over the name."""
+        """Whether the file is a new plan that only takes over the name of one in the baseline."""
         return self._has_another_text(name) and self._is_new(name)
 
     def _was_moved(self, old: str, name: str) -> bool:
-        workspace = self._workspace
+        """Whether the plan that was at `old` is now at `name`. A copy does not count."""
         if unarchived(name) == old:
             return True
-        if old not in self._gone and not self._has_another_text(old):
-            return False  # a copy
-        if self._is_new(name):  # unless git has yet to be told of the move, or sees too little left to call it one
-            was_there = workspace.change.removes(old) or (old in self._gone and workspace.snapshot.has_file(old))
-            if not was_there or workspace.change.moves.get(old):
-                return False
-        is_archived = _less_archives(name) == _less_archives(old)
-        return is_archived or self._resembles(old, name) or name in self._later_names(old)
+        is_still_at_old_name = old not in self._gone and not self._has_another_text(old)
+        if is_still_at_old_name:
+            return False
+        if self._is_new(name) and not self._may_be_moving_unnoticed(old):
+            return False
+        if _less_archives(name) == _less_archives(old):
+            return True
+        return self._fits_sketch(name, stored_under=old) or name in self._later_names(old)
+
+    def _may_be_moving_unnoticed(self, old: str) -> bool:
+        """Whether the file is just being removed, and git knows of no new name for it.
+
+        A move looks like that while it is not staged, or if it changes too much for git to call it a rename.
+        """
+        change = self._workspace.change
+        is_being_removed = change.removes(old) or self._is_deleted_only_on_disk(old)
+        return is_being_removed and not change.moves.get(old)
+
+    def _is_deleted_only_on_disk(self, name: str) -> bool:
+        return name in self._gone and self._workspace.snapshot.has_file(name)
 
     def _is_new(self, name: str) -> bool:
-        """Whether the next commit adds the file. Between two refs, a plan may have been added and moved too."""
+        """Whether the next commit adds the file.
+
+        No file counts as new between two refs, since that range may have both added a plan and moved it.
+        """
         workspace = self._workspace
         return workspace.is_git and not workspace.view.to_ref and workspace.change.earlier_id(name) is None
 
     def _has_another_text(self, name: str) -> bool:
-        return bool(self._sketches.get(name)) and not self._resembles(name, name)
+        """Whether the file no longer holds the text that the baseline sketched under its name."""
+        return bool(self._sketches.get(name)) and not self._fits_sketch(name, stored_under=name)
 
-    def _resembles(self, old: str, name: str) -> bool:
+    def _fits_sketch(self, name: str, stored_under: str) -> bool:
+        """Whether the file's text is like one of the baseline's sketches."""
         try:
-            return _are_alike(self._sketches.get(old, ""), sketch_of(self._workspace.read(name).text))
+            return _are_alike(self._sketches.get(stored_under, ""), sketch_of(self._workspace.read(name).text))
         except Unreadable:
             return False
 
     def _later_names(self, name: str) -> list[str]:
+        """Return each name that the file went on to have, by git's renames."""
         names: list[str] = []
-        while (new := self._renames.get(name)) and new not in names:
-            names.append(name := new)
+        new_name = self._renames.get(name)
+        while new_name and new_name not in names:
+            names.append(new_name)
+            new_name = self._renames.get(new_name)
         return names
 
     @cached_property
@@ -107,4 +148,6 @@ class MovedPlans:
         from plan_gates.repo.history import RecentMoves
 
         repository = self._workspace.repository
-        return RecentMoves(repository.git).of_files | self._workspace.change.moves if repository else {}
+        if repository is None:
+            return {}
+        return RecentMoves(repository.git).of_files | self._workspace.change.moves

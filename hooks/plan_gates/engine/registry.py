@@ -29,6 +29,8 @@ class Reads(Enum):
 
 
 class Gate(NamedTuple):
+    """One check: where its files lie, and which module under `gates/` holds its jobs and rules."""
+
     name: str  # the script, and the hook's id
     module: str
     places: tuple[str, ...]  # patterns, kept apart so that the gates share one compiled PLAN_PATTERN
@@ -37,7 +39,10 @@ class Gate(NamedTuple):
     judges_deletions: bool = False
 
     def has_work(self, workspace: Workspace) -> bool:
-        """Most commits delete nothing, and then no plan need be searched for. Raises UsageError."""
+        """Whether the gate has a reason to run. Raises UsageError.
+
+        A gate that judges deletions has none if the commit removes no file, which spares the search for plans.
+        """
         if self.judges_deletions and not workspace.is_git:
             raise UsageError("this is not a git repository, so there is no commit to judge.")
         return not self.judges_deletions or bool(workspace.change.moves)
@@ -72,7 +77,7 @@ GATES = (*FILE_GATES, MOVES)
 
 
 def each_rule() -> Iterator[Rule]:
-    """Gates are loaded only as far as this is read."""
+    """Yield every rule. A gate is imported only when the caller reads as far as its rules."""
     yield from ENGINE_RULES
     for gate in FILE_GATES:
         yield from gate.rules()
@@ -89,7 +94,11 @@ def all_rules() -> dict[str, Rule]:
 
 def find_rule(kind: str) -> Rule | None:
     """Return the rule of that kind, in which `-` and `_` are alike."""
-    return next((rule for rule in each_rule() if rule.kind.replace("-", "_") == kind.replace("-", "_")), None)
+    wanted = kind.replace("-", "_")
+    for rule in each_rule():
+        if rule.kind.replace("-", "_") == wanted:
+            return rule
+    return None
 
 
 def configurable_kinds() -> Iterator[str]:

@@ -1,6 +1,7 @@
 """Runs the gates' jobs, and gathers what they find."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 from plan_gates.core.findings import Finding
 from plan_gates.core.source import Source
@@ -8,16 +9,24 @@ from plan_gates.engine.filtering import Filter
 from plan_gates.engine.jobs import Progress, jobs_of, outcomes_of
 from plan_gates.engine.registry import CLAIMS, PATHS, Gate
 from plan_gates.engine.rules import unreadable_finding
-from plan_gates.gates.contract import Context, Outcome
+from plan_gates.gates.contract import Context, Job, Outcome
 
 _PLANS_FOR_A_PROCESS = 20  # fewer are checked before another process is of use
+
+
+class RunRequest(NamedTuple):
+    """What a run was asked to do, which is enough to run it again."""
+
+    context: Context
+    files: Mapping[Gate, Sequence[str]]
+    use_baseline: bool
 
 
 class Run:
     """The result of running gates once."""
 
     def __init__(self, context: Context, files: Mapping[Gate, Sequence[str]], use_baseline: bool) -> None:
-        self.request = context, files, use_baseline  # to run it again
+        self.request = RunRequest(context, files, use_baseline)
         self.workspace = context.workspace
         self.options = context.options
         self.filter = Filter(self.workspace, use_baseline)
@@ -35,24 +44,36 @@ class Run:
         self.skipped.setdefault(reason, []).append(file)
 
     def add(self, outcome: Outcome) -> None:
-        file, problems = outcome.file, list(outcome.problems)
+        """Take in what one gate made of one file."""
+        self._report_unreadable(outcome)
+        problems = list(outcome.problems)
+        if outcome.skipped:
+            self.skip(outcome.file, outcome.skipped)
+            if outcome.is_a_gap:
+                self.gaps.add(outcome.skipped)
+        elif self._is_first_reading(outcome):  # Several gates read a file, but its comments are checked once.
+            self.checked.add(outcome.file)
+            problems += self.filter.faulty_comments(outcome.file)
+        remaining = []
+        for finding, source in self.filter.apply(problems):
+            remaining.append(finding)
+            self.sources[finding.file] = source
+        self.findings += remaining
+        if outcome.summary and (remaining or self.options.verbose):
+            self.summaries.setdefault(outcome.file, []).extend(outcome.summary(remaining))
+
+    def _report_unreadable(self, outcome: Outcome) -> None:
+        """Add a finding for each file that the gate could not read, unless another gate has reported the file."""
         for error in outcome.unreadable:
             if error.file not in self._unreadable and error.file not in self.workspace.config.excluded_files:
                 self._unreadable.add(error.file)
                 self.findings.append(unreadable_finding(error))
-        if outcome.skipped:
-            self.skip(file, outcome.skipped)
-            if outcome.is_a_gap:
-                self.gaps.add(outcome.skipped)
-        elif file not in self.checked and all(error.file != file for error in outcome.unreadable):
-            self.checked.add(file)
-            problems += self.filter.faulty_comments(file)
-        kept = self.filter.apply(problems)
-        remaining = [finding for finding, _ in kept]
-        self.findings += remaining
-        self.sources |= {finding.file: source for finding, source in kept}
-        if outcome.summary and (remaining or self.options.verbose):
-            self.summaries.setdefault(file, []).extend(outcome.summary(remaining))
+
+    def _is_first_reading(self, outcome: Outcome) -> bool:
+        """Whether this gate could read its file, and is the first to have done so."""
+        if outcome.file in self.checked:
+            return False
+        return all(error.file != outcome.file for error in outcome.unreadable)
 
 
 def run_gates(
@@ -62,27 +83,48 @@ def run_gates(
     progress: Progress | None = None,
     processes: int = 1,
 ) -> Run:
-    run, workspace = Run(context, files, use_baseline), context.workspace
-    excluded = {name for names in files.values() for name in names if name in workspace.config.excluded_files}
-    for name in sorted(excluded):
-        run.skip(name, "listed under `plans.exclude`")
-    included = {gate: [name for name in names if name not in excluded] for gate, names in files.items()}
+    """Run each gate on its files, in at most that many processes."""
+    run = Run(context, files, use_baseline)
+    included = _without_excluded(run, files)
     jobs = jobs_of(context, included)
-    run.found_no_files = bool(files) and not jobs and not any(files.values())
-    ready: dict[int, list[Outcome]] = {}
+    run.found_no_files = _found_no_files(files, jobs)
+    done_by_workers: dict[int, list[Outcome]] = {}  # by the job's place in the list
     processes = _processes_worth_starting(included, processes)
     if processes > 1:
         from plan_gates.engine.workers import spread
 
-        ready, progress = spread(context, included, jobs, processes, progress), None
+        done_by_workers = spread(context, included, jobs, processes, progress)
+        progress = None  # `spread` has counted through the jobs already.
     for number, job in enumerate(jobs):
-        for outcome in ready.pop(number) if number in ready else outcomes_of(job):
+        outcomes: Iterable[Outcome] | None = done_by_workers.pop(number, None)
+        if outcomes is None:
+            outcomes = outcomes_of(job)
+        for outcome in outcomes:
             run.add(outcome)
-        workspace.forget_old_files()
+        context.workspace.forget_old_files()
         if progress:
             progress(number + 1, len(jobs))
     run.findings.sort()
     return run
+
+
+def _without_excluded(run: Run, files: Mapping[Gate, Sequence[str]]) -> dict[Gate, list[str]]:
+    """Return each gate's files without those that the settings exclude, and note those in the run as skipped."""
+    excluded: set[str] = set()
+    for names in files.values():
+        excluded.update(name for name in names if name in run.workspace.config.excluded_files)
+    for name in sorted(excluded):
+        run.skip(name, "listed under `plans.exclude`")
+    return {gate: [name for name in names if name not in excluded] for gate, names in files.items()}
+
+
+def _found_no_files(files: Mapping[Gate, Sequence[str]], jobs: Sequence[Job]) -> bool:
+    """Whether gates looked for files, and none of them found any."""
+    if not files:  # No gate had a reason to look.
+        return False
+    if jobs:  # A gate may find work beyond the files that it is given.
+        return False
+    return not any(files.values())
 
 
 def _processes_worth_starting(files: Mapping[Gate, Sequence[str]], most: int) -> int:

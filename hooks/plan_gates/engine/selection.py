@@ -21,8 +21,10 @@ class Scope(Enum):
 def select_files(
     workspace: Workspace, gates: Sequence[Gate], arguments: Sequence[str], scope: Scope
 ) -> dict[Gate, list[str]]:
-    """A named file is taken wherever it lies. Among all others, each gate takes those in its own places."""
-    names = [workspace.adopt(argument) for argument in arguments] or [""] * (scope is Scope.NAMED_OR_ALL)
+    """Return each gate's files. A named file is taken wherever it lies; any other, only in the gate's own places."""
+    names = [workspace.adopt(argument) for argument in arguments]
+    if not names and scope is Scope.NAMED_OR_ALL:
+        names = [""]  # the root folder
     folders = {name for name in names if os.path.isdir(workspace.path(name))}
     named = [name for name in names if name not in folders]
     found = [name for folder in sorted(folders) for name in files_below(workspace, folder)]

@@ -1,4 +1,10 @@
-"""The comments that silence a finding."""
+"""Reads the comments that silence a finding.
+
+    <!-- plan-gates: ignore path_missing -- the build writes this file -->
+
+A comment names kinds of finding, and gives its reason after `--`. `ignore` covers the comment's own lines and the
+next line, or the whole code block that starts there. `ignore-file` covers the whole file.
+"""
 
 import re
 from collections.abc import Iterator
@@ -16,9 +22,18 @@ from plan_gates.gates.contract import Problem
 if TYPE_CHECKING:
     from plan_gates.documents.markdown import Markdown
 
-# A comment that opens a code span is being quoted, in any kind of file. Editors turn `--` into a dash.
-_COMMENT = r"(?<!`)<!--\s{0,20}plan-gates:\s{0,20}(ignore-file|ignore)\s((?:(?!-->|<!--).){1,1000})-->"
+# Matches the comment shown above. Its repeats are bounded, so that a search stays quick on any text.
+_COMMENT = r"""(?xs)
+    (?<!`)  # After a backtick, a comment is only being quoted, in any kind of file.
+    <!-- \s{0,20} plan-gates: \s{0,20}
+    (?P<verb> ignore-file | ignore ) \s
+    (?P<body> (?: (?!-->|<!--) . ){1,1000} )
+    -->
+"""
+# Matches the `--` in `path_missing -- why`, or the long dash that an editor has made of it.
 _BEFORE_REASON = r"(?:^|\s)(?:--|[—–])|--(?:\s|$)"
+# Matches each kind in `path_missing, path_doubtful`.
+_KIND = r"[^\s,]+"
 
 
 class Ignore(NamedTuple):
@@ -33,26 +48,54 @@ class Ignore(NamedTuple):
 
 
 def ignores_in(source: Source) -> list[Ignore]:
-    may_have_one = "<" in source.text and "plan-gates:" in source.text  # one character is found far more quickly
-    comments = list(re.finditer(_COMMENT, source.text, re.DOTALL)) if may_have_one else []
-    document = _markdown(source) if comments else None
-    fences = (block.fence for block in document.blocks if block.fence) if document else ()
-    fence_ends = {source.position(start)[0]: source.position(end - 1)[0] for start, end in fences}
-    ignores: list[Ignore] = []
+    """Return an Ignore for each kind in each comment of the file. A comment in Markdown code is only an example."""
+    if "<" not in source.text or "plan-gates:" not in source.text:  # One character is found far more quickly.
+        return []
+    comments = list(re.finditer(_COMMENT, source.text))
+    if not comments:
+        return []
+    document = _markdown(source)
+    fence_ends = _fence_ends(source, document)
+    ignores = []
     for comment in comments:
         if document and document.code_around(comment.start()):
             continue
-        kinds, *reason = re.split(_BEFORE_REASON, comment[2], maxsplit=1)
-        first, last = source.position(comment.start())[0], source.position(comment.end())[0]
-        below = last + 1
-        if below + 1 in fence_ends and not source.text[slice(*source.line_span(below))].strip():
-            below += 1  # formatters put a blank line before a fence
-        lines = None if comment[1] == "ignore-file" else range(first, fence_ends.get(below, below) + 1)
-        why = " ".join("".join(reason).split())
-        ignores += (
-            Ignore(source.name, comment.start(), first, kind, why, lines) for kind in re.findall(r"[^\s,]+", kinds)
-        )
+        kinds, *after_dashes = re.split(_BEFORE_REASON, comment["body"], maxsplit=1)
+        reason = " ".join("".join(after_dashes).split())
+        line = _line_at(source, comment.start())
+        covered = _covered_lines(source, comment, fence_ends)
+        for kind in re.findall(_KIND, kinds):
+            ignores.append(Ignore(source.name, comment.start(), line, kind, reason, covered))
     return ignores
+
+
+def _covered_lines(source: Source, comment: re.Match[str], fence_ends: dict[int, int]) -> range | None:
+    """Return the lines on which the comment silences findings, or None for the whole file."""
+    if comment["verb"] == "ignore-file":
+        return None
+    below = _line_at(source, comment.end()) + 1
+    if below + 1 in fence_ends and _is_blank(source, below):  # Formatters put a blank line before a code block.
+        below += 1
+    last = fence_ends.get(below, below)
+    return range(_line_at(source, comment.start()), last + 1)
+
+
+def _fence_ends(source: Source, document: "Markdown | None") -> dict[int, int]:
+    """Return the last line of each fenced code block, by its first line."""
+    if document is None:
+        return {}
+    fences = [block.fence for block in document.blocks if block.fence]
+    return {_line_at(source, start): _line_at(source, end - 1) for start, end in fences}
+
+
+def _line_at(source: Source, offset: int) -> int:
+    line, _ = source.position(offset)
+    return line
+
+
+def _is_blank(source: Source, line: int) -> bool:
+    start, end = source.line_span(line)
+    return not source.text[start:end].strip()
 
 
 def _markdown(source: Source) -> "Markdown | None":
@@ -64,9 +107,12 @@ def _markdown(source: Source) -> "Markdown | None":
 
 
 class Silencer:
+    """Looks up the ignore comments of one file."""
+
     def __init__(self, source: Source) -> None:
         self._source = source
         self.ignores = ignores_in(source)
+        # The key is a kind and a line. The line is None for a comment that covers the whole file.
         self._by_place: dict[tuple[str, int | None], list[Ignore]] = {}
         for ignore in self.ignores:
             if rule := find_rule(ignore.kind):
@@ -74,19 +120,33 @@ class Silencer:
                     self._by_place.setdefault((fault_of(rule.kind), line), []).append(ignore)
 
     def covering(self, finding: Finding) -> Ignore | None:
-        """The comment that is meant for the finding. It silences it only if it gives a reason."""
-        places = ((fault_of(each.kind), line) for each in finding.spellings() for line in (each.line, None))
-        found = (ignore for place in places for ignore in self._by_place.get(place, ())) if self._by_place else ()
-        return min(found, key=lambda ignore: not ignore.reason, default=None)
+        """Return the comment that is meant for the finding. One with a reason is preferred, as only that silences."""
+        if not self._by_place:
+            return None
+        found: list[Ignore] = []
+        for spelling in finding.spellings():
+            kind = fault_of(spelling.kind)
+            found += self._by_place.get((kind, spelling.line), [])
+            found += self._by_place.get((kind, None), [])
+        for ignore in found:
+            if ignore.reason:
+                return ignore
+        return found[0] if found else None
 
     def unknown_kinds(self) -> Iterator[Problem]:
-        for number, ignore in enumerate(self.ignores):
-            # Without its `--`, a reason reads as more kinds.
-            is_first = not number or self.ignores[number - 1].offset != ignore.offset
-            if find_rule(ignore.kind) is None and (ignore.reason or is_first):
-                guess = nearest(ignore.kind, all_rules())
-                message = (
-                    f"The ignore comment names `{ignore.kind}`, which is no kind of finding, so it silences nothing."
-                )
-                fix = f"Did you mean `{guess}`?" if guess else f"`{command('explain')}` lists the kinds."
-                yield Problem(IGNORE_INVALID, self._source, ignore.offset, ignore.kind, message, fix)
+        """Yield a problem for each kind that a comment names, and that no rule has."""
+        previous_offset = None
+        for ignore in self.ignores:
+            is_first_in_comment = ignore.offset != previous_offset
+            previous_offset = ignore.offset
+            # Without its `--`, a reason reads as more kinds. So only the first word is sure to be meant as one.
+            if find_rule(ignore.kind) is None and (ignore.reason or is_first_in_comment):
+                yield self._unknown_kind(ignore)
+
+    def _unknown_kind(self, ignore: Ignore) -> Problem:
+        message = f"The ignore comment names `{ignore.kind}`, which is no kind of finding, so it silences nothing."
+        if guess := nearest(ignore.kind, all_rules()):
+            fix = f"Did you mean `{guess}`?"
+        else:
+            fix = f"`{command('explain')}` lists the kinds."
+        return Problem(IGNORE_INVALID, self._source, ignore.offset, ignore.kind, message, fix)

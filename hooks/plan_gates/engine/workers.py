@@ -1,4 +1,8 @@
-"""Spreads a large run over the cores. Workers only find problems; one process filters them, in the usual order."""
+"""Spreads a large run over the cores. Workers only find problems; one process filters them, in the usual order.
+
+Every process lists the same jobs, and groups them by subject, which is the file or feature that a job is about.
+A shared counter, `taken`, tells how many subjects have been given out. The parent takes its share too.
+"""
 
 import multiprocessing
 import os
@@ -35,7 +39,10 @@ class _Assignment(NamedTuple):
 
 
 def spread(context: Context, files: Files, jobs: list[Job], processes: int, progress: Progress | None) -> Results:
-    """Return what was done. The caller runs any other job, so a worker that fails or cannot start loses nothing."""
+    """Run the jobs in several processes, and return the outcomes of those that were done.
+
+    The caller runs any other job, so a worker that fails or cannot start loses nothing.
+    """
     with ExitStack() as workers:
         try:
             assignment = _Assignment(Context(context.workspace.unopened(), context.options), files, os.getcwd())
@@ -56,6 +63,7 @@ def spread(context: Context, files: Files, jobs: list[Job], processes: int, prog
 
 
 def _start(workers: ExitStack, assignment: _Assignment, taken: "Synchronized[int]") -> "Connection":
+    """Start a worker, which ends when `workers` closes. Return the pipe on which its results will come."""
     ours, theirs = multiprocessing.Pipe(duplex=False)
     workers.enter_context(ours)
     with theirs:
@@ -67,6 +75,7 @@ def _start(workers: ExitStack, assignment: _Assignment, taken: "Synchronized[int
 
 
 def _work(assignment: _Assignment, taken: "Synchronized[int]", parents_end: "Connection", pipe: "Connection") -> None:
+    """Run a share of the jobs in a worker, and send the parent all the jobs' subjects with that share's results."""
     context, files, working_folder = assignment
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent ends its workers.
     parents_end.close()  # While this is open, a worker whose parent was killed would wait for ever.
@@ -79,7 +88,7 @@ def _work(assignment: _Assignment, taken: "Synchronized[int]", parents_end: "Con
 
 
 def _end_if_orphaned(_done: int, _total: int) -> None:
-    """A parent that is killed cannot end its workers, and whoever reads its output waits for them too."""
+    """End this worker if its parent was killed, since whoever reads the parent's output waits for the workers too."""
     if (parent := multiprocessing.parent_process()) and not parent.is_alive():
         raise SystemExit
 
@@ -99,7 +108,8 @@ def _turns(jobs: list[Job], taken: "Synchronized[int]") -> Iterator[int]:
     by_subject: dict[str, list[int]] = {}
     for number, job in enumerate(jobs):
         by_subject.setdefault(job.subject, []).append(number)
-    subjects, last = list(by_subject.values()), []
+    subjects = list(by_subject.values())
+    put_off = []
     while True:
         with taken.get_lock():
             first = taken.value
@@ -107,6 +117,9 @@ def _turns(jobs: list[Job], taken: "Synchronized[int]") -> Iterator[int]:
         if first >= len(subjects):
             break
         for numbers in subjects[first : first + _SUBJECTS_AT_ONCE]:
-            yield from (number for number in numbers if not jobs[number].runs_last)
-            last += [number for number in numbers if jobs[number].runs_last]
-    yield from last
+            for number in numbers:
+                if jobs[number].runs_last:
+                    put_off.append(number)
+                else:
+                    yield number
+    yield from put_off

@@ -23,12 +23,14 @@ class Quit(Exception):
 
 
 class Walk:
+    """One session of `plan-gates fix`."""
+
     def __init__(self, work: Worklist, screen: Screen) -> None:
         self._work = work
         self._screen = screen
 
     def run(self) -> None:
-        """Raises Quit, EOFError or KeyboardInterrupt if the user stops early."""
+        """Take the user through the findings. Raises Quit, EOFError or KeyboardInterrupt if the user stops early."""
         self._ask_about_checkouts()
         self._offer_safe_fixes()
         was_blocking = False
@@ -60,60 +62,79 @@ class Walk:
         for change in changes:
             self._screen.say(self._work.workspace.shown(change.before.name), BOLD)
             self._show_change(change)
-        options = [Option("Make them all"), Option("Decide one by one", "s"), _QUIT]
-        picked = self._screen.choose(options)
-        if options[picked] is _QUIT:
+        make_all = Option("Make them all")
+        picked = self._pick([make_all, Option("Decide one by one", "s"), _QUIT])
+        if picked is _QUIT:
             raise Quit
-        if picked == 0:
+        if picked is make_all:
             for change in changes:
                 self._write(change)
             self._work.check_again([change.before.name for change in changes])
 
     def _offer_choices(self, waiting: list[Finding]) -> None:
+        """Show the first of the waiting findings, and do what the user picks."""
         work, finding = self._work, waiting[0]
         source = work.sources.get(finding.file)  # an unreadable file has none
-        choices = (
-            Mender(work.report, source, partial(work.findings_with, finding.file)).choices(finding) if source else []
-        )
-        # Where nothing corrects the plan, editing it comes before silencing the finding.
-        corrections = [each for each in choices if each.remedy in (Remedy.SAFE_FIX, Remedy.CORRECTION)]
+        choices = []
+        if source:
+            mender = Mender(work.report, source, partial(work.findings_with, finding.file))
+            choices = mender.choices(finding)
         in_this_file = [each for each in waiting if each.file == finding.file]
-        menu: list[Choice | Option] = [*choices, _EDIT] if corrections else [_EDIT, *choices]
-        menu += [_SKIP, _SKIP_FILE, _QUIT] if 1 < len(in_this_file) < len(waiting) else [_SKIP, _QUIT]
+        menu = _menu(choices, can_skip_file=1 < len(in_this_file) < len(waiting))
         place = f"({len(waiting)} to go) {work.workspace.shown(finding.file)}:{finding.line}:{finding.column}:"
         self._screen.show(place, finding, source, work.blocks(finding))
-        picked = menu[self._screen.choose([each if isinstance(each, Option) else _with_preview(each) for each in menu])]
+        options = [_as_option(each) for each in menu]
+        picked = menu[self._screen.choose(options)]
         if isinstance(picked, Choice):
             self._take(picked, finding)
         elif picked is _EDIT:
             self._edit(finding)
         elif picked is _QUIT:
             raise Quit
-        else:
-            for each in in_this_file if picked is _SKIP_FILE else [finding]:
+        elif picked is _SKIP_FILE:
+            for each in in_this_file:
                 work.skip(each)
+        else:
+            work.skip(finding)
+
+    def _pick(self, options: list[Option]) -> Option:
+        return options[self._screen.choose(options)]
 
     def _take(self, choice: Choice, finding: Finding) -> None:
-        work = self._work
-        if not (edits := self._with_the_users_reason(choice)):
+        """Write the choice's change, unless the user goes back, and check what it may have settled."""
+        edits = self._with_the_users_reason(choice)
+        if not edits:
             return
         change = Revision(choice.source, choice.source.edited(edits))
-        if len(lines := new_lines(*change)) > _PREVIEWED_LINES:
-            self._screen.say()
-            if self._screen.choose([Option(f"Write these {len(lines)} lines", preview=lines), Option("Go back", "b")]):
-                return
-        before = self._alike(finding)
-        if is_written := self._write(change):
-            self._screen.say(f"Wrote {work.workspace.shown(change.before.name)}.", GREEN)
-        work.check_again({each.file for each in before} if choice.remedy is Remedy.SETTING else [finding.file])
-        if is_written and (settled := len(before) - len(self._alike(finding))) > 1:
-            self._screen.say(f"That settled {settled} findings.")
+        if not self._is_confirmed(change):
+            return
+        before = self._of_the_same_kind(finding)
+        is_written = self._write(change)
+        if is_written:
+            self._screen.say(f"Wrote {self._work.workspace.shown(change.before.name)}.", GREEN)
+        if choice.remedy is Remedy.SETTING:
+            self._work.check_again({each.file for each in before})
+        else:
+            self._work.check_again([finding.file])
+        if is_written:
+            settled = len(before) - len(self._of_the_same_kind(finding))
+            if settled > 1:
+                self._screen.say(f"That settled {settled} findings.")
 
-    def _alike(self, finding: Finding) -> list[Finding]:
+    def _is_confirmed(self, change: Revision) -> bool:
+        """Whether the user wants the change. Only one that was too long for the menu's preview is asked about."""
+        lines = new_lines(change.before, change.after)
+        if len(lines) <= _PREVIEWED_LINES:
+            return True
+        self._screen.say()
+        write = Option(f"Write these {len(lines)} lines", preview=lines)
+        return self._pick([write, Option("Go back", "b")]) is write
+
+    def _of_the_same_kind(self, finding: Finding) -> list[Finding]:
         return [each for each in self._work.findings if fault_of(each.kind) == fault_of(finding.kind)]
 
     def _with_the_users_reason(self, choice: Choice) -> tuple[Edit, ...]:
-        """Return no edits if the user gives no reason."""
+        """Return the choice's edits, after asking for a reason if they need one. Return none if the user gives none."""
         if choice.with_reason is None:
             return choice.edits
         while reason := self._screen.ask(f"{choice.question} (Enter goes back)"):
@@ -133,6 +154,7 @@ class Walk:
         self._work.check_again([finding.file])
 
     def _write(self, change: Revision) -> bool:
+        """Write the change, or tell the user why that failed. Return whether it was written."""
         try:
             self._work.write(*change)
         except UsageError as error:
@@ -143,15 +165,33 @@ class Walk:
     def _show_change(self, change: Revision) -> None:
         _, _, _, *lines = diff_lines(change)  # the first three name the file
         for line in lines:
-            if line.startswith(("-", "+")):
-                self._screen.say(f"  {line[0]} {line[1:].rstrip()}", GREEN if line[0] == "+" else "")
+            if line.startswith("-"):
+                self._screen.say(f"  - {line[1:].rstrip()}")
+            elif line.startswith("+"):
+                self._screen.say(f"  + {line[1:].rstrip()}", GREEN)
 
 
-def _with_preview(choice: Choice) -> Option:
-    lines = new_lines(choice.source, choice.source.edited(choice.edits))
+def _menu(choices: list[Choice], can_skip_file: bool) -> list[Choice | Option]:
+    """Return a finding's menu. Where no choice corrects the plan, editing it comes before silencing the finding."""
+    menu: list[Choice | Option]
+    if any(each.remedy in (Remedy.SAFE_FIX, Remedy.CORRECTION) for each in choices):
+        menu = [*choices, _EDIT, _SKIP]
+    else:
+        menu = [_EDIT, *choices, _SKIP]
+    if can_skip_file:
+        menu.append(_SKIP_FILE)
+    return [*menu, _QUIT]
+
+
+def _as_option(entry: Choice | Option) -> Option:
+    """Return an entry of the menu as the screen shows it. A choice gets a preview of the lines that it writes."""
+    if isinstance(entry, Option):
+        return entry
+    lines = new_lines(entry.source, entry.source.edited(entry.edits))
     if len(lines) > _PREVIEWED_LINES:
-        lines[_PREVIEWED_LINES - 1 :] = [f"and {len(lines) - _PREVIEWED_LINES + 1} more lines, which are shown first"]
-    return Option(choice.title, preview=lines)
+        shown = lines[: _PREVIEWED_LINES - 1]
+        lines = [*shown, f"and {len(lines) - len(shown)} more lines, which are shown first"]
+    return Option(entry.title, preview=lines)
 
 
 def new_lines(before: Source, after: Source) -> list[str]:

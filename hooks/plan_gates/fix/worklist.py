@@ -1,7 +1,12 @@
-"""The findings that a walk has yet to show, and the files that it has changed."""
+"""The findings that a walk has yet to show, and the files that it has changed.
+
+A walk is one session of `plan-gates fix`. After each change, only the files near it are checked again.
+The findings of other files are then stale, and are refreshed just before they are shown.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 from plan_gates import api
 from plan_gates.api import Finding, Report, recheck
@@ -17,24 +22,33 @@ from plan_gates.repo.workspace import Workspace
 Check = Callable[..., Report]  # `api.check`, with its root and the user's flags filled in
 
 
+class _SkipKey(NamedTuple):
+    """What a skipped finding is known by. The line is left out, since lines shift."""
+
+    file: str
+    kind: str
+    token: str
+
+
 class Worklist:
-    """Findings name their files as the engine does."""
+    """Keeps the findings of a walk up to date. File names here count from the root, as in the engine."""
 
     def __init__(self, check: Check, names: Sequence[str] | None, checkouts: Sequence[str] = ()) -> None:
         self._check = check
         self.checkouts = list(checkouts)  # the folders that the user vouches for
         self._names = names
-        self._skipped: Counter[tuple[str, str, str]] = Counter()  # with no line, since lines shift
-        self._originals: dict[str, bytes | None] = {}
+        self._skipped: Counter[_SkipKey] = Counter()
+        self._originals: dict[str, bytes | None] = {}  # what each file held before the walk could change it
         self.first = check(names, checkouts=self.checkouts)
         self.report = self.first  # the latest, which may be of only a few files
         self.workspace = self.first.run.workspace
         self.sources = dict(self.first.run.sources)
         self._found = self.first.run.findings
-        self._taken = {name for files in self.first.run.request[1].values() for name in files}
+        self._gates_files: set[str] = set()  # the files that the first check gave to some gate
+        self._gates_files.update(*self.first.run.request.files.values())
         self._stale: set[str] = set()  # the files with findings from before the last change
         self.has_opened_an_editor = False
-        self._trials: dict[str, Report] = {}
+        self._trials: dict[str, Report] = {}  # the last check of `findings_with`, which the next can repeat quickly
 
     def vouch_for(self, folders: Sequence[str]) -> None:
         """Take the folders for checkouts of this repository, and check afresh. Call this before any change."""
@@ -47,44 +61,60 @@ class Worklist:
         """Check the changed files, and their siblings, which may rely on them. Others wait for `refresh`."""
         self._stale = {finding.file for finding in self._found}
         siblings, snapshot = Siblings(), self.workspace.working_tree
-        related = {other for name in changed for other in siblings.of(snapshot, name) if other in self._taken}
-        self._replace({*changed, *related})
+        names = set(changed)
+        for name in changed:
+            names.update(other for other in siblings.of(snapshot, name) if other in self._gates_files)
+        self._replace(names)
 
     def refresh(self, name: str) -> bool:
         """Bring the findings of a file up to date. Return whether that took a check."""
-        if is_stale := name in self._stale:
-            self._replace([name])
-        return is_stale
+        if name not in self._stale:
+            return False
+        self._replace([name])
+        return True
 
     def finish(self) -> None:
-        """In an editor, the user may have changed any file, and so have mended other plans too."""
+        """Refresh every stale file if the user has opened an editor, where any file may have been changed."""
         if self.has_opened_an_editor and self._stale:
             self._replace(self._stale)
 
     def _replace(self, names: Collection[str]) -> None:
+        """Check the files again, and put their new findings in place of the old."""
         scope = self._scope(names)
         self.report = self._checked(scope, {})
-        found = self.report.run.findings
-        self._found = [
-            *(each for each in self._found if scope is not None and each.file not in scope),
-            *(each for each in found if scope is None or each.file in scope),
-        ]
-        self._stale = set() if scope is None else self._stale - scope
-        self.sources |= {name: each for name, each in self.report.run.sources.items() if name not in self._stale}
+        run = self.report.run
+        if scope is None:
+            self._found = list(run.findings)
+            self._stale = set()
+        else:
+            kept = [each for each in self._found if each.file not in scope]
+            fresh = [each for each in run.findings if each.file in scope]
+            self._found = kept + fresh
+            self._stale = self._stale - scope
+        for name, source in run.sources.items():
+            if name not in self._stale:
+                self.sources[name] = source
         self._trials.clear()
 
     def _scope(self, names: Collection[str]) -> set[str] | None:
-        """Return the files whose check gives all the findings of these. None stands for every file."""
-        workspace = self.workspace
-        # A link is read differently once it is named, and a file that no gate took has its findings from another's.
-        if any(
-            name not in self._taken or (workspace.link_text(name) and not workspace.was_named(name)) for name in names
-        ):
+        """Return the files to check in order to get all the findings of these. None means the whole first check."""
+        if not all(map(self._can_be_checked_by_name, names)):
             return None
-        is_shield = any(map(SIDECAR.looks_at, names))  # whose files are judged by each other
-        return {*names, *(filter(SIDECAR.looks_at, self._taken) if is_shield else ())}
+        scope = set(names)
+        if any(map(SIDECAR.looks_at, names)):  # Shield's files are judged against each other.
+            scope.update(filter(SIDECAR.looks_at, self._gates_files))
+        return scope
+
+    def _can_be_checked_by_name(self, name: str) -> bool:
+        """Whether a check that names the file treats it as the first check did."""
+        if name not in self._gates_files:  # Its findings came from the check of some other file.
+            return False
+        if self.workspace.link_text(name):  # A link is followed only if it is named.
+            return self.workspace.was_named(name)
+        return True
 
     def _checked(self, scope: set[str] | None, texts: Mapping[str, str | bytes]) -> Report:
+        """Check the files of the scope, with these texts in place of what the disk has."""
         shown = self.workspace.shown
         names = self._names if scope is None else sorted(map(shown, scope))
         unsaved = {shown(name): text for name, text in texts.items()}
@@ -106,21 +136,24 @@ class Worklist:
 
     @property
     def findings(self) -> list[Finding]:
-        """Those that block come first, and files keep the order in which they were named."""
-        # Two gates report a removed path. The graver finding comes later, and so is kept.
-        mildest_first = sorted(self._found, key=lambda each: -SEVERITIES.index(each.severity))
-        distinct = {
-            (each.file, each.line, each.column, each.kind, each.token, each.identity): each for each in mildest_first
-        }
+        """Return the findings that are left. Those that block come first, and files keep the order of their naming."""
         places = {self.workspace.name_of(name): place for place, name in enumerate(self._names or ())}
-        return sorted(distinct.values(), key=lambda each: (not self.blocks(each), places.get(each.file, 0), each[:3]))
+
+        def order(finding: Finding) -> tuple[bool, int, str, int, int]:
+            is_a_warning = not self.blocks(finding)
+            return is_a_warning, places.get(finding.file, 0), finding.file, finding.line, finding.column
+
+        return sorted(_without_repeats(self._found), key=order)
 
     @property
     def waiting(self) -> list[Finding]:
-        skipped, waiting = self._skipped.copy(), []
+        """Return the findings that the user has not skipped. Each skip hides one finding."""
+        skips = self._skipped.copy()
+        waiting = []
         for finding in self.findings:
-            skipped[_key(finding)] -= 1
-            if skipped[_key(finding)] < 0:
+            if skips[_key(finding)]:
+                skips[_key(finding)] -= 1
+            else:
                 waiting.append(finding)
         return waiting
 
@@ -128,11 +161,11 @@ class Worklist:
         self._skipped[_key(finding)] += 1
 
     def watch(self, name: str) -> None:
-        """Call this before a file may change, so that no interruption can hide the change."""
+        """Remember what the file holds. Call this before it may change, so that no interruption can hide the change."""
         self._originals.setdefault(name, current_bytes(self.workspace.path(name)))
 
     def write(self, before: Source, after: Source) -> None:
-        """Raises UsageError."""
+        """Write the new text, if the file still holds the old. Raises UsageError."""
         self.watch(before.name)
         is_new = not before.text and not self.workspace.exists(before.name)
         self.workspace.write(before.name, after.to_bytes(), was=None if is_new else before.to_bytes())
@@ -142,8 +175,18 @@ class Worklist:
         return [name for name, was in self._originals.items() if current_bytes(self.workspace.path(name)) != was]
 
 
-def _key(finding: Finding) -> tuple[str, str, str]:
-    return finding.file, finding.kind, finding.token
+def _key(finding: Finding) -> _SkipKey:
+    return _SkipKey(finding.file, finding.kind, finding.token)
+
+
+def _without_repeats(findings: list[Finding]) -> list[Finding]:
+    """Return only the gravest of the findings that tell of one fault. Two gates both report a removed path."""
+    mildest_first = sorted(findings, key=lambda each: SEVERITIES.index(each.severity), reverse=True)
+    by_fault = {}
+    for each in mildest_first:
+        fault = (each.file, each.line, each.column, each.kind, each.token, each.identity)
+        by_fault[fault] = each  # A graver finding comes later, and replaces this one.
+    return list(by_fault.values())
 
 
 def changed_plans(workspace: Workspace, config: str | None) -> list[str]:
