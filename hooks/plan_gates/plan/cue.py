@@ -1,4 +1,8 @@
-"""A cue: one piece of evidence, in a plan's text, of what the plan does with a thing that it names."""
+"""A cue: one piece of evidence, in a plan's text, of what the plan does with a thing that it names.
+
+"Modify `a.py`" gives a cue of the kind VERB, whose action is USE. A path often has several cues. Each comes as a
+`Reading`, which adds its strength, and `strongest_cue` picks the one that decides.
+"""
 
 from collections.abc import Sequence
 from enum import Enum, IntEnum, auto
@@ -6,6 +10,8 @@ from typing import NamedTuple
 
 
 class Action(Enum):
+    """What the plan does with a path. Each value completes "the path is ..."."""
+
     CREATE = "created"
     WRITE = "perhaps created"
     LIST = "listed among the files that the plan writes"
@@ -27,19 +33,19 @@ class Kind(Enum):
     PASSIVE = auto()  # "x is deleted"
     KEYWORD = auto()  # anywhere in the sentence, as in Japanese or a project's own words
     ADJECTIVE = auto()  # "a new x", "the old x"
-    EXISTING = auto()
+    EXISTING = auto()  # "the existing x"
     TWO_VERBS = auto()  # "create or update x"
-    NEGATION = auto()
+    NEGATION = auto()  # "do not create x"
     CONDITION = auto()  # "x, if it exists"; "x or equivalent"
-    EXAMPLE = auto()
+    EXAMPLE = auto()  # "such as x"
     ASIDE = auto()  # under "Non-goals"
     TEST = auto()  # "Test: x"
     FILE_LIST = auto()  # `files_modified`, "Files changed"
-    ARROW = auto()
-    CITATION = auto()
+    ARROW = auto()  # "a → x"
+    CITATION = auto()  # "Spec: x"
     LINK = auto()
     LINE_NUMBER = auto()
-    TICKED_TASK = auto()
+    TICKED_TASK = auto()  # "[x] Implement retries in x"
     RUNS = auto()  # this and the rest are commands: `bash x`
     READS = auto()  # `cat x`
     SWITCHES_BRANCH = auto()
@@ -80,13 +86,17 @@ class Origin(Enum):
 
 
 class Cue(NamedTuple):
+    """What some words, or some syntax, say of a path."""
+
     kind: Kind
     action: Action
     words: str = ""  # as the plan has them; only ever shown
     is_direct: bool = False  # said of this very path, not inferred from the sentence around it
-    is_into: bool = False  # something is written into the path, which may or may not be new
-    is_worked_in: bool = False  # "implement retries in x", as against "create the store in x"
-    is_the_projects: bool = False  # from `paths.cues`
+    # The verb makes something else, and the path only holds that: "save the total in x", "add the tests (x)".
+    is_container: bool = False
+    # The path follows "in" and a verb other than "create": "implement retries in x". Once that is ticked, x is there.
+    is_place_of_work: bool = False
+    is_the_projects: bool = False  # the project itself added these words, under `paths.cues` in its settings
     verb: str = ""  # the one that governs the path, in lower case
     group: Verb | None = None
     relation: Relation | None = None
@@ -97,7 +107,7 @@ class Cue(NamedTuple):
         return self.action is Action.CREATE and self.is_direct
 
     def is_own(self, *kinds: Kind) -> bool:
-        """Whether it is of one of these kinds, and stands in the path's own sentence."""
+        """Whether the cue is of one of these kinds, and stands in the path's own sentence."""
         return self.kind in kinds and self.origin is Origin.SENTENCE
 
 
@@ -107,21 +117,34 @@ NO_CUE = Cue(Kind.NONE, Action.MENTION)
 
 
 class Strength(IntEnum):
-    SETTING = 0  # a heading, a link or a distant word; it can only correct a vague reading
-    INFERRED = 1
-    DIRECT = 2
-    EXCUSE = 3
-    MARK = 4
+    """How much a reading weighs against the other readings of the same path."""
+
+    BACKGROUND = 0  # a heading, a link or a distant word; it counts only through `Reading.corrects`
+    INFERRED = 1  # from the sentence around the path: "add a column to x"
+    DIRECT = 2  # said of the path itself: "create x"
+    EXCUSE = 3  # lets the path be absent, whatever the verb: "edit x if it exists"
+    MARK = 4  # [to-be-created]
 
 
 class Reading(NamedTuple):
+    """A cue, with its weight."""
+
     cue: Cue
     strength: Strength
-    corrects: tuple[Action, ...] = ()
+    corrects: tuple[Action, ...] = ()  # this cue replaces a stronger one that has one of these actions
 
 
 def strongest_cue(evidence: Sequence[Reading]) -> Cue:
-    """The strongest cue wins and, of equals, the nearest."""
-    worded = (each for each in evidence if each.strength > Strength.SETTING)
-    cue = max(worded, key=lambda each: each.strength, default=Reading(NO_CUE, Strength.INFERRED)).cue
-    return next((each.cue for each in evidence if cue.action in each.corrects), cue)
+    """Return the cue that decides: the strongest, or the first of several that are as strong.
+
+    A reading that corrects the winner's action then takes its place. So a link turns a mere mention into a use, but
+    leaves "create x" as it is.
+    """
+    winner = Reading(NO_CUE, Strength.BACKGROUND)
+    for reading in evidence:
+        if reading.strength > winner.strength:
+            winner = reading
+    for reading in evidence:
+        if winner.cue.action in reading.corrects:
+            return reading.cue
+    return winner.cue

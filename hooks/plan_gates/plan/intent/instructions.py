@@ -20,21 +20,26 @@ _NEEDS: dict[tuple[Kind, Verb | None], tuple[Relation, ...]] = {
 
 
 def is_a_statement(cue: Cue) -> bool:
-    """Whether it says that the file is there, though not that there is work to do on it."""
+    """Whether the cue says that the file is there, though not that there is work to do on it."""
     return cue.is_own(Kind.EXISTING, Kind.LINE_NUMBER, Kind.LINK, Kind.CITATION)
 
 
 def is_a_split(cue: Cue) -> bool:
+    """Whether the path is what is split up, as in "split x into two modules"."""
     return cue.is_own(Kind.VERB) and cue.group is Verb.SPLITS and cue.relation is Relation.OBJECT
 
 
 def is_an_edit(cue: Cue) -> bool:
+    """Whether the cue says that the file is edited, calls it existing, or gives a line of it."""
+    if cue.action is not Action.USE:
+        return False
+    if cue.is_the_projects or cue.is_own(Kind.EXISTING, Kind.LINE_NUMBER):
+        return True
+    if cue.group is not Verb.EDITS:
+        return False
     if cue.origin is Origin.LABEL:
-        is_plain = cue.relation is Relation.OBJECT
-    else:
-        is_plain = cue.relation in (Relation.OBJECT, Relation.PLACE)
-    is_said = (cue.group is Verb.EDITS and is_plain) or cue.is_own(Kind.EXISTING, Kind.LINE_NUMBER)
-    return cue.action is Action.USE and (is_said or cue.is_the_projects)
+        return cue.relation is Relation.OBJECT
+    return cue.relation in (Relation.OBJECT, Relation.PLACE)
 
 
 def is_an_instruction(claim: PathClaim, cue: Cue) -> bool:
@@ -56,7 +61,7 @@ def only_draws_on(cue: Cue) -> bool:
 
 
 def _describes_a_program(cue: Cue) -> bool:
-    """ "The server reads x" may be about a file that is there only when it runs."""
+    """Whether the verb is as in "the server reads x", whose file may be there only when the program runs."""
     return cue.group is Verb.USES and cue.verb.endswith("s")
 
 

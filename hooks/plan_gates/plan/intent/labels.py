@@ -1,15 +1,32 @@
-"""What a heading, an introduction or a list item says of the paths below it."""
+"""Reads what a label says of the paths below it.
+
+A label is a heading, the paragraph that introduces a list, or the list item that holds another:
+
+    ## Files to create      the label
+    - `a.py`                stands alone, so it takes the label's cue: created
+    - A helper in `b.py`    stands in a sentence, so it takes a weaker cue: perhaps created
+
+An aside is a label such as "Non-goals", which says that what follows is not the plan's work.
+"""
 
 from collections.abc import Iterator
 
 from plan_gates.documents.markdown import Block
 from plan_gates.plan.cue import Action, Cue, Kind, Origin, Reading, Strength
-from plan_gates.plan.intent.grammar import THING, read_before, words_of
+from plan_gates.plan.intent.grammar import THING, has_any, words_of
+from plan_gates.plan.intent.lead_in import read_before
 from plan_gates.plan.intent.sentences import Sentences
 from plan_gates.plan.wording import ANYWHERE, VERBS, WORDS, Wording
 
+_TOO_LONG_FOR_AN_ASIDE = 80  # characters; such a label is a sentence, and no title
+_MOST_OTHER_WORDS = 2  # in an aside's title, as "considered" is in "Alternatives considered"
+# A label that may not be about the path itself proves neither that the path is new nor that it goes.
+_WEAKER = {Action.CREATE: Action.WRITE, Action.REMOVE: Action.ILLUSTRATE}
+
 
 class Labels:
+    """The labels of one plan, each read once."""
+
     def __init__(self, sentences: Sentences, wording: Wording) -> None:
         self._sentences = sentences
         self._wording = wording
@@ -17,79 +34,121 @@ class Labels:
         self._cues: dict[Block, Cue | None] = {}
 
     def inherited(self, block: Block, before: str) -> Cue | None:
-        """Return the cue of the nearest label above: a list item, an introduction or a heading."""
+        """Return the cue that a path takes from the nearest label that has one. `before` leads up to the path."""
         for label in _labels_of(block):
-            if cue := self.cue_of(label):
-                if _is_only_a_label(before):
-                    return cue._replace(origin=Origin.LABEL)
-                weaker = Cue(cue.kind, _weakened(cue.action), cue.words, is_into=True, origin=Origin.SECTION)
-                return weaker if cue.is_direct else None
+            cue = self.cue_of(label)
+            if cue is None:
+                continue
+            if _path_stands_alone(before):
+                return cue._replace(origin=Origin.LABEL)
+            if not cue.is_direct:  # A vague label says nothing of a path in the middle of a sentence.
+                return None
+            return Cue(cue.kind, _weakened(cue.action), cue.words, is_container=True, origin=Origin.SECTION)
         return None
 
     def cue_of(self, label: Block) -> Cue | None:
+        """Return the cue of the label's last sentence."""
         if label not in self._cues:
-            self._cues[label] = self._read_label(label)
+            text = self._sentences.last_of(label)
+            self._cues[label] = self._by_phrase(text) or _by_verbs(text)
         return self._cues[label]
 
-    def _read_label(self, label: Block) -> Cue | None:
-        text = self._sentences.last_of(label)
+    def _by_phrase(self, text: str) -> Cue | None:
+        """Return the cue of a fixed phrase: a keyword of another language or of the project, or "files changed"."""
         for group, action in ANYWHERE.items():
             if found := self._wording.anywhere[group].found_in(text):
                 return Cue(Kind.KEYWORD, action, found, is_the_projects=found in self._wording.projects_own)
-        for group, action in (("listings", Action.LIST), ("neutral", Action.MENTION)):
-            if found := self._wording.phrases[group].found_in(text):
-                return Cue(Kind.FILE_LIST, action, found)
-        words = [word for word in words_of(text) if word.isalpha()]
-        verbs = [word for word in words if word in VERBS or word in WORDS["existing"]]
-        about_files = all(word in verbs or word in WORDS["files"] or word in WORDS["labels"] for word in words)
-        if verbs and about_files and THING not in text:  # "Files to create", "Modified"
-            cues = {cue.action: cue for verb in verbs if (cue := read_before([verb]))}
-            return next(iter(cues.values())) if len(cues) == 1 else _mixed(cues)
-        cue = read_before([*words_of(text.rstrip(": *")), "in"])
-        return cue and cue._replace(is_direct=False, action=_weakened(cue.action))
+        if found := self._wording.phrases["listings"].found_in(text):
+            return Cue(Kind.FILE_LIST, Action.LIST, found)
+        if found := self._wording.phrases["neutral"].found_in(text):
+            return Cue(Kind.FILE_LIST, Action.MENTION, found)
+        return None
 
     def aside(self, block: Block) -> Reading | None:
-        """ "Non-goals" sets all that is below it aside. "Update the examples" only has such a word in it."""
+        """Return the reading of the nearest aside above the block."""
         for label in _labels_of(block):
             if label not in self._asides:
-                self._asides[label] = self._read_aside(label) if label.end - label.start < 80 else None
+                self._asides[label] = self._read_aside(label)
             if aside := self._asides[label]:
                 return aside
         return None
 
     def _read_aside(self, label: Block) -> Reading | None:
-        text = self._sentences.start_of(label)
-        found = self._wording.phrases["asides"].found_in(text)
-        if found is None:
+        """Return the reading of a label that has a word such as "non-goals" or "examples"."""
+        if label.end - label.start >= _TOO_LONG_FOR_AN_ASIDE:
             return None
-        title = text.partition(":")[0] if found in text.partition(":")[0] else text
-        others = [word for word in words_of(title.replace(found, "")) if word.isalpha()]
-        if len(others) <= 2 and VERBS.keys().isdisjoint(others) and WORDS["articles"].isdisjoint(others):
-            return Reading(Cue(Kind.ASIDE, Action.ILLUSTRATE, found), Strength.SETTING, (Action.MENTION, Action.USE))
-        return Reading(Cue(Kind.ASIDE, Action.MENTION, found), Strength.SETTING)
+        text = self._sentences.start_of(label)
+        phrase = self._wording.phrases["asides"].found_in(text)
+        if phrase is None:
+            return None
+        if not _is_the_title(phrase, text):  # "Update the examples" is work, so the reading corrects nothing.
+            return Reading(Cue(Kind.ASIDE, Action.MENTION, phrase), Strength.BACKGROUND)
+        cue = Cue(Kind.ASIDE, Action.ILLUSTRATE, phrase)
+        return Reading(cue, Strength.BACKGROUND, corrects=(Action.MENTION, Action.USE))
 
 
-def _is_only_a_label(before: str) -> bool:
-    """Whether the path opens its block, after at most a word such as "File:"."""
-    return all(word in WORDS["files"] or word in WORDS["fields"] for word in words_of(before) if word.isalpha())
+def _is_the_title(phrase: str, label: str) -> bool:
+    """Whether the phrase is nearly all of the label, or of the part before its colon, as in "Future work: sync"."""
+    title = label.partition(":")[0]
+    if phrase not in title:
+        title = label
+    others = _plain_words(title.replace(phrase, ""))
+    is_a_sentence = has_any(others, "articles") or any(word in VERBS for word in others)
+    return len(others) <= _MOST_OTHER_WORDS and not is_a_sentence
+
+
+def _by_verbs(label: str) -> Cue | None:
+    """Return the cue of the label's verbs. It is weak unless the label is only about files, as "Files to create" is."""
+    words = _plain_words(label)
+    verbs = [word for word in words if word in VERBS or word in WORDS["existing"]]
+    others = [word for word in words if word not in verbs]
+    is_about_files = all(word in WORDS["files"] or word in WORDS["labels"] for word in others)
+    if verbs and is_about_files and THING not in label:
+        return _combined(verbs)
+
+    # Any other label is read as if its sentence ran on to the path: "Add retries:" as "add retries in x".
+    cue = read_before([*words_of(label.rstrip(": *")), "in"])
+    if cue is None:
+        return None
+    return cue._replace(is_direct=False, action=_weakened(cue.action))
+
+
+def _combined(verbs: list[str]) -> Cue:
+    """Return one cue for all the verbs of a label. Under "Files to create or modify", any file may be new."""
+    by_action: dict[Action, Cue] = {}
+    for verb in verbs:
+        if cue := read_before([verb]):
+            by_action[cue.action] = cue
+    cues = list(by_action.values())
+    if len(cues) == 1:
+        return cues[0]
+    shown = " or ".join(cue.words for cue in cues)
+    if Action.CREATE in by_action or Action.WRITE in by_action:
+        return Cue(Kind.TWO_VERBS, Action.WRITE, shown)
+    return Cue(Kind.TWO_VERBS, Action.USE, shown)
+
+
+def _path_stands_alone(before: str) -> bool:
+    """Whether the path opens its sentence, after at most a word such as "File:"."""
+    return all(word in WORDS["files"] or word in WORDS["fields"] for word in _plain_words(before))
 
 
 def _labels_of(block: Block) -> Iterator[Block]:
+    """Yield the labels above the block, the nearest first."""
     inner: Block | None = block
     while inner is not None:
         if inner.lead is not None and inner.lead is not inner.parent:
             yield inner.lead
-        if (inner := inner.parent) is not None:
-            yield inner
+        if inner.parent is not None:
+            yield inner.parent
+        inner = inner.parent
     if block.heading is not None:
         yield block.heading
 
 
+def _plain_words(text: str) -> list[str]:
+    return [word for word in words_of(text) if word.isalpha()]
+
+
 def _weakened(action: Action) -> Action:
-    return {Action.CREATE: Action.WRITE, Action.REMOVE: Action.ILLUSTRATE}.get(action, action)
-
-
-def _mixed(cues: dict[Action, Cue]) -> Cue | None:
-    """Under "Files to create or modify", any file may be new."""
-    action = Action.WRITE if cues.keys() & {Action.CREATE, Action.WRITE} else Action.USE
-    return Cue(Kind.TWO_VERBS, action, " or ".join(cue.words for cue in cues.values()))
+    return _WEAKER.get(action, action)

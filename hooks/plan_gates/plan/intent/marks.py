@@ -4,27 +4,31 @@ import re
 
 from plan_gates.plan.claim import PathClaim
 
-_REACH = 400
+# How many characters beside a path are read for its mark and its reason.
+_REACH_BEFORE = 40
+_REACH_AFTER = 400
+_MARK = r"`?\\?\[to[- ]be[- ]created\\?\]`?"  # matches "[to-be-created]", also in backticks or with escaped brackets
 
 
 def justification(text: str, claim: PathClaim) -> str | None:
-    """What follows the path's [to-be-created] mark; None if it has no mark."""
+    """Return the text that follows the path and its [to-be-created] mark, or None if the path has no mark."""
     start, end = claim.outer
-    limit = min(claim.block.row[-1].end if claim.block.row else claim.block.end, end + _REACH)
-    after = text[end:limit]
-    after = after.partition("\n")[0] if claim.block.kind == "code" else after
-    before = text[max(start - 40, claim.block.start) : start]
+    last_block = claim.block.row[-1] if claim.block.row else claim.block
+    after = text[end : min(last_block.end, end + _REACH_AFTER)]
+    if claim.block.kind == "code":
+        after = after.partition("\n")[0]
+    before = text[max(start - _REACH_BEFORE, claim.block.start) : start]
     if "created" not in after.lower() and "created" not in before.lower():
         return None
-    mark = r"`?\\?\[to[- ]be[- ]created\\?\]`?"
-    if found := re.match(rf"(?i)[\s*_:|(#—–-]*{mark}", after):
-        after = after[found.end() :]
-    elif not re.fullmatch(rf"(?i)[\s*_]*{mark}[\s*_:]*", before):
+    if mark_after := re.match(rf"(?i)[\s*_:|(#—–-]*{_MARK}", after):  # "x - [to-be-created]"
+        after = after[mark_after.end() :]
+    elif not re.fullmatch(rf"(?i)[\s*_]*{_MARK}[\s*_:]*", before):  # "**[to-be-created]:** x"
         return None
-    return re.sub(r"<!--.*?-->", "", re.split(rf"(?i)\S+\s*{mark}", after)[0])
+    before_next_marked_path = re.split(rf"(?i)\S+\s*{_MARK}", after)[0]
+    return re.sub(r"<!--.*?-->", "", before_next_marked_path)
 
 
 def is_a_reason(text: str) -> bool:
-    """Two words, or one long run of a script that does not set words apart."""
+    """Whether the text has two words, or one long run of a script that does not set words apart."""
     words = re.findall(r"[^\W\d_]+", text)
     return len(words) >= 2 or any(len(word) >= 4 and not word.isascii() for word in words)

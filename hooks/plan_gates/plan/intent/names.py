@@ -1,4 +1,8 @@
-"""Reads what a plan says of a name that is no path, with the readers that the paths have."""
+"""Reads what a plan says of a name that is no path, such as a function or a script.
+
+A name that the repository lacks is no fault if the plan makes it: by defining it in a sample of code, or by words such
+as "Add `reset()`". The words are read as they would be for a path in the name's place.
+"""
 
 import re
 from collections.abc import Iterator
@@ -8,109 +12,158 @@ from plan_gates.documents.markdown import Block
 from plan_gates.plan.claim import PathClaim, Shape, Syntax, claims_between
 from plan_gates.plan.cue import Action, Cue, Kind, Verb
 from plan_gates.plan.extract.symbols import SymbolClaim
-from plan_gates.plan.intent.grammar import words_of
+from plan_gates.plan.intent.grammar import has_any, words_of
 from plan_gates.plan.mentions import Mentions
 from plan_gates.plan.plan import Plan
 from plan_gates.plan.wording import VERBS, WORDS
 
 _MAX_MENTIONS = 100  # of one name; any more are a generated list
-_REACH = 60
-_RENAMING = r"\brenam\w+\b.*(?:\b(?:to|as)\b|→|->)"
+# How many characters beside a name are read for each sign.
+_CODE_REACH_BEFORE = 100
+_CODE_REACH_AFTER = 200
+_TAG_REACH = 20
+_VERB_REACH = 60
+_RENAMING_REACH = 2 * _VERB_REACH  # the old name stands between the verb and the new one
+
+_RENAMING = r"\brenam\w+\b.*(?:\b(?:to|as)\b|→|->)"  # matches "rename the helper to"
+
+# These match the code before a name that is being defined.
 _KEYWORD = (
     r"\b(?:def|func|fn|fun|class|function\*?|const|let|var|val|type|interface|struct|enum|trait|static|table|exists)"
-    r"\s+(?:\([^()]*\)\s*)?(?:mut\s+)?$"
+    r"\s+(?:\([^()]*\)\s*)?"  # a Go receiver: `func (c *Cart) `
+    r"(?:mut\s+)?$"  # `let mut `
 )
-_DEFINES_BEFORE = rf"{_KEYWORD}|[\"']-{{0,2}}$"
-# An assignment or a key; a method with a body; a field, or a column, and its type.
-_DEFINES_AFTER = r"\??\s*(?::(?!:)|=(?!=))|\(.*\)[^;()]*\{\s*$"
-_FIELD = r"\s+[\w*\[]"
+_OPENING_QUOTE = r"[\"']-{0,2}$"  # the `"` before a key, or the `"--` before a flag
+# These match the code after one.
+_ASSIGNMENT = r"\??\s*(?::(?!:)|=(?!=))"  # ` =`, `:` or `?:`, but not `==` or `::`
+_METHOD_BODY = r"\(.*\)[^;()]*\{\s*$"  # `(item): void {`
+_FIELD_TYPE = r"\s+[\w*\[]"  # the start of ` string` or ` *Cart`
 
 
 class Names:
-    """What one file says of its symbols and scripts."""
+    """What one plan says of its symbols and scripts."""
 
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
         self._text = plan.source.text
         self._mentions = plan.source.parsed(Mentions)
+        # The mentions that treat a name as already there, by their offsets.
         self._claims: dict[int, SymbolClaim] = {claim.start: claim for claim in plan.symbols}
 
     def makes(self, name: str) -> bool:
-        """Whether some mention brings the name into being."""
-        is_claimed = False
+        """Whether the plan brings the name into being, in its code or in its words.
+
+        Code counts only up to the first claim that the name is there, since "Update `f()`:" is normally followed by
+        a definition of f.
+        """
+        code_counts = True
         for start, block in self._places_of(name):
-            if block.kind == "code":
-                # "Update `f()`:" is normally followed by a definition of f, which proves nothing.
-                if not is_claimed and self._is_defined(name, start, block):
-                    return True
-            elif (not is_claimed and self._is_declared(start, block)) or self._is_made(name, start, block):
+            if code_counts and self._code_defines(name, start, block):
                 return True
-            is_claimed = is_claimed or start in self._claims
+            if block.kind != "code" and self._sentence_makes(name, start, block):
+                return True
+            if start in self._claims:
+                code_counts = False
         return False
 
     def may_edit(self, file_name: str) -> bool:
         """Whether the plan does more with a file of that name than read it."""
         for start, block in self._places_of(file_name):
-            if block.kind == "code" or not _only_reads(self._plan.cue_of(self._as_path(file_name, start, block))):
+            if block.kind == "code":
+                return True
+            cue = self._plan.cue_of(self._as_path(file_name, start, block))
+            if not _only_reads(cue):
                 return True
         return False
 
     def _places_of(self, name: str) -> Iterator[tuple[int, Block]]:
+        """Yield the offset and the block of each mention of the name."""
         for start in islice(self._mentions.of(name), _MAX_MENTIONS):
             if block := self._plan.document.block_at(start):
                 yield start, block
 
-    def _is_defined(self, name: str, start: int, block: Block) -> bool:
-        end = start + len(name)
-        before = self._text[max(block.start, start - 100) : start].rpartition("\n")[2]
-        after = self._text[end : min(block.end, end + 200)].partition("\n")[0]
-        opens_line = not before.strip(" \t+-")
-        return bool(
-            re.search(_DEFINES_BEFORE, before.lower())
-            or (re.match(_DEFINES_AFTER, after) and not before.endswith(("-> ", ": ")))  # unless it is a type there
-            or (opens_line and (after in ("", ",") or re.match(_FIELD, after)))
-        )
-
-    def _is_declared(self, start: int, block: Block) -> bool:
-        """A code span such as `func reset()` defines a name, as a fence does."""
+    def _code_defines(self, name: str, start: int, block: Block) -> bool:
+        """Whether the mention is a definition, in a block of code or in a code span such as `func reset()`."""
+        if block.kind == "code":
+            end = start + len(name)
+            before = self._text[max(block.start, start - _CODE_REACH_BEFORE) : start]
+            after = self._text[end : min(block.end, end + _CODE_REACH_AFTER)]
+            return _line_defines(before.rpartition("\n")[2], after.partition("\n")[0])
         span = block.span_at(start)
-        return bool(span and re.search(_KEYWORD, self._text[max(span.start, start - 100) : start]))
+        if span is None:
+            return False
+        before = self._text[max(span.start, start - _CODE_REACH_BEFORE) : start]
+        return bool(re.search(_KEYWORD, before))
 
-    def _is_made(self, name: str, start: int, block: Block) -> bool:
-        claim, as_path = self._claims.get(start), self._as_path(name, start, block)
+    def _sentence_makes(self, name: str, start: int, block: Block) -> bool:
+        """Whether the sentence around the mention says that the name is new."""
+        claim = self._claims.get(start)
+        as_path = self._as_path(name, start, block)
         before, after = self._plan.sentences.around(as_path)
-        if words_of(after[:20])[:2] == ["(", "new"]:
+        if words_of(after[:_TAG_REACH])[:2] == ["(", "new"]:  # "`reset` (new)"
             return True
         if claim and claim.is_called_existing:  # "Add a retry to the existing `fetch_all`"
             return False
-        if re.search(_RENAMING, before[-2 * _REACH :]):
+        if re.search(_RENAMING, before[-_RENAMING_REACH:]):  # "Rename `clear` to `reset`"
             return True
+
         cue = self._plan.cue_of(as_path)
-        words, wording = words_of(before[-_REACH:]), self._plan.wording
-        last = next((word for word in reversed(words) if word != "the"), "")
-        if cue.action is Action.USE and last in WORDS["positions"] | WORDS["reuses"] | wording.editing:
-            return False  # "Add a field to `Cart`"
-        is_made = not (wording.making | WORDS["defines"]).isdisjoint(words)
-        # "Write `x` in `a.py`" says where x will go.
-        return is_made or ((claim is None or claim.file is not None) and _is_made_by(cue, before))
+        words = words_of(before[-_VERB_REACH:])
+        if cue.action is Action.USE and self._points_to_existing_code(words):  # "Add a field to `Cart`"
+            return False
+        if has_any(words, "defines") or any(word in self._plan.wording.making for word in words):  # "Add `reset`"
+            return True
+        # A claim that the name is there outweighs the cue, unless the claim names a file: "Write `reset` in `a.py`"
+        # has the form of such a claim, but says where the function will go.
+        if claim is not None and claim.file is None:
+            return False
+        return _cue_makes_a_name(cue, before)
+
+    def _points_to_existing_code(self, words_before: list[str]) -> bool:
+        """Whether the last word before a name, "the" aside, is one such as "to", "reuse" or "update"."""
+        last = next((word for word in reversed(words_before) if word != "the"), "")
+        return last in WORDS["positions"] or last in WORDS["reuses"] or last in self._plan.wording.editing
 
     def _as_path(self, name: str, start: int, block: Block) -> PathClaim:
-        """The mention as the readers take it. Cues are kept by offset, so a path that starts there stands in."""
+        """Return the mention as a path's claim, which is the form that the readers of cues take.
+
+        The plan caches cues by offset, so a real path that starts at the same offset is returned in its place.
+        """
         if paths := claims_between(self._plan.claims, start, start + 1):
             return paths[0]
-        span = block.span_at(start)
-        outer = span[1:] if span else (start, start + len(name))
-        return PathClaim(
-            Shape(name, name, "", False, False), start, Syntax.CODE if span else Syntax.PROSE, block, outer
-        )
+        shape = Shape(written=name, path=name, suffix="", is_file=False, is_folder=False)
+        if span := block.span_at(start):
+            return PathClaim(shape, start, Syntax.CODE, block, outer=(span.start, span.end))
+        return PathClaim(shape, start, Syntax.PROSE, block, outer=(start, start + len(name)))
 
 
-def _is_made_by(cue: Cue, before: str) -> bool:
-    """ "Write a test in `x`" may make a file, and never makes a function. "Extract it into `x`" does."""
-    is_far_arrow = cue.is_own(Kind.ARROW) and not before.rstrip().endswith(tuple(WORDS["arrows"]))
-    return cue.action is Action.CREATE or (cue.action is Action.WRITE and not cue.is_into and not is_far_arrow)
+def _line_defines(before: str, after: str) -> bool:
+    """Whether a line of code defines the name that stands between these two parts of it."""
+    if re.search(f"{_KEYWORD}|{_OPENING_QUOTE}", before.lower()):
+        return True
+    is_a_type = before.endswith(("-> ", ": "))  # as `Cart` is in `def load() -> Cart:`
+    if not is_a_type and re.match(f"{_ASSIGNMENT}|{_METHOD_BODY}", after):
+        return True
+    opens_the_line = not before.strip(" \t+-")
+    if not opens_the_line:
+        return False
+    is_an_enum_member = after in ("", ",")
+    return is_an_enum_member or bool(re.match(_FIELD_TYPE, after))
+
+
+def _cue_makes_a_name(cue: Cue, before: str) -> bool:
+    """Whether a cue, read as for a path, says that the name itself is made, as in "Extract it into `parse`"."""
+    if cue.action is Action.CREATE:
+        return True
+    if cue.action is not Action.WRITE:
+        return False
+    if cue.is_container:  # "Save the total in `Cart`" makes no Cart.
+        return False
+    if cue.is_own(Kind.ARROW):  # "`old` → `new`" makes a name only if the arrow points straight at it.
+        return before.rstrip().endswith(tuple(WORDS["arrows"]))
+    return True
 
 
 def _only_reads(cue: Cue) -> bool:
-    """ "See `package.json`" leaves it as it is."""
+    """Whether the cue leaves the file as it is, as in "See `package.json`"."""
     return cue.action is Action.USE and VERBS.get(cue.verb) is Verb.USES

@@ -1,4 +1,9 @@
-"""The readers of a claim's wording. Each yields the cues that it finds; `strongest_cue` chooses among them."""
+"""Gathers every reading of what a plan does with a path; `cue.strongest_cue` chooses among them.
+
+Under the heading "Non-goals", the line "Edit `a.py:12`" has three readings: one from its verb, one from the heading
+and one from the line number. Throughout, `before` and `after` are the path's sentence on either side of the path, in
+lower case, with `THING` in place of other paths and code.
+"""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -8,16 +13,32 @@ from plan_gates.documents.markdown import Block
 from plan_gates.plan.claim import PathClaim, Syntax
 from plan_gates.plan.cue import MARK, NO_CUE, Action, Cue, Kind, Origin, Reading, Relation, Strength, Verb
 from plan_gates.plan.intent.excuses import excuses_in
-from plan_gates.plan.intent.grammar import THING, read_after, read_before, words_of
+from plan_gates.plan.intent.grammar import THING, words_of
 from plan_gates.plan.intent.labels import Labels
+from plan_gates.plan.intent.lead_in import read_before
 from plan_gates.plan.intent.marks import justification
+from plan_gates.plan.intent.remarks import read_after
 from plan_gates.plan.intent.sentences import Sentences
 from plan_gates.plan.wording import ANYWHERE, WORDS, Wording
 
-_REMARK = 200  # characters after a path; only the first words of those count
+# These bounds, in characters, keep the work on one path small in a plan of any size.
+_LONGEST_REMARK = 200
+_LONGEST_READING_LIST = 4000
+_NAME_REACH_BEFORE = 200
+_NAME_REACH_AFTER = 100
+
+_STEM = 4  # letters that "retry" shares with "retries"
+_LONGEST_SHORT_WORD = 2  # letters; "db" and "ui" are found inside many other words
+
+_EXISTING_THING_IN = r"\bexisting(?: \S+){1,3} (?:in|at|from) $"  # matches "existing retry helper in "
+_LINE_SUFFIX = r"[:#]L?\d"  # matches the start of ":12" and of "#L12"
+_LINE_IN_WORDS = r" ?[(,:—–-]? ?(?:at |around )?(?:lines? ~?\d|l\d{2})"  # matches " (line 4" and " at l12"
+_WORD_IN_A_NAME = r"[A-Z]?[a-z]{2,}|[A-Z]{2,}"  # matches "Retry" and "Policy" in "RetryPolicy"
 
 
 class Readers:
+    """Reads the wording around the paths of one plan. `is_done` tells whether a block lies in a ticked task."""
+
     def __init__(
         self, text: str, claims: Sequence[PathClaim], wording: Wording, is_done: Callable[[Block], bool]
     ) -> None:
@@ -32,90 +53,173 @@ class Readers:
         self._in_sentence = cache(self._read_sentence)
 
     def evidence(self, claim: PathClaim) -> Iterator[Reading]:
-        """Yield every reading of the claim's wording, the nearest first."""
+        """Yield every reading of the claim's wording. Of two that are as strong, the one to prefer comes first."""
         if justification(self._text, claim) is not None:
             yield Reading(MARK, Strength.MARK)
         before, after = self.sentences.around(claim)
         yield from self._excuses(before, after)
-        label = None if claim.syntax_cue else self._labels.inherited(claim.block, before)
-        for cue in filter(
-            None, (claim.syntax_cue or self._in_sentence(before, after), self._by_row(claim.block), label)
-        ):
-            yield Reading(self._fitted(claim, cue), Strength.DIRECT if cue.is_direct else Strength.INFERRED)
-        # "Reuse the existing helper in x" calls x existing; "Move the existing helper into x" does not.
-        if re.search(r"\bexisting(?: \S+){1,3} (?:in|at|from) $", before) and _only_uses(
-            self._in_sentence(before, after)
-        ):
-            yield Reading(Cue(Kind.EXISTING, Action.USE, "existing"), Strength.SETTING, (Action.MENTION,))
+        for cue in self._main_cues(claim, before, after):
+            strength = Strength.DIRECT if cue.is_direct else Strength.INFERRED
+            yield Reading(self._fitted(claim, cue), strength)
+        yield from self._background(claim, before, after)
+
+    def _main_cues(self, claim: PathClaim, before: str, after: str) -> list[Cue]:
+        """Return the cues of the path's sentence, its table row and its label.
+
+        Where the syntax gives a cue, as the command `rm x` does, the sentence and the label are not read.
+        """
+        if claim.syntax_cue:
+            cues = [claim.syntax_cue, self._by_row(claim.block)]
+        else:
+            label = self._labels.inherited(claim.block, before)
+            cues = [self._in_sentence(before, after), self._by_row(claim.block), label]
+        return [cue for cue in cues if cue]
+
+    def _background(self, claim: PathClaim, before: str, after: str) -> Iterator[Reading]:
+        """Yield the readings that count only where they correct a vaguer one."""
+        if self._holds_something_existing(before, after):
+            yield _shows_it_is_there(Kind.EXISTING, "existing")
         if aside := self._labels.aside(claim.block):
             yield aside
-        if re.match(r"[:#]L?\d", claim.shape.suffix):
-            line_number = Cue(Kind.LINE_NUMBER, Action.USE, "a line number", is_direct=True)
-            yield Reading(line_number, Strength.SETTING, corrects=(Action.WRITE, Action.MENTION))
-        elif re.match(r" ?[(,:—–-]? ?(?:at |around )?(?:lines? ~?\d|l\d{2})", after):
-            yield Reading(Cue(Kind.LINE_NUMBER, Action.USE, "a line number"), Strength.SETTING, (Action.MENTION,))
-        if self._has_reading_lists and self._is_to_be_read_first(claim.start):
-            yield Reading(Cue(Kind.CITATION, Action.USE, "<read_first>"), Strength.SETTING, (Action.MENTION,))
+        if re.match(_LINE_SUFFIX, claim.shape.suffix):
+            cue = Cue(Kind.LINE_NUMBER, Action.USE, "a line number", is_direct=True)
+            yield Reading(cue, Strength.BACKGROUND, corrects=(Action.WRITE, Action.MENTION))
+        elif re.match(_LINE_IN_WORDS, after):
+            yield _shows_it_is_there(Kind.LINE_NUMBER, "a line number")
+        if self._has_reading_lists and self._is_in_a_reading_list(claim.start):
+            yield _shows_it_is_there(Kind.CITATION, "<read_first>")
         if claim.syntax is Syntax.LINK or claim.shape.sigil:
-            yield Reading(Cue(Kind.LINK, Action.USE, "a link"), Strength.SETTING, corrects=(Action.MENTION,))
+            yield _shows_it_is_there(Kind.LINK, "a link")
 
-    def _is_to_be_read_first(self, offset: int) -> bool:
-        """Whether it stands in the element in which GSD lists what a task must read."""
-        start = max(offset - 4000, 0)
-        return self._text.rfind("<read_first>", start, offset) > self._text.rfind("</read_first>", start, offset)
+    def _holds_something_existing(self, before: str, after: str) -> bool:
+        """Whether the sentence places an existing thing in the path, as "Reuse the existing helper in x" does."""
+        if not re.search(_EXISTING_THING_IN, before):
+            return False
+        cue = self._in_sentence(before, after)
+        if cue is None:
+            return True
+        # After a verb that adds, moves or writes, the path may be where the thing goes, and not where it is.
+        is_added = cue.kind is Kind.VERB and cue.group is Verb.ADDS
+        return cue.action is Action.USE and not is_added
+
+    def _is_in_a_reading_list(self, offset: int) -> bool:
+        """Whether the offset is in a `<read_first>` element, in which a GSD plan lists what a task must read."""
+        start = max(offset - _LONGEST_READING_LIST, 0)
+        last_opened = self._text.rfind("<read_first>", start, offset)
+        last_closed = self._text.rfind("</read_first>", start, offset)
+        return last_opened > last_closed
 
     def _fitted(self, claim: PathClaim, cue: Cue) -> Cue:
-        """A weak cue must fit the path and its place in the plan."""
+        """Return the cue, or a replacement where the path's name or its task speaks against the path being new."""
         if cue.kind is Kind.TEST and not re.search("(?i)test|spec", claim.shape.path):
-            return NO_CUE
-        if cue.action is Action.WRITE and not self._is_named_after_its_work(claim):
-            if cue.is_worked_in and self._is_done(claim.block):  # so it was there
-                return Cue(Kind.TICKED_TASK, Action.USE, f"[x] {cue.words}", is_direct=True)
-            if cue.is_into:
-                return NO_CUE._replace(words=cue.words)
+            return NO_CUE  # In "Test the cache in cache.py", the path is what is tested, and no new test.
+        if cue.action is not Action.WRITE or self._is_named_after_its_work(claim):
+            return cue
+        if cue.is_place_of_work and self._is_done(claim.block):
+            # "[x] Implement retries in client.py" says that work was done in the file, so the file is there.
+            return Cue(Kind.TICKED_TASK, Action.USE, f"[x] {cue.words}", is_direct=True)
+        if cue.is_container:
+            # "Implement retries in client.py" does not tell whether the file is new. Its words are still shown.
+            return NO_CUE._replace(words=cue.words)
         return cue
 
     def _is_named_after_its_work(self, claim: PathClaim) -> bool:
-        """Whether the sentence has the file's name in it, as "Implement RetryPolicy in retry_policy.py" has."""
-        block, (start, end) = claim.block, claim.outer
-        around = self._text[max(block.start, start - 200) : start] + self._text[end : min(block.end, end + 100)]
-        words = re.findall(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}", claim.shape.path.rpartition("/")[2].partition(".")[0])
-        words = [word for word in words if word.lower() not in ("test", "spec")]
-        return not claim.shape.is_file or (bool(words) and all(_is_in(word, around) for word in words))
+        """Whether the text nearby has each word of the file's name, as in "Implement RetryPolicy in retry_policy.py".
+
+        A path that is not plainly a file always passes.
+        """
+        if not claim.shape.is_file:
+            return True
+        start, end = claim.outer
+        text_before = self._text[max(claim.block.start, start - _NAME_REACH_BEFORE) : start]
+        text_after = self._text[end : min(claim.block.end, end + _NAME_REACH_AFTER)]
+        words = _words_of_file_name(claim.shape.path)
+        return bool(words) and all(_is_in(word, text_before + text_after) for word in words)
 
     def _read_sentence(self, before: str, after: str) -> Cue | None:
+        return self._by_keyword(before, after) or _by_grammar(before, after)
+
+    def _by_keyword(self, before: str, after: str) -> Cue | None:
+        """Return the cue of a word that counts anywhere in the sentence: one of another language, or the project's."""
         for group, action in ANYWHERE.items():
-            if found := self._wording.anywhere[group].found_in(f"{before}{THING}{after}"):
-                if action in (Action.CREATE, Action.REMOVE) and after.lstrip().startswith(tuple(WORDS["particles"])):
-                    on_place = Action.WRITE if action is Action.CREATE else Action.USE
-                    return Cue(Kind.KEYWORD, on_place, found, relation=Relation.PLACE)
-                is_own = found in self._wording.projects_own
-                return Cue(Kind.KEYWORD, action, found, is_own or action is not Action.CREATE, is_the_projects=is_own)
-        by_verb, by_remark = read_before(words_of(before)), read_after(words_of(after[:_REMARK]))
-        # "Replace x's header" and "add x entries" are about a part of the file.
-        if after.startswith(("'s ", "’s ")) or after[1:].partition(" ")[0] in WORDS["parts"]:
-            return by_verb and Cue(Kind.VERB, Action.USE, by_verb.words, relation=Relation.PART)
-        if by_verb and by_verb.verb == "migrate" and by_verb.relation is Relation.OBJECT and THING not in after:
-            return by_verb._replace(action=Action.USE, group=Verb.EDITS)  # With no other path, it goes nowhere.
-        if by_verb and by_verb.is_direct and by_verb.action is not Action.USE:
-            return by_verb
-        return by_remark if by_remark and (by_remark.is_direct or by_verb is None) else by_verb
+            keyword = self._wording.anywhere[group].found_in(f"{before}{THING}{after}")
+            if not keyword:
+                continue
+            # A Japanese particle after the path says that something is made in the file, or removed from it.
+            is_a_place = after.lstrip().startswith(tuple(WORDS["particles"]))
+            if is_a_place and action is Action.CREATE:
+                return Cue(Kind.KEYWORD, Action.WRITE, keyword, relation=Relation.PLACE)
+            if is_a_place and action is Action.REMOVE:
+                return Cue(Kind.KEYWORD, Action.USE, keyword, relation=Relation.PLACE)
+            if keyword in self._wording.projects_own:
+                return Cue(Kind.KEYWORD, action, keyword, is_direct=True, is_the_projects=True)
+            # With no grammar to go by, a word for "create" may be about anything in the sentence.
+            return Cue(Kind.KEYWORD, action, keyword, is_direct=action is not Action.CREATE)
+        return None
 
     def _by_row(self, cell: Block) -> Cue | None:
-        """A table says it in an action cell, in the column's header, or in the description."""
+        """Return the cue of the other cells in a table's row, or of the column's header. A direct cue is preferred."""
         if cell.row is None:
             return None
-        others = [self.sentences.start_of(other) for other in cell.row[:20] if other is not cell]
-        cues = [self._in_sentence("", f"- {text}") for text in others if not text.lstrip().startswith(THING)]
-        header = self._labels.cue_of(cell.column) if cell.column and cell.column is not cell else None
-        found = [cue for cue in (*cues, header and header._replace(origin=Origin.LABEL)) if cue]
-        return next((cue for cue in found if cue.is_direct), found[0] if found else None)
+        cues = list(self._cues_of_row(cell))
+        for cue in cues:
+            if cue.is_direct:
+                return cue
+        return cues[0] if cues else None
+
+    def _cues_of_row(self, cell: Block) -> Iterator[Cue]:
+        for text in self.sentences.beside(cell):
+            if text.lstrip().startswith(THING):  # That cell is about a path or a name of its own.
+                continue
+            if cue := self._in_sentence("", f"- {text}"):  # The cell is read as a remark: "x - add metadata".
+                yield cue
+        if cell.column and cell.column is not cell:
+            header = self._labels.cue_of(cell.column)
+            if header:
+                yield header._replace(origin=Origin.LABEL)
+
+
+def _by_grammar(before: str, after: str) -> Cue | None:
+    """Return the cue of an English sentence, from the words before the path or from those after it."""
+    lead_in = read_before(words_of(before))
+    if _names_a_part(after):
+        if lead_in is None:
+            return None
+        return Cue(Kind.VERB, Action.USE, lead_in.words, relation=Relation.PART)
+
+    remark = read_after(words_of(after[:_LONGEST_REMARK]))
+    if lead_in is None:
+        return remark
+    migrates_the_path = lead_in.verb == "migrate" and lead_in.relation is Relation.OBJECT
+    if migrates_the_path and THING not in after:  # With no path to move to, "migrate x" is an edit.
+        return lead_in._replace(action=Action.USE, group=Verb.EDITS)
+    if lead_in.is_direct and lead_in.action is not Action.USE:  # "Create x - update it later" creates x.
+        return lead_in
+    if remark and remark.is_direct:  # "Update x (new)" creates x too.
+        return remark
+    return lead_in
+
+
+def _names_a_part(after: str) -> bool:
+    """Whether the words after the path make it a part of the file, as in "replace x's header" and "add x entries"."""
+    next_word = after[1:].partition(" ")[0]
+    return after.startswith(("'s ", "’s ")) or next_word in WORDS["parts"]
+
+
+def _shows_it_is_there(kind: Kind, words: str) -> Reading:
+    """Return a reading that turns a mere mention into a use of the path."""
+    return Reading(Cue(kind, Action.USE, words), Strength.BACKGROUND, corrects=(Action.MENTION,))
+
+
+def _words_of_file_name(path: str) -> list[str]:
+    """Return the words that tell what the file is about: "retry" and "policy" for `tests/test_retry_policy.py`."""
+    file_name = path.rpartition("/")[2]
+    stem = file_name.partition(".")[0]
+    return [word for word in re.findall(_WORD_IN_A_NAME, stem) if word.lower() not in ("test", "spec")]
 
 
 def _is_in(word: str, text: str) -> bool:
     """Whether the text has the word's start, as "retries" has "retry". A short word must stand whole."""
-    return word[:4].lower() in text.lower() if len(word) > 2 else word.lower() in words_of(text.lower())
-
-
-def _only_uses(cue: Cue | None) -> bool:
-    return cue is None or (cue.action is Action.USE and not (cue.kind is Kind.VERB and cue.group is Verb.ADDS))
+    if len(word) <= _LONGEST_SHORT_WORD:
+        return word.lower() in words_of(text.lower())
+    return word[:_STEM].lower() in text.lower()

@@ -1,4 +1,8 @@
-"""The words around a path, with other paths and code taken out."""
+"""Gives the sentences of a plan in the form that the readers of cues take.
+
+That form is in lower case, without asterisks, and has `THING` (`¤`) in place of each path and code span, so that the
+words in those are not taken for cues. Around `b.py`, "**Copy** `a.py` to `b.py` now." gives "copy ¤ to " and " now.".
+"""
 
 import re
 from collections.abc import Sequence
@@ -8,13 +12,23 @@ from plan_gates.documents.markdown import Block
 from plan_gates.plan.claim import PathClaim
 from plan_gates.plan.intent.grammar import THING
 
+# These bounds keep the work on one path small in a plan of any size.
 _REACH = 400  # characters of context on either side
-_FILLER = "\x01"
+_LONGEST_PROSE = 10 * _REACH
+_MOST_CELLS = 20
+
+_FILLER = "\x01"  # replaces each character of a path or a code span, so that offsets still hold
 _RUN_OF_FILLERS = re.compile(f"{_FILLER}{_FILLER}*")  # this spelling lets the search skip to the first
-_SENTENCE_END = re.compile(r"[.!?](?<!e\.g.)(?<!i\.e.)(?<!etc.)(?<!vs.)(?<!\d.)[*_]*\s|。|\n(?=[ \t]*(?:[A-Z@]|\*\*))")
+_SENTENCE_END = re.compile(
+    r"[.!?](?<!e\.g.)(?<!i\.e.)(?<!etc.)(?<!vs.)(?<!\d.)[*_]*\s"  # ". " or ".** ", but not in "e.g. " or "1. "
+    r"|。"
+    r"|\n(?=[ \t]*(?:[A-Z@]|\*\*))"  # a line break before a capital, an `@` or bold text
+)
 
 
 class Sentences:
+    """The sentences of one plan. `claims` are its paths."""
+
     def __init__(self, text: str, claims: Sequence[PathClaim]) -> None:
         self._text = text
         self._by_block: dict[Block, list[PathClaim]] = {}
@@ -24,39 +38,69 @@ class Sentences:
         self._around = lru_cache(maxsize=1024)(self._read_around)
 
     def start_of(self, block: Block) -> str:
+        """Return the block's first few lines."""
         return _plain(self._mask(block)[:_REACH])
 
     def prose_of(self, block: Block) -> str:
-        return _plain(self._mask(block)[: 10 * _REACH])
+        """Return all of the block, unless it is very long."""
+        return _plain(self._mask(block)[:_LONGEST_PROSE])
 
     def last_of(self, block: Block) -> str:
-        return _plain(_SENTENCE_END.split(self._mask(block)[-_REACH:].rstrip(" .*"))[-1])
+        """Return the block's last sentence."""
+        ending = self._mask(block)[-_REACH:].rstrip(" .*")
+        return _plain(_SENTENCE_END.split(ending)[-1])
+
+    def beside(self, cell: Block) -> list[str]:
+        """Return the start of each other cell in the cell's row. A block outside a table has none."""
+        row = cell.row or []
+        return [self.start_of(other) for other in row[:_MOST_CELLS] if other is not cell]
 
     def around(self, claim: PathClaim) -> tuple[str, str]:
-        """The words before and after the path, in lower case."""
-        return ("", "") if claim.block.kind == "code" else self._around(claim.block, claim.outer)
+        """Return the path's sentence before the path, and after it. In a block of code, both are empty."""
+        if claim.block.kind == "code":
+            return "", ""
+        return self._around(claim.block, *claim.outer)
 
-    def _read_around(self, block: Block, outer: tuple[int, int]) -> tuple[str, str]:
-        masked, start, end = self._mask(block), outer[0] - block.start, outer[1] - block.start
-        before = _SENTENCE_END.split(masked[max(start - _REACH, 0) : start] + "a")[-1][:-1]
-        if start > _REACH and before.count(_FILLER) > _REACH // 2:  # a long list: its verb is at the very start
-            before = f"{masked[: masked.find(_FILLER)][-_REACH:]}{before[before.find(_FILLER) :]}"
-        after = _SENTENCE_END.split(masked[end : end + _REACH], maxsplit=1)[0]
+    def _read_around(self, block: Block, start: int, end: int) -> tuple[str, str]:
+        masked = self._mask(block)
+        before = _sentence_before(masked, start - block.start)
+        following = masked[end - block.start : end - block.start + _REACH]
+        after = _SENTENCE_END.split(following, maxsplit=1)[0]
         return _plain(before), _plain(after)
 
     def _mask(self, block: Block) -> str:
-        """The block with its code and paths blanked, so that the words in them are not taken for cues."""
         if block not in self._masked:
-            ranges = {span[1:] for span in block.spans} | {each.outer for each in self._by_block.get(block, ())}
-            pieces, done = [], block.start
-            for start, end in sorted(ranges):
-                if end > done:
-                    start = max(start, done)
-                    filler = " " if self._text.startswith("<", start) else _FILLER
-                    pieces += [self._text[done:start], filler * (end - start)]
-                    done = end
-            self._masked[block] = "".join(pieces) + self._text[done : block.end]
+            self._masked[block] = self._with_fillers(block)
         return self._masked[block]
+
+    def _with_fillers(self, block: Block) -> str:
+        """Return the block's text with fillers over its code and paths, and spaces over its HTML tags."""
+        ranges = {(span.start, span.end) for span in block.spans}
+        ranges.update(claim.outer for claim in self._by_block.get(block, ()))
+        pieces = []
+        done = block.start
+        for start, end in sorted(ranges):
+            if end <= done:  # This range lies within an earlier range.
+                continue
+            start = max(start, done)
+            filler = " " if self._text.startswith("<", start) else _FILLER
+            pieces += [self._text[done:start], filler * (end - start)]
+            done = end
+        return "".join(pieces) + self._text[done : block.end]
+
+
+def _sentence_before(masked: str, offset: int) -> str:
+    """Return the masked text from the start of the sentence up to the offset."""
+    within_reach = masked[max(offset - _REACH, 0) : offset]
+    sentence = _SENTENCE_END.split(within_reach)[-1]
+
+    is_deep_in_a_list = offset > _REACH and sentence.count(_FILLER) > _REACH // 2
+    if not is_deep_in_a_list:
+        return sentence
+    # The verb of so long a list of paths is out of reach, so the words before the block's first path are put in front.
+    introduction = masked[: masked.find(_FILLER)]
+    paths = sentence[sentence.find(_FILLER) :]
+    return introduction[-_REACH:] + paths
 
 
 def _plain(masked: str) -> str:

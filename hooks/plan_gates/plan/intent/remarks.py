@@ -1,0 +1,139 @@
+"""Reads the words after a path. They give a cue in three forms:
+
+    a passive   x is deleted
+    a tag       x (modified)        a verb that stands alone
+    a remark    x - add metadata    a verb with more words
+
+The words are those of `grammar.words_of`, in which `THING` stands for another path or code span.
+"""
+
+import re
+from collections.abc import Sequence
+from itertools import dropwhile, takewhile
+
+from plan_gates.plan.cue import Action, Cue, Kind, Relation, Verb
+from plan_gates.plan.intent.grammar import (
+    EFFECTS,
+    JOINERS,
+    LONGEST_CLAUSE,
+    LONGEST_NOUN_PHRASE,
+    OPENING_BRACKETS,
+    PAUSES,
+    THING,
+    has_any,
+    is_a_preposition,
+)
+from plan_gates.plan.wording import VERBS, WORDS
+
+_LONGEST_PASSIVE = 4  # words, as in "will now be deleted"
+_MARKS_THAT_MOVE_ON = (",", ";", ")", "]", "+", "/")  # what follows these is no longer about the path
+_FILLERS = PAUSES | {"a", "to", "be", "will"}  # these may come before a remark: "x (to be created)"
+_STAND_INS = ("file", "it", "this", "entirely")  # "x - delete it" says no more than "x - delete"
+# Matches "( new )" and ", new file", in words that are joined by spaces.
+_CLOSING_NEW = r"[(\[,—-] new(?: file| folder| directory| dir| module| package)?(?: [)\],]|$)"
+
+
+def read_after(words: Sequence[str]) -> Cue | None:
+    """Return the cue that the words after a path give, if any."""
+    words = _words_about_the_path(words)
+    if not words:
+        return None
+    if words[0] in WORDS["passives"]:
+        return _by_passive(words)
+    if words[0] in _MARKS_THAT_MOVE_ON:
+        return None
+    return _by_tag_or_remark(words)
+
+
+def _words_about_the_path(words: Sequence[str]) -> Sequence[str]:
+    """Return the clause after the path. For a in "a and b are deleted", that is the clause after the whole list."""
+    rest_of_list = list(takewhile(lambda word: word in JOINERS, words))
+    if THING not in rest_of_list:
+        return words[:LONGEST_CLAUSE]
+    after_list = words[len(rest_of_list) :]
+    if after_list and after_list[0] in OPENING_BRACKETS:  # in "a, b (new)", only b is new
+        return []
+    return after_list[:LONGEST_CLAUSE]
+
+
+def _by_passive(words: Sequence[str]) -> Cue | None:
+    """Return the cue of words such as "is deleted", "will be written" or "is a new file"."""
+    auxiliary = words[0]
+    others = (word for word in words[:_LONGEST_PASSIVE] if word not in WORDS["passives"] and word != "a")
+    verb = next(others, "")
+    if verb not in VERBS or not verb.endswith(("ed", "en", "new")):
+        return None
+    if verb == "new" and auxiliary in ("has", "have", "get", "gets"):  # "x gets a new field"
+        return None
+    return Cue(Kind.PASSIVE, EFFECTS[VERBS[verb]].on_object, f"{auxiliary} {verb}", is_direct=True)
+
+
+def _by_tag_or_remark(words: Sequence[str]) -> Cue | None:
+    remark = list(dropwhile(lambda word: word in _FILLERS, words))
+    if not remark:
+        return None
+    first, *rest = remark
+    if first in WORDS["existing"]:
+        return Cue(Kind.EXISTING, Action.USE, first, is_direct=True)
+    if pair := _pair_of_tags(remark):
+        return Cue(Kind.TWO_VERBS, Action.WRITE, pair, is_direct=True)
+
+    if first in VERBS:
+        if _is_a_tag(first, rest):
+            return _by_tag(first)
+        # With no pause before it, as in "x reads the config", a verb only goes on with the sentence.
+        if words[0] in PAUSES or first == "new":
+            return _by_remark(first, rest)
+    if _closes_with_new(words):
+        return Cue(Kind.TAG, Action.CREATE, "new", is_direct=True)
+    return None
+
+
+def _pair_of_tags(remark: list[str]) -> str | None:
+    """Return the opening words if they offer "new" as one of two choices, as "modify/new" does."""
+    opening = remark[:3]
+    match opening:
+        case [_, "/" | "or", *_] if has_any(opening, "tags"):
+            return " ".join(opening)
+    return None
+
+
+def _is_a_tag(verb: str, rest: list[str]) -> bool:
+    """Whether the verb has no object other than the path, as in "(modified)", "delete it" and "new test file"."""
+    if not rest:
+        return True
+    if rest[0] in PAUSES or rest[0] in _STAND_INS:
+        return True
+    return verb == "new" and has_any(rest[:2], "files")
+
+
+def _by_tag(verb: str) -> Cue:
+    """Return the cue of a verb that stands alone after the path."""
+    group = VERBS[verb]
+    on_object, on_place = EFFECTS[group]
+    if group in (Verb.REMOVES, Verb.MOVES, Verb.EDITS) or verb in WORDS["tags"]:
+        return Cue(Kind.TAG, on_object, verb, is_direct=True, group=group, relation=Relation.OBJECT)
+    # Any other verb, as in "x (save)", may be the name of a function in the file.
+    return Cue(Kind.REMARK, on_place, verb, is_container=not verb.endswith("ed"), verb=verb)
+
+
+def _by_remark(verb: str, rest: list[str]) -> Cue:
+    """Return the cue of a verb that more words follow. Most such remarks tell of work on a part of the file."""
+    group = VERBS[verb]
+    on_object, on_place = EFFECTS[group]
+    is_passive = verb.endswith("ed") and is_a_preposition(rest[0])  # "x (created in step 2)"
+    if is_passive and on_object is not Action.USE:
+        return Cue(Kind.PASSIVE, on_object, verb)
+
+    names_a_file = has_any(rest[:LONGEST_NOUN_PHRASE], "files")  # "x - write a small helper"
+    may_write_the_file = group is Verb.WRITES and (names_a_file or verb.startswith("implement"))
+    if group is Verb.CREATES or may_write_the_file:
+        return Cue(Kind.REMARK, on_place, verb, is_container=not names_a_file)
+    is_an_edit = group is Verb.EDITS
+    return Cue(Kind.REMARK, Action.USE, verb, is_direct=is_an_edit, verb=verb, group=group, relation=Relation.PART)
+
+
+def _closes_with_new(words: Sequence[str]) -> bool:
+    """Whether "new" closes the remark before any other path is named, as in "x - the lookup cache (new)"."""
+    before_next_path = " ".join(words).partition(THING)[0]
+    return bool(re.search(_CLOSING_NEW, before_next_path))
