@@ -1,4 +1,8 @@
-"""Finds everything that one file says of a path, however it spells that path."""
+"""Finds everything that one file says of a path, however it spells that path.
+
+A *tail* of a path is its last segments: `routes.py` and `api/routes.py` are tails of `src/api/routes.py`, and so is
+the whole path. Two spellings are taken for the same path if one is a tail of the other.
+"""
 
 import posixpath
 from collections.abc import Iterator
@@ -13,6 +17,8 @@ _MAX_CANDIDATES = 200  # claims of one name; any more are a generated list
 
 
 class Declaration(NamedTuple):
+    """A claim with its plan, which gives the claim's cue."""
+
     plan: Plan
     claim: PathClaim
 
@@ -21,62 +27,88 @@ class Declaration(NamedTuple):
         return self.plan.cue_of(self.claim)
 
     def __str__(self) -> str:
-        line = self.plan.source.position(self.claim.start)[0]
+        line, _ = self.plan.source.position(self.claim.start)
         return f'"{self.cue.words}" at {posixpath.basename(self.plan.source.name)}:{line}'
 
 
-def _is_tail(short: str, long: str) -> bool:
-    return long == short or long.endswith(f"/{short}")
+class _Match(NamedTuple):
+    """A claim whose path starts with a spelling of the path that was looked up.
+
+    If `src/api` is looked up, a claim on `api/routes.py` matches with the prefix `api`.
+    """
+
+    prefix: str
+    claim: PathClaim
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether the claim is on the path itself, and not on something below that path."""
+        return self.prefix == self.claim.full_path
 
 
 class Declarations:
-    """What one file says of its paths. Two spellings are the same path if one is the tail of the other."""
+    """What one file says of its paths."""
 
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
         self._of: dict[str, list[Declaration]] = {}
         self._within: dict[str, list[Declaration]] = {}
 
-    @cached_property
-    def _by_segment(self) -> dict[str, dict[str, list[PathClaim]]]:
-        """Return the claims at or below each path, indexed by the path's last segment."""
-        index: dict[str, dict[str, list[PathClaim]]] = {}
-        for claim in self._plan.claims:
-            path = claim.full_path
-            while path:
-                above, _, name = path.rpartition("/")
-                index.setdefault(name, {}).setdefault(path, []).append(claim)
-                path = above
-        return index
-
-    def _at_or_below(self, path: str) -> Iterator[tuple[str, PathClaim]]:
-        spellings = self._by_segment.get(path.rpartition("/")[2], {})
-        parts = path.split("/")
-        tails = ["/".join(parts[first:]) for first in range(len(parts))]
-        longer = (
-            [each for each in spellings if each != path and _is_tail(path, each)]
-            if len(spellings) <= _MAX_CANDIDATES
-            else []
-        )
-        return ((each, claim) for each in (*tails, *longer) for claim in spellings.get(each, ())[:_MAX_CANDIDATES])
-
-    def _declaration(self, claim: PathClaim) -> Declaration:
-        return Declaration(self._plan, claim)
-
     def of(self, path: str) -> list[Declaration]:
+        """Return the declarations of the path under any spelling, in the order in which they are written."""
         if path not in self._of:
-            same = [claim for spelling, claim in self._at_or_below(path) if claim.full_path == spelling]
-            self._of[path] = [self._declaration(claim) for claim in sorted(same, key=lambda each: each.start)]
+            claims = [match.claim for match in self._at_or_below(path) if match.is_whole]
+            claims.sort(key=lambda claim: claim.start)
+            self._of[path] = [Declaration(self._plan, claim) for claim in claims]
         return self._of[path]
 
     def creating_within(self, folder: str, besides: str) -> list[Declaration]:
-        """Return the declarations that make the folder, or another file in it."""
+        """Return the declarations that make the folder, or a file in it other than `besides`."""
         if folder not in self._within:
-            whole = (claim for spelling, claim in self._at_or_below(folder) if _spells(spelling, claim, folder))
-            self._within[folder] = [each for each in map(self._declaration, whole) if each.cue.action in NEW]
+            self._within[folder] = list(self._creating(folder))
         return [each for each in self._within[folder] if not _is_tail(each.claim.full_path, besides)]
 
+    def _creating(self, folder: str) -> Iterator[Declaration]:
+        for match in self._at_or_below(folder):
+            declaration = Declaration(self._plan, match.claim)
+            if _surely_means(match, folder) and declaration.cue.action in NEW:
+                yield declaration
 
-def _spells(spelling: str, claim: PathClaim, folder: str) -> bool:
-    """Creating `api/routes.py` says nothing about `web/src/api/`; creating `api/` or `src/api/routes.py` does."""
-    return _is_tail(folder, spelling) or "/" in spelling or claim.full_path == spelling
+    def _at_or_below(self, path: str) -> Iterator[_Match]:
+        """Yield the claims on any spelling of the path, and on anything below such a spelling."""
+        segments = path.split("/")
+        claims_by_prefix = self._index.get(segments[-1], {})
+        spellings = ["/".join(segments[first:]) for first in range(len(segments))]  # the path's own tails
+        if len(claims_by_prefix) <= _MAX_CANDIDATES:
+            spellings += [longer for longer in claims_by_prefix if longer.endswith(f"/{path}")]
+        for spelling in spellings:
+            for claim in claims_by_prefix.get(spelling, ())[:_MAX_CANDIDATES]:
+                yield _Match(spelling, claim)
+
+    @cached_property
+    def _index(self) -> dict[str, dict[str, list[PathClaim]]]:
+        """Return the claims under each prefix of their paths, grouped by the prefix's last segment.
+
+        A claim on `src/a.py` is listed under `["a.py"]["src/a.py"]`, and under `["src"]["src"]`.
+        """
+        index: dict[str, dict[str, list[PathClaim]]] = {}
+        for claim in self._plan.claims:
+            prefix = claim.full_path
+            while prefix:
+                above, _, name = prefix.rpartition("/")
+                index.setdefault(name, {}).setdefault(prefix, []).append(claim)
+                prefix = above
+        return index
+
+
+def _is_tail(short: str, long: str) -> bool:
+    return long == short or long.endswith(f"/{short}")
+
+
+def _surely_means(match: _Match, folder: str) -> bool:
+    """Whether the match shares enough with the folder to be about it. The examples are for `web/src/api`."""
+    if match.is_whole:  # a claim on `api/`
+        return True
+    if _is_tail(folder, match.prefix):  # on `web/src/api/routes.py`
+        return True
+    return "/" in match.prefix  # on `src/api/routes.py`, but not on `api/routes.py`

@@ -18,6 +18,9 @@ from plan_gates.plan.status import progress, says_in_progress, stated_status
 from plan_gates.plan.task import Task, TaskState, tasks_in
 from plan_gates.plan.wording import Wording
 
+_MARK = r"(?i)\[to[- ]be[- ]created"  # matches the start of "[to-be-created]" and of "[To be created]"
+_DEFINITION = r"\b(?:def|func|fn|class|function) (\w+)"  # matches "def reset"; its group is the name
+
 
 class Plan:
     """What the text of one plan says. Raises Unreadable."""
@@ -37,7 +40,7 @@ class Plan:
 
     @cached_property
     def symbols(self) -> list[SymbolClaim]:
-        """The functions, classes, flags and variables that it treats as already there."""
+        """The functions, classes, flags and variables that the plan treats as already there."""
         return symbol_claims(self.document, self.wording)
 
     @cached_property
@@ -49,9 +52,11 @@ class Plan:
         return self._readers.sentences
 
     def cues_of(self, claim: PathClaim) -> list[Cue]:
+        """Return every cue of the claim, including those that `cue_of` passes over."""
         return [each.cue for each in self._readers.evidence(claim)]
 
     def calls_existing(self, claim: PathClaim) -> bool:
+        """Whether the claim's own sentence calls the path existing."""
         return any(cue.is_own(Kind.EXISTING) for cue in self.cues_of(claim))
 
     def is_hedged(self, claim: PathClaim) -> bool:
@@ -68,12 +73,13 @@ class Plan:
 
     @cached_property
     def has_marks(self) -> bool:
-        return bool(re.search(r"(?i)\[to[- ]be[- ]created", self.source.text))
+        """Whether the plan marks any path as [to-be-created]."""
+        return bool(re.search(_MARK, self.source.text))
 
     @cached_property
     def defined_names(self) -> set[str]:
         """The functions and classes of the plan's own code."""
-        return set(re.findall(r"\b(?:def|func|fn|class|function) (\w+)", self.source.text))
+        return set(re.findall(_DEFINITION, self.source.text))
 
     @cached_property
     def tasks(self) -> list[Task]:
@@ -95,7 +101,7 @@ class Plan:
         return task is not None and task.state is TaskState.DONE
 
     def is_checked_off(self, claim: PathClaim) -> bool:
-        """Whether its task is ticked or, as in many plans without boxes, a check mark follows the path."""
+        """Whether the claim's task is ticked or, as in many plans without boxes, a check mark follows the path."""
         return self.is_done(claim.block) or self.source.text.startswith((" ✅", " ✓", " ✔"), claim.outer[1])
 
     def is_work_to_do(self, claim: PathClaim) -> bool:
@@ -107,8 +113,10 @@ class Plan:
             return False
         if task:
             return task.state is TaskState.OPEN
-        # In a plan whose boxes are being ticked, the boxes tell what is left.
-        return is_an_instruction(claim, cue) and not is_a_statement(cue) and TaskState.DONE not in self.progress
+        if not is_an_instruction(claim, cue) or is_a_statement(cue):
+            return False
+        # In a plan whose boxes are being ticked, only the boxes tell what is left.
+        return TaskState.DONE not in self.progress
 
     def is_put_off(self, block: Block) -> bool:
         """Whether the task that holds the block says of itself that it is deferred, skipped or dropped."""
@@ -116,7 +124,10 @@ class Plan:
         return task is not None and self.says_of_itself(task, "put_off")
 
     def says_of_itself(self, task: Task, phrases: str) -> bool:
-        """Whether such a phrase is said of the task, as "(skipped)" is and "skipped rows" is not."""
+        """Whether a phrase of the named group is said of the task, as "(skipped)" is and "skipped rows" is not.
+
+        A task with text that is struck out counts for every group.
+        """
         if (task.block, phrases) not in self._remarks:
             found = remarks_on_a_task(self.sentences.prose_of(task.block), self.wording.phrases[phrases])
             self._remarks[task.block, phrases] = found or any(span.kind == "struck" for span in task.block.spans)
@@ -128,14 +139,15 @@ class Plan:
 
     @cached_property
     def status(self) -> TaskState | None:
-        """Whether its status line says open or done; None if it has none."""
+        """Whether the plan's status line says open or done; None if it has none."""
         return stated_status(self.document, self.wording)
 
     @cached_property
     def is_in_progress(self) -> bool:
-        """Whether its status says that it is partly done."""
+        """Whether the plan's status says that the work is partly done."""
         return says_in_progress(self.document, self.wording)
 
     @cached_property
     def progress(self) -> list[TaskState]:
+        """The state of each piece of work in the plan."""
         return progress(self.document, self.tasks, self.wording)

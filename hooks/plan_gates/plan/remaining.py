@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from plan_gates.core.locations import is_markdown, is_test
 from plan_gates.documents.markdown import Block
-from plan_gates.plan.cue import NEW
+from plan_gates.plan.cue import NEW, Cue
 from plan_gates.plan.intent.grammar import THING
 from plan_gates.plan.intent.instructions import changes_the_file
 from plan_gates.plan.plan import Plan
@@ -15,6 +15,10 @@ from plan_gates.plan.wording import WORDS
 _LEADING_WORDS = 3  # "Run the tests" wraps up, and "Add a cache with tests" does not
 _LONGEST_HEADING = 200
 _BEFORE_THE_WORDS = r"^[\W\d_]+"  # matches the start of "4.2 Exit criteria" and of "✅ **Exit criteria**"
+_TAG_OR_NUMBER = r"\[[^\]]*\]|\(p\)|\bstep \d+|\bt?\d[\w.*]*"  # matches "[us1]", "(p)", "step 2", "t012" and "4.2"
+_AND_BEFORE_ANY_PATH = rf"[^{THING}]* and "  # matches the start of "implement retries and test them in x"
+_IDENTIFIER = r"[A-Za-z_]\w+"
+_JOINT_IN_A_NAME = "[A-Za-z]_[A-Za-z]|[a-z][A-Z]"  # matches within `fetch_all` and `fetchAll`
 
 
 def steps_that_build(plan: Plan) -> Iterator[Task]:
@@ -23,14 +27,24 @@ def steps_that_build(plan: Plan) -> Iterator[Task]:
     Left out are criteria, and tasks that only group others, are put off, or test, check or ship the work.
     """
     criteria = {task.block for task in open_criteria(plan)}
-    groups = {task.block.parent for task in plan.tasks}
-    begun = {task.block.parent for task in plan.tasks if task.state is TaskState.DONE}
+    with_subtasks = {task.block.parent for task in plan.tasks}
+    with_a_done_subtask = {task.block.parent for task in plan.tasks if task.state is TaskState.DONE}
     for task in plan.tasks:
-        only_groups = task.block in begun or (task.block in groups and not _makes_something(_opening(plan, task)))
-        is_open = task.state is TaskState.OPEN and not only_groups and task.block not in criteria
-        is_a_legend = not task.id and plan.source.text.startswith("[P]", task.block.start)  # Spec Kit explains its mark
-        if is_open and not is_a_legend and not plan.is_put_off(task.block) and not _wraps_up(plan, task):
-            yield task
+        if task.state is not TaskState.OPEN or task.block in criteria:
+            continue
+        # A task with subtasks only groups them, unless it makes something itself and none of them is done.
+        if task.block in with_a_done_subtask:
+            continue
+        if task.block in with_subtasks and not _makes_something(_opening(plan, task)):
+            continue
+        if _is_a_legend(plan, task) or plan.is_put_off(task.block) or _wraps_up(plan, task):
+            continue
+        yield task
+
+
+def _is_a_legend(plan: Plan, task: Task) -> bool:
+    """Return whether the item only explains Spec Kit's mark, as "[P] tasks can run in parallel" does."""
+    return not task.id and plan.source.text.startswith("[P]", task.block.start)
 
 
 def open_criteria(plan: Plan) -> list[Task]:
@@ -47,7 +61,7 @@ def open_criteria(plan: Plan) -> list[Task]:
 
 
 def _is_under(plan: Plan, block: Block, group: str) -> bool:
-    """Return whether the heading of the block's section, or of the section around that, opens with such a phrase."""
+    """Return whether the heading of the block's section, or of a section around that, opens with such a phrase."""
     heading = block.heading
     while heading and heading.level > 1:  # The title names the work, whatever its words.
         label = re.sub(_BEFORE_THE_WORDS, "", plan.document.text_of(heading)[:_LONGEST_HEADING].lower())
@@ -59,30 +73,55 @@ def _is_under(plan: Plan, block: Block, group: str) -> bool:
 
 
 def _wraps_up(plan: Plan, task: Task) -> bool:
+    """Return whether the task only tests, documents, checks or ships the work.
+
+    The files that the task writes decide. If it writes none, its opening words decide, or else the files it names.
+    """
     opening = _opening(plan, task)
-    says_so = bool(plan.wording.phrases["by_products" if _makes_something(opening) else "wrap_up"].found_in(opening))
-    implements = opening.startswith("implement ") and not says_so  # It does more than update a document.
-    cues = [(claim.shape.path, plan.cue_of(claim)) for claim in plan.claims_of(task) if claim.shape.is_file]
-    if implements and re.match(rf"[^{THING}]* and ", plan.sentences.start_of(task.block)):  # and then tests it
-        return False
-    if written := [path for path, cue in cues if cue.action in NEW or changes_the_file(cue)]:
-        return all(is_test(path) or (is_markdown(path) and not implements) for path in written)
-    return says_so or (bool(cues) and all(is_test(path) for path, _ in cues))
+    opens_as_wrap_up = _opens_as_wrap_up(plan, opening)
+    implements = opening.startswith("implement ") and not opens_as_wrap_up
+    if implements and re.match(_AND_BEFORE_ANY_PATH, plan.sentences.start_of(task.block)):
+        return False  # The task has two parts, and its files may belong only to the second.
+
+    files = [claim for claim in plan.claims_of(task) if claim.shape.is_file]
+    written = [claim.shape.path for claim in files if _writes(plan.cue_of(claim))]
+    if written and implements:  # To implement something in a Markdown file is more than to update a document.
+        return all(is_test(path) for path in written)
+    if written:
+        return all(is_test(path) or is_markdown(path) for path in written)
+    if opens_as_wrap_up:
+        return True
+    return bool(files) and all(is_test(claim.shape.path) for claim in files)
+
+
+def _opens_as_wrap_up(plan: Plan, opening: str) -> bool:
+    """Return whether the words are like "run the linter" or "add tests". "Add push alerts" is not, despite "push"."""
+    group = "by_products" if _makes_something(opening) else "wrap_up"
+    return bool(plan.wording.phrases[group].found_in(opening))
+
+
+def _writes(cue: Cue) -> bool:
+    return cue.action in NEW or changes_the_file(cue)
 
 
 def _makes_something(opening: str) -> bool:
+    """Return whether the first word is a verb such as "add" or "implement"."""
     return opening.partition(" ")[0] in WORDS["builds"]
 
 
 def _opening(plan: Plan, task: Task) -> str:
-    untagged = re.sub(r"\[[^\]]*\]|\(p\)|\bstep \d+|\bt?\d[\w.*]*", " ", plan.sentences.start_of(task.block))
+    """Return the task's first words, less tags and articles: "add retry tests" for "T012 [P] Add the retry tests"."""
+    untagged = re.sub(_TAG_OR_NUMBER, " ", plan.sentences.start_of(task.block))
     words = [word for word in re.findall(r"[\w-]+", untagged) if word not in WORDS["articles"]]
     return " ".join(words[:_LEADING_WORDS])
 
 
 def code_names(plan: Plan) -> set[str]:
-    """Return the names that its code defines or its code spans hold, where they cannot be plain words."""
-    spans = (span for block in plan.document.blocks for span in block.spans if span.kind == "code")
-    texts = (plan.source.text[span.start : span.end] for span in spans)
-    words = {word for text in texts if "/" not in text for word in re.findall(r"[A-Za-z_]\w+", text, re.ASCII)}
-    return {name for name in words | plan.defined_names if re.search("[A-Za-z]_[A-Za-z]|[a-z][A-Z]", name)}
+    """Return the names that the plan's code defines or its code spans hold, where they cannot be plain words."""
+    names = set(plan.defined_names)
+    for block in plan.document.blocks:
+        for span in block.spans:
+            text = plan.source.text[span.start : span.end]
+            if span.kind == "code" and "/" not in text:  # With a slash, the span holds a path.
+                names.update(re.findall(_IDENTIFIER, text, re.ASCII))
+    return {name for name in names if re.search(_JOINT_IN_A_NAME, name)}

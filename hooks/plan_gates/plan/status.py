@@ -1,12 +1,12 @@
-"""What a plan says of its own progress."""
+"""What a plan says of its own progress: in a status such as "Status: Done (March)", and in its boxes."""
 
 import re
 from collections.abc import Sequence
 
-from plan_gates.documents.markdown import Markdown
+from plan_gates.documents.markdown import Block, Markdown
 from plan_gates.plan.status_facts import status_among_facts
 from plan_gates.plan.task import Task, TaskState
-from plan_gates.plan.wording import Wording
+from plan_gates.plan.wording import Phrases, Wording
 
 _WORK_LISTS = ("todos", "todo", "tasks", "steps", "phases", "stories", "items", "milestones")
 # Matches "phase 2", "steps t3" and "3 more tasks".
@@ -23,20 +23,35 @@ _DECORATION = "\"'*_` ✅✔️☑🟢"
 # Matches what ends the first words in "Done (March)", "Done - see below", "Done 2026-03-01" and "Shipped in May".
 _END_OF_OPENING = r"[(,;.|#—–:]| - |\d| (?:on|in|by) "
 _START_OF_REASON = r" (?:for|as|after|because|since|due to|with|per) "
+# Matches "Status: Draft" and "> **Status:** Draft", at the start of a line or after a bar.
+_STATUS_LINE = r"(?im)(?:^|\| )[ >*_]*status[*_]*:(?P<value>.*)"
+
+_OPENING_OF_STATUS = 60  # characters in which a word such as "draft" counts
+# These bounds keep the search short in a plan of any size.
+_MOST_BLOCKS = 30
+_LONGEST_PARAGRAPH = 2000
+_LONGEST_STATUS_SECTION = 200
+_LONGEST_HEADING = 200
 
 
 def stated_status(document: Markdown, wording: Wording) -> TaskState | None:
-    """Return the status in the front matter, or above the first section. A later one belongs to a task."""
+    """Return whether the plan's own status says open or done. None means that it has none, or says neither."""
     status = _status_text(document).lower()
     if _is_done(wording, status):
-        return TaskState.OPEN if _is_partial(wording, _without_remarks(status)) else TaskState.DONE
-    return TaskState.OPEN if wording.phrases["open"].found_in(status[:60]) or _is_partial(wording, status) else None
+        if _is_partial(wording, _without_remarks(status)):  # "Done, with phase 2 pending"
+            return TaskState.OPEN
+        return TaskState.DONE
+    if wording.phrases["open"].found_in(status[:_OPENING_OF_STATUS]) or _is_partial(wording, status):
+        return TaskState.OPEN
+    return None
 
 
 def says_in_progress(document: Markdown, wording: Wording) -> bool:
+    """Return whether the plan's own status says that the work has begun, and is not finished."""
     status = _status_text(document).lower()
-    is_partial = _is_partial(wording, status) and not wording.phrases["not_begun"].found_in(status)
-    return is_partial and stated_status(document, wording) is TaskState.OPEN
+    if not _is_partial(wording, status) or wording.phrases["not_begun"].found_in(status):
+        return False
+    return stated_status(document, wording) is TaskState.OPEN
 
 
 def _without_remarks(status: str) -> str:
@@ -59,21 +74,25 @@ def _is_partial(wording: Wording, status: str) -> bool:
 
 
 def progress(document: Markdown, tasks: Sequence[Task], wording: Wording) -> list[TaskState]:
-    """The state of each piece of work: its box, or its status in the front matter's to-do list.
+    """Return the state of each piece of work: each entry of the front matter's to-do list, and each box.
 
     A ticked box under a heading such as "Prerequisites" is left out: it is ticked before any work is done.
     """
-    todos = (
-        field.value
-        for field in document.fields
-        if field.key == "status" and field.parent and field.parent.key in _WORK_LISTS
-    )
-    states = [TaskState.DONE if _is_done(wording, status) else TaskState.OPEN for status in todos]
+    states = []
+    for field in document.fields:
+        if field.key == "status" and field.parent and field.parent.key in _WORK_LISTS:
+            states.append(TaskState.DONE if _is_done(wording, field.value) else TaskState.OPEN)
     for task in tasks:
-        label = document.text_of(task.block.heading)[:200].lower() if task.block.heading else ""
-        if task.state is TaskState.OPEN or not wording.phrases["checklists"].found_in(label):
+        if task.state is TaskState.OPEN or not _is_in_a_checklist(document, task.block, wording):
             states.append(task.state)
     return states
+
+
+def _is_in_a_checklist(document: Markdown, block: Block, wording: Wording) -> bool:
+    if block.heading is None:
+        return False
+    heading = document.text_of(block.heading)[:_LONGEST_HEADING].lower()
+    return bool(wording.phrases["checklists"].found_in(heading))
 
 
 def _is_done(wording: Wording, status: str) -> bool:
@@ -84,36 +103,57 @@ def _is_done(wording: Wording, status: str) -> bool:
     """
     text = status.lower().strip(_DECORATION)
     opening = re.split(_END_OF_OPENING, text)[0].strip(_DECORATION)
-    if wording.phrases["finished"].found_in(opening) == opening:
+    if _is_exactly(opening, wording.phrases["finished"]):
         return True
     before_reason = re.split(_START_OF_REASON, opening)[0].strip(_DECORATION)
-    return wording.phrases["dropped"].found_in(before_reason) == before_reason
+    return _is_exactly(before_reason, wording.phrases["dropped"])
+
+
+def _is_exactly(text: str, phrases: Phrases) -> bool:
+    """Return whether the text is one of the phrases, with nothing more."""
+    return phrases.found_in(text) == text
 
 
 def _status_text(document: Markdown) -> str:
     span = status_span(document)
-    return document.source.text[slice(*span)] if span else ""
+    if span is None:
+        return ""
+    start, end = span
+    return document.source.text[start:end]
 
 
 def status_span(document: Markdown) -> tuple[int, int] | None:
-    """Return where the plan's own status stands: what follows its label."""
+    """Return the range of the plan's own status, less its label.
+
+    That status is in the front matter or at the head of the text. One further down belongs to a task.
+    """
     for field in document.fields:
-        if field.key == "status" and not field.depth:
-            end = field.start + len(document.source.text[field.start : field.end].rstrip())
+        if field.key == "status" and field.depth == 0:
+            written = document.source.text[field.start : field.end].rstrip()  # `status: draft`
+            end = field.start + len(written)
             return end - len(field.value), end
     return _status_in_text(document) or status_among_facts(document)
 
 
 def _status_in_text(document: Markdown) -> tuple[int, int] | None:
-    """Return what follows `Status:` at the start of a line, or a first section that is headed "Status"."""
-    for number, block in enumerate(document.blocks[:30]):
-        content = document.source.text[block.start : min(block.end, block.start + 2000)]
-        if block.kind == "heading" and (block.level > 1 or number):
-            if content.lower() != "status" or number + 1 == len(document.blocks):
-                return None
-            following = document.blocks[number + 1]
-            return following.start, min(following.end, following.start + 200)
-        is_prose = block.kind == "text" and block.ticked is None  # "- [ ] Status: add the column" is a task.
-        if is_prose and (found := re.search(r"(?im)(?:^|\| )[ >*_]*status[*_]*:(.*)", content)):
-            return block.start + found.start(1), block.start + found.end(1)
+    """Return what follows `Status:` above the first section, or the start of a first section headed "Status"."""
+    for number, block in enumerate(document.blocks[:_MOST_BLOCKS]):
+        content = document.source.text[block.start : min(block.end, block.start + _LONGEST_PARAGRAPH)]
+        is_the_title = number == 0 and block.level <= 1
+        if block.kind == "heading" and not is_the_title:
+            if content.lower() == "status":
+                return _start_of_next_block(document, number)
+            return None
+        if block.kind == "text" and block.ticked is None:  # "- [ ] Status: add the column" is a task.
+            found = re.search(_STATUS_LINE, content)
+            if found:
+                return block.start + found.start("value"), block.start + found.end("value")
     return None
+
+
+def _start_of_next_block(document: Markdown, number: int) -> tuple[int, int] | None:
+    """Return the range of the first words after the block with that number, unless it is the last block."""
+    if number + 1 == len(document.blocks):
+        return None
+    following = document.blocks[number + 1]
+    return following.start, min(following.end, following.start + _LONGEST_STATUS_SECTION)

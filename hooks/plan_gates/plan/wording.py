@@ -7,6 +7,8 @@ from functools import lru_cache
 from plan_gates.data import wording
 from plan_gates.plan.cue import Action, Verb
 
+_FIRST_UNSPACED = "\u2e80"  # Chinese, Japanese and Korean characters start here.
+
 
 def _entries(text: str) -> list[str]:
     return [entry.strip() for entry in text.split(",")]
@@ -31,12 +33,17 @@ class Phrases:
         self.found_in = lru_cache(maxsize=1024)(self._found_in)
 
     def _found_in(self, lower_case_text: str) -> str | None:
+        """Return the first of the phrases that the text holds."""
         for phrase in self._phrases:
-            if phrase in lower_case_text and (
-                max(phrase) >= "\u2e80" or re.search(rf"(?<![\w-]){re.escape(phrase)}(?![\w-])", lower_case_text)
-            ):
+            if phrase in lower_case_text and _stands_whole(phrase, lower_case_text):
                 return phrase
         return None
+
+
+def _stands_whole(phrase: str, text: str) -> bool:
+    if max(phrase) >= _FIRST_UNSPACED:
+        return True
+    return bool(re.search(rf"(?<![\w-]){re.escape(phrase)}(?![\w-])", text))
 
 
 class Wording:
@@ -50,7 +57,7 @@ class Wording:
         self.phrases = {name: Phrases(_entries(text)) for name, text in wording.PHRASES.items()}
         # "Updates `x`" tells what new code will do, so only the plain forms say that `x` is there.
         plain = {verb for verb in verbs_of(Verb.EDITS) if not verb.endswith(("s", "ed", "ing", "ion"))}
-        self.editing = plain - WORDS["brings"] | {phrase.lower() for phrase in added.get("edits", ())}
+        self.editing = (plain - WORDS["brings"]) | {phrase.lower() for phrase in added.get("edits", ())}
         self.making = verbs_of(Verb.CREATES, Verb.ADDS) | {phrase.lower() for phrase in added.get("creates", ())}
         self.removing = verbs_of(Verb.REMOVES, Verb.MOVES) - WORDS["replaces"]
         self.phrases["finished"] = Phrases([*_entries(wording.PHRASES["finished"]), *added.get("finished", ())])
