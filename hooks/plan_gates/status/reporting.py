@@ -7,9 +7,10 @@ from plan_gates.core.errors import Unreadable, UsageError
 from plan_gates.engine.jobs import Progress
 from plan_gates.engine.registry import CLAIMS
 from plan_gates.engine.selection import Scope, select_files
+from plan_gates.project.feature import feature_of
 from plan_gates.project.plan import ProjectPlan
 from plan_gates.project.project import Project
-from plan_gates.project.state import feature_of, why_finished
+from plan_gates.project.state import why_finished
 from plan_gates.repo.workspace import Workspace
 from plan_gates.status.branch import Branch
 from plan_gates.status.fields import StatusReport

@@ -1,0 +1,173 @@
+"""Decides whether a plan is built: its main work is in the code, though the plan does not say that it is finished.
+
+The first row of the table that applies decides. While its author keeps a plan up, its status and its ticks are
+believed. Once the plan is idle, which means unedited for weeks, the code tells more.
+"""
+
+from collections.abc import Callable, Collection, Iterator
+from typing import NamedTuple
+
+from plan_gates.core.locations import is_markdown, is_test
+from plan_gates.plan.task import TaskState
+from plan_gates.project.work import WRITING_ROLES, Work
+
+# The shares from which a row applies. docs/status.md gives them to users.
+_HALF_TICKED = 1 / 2
+_NEARLY_ALL_TICKED = 4 / 5
+_HALF_MADE = 1 / 2
+_MOST = 2 / 3
+
+# A share of very few things shows little, so the rows also ask for a least number.
+_FEWEST_TICKS = 2
+_FEWEST_FILES = 2
+_FEWEST_UNMADE_FILES = 2
+_FEWEST_LATE_FILES = 2
+_FEWEST_ARRIVED_NAMES = 3
+_FEWEST_ABSENT_NAMES = 2  # A lone name in a code span is often an example, or one that the work spelt otherwise.
+
+
+def _are_most_true(answers: Collection[bool], at_least: int) -> bool:
+    """Whether most of the answers are true, and no fewer than `at_least` of them."""
+    count = sum(answers)
+    return count >= at_least and count / len(answers) >= _MOST
+
+
+def _is_actively_in_progress(work: Work) -> bool:
+    return work.plan.is_in_progress and not work.is_idle
+
+
+def _is_actively_open(work: Work) -> bool:
+    return work.plan.status is TaskState.OPEN and not work.is_idle
+
+
+def _has_ticked_its_coding_steps(work: Work) -> bool:
+    """Whether half the steps are ticked, and the rest only test, check or ship the work."""
+    is_half_ticked = work.ticks >= _FEWEST_TICKS and work.ticks >= work.step_count * _HALF_TICKED
+    return is_half_ticked and not work.has_coding_steps_left
+
+
+def _has_ticks_but_no_new_code(work: Work) -> bool:
+    """Whether the coding steps look done, yet no new file of code was made. A step may have no box to leave open."""
+    if not _has_ticked_its_coding_steps(work):
+        return False
+    code_made = [is_made for path, is_made in work.new_files.items() if not is_test(path)]
+    return len(code_made) >= _FEWEST_UNMADE_FILES and not any(code_made)
+
+
+def _has_outrun_its_ticks(work: Work) -> bool:
+    """Whether new files went on arriving after the plan's last edit, until all its files were written."""
+    if work.past is None:
+        return False
+    late_files = [path for path in work.new_files if work.past.was_added_after_last_edit(path)]
+    if len(late_files) < _FEWEST_LATE_FILES or not all(work.new_files.values()):
+        return False
+    edited = (file.path for file in work.files if file.role in WRITING_ROLES and not work.is_new(file))
+    return all(work.past.changed_soon(path) for path in edited)
+
+
+def _has_an_open_step_with_an_unwritten_file(work: Work) -> bool:
+    return any(path in work.evidence and not work.evidence[path] for path in work.files_of_coding_steps_left())
+
+
+def _is_nearly_all_ticked(work: Work) -> bool:
+    return work.ticks / len(work.tasks) >= _NEARLY_ALL_TICKED
+
+
+def _has_written_most_files(work: Work) -> bool:
+    return _are_most_true(work.evidence.values(), at_least=_FEWEST_FILES)
+
+
+def _has_made_most_new_files(work: Work) -> bool:
+    return work.counts_new_files and _has_written_most_files(work)
+
+
+def _lacks_most_new_files(work: Work) -> bool:
+    made = sum(work.new_files.values())
+    return made < len(work.new_files) * _HALF_MADE
+
+
+def _came_with_its_work(work: Work) -> bool:
+    """Whether the commit that added the plan also changed most of the files that the plan writes.
+
+    One changed file is enough if all are code. A Markdown file may be only an index that lists the plan.
+    If the plan names no file to write, every existing file that it names counts.
+    """
+    if work.past is None:
+        return False
+    paths = list(work.evidence)
+    if not paths:
+        paths = [file.path for file in work.files if work.holds(file.path)]
+    changed = [work.past.changed_with_the_plan(path) for path in paths]
+    writes_only_code = bool(work.evidence) and not any(is_markdown(path) for path in paths)
+    if writes_only_code:
+        return _are_most_true(changed, at_least=1)
+    return _are_most_true(changed, at_least=_FEWEST_FILES)
+
+
+def _has_most_new_names(work: Work) -> bool:
+    return _are_most_true(work.new_names, at_least=_FEWEST_ARRIVED_NAMES)
+
+
+def _new_names_in_words(work: Work) -> str:
+    return f"{sum(work.new_names)} of its {len(work.new_names)} new names are in the code"
+
+
+def _only_edits_and_lacks_its_names(work: Work) -> bool:
+    """Whether the plan has no new file, and none of its new names has arrived. Any edits were then other work."""
+    if work.new_files:
+        return False
+    return work.lacks_every_new_name and len(work.new_names) >= _FEWEST_ABSENT_NAMES
+
+
+def _is_idle_with_its_one_file_made(work: Work) -> bool:
+    """Whether an idle plan has a new file and most of its files were written, even if that is a single file."""
+    if not work.new_files or not work.is_idle:
+        return False
+    return _are_most_true(work.evidence.values(), at_least=1)
+
+
+class Row(NamedTuple):
+    name: str
+    applies: Callable[[Work], bool]
+    is_built: bool
+    in_words: Callable[[Work], str] | None = None  # words the reason for users; without it, they are shown the name
+
+
+_BY_ITS_STATUS = (Row("its status says that it is in progress", _is_actively_in_progress, is_built=False),)
+_BY_ITS_TICKS = (
+    Row("its status says that it is open", _is_actively_open, is_built=False),
+    Row("it is ticked, but made none of its new files", _has_ticks_but_no_new_code, is_built=False),
+    Row("no step that writes code is left", _has_ticked_its_coding_steps, is_built=True),
+    Row("its ticks stopped, but all its files were written", _has_outrun_its_ticks, is_built=True),
+    Row("its author may still be ticking it", lambda work: not work.is_idle, is_built=False),
+    Row("an open step's file was never written", _has_an_open_step_with_an_unwritten_file, is_built=False),
+    Row("it has lain nearly finished for weeks", _is_nearly_all_ticked, is_built=True),
+)
+_BY_THE_CODE = (
+    Row("most of its new files were made", _has_made_most_new_files, is_built=True, in_words=Work.evidence_in_words),
+    Row("only history could tell more", lambda work: work.past is None, is_built=False),
+    # Other work changes the same files all the time, so no row below makes up for new files that are mostly absent.
+    Row("most of its new files are absent", _lacks_most_new_files, is_built=False),
+    Row("it was committed along with its work", _came_with_its_work, is_built=True),
+    Row("most of its new names are in the code", _has_most_new_names, is_built=True, in_words=_new_names_in_words),
+    Row("none of its new names is in the code", _only_edits_and_lacks_its_names, is_built=False),
+    Row("most of its files were written", _has_written_most_files, is_built=True, in_words=Work.evidence_in_words),
+    Row("its one file was made", _is_idle_with_its_one_file_made, is_built=True, in_words=Work.evidence_in_words),
+)
+
+
+def _rows_for(work: Work) -> Iterator[Row]:
+    yield from _BY_ITS_STATUS
+    if work.ticks:
+        yield from _BY_ITS_TICKS
+    yield from _BY_THE_CODE
+
+
+def why_built(work: Work) -> str | None:
+    """Return the reason why the plan counts as built, or None if it is not built."""
+    row = next((row for row in _rows_for(work) if row.applies(work)), None)
+    if row is None or not row.is_built:
+        return None
+    if row.in_words:
+        return row.in_words(work)
+    return row.name
