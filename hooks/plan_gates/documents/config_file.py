@@ -23,6 +23,7 @@ _SHAPES = {
 
 
 def parse_settings(source: Source, kinds: Iterable[str]) -> dict[str, Any]:
+    """Return the settings in the file. Raises UsageError for the first thing in it that the schema forbids."""
     document = load_yaml(source)
     schema = config_schema(_enough_of(kinds, document))
     problems = [problem for error in schema_errors(document, schema) for problem in _problems(error)]
@@ -34,41 +35,69 @@ def parse_settings(source: Source, kinds: Iterable[str]) -> dict[str, Any]:
 
 def _enough_of(kinds: Iterable[str], document: object) -> list[str]:
     """Return the kinds up to the last one that the file names, since listing them all loads every gate."""
-    rules, ignores = (document.get(key) if isinstance(document, dict) else None for key in ("rules", "ignores"))
-    forbidden = ignores.get("forbid") if isinstance(ignores, dict) else None
-    wanted = {str(kind) for named in (rules, forbidden) if isinstance(named, dict | list) for kind in named}
+    unseen = _kinds_named_in(document)
+    if not unseen:
+        return []
     listed = []
-    for kind in kinds if wanted else ():
+    for kind in kinds:
         listed.append(kind)
-        if not (wanted := wanted - {kind}):
+        unseen.discard(kind)
+        if not unseen:
             break
     return listed
 
 
+def _kinds_named_in(document: object) -> set[str]:
+    """Return the kinds under `rules` and `ignores.forbid`, in a document that has not been validated yet."""
+    kinds: set[str] = set()
+    for named in (_member(document, "rules"), _member(_member(document, "ignores"), "forbid")):
+        if isinstance(named, dict | list):
+            kinds.update(map(str, named))
+    return kinds
+
+
+def _member(mapping: object, key: str) -> object:
+    return mapping.get(key) if isinstance(mapping, dict) else None
+
+
 def _problems(error: "ValidationError") -> Iterator[tuple[list[Any], str]]:
+    """Yield each fault that the error stands for: its path in the document, and a message."""
     path = list(error.absolute_path)
-    subject = "`" + ".".join(step for step in path if isinstance(step, str)) + "`" if path else "the file"
-    if path and not isinstance(path[-1], str):
-        subject = f"an entry of {subject}"
     schema: Any = error.schema
     wanted: Any = error.validator_value
     given: Any = error.instance
     if error.validator == "additionalProperties":
         known = list(schema["properties"])
         for key in given.keys() - set(known):
-            guess = nearest(str(key), known)
-            choices = f"`{command('explain')}` lists the kinds." if path == ["rules"] else f"Use {', '.join(known)}."
-            yield [*path, key], f"unknown key `{key}`. " + (f"Did you mean `{guess}`?" if guess else choices)
+            yield [*path, key], _unknown_key(str(key), known, path)
     elif error.validator == "enum" and path[:1] == ["ignores"]:
-        guess = nearest(str(given), wanted)
-        yield (
-            path,
-            f"there is no kind `{given}`. "
-            + (f"Did you mean `{guess}`?" if guess else f"`{command('explain')}` lists them."),
-        )
+        yield path, _unknown_kind(str(given), wanted)
     elif error.validator == "enum":
-        yield path, f"{subject} must be one of {', '.join(wanted)}."
+        yield path, f"{_subject(path)} must be one of {', '.join(wanted)}."
     elif error.validator == "type":
-        yield path, f"{subject} must be {_SHAPES[wanted if isinstance(wanted, str) else wanted[0]]}."
+        main_type = wanted if isinstance(wanted, str) else wanted[0]
+        yield path, f"{_subject(path)} must be {_SHAPES[main_type]}."
     else:
-        yield path, f"{subject} must not be empty."
+        yield path, f"{_subject(path)} must not be empty."
+
+
+def _subject(path: list[Any]) -> str:
+    """Return what a message calls the value at the path, such as "an entry of `plans.include`"."""
+    if not path:
+        return "the file"
+    keys = ".".join(step for step in path if isinstance(step, str))
+    return f"`{keys}`" if isinstance(path[-1], str) else f"an entry of `{keys}`"
+
+
+def _unknown_key(key: str, known: list[str], section: list[Any]) -> str:
+    if guess := nearest(key, known):
+        return f"unknown key `{key}`. Did you mean `{guess}`?"
+    if section == ["rules"]:
+        return f"unknown key `{key}`. `{command('explain')}` lists the kinds."
+    return f"unknown key `{key}`. Use {', '.join(known)}."
+
+
+def _unknown_kind(kind: str, known: list[str]) -> str:
+    if guess := nearest(kind, known):
+        return f"there is no kind `{kind}`. Did you mean `{guess}`?"
+    return f"there is no kind `{kind}`. `{command('explain')}` lists them."

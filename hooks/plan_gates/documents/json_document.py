@@ -1,4 +1,7 @@
-"""JSON with positions. The standard library parses; positions are worked out only when something asks."""
+"""JSON with positions. The standard library parses; positions are worked out only when something asks.
+
+A value is named by its *path*. In `{"epics": [{"id": "E1"}]}`, the path of "E1" is `("epics", 0, "id")`.
+"""
 
 import json
 import re
@@ -11,10 +14,33 @@ from plan_gates.core.findings import Edit
 from plan_gates.core.source import MAX_DEPTH, Source
 
 Path = tuple[str | int, ...]
+
+# Matches a string with its quotes, such as `"a \"b\""`. One that is never closed ends with its line.
 _STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
+_NEITHER_QUOTE_NOR_BRACKET = r'[^"\[\]{}]++'
+_BRACKET = r"[\[\]{}]"
+_NUMBER_OR_KEYWORD = r"[^\s,:\[\]{}]+"
+# Matches `"a[0]": [`: all up to the next bracket that is in no string, or else up to the end of the text.
+_UP_TO_A_BRACKET = f"(?:{_STRING}|{_NEITHER_QUOTE_NOR_BRACKET})*+(?P<bracket>{_BRACKET}?)"
+# Matches each of `{`, `"id"`, `12` and `}` in `{"id": 12}`. Commas and colons are passed over.
+_TOKEN = f"{_STRING}|{_BRACKET}|{_NUMBER_OR_KEYWORD}"
+# Matches '[\n  "a"\n]': an array whose first item is on a line of its own.
+_TALL_ARRAY = r"(?s)\[(?P<before_item>\s*\n\s*)\S.*?(?P<before_end>\s*)\]$"
+
+_MOST_DIGITS = 100  # No number in a plan needs more, and Python refuses very long ones.
+_LONGEST_INDENT = 200  # how much of the white space before a key is copied for a new one
+# What the text at an error starts with, and what that shows.
+_COMMON_MISTAKES = {
+    ("//", "/*", "#"): "JSON has no comments",
+    ("<<<<<<<",): "it holds a merge conflict",
+    ("```",): "it is wrapped in a Markdown fence",
+    ("'", "“", "”"): "JSON needs straight double quotes",
+}
 
 
 class InvalidJson(Exception):
+    """The text is not JSON. `offset` is where it goes wrong."""
+
     def __init__(self, problem: str, offset: int) -> None:
         super().__init__(problem)
         self.offset = offset
@@ -25,133 +51,185 @@ class InvalidJson(Exception):
 
 
 class Node(NamedTuple):
+    """Where a value lies in the text."""
+
     key_start: int  # for an item or the root, the same as `start`
     start: int
     end: int
 
 
 class RepeatedKey(NamedTuple):
+    """A key that one object has twice, with the offset of each."""
+
     path: Path
     first: int
     again: int
 
 
+class _Positions:
+    """Finds where each value lies in a text that is known to be valid JSON."""
+
+    def __init__(self, text: str) -> None:
+        self.nodes: dict[Path, Node] = {}
+        self.repeated_keys: list[RepeatedKey] = []
+        self._tokens = re.finditer(_TOKEN, text)
+        first = next(self._tokens)
+        self._read_value((), first, key_start=first.start())
+
+    def _read_value(self, path: Path, first: re.Match[str], key_start: int) -> None:
+        """Record the value whose first token has just been taken, and every value inside it."""
+        if first.group() == "{":
+            end = self._read_members(path)
+        elif first.group() == "[":
+            end = self._read_items(path)
+        else:
+            end = first.end()
+        self.nodes[path] = Node(key_start, first.start(), end)
+
+    def _read_members(self, path: Path) -> int:
+        """Record the members of an object, and return the offset at which the object ends."""
+        key_starts: dict[str, int] = {}
+        while (token := next(self._tokens)).group() != "}":
+            key = json.loads(token.group())
+            if key in key_starts:
+                self.repeated_keys.append(RepeatedKey((*path, key), key_starts[key], token.start()))
+            else:
+                key_starts[key] = token.start()
+            self._read_value((*path, key), next(self._tokens), key_start=token.start())
+        return token.end()
+
+    def _read_items(self, path: Path) -> int:
+        """Record the items of an array, and return the offset at which the array ends."""
+        index = 0
+        while (token := next(self._tokens)).group() != "]":
+            self._read_value((*path, index), token, key_start=token.start())
+            index += 1
+        return token.end()
+
+
 class JsonDocument:
-    """Raises InvalidJson, or Unreadable if it is nested too deep."""
+    """A parsed JSON file. Making one raises InvalidJson, or Unreadable if the file is nested too deep."""
 
     def __init__(self, source: Source) -> None:
         self.source = source
         self._has_repeats = False
         self._refuse_deep_nesting()
         try:
-            # No number in a plan needs 100 digits, and Python refuses very long ones.
             self.value: Any = json.loads(
                 source.text,
                 object_pairs_hook=self._object,
                 parse_constant=self._refuse_constant,
-                parse_int=lambda digits: int(digits[:100]),
+                parse_int=lambda digits: int(digits[:_MOST_DIGITS]),
             )
         except json.JSONDecodeError as error:
             raise _explained(error, source.text) from error
 
     def _refuse_deep_nesting(self) -> None:
         depth = 0
-        for token in re.finditer(rf"(?:{_STRING}|[^\"\[\]{{}}]++)*+([\[\]{{}}]?)", self.source.text):
-            depth += 1 if token[1] in ("[", "{") else -len(token[1])
+        for stretch in re.finditer(_UP_TO_A_BRACKET, self.source.text):
+            if stretch["bracket"] in ("[", "{"):
+                depth += 1
+            elif stretch["bracket"] in ("]", "}"):
+                depth -= 1
             if depth > MAX_DEPTH:
                 cause = f"it is nested over {MAX_DEPTH} deep"
-                raise Unreadable(self.source.name, cause, "Flatten it.", *self.source.position(token.start(1)))
+                line, column = self.source.position(stretch.start("bracket"))
+                raise Unreadable(self.source.name, cause, "Flatten it.", line, column)
 
     def _object(self, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        """Build an object for the parser, and note whether it repeats a key."""
         members = dict(pairs)
-        self._has_repeats |= len(members) < len(pairs)
+        if len(members) < len(pairs):
+            self._has_repeats = True
         return members
 
     def _refuse_constant(self, name: str) -> None:
-        offset = next(each.start() for each in re.finditer(f"{_STRING}|{name}", self.source.text) if each[0] == name)
+        """Raise InvalidJson for the `NaN` or `Infinity` that the parser has met, which Python alone would accept."""
+        # Strings are matched too, so that the name is not found inside one.
+        tokens = re.finditer(f"{_STRING}|{name}", self.source.text)
+        offset = next(token.start() for token in tokens if token.group() == name)
         raise InvalidJson(f"{name} is not a JSON value", offset)
 
     @cached_property
-    def _layout(self) -> tuple[dict[Path, Node], list[RepeatedKey]]:
-        nodes: dict[Path, Node] = {}
-        repeats: list[RepeatedKey] = []
-        containers: list[tuple[Path, dict[str, int] | list[None]]] = []
-        key: tuple[str, int] | None = None
-        for token in re.finditer(rf"{_STRING}|[\[\]{{}}]|[^\s,:\[\]{{}}]+", self.source.text):
-            if token[0] in "]}":
-                path = containers.pop()[0]
-                nodes[path] = nodes[path]._replace(end=token.end())
-                continue
-            above, members = containers[-1] if containers else ((), None)
-            if isinstance(members, dict) and key is None:
-                key = json.loads(token[0]), token.start()
-                if members.setdefault(*key) != key[1]:
-                    repeats.append(RepeatedKey((*above, key[0]), members[key[0]], key[1]))
-                continue
-            if isinstance(members, list):
-                path = (*above, len(members))
-                members.append(None)
-            else:
-                path = (*above, key[0]) if key else ()
-            nodes[path] = Node(key[1] if key else token.start(), *token.span())
-            key = None
-            if token[0] in "[{":
-                containers.append((path, {} if token[0] == "{" else []))
-        return nodes, repeats
+    def _positions(self) -> _Positions:
+        return _Positions(self.source.text)
 
     @property
     def repeated_keys(self) -> list[RepeatedKey]:
-        return self._layout[1] if self._has_repeats else []
+        return self._positions.repeated_keys if self._has_repeats else []
 
     def node(self, path: Path) -> Node:
-        """The value at the path or, if there is none, the nearest one around it."""
-        while path not in self._layout[0]:
+        """Return where the value at the path lies or, if there is no such value, the nearest one around it."""
+        nodes = self._positions.nodes
+        while path not in nodes:
             path = path[:-1]
-        return self._layout[0][path]
+        return nodes[path]
 
     def line(self, path: Path) -> int:
-        return self.source.position(self.node(path).start)[0]
+        line, _ = self.source.position(self.node(path).start)
+        return line
 
     def setting(self, owner: Path, members: dict[str, Any], key: str, value: str | list[str]) -> Edit:
-        """The edit that sets one member of an object, laid out like its neighbours."""
-        text, written = self.source.text, json.dumps(value)
+        """Return the edit that sets a key of the object at `owner`, which now holds `members`.
+
+        A new value is laid out like the old one. A new key goes last, and is indented like the one before it.
+        """
+        text = self.source.text
         if key in members:
             old = self.node((*owner, key))
-            gaps = re.match(r"\[(\s*\n\s*)\S.*?(\s*)\]$", text[old.start : old.end], re.DOTALL)
-            if gaps and value:
-                written = f"[{gaps[1]}{f',{gaps[1]}'.join(map(json.dumps, value))}{gaps[2]}]"
-            return Edit(old.start, old.end, written)
-        last = self.node((*owner, next(reversed(members))))
-        before = text[max(last.key_start - 200, 0) : last.key_start]
-        return Edit(last.end, last.end, f',{before[len(before.rstrip()) :]}"{key}": {written}')
+            return Edit(old.start, old.end, _laid_out_like(text[old.start : old.end], value))
+        last_key = list(members)[-1]
+        last = self.node((*owner, last_key))
+        before = text[max(last.key_start - _LONGEST_INDENT, 0) : last.key_start]
+        gap = before.removeprefix(before.rstrip())
+        return Edit(last.end, last.end, f',{gap}"{key}": {json.dumps(value)}')
+
+
+def _laid_out_like(old_text: str, value: str | list[str]) -> str:
+    """Return the value as JSON, with an item to a line if the old value was written so."""
+    tall = re.match(_TALL_ARRAY, old_text)
+    if not tall or not value:
+        return json.dumps(value)
+    items = ",".join(tall["before_item"] + json.dumps(item) for item in value)
+    return "[" + items + tall["before_end"] + "]"
 
 
 def settings_in(source: Source) -> Any:
-    """The value of a file without which a command cannot go on. Raises UsageError, with the position."""
+    """Return the value of a JSON file of settings. Raises UsageError if it is invalid or repeats a key."""
     try:
         document = JsonDocument(source)
     except InvalidJson as error:
         raise error.as_usage_error(source) from error
-    for path, _, again in document.repeated_keys:
-        raise UsageError(f'{source.name}:{source.position(again)[0]}: "{path[-1]}" is given twice.')
+    if document.repeated_keys:
+        repeat = document.repeated_keys[0]
+        line, _ = source.position(repeat.again)
+        raise UsageError(f'{source.name}:{line}: "{repeat.path[-1]}" is given twice.')
     return document.value
 
 
 def dotted(path: Sequence[str | int]) -> str:
-    return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in path).lstrip(".") or "the root"
+    """Return the path as a message spells it, such as `epics[0].id`."""
+    steps = [f"[{step}]" if isinstance(step, int) else f".{step}" for step in path]
+    return "".join(steps).lstrip(".") or "the root"
 
 
 def _explained(error: json.JSONDecodeError, text: str) -> InvalidJson:
-    """The same words and position on every Python."""
-    before, rest = text[: error.pos].rstrip(), text[error.pos :].lstrip()
+    """Turn the parser's error into one with plain words, and with the same position on every version of Python."""
     if not text.strip():
         return InvalidJson("the file is empty", 0)
+    before = text[: error.pos].rstrip()
+    rest = text[error.pos :].lstrip()
     if not rest:
         return InvalidJson("the file ends before the JSON does", len(before))
-    if "trailing comma" in error.msg or (before.endswith(",") and rest[0] in "]}"):
-        return InvalidJson("a comma stands before a closing bracket", error.pos if rest[0] == "," else len(before) - 1)
-    causes = {("//", "/*", "#"): "JSON has no comments", ("<<<<<<<",): "it holds a merge conflict"}
-    causes[("```",)] = "it is wrapped in a Markdown fence"
-    causes[("'", "“", "”")] = "JSON needs straight double quotes"
-    general = error.msg[0].lower() + error.msg[1:].removesuffix(" at").removesuffix(" starting")
-    return InvalidJson(next((cause for starts, cause in causes.items() if rest.startswith(starts)), general), error.pos)
+
+    # From 3.13 on, Python names a trailing comma and points at it. Older versions point at the bracket.
+    is_bracket_after_comma = before.endswith(",") and rest.startswith(("]", "}"))
+    if "trailing comma" in error.msg or is_bracket_after_comma:
+        comma = error.pos if rest.startswith(",") else len(before) - 1
+        return InvalidJson("a comma stands before a closing bracket", comma)
+
+    for starts, cause in _COMMON_MISTAKES.items():
+        if rest.startswith(starts):
+            return InvalidJson(cause, error.pos)
+    message = error.msg.removesuffix(" at").removesuffix(" starting")  # as in "Unterminated string starting at"
+    return InvalidJson(message[0].lower() + message[1:], error.pos)

@@ -1,13 +1,15 @@
 """Tells whether a change to a Markdown plan leaves the rest of it parsing as before.
 
 No list of harmful changes is ever complete, so this parses both texts and compares them character by character.
+What it compares is each character's *role*: the tags around the character. In `- **Done**`, the role of the `D` is
+"List Item Strong Text".
 """
 
 import re
 import sys
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import pyromark
 from ruamel.yaml import YAML
@@ -25,22 +27,34 @@ _MAX_TAGS = 50  # Emphasis can nest without end, and each role names the tags ar
 
 
 class Leaf(NamedTuple):
-    """This is a block that holds no other block, such as a paragraph or a whole table."""
+    """A block that holds no other block, such as a paragraph or a whole table."""
 
     kind: str
     start: int
     end: int
 
 
+class _Event(NamedTuple):
+    """One thing that the parser reports, with its range in characters."""
+
+    kind: Literal["Start", "End", "Content"]
+    tag: str  # such as "Heading" for a start or an end, and "Text" or "Code" for content
+    start: int
+    end: int
+
+
 class Layout:
-    """This holds each character's role, for a CommonMark renderer and for the gates, which also read inside tags."""
+    """How a text parses: its leaves, where its HTML starts, and the role of each character.
+
+    The text is read twice, since the gates read Markdown inside XML-like tags, where a renderer sees only HTML.
+    """
 
     def __init__(self, source: Source) -> None:
         self.text = source.text
         self.leaves: list[Leaf] = []
         self.html_starts: set[int] = set()
-        self._roles = [""] * len(self.text)
-        self._gate_roles = [""] * len(self.text)
+        self._rendered_roles = [""] * len(self.text)  # as a CommonMark renderer sees each character
+        self._gate_roles = [""] * len(self.text)  # the kind of block in which the gates see each character
         self._has_valid_yaml = False
         document = readable_markdown(source)
         self.is_readable = document is not None
@@ -55,7 +69,11 @@ class Layout:
             self.leaves.append(Leaf(_FRONT_MATTER, 0, body_start))
             _assign(self._gate_roles, 0, body_start, _FRONT_MATTER)
             self._has_valid_yaml = _is_yaml(self.text[start:end])
-        self._read_body(body_start)
+        body = _BodyReader(self.text, self._rendered_roles)
+        for event in _events(self.text, body_start):
+            body.read(event)
+        self.leaves += body.leaves
+        self.html_starts = body.html_starts
 
     def is_code(self, offset: int) -> bool:
         """Return whether the offset lies where indentation has a meaning: in a code block or the front matter."""
@@ -67,50 +85,92 @@ class Layout:
             return False
         if self._has_valid_yaml and not after._has_valid_yaml:
             return False
-        start = shift = 0
-        for edit in [*sorted(edits), Edit(len(self.text), len(self.text), "")]:
-            if not all(self._has_same_role(offset, after, offset + shift) for offset in range(start, edit.start)):
+        start = 0  # of the next stretch that no edit touches
+        shift = 0  # how far the edits so far have moved that stretch
+        for edit in sorted(edits):
+            if not self._keeps_roles(range(start, edit.start), after, shift):
                 return False
-            start, shift = edit.end, shift + growth(edit)
-        return True
+            start = edit.end
+            shift += growth(edit)
+        return self._keeps_roles(range(start, len(self.text)), after, shift)
+
+    def _keeps_roles(self, offsets: range, after: "Layout", shift: int) -> bool:
+        return all(self._has_same_role(offset, after, offset + shift) for offset in offsets)
 
     def _has_same_role(self, offset: int, after: "Layout", moved: int) -> bool:
-        if self._roles[offset] != after._roles[moved]:
-            return self.text[offset].isspace()
-        # A gate's block also spans the markers between its lines, so only its letters count.
-        return self._gate_roles[offset] == after._gate_roles[moved] or not self.text[offset].isalpha()
+        """Return whether the character at `offset` has the same role in `after`, where it lies at `moved`."""
+        character = self.text[offset]
+        if self._rendered_roles[offset] != after._rendered_roles[moved]:
+            return character.isspace()  # White space may change its role freely.
+        if not character.isalpha():  # A gate's block also spans the markers between its lines, so only letters count.
+            return True
+        return self._gate_roles[offset] == after._gate_roles[moved]
 
-    def _read_body(self, body_start: int) -> None:
-        open_tags: list[str] = []
-        column = 0
-        is_in_bare_text = False  # The text of an item in a tight list has no paragraph around it.
-        for kind, tag, start, end in _events(self.text, body_start):
-            if tag in _CONTAINERS or tag in _LEAVES:
-                is_in_bare_text = False
-                if tag in _LEAVES and kind != "End":
-                    self.leaves.append(Leaf(tag, start, start + len(self.text[start:end].rstrip())))
-            elif open_tags[-1:] == ["Item"] and tag != "TaskListMarker":
-                first = self.leaves.pop().start if is_in_bare_text else start
-                self.leaves.append(Leaf("Paragraph", first, end))
-                is_in_bare_text = True
-            if tag in ("HtmlBlock", "InlineHtml"):
-                self.html_starts.add(self.text.find("<", start))
-            if tag == "Paragraph":
-                continue  # A blank line anywhere in a list wraps every item in one, which changes no meaning.
-            if kind == "Start":
-                column = 0 if tag in ("TableHead", "TableRow") else column + (tag == "TableCell")
-                # Text that moves to another column, or to another kind of code or HTML, has changed its role.
-                if tag == "TableCell":
-                    tag += str(column)
-                elif tag == "CodeBlock" and self.text.startswith(("```", "~~~"), start):
-                    tag = "Fence"
-                elif tag == "HtmlBlock":
-                    tag += re.split(r"[\s>]", self.text[start:end].lstrip(), maxsplit=1)[0]
-                open_tags.append(tag)
-            elif kind == "End":
-                open_tags.pop()
-            else:
-                _assign(self._roles, start, end, " ".join([*open_tags[-_MAX_TAGS:], tag]))
+
+class _BodyReader:
+    """Follows the parser's events. It collects the leaves and the starts of HTML, and fills in `roles`."""
+
+    def __init__(self, text: str, roles: list[str]) -> None:
+        self.leaves: list[Leaf] = []
+        self.html_starts: set[int] = set()
+        self._text = text
+        self._roles = roles
+        self._open_tags: list[str] = []
+        self._column = 0  # of the current table cell, from 1
+        self._is_in_item_text = False
+
+    def read(self, event: _Event) -> None:
+        self._note_leaf(event)
+        if event.tag in ("HtmlBlock", "InlineHtml"):
+            self.html_starts.add(self._text.find("<", event.start))
+        # A blank line anywhere in a list wraps every item in a paragraph, which changes no meaning.
+        if event.tag != "Paragraph":
+            self._note_role(event)
+
+    def _note_leaf(self, event: _Event) -> None:
+        is_directly_in_item = self._open_tags[-1:] == ["Item"]
+        if event.tag in _CONTAINERS:
+            self._is_in_item_text = False
+        elif event.tag in _LEAVES:
+            self._is_in_item_text = False
+            if event.kind != "End":
+                content = self._text[event.start : event.end].rstrip()
+                self.leaves.append(Leaf(event.tag, event.start, event.start + len(content)))
+        elif is_directly_in_item and event.tag != "TaskListMarker":
+            self._add_item_text(event)
+
+    def _add_item_text(self, event: _Event) -> None:
+        """Gather the pieces of an item's text into one leaf. In a tight list, the parser reports no paragraph."""
+        if self._is_in_item_text:
+            self.leaves[-1] = self.leaves[-1]._replace(end=event.end)
+        else:
+            self.leaves.append(Leaf("Paragraph", event.start, event.end))
+            self._is_in_item_text = True
+
+    def _note_role(self, event: _Event) -> None:
+        if event.kind == "Start":
+            if event.tag in ("TableHead", "TableRow"):
+                self._column = 0
+            elif event.tag == "TableCell":
+                self._column += 1
+            self._open_tags.append(self._exact_tag(event))
+        elif event.kind == "End":
+            self._open_tags.pop()
+        else:
+            role = " ".join([*self._open_tags[-_MAX_TAGS:], event.tag])
+            _assign(self._roles, event.start, event.end, role)
+
+    def _exact_tag(self, event: _Event) -> str:
+        """Return the tag with enough detail that text in another column, or other code or HTML, has another role."""
+        if event.tag == "TableCell":
+            return f"TableCell{self._column}"
+        if event.tag == "CodeBlock" and self._text.startswith(("```", "~~~"), event.start):
+            return "Fence"
+        if event.tag == "HtmlBlock":
+            html = self._text[event.start : event.end].lstrip()
+            opening = re.split(r"[\s>]", html, maxsplit=1)[0]  # `<div` of `<div class="a">`
+            return f"HtmlBlock{opening}"
+        return event.tag
 
 
 def growth(edit: Edit) -> int:
@@ -118,22 +178,36 @@ def growth(edit: Edit) -> int:
     return len(edit.text) - (edit.end - edit.start)
 
 
-def _events(text: str, start: int) -> Iterator[tuple[str, str, int, int]]:
-    """Yield the parser's events from `start` on: Start, End or Content, then the tag and its range in characters."""
-    body = text[start:]
-    byte_offsets = accumulate((len(character.encode()) for character in body), initial=0)
-    offsets = range(start, len(text) + 1)
-    offset_of = offsets if body.isascii() else dict(zip(byte_offsets, offsets, strict=True))
+def _events(text: str, body_start: int) -> Iterator[_Event]:
+    """Yield the parser's events for the text from `body_start` on."""
+    body = text[body_start:]
+    offset_of_byte = _offsets_by_byte(body, body_start)
     events: Any = pyromark.events_with_range(body, options=_OPTIONS)
     for event, place in events:
+        start, end = offset_of_byte[place["start"]], offset_of_byte[place["end"]]
         name = _name_of(event)
-        kind, tag = (name, _name_of(event[name])) if name in ("Start", "End") else ("Content", name)
-        if kind == "Start" and tag == "List" and event[name][tag] is not None:
-            tag = "NumberedList"
-        yield kind, tag, offset_of[place["start"]], offset_of[place["end"]]
+        if name == "Start":
+            tag = _name_of(event["Start"])
+            if tag == "List" and event["Start"]["List"] is not None:  # The value is the list's first number.
+                tag = "NumberedList"
+            yield _Event("Start", tag, start, end)
+        elif name == "End":
+            yield _Event("End", _name_of(event["End"]), start, end)
+        else:
+            yield _Event("Content", name, start, end)
+
+
+def _offsets_by_byte(body: str, body_start: int) -> range | dict[int, int]:
+    """Return a table from the parser's offsets, which count the body's bytes, to offsets in the whole text."""
+    offsets = range(body_start, body_start + len(body) + 1)
+    if body.isascii():
+        return offsets
+    byte_offsets = accumulate((len(character.encode()) for character in body), initial=0)
+    return dict(zip(byte_offsets, offsets, strict=True))
 
 
 def _name_of(value: str | dict[str, Any]) -> str:
+    """Return the name of an event or a tag, which the parser gives as `"Rule"` or as `{"Text": "Done"}`."""
     return value if isinstance(value, str) else next(iter(value))
 
 

@@ -1,4 +1,13 @@
-"""A Markdown file as a flat list of blocks that know their place in the outline."""
+"""A Markdown file as a flat list of blocks that know their place in the outline.
+
+    ## Steps
+    Change these:
+    - the cart
+      - `src/cart.py`
+
+This has four blocks. The `heading` of the last three is "Steps". The `lead` of "the cart" is "Change these:", and the
+`parent` of the last block is "the cart".
+"""
 
 from bisect import bisect_right
 from functools import cached_property
@@ -11,10 +20,15 @@ from plan_gates.core.source import MAX_DEPTH, Source
 from plan_gates.documents.front_matter import Field, fields_of
 from plan_gates.documents.markup import prepare
 
-# Each of these can cost the parser an event, and the gates a block or a span.
-MAX_MARKUP = 600_000
-MAX_MISSING_CELLS = 100_000
+# Each of these characters can cost the parser an event, and the gates a block or a span.
 _MARKUP = "\n`*[]<|&\\~>"
+MAX_MARKUP = 600_000
+# The parser fills up each short row of a table, so a few kilobytes can ask for millions of cells.
+MAX_MISSING_CELLS = 100_000
+
+_CONTAINER_TAGS = ("List", "Item", "BlockQuote", "Table")
+_INLINE_TAGS = ("Emphasis", "Strong", "Link", "Image", "Strikethrough")
+_NO_TEXT_YET = -1  # the `end` of a block that has been opened, and is still empty
 _OPTIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_TASKLISTS | pyromark.Options.ENABLE_STRIKETHROUGH
 
 
@@ -38,7 +52,7 @@ class Block:
     parent: "Block | None" = None  # the list item that holds it
     lead: "Block | None" = None  # the paragraph just before its list, table or fence
     column: "Block | None" = None  # a cell's header
-    row: "list[Block] | None" = None
+    row: "list[Block] | None" = None  # the cells of a cell's row
 
     def __init__(self, kind: Literal["heading", "text", "cell", "code"], start: int, end: int) -> None:
         self.kind = kind
@@ -48,17 +62,17 @@ class Block:
 
     def span_at(self, offset: int) -> Span | None:
         after = bisect_right(self.spans, offset, key=lambda span: span.start)
-        return self.spans[after - 1] if after and offset < self.spans[after - 1].end else None
+        if after and offset < self.spans[after - 1].end:
+            return self.spans[after - 1]
+        return None
 
 
 class Markdown:
-    """Raises Unreadable. Every range indexes `source.text`."""
+    """A parsed Markdown file, whose ranges all index `source.text`. Making one may raise Unreadable."""
 
     def __init__(self, source: Source) -> None:
         self.source = source
-        if len(source.text) > MAX_MARKUP and sum(map(source.text.count, _MARKUP)) > MAX_MARKUP:
-            cause = f"it has over {MAX_MARKUP:,} lines and Markdown delimiters"
-            raise Unreadable(source.name, cause, "Split it, or list it under `plans.exclude`.")
+        _refuse_too_much_markup(source)
         prepared = prepare(source.text)
         _refuse_ragged_tables(source, prepared.text)
         builder = _Builder(source, prepared.text)
@@ -77,17 +91,27 @@ class Markdown:
 
     def setting(self, key: str) -> str:
         """Return a top-level value of the front matter in lower case, less its quotes and comment. It may be empty."""
-        value = next((field.value for field in self.fields if field.key == key and not field.depth), "")
-        return value.partition(" #")[0].strip(" \t\"'").lower()
+        for field in self.fields:
+            if field.key == key and field.depth == 0:
+                value, _, _ = field.value.partition(" #")
+                return value.strip(" \t\"'").lower()
+        return ""
 
     def block_at(self, offset: int) -> Block | None:
         after = bisect_right(self.blocks, offset, key=lambda block: block.start)
-        return self.blocks[after - 1] if after and offset < self.blocks[after - 1].end else None
+        if after and offset < self.blocks[after - 1].end:
+            return self.blocks[after - 1]
+        return None
 
     def covers(self, offset: int) -> bool:
         """Whether a block or a comment holds the offset. The parser reports link definitions as neither."""
-        comment = bisect_right(self.comments, offset, key=lambda each: each[0])
-        return bool(self.block_at(offset) or (comment and offset < self.comments[comment - 1][1]))
+        if self.block_at(offset):
+            return True
+        after = bisect_right(self.comments, offset, key=lambda comment: comment[0])
+        if not after:
+            return False
+        _, comment_end = self.comments[after - 1]
+        return offset < comment_end
 
     def code_around(self, offset: int) -> tuple[int, int] | None:
         """The range of the code block or code span that holds the offset."""
@@ -111,43 +135,87 @@ def readable_markdown(source: Source) -> Markdown | None:
         return None
 
 
-def _refuse_ragged_tables(source: Source, prepared: str) -> None:
-    """The parser fills up each short row, so a few kilobytes can ask for millions of cells."""
-    if prepared.count("|") * prepared.count("\n") <= MAX_MISSING_CELLS:
+def _refuse_too_much_markup(source: Source) -> None:
+    if len(source.text) <= MAX_MARKUP:
         return
-    missing = columns = offset = 0
+    if sum(source.text.count(character) for character in _MARKUP) > MAX_MARKUP:
+        cause = f"it has over {MAX_MARKUP:,} lines and Markdown delimiters"
+        raise Unreadable(source.name, cause, "Split it, or list it under `plans.exclude`.")
+
+
+def _refuse_ragged_tables(source: Source, prepared: str) -> None:
+    """Raise Unreadable if the parser would have to add too many cells to rows that are shorter than their header."""
+    # At worst, all the pipes are in one header, and every line is an empty row below it.
+    most_that_can_be_missing = prepared.count("|") * prepared.count("\n")
+    if most_that_can_be_missing <= MAX_MISSING_CELLS:
+        return
+    missing = 0
+    columns = 0  # of the current table; 0 outside one
+    offset = 0
     for line in prepared.split("\n"):
+        cells = line.count("|") + 1
         if not line.strip():
             columns = 0
-        elif "|" in line and "-" in line and not line.strip("|-: \t>"):
-            columns = max(columns, line.count("|") + 1)
-        elif columns and (missing := missing + max(columns - line.count("|") - 1, 0)) > MAX_MISSING_CELLS:
+        elif _is_delimiter_row(line):
+            columns = max(columns, cells)
+        elif cells < columns:
+            missing += columns - cells
+        if missing > MAX_MISSING_CELLS:
             cause = f"the rows of its tables lack over {MAX_MISSING_CELLS:,} cells"
             raise Unreadable(source.name, cause, "Give each row as many cells as its header.", *source.position(offset))
         offset += len(line) + 1
 
 
-class _Frame:
-    """An open list, item, quote or table."""
+def _is_delimiter_row(line: str) -> bool:
+    """Whether the line is like `| --- | :-: |`, which stands below a table's header."""
+    return "|" in line and "-" in line and not line.strip("|-: \t>")
 
-    def __init__(self, name: str, parent: Block | None, lead: Block | None) -> None:
-        self.name = name
+
+class _Container:
+    """The document, or a list, item, quote or table that is open. It holds what the next block inside it inherits."""
+
+    def __init__(self, tag: str, parent: Block | None, lead: Block | None) -> None:
+        self.tag = tag
         self.parent = parent
         self.lead = lead
-        self.last: Block | None = None  # the latest paragraph directly inside
-        self.awaits_text = name == "Item"
+        self.is_empty = True
+        self.last_paragraph: Block | None = None  # It becomes the lead of a list, table or fence that comes next.
+
+    def child(self, tag: str) -> "_Container":
+        """Return a container that opens inside this one."""
+        if tag == "Item":  # All the items of a list share the list's lead.
+            return _Container(tag, self.parent, self.lead)
+        return _Container(tag, self.parent, self.last_paragraph)
+
+    def add(self, block: Block) -> None:
+        """Give a new block its parent and its lead. An item's first text is the parent of all else in that item."""
+        block.parent = self.parent
+        block.lead = self.lead
+        if block.kind == "text":
+            self.last_paragraph = block
+            if self.tag == "Item" and self.is_empty:
+                block.is_item = True
+                self.parent = block
+                self.lead = None
+        self.is_empty = False
 
 
 class _Builder:
+    """Turns the parser's events into blocks.
+
+    An event is a bare name, such as "Rule", or a name with a value, such as `{"Text": "the cart"}` or
+    `{"Start": "Item"}`. A block's range grows with each piece of text, and so leaves out markers such as `## `.
+    """
+
     def __init__(self, source: Source, prepared: str) -> None:
         self.comments: list[tuple[int, int]] = []
         self._source = source
         self._prepared = prepared
         self._blocks: list[Block] = []
-        self._frames = [_Frame("Document", None, None)]
-        self._current: Block | None = None
-        self._heading: Block | None = None
-        self._header: list[Block] = []
+        self._containers = [_Container("Document", None, None)]  # the innermost last
+        self._current: Block | None = None  # the block that the next text belongs to; if None, it starts a paragraph
+        self._heading: Block | None = None  # the latest one
+        self._header: list[Block] = []  # the cells of the latest table's first row
         self._row: list[Block] = []
 
     def build(self) -> list[Block]:
@@ -155,107 +223,149 @@ class _Builder:
         for event, place in events:
             if type(event) is str:
                 if event == "Rule":
-                    self._current = self._frames[-1].last = None
-                continue
-            if "Text" in event:  # most events are, and most of those just lengthen a block
-                if self._current is not None and 0 <= self._current.end <= place["end"]:
-                    self._current.end = place["end"]
-                else:
-                    self._extend(place["start"], place["end"])
-                continue
-            start, end = place["start"], place["end"]
-            [(name, value)] = event.items()
-            if name == "Code":
-                self._extend(start, end).spans.append(Span("code", start, end))
-            elif name == "Start":
-                tag, details = (value, None) if type(value) is str else next(iter(value.items()))
-                self._start(tag, details, start, end)
-            elif name == "End":
-                self._end(value if type(value) is str else next(iter(value)))
-            elif name == "InlineHtml":
-                self._extend(start, end).spans.append(Span("html", start, end))
-                if value.startswith("<!--"):
-                    self.comments.append((start, end))
-            elif name == "TaskListMarker":
-                self._open("text", end).ticked = value
+                    self._current = None
+                    self._containers[-1].last_paragraph = None
+            elif "Text" in event:
+                self._add_text(place["start"], place["end"])
+            else:
+                self._read_markup(event, place["start"], place["end"])
         for block in self._blocks:
-            block.end = max(block.start, block.end)
+            block.end = max(block.start, block.end)  # A block that never got text ends where it starts.
         return self._blocks
 
+    def _read_markup(self, event: dict[str, Any], start: int, end: int) -> None:
+        [(name, value)] = event.items()
+        if name == "Code":
+            self._add_span(Span("code", start, end))
+        elif name == "Start":
+            tag, details = _tag_and_details(value)
+            self._start(tag, details, start, end)
+        elif name == "End":
+            tag, _ = _tag_and_details(value)
+            self._end(tag)
+        elif name == "InlineHtml":
+            self._add_span(Span("html", start, end))
+            if value.startswith("<!--"):
+                self.comments.append((start, end))
+        elif name == "TaskListMarker":
+            task = self._open_block("text", if_empty_at=end)
+            task.ticked = value
+
     def _start(self, tag: str, details: Any, start: int, end: int) -> None:
-        if tag in ("Emphasis", "Strong"):
-            self._extend(start, end)
-        elif tag in ("Link", "Image", "Strikethrough"):
-            self._extend(start, end).spans.append(Span("struck" if tag == "Strikethrough" else "link", start, end))
-        elif tag in ("List", "Item", "BlockQuote", "Table"):
-            self._open_frame(tag, start)
+        """Handle the start of an element. The range is that of the whole element."""
+        if tag in _CONTAINER_TAGS:
+            self._open_container(tag, start)
+        elif tag in ("Emphasis", "Strong"):
+            self._add_text(start, end)
+        elif tag in ("Link", "Image"):
+            self._add_span(Span("link", start, end))
+        elif tag == "Strikethrough":
+            self._add_span(Span("struck", start, end))
         elif tag == "Heading":
-            level = int(details["level"][1])
-            while self._heading and self._heading.level >= level:
-                self._heading = self._heading.heading
-            self._heading = self._open("heading", end)
-            self._heading.level = level
-            self._frames[-1].last = None
+            self._open_heading(int(details["level"].removeprefix("H")), end)
         elif tag == "CodeBlock":
-            block = self._open("code", end)
-            block.lead, self._frames[-1].last = self._frames[-1].last, None
-            if details != "Indented":
-                block.language = next(iter(details["Fenced"].lower().replace(",", " ").split()), "").strip("{.}")
-                block.fence = (start, end)
-        elif tag in ("TableHead", "TableRow"):
+            self._open_code_block(details, start, end)
+        elif tag == "TableHead":
             self._row = []
-            self._header = self._row if tag == "TableHead" else self._header
+            self._header = self._row
+        elif tag == "TableRow":
+            self._row = []
         elif tag == "TableCell":
-            cell = self._open("cell", end)
-            cell.row = self._row
-            cell.column = self._header[len(self._row)] if len(self._row) < len(self._header) else None
-            self._row.append(cell)
+            self._open_cell(end)
+        elif tag == "HtmlBlock":
+            self._read_html_block(start, end)
         else:
             self._current = None
-            if tag == "HtmlBlock":
-                self._read_html_block(start, end)
-
-    def _read_html_block(self, start: int, end: int) -> None:
-        """Only a list item or a quote can still open with HTML. What follows a comment there is prose."""
-        closing = self._prepared.find("-->", start, end) if self._prepared.startswith("<!--", start) else -1
-        if closing >= 0:
-            self.comments.append((start, closing + 3))
-            start = closing + 3
-        self._extend(start, end)
-
-    def _open_frame(self, tag: str, start: int) -> None:
-        outer = self._frames[-1]
-        self._current = None
-        self._frames.append(_Frame(tag, outer.parent, outer.lead if tag == "Item" else outer.last))
-        outer.last = None
-        if len(self._frames) > MAX_DEPTH and sum(frame.name != "Item" for frame in self._frames) > MAX_DEPTH + 1:
-            cause = f"its lists or quotes are nested over {MAX_DEPTH} deep"
-            raise Unreadable(self._source.name, cause, "Flatten them.", *self._source.position(start))
 
     def _end(self, tag: str) -> None:
-        if tag in ("List", "Item", "BlockQuote", "Table"):
-            self._frames.pop()
-        if tag not in ("Emphasis", "Strong", "Link", "Image", "Strikethrough"):
+        if tag in _CONTAINER_TAGS:
+            self._containers.pop()
+        if tag not in _INLINE_TAGS:
             self._current = None
 
-    def _open(self, kind: Literal["heading", "text", "cell", "code"], start: int) -> Block:
-        """A block that is empty until `_extend` gives it text."""
-        frame = self._frames[-1]
-        block = self._current = Block(kind, start, -1)
-        block.heading, block.parent, block.lead = self._heading, frame.parent, frame.lead
-        if kind == "text":
-            frame.last = block
-            if frame.awaits_text:
-                block.is_item = True
-                frame.parent, frame.lead = block, None
-        frame.awaits_text = False
+    def _open_container(self, tag: str, start: int) -> None:
+        outer = self._containers[-1]
+        self._containers.append(outer.child(tag))
+        outer.last_paragraph = None
+        self._current = None
+        if len(self._containers) > MAX_DEPTH:
+            self._refuse_deep_nesting(start)
+
+    def _refuse_deep_nesting(self, offset: int) -> None:
+        """Raise Unreadable if too many containers are open. A list and its item count as one level."""
+        levels = [each for each in self._containers if each.tag not in ("Document", "Item")]
+        if len(levels) > MAX_DEPTH:
+            cause = f"its lists or quotes are nested over {MAX_DEPTH} deep"
+            raise Unreadable(self._source.name, cause, "Flatten them.", *self._source.position(offset))
+
+    def _open_heading(self, level: int, end: int) -> None:
+        # Go up the outline, to the heading that the new one lies under.
+        while self._heading and self._heading.level >= level:
+            self._heading = self._heading.heading
+        self._heading = self._open_block("heading", if_empty_at=end)
+        self._heading.level = level
+        self._containers[-1].last_paragraph = None
+
+    def _open_code_block(self, details: Any, start: int, end: int) -> None:
+        container = self._containers[-1]
+        block = self._open_block("code", if_empty_at=end)
+        block.lead = container.last_paragraph
+        container.last_paragraph = None
+        if details != "Indented":
+            block.language = _language_in(details["Fenced"])
+            block.fence = (start, end)
+
+    def _open_cell(self, end: int) -> None:
+        cell = self._open_block("cell", if_empty_at=end)
+        cell.row = self._row
+        position = len(self._row)
+        if position < len(self._header):
+            cell.column = self._header[position]
+        self._row.append(cell)
+
+    def _read_html_block(self, start: int, end: int) -> None:
+        """Read a block of HTML as prose, less a comment that opens it. `prepare` leaves these in items and quotes."""
+        self._current = None
+        if self._prepared.startswith("<!--", start):
+            closing = self._prepared.find("-->", start, end)
+            if closing >= 0:
+                comment_end = closing + len("-->")
+                self.comments.append((start, comment_end))
+                start = comment_end
+        self._add_text(start, end)
+
+    def _open_block(self, kind: Literal["heading", "text", "cell", "code"], if_empty_at: int) -> Block:
+        """Start a block, and return it. `_add_text` gives it a range; if no text comes, it stays at `if_empty_at`."""
+        block = Block(kind, if_empty_at, _NO_TEXT_YET)
+        block.heading = self._heading
+        self._containers[-1].add(block)
         self._blocks.append(block)
+        self._current = block
         return block
 
-    def _extend(self, start: int, end: int) -> Block:
-        block = self._current or self._open("text", start)
-        if block.end < 0:
+    def _add_text(self, start: int, end: int) -> Block:
+        """Stretch the current block, or else a new paragraph, over the range. Return that block."""
+        block = self._current or self._open_block("text", start)
+        if block.end == _NO_TEXT_YET:
             block.start = start
         if end > block.end:
             block.end = end
         return block
+
+    def _add_span(self, span: Span) -> None:
+        block = self._add_text(span.start, span.end)
+        block.spans.append(span)
+
+
+def _tag_and_details(value: str | dict[str, Any]) -> tuple[str, Any]:
+    """Split what the parser tells of an element, which is like `"Item"` or like `{"Heading": {"level": "H2"}}`."""
+    if isinstance(value, str):
+        return value, None
+    [(tag, details)] = value.items()
+    return tag, details
+
+
+def _language_in(info: str) -> str:
+    """Return the language that a fence names: `rust` for "Rust,ignore", and `python` for "{.python}"."""
+    words = info.lower().replace(",", " ").split()
+    return words[0].strip("{.}") if words else ""

@@ -1,145 +1,219 @@
-"""Prepares a plan for the Markdown parser, without moving any character.
+"""Prepares a plan for the Markdown parser, keeping each word at its offset.
 
-Plans put Markdown inside XML-like tags, indented at will, where CommonMark would see only HTML or code.
-The copy made here has those tags and comments blanked, and the indentation inside the tags removed.
+Plans put Markdown inside XML-like tags, indented at will, where CommonMark would see only HTML or code:
+
+    <task>
+        - Modify `src/cart.py`
+    </task>
+
+In the copy made here, such tags and comments are blanked, and the list item starts its line. The indentation that an
+element's content shares is called its *margin*. The copy is as long as the original, so its offsets hold for both.
 """
 
 import re
-from itertools import pairwise
 from typing import NamedTuple
 
-_FRONT_MATTER = r"(?m)\s*---[ \t]*\n((?:#.*\n|[ \t]*\n)*[\w\"'-][^\n:]*:.*\n(?:.*\n)*?)(?:---|\.\.\.)[ \t]*$"
+from plan_gates.documents.fences import FenceTracker, may_nest_fences, without_outer_fence
+
+# Matches "---\ntitle: Cart\n---".
+_FRONT_MATTER = r"""(?mx)
+    \s*---[ \t]*\n
+    (?P<yaml>
+        (?:\#.*\n|[ \t]*\n)*      # comments and blank lines
+        [\w"'-][^\n:]*:.*\n       # the first key, which tells front matter from a horizontal rule
+        (?:.*\n)*?
+    )
+    (?:---|\.\.\.)[ \t]*$
+"""
+# Matches the start of a line such as "  <task>", "</task>" or "<!-- note -->", with the line end before it.
 _OPENS_WITH_A_TAG = re.compile(r"\n[ \t]*+<[A-Za-z/!?]")
-_FENCE_INFO = re.compile(r"```([^`\n]*+)\n")
-_FENCE = r"[ \t>]*(?:(?:[-*+]|\d+[.)])[ \t]+)?(`{3,}(?=[^`]*$)|~{3,})[ \t]*(\S*)"
-_TAG = r"<(/?)([A-Za-z][\w-]*)(?:\s[^<>\n]*)?>"
-_VOID_TAGS = frozenset({"br", "hr", "img", "input", "meta", "link", "source"})
+# Matches `<task id="1">`, `</task>` and `<img src="a.png" />`.
+_TAG = r"<(?P<slash>/?)(?P<name>[A-Za-z][\w-]*)(?:\s[^<>\n]*)?>"
+# Matches `</task>`.
+_CLOSING_TAG = r"</(?P<name>[A-Za-z][\w-]*)>"
+_VOID_TAGS = frozenset({"br", "hr", "img", "input", "meta", "link", "source"})  # HTML never closes these.
+_BLOCK_BREAK = "\n\n"
+
+# These bound how far each search looks, so that the work stays in proportion to the text.
+_FRONT_MATTER_REACH = 100  # characters, for the opening `---`
+_LONGEST_GAP = 100  # characters of white space after a tag
+_INNERMOST_ELEMENTS = 20  # open elements, for the one that a closing tag ends
 
 
 class Prepared(NamedTuple):
+    """The parser's copy of a plan, and the ranges of what was blanked in it."""
+
     text: str  # ASCII, so that the parser's byte offsets count characters
-    front_matter: tuple[int, int] | None
+    front_matter: tuple[int, int] | None  # without its `---` lines
     comments: list[tuple[int, int]]
 
 
 def prepare(text: str) -> Prepared:
-    text = _without_outer_fence(text)
-    front = re.match(_FRONT_MATTER, text) if "---" in text[:100] else None
-    # Emphasis is of no interest, and each of its marks would cost the parser an event.
-    plain = text.replace("\xa0", " ").encode("ascii", "replace").decode().replace("_", "x").replace("**", "xx")
-    if front:
-        plain = " " * front.end() + plain[front.end() :]
-    prepared = Prepared(plain, front.span(1) if front else None, [])
-    labelled = [bool(info.strip()) for info in _FENCE_INFO.findall(plain)]
-    if any(map(all, pairwise(labelled))):
-        # Authors quote text that has fences of its own, and forget to lengthen the outer one.
-        nesting = _Unwrapper(text, prepared._replace(comments=[]), nests_fences=True)
-        nested = nesting.run()
-        if not nesting.fence:  # otherwise a fence was simply left open
-            return nested
-    return _Unwrapper(text, prepared, nests_fences=False).run() if _OPENS_WITH_A_TAG.search(f"\n{plain}") else prepared
+    """Return the copy of the text that the parser should read."""
+    text = without_outer_fence(text)
+    plain = _simplified(text)
+    front_matter = None
+    if "---" in text[:_FRONT_MATTER_REACH] and (found := re.match(_FRONT_MATTER, text)):
+        front_matter = found.span("yaml")
+        plain = " " * found.end() + plain[found.end() :]
+
+    if may_nest_fences(plain):
+        fences = FenceTracker(allows_nesting=True)
+        unwrapper = _Unwrapper(text, plain, fences)
+        unwrapped = unwrapper.run()
+        if not fences.open_marks:  # Otherwise nothing was nested: the author had left a fence open.
+            return Prepared(unwrapped, front_matter, unwrapper.comments)
+
+    if not _OPENS_WITH_A_TAG.search(f"\n{plain}"):
+        return Prepared(plain, front_matter, [])
+    unwrapper = _Unwrapper(text, plain, FenceTracker(allows_nesting=False))
+    unwrapped = unwrapper.run()
+    return Prepared(unwrapped, front_matter, unwrapper.comments)
 
 
-def _without_outer_fence(text: str) -> str:
-    """ExecPlans, and answers that were pasted from a chat, are saved whole inside one `md` fence."""
-    outer = re.match(r"(?i)\s{0,20}(`{3,20}|~{3,20}) ?(?:md|markdown)[ \t]*(?=\n)", text)
-    last = text.rstrip().rpartition("\n")[2] if outer else ""
-    if outer is None or last.strip(outer[1][0]) or len(last) < len(outer[1]):
-        return text
-    end = len(text.rstrip()) - len(last)
-    is_in_inner_fence = False
-    for label in re.compile(rf"(?m)^ {{0,3}}{outer[1]}+[ \t]*(\S*)").findall(text, outer.end(), end):
-        if not label and not is_in_inner_fence:  # the first fence ends early, so it is only an example
-            return text
-        is_in_inner_fence = bool(label)
-    return " " * outer.end() + text[outer.end() : end] + " " * (len(text) - end)
+def _simplified(text: str) -> str:
+    """Return the text in ASCII, with letters in place of `_` and `**`, each of which would cost the parser an event."""
+    in_ascii = text.replace("\xa0", " ").encode("ascii", "replace").decode()
+    return in_ascii.replace("_", "x").replace("**", "xx")
+
+
+class _Elements:
+    """Knows which of a document's elements are open, and the margin of the current one."""
+
+    def __init__(self, text: str) -> None:
+        self.open_names: list[str] = []  # the outermost first
+        self._ever_closed = set(re.findall(_CLOSING_TAG, text))
+        self._margin: int | None = 0  # None from a tag until the next line of content
+
+    def is_markup(self, tag: re.Match[str]) -> bool:
+        """Whether the tag is a real one, and no placeholder such as `<name>`, which nothing closes."""
+        name = tag["name"]
+        return name in self._ever_closed or name.lower() in _VOID_TAGS or tag.group().endswith("/>")
+
+    def is_open(self, name: str) -> bool:
+        return name in self.open_names[-_INNERMOST_ELEMENTS:]
+
+    def follow(self, tag: re.Match[str]) -> None:
+        """Open or close the tag's element, and start a new margin."""
+        name = tag["name"]
+        if tag["slash"]:
+            self._close(name)
+        elif name in self._ever_closed and not tag.group().endswith("/>"):
+            self.open_names.append(name)
+        self._margin = None if self.open_names else 0
+
+    def _close(self, name: str) -> None:
+        """Close the element, and any that were left open inside it."""
+        if not self.is_open(name):
+            return
+        while self.open_names[-1] != name:
+            self.open_names.pop()
+        self.open_names.pop()
+
+    def margin_of_line(self, indent: int) -> int:
+        """Return how much of a line's indentation is margin. The first line after a tag sets the margin."""
+        if self._margin is None:
+            self._margin = indent
+        return min(indent, self._margin)
+
+    def margin_of_blank_line(self, length: int) -> int:
+        return min(length, self._margin or 0)
 
 
 class _Unwrapper:
-    def __init__(self, original: str, prepared: Prepared, nests_fences: bool) -> None:
-        self._original = original
-        self._prepared = prepared
-        self._text = prepared.text
-        self._open: list[str] = []
-        self._margin: int | None = 0  # of the current element's content; None until its first line is seen
-        self.fence = ""
-        self._nests_fences = nests_fences
-        self._inner_fences = 0
-        self._last_comment_end = self._text.rfind("-->")
-        self._closed = set(re.findall(r"</([A-Za-z][\w-]*)>", original))
+    """Copies a text line by line, without its tags, its comments and its margins. Tags in a code fence stay."""
 
-    def run(self) -> Prepared:
-        text, pieces, start = self._text, [], 0
-        while start < len(text):
-            end = text.find("\n", start)
-            line = text[start : len(text) if end < 0 else end]
-            content = line.lstrip(" \t")
-            indent = len(line) - len(content)
-            if not self.fence and content.startswith("<!--") and self._last_comment_end >= start + indent + 2:
-                end = text.index("-->", start + indent + 2) + 3
-                self._prepared.comments.append((start + indent, end))
-                pieces.append(" " * (end - start - 1) + "\n")
-                start = end
-                continue
-            if self.fence or not content.startswith("<"):
-                line = self._follow_fences(line)
-                if self._margin is None and content:
-                    self._margin = indent
-                shift = min(indent, self._margin or 0)
-            else:
-                line, shift = self._blank_tags(line, start, indent), indent
-            if self._open and not self.fence and content.endswith(">"):
-                line = self._blank_last_tag(line, start)
-            if shift and pieces:  # the margin moves to the end of the line above, so no offset changes
-                pieces[-1] = pieces[-1][:-1] + " " * shift + "\n"
-                line = line[shift:]
-            pieces.append(f"{line}\n")
-            start = len(text) if end < 0 else end + 1
-        return self._prepared._replace(text="".join(pieces)[: len(text)])
+    def __init__(self, original: str, plain: str, fences: FenceTracker) -> None:
+        self.comments: list[tuple[int, int]] = []
+        self._original = original  # Tags are read here, since `plain` has lost the underscores of their names.
+        self._plain = plain
+        self._fences = fences
+        self._elements = _Elements(original)
+        self._last_comment_end = plain.rfind("-->")
+        self._copied: list[str] = []  # Each piece ends in a line end.
 
-    def _follow_fences(self, line: str) -> str:
-        fence = re.match(_FENCE, line) if "```" in line or "~~~" in line else None
-        if fence is None:
+    def run(self) -> str:
+        """Return the copy, and fill in `comments`."""
+        start = 0
+        while start < len(self._plain):
+            start = self._copy_line(start)
+        # The last line was given a line end, which it may not have had.
+        return "".join(self._copied)[: len(self._plain)]
+
+    def _copy_line(self, start: int) -> int:
+        """Copy the line that starts at the offset, and return the offset at which to go on."""
+        end = self._plain.find("\n", start)
+        if end < 0:
+            end = len(self._plain)
+        line = self._plain[start:end]
+        content = line.lstrip(" \t")
+        indent = len(line) - len(content)
+
+        if not content:
+            margin = self._elements.margin_of_blank_line(indent)
+        elif self._fences.open_marks or not content.startswith("<"):
+            line = self._fences.follow(line)
+            margin = self._elements.margin_of_line(indent)
+        elif content.startswith("<!--") and (comment_end := self._end_of_comment(start + indent)):
+            self.comments.append((start + indent, comment_end))
+            self._copied.append(_blank_line(comment_end - start))
+            return comment_end
+        else:
+            line = self._blank_leading_tags(line, start, indent)
+            margin = indent
+
+        if content.endswith(">") and not self._fences.open_marks:
+            line = self._blank_closing_tag(line, start)
+        self._append(line, margin)
+        return end + 1
+
+    def _end_of_comment(self, opening: int) -> int | None:
+        """Return the offset just after the comment that opens at `opening`; None if that comment is never closed."""
+        dashes = opening + len("<!")  # `<!-->` is a whole comment.
+        if self._last_comment_end < dashes:
+            return None
+        return self._plain.index("-->", dashes) + len("-->")
+
+    def _append(self, line: str, margin: int) -> None:
+        """Add the line to the copy. Its margin moves to the end of the line above, so that no word's offset changes."""
+        if margin and self._copied:
+            above = self._copied[-1].removesuffix("\n")
+            self._copied[-1] = above + " " * margin + "\n"
+            line = line[margin:]
+        self._copied.append(f"{line}\n")
+
+    def _blank_leading_tags(self, line: str, start: int, indent: int) -> str:
+        """Return a line that opens with `<`, with a break between blocks in place of the tags that open it."""
+        column = indent
+        while True:
+            tag = re.compile(_TAG).match(self._original, start + column, start + len(line))
+            if tag is None or not self._elements.is_markup(tag):
+                break
+            self._elements.follow(tag)
+            column = _after_gap(line, tag.end() - start)
+        if column == indent:  # The `<` is a placeholder's, or a stray one, and must not open an HTML block.
+            return line.replace("<", "?", 1)
+        return _BLOCK_BREAK.rjust(column) + line[column:]
+
+    def _blank_closing_tag(self, line: str, start: int) -> str:
+        """Return the line with its last tag blanked, if that closes an open element, as in `Run the tests</verify>`."""
+        column = line.rfind("</")
+        if column < 0 or not self._elements.open_names:
             return line
-        if not self.fence:
-            self.fence = fence[1]
-        elif fence[1].startswith(self.fence):
-            if self._nests_fences and (fence[2] or self._inner_fences):
-                self._inner_fences += 1 if fence[2] else -1
-                return line.replace(fence[1][0], "'")
-            self.fence = self.fence if fence[2] else ""
-        return line
-
-    def _blank_tags(self, line: str, start: int, indent: int) -> str:
-        """Turn the tags that open the line into a break between blocks."""
-        done = indent
-        while (tag := re.compile(_TAG).match(self._original, start + done, start + len(line))) and self._is_markup(tag):
-            self._note(tag)
-            done = tag.end() - start
-            done += len(line[done : done + 100]) - len(line[done : done + 100].lstrip())
-        if done == indent:  # a placeholder or a stray bracket, which must not open an HTML block
-            return f"{line[:indent]}?{line[indent + 1 :]}"
-        self._margin = None if self._open else 0
-        return f"{line[: done - 2].translate(_BLANK)}\n\n{line[done:]}"
-
-    def _blank_last_tag(self, line: str, start: int) -> str:
-        opening = line.rfind("</")
-        tag = re.compile(_TAG).fullmatch(self._original, start + opening, start + len(line)) if opening >= 0 else None
-        if tag is None or tag[2] not in self._open[-20:]:
+        tag = re.compile(_TAG).fullmatch(self._original, start + column, start + len(line))
+        if tag is None or not self._elements.is_open(tag["name"]):
             return line
-        self._note(tag)
-        self._margin = None if self._open else 0
-        return line[:opening] + "\n".rjust(len(tag[0]))
-
-    def _is_markup(self, tag: re.Match[str]) -> bool:
-        return tag[2] in self._closed or tag[2].lower() in _VOID_TAGS or tag[0].endswith("/>")
-
-    def _note(self, tag: re.Match[str]) -> None:
-        if tag[1] and tag[2] in self._open[-20:]:
-            while self._open.pop() != tag[2]:
-                pass
-        elif not tag[1] and tag[2] in self._closed and not tag[0].endswith("/>"):
-            self._open.append(tag[2])
+        self._elements.follow(tag)
+        return line[:column] + _blank_line(len(tag.group()))
 
 
-_BLANK = dict.fromkeys(range(128), " ")
+def _after_gap(line: str, column: int) -> int:
+    """Return the column at which the white space that starts at `column` ends."""
+    ahead = line[column : column + _LONGEST_GAP]
+    gap = len(ahead) - len(ahead.lstrip())
+    return column + gap
+
+
+def _blank_line(length: int) -> str:
+    """Return spaces and a line end, that many characters in all."""
+    return "\n".rjust(length)

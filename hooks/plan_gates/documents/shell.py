@@ -7,11 +7,20 @@ from typing import NamedTuple
 
 ROOT_COMMAND = "$(git rev-parse --show-toplevel)"  # gives the checkout's root, from any folder of it
 # shlex gives no positions, and raises on the unbalanced quotes that plans are full of.
-_TOKEN = (
-    r"""(?P<comment>(?<!\S)\#[^\n]*)|(?P<heredoc><<-?[ ]?['"]?(?P<tag>[A-Za-z_]\w*)['"]?)|(?P<joined>\\\n)"""
-    r"""|(?P<redirect>[0-9&]?>>?)|(?P<end>[\n;|&)]|\$?\()"""
-    r"""|(?P<word>(?:<[\w -]{1,40}>|"[^"]{0,4000}+"|'[^']{0,4000}+'|\\[^\n]|\$\{[^}\n]{0,200}\}|[^\s;|&()<>\\])++)"""
-)
+_TOKEN = r"""(?x)
+    (?P<comment>(?<!\S)\#[^\n]*)                           # `# a remark`
+    | (?P<heredoc><<-?[ ]?['"]?(?P<tag>[A-Za-z_]\w*)['"]?)  # `<<'EOF'`
+    | (?P<joined>\\\n)                                     # a backslash that continues the line
+    | (?P<redirect>[0-9&]?>>?)                             # `>` or `2>>`
+    | (?P<end>[\n;|&)]|\$?\()                              # `;`, `|` or `$(`
+    | (?P<word>(?:
+        <[\w -]{1,40}>                                     # a placeholder: `<file name>`
+        | "[^"]{0,4000}+" | '[^']{0,4000}+'                # `"two words"`
+        | \\[^\n]                                          # `\$`
+        | \$\{[^}\n]{0,200}\}                              # `${HOME}`
+        | [^\s;|&()<>\\]
+    )++)
+"""
 _PREFIXES = frozenset({"$", "%", "!", "sudo", "time", "env", "if", "then", "else", "do", "while", "until"})
 
 
@@ -31,19 +40,25 @@ class Command(NamedTuple):
 
 
 def commands_in(text: str, start: int, end: int) -> Iterator[Command]:
-    """The bodies of here-documents are passed over."""
-    command, redirected, heredoc = Command([], []), False, ""
+    """Yield the commands in a range of the text. The bodies of here-documents are passed over."""
+    command = Command([], [])
+    follows_redirect = False
+    heredoc_tag = ""  # of a here-document whose body starts on the next line
     while token := re.compile(_TOKEN).search(text, start, end):
         start = token.end()
         if token["word"]:
-            (command.outputs if redirected else command.words).append(Word(token[0], token.start()))
+            words = command.outputs if follows_redirect else command.words
+            words.append(Word(token["word"], token.start()))
+        elif token["heredoc"]:
+            heredoc_tag = token["tag"]
         elif token["end"]:
             if command.words or command.outputs:
                 yield command
                 command = Command([], [])
-            if heredoc and token[0] == "\n":
-                closing = re.compile(rf"^[ \t>]*{heredoc}\b", re.MULTILINE).search(text, start, end)
-                start, heredoc = closing.end() if closing else end, ""
-        redirected, heredoc = bool(token["redirect"]), token["tag"] or heredoc
+            if heredoc_tag and token["end"] == "\n":
+                closing = re.compile(rf"^[ \t>]*{heredoc_tag}\b", re.MULTILINE).search(text, start, end)
+                start = closing.end() if closing else end
+                heredoc_tag = ""
+        follows_redirect = bool(token["redirect"])
     if command.words or command.outputs:
         yield command
