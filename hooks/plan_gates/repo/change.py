@@ -17,12 +17,25 @@ if TYPE_CHECKING:
 
 
 class Difference(NamedTuple):
-    status: str  # git's letter: A, D, M, T or U
-    old_id: str
+    """What a change does to one file."""
+
+    status: str  # git's letter: Added, Deleted, Modified, changed in Type, or Unmerged
+    old_id: str  # of the content before the change
+
+
+class _Range(NamedTuple):
+    """The ids of the two commits that are compared."""
+
+    start: str
+    end: str
 
 
 class Change:
-    """With no repository, nothing has changed and nothing has a past."""
+    """The staged changes or, if `to_ref` is given, the changes from `from_ref` to it.
+
+    `after` holds the files as the change leaves them. For a push, `remote` is its destination, and `published` has the
+    commits that are known to be there. With no repository, nothing has changed.
+    """
 
     def __init__(
         self,
@@ -35,17 +48,18 @@ class Change:
     ) -> None:
         self._repository = repository
         self._after = after
-        self._refs = (from_ref, to_ref)
+        self._from_ref = from_ref
+        self._to_ref = to_ref
         self._remote = remote
         self._published = published
 
     @cached_property
-    def _ends(self) -> tuple[str, str] | None:
-        from_ref, to_ref = self._refs
-        if self._repository is None or to_ref is None:
+    def _ends(self) -> _Range | None:
+        """The commits that the two refs name; None for staged changes."""
+        if self._repository is None or self._to_ref is None:
             return None
         git = self._repository.git
-        return git.commit_id(from_ref or to_ref), git.commit_id(to_ref)
+        return _Range(git.commit_id(self._from_ref or self._to_ref), git.commit_id(self._to_ref))
 
     @cached_property
     def fork_point(self) -> str | None:
@@ -56,17 +70,20 @@ class Change:
         return None
 
     @property
-    def _range(self) -> tuple[str, str] | None:
-        """Two refs are compared from their fork point, if this clone has it."""
-        return (self.fork_point or self._ends[0], self._ends[1]) if self._ends else None
+    def _range(self) -> _Range | None:
+        """The commits to compare, starting at the refs' fork point if this clone has it; None for staged changes."""
+        if self._ends is None:
+            return None
+        return _Range(self.fork_point or self._ends.start, self._ends.end)
 
     @property
     def start(self) -> str:
         """The commit that the change is made to."""
-        return self._range[0] if self._range else "HEAD"
+        return self._range.start if self._range else "HEAD"
 
     @property
     def _comparison(self) -> tuple[str, ...]:
+        """The git command that lists the change."""
         if self._range:
             return "diff-tree", "-r", *self._range
         return "diff-index", "--cached", "--ita-invisible-in-index", "HEAD"
@@ -80,7 +97,7 @@ class Change:
             rows = raw_rows(self._repository.git, *self._comparison, "--no-renames")
             return {row.old_path: Difference(row.status, row.old_id) for row in rows}
         except GitFailed:
-            if self._refs[1] or self._repository.git.has_commit():
+            if self._to_ref or self._repository.git.has_commit():
                 raise
             return dict.fromkeys(self._after.files, Difference("A", ""))  # the first commit
 
@@ -101,8 +118,11 @@ class Change:
     def moves(self) -> Moves:
         """Each file that goes away, with its new path if it is renamed."""
         moves: Moves = dict.fromkeys(self._deleted.files)
-        if self._repository and moves and any(each.status == "A" for each in self.differences.values()):
-            moves |= moves_in(self._repository.git, *self._comparison)
+        if self._repository is None or not moves:
+            return moves
+        # Git is asked for renames only if there can be one, which takes an added file too.
+        if any(difference.status == "A" for difference in self.differences.values()):
+            moves.update(moves_in(self._repository.git, *self._comparison))
         return moves
 
     @cached_property
@@ -116,7 +136,7 @@ class Change:
 
     @cached_property
     def _former_paths(self) -> dict[str, str]:
-        return {new: old for old, new in self.moves.items() if new}
+        return _old_paths(self.moves)
 
     def former_path(self, path: str) -> str | None:
         """The old path of a file that this commit renames."""
@@ -125,13 +145,13 @@ class Change:
     def earlier_id(self, path: str) -> str | None:
         """The id of the file's content before this commit, following a rename; None if the file is new."""
         difference = self.differences.get(self.former_path(path) or nfc(path))
-        if difference is None:
+        if difference is None:  # The file is unchanged.
             entry = self._after.entry(nfc(path))
             return entry.blob_id if entry else None
-        return None if difference.status in "AU" else difference.old_id
+        return None if difference.status in ("A", "U") else difference.old_id
 
     def earlier_content(self, path: str) -> bytes | None:
-        """None if the file is new, or if a partial clone lacks what it held."""
+        """Return what the file held before this commit; None if it is new, or if a partial clone lacks that."""
         blob_id = self.earlier_id(path)
         return self._repository.blob(blob_id) if self._repository and blob_id else None
 
@@ -143,43 +163,54 @@ class Change:
         from plan_gates.repo.push import Push
         from plan_gates.repo.remotes import Destination
 
-        git, (start, tip) = self._repository.git, self._ends
+        git = self._repository.git
         if self._published is not None:
-            return Push(git, tip, self._published)
-        published = Destination(git, self._remote).known_commits({})
-        from_ref, _ = self._refs
-        return Push(git, tip, [*published, start] if from_ref else published)
+            return Push(git, self._ends.end, self._published)
+        published = Destination(git, self._remote).known_commits(reported={})
+        if self._from_ref:
+            published.append(self._ends.start)
+        return Push(git, self._ends.end, published)
 
     @cached_property
-    def _merged(self) -> list[str]:
-        """The commits whose work comes in: a merge's, or those of the remote that a push has merged or rebased on."""
+    def _merged_commits(self) -> list[str]:
+        """The commits that bring other people's work into the change.
+
+        For staged changes, these are the heads being merged. For a push, they are the remote's commits that it has
+        merged or was rebased on.
+        """
         assert self._repository
         if self._ends is None:
             return self._repository.merge_heads
         if self.push is None:
             return []
-        return [base for base in dict.fromkeys(self.push.bases or [self.push.tip]) if base != self.start]
+        bases = self.push.bases or [self.push.tip]
+        return [base for base in dict.fromkeys(bases) if base != self.start]
 
     def merged_contents(self, path: str) -> list[bytes]:
-        """What the file holds in each commit that is being merged in, and that has it, following a rename."""
+        """Return the file's content in each merged commit that has the file, following a rename."""
         if self._repository is None:
             return []
         contents = []
-        for head in self._merged:
-            name = self._names_when_merged[head].get(nfc(path), path)
-            for row in self._repository.git.fields("ls-tree", "-z", head, "--", name):
-                contents.append(self._repository.blob(row.split()[2]) or b"")
+        for commit in self._merged_commits:
+            name = self._old_paths_by_commit[commit].get(nfc(path), path)
+            for row in self._repository.git.fields("ls-tree", "-z", commit, "--", name):
+                _mode, _type, blob_id, *_name = row.split()
+                contents.append(self._repository.blob(blob_id) or b"")
         return contents
 
     @cached_property
-    def _names_when_merged(self) -> dict[str, dict[str, str]]:
-        """For each commit that is being merged in, the name that it has for each file that was renamed since."""
+    def _old_paths_by_commit(self) -> dict[str, dict[str, str]]:
+        """For each merged commit, the path that it has for each file that was renamed since."""
         assert self._repository
-        names = {}
-        for head in self._merged:
-            comparison = ("diff-tree", "-r", head, self._ends[1]) if self._ends else ("diff-index", "--cached", head)
-            names[head] = {new: old for old, new in moves_in(self._repository.git, *comparison).items() if new}
-        return names
+        git = self._repository.git
+        old_paths = {}
+        for commit in self._merged_commits:
+            if self._ends:
+                moves = moves_in(git, "diff-tree", "-r", commit, self._ends.end)
+            else:
+                moves = moves_in(git, "diff-index", "--cached", commit)
+            old_paths[commit] = _old_paths(moves)
+        return old_paths
 
     def has_had(self, path: str) -> bool:
         """Whether any of the commits between the two refs wrote the file."""
@@ -187,3 +218,8 @@ class Change:
             return False
         commits = "..".join(self._range)
         return bool(self._repository.git.run("rev-list", "-1", "--full-history", commits, "--", f":(literal){path}"))
+
+
+def _old_paths(moves: Moves) -> dict[str, str]:
+    """Return the old path of each renamed file, by its new one."""
+    return {new: old for old, new in moves.items() if new}

@@ -11,13 +11,15 @@ _NEVER_SEARCHED = frozenset({".git", "node_modules", ".venv", "__pycache__"})
 
 
 class Disk:
+    """Lists and reads what lies below the root. Paths are from the root, and a folder is listed only once."""
+
     def __init__(self, root: str) -> None:
         self.root = root
         self._entries: dict[str, dict[str, str]] = {}
         self._inside: dict[str, bool] = {"": True}
 
     def entries(self, folder: str) -> dict[str, str]:
-        """The names in a folder, from NFC to their spelling on disk."""
+        """Return the names in a folder, as a table from each name in NFC to its spelling on the disk."""
         if folder not in self._entries:
             try:
                 names = os.listdir(os.path.join(self.root, folder))
@@ -46,38 +48,49 @@ class Disk:
     def stays_inside(self, folder: str) -> bool:
         """Whether no link on the way to the folder leaves the repository."""
         if folder not in self._inside:
-            is_link = os.path.islink(f"{self.root}/{folder}")
             above = folder.rpartition("/")[0]
-            self._inside[folder] = self.stays_inside(above) and not (is_link and leaves(self.root, folder))
+            self._inside[folder] = self.stays_inside(above) and not self._is_link_out(folder)
         return self._inside[folder]
+
+    def _is_link_out(self, path: str) -> bool:
+        return os.path.islink(f"{self.root}/{path}") and leaves(self.root, path)
 
     def link_target(self, path: str) -> str | None:
         """Where a link, or a path through one, leads; None if there is no link or it leaves the repository."""
         spelling = self.spelling(path)
         if spelling is None or leaves(self.root, spelling):
             return None
-        real = os.path.relpath(os.path.realpath(os.path.join(self.root, spelling)), self.root).replace(os.sep, "/")
-        return nfc(real) if real != spelling else None
+        real_path = os.path.realpath(os.path.join(self.root, spelling))
+        target = os.path.relpath(real_path, self.root).replace(os.sep, "/")
+        return nfc(target) if target != spelling else None
 
     def read(self, path: str, limit: int) -> bytes | None:
-        """The start of a regular file inside the repository."""
-        spelling = path if path.isascii() else self.spelling(nfc(path)) or path
-        full = f"{self.root}/{spelling}"
+        """Return the first `limit` bytes of a regular file inside the repository; None for anything else."""
+        if not path.isascii():
+            path = self.spelling(nfc(path)) or path
         try:
-            if ".." in spelling.split("/") or not self.stays_inside(spelling.rpartition("/")[0]):
+            size = self._size_of_regular_file(path)
+            if size is None:
                 return None
-            status = os.lstat(full)
-            if stat.S_ISLNK(status.st_mode) and not leaves(self.root, spelling):
-                status = os.stat(full)
-            if not stat.S_ISREG(status.st_mode):
-                return None
-            descriptor = os.open(full, os.O_RDONLY | getattr(os, "O_BINARY", 0))  # cheaper than open(), for thousands
+            # This is cheaper than open(), which counts when thousands of files are read.
+            descriptor = os.open(f"{self.root}/{path}", os.O_RDONLY | getattr(os, "O_BINARY", 0))
             try:
-                return os.read(descriptor, min(limit, status.st_size))
+                return os.read(descriptor, min(limit, size))
             finally:
                 os.close(descriptor)
         except (OSError, ValueError):
             return None
+
+    def _size_of_regular_file(self, path: str) -> int | None:
+        """Return the file's size, following links; None if it is no regular file, or lies outside the repository."""
+        folder = path.rpartition("/")[0]
+        if ".." in path.split("/") or not self.stays_inside(folder):
+            return None
+        full_path = f"{self.root}/{path}"
+        status = os.lstat(full_path)
+        if stat.S_ISLNK(status.st_mode) and not leaves(self.root, path):
+            status = os.stat(full_path)
+        return status.st_size if stat.S_ISREG(status.st_mode) else None
 
     def walk(self, folder: str = "") -> Iterator[str]:
         """Every file below the folder, less those of nested repositories and installed packages.
@@ -92,7 +105,8 @@ class Disk:
                 continue
             folders[:] = sorted(set(folders) - _NEVER_SEARCHED)
             prefix = name_from(self.root, current)
-            yield from (name if prefix == "." else f"{prefix}/{name}" for name in sorted(files))
+            for name in sorted(files):
+                yield name if prefix == "." else f"{prefix}/{name}"
         for refusal in refusals:
             if isinstance(refusal, PermissionError):
                 yield name_from(self.root, os.path.join(refusal.filename, "*.md"))

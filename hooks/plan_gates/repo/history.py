@@ -10,54 +10,77 @@ from plan_gates.repo.repository import BLANK_BLOBS
 
 Moves = dict[str, str | None]  # the old path, and the new one if it was renamed
 RECENT_COMMITS = 2000
-_FEW_PATHS = 4
+# Asking whether one path was ever deleted costs a fifth of finding every rename, so it pays only this many times.
+_MOST_SINGLE_LOOKUPS = 4
 _EACH_COMMIT = ("diff-tree", "-r", "--stdin", "--no-commit-id")
 
 
 class RawDifference(NamedTuple):
-    status: str
+    """What git's `--raw` output tells of one file."""
+
+    status: str  # git's letter, such as D for a deletion and R for a rename
     old_id: str
     old_path: str
     new_path: str | None  # of a rename
 
 
 def raw_rows(git: GitProgram, command: str, *args: str, stdin: bytes = b"") -> Iterator[RawDifference]:
+    """Run one of git's diff commands, and yield each file that differs."""
     fields = iter(git.fields(command, "-z", "--raw", *args, "--", stdin=stdin))
+    # A header is like `:100644 100644 OLD_ID NEW_ID R086`. The path follows it, and then a rename's new path.
     for header in fields:
-        _, _, old_id, _, status = header.split()
-        yield RawDifference(status[0], old_id, nfc(next(fields)), nfc(next(fields)) if status[0] == "R" else None)
+        _, _, old_id, _, status_and_score = header.split()
+        status = status_and_score[0]
+        old_path = nfc(next(fields))
+        new_path = nfc(next(fields)) if status == "R" else None
+        yield RawDifference(status, old_id, old_path, new_path)
 
 
 def moves_in(git: GitProgram, *comparison: str, stdin: bytes = b"") -> Moves:
-    """The first thing that the comparison tells of each path."""
+    """Return the files that a diff command, such as `diff-index --cached HEAD`, shows to be deleted or renamed.
+
+    If the command covers several commits, and a path goes away in more than one, the commit that is listed first wins.
+    """
     try:
         rows = list(raw_rows(git, *comparison, "--diff-filter=DR", "-M", stdin=stdin))
-    except GitFailed:  # a partial clone lacks the content, but an unchanged file is known by its id
+    except GitFailed:  # A partial clone lacks the content to compare, but can still find exact renames by their ids.
         rows = list(raw_rows(git, *comparison, "--diff-filter=DR", "-M100%", stdin=stdin))
-    # git pairs any two empty files, such as the __init__.py of unrelated packages.
-    return {row.old_path: None if row.old_id in BLANK_BLOBS else row.new_path for row in reversed(rows)}
+    moves: Moves = {}
+    for row in reversed(rows):
+        # git pairs any two empty files, such as the __init__.py of unrelated packages, so those count as deleted.
+        moves[row.old_path] = None if row.old_id in BLANK_BLOBS else row.new_path
+    return moves
 
 
 class RecentMoves:
-    """The last thing that happened to each path. No verdict rests on it, so it never fails."""
+    """Tells where files went in the recent commits. If git fails, it knows of no moves, and raises nothing."""
 
     def __init__(self, git: GitProgram) -> None:
         self._git = git
-        self._asked = 0
+        self._single_lookups = 0
+        self._knows_all_moves = False
 
     def new_path_of(self, path: str) -> str | None:
-        # Most absent paths were never there. Learning that of one costs a fifth of finding every rename.
-        self._asked += 1
-        try:
-            if self._asked <= _FEW_PATHS and path.isascii() and not self._was_deleted(path):
+        """Return the path that a file or folder was last renamed to; None if it was deleted, or was never there."""
+        # Most absent paths were never there, which is quicker to learn than every rename.
+        if self._should_look_up_singly(path):
+            self._single_lookups += 1
+            try:
+                if not self._was_deleted(path):
+                    return None
+            except GitFailed:
                 return None
-        except GitFailed:
-            return None
-        self._asked = _FEW_PATHS  # Once every rename is known, no question is quicker.
+        self._knows_all_moves = True
         return self._with_folders.get(path)
+
+    def _should_look_up_singly(self, path: str) -> bool:
+        if self._knows_all_moves or self._single_lookups >= _MOST_SINGLE_LOOKUPS:
+            return False
+        return path.isascii()  # Git may store an accent in another Unicode form, and would then miss the path.
 
     @cached_property
     def _commits(self) -> bytes:
+        """The ids of the recent commits, one to a line, the newest first."""
         return self._git.run("rev-list", "--no-merges", f"--max-count={RECENT_COMMITS}", "HEAD", "--")
 
     def _was_deleted(self, path: str) -> bool:
@@ -65,6 +88,7 @@ class RecentMoves:
 
     @cached_property
     def of_files(self) -> Moves:
+        """The last move of each file that went away in the recent commits."""
         try:
             return moves_in(self._git, *_EACH_COMMIT, stdin=self._commits)
         except GitFailed:
@@ -76,13 +100,32 @@ class RecentMoves:
 
 
 def with_folder_moves(moves: Moves) -> Moves:
-    """Adds each folder that files left, with its new name if they all went to the same one."""
-    targets: dict[str, set[str | None]] = {}
+    """Return the moves, with one more for each folder that files left.
+
+    `old/a.py` going to `new/a.py` shows that `old` is now `new`. A folder gets a new path only if all its renamed
+    files agree on one.
+    """
+    candidates: dict[str, set[str | None]] = {}
     for old, new in moves.items():
-        folder = old
-        while folder := folder.rpartition("/")[0]:
-            below = old[len(folder) :]
-            found = targets.setdefault(folder, set())
+        for folder in _folders_above(old):
+            new_folders = candidates.setdefault(folder, set())
             if new is not None:
-                found.add(new.removesuffix(below) if new.endswith(below) else None)
-    return {folder: next(iter(found)) if len(found) == 1 else None for folder, found in targets.items()} | moves
+                new_folders.add(_new_folder(folder, old, new))
+    folder_moves: Moves = {}
+    for folder, new_folders in candidates.items():
+        folder_moves[folder] = new_folders.pop() if len(new_folders) == 1 else None
+    return folder_moves | moves
+
+
+def _folders_above(path: str) -> Iterator[str]:
+    """Yield `src/shop` and then `src`, for `src/shop/cart.py`."""
+    folder = path.rpartition("/")[0]
+    while folder:
+        yield folder
+        folder = folder.rpartition("/")[0]
+
+
+def _new_folder(folder: str, old: str, new: str) -> str | None:
+    """Return where the folder went, judging by one renamed file; None if the file's path below the folder changed."""
+    below = old.removeprefix(folder)
+    return new.removesuffix(below) if new.endswith(below) else None

@@ -10,7 +10,7 @@ from plan_gates.repo.git_program import GitProgram
 from plan_gates.repo.history import moves_in
 from plan_gates.repo.trees import SUBMODULE, MissingHistory, Trees
 
-_NO_FILE = ("000000", SUBMODULE)
+_NO_FILE = ("000000", SUBMODULE)  # the modes of an absent path and of a submodule
 
 
 class Version(NamedTuple):
@@ -28,7 +28,7 @@ class Push:
         self.tip = tip
         self._git = git
         self._published = published
-        self._trees = Trees(git, len(tip) // 2)
+        self._trees = Trees(git, id_bytes=len(tip) // 2)
 
     @cached_property
     def parents(self) -> dict[str, list[str]]:
@@ -56,10 +56,13 @@ class Push:
             if not field.startswith(":"):
                 commit = field
                 continue
-            # The row has a colon for each parent. The parents' modes and ids come before the commit's own.
-            words, name = field.split(), next(fields)
-            if words[field.count(":")] not in _NO_FILE:
-                yield Version(commit, name, words[-2])
+            # The field is like `:100644 100644 OLD_ID NEW_ID M`, with a colon, an old mode and an old id per parent.
+            parent_count = field.count(":")
+            *modes_and_ids, new_id, _status = field.split()
+            new_mode = modes_and_ids[parent_count]
+            name = next(fields)
+            if new_mode not in _NO_FILE:
+                yield Version(commit, name, new_id)
 
     def at_the_tip(self, name: str) -> list[Version]:
         return self._versions([self.tip], name)
@@ -69,23 +72,27 @@ class Push:
         return self._versions([*self.bases, *self._published], name)
 
     def _versions(self, commits: list[str], name: str) -> list[Version]:
+        """Return each distinct version of the file in these commits, under any of its names."""
         versions = {}
-        for each in self.names_of(name):
+        for spelling in self.names_of(name):
             for commit in dict.fromkeys(commits):
-                with suppress(MissingHistory):  # What cannot be read excuses nothing.
-                    if blob_id := self._trees.file_id(commit, each):
-                        versions[each, blob_id] = Version(commit, each, blob_id)
+                with suppress(MissingHistory):  # A commit that this clone cannot read is passed over.
+                    if blob_id := self._trees.file_id(commit, spelling):
+                        versions[spelling, blob_id] = Version(commit, spelling, blob_id)
         return list(versions.values())
 
     def names_of(self, name: str) -> list[str]:
         """Return the name, and every other that the file has before or after a rename in this push."""
         names = [name]
-        for each in names:
-            names += [other for other in self._renames.get(nfc(each), ()) if other not in names]
+        for known in names:  # The list grows on the way, so a chain of renames is followed to its end.
+            for other in self._renames.get(nfc(known), ()):
+                if other not in names:
+                    names.append(other)
         return names
 
     @cached_property
     def _renames(self) -> dict[str, set[str]]:
+        """For each name, those that the push renames it to or from."""
         moves = moves_in(self._git, "diff-tree", "-r", "--stdin", "--no-commit-id", stdin=self._commit_lines)
         renames: dict[str, set[str]] = {}
         for old, new in moves.items():

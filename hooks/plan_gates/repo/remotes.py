@@ -26,22 +26,30 @@ class Destination:
         `reported` has what git has just heard of some refs there: a commit, or None for a ref that does not exist.
         """
         commits: list[str] = []
-        for remote in filter(self._tracks_it, self._remotes):
+        for remote in filter(self._mirrors_destination, self._remotes):
             branches = tracking_branches(self._git, remote)
             if not self._are_out_of_date(branches, reported):
                 commits += branches.values()
         return commits
 
-    def _tracks_it(self, remote: str) -> bool:
-        """Whether the remote both fetches from the destination and pushes to it, since either moves its branches."""
-        push_addresses = self._push_addresses(remote)
+    def _mirrors_destination(self, remote: str) -> bool:
+        """Whether the remote's tracking branches mirror the destination.
+
+        A fetch and a push both move those branches, so the remote must fetch from the destination and push to it.
+        """
+        fetch_address = self._fetch_address(remote)
+        if fetch_address not in self._push_addresses(remote):
+            return False
+        return all(address == fetch_address for address in self._possible_addresses())
+
+    def _possible_addresses(self) -> list[str]:
+        """Return the addresses that the destination may stand for.
+
+        git runs the hook once for each push URL of a remote, and the remote's name does not tell which one is meant.
+        """
         if self._name_or_url in self._remotes:
-            addresses = self._push_addresses(self._name_or_url)
-        else:
-            addresses = [self._address(self._name_or_url)]
-        # git runs the hook once for each push URL of a remote, and the name does not tell which one is meant.
-        fetched = self._fetch_address(remote)
-        return fetched in push_addresses and all(address == fetched for address in addresses)
+            return self._push_addresses(self._name_or_url)
+        return [self._address(self._name_or_url)]
 
     def _are_out_of_date(self, branches: Mapping[str, str], reported: Mapping[str, str | None]) -> bool:
         """Whether a tracking branch holds a commit that the same branch lacks at the destination."""

@@ -1,4 +1,4 @@
-"""The way to git, for Snapshot and Change. Each question has one answerer, however often it is asked.
+"""Reads a git repository's index, trees and blobs, for Snapshot and Change.
 
 The git program lists, compares, tells what is ignored and reads named files: it starts quickly, and libgit2 gets some
 of those wrong. pygit2 reads objects in bulk, for a search of the files' contents.
@@ -17,22 +17,26 @@ from plan_gates.repo.listing import Listing
 if TYPE_CHECKING:
     from plan_gates.repo.libgit2 import ObjectStore
 
-# The ids of a file that is empty or one line end, in SHA-1 and in SHA-256.
+# The ids of an empty file.
 EMPTY_BLOBS = (
-    "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391",
-    "473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813",
+    "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391",  # in SHA-1
+    "473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813",  # in SHA-256
 )
+# The ids of a file that holds at most a line end.
 BLANK_BLOBS = (
     *EMPTY_BLOBS,
-    "8b137891791fe96927ad78e64b0aad7bded08bdc",
-    "d3f5a12faa99758192ecc4ed3fc22c9249232e86",
-    "4c0d52d180c61d01ce1a91dec5ee58f0cbe65fd59433aea803ab927965493fd7",
+    "8b137891791fe96927ad78e64b0aad7bded08bdc",  # LF, in SHA-1
+    "d3f5a12faa99758192ecc4ed3fc22c9249232e86",  # CRLF, in SHA-1
+    "4c0d52d180c61d01ce1a91dec5ee58f0cbe65fd59433aea803ab927965493fd7",  # LF, in SHA-256
 )
-_SHA_1_LENGTH = 40
+_SHA_1_LENGTH = 40  # in hexadecimal digits
+# Matches `GITHEAD_8b137891791fe96927ad78e64b0aad7bded08bdc`.
 _MERGE_VARIABLE = r"GITHEAD_[0-9a-fA-F]{40,64}"
 
 
 class Repository:
+    """One git repository. Each listing is made when it is first asked for."""
+
     def __init__(self, root: str) -> None:
         self.root = root
         self.git = GitProgram(root)
@@ -44,6 +48,7 @@ class Repository:
     @cached_property
     def intended(self) -> list[str]:
         """The files that `git add -N` has only marked. The index lists them as empty; the commit lacks them."""
+        # Git is asked only if some file that is empty in the index has content on the disk.
         empty = (os.path.join(self.root, name) for name in self._whole_index.names_of(EMPTY_BLOBS))
         if not any(os.path.isfile(path) and os.path.getsize(path) for path in empty):
             return []
@@ -55,18 +60,24 @@ class Repository:
         return self._whole_index.without(self.intended) if self.intended else self._whole_index
 
     def tree(self, commit: str) -> Listing:
-        rows = self.git.fields("ls-tree", "-r", "-z", commit)
-        fields = (row.replace("\t", " ", 1).split(" ", 3) for row in rows)
-        return Listing("".join(f"H {mode} {blob_id} 0\t{path}\0" for mode, _, blob_id, path in fields))
+        """Return the files of a commit."""
+        index_rows = []  # A Listing reads rows in the form that `git ls-files -t --stage` prints.
+        for row in self.git.fields("ls-tree", "-r", "-z", commit):
+            details, _, path = row.partition("\t")
+            mode, _type, blob_id = details.split(" ")
+            index_rows.append(f"H {mode} {blob_id} 0\t{path}\0")
+        return Listing("".join(index_rows))
 
     def blob(self, blob_id: str) -> bytes | None:
         """The content of one named file; None if a partial clone lacks it."""
         return b"" if blob_id in EMPTY_BLOBS else self.git.blob(blob_id)
 
     def searched_blob(self, blob_id: str) -> bytes | None:
-        """The content of one among many files that are searched. pygit2 cannot open a SHA-256 repository."""
-        is_sha_1 = len(blob_id) == _SHA_1_LENGTH
-        return self._objects.blob(blob_id) if is_sha_1 and blob_id not in EMPTY_BLOBS else self.blob(blob_id)
+        """Return a file's content as `blob` does, but through pygit2, which is quicker when many files are read."""
+        is_sha_1 = len(blob_id) == _SHA_1_LENGTH  # pygit2 cannot open a SHA-256 repository.
+        if is_sha_1 and blob_id not in EMPTY_BLOBS:
+            return self._objects.blob(blob_id)
+        return self.blob(blob_id)
 
     @cached_property
     def _objects(self) -> "ObjectStore":
@@ -78,8 +89,9 @@ class Repository:
     def merge_heads(self) -> list[str]:
         """The other parents of the commit that is being made, if it is a merge."""
         # A clean merge runs its hook before it writes MERGE_HEAD, and names each head in a variable: GITHEAD_<id>.
-        if announced := [name.removeprefix("GITHEAD_") for name in os.environ if re.fullmatch(_MERGE_VARIABLE, name)]:
-            return [head.lower() for head in announced]  # Windows gives the names in capitals.
+        variables = [name for name in os.environ if re.fullmatch(_MERGE_VARIABLE, name)]
+        if variables:
+            return [name.removeprefix("GITHEAD_").lower() for name in variables]  # Windows gives names in capitals.
         folder = os.path.join(self.root, ".git")
         # Nearly every run asks, so git is started only in a linked work tree or a submodule.
         path = os.path.join(folder, "MERGE_HEAD") if os.path.isdir(folder) else self._own_file("MERGE_HEAD")
@@ -88,7 +100,7 @@ class Repository:
         return []
 
     def _own_file(self, name: str) -> str:
-        """The path of one of git's own files, which a linked work tree keeps in two places."""
+        """Ask git for the path of one of its own files, since a linked work tree spreads them over two folders."""
         return os.path.join(self.root, os.fsdecode(self.git.run("rev-parse", "--git-path", name)).removesuffix("\n"))
 
     @cached_property
@@ -100,11 +112,14 @@ class Repository:
 
     @cached_property
     def origin_name(self) -> str:
+        """The repository's name at `origin`, such as `shop` for `git@host:team/shop.git`; empty with no origin."""
         try:
             url = os.fsdecode(self.git.run("config", "remote.origin.url"))
         except GitFailed:
             return ""
-        return url.strip().rstrip("/").replace(":", "/").rpartition("/")[2].removesuffix(".git")
+        path = url.strip().rstrip("/").replace(":", "/")
+        _, _, last_part = path.rpartition("/")
+        return last_part.removesuffix(".git")
 
     def close(self) -> None:
         self.git.close()

@@ -1,4 +1,7 @@
-"""The files of one state of the project: the index, a commit or the disk, with unsaved texts on top."""
+"""The files of one state of the project: the index, a commit or the disk, with unsaved texts on top.
+
+An *unsaved text* stands in for a file, as an editor's buffer does. A *blob* is a file's content as git stores it.
+"""
 
 import os
 import posixpath
@@ -15,12 +18,13 @@ from plan_gates.repo.listing import Entry, Listing, SortedPaths
 if TYPE_CHECKING:
     from plan_gates.repo.repository import Repository
 
-# Of a larger file, a reader that wants only the start takes the disk's word for it.
+# A file of up to this size is read whole, even if only its start is wanted, so that it can be compared with its blob.
 _ALWAYS_VERIFIED = 256 * 1024
+_SHA_1_LENGTH = 40  # in hexadecimal digits
 
 
 class Snapshot(ABC):
-    """Paths are relative to the root, normalised, in NFC, and never leave the root."""
+    """Lists and reads files. Paths are relative to the root, normalised, in NFC, and never leave the root."""
 
     def __init__(self, disk: Disk, texts: Mapping[str, bytes], repository: "Repository | None") -> None:
         self.disk = disk
@@ -30,13 +34,15 @@ class Snapshot(ABC):
 
     @property
     @abstractmethod
-    def _saved(self) -> SortedPaths: ...
+    def _saved(self) -> SortedPaths:
+        """The files, apart from the unsaved texts."""
 
     @abstractmethod
-    def _read(self, path: str, limit: int, is_searched: bool) -> bytes | None: ...
+    def _read(self, path: str, limit: int, is_searched: bool) -> bytes | None:
+        """Do what `read` does, for a file that has no unsaved text."""
 
     def entry(self, path: str) -> Entry | None:
-        """What git records of the file."""
+        """Return what git records of the file; None if git does not track it."""
         return None
 
     def real_path(self, path: str) -> str | None:
@@ -51,7 +57,7 @@ class Snapshot(ABC):
         return os.fsdecode(self._repository.blob(entry.blob_id) or b"")
 
     def retype(self, name: str, text: bytes) -> None:
-        """Another text for a file that already has an unsaved one, so that every listing still holds."""
+        """Replace an unsaved text. The file must have one already, since the lists of files are not made again."""
         self._texts[nfc(name)] = text
 
     def holds(self, path: str) -> bool:
@@ -65,8 +71,13 @@ class Snapshot(ABC):
         return sorted({*self._saved.names_in(folder), *self._unsaved.names_in(folder)})
 
     def read(self, path: str, limit: int, is_searched: bool = False) -> bytes | None:
-        """The start of a file; None for a folder, and for anything that a link puts outside the repository."""
-        return self._texts[path][:limit] if path in self._texts else self._read(path, limit, is_searched)
+        """Return a file's first `limit` bytes; None for a folder, and for what a link puts outside the repository.
+
+        Pass `is_searched` when reading many files for a search: blobs then come from a reader that is quicker in bulk.
+        """
+        if path in self._texts:
+            return self._texts[path][:limit]
+        return self._read(path, limit, is_searched)
 
     @cached_property
     def files(self) -> list[str]:
@@ -76,19 +87,22 @@ class Snapshot(ABC):
     def by_name(self) -> dict[str, list[str]]:
         """Every file and folder, by its last segment. In a large repository, ask only after a lookup has missed."""
         names: dict[str, list[str]] = {}
-        folders = {""}
-        for path in dict.fromkeys(self.files):
+        listed_folders = {""}
+        for path in dict.fromkeys(self.files):  # The index lists a file in conflict several times.
             folder, _, name = path.rpartition("/")
             names.setdefault(name, []).append(path)
-            while folder not in folders:
-                folders.add(path := folder)
-                folder, _, name = path.rpartition("/")
-                names.setdefault(name, []).append(path)
+            while folder not in listed_folders:
+                listed_folders.add(folder)
+                above, _, name = folder.rpartition("/")
+                names.setdefault(name, []).append(folder)
+                folder = above
         return names
 
     def ending_in(self, tail: str) -> list[str]:
-        tail = f"/{tail}"
-        return sorted(path for path in self.by_name.get(tail.rpartition("/")[2], ()) if path.endswith(tail))
+        """Return the longer paths that end in these segments, such as `src/shop/cart.py` for `shop/cart.py`."""
+        ending = f"/{tail}"
+        namesakes = self.by_name.get(posixpath.basename(tail), ())
+        return sorted(path for path in namesakes if path.endswith(ending))
 
     def first_starting(self, prefix: str) -> str | None:
         return self._saved.first_starting(prefix) or self._unsaved.first_starting(prefix)
@@ -113,19 +127,34 @@ class GitSnapshot(Snapshot):
     def _read(self, path: str, limit: int, is_searched: bool) -> bytes | None:
         entry = self.entry(path)
         if entry is None or entry.is_link:
-            target = self.real_path(path)
-            if target == path:  # git has no link on the way, but the disk may
-                target = self.disk.link_target(path)
-            return self.read(target, limit) if target else None
+            return self._read_through_links(path, limit)
         if entry.is_submodule:
             return None
-        # The disk nearly always has the very blob, and is the quickest to read.
-        reach = max(limit, _ALWAYS_VERIFIED)
-        data = self.disk.read(entry.name, reach + 1)
-        is_trusted = data is not None and len(data) > reach and self._commit is None
-        if data is None or not (is_trusted or entry.is_in_conflict or is_blob(data, entry.blob_id)):
-            data = (self._repository.searched_blob if is_searched else self._repository.blob)(entry.blob_id)
+        data = self._copy_on_disk(entry, limit)
+        if data is None:
+            read_blob = self._repository.searched_blob if is_searched else self._repository.blob
+            data = read_blob(entry.blob_id)
         return None if data is None else data[:limit]
+
+    def _read_through_links(self, path: str, limit: int) -> bytes | None:
+        """Read the file that the path leads to; None if the path is no link, and passes through none."""
+        target = self.real_path(path)
+        if target == path:  # Git has no link on the way, but the disk may.
+            target = self.disk.link_target(path)
+        return self.read(target, limit) if target else None
+
+    def _copy_on_disk(self, entry: Entry, limit: int) -> bytes | None:
+        """Return the file from the disk, if that can stand for the blob. It nearly always can, and is the quickest."""
+        largest_verified = max(limit, _ALWAYS_VERIFIED)
+        data = self.disk.read(entry.name, largest_verified + 1)
+        if data is None:
+            return None
+        if entry.is_in_conflict:  # The index has no one blob for such a file.
+            return data
+        is_cut_short = len(data) > largest_verified
+        if is_cut_short and self._commit is None:  # A part cannot be verified, and is assumed to be as in the index.
+            return data
+        return data if is_blob(data, entry.blob_id) else None
 
 
 class DiskSnapshot(Snapshot):
@@ -135,48 +164,77 @@ class DiskSnapshot(Snapshot):
     def _saved(self) -> SortedPaths:
         if self._repository is None:
             return SortedPaths(map(nfc, self.disk.walk()))
+        tracked = {*self._repository.index.files, *self._repository.intended}
+        # A row is `R gone.py` for a deleted file, `? new.py` for an untracked one, or `? lib/` for a nested repository.
         rows = self._repository.git.fields("ls-files", "-z", "-t", "--deleted", "--others", "--exclude-standard")
-        files = {*self._repository.index.files, *self._repository.intended} ^ {nfc(row[2:].rstrip("/")) for row in rows}
-        return SortedPaths(files)
+        deleted_or_untracked = {nfc(row[len("R ") :].rstrip("/")) for row in rows}
+        still_there = tracked - deleted_or_untracked
+        untracked = deleted_or_untracked - tracked
+        return SortedPaths([*still_there, *untracked])
 
     def entry(self, path: str) -> Entry | None:
         return self._repository.index.entry(path) if self._repository else None
 
     def _is_sparse(self, path: str) -> bool:
-        first = self._repository and self._repository.index.first_starting(f"{path}/")
-        entry = self.entry(first or path)
+        """Whether a sparse checkout leaves out the file or, for a folder, the first file in it."""
+        if self._repository is None:
+            return False
+        first_inside = self._repository.index.first_starting(f"{path}/")
+        entry = self.entry(first_inside or path)
         return entry is not None and entry.is_sparse
 
     def holds(self, path: str) -> bool:
-        return not path or self.disk.spelling(path) is not None or self._unsaved.has(path) or self._is_sparse(path)
+        if not path or self.disk.spelling(path) is not None:
+            return True
+        return self._unsaved.has(path) or self._is_sparse(path)
 
     def has_file(self, path: str) -> bool:
-        if (spelling := self.disk.spelling(path)) is not None:
+        spelling = self.disk.spelling(path)
+        if spelling is not None:
             return os.path.isfile(os.path.join(self.disk.root, spelling))
-        return path in self._texts or (self.entry(path) is not None and self._is_sparse(path))
+        if path in self._texts:
+            return True
+        return self.entry(path) is not None and self._is_sparse(path)
 
     def names_in(self, folder: str) -> list[str]:
         staged = self._repository.index.names_in(folder) if self._repository else ()
-        on_disk = self.disk.entries(folder)
-        sparse = (name for name in staged if name not in on_disk and self._is_sparse(posixpath.join(folder, name)))
-        return sorted({*on_disk, *sparse, *self._unsaved.names_in(folder)})
+        names = {*self.disk.entries(folder), *self._unsaved.names_in(folder)}
+        for name in staged:
+            if name not in names and self._is_sparse(posixpath.join(folder, name)):
+                names.add(name)
+        return sorted(names)
 
     def _read(self, path: str, limit: int, is_searched: bool) -> bytes | None:
         data = self.disk.read(path, limit)
-        if data is None and self._repository and (entry := self.entry(path)) and entry.is_sparse and not entry.is_link:
-            data = self._repository.blob(entry.blob_id)
+        if data is None:
+            data = self._sparse_content(path)
         return None if data is None else data[:limit]
+
+    def _sparse_content(self, path: str) -> bytes | None:
+        """Return the blob of a regular file that a sparse checkout leaves out; None for any other path."""
+        if self._repository is None:
+            return None
+        entry = self.entry(path)
+        if entry is None or entry.is_link or not entry.is_sparse:
+            return None
+        return self._repository.blob(entry.blob_id)
 
 
 def blob_ids(data: bytes, algorithm: str = "sha1") -> list[str]:
-    """The ids that git gives the content: with its line-end filter, and then without."""
+    """Return the ids that git may give the content: first with CRLF turned into LF, and then as it is."""
     import hashlib
 
-    forms = (data.replace(b"\r\n", b"\n"), data) if b"\r" in data else (data,)
-    return [
-        hashlib.new(algorithm, b"blob %d\0%s" % (len(each), each), usedforsecurity=False).hexdigest() for each in forms
-    ]
+    forms = [data]
+    if b"\r" in data:
+        forms.insert(0, data.replace(b"\r\n", b"\n"))
+    ids = []
+    for form in forms:
+        header = b"blob %d\0" % len(form)
+        ids.append(hashlib.new(algorithm, header + form, usedforsecurity=False).hexdigest())
+    return ids
 
 
 def is_blob(data: bytes, blob_id: str) -> bool:
-    return blob_id in blob_ids(data, "sha1" if len(blob_id) == 40 else "sha256")
+    """Whether the content is that of the blob with this id."""
+    algorithm = "sha1" if len(blob_id) == _SHA_1_LENGTH else "sha256"
+    return blob_id in blob_ids(data, algorithm)

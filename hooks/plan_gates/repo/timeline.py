@@ -1,4 +1,8 @@
-"""When each file came, changed and went, from one pass over the history."""
+"""When each file came, changed and went, from one pass over the history.
+
+A commit's *age* is its place in the log: 0 for the newest, 1 for the next, and so on.
+A commit is on the *trunk* if no branch runs beside it, so that every newer commit descends from it.
+"""
 
 import posixpath
 from bisect import bisect_right
@@ -9,7 +13,8 @@ from plan_gates.repo.git_program import GitFailed, GitProgram
 from plan_gates.repo.repository import BLANK_BLOBS
 from plan_gates.repo.trees import SUBMODULE, MissingHistory, Trees
 
-_COMMITS_AT_ONCE = 1000
+_COMMITS_AT_ONCE = 1000  # how many commits one run of git compares
+_NO_FILE = ("000000", SUBMODULE)  # the modes of an absent path and of a submodule
 _EACH_COMMIT = ("diff-tree", "--stdin", "-z", "-r", "-c", "--raw", "--root", "--no-renames")
 
 
@@ -19,12 +24,36 @@ class Commit(NamedTuple):
     time: int
     parents: list[str]
     added: dict[str, str]  # each path, with the id of its content
-    edited: dict[str, str]  # here and below, the id is that of the content before
-    deleted: dict[str, str]
+    edited: dict[str, str]  # each path, with the id of its content before the commit
+    deleted: dict[str, str]  # each path, with the id of its content before the commit
+
+
+class _Move(NamedTuple):
+    age: int  # of the commit that moved the file
+    old_path: str
+
+
+class _Trunk:
+    """Is given the commits from the newest on, and finds those that are on the trunk."""
+
+    def __init__(self) -> None:
+        self.ages: set[int] = set()
+        self._unread_parents: set[str] = set()
+        self._has_met_a_root = False
+
+    def follow(self, age: int, commit_id: str, parents: list[str]) -> None:
+        self._unread_parents.discard(commit_id)
+        # A root descends from nothing, so no older commit can be an ancestor of all the newer ones.
+        if not parents:
+            self._has_met_a_root = True
+        # A parent that is still unread belongs to a branch that runs past this commit.
+        if not self._unread_parents and not self._has_met_a_root:
+            self.ages.add(age)
+        self._unread_parents.update(parents)
 
 
 class Timeline:
-    """Compares commits only as far back as it is asked. A commit's *age* is its place, from 0 for the newest.
+    """The history of the commit `tip`. Commits are *read*, that is compared, only as far back as a question needs.
 
     The git program does this five times as fast as pygit2. Every method may raise MissingHistory.
     """
@@ -37,21 +66,24 @@ class Timeline:
         self.last_written: dict[str, int] = {}  # the time of the newest commit that adds or edits each file
         self.last_deleted: dict[str, int] = {}  # the age of the newest commit that deletes each file
         self._changes: dict[str, list[int]] = {}  # the ages of the commits that touch each file
-        self._awaited: set[str] = set()  # the parents that have not been read yet
-        self._has_met_a_root = False  # a history that was merged in descends from nothing here
-        self._on_the_trunk: set[int] = set()  # the ages of the commits that no branch runs beside
-        self._moves: dict[str, tuple[int, str]] = {}  # the age of each file's last move, and where it came from
+        self._trunk = _Trunk()
+        self._last_moves: dict[str, _Move] = {}  # by the file's new path
         try:
-            self._log = git.run("rev-list", "--date-order", "--timestamp", "--parents", tip, "--").decode().splitlines()
+            log = git.run("rev-list", "--date-order", "--timestamp", "--parents", tip, "--")
         except GitFailed as error:
             raise MissingHistory from error
+        self._log = log.decode().splitlines()  # by age; each line is `TIME ID PARENT...`
 
     @property
     def newest_time(self) -> int:
-        return int(self._log[0].split()[0])
+        return self._time_at(0)
+
+    def _time_at(self, age: int) -> int:
+        time, *_ = self._log[age].split()
+        return int(time)
 
     def commits_changing(self, path: str, age: int) -> list[Commit]:
-        """Return those that touch the file, from the newest back to the one of that age, which must have been read."""
+        """Return the commits that touch the file, from the newest back to that age, which must have been read."""
         return [self.commits[each] for each in self._changes.get(path, ()) if each <= age]
 
     def age_of_last_change(self, path: str) -> int:
@@ -68,82 +100,110 @@ class Timeline:
 
     def commits_since(self, time: int) -> int:
         """Return how many of the newest commits were made after that time."""
-        count = next((age for age, line in enumerate(self._log) if int(line.split()[0]) <= time), len(self._log))
+        count = 0
+        while count < len(self._log) and self._time_at(count) > time:
+            count += 1
         while len(self.commits) < count:
             self._read_more()
         return count
 
     def path_before(self, path: str, age: int) -> str:
         """Return where the file lay before the commit of that age, which must have been read."""
-        newer = -1
-        while (move := self._moves.get(path)) and newer < move[0] <= age:
-            newer, path = move
+        move = self._last_moves.get(path)
+        while move and move.age <= age:
+            path = move.old_path
+            earlier = self._last_moves.get(path)
+            if earlier and earlier.age <= move.age:  # That is another file, which took the path after this one left.
+                break
+            move = earlier
         return path
 
     def id_before(self, path: str, age: int) -> str | None:
         """Return the id of the file's content in a parent of the commit of that age; None if none has the file."""
         parents = self.commits[age].parents
-        if age not in self._on_the_trunk or len(parents) != 1:
-            return next(filter(None, (self.trees.file_id(parent, path) for parent in parents)), None)
-        # Every newer commit descends from this one, so the file's next change tells, and no old tree need be read.
+        if age in self._trunk.ages and len(parents) == 1:
+            return self._id_from_next_change(path, age)
+        for parent in parents:
+            if blob_id := self.trees.file_id(parent, path):
+                return blob_id
+        return None
+
+    def _id_from_next_change(self, path: str, age: int) -> str | None:
+        """Return the file's id just before a commit on the trunk, without reading an old tree.
+
+        From then on, the file stayed as it was until some commit changed it, and that commit records what it replaced.
+        """
         ages = self._changes.get(path, [])
-        if not (newer := bisect_right(ages, age)):
+        changes_since = bisect_right(ages, age)  # how many there are, counting one by the commit of that age
+        if changes_since == 0:
             return self.trees.file_id(self.tip, path)
-        change = self.commits[ages[newer - 1]]
-        return change.edited.get(path) or change.deleted.get(path)
+        first_change = self.commits[ages[changes_since - 1]]
+        return first_change.edited.get(path) or first_change.deleted.get(path)
 
     def _read_more(self) -> None:
-        lines = self._log[len(self.commits) : len(self.commits) + _COMMITS_AT_ONCE]
-        if not lines:
+        """Read the next batch of commits. Raises MissingHistory if none is left."""
+        start = len(self.commits)
+        batch: dict[str, Commit] = {}
+        for line in self._log[start : start + _COMMITS_AT_ONCE]:
+            time, commit_id, *parents = line.split()
+            batch[commit_id] = Commit(int(time), parents, added={}, edited={}, deleted={})
+        if not batch:
             raise MissingHistory
-        commits = {
-            commit_id: Commit(int(time), parents, {}, {}, {}) for time, commit_id, *parents in map(str.split, lines)
-        }
+        self._fill_in_differences(batch)
+        for commit_id, commit in batch.items():
+            self._record(commit_id, commit)
+
+    def _fill_in_differences(self, batch: dict[str, Commit]) -> None:
+        commit_ids = "".join(f"{commit_id}\n" for commit_id in batch)
         try:
-            fields = iter(self._git.fields(*_EACH_COMMIT, stdin="".join(f"{each}\n" for each in commits).encode()))
+            fields = iter(self._git.fields(*_EACH_COMMIT, stdin=commit_ids.encode()))
         except GitFailed as error:
             raise MissingHistory from error
+        # git prints a commit's id, and then a header and a path for each of its files.
         for field in fields:
-            if field in commits:
-                commit = commits[field]
+            if field in batch:
+                commit = batch[field]
             else:
-                _add_difference(commit, field, nfc(next(fields)))
-        for commit_id, commit in commits.items():
-            self._take(commit_id, commit)
+                _add_difference(commit, header=field, path=nfc(next(fields)))
 
-    def _take(self, commit_id: str, commit: Commit) -> None:
+    def _record(self, commit_id: str, commit: Commit) -> None:
+        """Add the next older commit to the timeline."""
         age = len(self.commits)
-        self._awaited.discard(commit_id)
-        self._has_met_a_root |= not commit.parents
-        if not self._awaited and not self._has_met_a_root:
-            self._on_the_trunk.add(age)
-        self._awaited.update(commit.parents)
+        self.commits.append(commit)
+        self._trunk.follow(age, commit_id, commit.parents)
+        self._record_moves(commit, age)
         for path in (*commit.added, *commit.edited, *commit.deleted):
             self._changes.setdefault(path, []).append(age)
-        # A file has moved if its name and its content are the same. Empty files are all alike, so they never have.
-        left = {(posixpath.basename(old), blob_id): old for old, blob_id in commit.deleted.items()}
-        for path, blob_id in commit.added.items():
-            if blob_id not in BLANK_BLOBS and (old := left.get((posixpath.basename(path), blob_id))):
-                self._moves.setdefault(path, (age, old))
         for path in (*commit.added, *commit.edited):
             self.last_written.setdefault(path, commit.time)
         for path in commit.deleted:
             self.last_deleted.setdefault(path, age)
-        self.commits.append(commit)
+
+    def _record_moves(self, commit: Commit, age: int) -> None:
+        """Note each file that the commit deletes, and adds in another folder with the same name and content."""
+        old_paths = {(posixpath.basename(path), blob_id): path for path, blob_id in commit.deleted.items()}
+        for path, blob_id in commit.added.items():
+            if blob_id in BLANK_BLOBS:  # Empty files are all alike, so a match would mean nothing.
+                continue
+            old_path = old_paths.get((posixpath.basename(path), blob_id))
+            if old_path:
+                self._last_moves.setdefault(path, _Move(age, old_path))
 
 
 def _add_difference(commit: Commit, header: str, path: str) -> None:
-    """The header has the file's mode in each parent and in the commit, then its id in each, then a status."""
-    words = header.lstrip(":").split()
-    sides = len(words) // 2
-    *olds, new = (
-        None if mode in ("000000", SUBMODULE) else blob_id
-        for mode, blob_id in zip(words[:sides], words[sides:-1], strict=True)
-    )
-    old = next(filter(None, olds), None)
-    if old and new:
-        commit.edited[path] = old
-    elif new:
-        commit.added[path] = new
-    elif old:
-        commit.deleted[path] = old
+    """List the file as one that the commit adds, edits or deletes.
+
+    The header is like `:100644 100644 OLD_ID NEW_ID M`. That of a merge has an old mode and an old id for each parent.
+    """
+    *words, _status = header.lstrip(":").split()
+    half = len(words) // 2
+    *old_modes, new_mode = words[:half]
+    *old_ids, new_id = words[half:]
+    ids_before = [old_id for mode, old_id in zip(old_modes, old_ids, strict=True) if mode not in _NO_FILE]
+    is_there_after = new_mode not in _NO_FILE
+    if ids_before and is_there_after:
+        commit.edited[path] = ids_before[0]
+    elif is_there_after:
+        commit.added[path] = new_id
+    elif ids_before:
+        commit.deleted[path] = ids_before[0]

@@ -1,4 +1,8 @@
-"""The project that a run works in: its root, its settings and its files."""
+"""The project that a run works in: its root, its settings and its files.
+
+A file goes by its *name*: its path from the root, with forward slashes, and with `../` if it lies outside.
+The workspace reads the files that are checked. Its `snapshot` holds the files that they are checked against.
+"""
 
 import os
 from collections.abc import Sequence
@@ -9,16 +13,15 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from plan_gates.core.config import Config
 from plan_gates.core.errors import ChangedMeanwhile, Unreadable, UsageError
 from plan_gates.core.locations import is_outside, nfc
-from plan_gates.core.source import MAX_BYTES, Source, decode_source, read_bytes
+from plan_gates.core.source import MAX_BYTES, Source, read_bytes
 from plan_gates.repo.disk import Disk
 from plan_gates.repo.root import leaves, name_from, plain_root, work_tree
+from plan_gates.repo.source_cache import SourceCache
 
 if TYPE_CHECKING:
     from plan_gates.repo.change import Change
     from plan_gates.repo.repository import Repository
     from plan_gates.repo.snapshot import Snapshot
-
-_FEWEST_FILES, _MOST_FILES, _MOST_BYTES = 8, 64, 1_000_000  # of those whose parses are kept
 
 
 class View(NamedTuple):
@@ -33,34 +36,27 @@ class View(NamedTuple):
     published: tuple[str, ...] | None = None  # the commits that the remote has, if the caller knows them
 
 
-class _Version(NamedTuple):
-    name: str
-    data: bytes
-
-    def __hash__(self) -> int:
-        return hash((self.name, len(self.data)))  # Hashing the content would cost a twentieth of a leak scan.
-
-
 class Workspace:
-    """A file goes by its *name*: its path from the root, with forward slashes, and `../` if it lies outside."""
+    """Finds, reads and writes the files of one project. Git is started only when a question needs it."""
 
     def __init__(self, folder: str = ".", arguments: Sequence[str] = (), view: View | None = None) -> None:
-        """The project around the folder or, if that is outside git, the repository of the first argument."""
+        """Open the project around the folder or, if that is outside git, the repository of the first argument."""
         self.folder = os.path.realpath(folder)
-        first = os.path.realpath(os.path.join(self.folder, arguments[0])) if arguments else None
-        tree = work_tree(self.folder) or (work_tree(first) if first else None)
+        tree = work_tree(self.folder)
+        if tree is None and arguments:
+            tree = work_tree(os.path.realpath(os.path.join(self.folder, arguments[0])))
         self.is_git = tree is not None
         self.root = tree or plain_root(self.folder)
         self.view = view or View()
         self.config = Config()
         self.disk = Disk(self.root)
-        self.texts: dict[str, bytes] = {}  # unsaved; these stand in for files. Set them before anything is read
-        self.memo: dict[Any, Any] = {}  # for what holds throughout a run
-        self._prefix = os.path.join(self.root, "")
-        self._as_typed: dict[str, str] = {}
-        self._as_read: dict[str, Source] = {}
-        self._sources: dict[_Version, Source] = {}  # the least recently used first
-        self._bytes_kept = 0
+        # Unsaved texts, such as an editor's, which stand in for the files. Set them before anything is read.
+        self.texts: dict[str, bytes] = {}
+        self.memo: dict[Any, Any] = {}  # Other modules keep here what they work out once for a run.
+        self._root_with_slash = os.path.join(self.root, "")
+        self._as_typed: dict[str, str] = {}  # for each file that the user named, the argument that named it
+        self._read_in_this_job: dict[str, Source] = {}  # so that no job sees a file change under it
+        self._sources = SourceCache()  # outlasts a job, so that the next one need not parse the file again
 
     @cached_property
     def repository(self) -> "Repository | None":
@@ -92,33 +88,39 @@ class Workspace:
         return Change(self.repository, self.snapshot, view.from_ref, view.to_ref, view.remote, view.published)
 
     def as_cloned(self, commit: str | None) -> "Workspace":
-        """The project as a clone of the commit would have it, with nothing to commit. None stands for the index."""
+        """Return the project as a clone of the commit would have it, with nothing staged. None means the index."""
         from plan_gates.repo.change import Change
 
         clone = Workspace(self.root, view=View(to_ref=commit, reads_git=True, as_cloned=True))
-        clone.config, clone.repository = self.config, self.repository
+        clone.config = self.config
+        clone.repository = self.repository
         clone.change = Change(None, clone.snapshot)
         return clone
 
     def unopened(self) -> "Workspace":
-        """A copy for another process, which must start its own git."""
+        """Return a copy for another process, which must start its own git."""
         copy = Workspace(self.root, view=self.view)
-        copy.folder, copy.config, copy.texts, copy._as_typed = self.folder, self.config, self.texts, self._as_typed
+        copy.folder = self.folder
+        copy.config = self.config
+        copy.texts = self.texts
+        copy._as_typed = self._as_typed
         return copy
 
     def close(self) -> None:
-        if repository := self.__dict__.get("repository"):
+        repository = self.__dict__.get("repository")  # `self.repository` would open one that was never needed.
+        if repository:
             repository.close()
 
     def name_of(self, argument: str) -> str:
-        """The name of a path that is absolute, or relative to the workspace's folder."""
+        """Return the name of a path that is absolute, or relative to the workspace's folder."""
         path = os.path.normpath(os.path.join(self.folder, argument))
-        if path.startswith(self._prefix):
-            name = path[len(self._prefix) :]
-        else:  # perhaps the root under another name, as /tmp is on macOS
-            above, last = (path, "") if os.path.isdir(path) else os.path.split(path)
-            name = name_from(self.root, os.path.join(os.path.realpath(above), last))
-        return "" if name == "." else self._in_its_own_case(name.replace(os.sep, "/"))
+        if path.startswith(self._root_with_slash):
+            name = path.removeprefix(self._root_with_slash)
+        else:  # The path may reach the root through a link, as one under /tmp does on macOS.
+            name = name_from(self.root, _with_real_folders(path))
+        if name == ".":
+            return ""
+        return self._in_its_own_case(name.replace(os.sep, "/"))
 
     def _in_its_own_case(self, name: str) -> str:
         """Return `docs/x.md` for `Docs/x.md`, if the disk takes them for one file. Git never does."""
@@ -134,7 +136,7 @@ class Workspace:
         return respelled(name, index, self.disk)
 
     def adopt(self, argument: str) -> str:
-        """Like `name_of`, and reports will spell the file as it was typed."""
+        """Return the name of a file that the user gave, and remember its spelling for the reports."""
         name = self.name_of(argument)
         self._as_typed.setdefault(name, argument)
         return name
@@ -143,11 +145,14 @@ class Workspace:
         return name in self._as_typed
 
     def shown(self, name: str) -> str:
-        """The name as the user typed it, or else as seen from the workspace's folder."""
+        """Return the name as the user typed it, or else as seen from the workspace's folder."""
         return self._as_typed.get(name) or name_from(self.folder, self.path(name))
 
     def path(self, name: str) -> str:
-        return os.path.join(self.root, name) if is_outside(name) else self._prefix + name  # which is far quicker
+        """Return the file's path on the disk."""
+        if is_outside(name):
+            return os.path.join(self.root, name)
+        return self._root_with_slash + name  # This is far quicker than a join.
 
     def _is_read_from_git(self, name: str) -> bool:
         return self.view.reads_git and not is_outside(name)
@@ -161,76 +166,95 @@ class Workspace:
         """The names in a folder; none if it is no folder."""
         if self._is_read_from_git(folder):
             return self.snapshot.names_in(nfc(folder))
-        unsaved = (name.rpartition("/")[2] for name in self.texts if name.rpartition("/")[0] == folder)
-        return sorted({*(os.listdir(self.path(folder)) if os.path.isdir(self.path(folder)) else ()), *unsaved})
+        path = self.path(folder)
+        names = set(os.listdir(path)) if os.path.isdir(path) else set()
+        for unsaved in self.texts:
+            its_folder, _, last_part = unsaved.rpartition("/")
+            if its_folder == folder:
+                names.add(last_part)
+        return sorted(names)
 
     def read(self, name: str) -> Source:
-        """A file to check, as the user has it. Raises Unreadable."""
-        if name not in self._as_read:
-            self._as_read[name] = self.source(name, self._bytes_of(name))
-        return self._as_read[name]
+        """Read a file to check: its unsaved text if it has one, or else the saved one. Raises Unreadable."""
+        if name not in self._read_in_this_job:
+            self._read_in_this_job[name] = self.source(name, self._bytes_of(name))
+        return self._read_in_this_job[name]
 
     def _bytes_of(self, name: str) -> bytes:
         if name in self.texts:
             return self.texts[name]
-        if self.is_off_disk(name) or (self._is_read_from_git(name) and self.snapshot.has_file(nfc(name))):
-            data = self.snapshot.read(nfc(name), MAX_BYTES + 1)
-            if data is None:
-                raise Unreadable(name, "this clone lacks its content", "Check it out: `git sparse-checkout add`.")
-            return data
+        if self.is_off_disk(name):
+            return self._bytes_from_git(name)
+        if self._is_read_from_git(name) and self.snapshot.has_file(nfc(name)):
+            return self._bytes_from_git(name)
         return read_bytes(self.path(name), name)
 
+    def _bytes_from_git(self, name: str) -> bytes:
+        data = self.snapshot.read(nfc(name), MAX_BYTES + 1)  # The extra byte shows that a file is too large.
+        if data is None:
+            raise Unreadable(name, "this clone lacks its content", "Check it out: `git sparse-checkout add`.")
+        return data
+
     def source(self, name: str, data: bytes) -> Source:
-        """The one `Source` of a file with this content, so that all who read it share each parse. Raises Unreadable."""
-        version = _Version(name, data)
-        if (source := self._sources.pop(version, None)) is None:
-            source = decode_source(data, name)
-            self._bytes_kept += len(data)
-        self._sources[version] = source
-        return source
+        """Return the one `Source` of the file with this content, whose parses all share. Raises Unreadable."""
+        return self._sources.source(name, data)
 
     def snapshot_around(self, source: Source) -> "Snapshot":
-        """Where a file's neighbours come from: a staged file's are staged, so that a laptop and CI agree."""
-        from plan_gates.repo.snapshot import is_blob
+        """Return the snapshot in which to look for the files that go with this one.
 
+        For a staged file that is the index, so that a laptop and CI agree. For a draft it is the working tree.
+        """
         if self.view.reads_git or self.view.to_ref:
             return self.snapshot
-        entry = None if is_outside(source.name) else self.snapshot.entry(nfc(source.name))
-        # A fix that is not saved yet leaves a staged plan staged.
-        content = self.disk.read(source.name, MAX_BYTES) if source.name in self.texts else source.to_bytes()
-        is_draft = entry is None or (content is not None and not is_blob(content, entry.blob_id))
-        return self.working_tree if is_draft else self.snapshot
+        return self.snapshot if self._is_staged(source) else self.working_tree
+
+    def _is_staged(self, source: Source) -> bool:
+        """Whether the index has the file as it was last saved."""
+        from plan_gates.repo.snapshot import is_blob
+
+        if is_outside(source.name):
+            return False
+        entry = self.snapshot.entry(nfc(source.name))
+        if entry is None:
+            return False
+        if source.name not in self.texts:
+            return is_blob(source.to_bytes(), entry.blob_id)
+        # The source is an unsaved text, such as a fix on trial, and that must not turn a staged plan into a draft.
+        saved = self.disk.read(source.name, MAX_BYTES)
+        return saved is None or is_blob(saved, entry.blob_id)
 
     def retype(self, name: str, text: bytes) -> None:
-        """Put another text in place of one of `texts`."""
+        """Replace a file's unsaved text, and forget all that was worked out from the old one."""
         self.texts[name] = text
-        self._as_read.clear()
-        self._sources.clear()
-        self._bytes_kept = 0
+        self._read_in_this_job.clear()
+        self._sources = SourceCache()
         self.memo.clear()
         for snapshot in (self.snapshot, self.working_tree):
             snapshot.retype(name, text)
 
     def forget_old_files(self) -> None:
-        """Call this between two jobs, so that memory stays flat and no job sees a file change under it."""
-        self._as_read.clear()
-        while len(self._sources) > (_FEWEST_FILES if self._bytes_kept > _MOST_BYTES else _MOST_FILES):
-            oldest = next(iter(self._sources))
-            self._bytes_kept -= len(oldest.data)
-            self._sources.pop(oldest).forget_parses()
+        """Let go of the files that were read longest ago, so that memory stays flat. Call this only between jobs."""
+        self._read_in_this_job.clear()
+        self._sources.trim()
 
     def read_committed(self, name: str) -> Source:
-        """Read a file that a plan led to, but never through a link that leaves the repository."""
+        """Read a file as `read` does, but refuse a link that leaves the repository.
+
+        This is for a file that the user did not name, and that anyone may have committed, such as a plan's neighbour.
+        """
         if self.links_out(name):
             raise Unreadable(name, "it is a link that leaves the repository", "Put the file itself there.")
         return self.read(name)
 
     def is_off_disk(self, name: str) -> bool:
         """Whether a sparse checkout leaves the file out."""
-        if self.is_git and not os.path.lexists(self.path(name)) and not is_outside(name):
-            with suppress(UsageError):  # the file is then reported as absent
-                return bool((entry := self.working_tree.entry(nfc(name))) and entry.is_sparse)
-        return False
+        if not self.is_git or os.path.lexists(self.path(name)) or is_outside(name):
+            return False
+        try:
+            entry = self.working_tree.entry(nfc(name))
+        except UsageError:  # Git is of no use here, so the file is reported as absent.
+            return False
+        return entry is not None and entry.is_sparse
 
     def is_unfetched(self, name: str) -> bool:
         """Whether the file is off the disk, and a partial clone lacks its content too."""
@@ -253,7 +277,9 @@ class Workspace:
         """Whether the file had this very text before this commit."""
         from plan_gates.repo.snapshot import is_blob
 
-        earlier = None if is_outside(source.name) else self.change.earlier_id(source.name)
+        if is_outside(source.name):
+            return False
+        earlier = self.change.earlier_id(source.name)
         return earlier is not None and is_blob(source.to_bytes(), earlier)
 
     def links_out(self, name: str) -> bool:
@@ -261,7 +287,10 @@ class Workspace:
         return not is_outside(name) and leaves(self.root, name)
 
     def write(self, name: str, data: bytes, *, was: bytes | None) -> None:
-        """`was` is what was read from the file, or None if there was none. Raises UsageError."""
+        """Write the file atomically. Raises UsageError, also if the file no longer holds `was`.
+
+        `was` is what the caller read from the file, or None if there was no file.
+        """
         from plan_gates.core.atomic import write_atomically
 
         if self.links_out(name):
@@ -272,3 +301,11 @@ class Workspace:
             raise ChangedMeanwhile(self.shown(name)) from None
         except OSError as error:
             raise UsageError(f"cannot write {self.shown(name)}: {error.strerror}") from error
+
+
+def _with_real_folders(path: str) -> str:
+    """Return the path with each link to a folder followed. A link to a file keeps its own name."""
+    if os.path.isdir(path):
+        return os.path.realpath(path)
+    folder, file_name = os.path.split(path)
+    return os.path.join(os.path.realpath(folder), file_name)
