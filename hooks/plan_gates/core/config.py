@@ -22,8 +22,11 @@ class Config:
 
     def __init__(self, document: Mapping[str, Any] | None = None, files: Sequence[str] = ()) -> None:
         document = document or {}
-        plans, safety, paths = (document.get(key) or {} for key in ("plans", "safety", "paths"))
+        plans = document.get("plans") or {}
+        safety = document.get("safety") or {}
+        paths = document.get("paths") or {}
         rules = document.get("rules") or {}
+        ignores = document.get("ignores") or {}
         # None switches the rule off.
         self.severities: dict[str, Severity | None] = {
             kind: None if label == "off" else Severity(label) for kind, label in rules.items()
@@ -35,12 +38,14 @@ class Config:
         self.strict: bool = paths.get("strict", False)
         self.cues: dict[str, list[str]] = {name: words or [] for name, words in (paths.get("cues") or {}).items()}
         self.retired: Mapping[str, str | None] = document.get("retired") or {}
-        self.never_ignored: list[str] = (document.get("ignores") or {}).get("forbid") or []
+        self.never_ignored: list[str] = ignores.get("forbid") or []
         self.files = files  # the names of the files that were read, the one that extends the others first
 
 
 def config_schema(kinds: Iterable[str]) -> dict[str, Any]:
+    """Return the JSON Schema of the settings file, given the kinds of finding that the file may name."""
     kinds = list(kinds)
+    rule_settings = {kind: {"enum": [*map(str, Severity), "off"]} for kind in kinds}
 
     # Null is allowed throughout: it is what remains when a key's entries are commented out.
     def section(description: str, **properties: Any) -> dict[str, Any]:
@@ -72,9 +77,7 @@ def config_schema(kinds: Iterable[str]) -> dict[str, Any]:
                     "items": {"enum": kinds},
                 },
             ),
-            rules=section(
-                "A severity, or off, for a kind.", **{kind: {"enum": [*map(str, Severity), "off"]} for kind in kinds}
-            ),
+            rules=section("A severity, or off, for a kind.", **rule_settings),
             plans=section(
                 "Which files are plans.",
                 include=texts("Globs of Markdown files that are plans, beside the usual places."),

@@ -19,9 +19,11 @@ def _set_or_text(part: str) -> str:
     if not re.fullmatch(r"\[[!^]?[^!^].*\]", part):
         return re.escape(part)
     is_negated = part[1] in "!^"
-    ranges = re.findall(r"(.)(?:-(.))?", part[1 + is_negated : -1])
-    members = "".join(f"{re.escape(low)}-{re.escape(max(low, high))}" for low, high in ranges)
-    return f"(?:[{'^/' * is_negated}{members}]|{re.escape(part)})"
+    inside = part[2:-1] if is_negated else part[1:-1]
+    members = "^/" if is_negated else ""
+    for low, high in re.findall(r"(.)(?:-(.))?", inside):  # `a-z`, or a lone `a`, whose `high` is empty
+        members += f"{re.escape(low)}-{re.escape(max(low, high))}"
+    return f"(?:[{members}]|{re.escape(part)})"
 
 
 class Globs:

@@ -12,6 +12,7 @@ _KINDRED = (
     (".c", ".cc", ".cpp"),
     (".h", ".hpp"),
 )
+# Matches in `tests/cart.py`, `src/test_cart.py`, `cart.spec.ts` and `CartTest.java`.
 _TEST = r"(?:^|/)(?:tests?|__tests__|spec|e2e|fixtures|testdata)/|(?:^|/)test_|[._-](?:test|spec)\.\w+$|Tests?\.\w+$"
 
 
@@ -34,7 +35,7 @@ def is_outside(name: str) -> bool:
 
 
 def nfc(path: str) -> str:
-    """macOS spells accents apart from their letters, and plans do not."""
+    """Return the path with each accent joined to its letter, as plans write it. macOS spells the two apart."""
     return path if path.isascii() else unicodedata.normalize("NFC", path)
 
 

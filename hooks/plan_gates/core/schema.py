@@ -17,11 +17,12 @@ _TYPES: dict[str, type] = {
     "boolean": bool,
     "null": type(None),
 }
+# These keywords only describe a schema, except `then`, which is tested with its `if`.
 _NO_TEST_OF_THEIR_OWN = frozenset({"$schema", "$id", "$defs", "$comment", "title", "description", "then"})
 
 
 def schema_errors(document: object, schema: Schema) -> "list[ValidationError]":
-    """jsonschema's errors. It is the authority: the quick test only spares it documents that it would accept."""
+    """Return jsonschema's errors for the document. A quick test comes first, and passes most valid documents."""
     if surely_valid(document, schema):
         return []
     from jsonschema import Draft202012Validator
@@ -30,6 +31,7 @@ def schema_errors(document: object, schema: Schema) -> "list[ValidationError]":
 
 
 def surely_valid(document: object, schema: Schema) -> bool:
+    """Whether the quick test can tell that the document is valid. If not, the document may be valid still."""
     try:
         return _holds(document, schema, schema)
     except _Unsure:
@@ -41,45 +43,63 @@ class _Unsure(Exception):
 
 
 def _holds(value: Any, schema: Schema | bool, root: Schema) -> bool:
+    """Whether the value meets `schema`, which is a part of `root`. Raises _Unsure."""
     if isinstance(schema, bool):
         return schema
-    kind = type(value)
-    if kind not in _TYPES.values():
+    if type(value) not in _TYPES.values():
         raise _Unsure
-    for keyword, wanted in schema.items():
-        match keyword:
-            case _ if keyword in _NO_TEST_OF_THEIR_OWN:
-                continue
-            case "type":
-                names = [wanted] if isinstance(wanted, str) else wanted
-                if "number" in names:
-                    raise _Unsure
-                met = any(_TYPES[name] is kind for name in names)
-            case "$ref" if wanted.startswith("#/$defs/"):
-                met = _holds(value, root["$defs"][wanted.removeprefix("#/$defs/")], root)
-            case "enum" | "const" if kind is str or value is None:
-                met = value in wanted if keyword == "enum" else value == wanted
-            case "minLength":
-                met = kind is not str or len(value) >= wanted
-            case "pattern":
-                met = kind is not str or re.search(wanted, value) is not None
-            case "minItems":
-                met = kind is not list or len(value) >= wanted
-            case "items":
-                met = kind is not list or all(_holds(item, wanted, root) for item in value)
-            case "required":
-                met = kind is not dict or all(key in value for key in wanted)
-            case "properties":
-                met = kind is not dict or all(_holds(value[key], wanted[key], root) for key in value if key in wanted)
-            case "propertyNames":
-                met = kind is not dict or all(_holds(key, wanted, root) for key in value)
-            case "additionalProperties":
-                known = schema.get("properties", ())
-                met = kind is not dict or all(_holds(value[key], wanted, root) for key in value if key not in known)
-            case "if":
-                met = not _holds(value, wanted, root) or _holds(value, schema.get("then", True), root)
-            case _:
-                raise _Unsure
-        if not met:
+    for keyword in schema:
+        if keyword not in _NO_TEST_OF_THEIR_OWN and not _meets_keyword(value, keyword, schema, root):
             return False
     return True
+
+
+def _meets_keyword(value: Any, keyword: str, schema: Schema, root: Schema) -> bool:
+    """Whether the value meets one keyword of the schema. A keyword for one type holds for every other type."""
+    wanted = schema[keyword]
+    is_text = type(value) is str
+    match keyword:
+        case "type":
+            return _has_type(value, wanted)
+        case "$ref" if wanted.startswith("#/$defs/"):
+            return _holds(value, root["$defs"][wanted.removeprefix("#/$defs/")], root)
+        # Other values are left to jsonschema, since Python takes True for 1 and JSON does not.
+        case "enum" if is_text or value is None:
+            return value in wanted
+        case "const" if is_text or value is None:
+            return bool(value == wanted)
+        case "minLength":
+            return not is_text or len(value) >= wanted
+        case "pattern":
+            return not is_text or re.search(wanted, value) is not None
+        case "minItems":
+            return type(value) is not list or len(value) >= wanted
+        case "items":
+            return type(value) is not list or all(_holds(item, wanted, root) for item in value)
+        case "required" | "properties" | "propertyNames" | "additionalProperties":
+            return type(value) is not dict or _object_meets_keyword(value, keyword, schema, root)
+        case "if":
+            return not _holds(value, wanted, root) or _holds(value, schema.get("then", True), root)
+        case _:
+            raise _Unsure
+
+
+def _has_type(value: Any, wanted: str | list[str]) -> bool:
+    names = [wanted] if isinstance(wanted, str) else wanted
+    if "number" in names:
+        raise _Unsure
+    return any(_TYPES[name] is type(value) for name in names)
+
+
+def _object_meets_keyword(members: dict[str, Any], keyword: str, schema: Schema, root: Schema) -> bool:
+    wanted = schema[keyword]
+    match keyword:
+        case "required":
+            return all(key in members for key in wanted)
+        case "properties":
+            return all(_holds(members[key], wanted[key], root) for key in members if key in wanted)
+        case "propertyNames":
+            return all(_holds(key, wanted, root) for key in members)
+        case _:  # additionalProperties
+            known = schema.get("properties", ())
+            return all(_holds(members[key], wanted, root) for key in members if key not in known)

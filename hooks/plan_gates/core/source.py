@@ -15,13 +15,22 @@ from plan_gates.core.findings import Edit
 
 T = TypeVar("T")
 MAX_BYTES = 10 * 1024 * 1024
-MAX_DEPTH = 100
-_NULS_OF_A_WIDER_ENCODING = r"(?s)(?:\0.?){4}|\0\n?\Z|\A.?\0"
+MAX_DEPTH = 100  # of nested lists, quotes or JSON values; a deeper file is refused
+_NULS_OF_A_WIDER_ENCODING = r"""(?sx)
+    (?:\0.?){4}   # four NULs close together, as in "P\0l\0a\0n\0"
+    | \0\n?\Z     # a NUL at the end, as in "計画\n\0"
+    | \A.?\0      # a NUL at the start, as in "\0#"
+"""
 _LINE_END = r"\r\n|\r|\n"
+# Matches "one\n" and then "two" in "one\ntwo".
+_LINE = r"[^\n]*\n|[^\n]+"
 
 
 class Source:
-    """`text` has LF line ends and no byte order mark; every offset counts its characters."""
+    """A file's text. `saved_text` has the file's own line ends, and `text` has LF. Every offset counts in `text`.
+
+    Neither has the byte order mark.
+    """
 
     def __init__(self, name: str, saved_text: str, has_bom: bool = False) -> None:
         self.name = name
@@ -31,17 +40,17 @@ class Source:
         self._parsed: dict[Any, Any] = {}
 
     def __reduce__(self) -> tuple[object, ...]:
-        """Another process gets the text without its parses."""
+        """Pickle the text without its parses, for another process."""
         return Source, (self.name, self.saved_text, self.has_bom)
 
     def parsed(self, parser: "Callable[[Source], T]") -> T:
-        """What the parser makes of it, once for all the gates of a run."""
+        """Return what the parser makes of this source. Each parser runs once, for all the gates of a run."""
         if parser not in self._parsed:
             self._parsed[parser] = parser(self)
         return cast("T", self._parsed[parser])
 
     def forget_parses(self) -> None:
-        """They point back at this, so only the garbage collector could otherwise free them."""
+        """Drop the parses. They point back at this source, so otherwise only the garbage collector could free them."""
         for parse in self._parsed.values():
             if forget := getattr(parse, "forget", None):
                 forget()
@@ -61,29 +70,43 @@ class Source:
         return self._line_starts[line - 1], self._line_starts[line] - 1
 
     def edited(self, edits: Iterable[Edit]) -> "Source":
-        """A copy with the edits made and every other byte kept. Of two edits that overlap, the first wins."""
+        """Return a copy with the edits made and every other byte kept. Of two edits that overlap, the first wins."""
         line_ends = re.findall(_LINE_END, self.saved_text) or ["\n"]
-        extra = [0, *accumulate(len(end) - 1 for end in line_ends)]
-        pieces, done = [], 0
+        # Each CRLF is one character in `text` and two in `saved_text`, so an offset moves by the CRLFs above its line.
+        crlfs_above = [0, *accumulate(len(line_end) - 1 for line_end in line_ends)]
+        pieces = []
+        copied_to = 0
         for edit in sorted(set(edits)):
-            first, last = self.position(edit.start)[0] - 1, self.position(edit.end)[0] - 1
-            start, end = edit.start + extra[first], edit.end + extra[last]
-            if start >= done:
-                line_end = line_ends[min(first, len(line_ends) - 1)]
-                pieces += [self.saved_text[done:start], edit.text.replace("\n", line_end)]
-                done = end
-        return Source(self.name, "".join(pieces) + self.saved_text[done:], self.has_bom)
+            first_line = self._line_index(edit.start)
+            start = edit.start + crlfs_above[first_line]
+            if start < copied_to:
+                continue
+            # New lines end as the edited line does. The last line has no end, and follows the one above.
+            line_end = line_ends[min(first_line, len(line_ends) - 1)]
+            pieces.append(self.saved_text[copied_to:start])
+            pieces.append(edit.text.replace("\n", line_end))
+            copied_to = edit.end + crlfs_above[self._line_index(edit.end)]
+        pieces.append(self.saved_text[copied_to:])
+        return Source(self.name, "".join(pieces), self.has_bom)
+
+    def _line_index(self, offset: int) -> int:
+        """Return the offset's line, counted from 0."""
+        line, _ = self.position(offset)
+        return line - 1
 
     def rewritten(self, text: str) -> "Source":
-        """A copy with this text, in which the lines that stay keep their own line ends."""
+        """Return a copy with this text, in which the lines that stay keep their own line ends."""
         from difflib import SequenceMatcher
 
-        old, new = (re.findall(r"[^\n]*\n|[^\n]+", each) for each in (self.text, text))
-        starts = [0, *accumulate(map(len, old))]
-        steps = SequenceMatcher(None, old, new).get_opcodes()
-        return self.edited(
-            Edit(starts[a], starts[b], "".join(new[c:d])) for step, a, b, c, d in steps if step != "equal"
-        )
+        old_lines = re.findall(_LINE, self.text)
+        new_lines = re.findall(_LINE, text)
+        line_starts = [0, *accumulate(map(len, old_lines))]
+        edits = []
+        for step, old_from, old_to, new_from, new_to in SequenceMatcher(None, old_lines, new_lines).get_opcodes():
+            if step != "equal":
+                replacement = "".join(new_lines[new_from:new_to])
+                edits.append(Edit(line_starts[old_from], line_starts[old_to], replacement))
+        return self.edited(edits)
 
     def to_bytes(self) -> bytes:
         return self.saved_text.encode("utf-8-sig" if self.has_bom else "utf-8")
@@ -115,6 +138,7 @@ def _refuse_a_large_file(size: int, name: str) -> None:
 
 
 def decode_source(data: bytes, name: str) -> Source:
+    """Turn a file's bytes into a Source. Raises Unreadable if they are too many, or are not UTF-8 text."""
     _refuse_a_large_file(len(data), name)
     try:
         text = data.decode("utf-8-sig")

@@ -1,9 +1,20 @@
-"""The words by which the gates read a plan. Entries are separated by commas, and matched in any letter case.
+"""The words by which the gates read a plan. In the examples, x and y stand for paths.
+
+Each table maps a group's name to its entries, and the comment above a group says what those entries tell a gate.
+
+    VERBS     what a step does to a path
+    WORDS     are compared with the word in one position, such as the word just before a path
+    PHRASES   are searched for, as whole words, in a stretch of text such as a sentence or a heading
+    ANYWHERE  stands in for the grammar in Japanese, Chinese and Korean
+    SHAPES    parts of file names, languages of fences, and programs
+
+The entries of SHAPES are separated by white space. All others are separated by commas, and match in any letter case.
 
 A project adds its own under `paths.cues` in .plan-gates.yaml. This is Python because every run loads it, and a parser
 for another format would cost a twentieth of the run.
 """
 
+# In "add a column to x", the verb's *object* is "a column", and its *place* is x.
 VERBS = {
     # The path is new, whether it is the object ("create x") or the place ("create the model in x").
     "creates": """create, creates, creating, created, scaffold, scaffolds, scaffolded, generate, generates,
@@ -19,7 +30,7 @@ VERBS = {
     # The object is there already, and the place is new ("copy x to y").
     "copies": """copy, copies, copied, cp, extract, extracts, extracted, translate, port, hoist, promote, factor,
         lift, symlink""",
-    # The same, and the object may not survive it ("split x into y").
+    # The place is new, and the object may not survive ("split x into y").
     "splits": "split, splits, splitting, decompose, dissolve, consolidate",
     # The object goes away, and the place is new ("move x to y").
     "moves": """move, moves, moved, moving, rename, renames, renamed, renaming, relocate, relocated, mv, archive,
@@ -27,6 +38,7 @@ VERBS = {
     # The object goes away ("delete x"), but the place is there already ("remove the flag from x").
     "removes": """delete, deletes, deleted, deleting, remove, removes, removed, removing, removal, drop, drops,
         dropped, retire, retires, retired, prune, pruned, rm, replace, replaces, replaced, supersede, supersedes""",
+    # The path is there already, and the step changes it ("modify x").
     "edits": """modify, modifies, modified, modifying, modification, modifications, mod, update, updates, updated,
         updating, edit, edits, edited, change, changes, changed, extend, extends, extended, fix, fixes, patch,
         refactor, rewrite, rework, adjust, amend, bump, touch, wire, register, integrate, append, insert, enhance,
@@ -38,42 +50,84 @@ VERBS = {
 }
 
 WORDS = {
-    # Before a path, and in its own noun phrase.
+    # ---- The grammar of a sentence ----
+    # These start a noun phrase.
+    "articles": "a, an, the",
+    # A clause, and so a verb, can start after these.
+    "openers": """and, then, or, also, to, will, shall, should, must, we, it, that, which, first, now, just, but, so,
+        can, may, not, never, don't""",
+    # An order can start after these: "then update x".
+    "order_leads": "and, then, also, first, now, just, we, will, shall, should, must",
+    # These helper verbs come before a participle: "x will be created".
+    "passives": "is, are, be, been, was, were, will, gets, get, has, have, to, should, must, now, being",
+    # These negate the verb or path that follows: "do not create x".
+    "negations": "not, never, don't, doesn't, won't, without, avoid, nor, instead of, rather than",
+    # The path after these is where the verb's result goes: "write it to x".
+    "places": "in, into, to, at, under, inside, within, as, onto, →, ->, =>, ⇒",
+    # After a path, these make it a place in Japanese.
+    "particles": "に, で, から, へ, の",
+    # The path after these is only drawn on, whatever the verb: "build it from x".
+    "sources": """from, like, per, using, via, by, with, against, following, mirroring, matching, alongside, beside,
+        of, for, on, after""",
+    # These lead from an old path to a new one: "x → y".
+    "arrows": "→, ->, =>, ⇒",
+    #
+    # ---- Words that describe a path ----
+    # These say that the path is there: "the existing x".
     "existing": "existing, current, pre-existing, already",
+    # These say that the path is not there, or no longer: "the former x".
     "gone": """old, former, formerly, previously, stale, legacy, obsolete, dead, nonexistent, non-existent, missing,
         untracked, opt-in, no, was""",
-    # Among those, these are said of a file that is still there, in "modify the old x".
+    # These words of "gone" may also describe a file that is still there: "modify the old x".
     "aged": "old, legacy, stale, obsolete",
     # What "new" must describe for the path itself to be new.
     "files": """file, files, module, modules, package, directory, dir, folder, script, component, page, doc, document,
         test, tests, suite, fixture, crate, workflow, skill, helper, adapter, class, service""",
+    # Alone in a remark, as in "x (new)", these are about the file. Other verbs may be a function's name.
+    "tags": "new, net-new, create, created, add, added",
+    # After a path, these show that only a part of the file is meant: "remove the x entry".
+    "parts": """entry, entries, section, sections, reference, references, import, imports, row, rows, line, lines,
+        key, keys""",
+    # After "do not", these forbid any change to a file.
+    "touches": "modify, modified, touch, touched, edit, edited, change, changed, alter, altered",
+    #
+    # ---- Labels and headings ----
     # With these, a verb makes a label for the files below it, as in "Files to create".
     "labels": """to, be, the, these, following, and, or, key, source, code, path, paths, will, are, that, we,
         directories, expected, intent""",
-    "articles": "a, an, the",
+    # With the words of "files", these make the name of a field that holds a path: "Target file: x".
     "fields": "path, paths, location, target, and, or",
-    # Alone in a remark, as in "x (new)", these are about the file. Other verbs may be a function's name.
-    "tags": "new, net-new, create, created, add, added",
-    "parts": """entry, entries, section, sections, reference, references, import, imports, row, rows, line, lines,
-        key, keys""",
-    # The path is where the verb's result goes.
-    "places": "in, into, to, at, under, inside, within, as, onto, →, ->, =>, ⇒",
-    # After a path, these make it a place in Japanese.
-    "particles": "に, で, から, へ, の",
-    # The path is drawn on, whatever the verb.
-    "sources": """from, like, per, using, via, by, with, against, following, mirroring, matching, alongside, beside,
-        of, for, on, after""",
-    # A clause, and so a verb, can start after these.
-    "openers": """and, then, or, also, to, will, shall, should, must, we, it, that, which, first, now, just, but, so,
-        can, may, not, never, don't""",
-    "passives": "is, are, be, been, was, were, will, gets, get, has, have, to, should, must, now, being",
-    # These may stand before, and after, a word such as "skipped" that is said of a task.
-    "remark_leads": "this, task, step, it, is, was, now, intentionally, deliberately, partially, and, but, so",
-    "remark_links": "to, for, as, by, in, because, since, until, per, see, due, with, after, from",
-    "always_remarks": "instead, covered by, not needed, won't do",
     # As a label, in "Spec: x", these cite a file that is there. GSD's links have `from:` and `to:`.
     "citations": "spec, origin, source, related, research, report, learning, from, to",
-    "arrows": "→, ->, =>, ⇒",
+    # Under a heading that starts with one of these, a plan gives no steps.
+    "background": """patterns to, relevant code, references, sources, institutional, learnings, background, problem,
+        prior art, current state, risks, test scenarios""",
+    # A heading that starts with one of these, and a number, is over one part of the work.
+    "stages": "task, step, phase, unit, stage, part, milestone, wave, slice, commit, pr, option, story, u, t",
+    #
+    # ---- Tasks ----
+    # A task that starts with one of these makes what it names next.
+    "builds": "add, create, implement, introduce",
+    # These may stand before a word such as "skipped" that is said of a task: "this step was skipped".
+    "remark_leads": "this, task, step, it, is, was, now, intentionally, deliberately, partially, and, but, so",
+    # These may stand after such a word: "skipped because of the freeze".
+    "remark_links": "to, for, as, by, in, because, since, until, per, see, due, with, after, from",
+    # These are said of the task itself, whatever stands around them.
+    "always_remarks": "instead, covered by, not needed, won't do",
+    #
+    # ---- Names of functions and classes ----
+    # Before a name, these say that it exists: "the existing `parse`".
+    "there": "existing, 既存",
+    # After a name, these say that it exists: "`parse` already does this".
+    "remarks": "already, currently, (existing",
+    # Just before a name, these point to code that exists: "inside `parse`", "like `parse`".
+    "landmarks": "in, inside, within, after, before, like",
+    # Before "like", these show that the name is only a proposal.
+    "namings": "name, names, named, something, look, looks, e.g.",
+    # Just before a name, these show that the step makes something else: "add a flag to `parse`".
+    "positions": "to, in, into, inside, within, from, after, before, above, below, beside, alongside, like, following",
+    # In a name's clause, these say that the name is imported.
+    "imports": "import, imports, imported, importing, require, reexport, reexports, re-export, re-exports",
     # Among the verbs that edit, these may bring in a new thing: "register `handler`".
     "brings": "wire, register, integrate, append, insert, touch, mod",
     # Among the verbs that use, these say that a function is there.
@@ -83,40 +137,18 @@ WORDS = {
         including""",
     # Among the verbs that remove or move, these leave the file where it is: "replace the loop in x".
     "replaces": "replace, replaces, replaced, supersede, supersedes, migrate, archive, prune, pruned",
-    # Just before a name, these show that it is a landmark, and not the thing that is made.
-    "positions": "to, in, into, inside, within, from, after, before, above, below, beside, alongside, like, following",
-    "imports": "import, imports, imported, importing, require, reexport, reexports, re-export, re-exports",
-    # Before and after a function's name, these call it existing.
-    "there": "existing, 既存",
-    "remarks": "already, currently, (existing",
-    # Just before a function's name, these make it a place in the code, or a model.
-    "landmarks": "in, inside, within, after, before, like",
-    # Before "like", these show that the name is only a proposal.
-    "namings": "name, names, named, something, look, looks, e.g.",
+    #
+    # ---- Two blocks of code that show an edit ----
     # Between two blocks of code, these make the first the old text and the second the new.
     "joins": "with, replace with, replace it with, to, change to, change it to, becomes, after",
-    # Before the first of those blocks, these show it to be the new text, or the old.
+    # Before the first block, these show that it is the new text: "add A after B".
     "inserts": "add, insert, append, put, paste",
+    # Before the first block, these show that it is the old text: "change A to B".
     "swaps": "replace, change, update, before, from",
-    "negations": "not, never, don't, doesn't, won't, without, avoid, nor, instead of, rather than",
-    # A task that starts with one of these makes what it names next.
-    "builds": "add, create, implement, introduce",
-    # An order can start after these: "then update x".
-    "order_leads": "and, then, also, first, now, just, we, will, shall, should, must",
-    # After "do not", these forbid any change to a file.
-    "touches": "modify, modified, touch, touched, edit, edited, change, changed, alter, altered",
-    # Under a heading that starts with one of these, a plan gives no steps.
-    "background": """patterns to, relevant code, references, sources, institutional, learnings, background, problem,
-        prior art, current state, risks, test scenarios""",
-    # A heading that starts with one of these, and a number, is over one part of the work.
-    "stages": "task, step, phase, unit, stage, part, milestone, wave, slice, commit, pr, option, story, u, t",
 }
 
 PHRASES = {
-    # Labels that list new files and old ones alike.
-    "listings": "files_modified, owned_files",
-    # Labels that say nothing, though they look like cues.
-    "neutral": "files changed, files touched, changed files",
+    # ---- Whether a path is there ----
     # Anywhere near the path: it may be absent.
     "excuses": """if it exists, if exists, if they exist, if one exists, if present, if absent, if missing,
         when present, if available, if not present, if it does not exist, if it doesn't exist, does not exist,
@@ -124,25 +156,37 @@ PHRASES = {
     # Anywhere in the path's clause: the author does not know, or mind, whether it is there.
     "alternatives": """or equivalent, or similar, or create, create or, create if, or new, or a new, no longer have,
         no longer has, there is no, there's no""",
-    # The same, but only straight after the path.
+    # Straight after the path: it is absent, or may be, as in "x is gone".
     "absences": "is gone, is absent, is missing, are gone, are absent, are missing, if it, if they",
+    # Later in a path's sentence, these may say that it is not there.
+    "not_there": "does not exist, doesn't exist, do not exist",
+    # In a path's sentence: the author knows that the repository never had it.
+    "never_there": """never existed, was never there, was never created, was never committed, was never written,
+        was never added, was never built, no such file, not in the repo, not in this repo, not in the repository""",
+    # In a path's sentence: it lies in another repository, or on the user's machine.
+    "elsewhere": """separate repo, separate repository, other repo, other repository, another repo, another repository,
+        sibling repo, external repo, upstream repo, upstream's, user's project, users' projects, target project,
+        at runtime, at run time, mount, mounts, mounted""",
+    # Just before a path: the program makes it when it runs, as in "teach init to create x".
+    "run_time": "to create, to generate, to write, to emit, creates, generates, writes, emits, written to",
+    #
+    # ---- Whether a mention is meant ----
     # Before the path: this mention is an illustration.
     "examples": "e.g, eg, for example, for instance, such as, suppose, imagine, hypothetical, optionally",
-    # The same, but only where they describe the path itself.
+    # Where they describe the path itself, as in "an example x": this mention is an illustration.
     "samples": "example, examples, say, optional",
     # Near a name: the author is not sure of it.
     "hedges": """or equivalent, or similar, or a sibling, or extend, or wherever, likely, probably, possibly, perhaps,
         maybe, e.g, such as, if needed""",
-    # In a heading or label: what follows is not the plan's work.
-    "asides": """non-goals, non-goal, out of scope, alternatives, alternative, rejected, future, deferred, example,
-        examples""",
+    # Near a path: a step may write it, but need not.
+    "perhaps": """if needed, if necessary, if required, if applicable, if any, if not already, only if, as needed,
+        may change, may need, might, possibly, potentially, probably, maybe, alternatively, option a, option b""",
+    #
+    # ---- What happens to a path ----
     # In the same sentence as a retired path: the plan is moving off it.
     "leaving": """migrate, migrates, migrating, migration, replace, replaces, replacing, replaced, deprecate,
         deprecated, retire, retired, retiring, obsolete, superseded, supersedes, port, instead of, away from,
         stop using, do not use, legacy, switch from, move off""",
-    # Near a path: a step may write it, but need not.
-    "perhaps": """if needed, if necessary, if required, if applicable, if any, if not already, only if, as needed,
-        may change, may need, might, possibly, potentially, probably, maybe, alternatively, option a, option b""",
     # Near a path: it stays as it is.
     "left_alone": """no change, no changes, no edit, no edits, no modification, no modifications, no code change,
         no code changes, no update, no updates, unchanged, untouched, unmodified, read-only, as-is""",
@@ -150,40 +194,48 @@ PHRASES = {
     "limits": """this task, this step, this phase, this unit, this commit, here, yet, until, before, unless, except,
         if, when, beyond, other than, outside, only, by hand, manually, directly, generated, regenerate, regenerated,
         auto-generated""",
+    #
+    # ---- Labels and headings ----
+    # Labels that list new files and old ones alike.
+    "listings": "files_modified, owned_files",
+    # Labels that say nothing, though they look like cues.
+    "neutral": "files changed, files touched, changed files",
+    # In a heading or label: what follows is not the plan's work.
+    "asides": """non-goals, non-goal, out of scope, alternatives, alternative, rejected, future, deferred, example,
+        examples""",
+    # In a heading or label: the steps there undo the plan's work.
     "rollback": "rollback, roll back, rolling back, revert, undo, backout, back out, recovery",
+    # Ticked boxes under such a heading are not the plan's tasks.
+    "checklists": "constitution, self-review, prerequisites, preconditions, pre-flight, gates",
+    # Boxes under such a heading describe the result, and are no steps towards it.
+    "criteria": "success criteria, acceptance criteria, exit criteria, completion criteria, definition of done",
+    #
+    # ---- A plan's status ----
+    # The work is done.
     "finished": "done, complete, completed, finished, implemented, shipped, merged, archived, closed, delivered, 完了",
+    # The work was given up, so the plan is over too.
+    "dropped": "cancelled, canceled, abandoned, superseded, skipped",
+    # The work is still to be done.
     "open": """draft, open, active, proposed, proposal, planned, planning, todo, to do, wip, ongoing, blocked, ready,
         pending, not done, not complete, incomplete, unfinished, in review, on hold, paused, ready-for-dev""",
     # These keep a status open even if it starts with "done".
     "partial": """in progress, in-progress, in_progress, partial, partially, partly, not started, remaining, pending,
         underway, 進行中""",
-    # In a path's sentence: it lies in another repository, or on the user's machine.
-    "elsewhere": """separate repo, separate repository, other repo, other repository, another repo, another repository,
-        sibling repo, external repo, upstream repo, upstream's, user's project, users' projects, target project,
-        at runtime, at run time, mount, mounts, mounted""",
-    # Of a task: it is not to be done for now.
-    "put_off": "deferred, postponed, skipped, dropped, superseded, not needed, n/a, cancelled, canceled, won't do",
-    # Later in a path's sentence, these may say that it is not there.
-    "not_there": "does not exist, doesn't exist, do not exist",
-    "never_there": """never existed, was never there, was never created, was never committed, was never written,
-        was never added, was never built, no such file, not in the repo, not in this repo, not in the repository""",
+    # These entries of "partial" keep a status open, but do not show that work has begun.
     "not_begun": "not started, pending",
-    # In a ticked task: it was closed without being done as written.
+    #
+    # ---- Tasks ----
+    # Of any task, ticked or not: it is not to be done for now, as in "Add the cache (postponed)".
+    "put_off": "deferred, postponed, skipped, dropped, superseded, not needed, n/a, cancelled, canceled, won't do",
+    # Of a ticked task: the tick does not mean that it was done as written, as in "(covered by task 2)".
     "waivers": """skipped, skip, deferred, dropped, superseded, not needed, n/a, covered by, instead, cancelled,
         won't do""",
-    # Just before a path: the program makes it when it runs, as in "teach init to create x".
-    "run_time": "to create, to generate, to write, to emit, creates, generates, writes, emits, written to",
-    "dropped": "cancelled, canceled, abandoned, superseded, skipped",
     # At the start of an open task: it tests, checks or ships work that is there.
     "wrap_up": """test, tests, testing, e2e, verify, verification, confirm, run, re-run, rerun, manual, manually, smoke,
         lint, commit, push, pr, pull request, review, docs, documentation, readme, changelog,
         テスト, 検証, 確認, 测试""",
     # After one of the verbs in WORDS["builds"], only these do: "add tests" wraps up, and "add push alerts" does not.
     "by_products": "test, tests, testing, e2e, smoke, pr, pull request, docs, documentation, readme, changelog",
-    # Ticked boxes under such a heading are not the plan's tasks.
-    "checklists": "constitution, self-review, prerequisites, preconditions, pre-flight, gates",
-    # Boxes under such a heading describe the result, and are no steps towards it.
-    "criteria": "success criteria, acceptance criteria, exit criteria, completion criteria, definition of done",
 }
 
 # For languages whose grammar is not read, a cue counts anywhere in the path's sentence.
@@ -195,6 +247,7 @@ ANYWHERE = {
 }
 
 SHAPES = {
+    # A word that ends in one of these, after a dot, is a file's name.
     "extensions": """adoc astro avsc bash bat bats bazel bzl c cc cfg cjs clj cmake cmd conf cpp cs csproj css csv cts
         cue cxx dart dockerfile ejs elm env erb erl ex exs feature fish fs gif go gql gradle graphql groovy h hbs hcl
         hpp hs htm html ico ini ipynb iss j2 java jinja jl jpeg jpg js json json5 jsonc jsonl jsx kt kts less lock log
@@ -202,8 +255,9 @@ SHAPES = {
         pyi r rake rb rs rst sass scala scss service sh sln snap sol sql sum svelte svg swift tex tf tfvars tmpl toml
         tpl ts tsv tsx txt bicep cljs cshtml cu edn gd gdshader gemspec glsl haml hlsl ino liquid nim njk pug qmd
         razor sbt tres tscn twig vhd wgsl xaml vue webp wxs xml yaml yml zig zsh""",
-    # Of files that programs write as often as people do.
+    # The extensions of files that programs write as often as people do.
     "data_extensions": "cfg conf csv env ini json jsonl lock log md toml txt xml yaml yml",
+    # Files that have no extension.
     "names": "Makefile Dockerfile Containerfile Justfile Gemfile Rakefile Procfile Jenkinsfile CODEOWNERS LICENSE",
     # Top folders that any project may have. A path under another, absent one may be of another repository.
     "folders": """src lib libs app apps pkg cmd internal test tests spec e2e scripts script tools bin docs doc config
@@ -214,7 +268,9 @@ SHAPES = {
         design page route test tests src docs""",
     # Segments that stand for a name of the reader's choice.
     "placeholders": "foo bar baz qux xxx yyy xyz your some",
+    # The languages of a fence that holds commands.
     "shells": "sh bash zsh shell console fish shell-session shellsession terminal powershell ps1 pwsh cmd bat",
+    # The languages of a fence that holds plain text.
     "plain": "text txt plain plaintext tree none",
     # By these a line with no language is known to be a command.
     "commands": """bash sh zsh source cd pushd cat head tail less ls wc diff grep rg sed awk find test chmod mkdir
