@@ -74,9 +74,9 @@ def _condition(behind: str, ahead: str, wording: Wording) -> Reading | None:
     if not phrase:
         return None
     between = _text_between(phrase, behind, ahead)
-    opens_the_step = phrase in behind and "exist" in phrase  # "If it exists, add the new tab to x"
+    governs_the_step = phrase in behind and "exist" in phrase  # "If it exists, add the new tab to x"
     opens_a_bracket = phrase not in behind and between.endswith("(")  # "x - add a new tab (if present)"
-    if opens_the_step or opens_a_bracket or _is_adjacent(between):
+    if governs_the_step or opens_a_bracket or _is_adjacent(between):
         return _allows_absence(phrase, Strength.EXCUSE)
     return _allows_absence(phrase, Strength.BACKGROUND)
 

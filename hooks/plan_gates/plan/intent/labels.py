@@ -2,9 +2,9 @@
 
 A label is a heading, the paragraph that introduces a list, or the list item that holds another:
 
-    ## Files to create      the label
-    - `a.py`                stands alone, so it takes the label's cue: created
-    - A helper in `b.py`    stands in a sentence, so it takes a weaker cue: perhaps created
+    ## Files to create          the label
+    - `a.py`                    stands alone, so it takes the label's cue: created
+    - A cache in `cache.py`     stands in a sentence, so it takes a weaker cue: perhaps created
 
 An aside is a label such as "Non-goals", which says that what follows is not the plan's work.
 """

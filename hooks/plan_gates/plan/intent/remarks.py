@@ -90,7 +90,7 @@ def _by_tag_or_remark(words: Sequence[str]) -> Cue | None:
 
 
 def _pair_of_tags(remark: list[str]) -> str | None:
-    """Return the opening words if they offer "new" as one of two choices, as "modify/new" does."""
+    """Return the opening words if they offer "new" as one of two choices, as "modify or new" does."""
     opening = remark[:3]
     match opening:
         case [_, "/" | "or", *_] if has_any(opening, "tags"):

@@ -58,7 +58,7 @@ def _acts_as_a_verb(words: Sequence[str], position: int) -> bool:
 
 def _takes_over(words: Sequence[str], position: int, earlier: int) -> bool:
     """Whether the verb at the position governs the path in place of an earlier verb, as in "read it, then edit x"."""
-    if words[position] == "new" and position - earlier <= _NEAR:  # "add a new x" is about adding
+    if words[position] == "new" and position - earlier <= _NEAR:  # "add a new key to x" is about adding
         return False
     words_left = len(words) - position - 1
     if words[position - 1] in _CONTINUING_WORDS and words_left > _NEAR:
