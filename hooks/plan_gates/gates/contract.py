@@ -30,6 +30,7 @@ class Example(NamedTuple):
 
 
 def plan_example(text: str, beside: Mapping[str, str] | None = None, *commands: str) -> Example:
+    """Return an example with a plan of this text, and any other files beside it."""
     return Example({"docs/plans/example.md": text, **(beside or {})}, commands)
 
 
@@ -41,6 +42,8 @@ class Escalation(NamedTuple):
 
 
 class Rule(NamedTuple):
+    """The declaration of a rule, with an example that fails and one that passes."""
+
     kind: str
     severity: Severity
     summary: str
@@ -50,7 +53,7 @@ class Rule(NamedTuple):
     escalation: Escalation | None = None
     fixable: bool = False
     on_by_default: bool = True
-    shield_gate: str = ""  # 0a to 0i
+    shield_gate: str = ""  # for a Shield rule, the gate of Shield's that it belongs to: 0a to 0i
 
     def __hash__(self) -> int:
         return hash(self.kind)
@@ -112,12 +115,17 @@ class Context:
             return "a template, and no plan"
         if self.options.include_finished:
             return None
-        if why_finished(plan):
-            return f"finished: {why_finished(plan)}" if self.options.verbose else FINISHED
-        return BUILT if plan.is_untouched and current_state(plan).is_over else None
+        if reason := why_finished(plan):
+            return f"finished: {reason}" if self.options.verbose else FINISHED
+        if plan.is_untouched and current_state(plan).is_over:
+            return BUILT
+        return None
 
     def is_skipped(self, path: "NamedPath") -> bool:
-        """A commit answers for what it changes, so an edit of a plan that is over wakes none of its old paths."""
+        """Whether to leave a path alone, because it is left from work that is over.
+
+        An edit to an old plan thus brings no findings on the paths that the edit did not touch.
+        """
         from plan_gates.project.state import is_left_from_past_work
 
         return not self.options.include_finished and is_left_from_past_work(path.plan, path.claims)
@@ -142,9 +150,9 @@ class Outcome(NamedTuple):
 
 
 class Job(NamedTuple):
-    """If it raises Unreadable, the engine reports that and goes on to the next job."""
+    """One piece of a gate's work. If `run` raises Unreadable, the engine reports that and goes on to the next job."""
 
-    subject: str  # a file or a folder. Jobs run in this order, so that gates share each parse
+    subject: str  # a file or a folder. Jobs run sorted by subject, so that gates share each parse
     run: Callable[[], Iterable[Outcome]]
     runs_last: bool = False  # after the other jobs of every subject, in the process that ran this subject's
 
@@ -152,4 +160,5 @@ class Job(NamedTuple):
 def each_file(
     check: Callable[[Context, str], Iterable[Outcome]], context: Context, names: Sequence[str]
 ) -> Iterator[Job]:
+    """Return one job for each file, which calls `check` on that file."""
     return (Job(name, partial(check, context, name)) for name in names)

@@ -12,105 +12,174 @@ from plan_gates.project.paths import NamedPath
 from plan_gates.project.places import Place
 
 APP = {"src/app.py": "def main(): ...\n"}  # for the rules' examples
-_MAX_ALIASES = 20
+_MAX_ALIASES = 20  # how many mentions of one path get an alias
 
 
 def path_problem(rule: Rule, path: NamedPath, claim: PathClaim, complaint: str, fix: str) -> Problem:
-    """`complaint` is the rest of a sentence that starts with the path."""
+    """Return a problem at one mention of a path. `complaint` is the rest of a sentence that starts with the path."""
     shape = claim.shape
-    subject = f"`{shape.path if '{' in shape.written else shape.written}`" + (
-        f" in {claim.base}/" if claim.base else ""
-    )
+    # Of `src/{a,b}.py`, the message names only the path that is meant.
+    subject = f"`{shape.path}`" if "{" in shape.written else f"`{shape.written}`"
+    if claim.base:
+        subject += f" in {claim.base}/"
     message = f"{subject} {complaint}."
     return Problem(rule, path.plan.source, claim.start, shape.written, message, fix, identity=_identity(claim))
 
 
 def absence_problem(rule: Rule, path: NamedPath, claim: PathClaim, complaint: str, fix: str) -> Problem:
-    """Which mention is reported, and how strongly, follows the wording. Comments and baselines must outlast that."""
-    aliases = [
-        Alias(kind, path.plan.source.position(each.start)[0], each.shape.written, _identity(each))
-        for each in path.claims[:_MAX_ALIASES]
-        for kind in dict.fromkeys((rule.kind, "path_missing"))
-    ]
+    """Return a problem with an absent path, with an alias for each mention, under this rule and `path_missing`.
+
+    Rewording a plan can change which mention is reported, and by which rule. An ignore comment or a baseline entry
+    that matches an alias still silences the finding.
+    """
+    kinds = dict.fromkeys((rule.kind, "path_missing"))
+    aliases: list[Alias] = []
+    for mention in path.claims[:_MAX_ALIASES]:
+        line, _column = path.plan.source.position(mention.start)
+        aliases += [Alias(kind, line, mention.shape.written, _identity(mention)) for kind in kinds]
     return path_problem(rule, path, claim, complaint, fix)._replace(aliases=aliases)
 
 
 def _identity(claim: PathClaim) -> str:
-    """Users' baselines hash this, so its form is frozen."""
+    """Return what a baseline knows the claim by. Users' baselines hash this, so its form must not change."""
     return f"{claim.base or ''}/{claim.shape.path}"
 
 
 def advised(problem: Problem, path: NamedPath, suggestion: Suggestion | None) -> Problem:
-    """The problem, with the suggested path in its next step and in its edits."""
+    """Return the problem with the suggested path added to its next step.
+
+    A sure correction goes into `edits`, which --fix applies. A doubtful one goes into `suggestion`, for a person.
+    """
     if suggestion is None:
         return problem
     if suggestion.basis in (Basis.NEAR_MISS, Basis.LIKENESS):
-        edits, others = (edits_to(each, path) if each else () for each in (suggestion.path, suggestion.other))
-        return problem._replace(fix=f"{_guess(suggestion)} {problem.fix}", suggestion=edits, other_suggestion=others)
-    if suggestion.basis is Basis.RENAME:
+        return _with_a_guess(problem, path, suggestion)
+
+    is_a_rename = suggestion.basis is Basis.RENAME
+    if is_a_rename:
         advice, promise = f"git records a rename to `{suggestion.path}`", "--fix follows it"
     else:
         advice, promise = f"The letter case differs: write `{suggestion.path}`", "--fix does that"
     edits = edits_to(suggestion.path, path)
-    if names_it_otherwise(path, suggestion.path) or any(is_written(path.plan, each.text, path) for each in edits):
+    if _has_both_names(path, suggestion.path, edits):
         return problem._replace(fix=f"{advice}. The plan has both names, so correct by hand what means the new one.")
-    if suggestion.basis is Basis.RENAME:
-        plain = {claim.start for claim in path.claims if uses_it_as_it_is(path.plan, claim)}
-        if any(edit.start not in plain for edit in edits):
+    if not edits:
+        return problem._replace(fix=f"{advice}.", edits=edits)
+    if is_a_rename:
+        sure_offsets = {claim.start for claim in path.claims if uses_it_as_it_is(path.plan, claim)}
+        sure_edits = [edit for edit in edits if edit.start in sure_offsets]
+        if len(sure_edits) < len(edits):
             # To rewrite only some mentions makes one file look like two, so that is for a person to accept.
             fix = f"{advice}. The plan may mean the old name, so correct by hand what means the new one."
-            return problem._replace(fix=fix, suggestion=[edit for edit in edits if edit.start in plain])
-        if edits and not came_after_the_plan(path):
+            return problem._replace(fix=fix, suggestion=sure_edits)
+        if not came_after_the_plan(path):
             fix = f"{advice}, but the plan may be newer than that, and mean another file. {problem.fix}"
             return problem._replace(fix=fix, suggestion=edits)
-    return problem._replace(fix=f"{advice}; {promise}." if edits else f"{advice}.", edits=edits)
+    return problem._replace(fix=f"{advice}; {promise}.", edits=edits)
 
 
-def _guess(suggestion: Suggestion) -> str:
-    names = [f"`{each}`" for each in (suggestion.path, suggestion.other) if each]
-    if suggestion.basis is Basis.NEAR_MISS:
-        return f"Did you mean {' or '.join(names)}?"
-    return f"Similar file{'s' * (len(names) - 1)}: {', '.join(names)}."
+def _has_both_names(path: NamedPath, new_path: str, edits: tuple[Edit, ...]) -> bool:
+    """Whether the plan has the new path already, in full or as one of the edits would spell it."""
+    return names_it_otherwise(path, new_path) or any(is_written(path.plan, edit.text, path) for edit in edits)
+
+
+def _with_a_guess(problem: Problem, path: NamedPath, guess: Suggestion) -> Problem:
+    """Return the problem with the one or two files that the plan may mean."""
+    names = [f"`{each}`" for each in (guess.path, guess.other) if each]
+    if guess.basis is Basis.NEAR_MISS:
+        hint = f"Did you mean {' or '.join(names)}?"
+    elif len(names) > 1:
+        hint = f"Similar files: {', '.join(names)}."
+    else:
+        hint = f"Similar file: {names[0]}."
+    problem = problem._replace(fix=f"{hint} {problem.fix}", suggestion=edits_to(guess.path, path))
+    return problem._replace(other_suggestion=edits_to(guess.other, path) if guess.other else ())
 
 
 def edits_to(new_path: str, path: NamedPath) -> tuple[Edit, ...]:
-    """None, if two different paths of one sentence, row or command would then read the same."""
-    respelled = (_respelled(claim, place, new_path) for claim, place in zip(path.claims, path.places, strict=True))
-    written = {claim.start: claim.shape.written for claim in path.claims}
-    text = path.plan.source.text  # in which a path may be broken over two lines
-    edits = tuple(edit for edit in respelled if edit and text.startswith(written[edit.start], edit.start))
-    return () if _make_twins(edits, path) else edits
+    """Return the edits that turn the mentions of a path into the new path.
+
+    There are none if two different paths of one sentence, row or command would then read the same.
+    """
+    edits = []
+    for claim, place in zip(path.claims, path.places, strict=True):
+        # A path that is broken over two lines cannot be replaced by one edit.
+        is_in_one_piece = path.plan.source.text.startswith(claim.shape.written, claim.start)
+        if is_in_one_piece and (edit := _edit_for(claim, place, new_path)):
+            edits.append(edit)
+    if _would_make_twins(edits, path):
+        return ()
+    return tuple(edits)
 
 
-def _make_twins(edits: tuple[Edit, ...], path: NamedPath) -> bool:
-    source, new = path.plan.source, {edit.start: edit.text for edit in edits}
-    for claim in (claim for claim in path.claims if claim.start in new):
-        start, end = source.line_span(source.position(claim.start)[0])
+def _would_make_twins(edits: list[Edit], path: NamedPath) -> bool:
+    """Whether an edited mention would read the same as another path near it, as in "Copy `b.py` to `b.py`"."""
+    source = path.plan.source
+    new_texts = {edit.start: edit.text for edit in edits}
+
+    def text_after_editing(claim: PathClaim) -> str:
+        return new_texts.get(claim.start, claim.shape.written).removeprefix("./")
+
+    for claim in path.claims:
+        if claim.start not in new_texts:
+            continue
+        # In code, "near" is on the same line. Elsewhere, the rest of the block counts too.
+        line, _column = source.position(claim.start)
+        start, end = source.line_span(line)
         if claim.block.kind != "code":
             start, end = min(start, claim.block.start), max(end, claim.block.end)
         for other in claims_between(path.plan.claims, start, end):
-            is_the_same = new.get(other.start, other.shape.written).removeprefix("./") == new[claim.start].removeprefix(
-                "./"
-            )
-            if is_the_same and other.shape.path != claim.shape.path:
+            if other.shape.path != claim.shape.path and text_after_editing(other) == text_after_editing(claim):
                 return True
     return False
 
 
-def _respelled(claim: PathClaim, place: Place, new_path: str) -> Edit | None:
-    """The claim, from the same base. None where that could say something else."""
-    shape = claim.shape
-    plain = "._-/@+ " if claim.syntax in (Syntax.LINK, Syntax.CODE) else "._-/@+"
-    if not all(each.isalnum() or each in plain for each in new_path):
-        return None  # the new name would need quoting
-    is_absolute = shape.written[1:2] == ":" or (shape.written[0] == "/" and shape.written.strip("/") != shape.path)
-    if "{" in shape.written or new_path.startswith("-") or is_absolute:
+def _edit_for(claim: PathClaim, place: Place, new_path: str) -> Edit | None:
+    """Return the edit that puts the new path in place of one mention, or None if no spelling is safe there."""
+    written = claim.shape.written
+    if _needs_quoting(new_path, claim.syntax):
         return None
+    if "{" in written or _is_absolute(claim):
+        return None
+    text = _from_the_same_folder(claim, place, new_path)
+    if text.startswith("../") and claim.is_drawn:
+        return None  # A drawn tree cannot show a file outside its folder.
+
+    if claim.syntax is Syntax.LINK and " " in text:
+        text = percent_encoded(text)
+    if written.startswith("./"):
+        text = f"./{text}"
+    elif written.startswith("/"):
+        text = f"/{text}"
+    if claim.shape.is_folder:
+        text += "/"
+    return Edit(claim.start, claim.start + len(written), text)
+
+
+def _needs_quoting(path: str, syntax: Syntax) -> bool:
+    """Whether the path, written as it is, could be read as something else, such as a flag or two words."""
+    safe_marks = "._-/@+"
+    if syntax in (Syntax.LINK, Syntax.CODE):
+        safe_marks += " "
+    return path.startswith("-") or not all(each.isalnum() or each in safe_marks for each in path)
+
+
+def _is_absolute(claim: PathClaim) -> bool:
+    """Whether the mention starts outside the repository, as `C:/shop/src/a.py` and `/srv/shop/src/a.py` do."""
+    written = claim.shape.written
+    if written[1:2] == ":":
+        return True
+    # In `/src/a.py`, the slash only stands for the repository's root.
+    return written.startswith("/") and written.strip("/") != claim.shape.path
+
+
+def _from_the_same_folder(claim: PathClaim, place: Place, new_path: str) -> str:
+    """Return the new path relative to the folder that the mention starts from.
+
+    If that takes a `../` which a reader would not expect there, return the path from the root.
+    """
     relative = posixpath.relpath(f"/{new_path}", f"/{place.base}")
-    if relative.startswith("../") and not (claim.syntax is Syntax.LINK or shape.path.startswith("../") or claim.base):
-        relative = new_path
-    if relative.startswith("../") and claim.is_drawn:
-        return None
-    lead = next((each for each in ("./", "/") if shape.written.startswith(each)), "")
-    spelled = percent_encoded(relative) if claim.syntax is Syntax.LINK and " " in relative else relative
-    return Edit(claim.start, claim.start + len(shape.written), lead + spelled + "/" * shape.is_folder)
+    is_plainly_relative = claim.syntax is Syntax.LINK or claim.shape.path.startswith("../") or claim.base
+    if relative.startswith("../") and not is_plainly_relative:
+        return new_path
+    return relative

@@ -1,4 +1,8 @@
-"""Where a plan may be made to follow a rename. Anywhere else, it may mean the old name."""
+"""Tells whether --fix may make a plan follow a file's rename.
+
+Say that `src/a.py` has become `src/b.py`. "Modify `src/a.py`" means the file, whatever it is called, and may be
+rewritten. "Check that `src/a.py` is gone" means the old name, and may not.
+"""
 
 import posixpath
 import re
@@ -17,17 +21,18 @@ from plan_gates.project.paths import NamedPath, paths_of
 from plan_gates.project.plan import ProjectPlan
 from plan_gates.repo.git_program import GitFailed
 
-# These want the file's content as it is today. `ls`, `test` and most of git may ask after a name, or an old version.
+# Matches `cat ` and `git add `, at the start of a command.
+# These programs want the file as it is today. `ls`, `test` and most of git may ask after a name, or an old version.
 _WORKS_ON_THE_FILE = (
     r"(?:git add|cat|head|tail|wc|sed|awk|grep|rg|diff|(?:ba)?sh|source|python3?|node|pytest|ruff|mypy|eslint|prettier"
     r"|jest|vitest|tsc|tsx|go|cargo|npx|npm|pnpm|yarn|bun|uv|poetry) "
 )
-# The ways in which a sentence draws on a file: "Read x", "Add a test to x", "Add a method of x", "the totals of x".
+# The ways in which a sentence draws on a file's content: its kind of verb, and how the path relates to the verb.
 _DRAWS_ON_THE_FILE = (
-    (Verb.USES, Relation.OBJECT),
-    (Verb.ADDS, Relation.PLACE),
-    (Verb.ADDS, Relation.PART),
-    (None, Relation.PART),
+    (Verb.USES, Relation.OBJECT),  # Read x
+    (Verb.ADDS, Relation.PLACE),  # Add a test to x
+    (Verb.ADDS, Relation.PART),  # Add a method of x
+    (None, Relation.PART),  # the totals of x
 )
 # Matches a word about a file's presence or its past, a version such as `v1.2`, or a commit's id.
 _OF_ANOTHER_TIME = (
@@ -38,6 +43,8 @@ _OF_ANOTHER_TIME = (
 _BECOMES_ANOTHER = rf" ?(?:to|into|with|for|→|->|=>) (?:\w+ )?{THING}"
 # Matches the end of the text, or the mark before a remark, as in "`src/a.py`: the totals".
 _ENDS_AN_ITEM = r"\s*(?:$|[-—–:,.(#\]])"
+# The last word of a label that a list of files follows, as in "Key files:".
+_LABELS_OF_FILES = ("file", "files", "code")
 
 
 def came_after_the_plan(path: NamedPath) -> bool:
@@ -48,36 +55,47 @@ def came_after_the_plan(path: NamedPath) -> bool:
         return True  # The rename is only staged.
     if workspace.repository is None or not plan.versions_naming(path.claims):
         return False
-    git, tip = workspace.repository.git, workspace.view.to_ref or "HEAD"
-    name = plan.facts.change.former_path(plan.name) or plan.name
+    git = workspace.repository.git
+    plan_name = plan.facts.change.former_path(plan.name) or plan.name
     try:
+        tip = git.commit_id(workspace.view.to_ref or "HEAD")
         # These commits change how often the plan names the path. The oldest comes last.
         search = ("log", "--format=%H", "--no-show-signature", "--no-textconv", f"-S{path.claims[0].shape.written}")
-        commits = git.run(*search, git.commit_id(tip), "--", f":(literal){name}").decode().split()
-        return bool(commits and git.run("ls-tree", commits[-1], "--", f":(literal){old}"))
+        commits = git.run(*search, tip, "--", f":(literal){plan_name}").decode().split()
+        if not commits:
+            return False
+        old_file_at_first_mention = git.run("ls-tree", commits[-1], "--", f":(literal){old}")
+        return bool(old_file_at_first_mention)
     except GitFailed:  # A partial clone lacks the plan's old versions.
         return False
 
 
 def names_it_otherwise(path: NamedPath, new_path: str) -> bool:
-    """Whether the plan has the new path too, or another path that a fix would turn into it."""
-    plan, name = path.plan, posixpath.basename(new_path)
-    spellings = {new_path, name} if name != posixpath.basename(path.place.path) else {new_path}
-    if any(is_written(plan, each, beside=path) for each in spellings):
+    """Whether the plan has the new path too, or another path that a fix would turn into the new one."""
+    plan = path.plan
+    if is_written(plan, new_path, beside=path):
         return True
-    return not _mentions_after_fixing(plan)[new_path] <= {claim.start for claim in path.claims}
+    new_name = posixpath.basename(new_path)
+    if new_name != posixpath.basename(path.place.path) and is_written(plan, new_name, beside=path):
+        return True
+    own_offsets = {claim.start for claim in path.claims}
+    return any(offset not in own_offsets for offset in _mentions_after_fixing(plan)[new_path])
 
 
 def is_written(plan: ProjectPlan, spelling: str, beside: NamedPath) -> bool:
-    """Whether the text has this path as a word of its own, other than as a mention of the named one."""
-    own = {claim.start for claim in beside.claims}
+    """Whether the plan has this spelling as a word of its own, anywhere but at the mentions of `beside`."""
+    text = plan.source.text
+    if spelling not in text:
+        return False
+    own_offsets = {claim.start for claim in beside.claims}
+    # For `a.py`, this matches `a.py` and `./a.py`, but not `src/a.py` or `a.py.bak`.
     word = rf"(?<![\w./-])(?:\./)?{re.escape(spelling)}(?![\w-]|[./]\w)"
-    return spelling in plan.source.text and any(each.start() not in own for each in re.finditer(word, plan.source.text))
+    return any(each.start() not in own_offsets for each in re.finditer(word, text))
 
 
 @lru_cache(maxsize=1)
 def _mentions_after_fixing(plan: ProjectPlan) -> defaultdict[str, set[int]]:
-    """Return where each path would be mentioned, if every rename were followed."""
+    """Return the offsets at which each path would be mentioned, if every rename were followed."""
     mentions: defaultdict[str, set[int]] = defaultdict(set)
     for path in paths_of(plan):
         mentions[_after_fixing(path)].update(claim.start for claim in path.claims)
@@ -88,15 +106,18 @@ def _after_fixing(path: NamedPath) -> str:
     """Return what the path would be called, with its rename followed or its letter case corrected."""
     if path.place.presence is Presence.TRACKED:
         return path.place.path
-    path = path.as_removed() or path
+    path = path.as_removed() or path  # `a.py` may stand for a `src/a.py` that this commit moves
     facts, old = path.plan.facts, path.place.path
     if any(uses_it_as_it_is(path.plan, claim) for claim in path.claims):
-        meant = facts.suggestions.for_absent(old, may_search=False)
-    else:  # No fix would follow a rename here, so the history need not be read.
-        meant = facts.suggestions.near_miss(old)
-    if staged := facts.change.moves_with_folders.get(old):
-        return staged
-    return meant.path if meant and meant.basis in (Basis.RENAME, Basis.LETTER_CASE) else old
+        suggestion = facts.suggestions.for_absent(old, may_search=False)
+    else:
+        # No fix would follow a rename here. `near_miss` finds a difference in letter case without reading the history.
+        suggestion = facts.suggestions.near_miss(old)
+    if staged_rename := facts.change.moves_with_folders.get(old):
+        return staged_rename
+    if suggestion and suggestion.basis in (Basis.RENAME, Basis.LETTER_CASE):
+        return suggestion.path
+    return old
 
 
 def uses_it_as_it_is(plan: ProjectPlan, claim: PathClaim) -> bool:
@@ -112,41 +133,61 @@ def uses_it_as_it_is(plan: ProjectPlan, claim: PathClaim) -> bool:
     if claim.syntax is Syntax.LINK:
         return True
     if cue.action is Action.CREATE:
-        return plan.is_done(claim.block)
+        return plan.is_done(claim.block)  # Only a step that is done has made the file that was renamed.
     if cue.is_own(Kind.VERB) and (cue.group, cue.relation) == (Verb.EDITS, Relation.PLACE):
-        # "Update the references to x" is about the name.
+        # "Update the totals in x" is about the file, but "Update the references to x" is about its name.
         return cue.words.endswith((" in", " inside", " within"))
-    is_read = cue.is_own(Kind.VERB, Kind.REMARK) and (cue.group, cue.relation) in _DRAWS_ON_THE_FILE
-    return is_an_edit(cue) or is_read or cue.is_own(Kind.LINK, Kind.CITATION) or _is_only_listed(plan, claim, cue)
+    if is_an_edit(cue) or cue.is_own(Kind.LINK, Kind.CITATION):
+        return True
+    if cue.is_own(Kind.VERB, Kind.REMARK) and (cue.group, cue.relation) in _DRAWS_ON_THE_FILE:
+        return True
+    return _is_a_bare_item(plan, claim, cue) and not _is_listed_as_past(plan, claim)
 
 
 def _speaks_of_a_change(sentence: str) -> bool:
+    """Whether the sentence tells of a move, a split, something that is gone, or another time."""
     words = words_of(sentence)
-    is_moved = any(VERBS.get(word) in (Verb.MOVES, Verb.SPLITS) for word in words)
-    return is_moved or not WORDS["gone"].isdisjoint(words) or bool(re.search(_OF_ANOTHER_TIME, sentence))
+    if any(VERBS.get(word) in (Verb.MOVES, Verb.SPLITS) for word in words):
+        return True
+    if any(word in WORDS["gone"] for word in words):
+        return True
+    return bool(re.search(_OF_ANOTHER_TIME, sentence))
 
 
 def _is_worked_on(plan: ProjectPlan, claim: PathClaim, cue: Cue) -> bool:
-    text, is_a_block = plan.source.text, claim.block.kind == "code"
-    start, end = (claim.block.start, claim.block.end) if is_a_block else claim.outer
-    script = text[start:end].replace("`", " ")
+    """Whether the command that holds the path runs the file, or works on its content."""
+    if claim.block.kind == "code":
+        start, end = claim.block.start, claim.block.end
+    else:
+        start, end = claim.outer
+    script = plan.source.text[start:end].replace("`", " ")
+    offset = claim.start - start
     for command in commands_in(script, 0, len(script)):
-        if any(word.start <= claim.start - start < word.start + len(word.text) for word in command.run):
+        if any(word.start <= offset < word.start + len(word.text) for word in command.run):
             line = " ".join(word.text for word in command.run)
             return cue.kind is Kind.RUNS or bool(re.match(_WORKS_ON_THE_FILE, line))
     return False
 
 
-def _is_only_listed(plan: ProjectPlan, claim: PathClaim, cue: Cue) -> bool:
-    """Whether the path is a bare item in a list of today's files, by its row and the words that lead up to the list."""
-    block, (before, after) = claim.block, plan.sentences.around(claim)
-    label = [word for word in words_of(before) if word.isalpha() and word != "and"]
-    is_labelled = ":" in before and (cue.action is Action.LIST or label[-1:] in (["file"], ["files"], ["code"]))
-    is_in_a_sentence = (label and not is_labelled) or not re.match(_ENDS_AN_ITEM, after)
-    is_in_an_unknown_table = block.row and cue is NO_CUE
-    if is_in_a_sentence or is_in_an_unknown_table:
+def _is_a_bare_item(plan: ProjectPlan, claim: PathClaim, cue: Cue) -> bool:
+    """Whether the path is an item of a list, and in no sentence. A label such as "Files:" may stand before it."""
+    is_in_an_unknown_table = claim.block.row and cue is NO_CUE
+    if is_in_an_unknown_table:
         return False
+    before, after = plan.sentences.around(claim)
+    if not re.match(_ENDS_AN_ITEM, after):
+        return False
+    words_before = [word for word in words_of(before) if word.isalpha() and word != "and"]
+    if not words_before:
+        return True
+    return ":" in before and (cue.action is Action.LIST or words_before[-1] in _LABELS_OF_FILES)
+
+
+def _is_listed_as_past(plan: ProjectPlan, claim: PathClaim) -> bool:
+    """Whether the item's row, or the words that lead up to its list, tell of a removal or of how things were."""
+    block = claim.block
     around = [block, *(block.row or ()), block.column, block.parent, block.lead, block.heading]
     text = " ".join(plan.sentences.start_of(each) for each in around if each)
-    is_ended = any(word == "before" or VERBS.get(word) is Verb.REMOVES for word in words_of(text))
-    return not is_ended and not _speaks_of_a_change(text)
+    if any(word == "before" or VERBS.get(word) is Verb.REMOVES for word in words_of(text)):
+        return True
+    return _speaks_of_a_change(text)

@@ -1,4 +1,10 @@
-"""check-plan-moves: finds where a plan still relies on a path that the commit takes away."""
+"""check-plan-moves: finds where a plan still relies on a path that the commit deletes or renames.
+
+A finding is a warning, and is escalated so that it blocks in two cases:
+
+- The path gate will refuse the mention once this commit is made. `Forecast` tells which those are.
+- A step that is still to be done needs the file, and the plan is up to date.
+"""
 
 import posixpath
 from collections.abc import Iterator, Sequence
@@ -33,62 +39,102 @@ def _check_plan(context: Context, name: str, forecast: Forecast) -> Iterator[Out
     if reason := context.why_skipped(plan):
         yield Outcome(name, skipped=reason)
         return
-    refused = forecast.newly_refused(plan)
+    refused_offsets = forecast.newly_refused(plan)
+    removed_paths = _removed_paths(plan)
+    problems: list[Problem] = []
+    for path in removed_paths:
+        if not context.is_skipped(path):
+            problems += _reliance_on(path, refused_offsets)
+    removed_offsets = {claim.start for path in removed_paths for claim in path.claims}
+    problems += _no_longer_explained(plan, refused_offsets - removed_offsets)
+    yield Outcome(name, problems)
+
+
+def _removed_paths(plan: ProjectPlan) -> list[NamedPath]:
+    """Return the paths of the plan that this commit takes away."""
     moved_names = plan.facts.change.moved_names
     claims = (claim for claim in plan.claims if posixpath.basename(claim.shape.path) in moved_names)
-    moved = list(filter(None, map(_as_moved, named_paths(plan, claims))))
-    problems = [problem for path in moved if not context.is_skipped(path) for problem in _broken_need(path, refused)]
-    others = refused.difference(claim.start for path in moved for claim in path.claims)
-    yield Outcome(name, [*problems, *_no_longer_explained(plan, others)])
+    paths = []
+    for path in named_paths(plan, claims):
+        if path.place.presence is Presence.REMOVED:
+            paths.append(path)
+        elif path.place.presence is Presence.ABSENT and (in_full := _removed_path_ending_in(path)):
+            paths.append(in_full)
+    return paths
 
 
-def _broken_need(path: NamedPath, refused: set[int]) -> Iterator[Problem]:
+def _removed_path_ending_in(short: NamedPath) -> NamedPath | None:
+    """Return the removed path that a short one stands for, as `cart.py` may for `src/cart.py`.
+
+    Return None if a file that remains has the same ending, since the plan may mean that one.
+    """
+    if short.plan.resolver.by_tail(short.claims[0]):
+        return None
+    return short.as_removed()
+
+
+def _reliance_on(path: NamedPath, refused_offsets: set[int]) -> Iterator[Problem]:
+    """Report a removed path if the plan still relies on it. The path gate will refuse the mentions at those offsets."""
     plan = path.plan
-    need = next((claim for claim in path.claims if _is_work_to_do(plan, claim)), None)
-    if any(claim.start in refused for claim in path.claims):
-        yield removal_problem(path, need or path.claims[0])._replace(is_escalated=True)
-    elif not all(plan.is_done(claim.block) for claim in path.claims) and not _is_its_own_doing(plan, path.place.path):
-        for problem in removed(path, need or path.claims[0]):
-            yield problem._replace(is_escalated=need is not None and not _is_out_of_date(plan))
+    open_step = next((claim for claim in path.claims if _is_work_to_do(plan, claim)), None)
+    reported_claim = open_step or path.claims[0]
+    if any(claim.start in refused_offsets for claim in path.claims):
+        yield removal_problem(path, reported_claim)._replace(is_escalated=True)
+        return
+    if all(plan.is_done(claim.block) for claim in path.claims):
+        return
+    if _plans_the_change(plan, path.place.path):
+        return
+    for problem in removed(path, reported_claim):
+        blocks = open_step is not None and not _is_out_of_date(plan)
+        yield problem._replace(is_escalated=blocks)
 
 
-def _no_longer_explained(plan: ProjectPlan, refused: set[int]) -> Iterator[Problem]:
-    """The commit deletes the plan that was to create the file, say, or the files by which this plan looked built."""
-    for path in named_paths(plan, (claim for claim in plan.claims if claim.start in refused)):
+def _no_longer_explained(plan: ProjectPlan, refused_offsets: set[int]) -> Iterator[Problem]:
+    """Report the paths that were absent already, and whose excuse this commit takes away.
+
+    The commit may delete the sibling plan that was to create the file, or the files by which this plan looked built.
+    """
+    for path in named_paths(plan, (claim for claim in plan.claims if claim.start in refused_offsets)):
         complaint = "is absent, and this commit takes away the file that explained that"
         fix = "Update the plan, or mark it as finished. Otherwise the next check of all files fails."
         yield absence_problem(PATH_REMOVED, path, path.claims[0], complaint, fix)._replace(is_escalated=True)
 
 
 def _is_out_of_date(plan: ProjectPlan) -> bool:
-    """Its open steps then no longer tell what is left to do, so it blocks only what the path gate would refuse."""
-    before = state_of(plan, holds=lambda path: plan.facts.snapshot.has_file(path) or plan.facts.change.removes(path))
+    """Whether the plan's open steps no longer tell what is left to do.
+
+    That is so if the plan is over, before or after this commit, or if its files were largely missing already.
+    """
+
+    def is_or_was_there(path: str) -> bool:
+        return plan.facts.snapshot.has_file(path) or plan.facts.change.removes(path)
+
+    before = state_of(plan, holds=is_or_was_there)
     return current_state(plan).is_over or before.is_over or before.lacks_its_files
 
 
-def _as_moved(path: NamedPath) -> NamedPath | None:
-    if path.place.presence is Presence.ABSENT:
-        return None if path.plan.resolver.by_tail(path.claims[0]) else path.as_removed()
-    return path if path.place.presence is Presence.REMOVED else None
-
-
-def _is_its_own_doing(plan: ProjectPlan, path: str) -> bool:
-    """Whether the plan, or a file of its feature, creates, moves, splits or deletes the path or its folder."""
+def _plans_the_change(plan: ProjectPlan, path: str) -> bool:
+    """Whether the plan or a sibling creates, moves, splits or deletes the path, or the plan deletes its folder."""
     for document in (plan, *plan.siblings_naming(path)):
-        if any(_makes_or_ends(each.cue) for each in document.declarations.of(path)):
+        if any(_creates_or_removes(each.cue) for each in document.declarations.of(path)):
             return True
-    while path := posixpath.dirname(path):
-        is_deleted = any(each.cue.action is Action.REMOVE for each in plan.declarations.of(path))
-        if is_deleted and not plan.facts.snapshot.holds(path):
+    folder = posixpath.dirname(path)
+    while folder:
+        plans_to_delete = any(each.cue.action is Action.REMOVE for each in plan.declarations.of(folder))
+        if plans_to_delete and not plan.facts.snapshot.holds(folder):
             return True
+        folder = posixpath.dirname(folder)
     return False
 
 
 def _is_work_to_do(plan: ProjectPlan, claim: PathClaim) -> bool:
-    """A bare name that only ends a deleted path may be any file of that name."""
-    is_a_guess = "/" not in claim.full_path and plan.resolver.resolve(claim).presence is Presence.ABSENT
-    return not is_a_guess and plan.is_work_to_do(claim)
+    """Whether the claim is in a step that is still to be done, and surely means the removed file."""
+    is_a_bare_name = "/" not in claim.full_path
+    if is_a_bare_name and plan.resolver.resolve(claim).presence is Presence.ABSENT:
+        return False  # It matched only the end of a removed path, and may mean any file of that name.
+    return plan.is_work_to_do(claim)
 
 
-def _makes_or_ends(cue: Cue) -> bool:
+def _creates_or_removes(cue: Cue) -> bool:
     return cue.action in (Action.CREATE, Action.REMOVE) or is_a_split(cue)

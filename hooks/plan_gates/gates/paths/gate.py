@@ -1,4 +1,4 @@
-"""check-plan-paths"""
+"""check-plan-paths: checks the paths that a plan names against the repository."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -24,6 +24,7 @@ from plan_gates.gates.paths.summary import summary_of
 from plan_gates.gates.removals import PATH_REMOVED, removed
 from plan_gates.plan.conventions.names import is_design, is_summary
 from plan_gates.project.paths import NamedPath
+from plan_gates.project.plan import ProjectPlan
 from plan_gates.project.verdict.lookup import Lookup
 from plan_gates.project.verdict.table import Answer
 
@@ -40,10 +41,11 @@ RULES = (
     PATH_STALE_LOCATION,
     PATH_NOT_RESTORABLE,
 )
-_MAX_MISSING = 10_000
+_MAX_MISSING = 10_000  # in one plan; the check then stops, and says so
 
 
 def _problems(path: NamedPath, answer: Answer) -> Iterator[Problem]:
+    """Yield what each rule finds in one path, given the verdict table's answer for it."""
     for check in (
         missing,
         undeclared,
@@ -60,6 +62,7 @@ def _problems(path: NamedPath, answer: Answer) -> Iterator[Problem]:
 
 
 def check_plan(context: Context, name: str) -> Iterator[Outcome]:
+    """Check one file. Designs and summaries have checks of their own, which are loaded only when needed."""
     if is_design(name):
         from plan_gates.gates.paths.designs import check_design
 
@@ -74,30 +77,45 @@ def check_plan(context: Context, name: str) -> Iterator[Outcome]:
     lookup = Lookup(plan, strict=context.options.strict or context.workspace.config.strict)
     if reason := context.why_skipped(plan):
         # The commit that ticks the last box finishes the plan, and is still held to its ticks.
-        ticked = lookup.broken_ticks() if plan.new_ticks else ()
-        broken = [problem for path, answer in ticked for problem in not_delivered(path, answer)]
-        broken += not_deleted(plan, plan.new_ticks)
+        broken = _broken_ticks(plan, lookup)
         yield Outcome(name, broken) if broken else Outcome(name, skipped=reason)
         return
+    yield from _check_open_plan(context, name, plan, lookup)
+
+
+def _broken_ticks(plan: ProjectPlan, lookup: Lookup) -> list[Problem]:
+    """Return a problem for each file that a newly ticked task has not delivered, or not deleted."""
+    problems: list[Problem] = []
+    if plan.new_ticks:
+        for path, answer in lookup.broken_ticks():
+            problems += not_delivered(path, answer)
+    problems += not_deleted(plan, plan.new_ticks)
+    return problems
+
+
+def _check_open_plan(context: Context, name: str, plan: ProjectPlan, lookup: Lookup) -> Iterator[Outcome]:
+    """Check every path of the plan. Past the limit, yield what was found so far, and then raise Unreadable."""
     answers: list[tuple[NamedPath, Answer]] = []
     faults = 0
     for path, answer in lookup.answers():
-        if (faults := faults + answer.is_fault) > _MAX_MISSING:
+        if answer.is_fault:
+            faults += 1
+        if faults > _MAX_MISSING:
             break
         answers.append((path, answer))
 
     problems: list[Problem] = []
     for path, answer in answers:
         found = list(_problems(path, answer))
-        if found and (answer.is_ticked_now or not context.is_skipped(path)):
+        if not found:
+            continue
+        if answer.is_ticked_now or not context.is_skipped(path):
             problems += found
-    yield Outcome(
-        name, [*problems, *not_deleted(plan, plan.tasks)], summary=summary_of(answers, context.options.verbose)
-    )
+    problems += not_deleted(plan, plan.tasks)
+    yield Outcome(name, problems, summary=summary_of(answers, context.options.verbose))
     if faults > _MAX_MISSING:
-        raise Unreadable(
-            name, f"the check stopped after {_MAX_MISSING:,} missing paths", "Fix these, and check it again."
-        )
+        cause = f"the check stopped after {_MAX_MISSING:,} missing paths"
+        raise Unreadable(name, cause, "Fix these, and check it again.")
 
 
 jobs = partial(each_file, check_plan)

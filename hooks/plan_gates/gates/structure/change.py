@@ -1,4 +1,8 @@
-"""An OpenSpec change's deltas, each beside the main spec that it will be merged into."""
+"""Sets each delta of an OpenSpec change beside the main spec that it will be merged into.
+
+The change `openspec/changes/keep-carts` has the delta `specs/cart/spec.md`. The delta's capability is `cart`, and its
+main spec is `openspec/specs/cart/spec.md`.
+"""
 
 import re
 from collections.abc import Iterator
@@ -17,12 +21,12 @@ from plan_gates.plan.outline import Label
 from plan_gates.plan.yaml_values import YamlValues
 
 _MAX_SEARCHES = 50  # for the nearest name, in one delta; each reads every name of the main spec
-_COMPARED_LENGTH = 200
-_LIKENESS = 65
+_COMPARED_LENGTH = 200  # how many characters of each name are compared
+_LIKENESS = 65  # out of 100; a name that is less alike is not suggested
 
 
 def capability_of(change: str, name: str) -> str | None:
-    """None unless the file lies where a delta must."""
+    """Return `cart` for the change's file `specs/cart/spec.md`, or None if the file is not where a delta must be."""
     found = re.fullmatch(f"(.+)/spec{MD}", name.removeprefix(f"{change}/specs/"))
     return nfc(found[1]) if found else None
 
@@ -35,17 +39,24 @@ class Rival(NamedTuple):
     body: tuple[str, ...] = ()
 
 
+class _DeltaFile(NamedTuple):
+    change: str  # the folder
+    file: str
+
+
 class Delta:
+    """One delta, with its main spec and the outcome of merging the two."""
+
     def __init__(self, unit: Unit, spec: Spec, capability: str) -> None:
         self.spec = spec
         self._unit = unit
         self._capability = capability
-        self._changes = unit.path.rpartition("/")[0]
-        folder = f"{self._changes.removesuffix('changes')}specs/{capability}"
-        saved = unit.file("spec", folder)
-        self.main_name = saved or f"{folder}/spec.md"
-        self.main = unit.shared(saved, lambda: unit.read(saved, Spec))
-        self.is_main_unreadable = saved is not None and self.main is None
+        self._changes_folder, _, self._change_name = unit.path.rpartition("/")
+        main_folder = f"{self._changes_folder.removesuffix('changes')}specs/{capability}"
+        main_file = unit.file("spec", main_folder)
+        self.main_name = main_file or f"{main_folder}/spec.md"
+        self.main = unit.shared(main_file, lambda: unit.read(main_file, Spec))
+        self.is_main_unreadable = main_file is not None and self.main is None
         self.merge = Merge(spec, self.main)
         self._searches = 0
 
@@ -55,6 +66,7 @@ class Delta:
         return marker(self._unit, "retire_capabilities") is not None
 
     def nearest(self, name: str) -> str | None:
+        """Return the name in the main spec that is most like this one, if any is close."""
         self._searches += 1
         if not self.main or self._searches > _MAX_SEARCHES:
             return None
@@ -68,23 +80,27 @@ class Delta:
             processor=lambda each: each[:_COMPARED_LENGTH].lower(),
             score_cutoff=_LIKENESS,
         )
-        return best[0] if best else None
+        if not best:
+            return None
+        nearest_name, _score, _index = best
+        return nearest_name
 
     def added_by(self, name: str) -> str | None:
-        """The name of another open change that adds the requirement to this capability."""
+        """Return the name of another open change that adds the requirement to this capability."""
         return next((each.change for each in self.rivals(name) if each.section == ADDED), None)
 
     def rivals(self, name: str) -> list[Rival]:
-        """What the other open changes do to this capability's requirement of that name."""
-        entries = self._unit.shared((self._changes, self._capability), self._entries).get(name, ())
-        return [each for each in entries if each.change != self._unit.path.rpartition("/")[2]]
+        """Return what the other open changes do to this capability's requirement of that name."""
+        entries = self._unit.shared((self._changes_folder, self._capability), self._entries)
+        return [each for each in entries.get(name, ()) if each.change != self._change_name]
 
     def _entries(self) -> dict[str, list[Rival]]:
-        deltas = self._unit.shared(self._changes, self._open_deltas)
+        """Return the entries of every open change for this capability, by the requirement's name."""
+        deltas = self._unit.shared(self._changes_folder, self._open_deltas)
         entries: dict[str, list[Rival]] = {}
         for folder, file in deltas.get(self._capability, ()):
             change = folder.rpartition("/")[2]
-            with suppress(Unreadable):  # it then excuses nothing
+            with suppress(Unreadable):  # Another change's unreadable delta counts as empty.
                 spec = Spec(self._unit.source(file))
                 for each in spec.under(ADDED, MODIFIED):
                     entries.setdefault(each.name.text, []).append(Rival(change, each.section, each.body))
@@ -92,13 +108,13 @@ class Delta:
                     entries.setdefault(name.text, []).append(Rival(change, REMOVED))
         return entries
 
-    def _open_deltas(self) -> dict[str | None, list[tuple[str, str]]]:
-        """Each change and its file, by capability."""
-        deltas: dict[str | None, list[tuple[str, str]]] = {}
-        for change in self._unit.names_in(self._changes):
+    def _open_deltas(self) -> dict[str | None, list[_DeltaFile]]:
+        """Return the deltas of every change that is not archived, by capability."""
+        deltas: dict[str | None, list[_DeltaFile]] = {}
+        for change in self._unit.names_in(self._changes_folder):
             if not change.endswith("/archive"):
                 for file in filter(is_markdown, spec_files(self._unit, change)):
-                    deltas.setdefault(capability_of(change, file), []).append((change, file))
+                    deltas.setdefault(capability_of(change, file), []).append(_DeltaFile(change, file))
         return deltas
 
 
@@ -110,11 +126,15 @@ def spec_files(unit: Unit, change: str) -> Iterator[str]:
 def marker(unit: Unit, key: str) -> Label | None:
     """Return the key's place in the change's .openspec.yaml, if it is set to true."""
     name = f"{unit.path}/.openspec.yaml"
-    return unit.read(name, partial(_marker_in, key)) if name in unit.names_in(unit.path) else None
+    if name not in unit.names_in(unit.path):
+        return None
+    return unit.read(name, partial(_marker_in, key))
 
 
 def _marker_in(key: str, source: Source) -> Label | None:
+    """Return the key's place in this YAML file, if it is set to true."""
     if key not in source.text:  # most changes set no marker, and the parser is slow to load
         return None
     settings = YamlValues(source, 0, len(source.text), wanted=(key,))
-    return settings.keys[key] if [value.lower() for value in settings.values(key)] == ["true"] else None
+    values = [value.lower() for value in settings.values(key)]
+    return settings.keys[key] if values == ["true"] else None

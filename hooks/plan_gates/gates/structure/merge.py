@@ -1,5 +1,11 @@
-"""Merges a delta into its main spec as `openspec archive` does, and notes what stands in the way."""
+"""Merges a delta into its main spec as `openspec archive` does, and notes what stands in the way.
 
+A delta lists the requirements that a change has RENAMED, MODIFIED, REMOVED and ADDED. They are applied in that order,
+so the later sections go by the new names. Two names are "alike" if they differ only in letter case and spacing, as
+`Cart expiry` and `cart  Expiry` do. A delta must spell an existing name exactly, and may not give one that is alike.
+"""
+
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from plan_gates.plan.conventions.openspec import ADDED, MODIFIED, REMOVED, RENAMED, Requirement, Spec, loosely
@@ -23,86 +29,139 @@ class Clash(NamedTuple):
     taken: Label
 
 
+class Addition(NamedTuple):
+    """An ADDED requirement whose name the main spec has already."""
+
+    added: Requirement
+    existing: Requirement
+
+
 class Merge:
-    """Renames come first, so the other sections go by the new names."""
+    """The outcome of one merge, which is told by `targets`, `clashes` and `added_again`."""
 
     def __init__(self, delta: Spec, main: Spec | None) -> None:
-        self._delta = delta
         self.targets: list[Target] = []
         self.clashes: list[Clash] = []
-        self.added_again: list[tuple[Requirement, Requirement]] = []  # each with the one that is there
-        self._held: dict[str, dict[str, Requirement]] = {}  # by the loose name, and then by the exact one
+        self.added_again: list[Addition] = []
+        self._delta = delta
+        self._merged: dict[str, dict[str, Requirement]] = {}  # by the loose name, and then by the exact one
         self._renames: dict[str, str] = {}  # from the old name to the new
-        self._new_names: dict[str, Label] = {}
-        self._lost: set[str] = set()  # the new names of renames that fail, since one cause gives one finding
-        for each in main.by_name.values() if main else ():
-            self._put(each)
+        self._new_names: dict[str, Label] = {}  # where each rename gives its new name
+        # The new names of renames that failed. Later uses of these are not reported, since they have the same cause.
+        self._failed_names: set[str] = set()
+
+        if main:
+            for requirement in main.by_name.values():
+                self._put(requirement.name, requirement)
         for old, new in delta.renames:
             if old and new:
                 self._rename(old, new)
-        for each in delta.under(MODIFIED):
-            self._expect(each.name, MODIFIED, self._renames.get(each.name.text))
+        for requirement in delta.under(MODIFIED):
+            self._note_target(requirement.name, MODIFIED, self._renames.get(requirement.name.text))
         self._remove(delta.removals)
-        for each in delta.under(ADDED):
-            self._add(each)
+        for requirement in delta.under(ADDED):
+            self._add(requirement)
 
     @property
     def leaves_nothing(self) -> bool:
-        return not self._lost and not any(self._held.values())
+        """Whether the merged spec has no requirement. After a failed rename that is not known, so this is False."""
+        return not self._failed_names and not any(self._merged.values())
 
     @property
     def first(self) -> Requirement | None:
-        """Return the requirement that opens the merged spec. ADDED ones follow those of the main spec."""
-        held = [(name, each) for alike in self._held.values() for name, each in alike.items()]
-        if not held:
+        """Return the requirement that opens the merged spec, in its MODIFIED form if it has one."""
+        by_name: dict[str, Requirement] = {}
+        for alike in self._merged.values():
+            by_name.update(alike)
+        if not by_name:
             return None
-        name, first = min(held, key=lambda each: (each[1].name.source is self._delta.source, each[1].name.start))
-        return next((each for each in self._delta.under(MODIFIED) if each.name.text == name), first)
+        first_name = min(by_name, key=lambda name: self._place_in_order(by_name[name]))
+        for modified in self._delta.under(MODIFIED):
+            if modified.name.text == first_name:
+                return modified
+        return by_name[first_name]
 
-    def _alike(self, name: Label) -> dict[str, Requirement]:
-        return self._held.setdefault(loosely(name.text), {})
+    def _place_in_order(self, requirement: Requirement) -> tuple[bool, int]:
+        """Return a sort key that puts the main spec's requirements before the ADDED ones."""
+        is_added = requirement.name.source is self._delta.source
+        return is_added, requirement.name.start
 
-    def _put(self, requirement: Requirement) -> None:
-        self._alike(requirement.name)[requirement.name.text] = requirement
+    def _alike(self, name: Label) -> Mapping[str, Requirement]:
+        """Return the merged spec's requirements that have this name or one that is alike, by their exact names."""
+        return self._merged.get(loosely(name.text), {})
 
-    def _expect(self, name: Label, section: str, renamed_to: str | None) -> None:
-        if name.text not in self._lost:
-            alike = {} if renamed_to else self._alike(name)
-            self.targets.append(Target(name, section, alike.get(name.text), next(iter(alike), None), renamed_to))
+    def _has(self, name: Label) -> bool:
+        return name.text in self._alike(name)
+
+    def _put(self, name: Label, requirement: Requirement) -> None:
+        self._merged.setdefault(loosely(name.text), {})[name.text] = requirement
+
+    def _take_out(self, name: Label) -> Requirement | None:
+        return self._merged.get(loosely(name.text), {}).pop(name.text, None)
+
+    def _note_target(self, name: Label, section: str, renamed_to: str | None) -> None:
+        """Record that the delta expects this name, with what the merged spec has under it so far."""
+        if name.text in self._failed_names:
+            return
+        if renamed_to:
+            self.targets.append(Target(name, section, found=None, renamed_to=renamed_to))
+            return
+        alike = self._alike(name)
+        self.targets.append(Target(name, section, found=alike.get(name.text), respelled=next(iter(alike), None)))
 
     def _rename(self, old: Label, new: Label) -> None:
-        earlier = self._renames.get(old.text)
-        is_applied = new.text in self._alike(new) and self._alike(old).keys() <= {new.text} - {old.text}
-        if earlier or not (is_applied or old.text in self._alike(old)):
-            self._expect(old, RENAMED, earlier)
-            self._lost.add(new.text)
+        """Move a requirement to its new name. This fails if the old name is absent, or the new one is taken."""
+        renamed_to = self._renames.get(old.text)
+        can_be_found = self._has(old) or self._is_already_renamed(old, new)
+        if renamed_to or not can_be_found:
+            self._note_target(old, RENAMED, renamed_to)
+            self._failed_names.add(new.text)
             return
-        moved = self._alike(old).pop(old.text, None)
-        holder = old if old.text == new.text else self._holder(new)
-        if taken := self._new_names.get(new.text) or (holder if moved else None):
-            self.clashes.append(Clash(new, taken))
-            self._lost.add(new.text)
-        elif moved:
-            self._alike(new)[new.text] = moved
-        self._renames[old.text], self._new_names[new.text] = new.text, new
 
-    def _holder(self, name: Label) -> Label | None:
-        """Return where the name, or one that OpenSpec cannot tell from it, was given."""
-        return next((self._new_names.get(text, each.name) for text, each in self._alike(name).items()), None)
+        moved = self._take_out(old)  # None if the main spec has the new name already
+        taken = self._new_names.get(new.text)
+        if moved and not taken:
+            # A rename to the very same name clashes with itself.
+            taken = old if old.text == new.text else self._where_given(new)
+        if taken:
+            self.clashes.append(Clash(new, taken))
+            self._failed_names.add(new.text)
+        elif moved:
+            self._put(new, moved)
+        self._renames[old.text] = new.text
+        self._new_names[new.text] = new
+
+    def _is_already_renamed(self, old: Label, new: Label) -> bool:
+        """Whether the spec has the new name, and no other that is like the old one."""
+        return self._has(new) and all(name == new.text for name in self._alike(old))
+
+    def _where_given(self, name: Label) -> Label | None:
+        """Return the rename or the heading that gave this name, or one that is alike. Return None for a free name."""
+        for exact_name, requirement in self._alike(name).items():
+            return self._new_names.get(exact_name, requirement.name)
+        return None
 
     def _remove(self, names: list[Label]) -> None:
-        renamed = {loosely(old): new for old, new in self._renames.items()}
-        first = {name.text: name for name in reversed(names)}  # a repeat has a rule of its own
-        for name in (name for name in names if first[name.text] is name):
-            self._expect(name, REMOVED, renamed.get(loosely(name.text)))
-            self._alike(name).pop(name.text, None)
+        renames = {loosely(old): new for old, new in self._renames.items()}
+        seen: set[str] = set()
+        for name in names:
+            if name.text in seen:
+                continue  # A repeat has a rule of its own.
+            seen.add(name.text)
+            self._note_target(name, REMOVED, renames.get(loosely(name.text)))
+            self._take_out(name)
 
     def _add(self, requirement: Requirement) -> None:
+        """Add a requirement, unless a rename gives its name, or the spec has that name or one that is alike."""
         name = requirement.name
-        before = self._alike(name).get(name.text)
-        if taken := self._new_names.get(name.text) or (None if before else self._holder(name)):
-            self.clashes.append(Clash(name, taken))
-        elif before is None:
-            self._put(requirement)
-        elif before.name.source is not name.source:  # a repeat within the delta has a rule of its own
-            self.added_again.append((requirement, before))
+        existing = self._alike(name).get(name.text)
+        if given_by_a_rename := self._new_names.get(name.text):
+            self.clashes.append(Clash(name, given_by_a_rename))
+        elif existing:
+            is_in_the_main_spec = existing.name.source is not name.source
+            if is_in_the_main_spec:  # A repeat within the delta has a rule of its own.
+                self.added_again.append(Addition(requirement, existing))
+        elif look_alike := self._where_given(name):
+            self.clashes.append(Clash(name, look_alike))
+        else:
+            self._put(name, requirement)

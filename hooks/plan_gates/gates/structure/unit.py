@@ -1,4 +1,8 @@
-"""The files of one change, feature or phase, read so that a laptop and CI agree."""
+"""Reads a unit: the files of one OpenSpec change, Spec Kit or Kiro feature, or GSD phase.
+
+A commit may name only `tasks.md`, while the rules also need the `spec.md` beside it. A file that the run names is read
+as the user has it. The unit's other files come from a snapshot, so that a laptop and CI agree.
+"""
 
 import os
 from collections.abc import Callable, Hashable, Iterator
@@ -16,38 +20,52 @@ T = TypeVar("T")
 
 
 class Unit:
-    """A file that the run names is read as the user has it. The others come from where the given files come from."""
+    """One unit's files, with the errors met in reading them.
 
-    def __init__(self, workspace: Workspace, path: str, given: list[str], named: frozenset[str]) -> None:
+    `given` are the files of this unit that the run names. `named_in_run` are all that it names, in any unit.
+    """
+
+    def __init__(self, workspace: Workspace, path: str, given: list[str], named_in_run: frozenset[str]) -> None:
         self.path = path  # a folder, or a file that stands alone
         self.unreadable: list[Unreadable] = []
         self._workspace = workspace
         self._given = given
-        self._named = named
+        self._named_in_run = named_in_run
         self._spellings = {nfc(name): name for name in given}
-        for name in given:
-            self.read(name, lambda source: source)
+        self._note_unreadable(given)
+
+    def _note_unreadable(self, names: list[str]) -> None:
+        """Record each of these files that cannot be read, even if no rule will ask for it."""
+        for name in names:
+            try:
+                self.source(name)
+            except Unreadable as error:
+                self.unreadable.append(error)
 
     @cached_property
     def _snapshot(self) -> Snapshot | None:
-        """The commit, unless a given file is a draft. None outside the project, where there is only the disk."""
+        """Return the snapshot from which the unit's other files are read, or None for a unit outside the project.
+
+        That is the commit's snapshot. But a given file may be a draft, which the commit does not hold as it stands.
+        The workspace has another snapshot for a draft's neighbours, and the whole unit is then read from that one.
+        """
         if is_outside(self.path):
             return None
         for name in self._given:
-            with suppress(Unreadable):  # it is reported if a rule needs it
-                snapshot = self._workspace.snapshot_around(self._workspace.read(name))
-                if snapshot is not self._workspace.snapshot:
-                    return snapshot
+            with suppress(Unreadable):  # `_note_unreadable` records the error
+                around_the_file = self._workspace.snapshot_around(self._workspace.read(name))
+                if around_the_file is not self._workspace.snapshot:
+                    return around_the_file
         return self._workspace.snapshot
 
     def names_in(self, folder: str) -> list[str]:
-        """The files and folders directly inside, each with its whole path."""
+        """Return the whole path of each file and folder directly inside. A given file keeps the run's spelling."""
         names = self._snapshot.names_in(nfc(folder)) if self._snapshot else self._workspace.names_in(folder)
         found = (nfc(f"{folder}/{name}") for name in names)
         return sorted(self._spellings.get(name, name) for name in found)
 
     def files_below(self, folder: str) -> Iterator[str]:
-        """A link to a folder is not followed, since it may lead in a circle."""
+        """Yield every file below the folder. A link to a folder is not followed, since it may lead in a circle."""
         folders = [folder]
         while folders:
             for name in self.names_in(folders.pop()):
@@ -60,13 +78,18 @@ class Unit:
         return self._snapshot.has_file(nfc(name)) if self._snapshot else os.path.isfile(self._workspace.path(name))
 
     def file(self, stem: str, folder: str | None = None) -> str | None:
-        """The name of STEM.md, whatever the case of its extension, in the unit's own folder or in another."""
-        start = f"{folder or self.path}/{stem}"
-        names = self.names_in(folder or self.path)
-        return next((name for name in names if name[:-3] == start and name.lower().endswith(".md")), None)
+        """Return the path of STEM.md, whatever the case of its extension. The default folder is the unit's own."""
+        folder = folder or self.path
+        for name in self.names_in(folder):
+            if name.lower().endswith(".md") and name[: -len(".md")] == f"{folder}/{stem}":
+                return name
+        return None
 
     def read(self, name: str | None, reader: Callable[[Source], T]) -> T | None:
-        """None if there is no name, or if the file cannot be read, which is then reported."""
+        """Return what `reader` makes of the file, or None if there is no name.
+
+        A file that cannot be read also gives None, and is added to `unreadable`.
+        """
         try:
             return reader(self.source(name)) if name else None
         except Unreadable as error:
@@ -74,8 +97,8 @@ class Unit:
             return None
 
     def source(self, name: str) -> Source:
-        """Raises Unreadable."""
-        if name in self._named or self._snapshot is None:
+        """Return the file's text. Raises Unreadable."""
+        if name in self._named_in_run or self._snapshot is None:
             return self._workspace.read(name)
         data = self._snapshot.read(nfc(name), MAX_BYTES + 1)
         if data is None:
@@ -84,8 +107,9 @@ class Unit:
         return self._workspace.source(name, data)
 
     def shared(self, key: Hashable, work: Callable[[], T]) -> T:
-        """What many units need, such as a main spec, is worked out once in a run."""
-        memo, key = self._workspace.memo, (Unit, self._snapshot, key)
+        """Return the result of `work`, which is done once in a run for each key. Many units need one main spec, say."""
+        memo = self._workspace.memo
+        key = (Unit, self._snapshot, key)
         if key not in memo:
             memo[key] = work()
         return cast("T", memo[key])

@@ -1,4 +1,8 @@
-"""An OpenSpec change, and the form of its deltas."""
+"""Checks an OpenSpec change, and the form of its deltas.
+
+A delta is a file such as `specs/cart/spec.md` in the change's folder. It lists the requirements that the change adds,
+modifies, removes or renames in one capability, here `cart`.
+"""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -26,7 +30,7 @@ class _File(NamedTuple):
     """A file that is meant as a delta."""
 
     spec: Spec
-    capability: str | None
+    capability: str | None  # None if the file is not where a delta must be
 
 
 DELTA_MALFORMED = Rule(
@@ -44,20 +48,24 @@ def malformed(file: _File) -> Iterator[Problem]:
     top = Label(spec.source, 0, spec.source.name.rpartition("/")[2])
     if file.capability is None:
         message = "This file has delta sections, but OpenSpec reads only `specs/CAPABILITY/spec.md`."
-        yield problem_at(
-            DELTA_MALFORMED, top, message, "Move it to a folder named after its capability, as `spec.md`.", "place"
-        )
+        fix = "Move it to a folder named after its capability, as `spec.md`."
+        yield problem_at(DELTA_MALFORMED, top, message, fix, identity="place")
     elif not spec.has_entries:
+        message = "This delta has no entry in an ADDED, MODIFIED, REMOVED or RENAMED section."
         fix = "Put each `### Requirement: NAME` under `## ADDED Requirements`, or under MODIFIED or REMOVED likewise."
-        yield problem_at(
-            DELTA_MALFORMED, top, "This delta has no entry in an ADDED, MODIFIED, REMOVED or RENAMED section.", fix
-        )
+        yield problem_at(DELTA_MALFORMED, top, message, fix)
     else:
-        for old, new in spec.renames:
-            if not (old and new) and (lone := old or new):
-                side, partner, place = ("FROM", "TO", "after") if old else ("TO", "FROM", "before")
-                fix = f"Add the line `- {partner}: ### Requirement: NAME` {place} it."
-                yield problem_at(DELTA_MALFORMED, lone, f"{side} `{lone.text}` has no {partner}.", fix, side)
+        yield from _half_renames(spec)
+
+
+def _half_renames(spec: Spec) -> Iterator[Problem]:
+    for old, new in spec.renames:
+        if old and not new:
+            fix = "Add the line `- TO: ### Requirement: NAME` after it."
+            yield problem_at(DELTA_MALFORMED, old, f"FROM `{old.text}` has no TO.", fix, identity="FROM")
+        elif new and not old:
+            fix = "Add the line `- FROM: ### Requirement: NAME` before it."
+            yield problem_at(DELTA_MALFORMED, new, f"TO `{new.text}` has no FROM.", fix, identity="TO")
 
 
 def skipped_specs(skip: Label, file: str) -> Iterator[Problem]:
@@ -66,18 +74,22 @@ def skipped_specs(skip: Label, file: str) -> Iterator[Problem]:
 
 
 def empties_spec(delta: Delta) -> Iterator[Problem]:
-    if delta.main and delta.spec.removals and delta.merge.leaves_nothing and not delta.may_retire:
+    removes_the_last = delta.main and delta.spec.removals and delta.merge.leaves_nothing
+    if removes_the_last and not delta.may_retire:
         message = f"This removes the last requirement of {delta.main_name}, and OpenSpec keeps no empty spec."
         fix = "To delete that spec, put `retire_capabilities: true` in the change's .openspec.yaml."
-        yield problem_at(DELTA_MALFORMED, delta.spec.removals[0], message, fix, "last")
+        yield problem_at(DELTA_MALFORMED, delta.spec.removals[0], message, fix, identity="last")
 
 
 def cramped_heading(delta: Delta) -> Iterator[Problem]:
-    """OpenSpec merges `###Requirement:`, and then sees no heading there. It minds only if no other stands above."""
+    """Report a delta's `###Requirement:`, with no space, if it would be the first heading in the merged spec.
+
+    OpenSpec merges such a requirement, and then does not see its heading. That fails only if no other stands above.
+    """
     first = delta.merge.first
     if first and not first.has_space and first.name.source is delta.spec.source:
         message = f"The heading of `{first.name.text}` has no space after `###`, so archiving will fail."
-        yield problem_at(DELTA_MALFORMED, first.name, message, "Write `### Requirement:`.", "space")
+        yield problem_at(DELTA_MALFORMED, first.name, message, "Write `### Requirement:`.", identity="space")
 
 
 REQUIREMENT_OUTSIDE_DELTA = Rule(
@@ -122,21 +134,30 @@ RULES = (DELTA_MALFORMED, *targets.RULES, REQUIREMENT_OUTSIDE_DELTA, CHANGE_NO_D
 
 
 def check_unit(unit: Unit) -> Iterator[Problem]:
-    files, skip = sorted(spec_files(unit, unit.path)), marker(unit, "skip_specs")
-    knows_settings = not any(error.file.endswith("/.openspec.yaml") for error in unit.unreadable)
+    """Check a change: each file under its specs/, and then its tasks."""
+    files = sorted(spec_files(unit, unit.path))
+    skip = marker(unit, "skip_specs")
+    # Unreadable settings may have `skip_specs` in them.
+    may_skip_specs = skip or any(error.file.endswith("/.openspec.yaml") for error in unit.unreadable)
     if skip and files:
         yield from skipped_specs(skip, files[0].removeprefix(f"{unit.path}/"))
+
     has_delta = False
     for name in filter(is_markdown, files):
-        spec, capability = unit.read(name, Spec), capability_of(unit.path, name)
-        has_delta = has_delta or bool(capability or (spec and spec.delta_sections))
-        if spec and (capability or spec.delta_sections):
+        spec = unit.read(name, Spec)
+        capability = capability_of(unit.path, name)
+        is_meant_as_a_delta = capability or (spec and spec.delta_sections)
+        if not is_meant_as_a_delta:
+            continue
+        has_delta = True
+        if spec:
             yield from malformed(_File(spec, capability))
-        if spec and capability and spec.has_entries:
-            yield from _check_delta(Delta(unit, spec, capability))
+            if capability and spec.has_entries:
+                yield from _check_delta(Delta(unit, spec, capability))
+
     if tasks := unit.read(unit.file("tasks"), Outline):
         yield from task_id_duplicate(dotted_ids(tasks))
-        if knows_settings and not (has_delta or skip):
+        if not has_delta and not may_skip_specs:
             yield from no_delta(tasks.source)
 
 

@@ -1,4 +1,7 @@
-"""A GSD phase."""
+"""Checks a GSD phase: a folder of plans that are run in numbered waves, the plans of one wave at the same time.
+
+Each plan's front matter has its `wave`, the plans that it `depends_on`, and its `files_modified`.
+"""
 
 from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
@@ -13,6 +16,7 @@ from plan_gates.plan.conventions.gsd_names import dependency_id
 
 
 def _example(second: str) -> Example:
+    """Return a phase of two plans, given the front matter of the second. The first is in wave 1."""
     plans = {"02": second, "01": "wave: 1\nfiles_modified: [src/cart.py]"}
     return Example(
         {f".planning/phases/01-cart/01-{plan}-PLAN.md": f"---\n{text}\n---\n" for plan, text in plans.items()}
@@ -30,22 +34,30 @@ WAVE_ORDER = Rule(
 
 
 def wave_order(phase: Phase) -> Iterator[Problem]:
-    """A cycle is looked for only if the waves are in order, since one cause gives one finding."""
+    """Report the plans that start too early or, if none does, a cycle. One cause thus gives one finding."""
     problems = [problem for plan in phase.plans for problem in _too_early(phase, plan)]
     yield from problems or _cycle(phase)
 
 
 def _too_early(phase: Phase, plan: PhasePlan) -> Iterator[Problem]:
-    needs = phase.needs(plan)
-    waves = {each: each.wave for each in needs if each.wave is not None}
-    late = [each for each, wave in waves.items() if plan.wave is not None and wave >= plan.wave]
-    if plan in needs:
-        yield problem_at(WAVE_ORDER, needs[plan], "This plan depends on itself.", "Take it out of `depends_on`.")
-    elif late:
-        names, last = listed([needs[each].text for each in late]), max(waves[each] for each in late)
+    """Report a plan that depends on itself, or on plans that are not done when its wave starts."""
+    mentions = phase.needs(plan)  # each plan that it needs, with its entry in `depends_on`
+    if plan in mentions:
+        yield problem_at(WAVE_ORDER, mentions[plan], "This plan depends on itself.", "Take it out of `depends_on`.")
+        return
+    if plan.wave is None:
+        return
+    late_mentions, late_waves = [], []
+    for needed, mention in mentions.items():
+        if needed.wave is not None and needed.wave >= plan.wave:
+            late_mentions.append(mention)
+            late_waves.append(needed.wave)
+    if late_mentions:
+        names = listed([mention.text for mention in late_mentions])
+        last = max(late_waves)
         message = f"This plan is in wave {plan.wave}, but depends on {names}, not done until wave {last} ends."
         fix = f"Move it to wave {last + 1} or later, or drop the dependency."
-        yield problem_at(WAVE_ORDER, needs[late[0]], message, fix)
+        yield problem_at(WAVE_ORDER, late_mentions[0], message, fix)
 
 
 def _cycle(phase: Phase) -> Iterator[Problem]:
@@ -54,7 +66,9 @@ def _cycle(phase: Phase) -> Iterator[Problem]:
     except CycleError as error:
         cycle: list[PhasePlan] = error.args[1]  # each is needed by the next, and the last is the first again
         message = f"These plans wait for each other: {listed([plan.name for plan in cycle[1:]])}."
-        yield problem_at(WAVE_ORDER, phase.needs(cycle[1])[cycle[0]], message, "Drop one of those dependencies.")
+        needed, waiting = cycle[:2]
+        mention = phase.needs(waiting)[needed]
+        yield problem_at(WAVE_ORDER, mention, message, "Drop one of those dependencies.")
 
 
 WAVE_SAME_FILE = Rule(
@@ -70,8 +84,11 @@ WAVE_SAME_FILE = Rule(
 def wave_same_file(phase: Phase) -> Iterator[Problem]:
     owners: dict[tuple[int, str], PhasePlan] = {}
     for plan in phase.plans:
+        if plan.wave is None:
+            continue
         for path, label in plan.files.items():
-            if plan.wave is not None and (first := owners.setdefault((plan.wave, path), plan)) is not plan:
+            first = owners.setdefault((plan.wave, path), plan)
+            if first is not plan:
                 message = f"{first.name} also modifies `{path}` in wave {plan.wave}."
                 fix = "Move one of the two plans to a later wave, or leave the file to one of them."
                 yield problem_at(WAVE_SAME_FILE, label, message, fix)
@@ -90,7 +107,8 @@ TASK_DEPENDENCY_UNKNOWN = Rule(
 def dependency_unknown(phase: Phase) -> Iterator[Problem]:
     for plan in phase.plans:
         for label in plan.dependencies:
-            meant, needed = phase.meant_by(plan, label), dependency_id(label.text, plan.phase)
+            meant = phase.meant_by(plan, label)
+            needed = dependency_id(label.text, plan.phase)
             if meant and meant.is_superseded:
                 message = f"This plan depends on `{label.text}`, which is superseded and will not be run."
                 yield problem_at(TASK_DEPENDENCY_UNKNOWN, label, message, "Name the plan that replaces it.")

@@ -1,4 +1,8 @@
-"""A Kiro feature."""
+"""Checks a Kiro feature: its requirements.md against its tasks.md.
+
+Each requirement has numbered criteria. A task cites those that it meets, as in `_Requirements: 1.2, 2.1-2.3, 4_`.
+A number is a tuple here: (1, 2) is a criterion, and (4,) is a whole requirement.
+"""
 
 from bisect import bisect_right
 from collections.abc import Iterator
@@ -10,8 +14,8 @@ from plan_gates.gates.contract import Example, Problem, Rule
 from plan_gates.gates.structure.problems import problem_at
 from plan_gates.gates.structure.rules.duplicates import requirement_duplicate, task_id_duplicate
 from plan_gates.gates.structure.unit import Unit
-from plan_gates.plan.conventions import kiro as says
-from plan_gates.plan.outline import Outline
+from plan_gates.plan.conventions import kiro
+from plan_gates.plan.outline import Label, Outline
 from plan_gates.plan.task_ids import dotted_ids
 
 # Below this share, the authors do not mean to cite every criterion.
@@ -19,12 +23,13 @@ _CITES_EVERYTHING = 0.75
 
 
 class _Feature(NamedTuple):
-    requirements: list[says.NumberedRequirement]
-    citations: list[says.Citation]
+    requirements: list[kiro.NumberedRequirement]
+    citations: list[kiro.Citation]
     tasks: Outline
 
 
 def _example(cited: str) -> Example:
+    """Return a feature with the criteria 1.1 to 1.4, and one task that has this citation."""
     criteria = "1. A cart is saved\n2. It is restored\n3. It expires\n4. Its owner is told\n"
     return Example(
         {
@@ -45,21 +50,39 @@ REQUIREMENT_UNCOVERED = Rule(
 
 
 def uncovered(feature: _Feature) -> Iterator[Problem]:
-    criteria = dict(criterion for each in feature.requirements for criterion in each.criteria)
-    cited = sorted([*feature.citations, *says.table_citations(feature.tasks)], key=lambda each: each.first)
-    # Ranges are compared and never expanded, since one may be 1-999999999. All of 3.x comes before the bound 4.
-    reach = list(accumulate(((*each.last[:-1], each.last[-1] + 1) for each in cited), max))
+    criteria: dict[kiro.Number, Label] = {}
+    for requirement in feature.requirements:
+        criteria.update(requirement.criteria)
+    cited = _CitedRanges([*feature.citations, *kiro.table_citations(feature.tasks)])
+    uncited = [number for number in criteria if not cited.covers(number)]
+    cited_count = len(criteria) - len(uncited)
+    if cited_count < _CITES_EVERYTHING * len(criteria):
+        return
+    for number in uncited:
+        label = criteria[number]._replace(text=kiro.dotted(number))
+        fix = f"Add {label.text} to the `_Requirements:_` line of the task that meets it, or add such a task."
+        yield problem_at(REQUIREMENT_UNCOVERED, label, f"No task cites criterion {label.text}.", fix)
 
-    def is_cited(number: says.Number) -> bool:
-        before = bisect_right(cited, number, key=lambda each: each.first)
-        return before > 0 and number < reach[before - 1]
 
-    left = [number for number in criteria if not is_cited(number)]
-    if len(criteria) - len(left) >= _CITES_EVERYTHING * len(criteria):
-        for number in left:
-            at = criteria[number]._replace(text=says.dotted(number))
-            fix = f"Add {at.text} to the `_Requirements:_` line of the task that meets it, or add such a task."
-            yield problem_at(REQUIREMENT_UNCOVERED, at, f"No task cites criterion {at.text}.", fix)
+class _CitedRanges:
+    """The numbers that tasks cite. Ranges are compared and never expanded, since one may be 1-999999999."""
+
+    def __init__(self, citations: list[kiro.Citation]) -> None:
+        in_order = sorted(citations, key=lambda citation: citation.first)
+        self._starts = [citation.first for citation in in_order]
+        ends = [_number_after(citation.last) for citation in in_order]
+        # For each range, the furthest that it or any earlier one reaches.
+        self._furthest_ends = list(accumulate(ends, max))
+
+    def covers(self, number: kiro.Number) -> bool:
+        """Whether a range starts at or before the number, and ends after it."""
+        ranges_started = bisect_right(self._starts, number)
+        return ranges_started > 0 and number < self._furthest_ends[ranges_started - 1]
+
+
+def _number_after(number: kiro.Number) -> kiro.Number:
+    """Return 2.4 for 2.3, and 4 for 3. Every criterion 3.x sorts before 4, so a citation of 3 covers them all."""
+    return (*number[:-1], number[-1] + 1)
 
 
 REQUIREMENT_UNKNOWN = Rule(
@@ -73,17 +96,22 @@ REQUIREMENT_UNKNOWN = Rule(
 
 
 def unknown(feature: _Feature) -> Iterator[Problem]:
-    known = {number for each in feature.requirements for number in (each.number, *dict(each.criteria))}
+    known: set[kiro.Number] = set()
+    for requirement in feature.requirements:
+        known.add(requirement.number)
+        known.update(number for number, _label in requirement.criteria)
     # Criteria that are bullets or prose have no numbers to compare.
     unnumbered = {each.number for each in feature.requirements if not each.criteria}
     for citation in feature.citations:
-        ends = (citation.first, citation.last)
-        if absent := [end for end in ends if end not in known and end[:-1] not in unnumbered]:
-            what = "criterion" if len(absent[0]) > 1 else "requirement"
-            message = f"requirements.md has no {what} {says.dotted(absent[0])}."
-            yield problem_at(
-                REQUIREMENT_UNKNOWN, citation.label, message, f"Cite the number that it has now, or add the {what}."
-            )
+        for number in (citation.first, citation.last):
+            parent = number[:-1]
+            if number in known or parent in unnumbered:
+                continue
+            what = "criterion" if parent else "requirement"
+            message = f"requirements.md has no {what} {kiro.dotted(number)}."
+            fix = f"Cite the number that it has now, or add the {what}."
+            yield problem_at(REQUIREMENT_UNKNOWN, citation.label, message, fix)
+            break
 
 
 RULES = (REQUIREMENT_UNCOVERED, REQUIREMENT_UNKNOWN)
@@ -91,11 +119,11 @@ RULES = (REQUIREMENT_UNCOVERED, REQUIREMENT_UNKNOWN)
 
 def check_unit(unit: Unit) -> Iterator[Problem]:
     stated, tasks = (unit.read(unit.file(stem), Outline) for stem in ("requirements", "tasks"))
-    requirements = list(says.requirements(stated)) if stated else []
-    yield from requirement_duplicate((says.dotted(each.number), each.label) for each in requirements)
+    requirements = list(kiro.requirements(stated)) if stated else []
+    yield from requirement_duplicate((kiro.dotted(each.number), each.label) for each in requirements)
     if tasks:
         yield from task_id_duplicate(dotted_ids(tasks))
     if tasks and requirements:
-        feature = _Feature(requirements, list(says.citations(tasks)), tasks)
+        feature = _Feature(requirements, list(kiro.citations(tasks)), tasks)
         yield from uncovered(feature)
         yield from unknown(feature)

@@ -1,4 +1,7 @@
-"""A Spec Kit feature."""
+"""Checks a Spec Kit feature: its spec.md, plan.md and tasks.md.
+
+In the task `- [ ] T002 [P] [US1] Save the cart`, `[P]` allows it to run in parallel, and `[US1]` names its user story.
+"""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -9,17 +12,19 @@ from plan_gates.gates.structure.problems import listed, problem_at
 from plan_gates.gates.structure.rules.duplicates import requirement_duplicate, task_id_duplicate
 from plan_gates.gates.structure.rules.gsd import TASK_DEPENDENCY_UNKNOWN
 from plan_gates.gates.structure.unit import Unit
-from plan_gates.plan.conventions import spec_kit as says
+from plan_gates.plan.conventions import spec_kit
 from plan_gates.plan.outline import Label, Outline
 from plan_gates.plan.task import TaskState
 
 _SPEC, _TASKS = "specs/001-cart/spec.md", "specs/001-cart/tasks.md"
+# A task that starts with one of these verbs writes no file.
 _ONLY_READS = frozenset({"run", "verify", "review", "read", "check", "confirm", "audit"})
+_GROUNDWORK = 0  # US0 marks a task that serves no one story
 
 
 class _TaskList(NamedTuple):
     outline: Outline
-    tasks: list[says.FeatureTask]
+    tasks: list[spec_kit.FeatureTask]
     stories: set[int]  # those of spec.md
 
 
@@ -35,7 +40,7 @@ CLARIFICATION_OPEN = Rule(
 
 
 def clarification_open(outline: Outline) -> Iterator[Problem]:
-    for label in says.open_clarifications(outline):
+    for label in spec_kit.open_clarifications(outline):
         message = f"The feature has tasks, but this is still open: {label.text}"
         yield problem_at(
             CLARIFICATION_OPEN,
@@ -56,7 +61,7 @@ TEMPLATE_PLACEHOLDER = Rule(
 
 
 def template_placeholder(outline: Outline) -> Iterator[Problem]:
-    if label := says.first_placeholder(outline):
+    if label := spec_kit.first_placeholder(outline):
         fix = "Fill it in or delete it. Only the first in a file is reported, so look for others."
         yield problem_at(TEMPLATE_PLACEHOLDER, label, f"`{label.text}` is left from the template.", fix)
 
@@ -75,12 +80,17 @@ STORY_UNKNOWN = Rule(
 def story_unknown(feature: _TaskList) -> Iterator[Problem]:
     if not feature.stories:
         return
-    settled = {0, *feature.stories}  # US0 marks groundwork
-    fix = f"Add the story, or use one of {listed([f'US{number}' for number in sorted(feature.stories)])}."
-    for story in (story for task in feature.tasks for story in task.stories):
-        if (number := int(story.text.removeprefix("US"))) not in settled:
-            settled.add(number)
-            yield problem_at(STORY_UNKNOWN, story, f"spec.md has no story {number}, which `[{story.text}]` names.", fix)
+    choices = listed([f"US{number}" for number in sorted(feature.stories)])
+    fix = f"Add the story, or use one of {choices}."
+    known = {_GROUNDWORK, *feature.stories}
+    reported: set[int] = set()
+    for task in feature.tasks:
+        for story in task.stories:
+            number = int(story.text.removeprefix("US"))
+            if number not in known and number not in reported:
+                reported.add(number)
+                message = f"spec.md has no story {number}, which `[{story.text}]` names."
+                yield problem_at(STORY_UNKNOWN, story, message, fix)
 
 
 _FIRST = "- [ ] T001 [P] Add totals to src/cart.py\n"
@@ -95,40 +105,40 @@ PARALLEL_SAME_FILE = Rule(
 
 
 def parallel_same_file(feature: _TaskList) -> Iterator[Problem]:
-    runs = [run for run in _parallel_runs(feature.tasks) if len(run) > 1]
-    files = says.files_named(feature.outline, feature.tasks) if runs else {}
-    for run in runs:
+    groups = [group for group in _parallel_groups(feature.tasks) if len(group) > 1]
+    if not groups:
+        return
+    files_by_task = spec_kit.files_named(feature.outline, feature.tasks)
+    for group in groups:
         writers: dict[str, list[Label]] = {}
-        for task in run:
-            if len(files[task.id]) == 1:
-                writers.setdefault(min(files[task.id]), []).append(task.id)
+        for task in group:
+            files = files_by_task[task.id]
+            if len(files) == 1:  # Of several files, it is not known which the task writes.
+                (path,) = files
+                writers.setdefault(path, []).append(task.id)
         for path, ids in writers.items():
             if len(ids) > 1:
                 message = f"{listed([each.text for each in ids])} are marked [P], and each works on `{path}`."
-                yield problem_at(
-                    PARALLEL_SAME_FILE,
-                    ids[1],
-                    message,
-                    "Drop [P] from all but one, or give each a file of its own.",
-                    path,
-                )
+                fix = "Drop [P] from all but one, or give each a file of its own."
+                yield problem_at(PARALLEL_SAME_FILE, ids[1], message, fix, identity=path)
 
 
-def _parallel_runs(tasks: list[says.FeatureTask]) -> list[list[says.FeatureTask]]:
-    """The open tasks that write, with no heading or serial task between them."""
-    runs: list[list[says.FeatureTask]] = [[]]
+def _parallel_groups(tasks: list[spec_kit.FeatureTask]) -> list[list[spec_kit.FeatureTask]]:
+    """Return the groups of open tasks that may write at the same time. A heading or a serial task ends a group."""
+    groups: list[list[spec_kit.FeatureTask]] = [[]]
     heading = None
     for each in tasks:
         if not each.is_parallel or each.task.block.heading is not heading:
-            runs.append([])
+            groups.append([])
         heading = each.task.block.heading
-        if each.is_parallel and each.task.state is not TaskState.DONE and each.verb not in _ONLY_READS:
-            runs[-1].append(each)
-    return runs
+        will_write = each.task.state is not TaskState.DONE and each.verb not in _ONLY_READS
+        if each.is_parallel and will_write:
+            groups[-1].append(each)
+    return groups
 
 
 def dependency_unknown(feature: _TaskList) -> Iterator[Problem]:
-    for label in says.unknown_dependencies(feature.outline, feature.tasks):
+    for label in spec_kit.unknown_dependencies(feature.outline, feature.tasks):
         message = f"A task depends on `{label.text}`, but this file has no such task."
         yield problem_at(TASK_DEPENDENCY_UNKNOWN, label, message, "Correct the id, or drop the dependency.")
 
@@ -143,10 +153,11 @@ def check_unit(unit: Unit) -> Iterator[Problem]:
         if unit.file("tasks"):
             yield from clarification_open(outline)
     if spec:
-        yield from requirement_duplicate(says.definitions(spec))
+        yield from requirement_duplicate(spec_kit.definitions(spec))
     if tasks:
-        feature = _TaskList(tasks, list(says.feature_tasks(tasks)), says.story_numbers(spec) if spec else set())
-        yield from task_id_duplicate(says.task_ids(feature.tasks))
+        stories = spec_kit.story_numbers(spec) if spec else set()
+        feature = _TaskList(tasks, list(spec_kit.feature_tasks(tasks)), stories)
+        yield from task_id_duplicate(spec_kit.task_ids(feature.tasks))
         yield from story_unknown(feature)
         yield from dependency_unknown(feature)
         yield from parallel_same_file(feature)

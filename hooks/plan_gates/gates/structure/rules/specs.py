@@ -1,4 +1,4 @@
-"""An OpenSpec main spec, and the requirements of any spec."""
+"""Checks an OpenSpec main spec, and the requirements of any spec."""
 
 from collections.abc import Iterator
 
@@ -64,6 +64,7 @@ SPEC_MALFORMED = Rule(
 
 
 def malformed(spec: Spec) -> Iterator[Problem]:
+    """Report the first fault in the spec's outline, since the others mostly follow from that one."""
     present = {section.key for section in spec.sections}
     absent = [f"## {key.title()}" for key in (PURPOSE, REQUIREMENTS) if key not in present]
     strays = [each.name for each in spec.requirements if each.section != REQUIREMENTS]
@@ -74,7 +75,8 @@ def malformed(spec: Spec) -> Iterator[Problem]:
             SPEC_MALFORMED, title, f"`## {title.text}` belongs in a change's delta, not in a main spec.", fix
         )
     elif absent:
-        message = f"The spec has no {' and no '.join(f'`{each}`' for each in absent)} section."
+        headings = " and no ".join(f"`{each}`" for each in absent)
+        message = f"The spec has no {headings} section."
         fix = "Say what the capability is for under `## Purpose`, and list its requirements under `## Requirements`."
         yield problem_at(SPEC_MALFORMED, Label(spec.source, 0, absent[0]), message, fix)
     elif strays:

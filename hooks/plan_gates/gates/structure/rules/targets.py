@@ -1,7 +1,11 @@
-"""An OpenSpec delta against its main spec: whether the change can be archived."""
+"""Checks an OpenSpec delta against its main spec, to tell whether the change can be archived.
+
+A target is a requirement that the delta modifies, removes or renames, and so expects to find in the main spec.
+"""
 
 from collections import Counter
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from plan_gates.core.findings import Severity
 from plan_gates.core.text import counted
@@ -22,19 +26,37 @@ _REWORDED = f"{NAME}A cart SHALL expire after a week.\n{SCENARIO}"
 _SOUND = Example({DELTA: _MODIFIED + _REWORDED, **_CURRENT})
 
 
-def _absent(delta: Delta) -> Iterator[Target]:
+class _Explanation(NamedTuple):
+    cause: str  # the end of a sentence, after "but"
+    fix: str
+
+
+def _absent_targets(delta: Delta) -> Iterator[Target]:
     return (target for target in delta.merge.targets if target.found is None)
 
 
-def _is_removed_early(delta: Delta, target: Target) -> bool:
-    """Archiving passes over such a removal, unless it would then have to write an empty spec."""
-    if target.section != REMOVED or target.respelled or target.renamed_to:
+def _is_a_harmless_removal(delta: Delta, target: Target) -> bool:
+    """Whether the absent target is a REMOVED entry that archiving will simply pass over."""
+    if target.section != REMOVED:
         return False
-    return delta.main is not None or not delta.merge.leaves_nothing or delta.may_retire
+    if target.respelled or target.renamed_to:
+        return False  # The requirement is there, under another name.
+    would_create_an_empty_spec = delta.main is None and delta.merge.leaves_nothing
+    if would_create_an_empty_spec:
+        return delta.may_retire
+    return True
 
 
-def _adder(delta: Delta, target: Target) -> str | None:
-    return None if target.renamed_to else delta.added_by(target.name.text)
+def _change_that_adds(delta: Delta, target: Target) -> str | None:
+    """Return another open change that adds the absent target, unless this delta has itself renamed the target."""
+    if target.renamed_to:
+        return None
+    return delta.added_by(target.name.text)
+
+
+def _verb_of(section: str) -> str:
+    """Return the first word of a delta section's title, such as "modified"."""
+    return section.split()[0]
 
 
 DELTA_TARGET_MISSING = Rule(
@@ -48,35 +70,41 @@ DELTA_TARGET_MISSING = Rule(
 
 
 def target_missing(delta: Delta) -> Iterator[Problem]:
-    for target in _absent(delta):
-        name, verb = target.name.text, target.section.split()[0]
-        if _is_removed_early(delta, target) or _adder(delta, target):
-            continue
-        lack, fix = _lack_and_fix(delta, target)
-        yield problem_at(DELTA_TARGET_MISSING, target.name, f"`{name}` is {verb}, but {lack}.", fix, verb)
+    for target in _absent_targets(delta):
+        if _is_a_harmless_removal(delta, target) or _change_that_adds(delta, target):
+            continue  # `target_pending` warns of these.
+        verb = _verb_of(target.section)
+        cause, fix = _explain_absence(delta, target)
+        message = f"`{target.name.text}` is {verb}, but {cause}."
+        yield problem_at(DELTA_TARGET_MISSING, target.name, message, fix, identity=verb)
 
 
-def _lack_and_fix(delta: Delta, target: Target) -> tuple[str, str]:
+def _explain_absence(delta: Delta, target: Target) -> _Explanation:
+    """Return why the target was not found, and what to do about that."""
     if_new = "If the requirement is new, put it under `## ADDED Requirements`."
     if delta.main is None:
-        fix = "If the capability is already gone, delete this delta." if target.section == REMOVED else if_new
-        return (
-            f"there is no {delta.main_name}",
-            f"{fix} If not, correct the capability's folder, or stage its main spec.",
-        )
+        cause = f"there is no {delta.main_name}"
+        if_not = "If not, correct the capability's folder, or stage its main spec."
+        if target.section == REMOVED:
+            return _Explanation(cause, f"If the capability is already gone, delete this delta. {if_not}")
+        return _Explanation(cause, f"{if_new} {if_not}")
+
     if target.renamed_to:
-        fix = f"Use the new name, `{target.renamed_to}`: renames are applied first."
-        return (
-            "this delta has already renamed it",
-            fix if target.section == MODIFIED else "Keep one of the two entries.",
-        )
-    lack = f"{delta.main_name} has no such requirement"
+        cause = "this delta has already renamed it"
+        if target.section == MODIFIED:
+            return _Explanation(cause, f"Use the new name, `{target.renamed_to}`: renames are applied first.")
+        return _Explanation(cause, "Keep one of the two entries.")
+
+    cause = f"{delta.main_name} has no such requirement"
     if target.respelled:
-        return lack, f"Write `{target.respelled}`: letter case and spacing count."
-    if f"{target.name.text}`" in delta.main.by_name:
-        return lack, "Put the whole heading in backticks. Otherwise OpenSpec drops the name's last one."
-    nearest = delta.nearest(target.name.text)
-    return lack, f"The nearest is `{nearest}`: if you mean that one, use its name. {if_new}" if nearest else if_new
+        return _Explanation(cause, f"Write `{target.respelled}`: letter case and spacing count.")
+    # OpenSpec strips an entry's closing backtick, even one that belongs to a name which ends in a code span.
+    with_closing_backtick = target.name.text + "`"
+    if with_closing_backtick in delta.main.by_name:
+        return _Explanation(cause, "Put the whole heading in backticks. Otherwise OpenSpec drops the name's last one.")
+    if nearest := delta.nearest(target.name.text):
+        return _Explanation(cause, f"The nearest is `{nearest}`: if you mean that one, use its name. {if_new}")
+    return _Explanation(cause, if_new)
 
 
 DELTA_TARGET_PENDING = Rule(
@@ -90,17 +118,17 @@ DELTA_TARGET_PENDING = Rule(
 
 
 def target_pending(delta: Delta) -> Iterator[Problem]:
-    for target in _absent(delta):
+    for target in _absent_targets(delta):
         name = target.name.text
-        if other := _adder(delta, target):
+        if other := _change_that_adds(delta, target):
             message = f"`{name}` is not in {delta.main_name} yet: the change `{other}` adds it."
             yield problem_at(DELTA_TARGET_PENDING, target.name, message, f"Archive `{other}` before this change.")
-        elif _is_removed_early(delta, target):
-            nearest = delta.nearest(name)
-            fix = "If it is already gone, delete this entry." + (f" The nearest is `{nearest}`." if nearest else "")
-            yield problem_at(
-                DELTA_TARGET_PENDING, target.name, f"`{name}` is removed, but it is not in {delta.main_name}.", fix
-            )
+        elif _is_a_harmless_removal(delta, target):
+            message = f"`{name}` is removed, but it is not in {delta.main_name}."
+            fix = "If it is already gone, delete this entry."
+            if nearest := delta.nearest(name):
+                fix += f" The nearest is `{nearest}`."
+            yield problem_at(DELTA_TARGET_PENDING, target.name, message, fix)
 
 
 DELTA_DROPS_SCENARIO = Rule(
@@ -116,13 +144,17 @@ DELTA_DROPS_SCENARIO = Rule(
 def drops_scenario(delta: Delta) -> Iterator[Problem]:
     current = {target.name.text: target.found for target in delta.merge.targets if target.section == MODIFIED}
     for each in delta.spec.under(MODIFIED):
+        # The name is popped so that only its first entry is judged. A repeat has a rule of its own.
         before = current.pop(each.name.text, None)
-        if before is None or before.section != REQUIREMENTS:
+        if before is None:
             continue
-        if dropped := list((Counter(before.scenarios) - Counter(each.scenarios)).elements()):
+        if before.section != REQUIREMENTS:
+            continue  # OpenSpec does not see a requirement outside the main spec's `## Requirements`.
+        not_restated = Counter(before.scenarios) - Counter(each.scenarios)
+        if dropped := list(not_restated.elements()):
             message = f"`{each.name.text}` drops {counted(len(dropped), 'scenario')}: {listed(dropped)}."
             fix = f"Restate every scenario of {delta.main_name}:{before.name.line}, under the name that it has there."
-            yield problem_at(DELTA_DROPS_SCENARIO, each.name, message, fix, "\n".join(sorted(dropped)))
+            yield problem_at(DELTA_DROPS_SCENARIO, each.name, message, fix, identity="\n".join(sorted(dropped)))
 
 
 DELTA_ALREADY_EXISTS = Rule(
@@ -149,6 +181,7 @@ def already_exists(delta: Delta) -> Iterator[Problem]:
 
 
 def name_taken(delta: Delta) -> Iterator[Problem]:
+    """Report each new name, from a rename or an addition, that another requirement has already."""
     for name, taken in delta.merge.clashes:
         place = f"line {taken.line}" if taken.source is name.source else f"{delta.main_name}:{taken.line}"
         message = f"The name `{name.text}` is taken: {place} has `{taken.text}`."
@@ -174,22 +207,26 @@ def conflict(delta: Delta) -> Iterator[Problem]:
         name = target.name.text
         if target.found is None or target.section == RENAMED:
             continue
-        own = Rival("", target.section, bodies.get(name, ()))
-        if rival := next((each for each in delta.rivals(name) if _collide(own, each, target.found)), None):
-            verb = rival.section.split()[0]
-            message = f"`{name}` is also {verb} by the change `{rival.change}`; archiving both would lose one."
-            fix = "Take the other change's edits into this one, and archive that one first."
-            yield problem_at(DELTA_CONFLICT, target.name, message, fix, rival.change)
+        own = Rival(change="", section=target.section, body=bodies.get(name, ()))
+        for rival in delta.rivals(name):
+            if _collide(own, rival, target.found):
+                verb = _verb_of(rival.section)
+                message = f"`{name}` is also {verb} by the change `{rival.change}`; archiving both would lose one."
+                fix = "Take the other change's edits into this one, and archive that one first."
+                yield problem_at(DELTA_CONFLICT, target.name, message, fix, identity=rival.change)
+                break
 
 
-def _collide(one: Rival, other: Rival, current: Requirement) -> bool:
-    """Whether each brings something that the other lacks. Two removals agree."""
+def _collide(own: Rival, other: Rival, current: Requirement) -> bool:
+    """Whether two changes' entries for the current requirement cannot both be kept."""
     if other.section == ADDED:
         return False
-    if one.section != other.section:
-        return True
-    new_in_one, new_in_other = (set(each.body) - set(current.body) for each in (one, other))
-    return not (new_in_one <= new_in_other or new_in_other <= new_in_one)
+    if own.section != other.section:
+        return True  # One modifies what the other removes.
+    # Two edits agree if one has all the new lines of the other. Two removals have no lines, and so agree too.
+    own_lines = set(own.body) - set(current.body)
+    other_lines = set(other.body) - set(current.body)
+    return not own_lines.issubset(other_lines) and not other_lines.issubset(own_lines)
 
 
 RULES = (DELTA_TARGET_MISSING, DELTA_TARGET_PENDING, DELTA_DROPS_SCENARIO, DELTA_ALREADY_EXISTS, DELTA_CONFLICT)
