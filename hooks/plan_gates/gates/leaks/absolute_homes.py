@@ -6,6 +6,7 @@ from plan_gates.gates.leaks.path_start import ends_with_a_label, starts_a_path
 from plan_gates.gates.leaks.path_text import SLASH, Home, end_of_path
 
 _REACH = 300  # how many characters are read on each side of a path
+# How many characters are searched backwards for a root, for `/Volumes/NAME`, for a drive, and for an HTTP method.
 _LONGEST_ROOT = 80
 _LONGEST_DISK = 90
 _LONGEST_DRIVE = 8
@@ -32,10 +33,10 @@ _BACKSLASH = r"(?<![.:\\])\\{1,2}"
 # Matches `:\` or `/c/`, with which every drive ends.
 _END_OF_A_DRIVE = r"(?i)(?::|%3a|[/\\][a-z])(?:[/\\]+|%2f|%5c)$"
 # Matches `/sam`, `\sam.lee` and `%2Fs%C3%A5m`.
-_ACCOUNT = SLASH + r"((?:\w|%[89A-Fa-f][0-9A-Fa-f])(?:[\w.@+-]|%20|%[89A-Fa-f][0-9A-Fa-f]){0,100})"
+_ACCOUNT = SLASH + r"(?P<account>(?:\w|%[89A-Fa-f][0-9A-Fa-f])(?:[\w.@+-]|%20|%[89A-Fa-f][0-9A-Fa-f]){0,100})"
 # Matches the folders in `Users` that belong to nobody.
 _NO_ACCOUNT = r"(?i)(?:Shared|Public|Default(?: User)?|All(?: |%20)Users)(?![\w@+-]|\.\w)"
-# Matches `src/pages/` and `https://example.com/`, which spares most hits the search for a root.
+# Matches `src/pages/` and `https://example.com/`.
 _PLAINLY_NO_ROOT = r"(?a)(?:https?://|`?\w)[\w./-]*+(?<=[a-z]{2}/)"
 # Matches `--- a`, `+++ b` and `diff --git a`.
 _DIFF_HEADER = r"^[ \t>]*(?:--- a|\+\+\+ b|diff --git (?:a|\S+ b))$"
@@ -47,15 +48,19 @@ def absolute_home(text: str, start: int, end: int) -> Home | None:
     """Return the home folder around the word at `text[start:end]`, or None if that is no absolute path."""
     word = text[start:end]
     roots = _roots_for(word, text[max(start - _LONGEST_DRIVE, 0) : start])
-    name = re.compile(_ACCOUNT).match(text, end) if roots else None
-    if name is None or (word != "home" and re.compile(_NO_ACCOUNT).match(text, name.start(1))):
+    if not roots:
+        return None
+    name = re.compile(_ACCOUNT).match(text, end)
+    if name is None:
+        return None
+    if word != "home" and re.compile(_NO_ACCOUNT).match(text, name.start("account")):
         return None
     before = text[max(start - _REACH, 0) : start].rpartition("\n")[2]
-    if re.fullmatch(_PLAINLY_NO_ROOT, before.rpartition(" ")[2]) and "/Volumes/" not in before[-_LONGEST_DISK:]:
+    if _plainly_has_no_root(before):
         return None
 
-    account = name[1].rstrip(".")
-    home_end = name.start(1) + len(account)
+    account = name["account"].rstrip(".")
+    home_end = name.start("account") + len(account)
     path_end = end_of_path(text, home_end)
     below, following = text[home_end:path_end], text[path_end : path_end + _REACH]
     for pattern in roots:
@@ -65,11 +70,18 @@ def absolute_home(text: str, start: int, end: int) -> Home | None:
         lead = before[: root.start()]
         if root[0] == "/" and _is_a_route(lead, below):
             return None
-        # Before `/home`, a bracket is more often a route's folder, such as `(shop)`.
+        # A label in brackets counts only before `/Users`. Before `/home`, it is more often a route's `(shop)`.
         is_labelled = word == "Users" and ends_with_a_label(lead)
         if is_labelled or _is_in_a_diff(before, word, below) or starts_a_path(lead, root[0], below, following):
             return Home(start - len(root[0]), home_end, account)
     return None
+
+
+def _plainly_has_no_root(before: str) -> bool:
+    """Whether the line up to the word ends in a relative path or a URL. This is much quicker than trying each root."""
+    last_word = before.rpartition(" ")[2]
+    may_be_on_a_disk = "/Volumes/" in before[-_LONGEST_DISK:]  # A disk's name may have spaces in it.
+    return not may_be_on_a_disk and bool(re.fullmatch(_PLAINLY_NO_ROOT, last_word))
 
 
 def _roots_for(word: str, just_before: str) -> tuple[str, ...]:

@@ -1,4 +1,4 @@
-"""check-plan-safety"""
+"""check-plan-safety: finds leaks, which are references to the author's home folder or account, such as `/Users/sam`."""
 
 import posixpath
 import re
@@ -14,8 +14,11 @@ from plan_gates.gates.leaks.rules import ENV_HOME, ENV_USER, HOME_ABS_PATH, HOME
 from plan_gates.gates.leaks.scan import Leak, scan
 from plan_gates.repo.workspace import Workspace
 
-_TOKEN_LENGTH = 80
-_MAX_LEAKS = 10_000
+_TOKEN_LENGTH = 80  # how many characters of a leak are shown
+_MAX_LEAKS = 10_000  # in one file; the scan then stops, and says so
+_WORDING_REACH = 200  # how many characters on each side of a leak are part of its identity
+# Matches the `../../` of `../../Users/sam`.
+_STEPS_UP = r"^(?:\.\./)+"
 _COMPLAINTS = {
     HOME_ABS_PATH.kind: "is in a home folder: it names an account, and resolves on one machine only",
     ENV_HOME.kind: "depends on the reader's home folder",
@@ -26,6 +29,7 @@ RULES = (HOME_ABS_PATH, ENV_HOME, ENV_USER, HOME_PLAN_LINK)
 
 
 def check_file(context: Context, name: str) -> Iterator[Outcome]:
+    """Report the leaks in a file's name, in its target if it is a symbolic link, and in its text."""
     workspace = context.workspace
     target = workspace.link_text(name)
     if beside_the_text := list(_in_name_and_target(workspace, name, target)):
@@ -34,7 +38,8 @@ def check_file(context: Context, name: str) -> Iterator[Outcome]:
         return  # git holds only the link, and a search finds the file itself if the repository has it
     source = workspace.read(name)
     leaks = _leaks_in(workspace, source.text)
-    yield Outcome(name, list(_findings(context, source, list(islice(leaks, _MAX_LEAKS)))))
+    first_leaks = list(islice(leaks, _MAX_LEAKS))
+    yield Outcome(name, list(_findings(context, source, first_leaks)))
     if next(leaks, None):
         raise Unreadable(name, f"the scan stopped after {_MAX_LEAKS:,} leaks", "Fix these, and check it again.")
 
@@ -44,16 +49,20 @@ jobs = partial(each_file, check_file)
 
 def _leaks_in(workspace: Workspace, text: str) -> Iterator[Leak]:
     config = workspace.config
-    found = scan(text, plan_links=config.severities.get(HOME_PLAN_LINK.kind) is not None)
+    reports_plan_links = config.severities.get(HOME_PLAN_LINK.kind) is not None
+    found = scan(text, plan_links=reports_plan_links)
     return (leak for leak in found if leak.account.casefold() not in config.allowed_accounts)
 
 
 def _in_name_and_target(workspace: Workspace, name: str, target: str | None) -> Iterator[Problem]:
-    """A commit publishes a file's name, and a link's target, as it does the text."""
-    if is_outside(name) or (target is None and "home" not in name.lower() and "users" not in name.lower()):
+    """Report a home folder in the file's name or in a link's target, since a commit publishes those too."""
+    if is_outside(name):
+        return
+    name_may_leak = "home" in name.lower() or "users" in name.lower()
+    if target is None and not name_may_leak:
         return
     if target and is_outside(posixpath.normpath(posixpath.join(posixpath.dirname(name), target))):
-        target = re.sub(r"^(?:\.\./)+", "/", target)
+        target = re.sub(_STEPS_UP, "/", target)  # A link that climbs out of the repository is read as absolute.
     places = {
         "The file's own name": (name, "Rename the file, or its folder."),
         "This link's target": (target or "", "Put the file itself in place of the link."),
@@ -65,6 +74,7 @@ def _in_name_and_target(workspace: Workspace, name: str, target: str | None) -> 
 
 
 def _findings(context: Context, source: Source, leaks: list[Leak]) -> Iterator[Problem]:
+    """Yield a problem for each leak, with a sure rewrite as its edit and a doubtful one as its suggestion."""
     if not leaks:
         return
     from plan_gates.gates.leaks.advice import next_step
@@ -99,7 +109,10 @@ def _vouching_command(context: Context, name: str, folder: str) -> str:
 
 def _wording(source: Source, leak: Leak) -> str:
     """The words around the leak, so that a baseline tells a new use of `$HOME` from an old one."""
-    start, end = source.line_span(source.position(leak.start)[0])
-    words = source.text[max(start, leak.start - 200) : min(end, leak.end + 200)]
-    # Renumbering a list or ticking a box makes no new leak.
-    return " ".join(words.replace("[x]", "[ ]").replace("[X]", "[ ]").lstrip(" \t-*+0123456789.)").split())
+    line, _column = source.position(leak.start)
+    line_start, line_end = source.line_span(line)
+    words = source.text[max(line_start, leak.start - _WORDING_REACH) : min(line_end, leak.end + _WORDING_REACH)]
+    # Ticking a box or renumbering a list makes no new leak.
+    unticked = words.replace("[x]", "[ ]").replace("[X]", "[ ]")
+    without_list_marker = unticked.lstrip(" \t-*+0123456789.)")
+    return " ".join(without_list_marker.split())

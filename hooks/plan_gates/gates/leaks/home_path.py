@@ -8,7 +8,7 @@ from plan_gates.gates.leaks.scan import Leak
 
 Folders = tuple[str, ...]  # a path, split at its slashes
 
-_MOST_FOLDERS = 40
+_MOST_FOLDERS = 40  # a deeper path is not read
 _HOME_VARIABLES = frozenset({"$home", "${home}", "%userprofile%", "$env:userprofile", "$env:home"})
 # Matches the start of `:12`, `::test_total` or `#setup`, which point at a place inside a file.
 _PLACE_IN_THE_FILE = r":\d|::|#"
@@ -64,15 +64,19 @@ def read_home_path(text: str, leak: Leak) -> HomePath | None:
     home = text[leak.start : leak.home_end]
     is_a_plain_variable = home.lower() in _HOME_VARIABLES
     is_a_plain_folder = bool(leak.account) and not _is_flattened(home)
-    if not (is_a_plain_variable or is_a_plain_folder) or re.compile(_GOES_ON).match(text, leak.end):
+    if not is_a_plain_variable and not is_a_plain_folder:
+        return None
+    if re.compile(_GOES_ON).match(text, leak.end):
         return None
 
     written = text[leak.home_end : end_of_file_name(text, leak)]
     below = folders_of(written)
-    if len(below) > _MOST_FOLDERS or any(re.search(_UNSAFE_NAME, name) or not name.isprintable() for name in below):
+    if len(below) > _MOST_FOLDERS:
+        return None
+    if any(re.search(_UNSAFE_NAME, name) or not name.isprintable() for name in below):
         return None
 
-    is_in_bold = text.endswith("**", 0, leak.start) and text.startswith("**", leak.end)
+    is_in_bold = text.endswith("**", 0, leak.start) and text.startswith("**", leak.end)  # so `*` is no wildcard
     is_whole = is_in_bold or not re.compile(_WILDCARD).match(text, leak.end)
     if not is_whole and not written.endswith(("/", "\\")):
         below = below[:-1]  # `shop*` need not be `shop`

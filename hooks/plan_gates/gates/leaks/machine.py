@@ -27,6 +27,8 @@ class InCheckout(NamedTuple):
 
 
 class Machine:
+    """Tells where a path lies on the author's machine. `vouched_for` are the folders given with `--checkout`."""
+
     def __init__(self, workspace: Workspace, vouched_for: Sequence[str]) -> None:
         self._workspace = workspace
         own_home = os.path.expanduser("~")
@@ -36,6 +38,7 @@ class Machine:
         self._homes = [*(folder.home for folder in self._vouched_for), *self._own_homes]
 
     def is_in_the_authors_home(self, path: HomePath) -> bool:
+        """Whether the path starts from a known home folder, or from `~` or a variable such as $HOME."""
         return not path.home or any(_is_the_same(path.home, home) for home in self._homes)
 
     def locate(self, path: HomePath) -> InCheckout | None:
@@ -88,14 +91,16 @@ class Machine:
 
 def read_checkout(argument: str) -> HomePath:
     """Split a folder that the user vouches for into its home and the rest. Raises UsageError if it lies in no home."""
-    own_home, folders = folders_of(os.path.expanduser("~")), folders_of(os.path.expanduser(argument))
+    own_home = folders_of(os.path.expanduser("~"))
     leak = next(scan(argument), None)
-    if leak and leak.start == 0:
+    if leak and leak.start == 0:  # `/Users/sam/shop` or `$HOME/shop`
         home = folders_of(argument[: leak.home_end]) if leak.account else own_home
         below = folders_of(argument[leak.home_end :])
-    else:
+    else:  # `~/shop`, or a folder in a home that lies somewhere unusual
         home = own_home
-        below = folders[len(home) :] if folders[: len(home)] == home else ()
+        folders = folders_of(os.path.expanduser(argument))
+        is_in_own_home = folders[: len(home)] == home
+        below = folders[len(home) :] if is_in_own_home else ()
     if not below:
         raise UsageError(
             f"--checkout needs a folder inside a home folder, such as /Users/sam/shop, and `{argument}` is none. "

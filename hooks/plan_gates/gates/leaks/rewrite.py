@@ -2,6 +2,8 @@
 
 A wrong rewrite is worse than the leak, since an agent will carry it out. So a path is rewritten only if `Machine`
 knows where it lies, and only to a spelling that names the same file.
+
+A mention is a leak with the text around it. A draft is what a mention would become, before the last checks.
 """
 
 import posixpath
@@ -91,8 +93,10 @@ class Rewriter:
         if mention.leak.account and mention.spot.script and mention.start > self._change_of_account:
             return None  # The command may run on the other machine.
         place = self._in_checkouts.get(mention.leak.start)
-        if place is None or self._has_several_checkouts or setting is Setting.SHELL_WORD:
+        if place is None or self._has_several_checkouts:
             return self._from_home(mention)
+        if setting is Setting.SHELL_WORD:
+            return self._from_home(mention)  # The command may run in any folder.
         if setting is Setting.CD:
             return self._from_the_root_command(mention, place) or self._from_home(mention)
         if not place.path:
@@ -100,6 +104,7 @@ class Rewriter:
         return self._relative(mention, place)
 
     def _relative(self, mention: Mention, place: InCheckout) -> Rewrite | None:
+        """Return `src/a.py` for `/Users/sam/shop/src/a.py`, unless the plan has moved to another folder by then."""
         setting = mention.spot.setting
         if setting is Setting.PROSE and self._folder_changes.leaves_the_root(mention.section_start, mention.start):
             return None
@@ -114,6 +119,7 @@ class Rewriter:
         return Rewrite(Edit(mention.start, mention.end, path))
 
     def _from_the_root_command(self, mention: Mention, place: InCheckout) -> Rewrite | None:
+        """Return a folder for `cd` that starts with the git command which prints the repository's root."""
         word = self._shell_word(mention)
         if word is None or not mention.path.is_whole or self._folder_changes.leaves_the_repository(mention.start):
             return None
@@ -121,6 +127,7 @@ class Rewriter:
         return Rewrite(Edit(*word, f'"{folder}"'))
 
     def _from_home(self, mention: Mention) -> Rewrite | None:
+        """Return `~/.cache` for `/Users/sam/.cache`, where a tilde would be expanded."""
         leak, path = mention.leak, mention.path
         if mention.spot.setting not in _TILDE_EXPANDS or not path.below:
             return None
@@ -148,20 +155,28 @@ class Rewriter:
         return quoted.span() if quoted else None
 
     def _has_a_twin(self, mention: Mention) -> bool:
-        """Whether its statement has a different text that would read the same, as "Change A to B" may."""
+        """Whether another path of the same statement would read the same, so that "Change A to B" loses its sense."""
         if mention.spot.setting is Setting.LINK:
             return False  # A link's text may well repeat its target.
+        spellings = {_plain(self._drafts[mention.leak].edit.text), _plain(self._with_a_tilde(mention))}
+        return self._statement_has_one_of(spellings, mention) or self._another_leak_becomes_one_of(spellings, mention)
+
+    def _statement_has_one_of(self, spellings: set[str], mention: Mention) -> bool:
         start, end = mention.statement
-        own = {_plain(self._drafts[mention.leak].edit.text), _plain(self._with_a_tilde(mention))}
         words = re.findall(_WORD, f"{self._text[start : mention.start]} {self._text[mention.end : end]}")
-        if any(_plain(word.lstrip("@").rstrip(".!?")) in own for word in words):
-            return True
-        first, last = (bisect_left(self._drafted, offset, key=lambda each: each.start) for offset in (start, end))
+        return any(_plain(word.lstrip("@").rstrip(".!?")) in spellings for word in words)
+
+    def _another_leak_becomes_one_of(self, spellings: set[str], mention: Mention) -> bool:
+        """Whether a leak of the same statement, which is written differently, would get one of these spellings."""
+        start, end = mention.statement
+        first = bisect_left(self._drafted, start, key=lambda each: each.start)
+        last = bisect_left(self._drafted, end, key=lambda each: each.start)
         written = _plain(self._text[mention.start : mention.end])
-        return any(
-            _plain(self._drafts[other.leak].edit.text) in own and _plain(self._text[other.start : other.end]) != written
-            for other in self._drafted[first:last]
-        )
+        for other in self._drafted[first:last]:
+            rewritten = _plain(self._drafts[other.leak].edit.text)
+            if rewritten in spellings and _plain(self._text[other.start : other.end]) != written:
+                return True
+        return False
 
     @cached_property
     def _drafted(self) -> list[Mention]:
@@ -195,6 +210,7 @@ class Rewriter:
 
 
 def _plain(path: str) -> str:
+    """Return the path in a normal form, for comparing."""
     return posixpath.normpath(path.replace("\\", "/"))
 
 

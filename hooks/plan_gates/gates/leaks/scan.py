@@ -13,7 +13,8 @@ from plan_gates.gates.leaks.flattened_homes import flattened_home
 from plan_gates.gates.leaks.path_text import end_of_path
 from plan_gates.gates.leaks.rules import ENV_HOME, ENV_USER, HOME_ABS_PATH, HOME_PLAN_LINK
 
-# Gives lower case, and a slash for whatever may follow `home` in a path, so that one plain search finds them all.
+# A table for `bytes.translate`. It gives lower case, and turns a backslash, `%` and `-` into a slash.
+# One plain search for `home/` then finds `Home\`, `home%2F` and `home-` as well.
 _FOLDING = bytes(range(256)).lower().translate(bytes.maketrans(b"\\%-", b"///"))
 _ENDS_OF_A_SLASH = b"/\\fcFC"  # the letters end %2f and %5c
 _STARTS_OF_A_VARIABLE = (b"$home", b"$user", b"${home", b"${user", b"$env:", b"${env:", b"%user", b"%homepath")
@@ -58,6 +59,7 @@ def without_accounts(name: str) -> str:
 
 
 def _home_folders(text: str, plain: bytes) -> Iterator[Leak]:
+    """Yield each home folder, such as `/Users/sam`, or `-Users-sam` with its slashes flattened to dashes."""
     folded = plain.translate(_FOLDING)
     for word in (b"home", b"users"):
         last_home_end = 0
@@ -77,6 +79,7 @@ def _home_folders(text: str, plain: bytes) -> Iterator[Leak]:
 
 
 def _variables(text: str, lower_case: bytes) -> Iterator[Leak]:
+    """Yield each variable that stands for the home folder or the account, such as `$HOME` or `%USERNAME%`."""
     needles = [needle for needle in _STARTS_OF_A_VARIABLE if needle[:1] in lower_case]
     for start in sorted(start for needle in needles for start in _occurrences(lower_case, needle)):
         variable = re.compile(_VARIABLE).match(text, start)

@@ -104,7 +104,7 @@ def _no_longer_explained(plan: ProjectPlan, refused_offsets: set[int]) -> Iterat
 def _is_out_of_date(plan: ProjectPlan) -> bool:
     """Whether the plan's open steps no longer tell what is left to do.
 
-    That is so if the plan is over, before or after this commit, or if its files were largely missing already.
+    That is so if the plan is over, before or after this commit, or if several of its files were missing already.
     """
 
     def is_or_was_there(path: str) -> bool:

@@ -1,4 +1,8 @@
-"""A plan.json whose links lead to a TRD or an LLD that is not there. check-plan-json and check-plan-moves share it."""
+"""Finds the links of a plan.json that lead to a design which is not there.
+
+A design is a feature's TRD, a draft LLD beside it such as `lld-exporter.md`, or the canonical `docs/lld/exporter.md`
+to which a draft is promoted. check-plan-json and check-plan-moves share this rule.
+"""
 
 import posixpath
 import re
@@ -14,8 +18,14 @@ from plan_gates.gates.shield.examples import feature, plan_json
 from plan_gates.plan.shield.sidecar import Sidecar
 from plan_gates.project.shield_feature import Feature, project_of
 
-_LINK = ', "design_refs": [{"doc": "trd", "label": "Design", "anchor_url": "trd.md#milestones"}]'
+# Matches `export/trd.md`, `export/lld-exporter.md` and `docs/lld/exporter.md`.
 _DESIGN = r"(?i)(?:^|/)(?:trd|lld-[^/]+|docs/lld/[^/]+)\.md$"
+# Matches `lld-exporter.md`.
+_DRAFT = r"lld-(?P<component>.+)\.md"
+# Matches the start of `https://example.com` and of `/docs`.
+_ABSOLUTE_URL = r"[A-Za-z][\w+.-]*:|/"
+# For the rule's examples.
+_LINK = ', "design_refs": [{"doc": "trd", "label": "Design", "anchor_url": "trd.md#milestones"}]'
 
 DESIGN_FILE_MISSING = Rule(
     "design_file_missing",
@@ -30,34 +40,50 @@ DESIGN_FILE_MISSING = Rule(
 
 
 def absent_designs(owner: Feature, sidecar: Sidecar, is_there: Callable[[str], bool]) -> Iterator[Problem]:
-    """One finding for each file, at the first link to it. git is asked only once a file is missed."""
+    """Yield one problem for each absent design, at the first link to that file."""
     for target, links in _links(owner, sidecar).items():
         if is_there(target):
             continue
         places = [target]
-        if draft := re.fullmatch(r"lld-(.+)\.md", posixpath.basename(target)):
-            places.append(owner.canonical(draft[1]))  # links keep the draft's name after it is promoted
-        if not any(map(is_there, places[1:])):
-            yield _finding(owner, sidecar, places, links)
+        if draft := re.fullmatch(_DRAFT, posixpath.basename(target)):
+            canonical = owner.canonical(draft["component"])
+            if is_there(canonical):
+                continue  # Links keep the draft's name after the draft is promoted.
+            places.append(canonical)
+        yield _problem(owner, sidecar, places, links)
 
 
 def _links(owner: Feature, sidecar: Sidecar) -> dict[str, list[Path]]:
-    """The links to each file of the repository."""
+    """Return, for each design that plan.json links to, where in the JSON those links are."""
     links: dict[str, list[Path]] = {}
-    for _, path, ref in sidecar.refs():
+    for _story, path, ref in sidecar.refs():
         url = ref.get("anchor_url")
-        if ref.get("doc") in ("trd", "lld") and isinstance(url, str) and not re.match(r"[A-Za-z][\w+.-]*:|/", url):
-            target = posixpath.normpath(posixpath.join(owner.folder, percent_decoded(url.partition("#")[0])))
-            is_beyond = is_outside(target) and not is_outside(owner.folder)
-            if re.search(_DESIGN, target) and target.isprintable() and not is_beyond:
-                links.setdefault(target, []).append((*path, "anchor_url"))
+        if ref.get("doc") not in ("trd", "lld") or not isinstance(url, str):
+            continue
+        if target := _design_at(url, owner.folder):
+            links.setdefault(target, []).append((*path, "anchor_url"))
     return links
 
 
-def _finding(owner: Feature, sidecar: Sidecar, places: list[str], links: list[Path]) -> Problem:
-    moves, target = owner.workspace.change.moves, places[0]
+def _design_at(url: str, folder: str) -> str | None:
+    """Return the design file that a link leads to from the folder, or None if the link leads anywhere else."""
+    if re.match(_ABSOLUTE_URL, url):
+        return None
+    file = percent_decoded(url.partition("#")[0])
+    target = posixpath.normpath(posixpath.join(folder, file))
+    leaves_the_repository = is_outside(target) and not is_outside(folder)
+    if leaves_the_repository or not target.isprintable():
+        return None
+    return target if re.search(_DESIGN, target) else None
+
+
+def _problem(owner: Feature, sidecar: Sidecar, places: list[str], links: list[Path]) -> Problem:
+    """Word the problem. `places` are the link's target and, for a draft, its canonical file."""
+    target = places[0]
+    moves = owner.workspace.change.moves  # each removed path, with its new name if it is renamed
     removed = next((place for place in map(nfc, places) if place in moves), None)
-    leading = f"{counted(len(links), 'link')} in this plan {'leads' if len(links) == 1 else 'lead'}"
+    verb = "leads" if len(links) == 1 else "lead"
+    leading = f"{counted(len(links), 'link')} in this plan {verb}"
     if removed is None:
         message = f"{leading} to {target}, which does not exist."
         fix = 'Add the file, or set each "anchor_url" to null until it is written.'
@@ -75,15 +101,21 @@ def _finding(owner: Feature, sidecar: Sidecar, places: list[str], links: list[Pa
 def removed_design_jobs(context: Context) -> Iterator[Job]:
     """For check-plan-moves: a job for each plan.json that may link to a design which this commit takes away."""
     workspace = context.workspace
-    folders = {posixpath.dirname(path) for path in workspace.change.moves if re.search(_DESIGN, path)}
-    homes = {project_of(workspace, folder).output_dir for folder in folders}
-    for name in workspace.snapshot.files if folders else ():
+    losing_folders = {posixpath.dirname(path) for path in workspace.change.moves if re.search(_DESIGN, path)}
+    if not losing_folders:
+        return
+    # Any feature in a project's output folder may link to that project's designs.
+    output_folders = {project_of(workspace, folder).output_dir for folder in losing_folders}
+    for name in workspace.snapshot.files:
         folder, _, own_name = name.rpartition("/")
-        if own_name == "plan.json" and (folder in folders or posixpath.dirname(folder) in homes):
+        if own_name != "plan.json":
+            continue
+        if folder in losing_folders or posixpath.dirname(folder) in output_folders:
             yield Job(name, partial(_check_removals, context, name))
 
 
 def _check_removals(context: Context, name: str) -> Iterator[Outcome]:
+    """Report the links of one plan.json to designs that this commit removes. Those are the escalated problems."""
     workspace = context.workspace
     if workspace.is_unfetched(name):
         yield Outcome(name, skipped=UNFETCHED)

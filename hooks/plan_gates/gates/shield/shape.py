@@ -1,4 +1,7 @@
-"""Words the ways in which a plan.json breaks its schema."""
+"""Words the ways in which a plan.json breaks its schema.
+
+A path is a place in the JSON, such as `("milestones", 0, "id")`.
+"""
 
 import json
 from collections.abc import Iterator
@@ -15,6 +18,7 @@ from plan_gates.plan.shield.sidecar import NEWEST_VERSION, Sidecar, plan_schema
 if TYPE_CHECKING:
     from jsonschema import ValidationError
 
+_MAX_SHOWN = 60  # characters of a value, in a message
 _TYPES = {
     "object": "an object",
     "array": "an array",
@@ -26,6 +30,7 @@ _TYPES = {
 
 
 def problem_in(sidecar: Sidecar, rule: Rule, path: Path, token: str, message: str, fix: str) -> Problem:
+    """Return a problem at the value that the path leads to."""
     return Problem(rule, sidecar.source, sidecar.node(path).start, token, message, fix)
 
 
@@ -36,7 +41,7 @@ def shape_problems(sidecar: Sidecar) -> dict[Path, Problem]:
         for path, problem in _violations(sidecar, error):
             problems.setdefault(path, problem)
     if sidecar.version > NEWEST_VERSION:
-        problems.pop(("version",), None)
+        problems.pop(("version",), None)  # A newer version has a rule of its own, which only warns.
     return problems
 
 
@@ -61,37 +66,60 @@ SCHEMA_VIOLATION = Rule(
 
 
 def _violations(sidecar: Sidecar, error: "ValidationError") -> Iterator[tuple[Path, Problem]]:
+    """Yield each place that one of jsonschema's errors is about, with its problem."""
     path: Path = tuple(error.absolute_path)
     schema: Any = error.schema
     given: Any = error.instance
-
-    def violation(at: Path, message: str, fix: str) -> Problem:
-        is_doc = at[-1:] == ("doc",) and error.validator == "enum"
-        rule = UNKNOWN_DOC_ENUM if is_doc else SCHEMA_VIOLATION
-        return problem_in(sidecar, rule, at, dotted(at), message, fix)
-
     if error.validator == "required":
-        for key in (key for key in schema["required"] if key not in given):
-            typo = nearest(key, given.keys() - schema.get("properties", {}).keys() - {"description"})
-            at, wanted = (*path, key), _wanted(schema["properties"][key])
-            fix = f'Rename "{typo}" to "{key}".' if typo else f"Add {dotted(at)}: {wanted}."
-            yield at, violation(at, f'{dotted(path)} lacks "{key}", which must be {wanted}.', fix)
+        yield from _absent_keys(sidecar, path, schema, given)
     elif error.validator == "additionalProperties":
-        absent = [key for key in schema["required"] if key not in given]
-        for key in (key for key in given if key not in schema["properties"] and not nearest(key, absent)):
-            at, valid = (*path, key), ", ".join(schema["properties"])
-            message = f"{dotted(path)} has the unknown key {_shown(key)}; its keys are {valid}."
-            problem = violation(at, message, f"Remove {dotted(at)}, or rename it to one of {valid}.")
-            yield at, problem._replace(offset=sidecar.node(at).key_start)
+        yield from _unknown_keys(sidecar, path, schema, given)
     else:
+        is_an_unknown_doc = error.validator == "enum" and path[-1:] == ("doc",)
+        rule = UNKNOWN_DOC_ENUM if is_an_unknown_doc else SCHEMA_VIOLATION
         wanted = _wanted(schema)
         message = f"{dotted(path)} is {_shown(given)}, but must be {wanted}."
-        yield path, violation(path, message, f"Make {dotted(path)} {wanted}.")
+        yield path, problem_in(sidecar, rule, path, dotted(path), message, f"Make {dotted(path)} {wanted}.")
+
+
+def _absent_keys(
+    sidecar: Sidecar, path: Path, schema: dict[str, Any], given: dict[str, Any]
+) -> Iterator[tuple[Path, Problem]]:
+    """Yield each required key that the object lacks. If an unknown key looks like a typo of that one, say so."""
+    known = {*schema.get("properties", {}), "description"}
+    possible_typos = given.keys() - known
+    for key in schema["required"]:
+        if key in given:
+            continue
+        key_path = (*path, key)
+        wanted = _wanted(schema["properties"][key])
+        message = f'{dotted(path)} lacks "{key}", which must be {wanted}.'
+        typo = nearest(key, possible_typos)
+        fix = f'Rename "{typo}" to "{key}".' if typo else f"Add {dotted(key_path)}: {wanted}."
+        yield key_path, problem_in(sidecar, SCHEMA_VIOLATION, key_path, dotted(key_path), message, fix)
+
+
+def _unknown_keys(
+    sidecar: Sidecar, path: Path, schema: dict[str, Any], given: dict[str, Any]
+) -> Iterator[tuple[Path, Problem]]:
+    """Yield each key that the schema does not allow. A typo of a required key is left to `_absent_keys`."""
+    absent = [key for key in schema["required"] if key not in given]
+    for key in given:
+        if key in schema["properties"] or nearest(key, absent):
+            continue
+        key_path = (*path, key)
+        valid = ", ".join(schema["properties"])
+        message = f"{dotted(path)} has the unknown key {_shown(key)}; its keys are {valid}."
+        fix = f"Remove {dotted(key_path)}, or rename it to one of {valid}."
+        problem = problem_in(sidecar, SCHEMA_VIOLATION, key_path, dotted(key_path), message, fix)
+        yield key_path, problem._replace(offset=sidecar.node(key_path).key_start)
 
 
 def _wanted(schema: dict[str, Any]) -> str:
+    """Return what the schema asks for, in words such as "a string that is not empty"."""
     if "$ref" in schema:
-        return _wanted(plan_schema()["$defs"][schema["$ref"].rpartition("/")[2]])
+        definition = schema["$ref"].rpartition("/")[2]
+        return _wanted(plan_schema()["$defs"][definition])
     if "enum" in schema:
         return "one of " + ", ".join(map(json.dumps, schema["enum"]))
     if "pattern" in schema:
@@ -100,11 +128,18 @@ def _wanted(schema: dict[str, Any]) -> str:
     wanted = " or ".join(_TYPES[name] for name in names)
     if "required" in schema:
         return f"{wanted} with {', '.join(schema['required'])}"
-    return f"{wanted} that is not empty" if "minItems" in schema or "minLength" in schema else wanted
+    if "minItems" in schema or "minLength" in schema:
+        return f"{wanted} that is not empty"
+    return wanted
 
 
 def _shown(value: object) -> str:
-    if isinstance(value, dict | list):
-        return ("an " if value else "an empty ") + ("object" if isinstance(value, dict) else "array")
+    """Return a value as a message shows it: briefly, and an object or an array only by its kind."""
+    if isinstance(value, dict):
+        return "an object" if value else "an empty object"
+    if isinstance(value, list):
+        return "an array" if value else "an empty array"
     text = json.dumps(value, ensure_ascii=False)
-    return text if len(text) <= 60 else f"{text[:59]}…"
+    if len(text) > _MAX_SHOWN:
+        return f"{text[: _MAX_SHOWN - 1]}…"
+    return text

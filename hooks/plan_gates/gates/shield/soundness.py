@@ -1,7 +1,11 @@
-"""Gate 0a: whether a plan.json is sound enough for the other gates to rely on."""
+"""Gate 0a: tells whether a plan.json, the "sidecar", is sound enough for the other gates to rely on.
+
+A path is a place in the JSON, such as `("milestones", 0, "id")`. A value that breaks the schema is reported once, and
+the later checks pass over its path.
+"""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from plan_gates.core.findings import Severity
 from plan_gates.core.source import Source
@@ -14,10 +18,13 @@ from plan_gates.plan.shield.sidecar import Sidecar
 from plan_gates.project.shield_feature import Feature
 
 FAILS_0A = "plan.json fails gate 0a (check-plan-json tells why)"
-_LISTED = 20
+_MAX_LISTED = 20
+_LISTED_FROM_THE_END = 2
+_FIRST_VERSION_WITH_DIAGRAMS = (1, 6)
 
 
 def unsound_parts(sidecar: Sidecar) -> list[Problem]:
+    """Return the problems of gate 0a. They are worked out once for each text."""
     return sidecar.source.parsed(_problems_in)
 
 
@@ -28,17 +35,31 @@ def sound_sidecar(feature: Feature) -> Sidecar | None:
 
 
 def _problems_in(source: Source) -> list[Problem]:
-    """One cause gives one problem: a value that breaks the schema is not judged again."""
     sidecar = source.parsed(Sidecar)
-    shape = shape_problems(sidecar) | dict(_diagram_problems(sidecar))
-    problems = [*_repeated_keys(sidecar), *shape.values(), *_repeated_ids(sidecar, shape)]
-    knows_every_id = not any(path[:1] == ("milestones",) and path[2:] in ((), ("id",)) for path in shape)
-    problems += [*_broken_links(sidecar, shape), *_cycle(sidecar)] if knows_every_id else []
-    return [each._replace(identity=each.message) for each in problems]  # baselines hash it, so the wording is frozen
+    malformed = shape_problems(sidecar)
+    malformed.update(_diagram_problems(sidecar))  # These say more than the schema does about the same value.
+    problems = [*_repeated_keys(sidecar), *malformed.values(), *_repeated_ids(sidecar, malformed)]
+    if not any(_hides_a_milestone_id(path) for path in malformed):
+        problems += _unknown_dependencies(sidecar, malformed)
+        problems += _unknown_milestones(sidecar, malformed)
+        problems += _cycle(sidecar)
+    # Baselines hash the identity, so the wording of these messages must not change.
+    return [each._replace(identity=each.message) for each in problems]
+
+
+def _hides_a_milestone_id(malformed: Path) -> bool:
+    """Whether the malformed value is the list of milestones, a whole milestone, or a milestone's id."""
+    match malformed:
+        case ("milestones",) | ("milestones", _) | ("milestones", _, "id"):
+            return True
+    return False
 
 
 def abridged(items: list[str], separator: str = ", ") -> str:
-    return separator.join(items if len(items) <= _LISTED else [*items[: _LISTED - 2], "…", *items[-2:]])
+    """Join the items, with "…" for the middle of a long list."""
+    if len(items) > _MAX_LISTED:
+        items = [*items[: _MAX_LISTED - _LISTED_FROM_THE_END], "…", *items[-_LISTED_FROM_THE_END:]]
+    return separator.join(items)
 
 
 DUPLICATE_KEY = Rule(
@@ -53,12 +74,13 @@ DUPLICATE_KEY = Rule(
 
 
 def _repeated_keys(sidecar: Sidecar) -> Iterator[Problem]:
-    for path, first, again in sidecar.repeated_keys:
-        lines = " and ".join(str(sidecar.source.position(offset)[0]) for offset in (first, again))
+    for path, first_offset, second_offset in sidecar.repeated_keys:
+        key = str(path[-1])
+        first_line, _ = sidecar.source.position(first_offset)
+        second_line, _ = sidecar.source.position(second_offset)
         message = f"{dotted(path)} is given twice, and only the last counts."
-        yield problem_in(
-            sidecar, DUPLICATE_KEY, path, str(path[-1]), message, f'Keep one "{path[-1]}": see lines {lines}.'
-        )._replace(offset=again)
+        fix = f'Keep one "{key}": see lines {first_line} and {second_line}.'
+        yield problem_in(sidecar, DUPLICATE_KEY, path, key, message, fix)._replace(offset=second_offset)
 
 
 DUPLICATE_ID = Rule(
@@ -72,11 +94,14 @@ DUPLICATE_ID = Rule(
 )
 
 
-def _repeated_ids(sidecar: Sidecar, shape: dict[Path, Problem]) -> Iterator[Problem]:
+def _repeated_ids(sidecar: Sidecar, malformed: dict[Path, Problem]) -> Iterator[Problem]:
     seen: dict[str, Path] = {}
     for owner, entry in (*sidecar.milestones, *sidecar.epics, *sidecar.stories):
         path = (*owner, "id")
-        if path not in shape and (first := seen.setdefault(entry["id"], path)) != path:
+        if path in malformed:
+            continue
+        first = seen.setdefault(entry["id"], path)
+        if first != path:
             fix = f"Give one of them another id: see lines {sidecar.line(first)} and {sidecar.line(path)}."
             yield problem_in(sidecar, DUPLICATE_ID, path, entry["id"], f"The id {entry['id']} is used twice.", fix)
 
@@ -101,25 +126,26 @@ MILESTONE_ASCII_DIAGRAM = Rule(
 )
 
 
-def _diagram_problems(sidecar: Sidecar) -> Iterator[tuple[Path, Problem]]:
-    for owner, milestone in sidecar.milestones if sidecar.version >= (1, 6) else ():
-        name, diagram, path = str(milestone.get("id", dotted(owner))), milestone.get("diagram", ""), (*owner, "diagram")
-        if isinstance(diagram, str) and not diagram.strip():
+def _diagram_problems(sidecar: Sidecar) -> dict[Path, Problem]:
+    """Return a problem for each milestone whose diagram is absent, blank or box art."""
+    if sidecar.version < _FIRST_VERSION_WITH_DIAGRAMS:
+        return {}
+    problems = {}
+    for owner, milestone in sidecar.milestones:
+        diagram = milestone.get("diagram", "")
+        if not isinstance(diagram, str):
+            continue  # The schema reports that.
+        name = str(milestone.get("id", dotted(owner)))
+        path = (*owner, "diagram")
+        if not diagram.strip():
             message = f"Milestone {name} has no diagram, which version 1.6 requires."
-            yield (
-                path,
-                problem_in(
-                    sidecar, MILESTONE_NO_DIAGRAM, path, name, message, f'Give {name} a "diagram" in Mermaid, unfenced.'
-                ),
-            )
-        elif isinstance(diagram, str) and re.search(BOX_ART, diagram):
+            fix = f'Give {name} a "diagram" in Mermaid, unfenced.'
+            problems[path] = problem_in(sidecar, MILESTONE_NO_DIAGRAM, path, name, message, fix)
+        elif re.search(BOX_ART, diagram):
             message = f"The diagram of milestone {name} is drawn in box art."
-            yield (
-                path,
-                problem_in(
-                    sidecar, MILESTONE_ASCII_DIAGRAM, path, name, message, f"Redraw the diagram of {name} in Mermaid."
-                ),
-            )
+            fix = f"Redraw the diagram of {name} in Mermaid."
+            problems[path] = problem_in(sidecar, MILESTONE_ASCII_DIAGRAM, path, name, message, fix)
+    return problems
 
 
 DEPENDENCY_UNKNOWN = Rule(
@@ -142,24 +168,44 @@ MILESTONE_ID_UNKNOWN = Rule(
 )
 
 
-def _broken_links(sidecar: Sidecar, shape: dict[Path, Problem]) -> Iterator[Problem]:
-    known = dict.fromkeys(milestone["id"] for _, milestone in sidecar.milestones)
-    choices = f"one of {abridged(list(known))}" if known else "a milestone that you add"
+def _unknown_dependencies(sidecar: Sidecar, malformed: dict[Path, Problem]) -> Iterator[Problem]:
+    known = _milestone_ids(sidecar)
+    choices = _choices_among(known)
     for owner, milestone in sidecar.milestones:
-        needs = () if (*owner, "depends_on") in shape else milestone.get("depends_on", ())
-        for number, need in enumerate(needs):
-            if (path := (*owner, "depends_on", number)) not in shape and need not in known:
-                message = f"{milestone['id']} depends on {need}, which is no milestone."
-                yield problem_in(
-                    sidecar, DEPENDENCY_UNKNOWN, path, need, message, f"Remove {need}, or make it {choices}."
-                )
+        if (*owner, "depends_on") in malformed:
+            continue
+        for index, needed in enumerate(milestone.get("depends_on", ())):
+            path = (*owner, "depends_on", index)
+            if path not in malformed and needed not in known:
+                message = f"{milestone['id']} depends on {needed}, which is no milestone."
+                fix = f"Remove {needed}, or make it {choices}."
+                yield problem_in(sidecar, DEPENDENCY_UNKNOWN, path, needed, message, fix)
+
+
+def _unknown_milestones(sidecar: Sidecar, malformed: dict[Path, Problem]) -> Iterator[Problem]:
+    known = _milestone_ids(sidecar)
+    choices = _choices_among(known)
     for owner, story in sidecar.stories:
-        name, target = story.get("id", dotted(owner)), story.get("milestone_id")
-        if (path := (*owner, "milestone_id")) not in shape and target is not None and target not in known:
-            message = f"Story {name} belongs to {target}, which is no milestone."
-            yield problem_in(
-                sidecar, MILESTONE_ID_UNKNOWN, path, target, message, f"In {name}, change {target} to {choices}."
-            )
+        path = (*owner, "milestone_id")
+        milestone_id = story.get("milestone_id")
+        if path in malformed or milestone_id is None:
+            continue
+        if milestone_id not in known:
+            name = story.get("id", dotted(owner))
+            message = f"Story {name} belongs to {milestone_id}, which is no milestone."
+            fix = f"In {name}, change {milestone_id} to {choices}."
+            yield problem_in(sidecar, MILESTONE_ID_UNKNOWN, path, milestone_id, message, fix)
+
+
+def _milestone_ids(sidecar: Sidecar) -> Collection[str]:
+    """Return each id once, in the file's order."""
+    return dict.fromkeys(milestone["id"] for _, milestone in sidecar.milestones)
+
+
+def _choices_among(ids: Collection[str]) -> str:
+    if not ids:
+        return "a milestone that you add"
+    return f"one of {abridged(list(ids))}"
 
 
 CYCLE_IN_MILESTONES = Rule(

@@ -47,7 +47,7 @@ class Unit:
         """Return the snapshot from which the unit's other files are read, or None for a unit outside the project.
 
         That is the commit's snapshot. But a given file may be a draft, which the commit does not hold as it stands.
-        The workspace has another snapshot for a draft's neighbours, and the whole unit is then read from that one.
+        The whole unit is then read from the working tree, which is the snapshot around a draft.
         """
         if is_outside(self.path):
             return None

@@ -1,4 +1,8 @@
-"""`symbol_missing` in code blocks: a name taken from one of the repository's own modules, which lacks it."""
+"""`symbol_missing` in code blocks: finds a name taken from one of the repository's own modules, which lacks it.
+
+A "use" is such a name in the plan's code: `total` in `import { total } from "./cart"`, or `Total` in Go's `cart.Total`.
+A `Module` is a tuple of the files that the use may mean. The tuple is empty if the module is not the repository's.
+"""
 
 import posixpath
 import re
@@ -17,37 +21,59 @@ from plan_gates.plan.extract.destinations import Destinations, is_same_file
 from plan_gates.plan.extract.imports import GO, ImportedName, go_imports, go_package_name, go_variables, imported_names
 from plan_gates.project.plan import ProjectPlan
 
-_MAX_NAMES = 500
+_MAX_NAMES = 500  # in one plan
+# Matches `module example.com/shop`, in a go.mod.
+_GO_MODULE = r"(?m)^module +(\S+)"
+# Matches `require example.com/money v1.2.0`, or an indented `example.com/money v1.2.0`, in a go.mod.
+_GO_REQUIREMENT = r"(?m)^(?:require|[ \t])[ \t]*+(\S+) v\S+\s*?$"
 
 
 def import_missing(plan: ProjectPlan) -> Iterator[Problem | Unchecked]:
-    uses = [use for use in imported_names(plan.document) if not plan.is_done(use.block)]
-    first = list({(use.module, use.name): use for use in reversed(uses)}.values())[::-1]
-    if len(first) > _MAX_NAMES:
+    """Report each name that its module lacks, both before and after this commit, and that the plan does not add."""
+    uses = _first_uses(plan)
+    if len(uses) > _MAX_NAMES:
         yield Unchecked(f"the names in code blocks were checked only as far as the first {_MAX_NAMES}")
-    sources = _Sources(plan)
-    modules = sources.modules
-    found = ((use, sources.module_of(use)) for use in sorted(first, key=lambda use: use.start)[:_MAX_NAMES])
-    misses = [(use, module) for use, module in found if module and not modules.may_have(module, use.name)]
-    unmade = _unmade(plan, {use.name for use, _ in misses})
-    for use, module in misses:
-        if use.name not in unmade or not plan.is_on_a_new_line(use.start) or sources.is_another(use, module):
+    sources, modules = _Sources(plan), plan.facts.modules
+
+    # `may_have` answers True or False, or None if the module cannot be read.
+    suspects = []
+    for use in uses[:_MAX_NAMES]:
+        module = sources.module_of(use)
+        if module and not modules.may_have(module, use.name):
+            suspects.append((use, module))
+
+    not_created = _not_created(plan, {use.name for use, _module in suspects})
+    for use, module in suspects:
+        if use.name not in not_created or not plan.is_on_a_new_line(use.start):
             continue
-        answers = [modules.may_have(module, use.name, is_before) for is_before in (False, True)]
-        if None in answers:
+        if sources.means_something_else(use, module):
+            continue
+        has_it_now = modules.may_have(module, use.name)
+        had_it_before = modules.may_have(module, use.name, is_before=True)
+        if has_it_now is None or had_it_before is None:
             yield Unchecked(f"some names in code blocks were not checked, as {_title(module)} could not be read")
-        elif not any(answers):
+        elif not has_it_now and not had_it_before:
             yield _problem(plan, use, module, modules.nearest(module, use.name))
 
 
+def _first_uses(plan: ProjectPlan) -> list[ImportedName]:
+    """Return the first use of each name from each module, in the order of the text. Finished steps are left out."""
+    first: dict[tuple[str, str], ImportedName] = {}
+    for use in imported_names(plan.document):
+        if not plan.is_done(use.block):
+            first.setdefault((use.module, use.name), use)
+    return sorted(first.values(), key=lambda use: use.start)
+
+
 class _Sources:
-    """Which of the repository's modules the code of one plan means."""
+    """Tells which of the repository's modules the code of one plan means."""
 
     def __init__(self, plan: ProjectPlan) -> None:
         self._plan = plan
-        self.modules = plan.facts.modules
-        self._files_for = cache(self._files_named_for)
-        self._foreign_in = cache(self._foreign_names)
+        self._modules = plan.facts.modules
+        # Many uses share a block, so these two are cached for the length of one plan's check.
+        self._files_for = cache(self._find_files_for)
+        self._other_go_names = cache(self._find_other_go_names)
 
     @cached_property
     def _destinations(self) -> Destinations:
@@ -55,33 +81,50 @@ class _Sources:
 
     def module_of(self, use: ImportedName) -> Module:
         if use.block.language in GO:
-            return self.modules.go_package(use.module)
-        return self.modules.script(use.module, self._files_for(use.block))
+            return self._modules.go_package(use.module)
+        return self._modules.script(use.module, self._files_for(use.block))
 
-    def _files_named_for(self, block: Block) -> Module:
-        """The files that the block may go into, whether or not they exist."""
-        named, resolver = self._destinations.named_for(block), self._plan.resolver
-        if own := self._destinations.file_of(block):
-            named = [claim for claim in named if is_same_file(claim.shape.path, own)]
-        paths = [path for claim in named for path in resolver.meanings(claim) or [resolver.resolve(claim).path]]
-        return tuple(dict.fromkeys(paths or ([own] if own else [])))
+    def _find_files_for(self, block: Block) -> tuple[str, ...]:
+        """Return the files that the block's code may go into, whether or not they exist."""
+        resolver = self._plan.resolver
+        claims = self._destinations.named_for(block)
+        own_file = self._destinations.file_of(block)
+        if own_file:
+            claims = [claim for claim in claims if is_same_file(claim.shape.path, own_file)]
+            if not claims:
+                return (own_file,)
+        paths: list[str] = []
+        for claim in claims:
+            paths += resolver.meanings(claim) or [resolver.resolve(claim).path]
+        return tuple(dict.fromkeys(paths))
 
-    def is_another(self, use: ImportedName, module: Module) -> bool:
-        """Whether the code means a module that is new or, in Go, a variable or a library."""
+    def means_something_else(self, use: ImportedName, module: Module) -> bool:
+        """Whether the use is not about the module as it stands: the module is new, or a Go name only looks like it."""
+        if self._is_added_by_this_commit(module):
+            return True
+        if use.block.language in GO:
+            return self._declares_another_package(module, use.module) or self._is_another_go_name(use)
+        return any(is_same_file(path, created) for path in module for created in self._files_to_create)
+
+    def _is_added_by_this_commit(self, module: Module) -> bool:
         change = self._plan.facts.change
-        if all(path in change.differences and change.earlier_id(path) is None for path in module):
-            return True
-        if use.block.language not in GO:
-            return any(is_same_file(path, created) for path in module for created in self._created)
-        code = self.modules.code(module)
-        if code and not re.search(rb"\bpackage %b\b" % use.module.encode(), code):  # a program's folder, most often
-            return True
-        existing = tuple(filter(self._plan.facts.snapshot.has_file, self._files_for(use.block)))
-        around = (self.modules.code(existing) or b"").decode(errors="replace")
-        return use.module in self._foreign_in(self._go_code) or use.module in self._foreign_in(around)
+        return all(path in change.differences and change.earlier_id(path) is None for path in module)
+
+    def _declares_another_package(self, module: Module, package: str) -> bool:
+        """Whether the folder's Go files lack `package NAME`. A program's folder has `package main`, say."""
+        code = self._modules.code(module)
+        if not code:
+            return False
+        return not re.search(rb"\bpackage %b\b" % package.encode(), code)
+
+    def _is_another_go_name(self, use: ImportedName) -> bool:
+        """Whether the `cart` of `cart.Total` is a variable or a library, in the plan or in the block's own file."""
+        existing_files = tuple(filter(self._plan.facts.snapshot.has_file, self._files_for(use.block)))
+        existing_code = (self._modules.code(existing_files) or b"").decode(errors="replace")
+        return any(use.module in self._other_go_names(code) for code in (self._go_code, existing_code))
 
     @cached_property
-    def _created(self) -> set[str]:
+    def _files_to_create(self) -> set[str]:
         files = self._destinations.files
         return {claim.shape.path for claim in files if self._plan.cue_of(claim).action is Action.CREATE}
 
@@ -90,35 +133,43 @@ class _Sources:
         document = self._plan.document
         return "\n".join(document.text_of(block) for block in document.blocks if block.language in GO)
 
-    def _foreign_names(self, code: str) -> set[str]:
-        manifests = self.modules.go_manifests
-        ours = tuple(re.findall(r"(?m)^module +(\S+)", manifests))
-        required = re.findall(r"(?m)^(?:require|[ \t])[ \t]*+(\S+) v\S+\s*?$", manifests)
-        imported = {
-            name for name, path in go_imports(code) if not path.startswith(ours) or name != go_package_name(path)
-        }
-        return go_variables(code) | imported | set(map(go_package_name, required))
+    def _find_other_go_names(self, code: str) -> set[str]:
+        """Return the names that, in this Go code, do not stand for the repository's package of that name."""
+        manifests = self._modules.go_manifests
+        our_modules = tuple(re.findall(_GO_MODULE, manifests))
+        names = set(go_variables(code))
+        names.update(go_package_name(library) for library in re.findall(_GO_REQUIREMENT, manifests))
+        for name, path in go_imports(code):
+            is_a_library = not path.startswith(our_modules)
+            is_an_alias = name != go_package_name(path)  # After `import cart "shop/orders"`, `cart` means `orders`.
+            if is_a_library or is_an_alias:
+                names.add(name)
+        return names
 
 
-def _unmade(plan: ProjectPlan, names: set[str]) -> set[str]:
-    """The names that neither the plan nor a sibling defines or announces."""
-    for each in (plan, *plan.siblings_holding(holds_any(names))) if names else ():
-        mentions = OtherMentions(each, {use.start for use in imported_names(each.document)})
+def _not_created(plan: ProjectPlan, names: set[str]) -> set[str]:
+    """Return the names that neither the plan nor a sibling defines or announces."""
+    if not names:
+        return names
+    for each in (plan, *plan.siblings_holding(holds_any(names))):
+        use_offsets = {use.start for use in imported_names(each.document)}
+        mentions = OtherMentions(each, use_offsets)
         names = {name for name in names if not mentions.makes(name)}
     return names
 
 
 def _title(module: Module) -> str:
-    return " or ".join(
-        dict.fromkeys(f"{posixpath.dirname(path)}/" if path.endswith(".go") else path for path in module)
-    )
+    """Return how a message names the module: by its file or, for a Go package, by its folder."""
+    titles = [f"{posixpath.dirname(path)}/" if path.endswith(".go") else path for path in module]
+    return " or ".join(dict.fromkeys(titles))
 
 
 def _problem(plan: ProjectPlan, use: ImportedName, module: Module, nearest: str | None) -> Problem:
     name = use.name
     message = f"The code takes `{name}` from {_title(module)}, which has no such name."
     advice = f"Did you mean `{nearest}`?" if nearest else "Look up its real name there."
-    problem = Problem(
-        SYMBOL_MISSING, plan.source, use.start, name, message, f'{advice} If it is new, say so: "Add `{name}`".'
-    )
-    return problem._replace(suggestion=(Edit(use.start, use.start + len(name), nearest),) if nearest else ())
+    fix = f'{advice} If it is new, say so: "Add `{name}`".'
+    problem = Problem(SYMBOL_MISSING, plan.source, use.start, name, message, fix)
+    if nearest:
+        return problem._replace(suggestion=(Edit(use.start, use.start + len(name), nearest),))
+    return problem

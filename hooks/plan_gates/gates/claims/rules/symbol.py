@@ -1,14 +1,18 @@
-"""A name that the plan calls existing, and that no file has."""
+"""Finds a name that the plan calls existing, as in "Call the existing `total_prices()`", and that no file has.
+
+This takes two passes, so that the repository is searched only once. `SymbolSearch.add` first gathers the names of
+every plan. `symbol_missing` then judges each plan.
+"""
 
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING
 
 from plan_gates.core.findings import Edit, Severity
 from plan_gates.core.locations import nfc
 from plan_gates.facts.needles import holds_any
 from plan_gates.gates.contract import Problem, Rule, Unchecked, plan_example
-from plan_gates.plan.claim import Syntax, claims_between
+from plan_gates.plan.claim import PathClaim, Syntax, claims_between
 from plan_gates.plan.cue import Action
 from plan_gates.plan.extract.symbols import SymbolClaim
 from plan_gates.plan.intent.excuses import hedge_on
@@ -22,7 +26,7 @@ if TYPE_CHECKING:
     from plan_gates.facts.symbols import Symbols
 
 _CODE = {"src/cart.py": "def total_price(cart): ...\n"}
-_MAX_LIKELY = 50
+_MAX_LIKELY = 50  # how many of the plan's files are used as likely homes of a name
 
 SYMBOL_MISSING = Rule(
     "symbol_missing",
@@ -48,79 +52,117 @@ class SymbolSearch:
         return Symbols(self.project.facts.contents, self.project.is_plan)
 
     def add(self, plan: ProjectPlan, reported: set[str]) -> None:
-        """`reported` are the names that already have a finding, in a code block."""
-        if claims := [claim for claim in _binding_claims(plan) if claim.written not in reported]:
+        """Add the plan's names to the search, less those `reported` already for a code block."""
+        claims = [claim for claim in _claims_to_check(plan) if claim.written not in reported]
+        if claims:
             names = {claim.written for claim in claims}
             self.symbols.want(names, [nfc(plan.name), *plan.sibling_names], _likely_files(plan))
             self.wanted[plan.name] = claims
 
 
-def symbol_missing(name: str, search: SymbolSearch) -> Iterator[Problem | Unchecked]:
-    """Call this once every plan's names are gathered. Only a plan with a miss is read again."""
-    binding = search.wanted.pop(name, ())
-    wanted = {claim.written for claim in binding}
-    if all(search.symbols.has(each) for each in wanted):
+def symbol_missing(plan_name: str, search: SymbolSearch) -> Iterator[Problem | Unchecked]:
+    """Report each name of the plan that no other file has. Call this once every plan's names are gathered."""
+    claims = search.wanted.pop(plan_name, ())
+    wanted = {claim.written for claim in claims}
+    # By default, `has` leaves out the documents of all plans. If every name is found even so, nothing can be missing,
+    # and the plan need not be read again.
+    if all(search.symbols.has(name) for name in wanted):
         return
-    plan, symbols = search.project.plan(name), search.symbols
-    missing = {each for each in wanted if not symbols.has(each, besides={nfc(name), *plan.sibling_names})}
-    if missing and not symbols.is_complete:
+
+    plan, symbols = search.project.plan(plan_name), search.symbols
+    own_documents = {nfc(plan_name), *plan.sibling_names}
+    missing = {name for name in wanted if not symbols.has(name, besides=own_documents)}
+    if not missing:
+        return
+    if not symbols.is_complete:
         yield Unchecked("some symbols were not checked, as some files of the repository could not be read")
-    elif missing:
-        claims = [each for each in binding if each.written in missing and plan.is_on_a_new_line(each.start)]
-        first = {claim.written: claim for claim in reversed(claims)}
-        likely = _likely_files(plan)
-        for written, claim in first.items():
-            yield _problem(plan, claim, symbols.nearest(written, likely) if plan.may_search_for(written) else None)
+        return
+
+    new_claims = [claim for claim in claims if claim.written in missing and plan.is_on_a_new_line(claim.start)]
+    # Going backwards leaves the first claim on each name.
+    first_claims = {claim.written: claim for claim in reversed(new_claims)}
+    likely = _likely_files(plan)
+    for name, claim in first_claims.items():
+        nearest = symbols.nearest(name, likely) if plan.may_search_for(name) else None
+        yield _problem(plan, claim, nearest)
 
 
 def _likely_files(plan: ProjectPlan) -> list[str]:
-    return [each.place.path for each in paths_of(plan) if plan.facts.snapshot.has_file(each.place.path)][:_MAX_LIKELY]
+    """Return the existing files that the plan names, since its symbols are most likely there."""
+    paths = [each.place.path for each in paths_of(plan)]
+    return [path for path in paths if plan.facts.snapshot.has_file(path)][:_MAX_LIKELY]
 
 
-def _binding_claims(plan: ProjectPlan) -> list[SymbolClaim]:
-    """The claims that the plan can be held to."""
-    text = plan.source.text
-    claims = [
-        claim
-        for claim in plan.symbols
-        if not plan.is_done(claim.block)
-        and not hedge_on(text, claim.block, *claim.outer, plan.wording)
-        and _has_its_file(plan, claim)
-    ]
+def _claims_to_check(plan: ProjectPlan) -> list[SymbolClaim]:
+    """Return the plan's firm claims, less those on names that it will create, or that may be another repository's."""
+    claims = [claim for claim in plan.symbols if _is_firm(plan, claim)]
     if not claims:
         return []
-
-    @cache
-    def names_another_repository(line: int) -> bool:
-        # In prose, "and/or" and "Node.js" are no paths.
-        paths = (
-            path
-            for path in claims_between(plan.claims, *plan.source.line_span(line))
-            if not path.shape.doubt
-            and (path.syntax is not Syntax.PROSE or (path.shape.is_file and "/" in path.shape.path))
-        )
-        return any(not plan.resolver.meanings(path) and plan.cue_of(path).action is not Action.CREATE for path in paths)
-
-    own = Names(plan)
-    names = {name for name in {claim.name for claim in claims} if not own.makes(name)}
-    for sibling in map(Names, plan.siblings_holding(holds_any(names)) if names else ()):
-        names = {name for name in names if not sibling.makes(name)}
-    left = (claim for claim in claims if claim.name in names)
-    return [claim for claim in left if not names_another_repository(plan.source.position(claim.start)[0])]
+    names = _not_created(plan, {claim.name for claim in claims})
+    has_a_foreign_path = cache(partial(_has_a_foreign_path, plan))  # Many claims may share a line.
+    kept = []
+    for claim in claims:
+        line, _column = plan.source.position(claim.start)
+        if claim.name in names and not has_a_foreign_path(line):
+            kept.append(claim)
+    return kept
 
 
-def _has_its_file(plan: ProjectPlan, claim: SymbolClaim) -> bool:
-    """ "`X` in `path`" calls X existing only if that file is."""
+def _is_firm(plan: ProjectPlan, claim: SymbolClaim) -> bool:
+    """Whether an open part of the plan says, with no hedge such as "if present", that the name exists."""
+    if plan.is_done(claim.block):
+        return False
+    if hedge_on(plan.source.text, claim.block, *claim.outer, plan.wording):
+        return False
     if claim.file is None:
         return True
+    # The plan puts the name in a file, as in "`total` in `src/cart.py`". If that file is absent, the name may be new.
     paths = claims_between(plan.claims, *claim.file)
     return any(path.shape.is_file and plan.resolver.meanings(path) for path in paths)
 
 
+def _not_created(plan: ProjectPlan, names: set[str]) -> set[str]:
+    """Return the names that neither the plan nor a sibling is going to create."""
+    own = Names(plan)
+    names = {name for name in names if not own.makes(name)}
+    if not names:
+        return names
+    for sibling in plan.siblings_holding(holds_any(names)):
+        theirs = Names(sibling)
+        names = {name for name in names if not theirs.makes(name)}
+    return names
+
+
+def _has_a_foreign_path(plan: ProjectPlan, line: int) -> bool:
+    """Whether the line names a path that the repository lacks and that the plan does not create.
+
+    Such a line is probably about another repository, so its names need not be in this one.
+    """
+    for path in claims_between(plan.claims, *plan.source.line_span(line)):
+        if not _is_surely_a_path(path):
+            continue
+        if not plan.resolver.meanings(path) and plan.cue_of(path).action is not Action.CREATE:
+            return True
+    return False
+
+
+def _is_surely_a_path(claim: PathClaim) -> bool:
+    if claim.shape.doubt:
+        return False
+    if claim.syntax is Syntax.PROSE:  # where "and/or" and "Node.js" are no paths
+        return claim.shape.is_file and "/" in claim.shape.path
+    return True
+
+
 def _problem(plan: Plan, claim: SymbolClaim, nearest: str | None) -> Problem:
-    name, end = claim.written, claim.start + len(claim.name)
+    name = claim.written
+    end = claim.start + len(claim.name)
+    start = end - len(name)
     message = f"`{name}` is treated as existing, but no file of the repository has it."
-    otherwise = f'If it is new, say so: "Add `{name}`".'
-    fix = f"Did you mean `{nearest}`? {otherwise}" if nearest else f"Look up its real name in the code. {otherwise}"
-    finding = Problem(SYMBOL_MISSING, plan.source, end - len(name), name, message, fix)
-    return finding._replace(suggestion=(Edit(end - len(name), end, nearest),) if nearest else ())
+    advice = f"Did you mean `{nearest}`?" if nearest else "Look up its real name in the code."
+    problem = Problem(
+        SYMBOL_MISSING, plan.source, start, name, message, f'{advice} If it is new, say so: "Add `{name}`".'
+    )
+    if nearest:
+        return problem._replace(suggestion=(Edit(start, end, nearest),))
+    return problem

@@ -1,4 +1,13 @@
-"""Gate 0i: a draft LLD against its template."""
+"""Gate 0i: checks a draft low-level design (LLD) against its template.
+
+A template has required sections, and optional ones (`on_demand`). An optional section is kept in a collapsed
+`<details>` block. The author "lifts" such a section, to say that it matters here, by opening the block:
+
+    <details open>
+    <summary>§9 Configuration {#configuration}</summary>
+    ...
+    </details>
+"""
 
 import re
 from collections.abc import Iterator
@@ -7,22 +16,44 @@ from typing import NamedTuple
 from plan_gates.core.findings import Severity
 from plan_gates.gates.contract import Problem, Rule
 from plan_gates.gates.shield.examples import LIFTED_SETTINGS, OVERVIEW, anchors_of, draft_with
-from plan_gates.plan.shield.design_document import DesignDocument, TemplateSection, template
+from plan_gates.plan.shield.design_document import DesignDocument, Heading, TemplateSection, template
 
+# Matches `TBD`, `to do` and `[fill in]`.
 _PLACEHOLDER = r"(?i:tbd|todo|to be determined|to do|\[fill in\])"
+# Matches a line with only a placeholder on it.
+_PLACEHOLDER_LINE = rf"(?m)^[^\S\n]*(?P<placeholder>{_PLACEHOLDER})[^\S\n]*$"
+# Matches a placeholder, or `n/a —` with no reason.
+_SAYS_NOTHING = rf"{_PLACEHOLDER}|(?i:n/a)\W*"
+# Matches `{#data-model}`.
+_ANCHOR = r"\{#(?P<slug>[a-z0-9-]+)\}"
+# Matches `<details>`, `<details open>` and `</details>`.
+_DETAILS_TAG = r"(?i)<(?P<closes>/?)details\b(?P<attributes>[^<>]{0,200})>"
+# Matches `<summary>§9 Configuration</summary>`.
+_SUMMARY = r"(?is)\s*<summary\b(?P<text>.{0,500}?)</summary>"
+# Matches the `open` of `<details open>`.
+_OPEN_ATTRIBUTE = r"(?i)\bopen\b"
+_TOP_LEVEL = 2  # a top section has a `##` heading
+_MAX_COMPARED_BLOCKS = 100  # each placeholder is compared with each block, so this bounds the work
+_SECTION_AFTER_THE_SUBSECTIONS = "open-questions"  # §13; the subsections are those of §12
 _WRITE_OR_OPT_OUT = "write its content, or opt out with `n/a — <reason>`"
+
+_Sections = dict[str, TemplateSection]  # by slug, in the template's order
 
 
 class _Details(NamedTuple):
+    """A `<details>` block."""
+
     start: int
-    content: tuple[int, int]
+    content_start: int  # after the summary
+    end: int
     is_open: bool
-    slug: str | None  # from its summary
+    slug: str | None  # the anchor in the summary
 
 
 def likeliest_type(outline: DesignDocument) -> str:
-    anchors = {match[1] for match in outline.find(r"\{#([a-z0-9-]+)\}")}
-    return max(("backend", "infra"), key=lambda name: len(anchors & template(name).keys()))
+    """Return "backend" or "infra", whichever template has more of the document's anchors."""
+    anchors = {match["slug"] for match in outline.find(_ANCHOR)}
+    return max(("backend", "infra"), key=lambda name: len(anchors.intersection(template(name))))
 
 
 LLD_MISSING_SECTION = Rule(
@@ -65,54 +96,85 @@ LLD_LIFTED_VAGUE = Rule(
 
 
 def check_draft(outline: DesignDocument, kind: str) -> Iterator[Problem]:
+    """Check that a draft has the sections of this kind of template, and that they say something."""
     sections = template(kind)
     yield from _absent(outline, LLD_MISSING_SECTION, sections)
     yield from _absent(outline, LLD_MISSING_SUBSECTION, template(f"{kind} subsections"))
-    blocks = list(_details(outline))
-    own_blocks = [block for block in blocks if block.slug in sections]
-    bodies = outline.bodies([each for each in outline.headings if each.level == 2 or each.slug in sections])
-    lifted = {block.slug: block for block in own_blocks}
-    for heading, (start, end) in {each.slug: (each, span) for each, span in reversed(bodies.items())}.values():
-        section = sections.get(heading.slug or "")
-        if section and not section.on_demand:
-            yield from _placeholder(outline, section, start, end, own_blocks)
-        elif (
-            section and (block := next((each for each in blocks if start <= each.start < end), None)) and not block.slug
-        ):
-            lifted[section.slug] = block
-    for slug, block in lifted.items():
-        section, content = sections[str(slug)], outline.text[slice(*block.content)]
-        lines = filter(None, map(str.strip, content.split("\n")))
-        if (
-            section.on_demand
-            and block.is_open
-            and all(re.fullmatch(rf"{_PLACEHOLDER}|(?i:n/a)\W*", each) for each in lines)
-        ):
-            fix = f"In {section.label} of {outline.source.name}, {_WRITE_OR_OPT_OUT}; or collapse it."
-            message = f"{section.label} is lifted, and says nothing."
-            yield Problem(LLD_LIFTED_VAGUE, outline.source, block.start, section.slug, message, fix)
+
+    blocks = list(_details_blocks(outline))
+    section_blocks = [block for block in blocks if block.slug in sections]
+    # A section's block either names the section in its summary, or is the first block under the section's heading.
+    block_by_slug = {block.slug: block for block in section_blocks if block.slug}
+    for slug, (start, end) in _bodies_by_slug(outline, sections).items():
+        section = sections[slug]
+        if not section.on_demand:
+            yield from _first_placeholder(outline, section, start, end, section_blocks)
+            continue
+        first_block = next((block for block in blocks if start <= block.start < end), None)
+        if first_block and not first_block.slug:
+            block_by_slug[slug] = first_block
+
+    for slug, block in block_by_slug.items():
+        if sections[slug].on_demand and block.is_open:
+            yield from _lifted_and_empty(outline, sections[slug], block)
 
 
-def _absent(outline: DesignDocument, rule: Rule, sections: dict[str, TemplateSection]) -> Iterator[Problem]:
+def _bodies_by_slug(outline: DesignDocument, sections: _Sections) -> dict[str, tuple[int, int]]:
+    """Return the range of text under each section's heading. If two headings have one anchor, the first counts."""
+    dividers = [heading for heading in outline.headings if heading.level == _TOP_LEVEL or heading.slug in sections]
+    bodies = {}
+    for heading, body in reversed(outline.bodies(dividers).items()):
+        if heading.slug in sections:
+            bodies[heading.slug] = body
+    return bodies
+
+
+def _lifted_and_empty(outline: DesignDocument, section: TemplateSection, block: _Details) -> Iterator[Problem]:
+    """Report the open block of an optional section, if no line of the block says anything."""
+    lines = [line.strip() for line in outline.text[block.content_start : block.end].split("\n")]
+    if all(re.fullmatch(_SAYS_NOTHING, line) for line in lines if line):
+        message = f"{section.label} is lifted, and says nothing."
+        fix = f"In {section.label} of {outline.source.name}, {_WRITE_OR_OPT_OUT}; or collapse it."
+        yield Problem(LLD_LIFTED_VAGUE, outline.source, block.start, section.slug, message, fix)
+
+
+def _absent(outline: DesignDocument, rule: Rule, sections: _Sections) -> Iterator[Problem]:
+    """Report each required section whose anchor the draft lacks. A heading that lacks only the anchor can be fixed."""
     anchors = {heading.slug for heading in outline.headings}
     for slug, section in sections.items():
         if slug in anchors or section.on_demand:
             continue
-        is_top = "." not in section.number
-        bare = [
-            each
-            for each in outline.headings
-            if each.is_bare and each.is_titled(section) and (each.level == 2) == is_top
-        ]
-        if len(bare) == 1:
+        headings = _headings_without_anchor(outline, section)
+        if len(headings) == 1:
+            heading = headings[0]
             message = f"The heading of {section.label} has no anchor."
             fix = f"In {outline.source.name}, add ` {{#{slug}}}` to {section.label}; --fix does that."
-            yield Problem(rule, outline.source, bare[0].start, slug, message, fix, [bare[0].anchoring(section)])
+            yield Problem(rule, outline.source, heading.start, slug, message, fix, [heading.anchoring(section)])
         else:
             fix = f"Add `{section.heading}` to {outline.source.name}; {_WRITE_OR_OPT_OUT}."
-            after = {} if is_top else {"open-questions": section}
-            offset = outline.place_for(slug, sections | after)
+            offset = _place_for(outline, section, sections)
             yield Problem(rule, outline.source, offset, slug, f"{section.label} is missing.", fix)
+
+
+def _headings_without_anchor(outline: DesignDocument, section: TemplateSection) -> list[Heading]:
+    """Return the headings that have the section's title and level, but no anchor."""
+    titled = [heading for heading in outline.headings if heading.is_bare and heading.is_titled(section)]
+    if _is_a_subsection(section):
+        return [heading for heading in titled if heading.level != _TOP_LEVEL]
+    return [heading for heading in titled if heading.level == _TOP_LEVEL]
+
+
+def _place_for(outline: DesignDocument, section: TemplateSection, sections: _Sections) -> int:
+    """Return the offset at which an absent section belongs, which is at the next section that is there."""
+    in_order = dict(sections)
+    if _is_a_subsection(section):
+        # If no later subsection is there, the place is at the next top section. `place_for` reads only the slugs.
+        in_order[_SECTION_AFTER_THE_SUBSECTIONS] = section
+    return outline.place_for(section.slug, in_order)
+
+
+def _is_a_subsection(section: TemplateSection) -> bool:
+    return "." in section.number
 
 
 LLD_VAGUE_SECTION = Rule(
@@ -126,27 +188,37 @@ LLD_VAGUE_SECTION = Rule(
 )
 
 
-def _placeholder(
-    outline: DesignDocument, section: TemplateSection, start: int, end: int, others: list[_Details]
+def _first_placeholder(
+    outline: DesignDocument, section: TemplateSection, start: int, end: int, section_blocks: list[_Details]
 ) -> Iterator[Problem]:
-    for line in outline.find(rf"(?m)^[^\S\n]*({_PLACEHOLDER})[^\S\n]*$", start, end):
-        if not any(block.start <= line.start() < block.content[1] for block in others[:100]):
-            fix = f"In {section.label} of {outline.source.name}, {_WRITE_OR_OPT_OUT}."
-            message = f"{section.label} has the placeholder `{line[1]}`."
-            yield Problem(LLD_VAGUE_SECTION, outline.source, line.start(1), section.slug, message, fix)
-            return
+    """Report the first placeholder line of a required section. One inside a section's `<details>` does not count."""
+    for line in outline.find(_PLACEHOLDER_LINE, start, end):
+        if any(block.start <= line.start() < block.end for block in section_blocks[:_MAX_COMPARED_BLOCKS]):
+            continue
+        message = f"{section.label} has the placeholder `{line['placeholder']}`."
+        fix = f"In {section.label} of {outline.source.name}, {_WRITE_OR_OPT_OUT}."
+        yield Problem(LLD_VAGUE_SECTION, outline.source, line.start("placeholder"), section.slug, message, fix)
+        return
 
 
-def _details(outline: DesignDocument) -> Iterator[_Details]:
-    """The outermost <details> blocks. One that is never closed runs to the end of the file."""
-    depth, opening = 0, None
-    for tag in (*outline.find(r"(?i)<(/?)details\b([^<>]{0,200})>"), None):
-        if tag and not tag[1]:
-            depth, opening = depth + 1, opening or tag
-        elif opening and not (depth := depth - 1 if tag else 0):
-            end = tag.start() if tag else len(outline.text)
-            summary = re.compile(r"(?is)\s*<summary\b(.{0,500}?)</summary>").match(outline.text, opening.end(), end)
-            anchor = re.search(r"\{#([a-z0-9-]+)\}", summary[1]) if summary else None
-            content = ((summary or opening).end(), end)
-            yield _Details(opening.start(), content, bool(re.search(r"(?i)\bopen\b", opening[2])), anchor and anchor[1])
-            opening = None
+def _details_blocks(outline: DesignDocument) -> Iterator[_Details]:
+    """Yield the outermost `<details>` blocks. One that is never closed runs to the end of the file."""
+    unclosed: list[re.Match[str]] = []
+    for tag in outline.find(_DETAILS_TAG):
+        if not tag["closes"]:
+            unclosed.append(tag)
+        elif unclosed:
+            opening = unclosed.pop()
+            if not unclosed:
+                yield _read_block(outline.text, opening, end=tag.start())
+    if unclosed:
+        yield _read_block(outline.text, unclosed[0], end=len(outline.text))
+
+
+def _read_block(text: str, opening: re.Match[str], end: int) -> _Details:
+    is_open = bool(re.search(_OPEN_ATTRIBUTE, opening["attributes"]))
+    summary = re.compile(_SUMMARY).match(text, opening.end(), end)
+    if summary is None:
+        return _Details(opening.start(), opening.end(), end, is_open, slug=None)
+    anchor = re.search(_ANCHOR, summary["text"])
+    return _Details(opening.start(), summary.end(), end, is_open, slug=anchor["slug"] if anchor else None)

@@ -1,4 +1,8 @@
-"""Gates 0f and 0g: plan.json against the low-level designs that it names."""
+"""Gates 0f and 0g: check plan.json against the low-level designs (LLDs) that it names.
+
+`lld_components` registers each component that has an LLD. A feature works on a draft, which is forked from the
+component's canonical LLD. The component's `fork_blob_sha` is git's id of the canonical text at that time.
+"""
 
 import json
 from collections.abc import Iterator
@@ -13,6 +17,8 @@ from plan_gates.plan.shield.sidecar import Sidecar
 from plan_gates.project.shield_feature import Feature
 from plan_gates.repo.snapshot import blob_ids
 
+_MAX_SHOWN = 60  # characters of a value, in a message
+
 TOUCHES_LLD_DRIFT = Rule(
     "touches_lld_drift",
     Severity.HIGH,
@@ -26,20 +32,21 @@ TOUCHES_LLD_DRIFT = Rule(
 
 
 def touches_drift(sidecar: Sidecar) -> Iterator[Problem]:
-    referred: dict[str | None, set[str]] = {}
-    for story, _, ref in sidecar.refs("lld"):
-        referred.setdefault(story.get("milestone_id"), set()).add(ref["component"])
+    components_by_milestone: dict[str | None, set[str]] = {}
+    for story, _path, ref in sidecar.refs("lld"):
+        components_by_milestone.setdefault(story.get("milestone_id"), set()).add(ref["component"])
     for path, milestone in sidecar.milestones:
         name = milestone["id"]
-        stored, wanted = sorted(set(milestone.get("touches_lld", ()))), sorted(referred.get(name, ()))
-        if stored != wanted:
-            was, should = json.dumps(stored), json.dumps(wanted)
-            message = f"{name} says that it touches {was}, but its stories refer to {should}."
-            fix = f'In {name}, replace {was} with "touches_lld": {should}; --fix does that.'
-            problem = problem_in(sidecar, TOUCHES_LLD_DRIFT, (*path, "touches_lld"), name, message, fix)
-            yield problem._replace(
-                edits=[sidecar.setting(path, milestone, "touches_lld", wanted)], identity=was + should
-            )
+        stored = sorted(set(milestone.get("touches_lld", ())))
+        wanted = sorted(components_by_milestone.get(name, ()))
+        if stored == wanted:
+            continue
+        stored_json, wanted_json = json.dumps(stored), json.dumps(wanted)
+        message = f"{name} says that it touches {stored_json}, but its stories refer to {wanted_json}."
+        fix = f'In {name}, replace {stored_json} with "touches_lld": {wanted_json}; --fix does that.'
+        problem = problem_in(sidecar, TOUCHES_LLD_DRIFT, (*path, "touches_lld"), name, message, fix)
+        edit = sidecar.setting(path, milestone, "touches_lld", wanted)
+        yield problem._replace(edits=[edit], identity=stored_json + wanted_json)
 
 
 LLD_COMPONENT_TYPE_INVALID = Rule(
@@ -56,7 +63,7 @@ LLD_COMPONENT_TYPE_INVALID = Rule(
 def invalid_types(sidecar: Sidecar) -> Iterator[Problem]:
     for path, entry in sidecar.components:
         if entry.get("type", "backend") not in ("backend", "infra"):
-            name, given = str(entry.get("name")), json.dumps(entry["type"])[:60]
+            name, given = str(entry.get("name")), json.dumps(entry["type"])[:_MAX_SHOWN]
             message = f"Component {name} has the type {given}, for which there is no template."
             fix = f'In lld_components[{path[-1]}] ({name}), change {given} to "backend" or "infra".'
             yield problem_in(sidecar, LLD_COMPONENT_TYPE_INVALID, (*path, "type"), name, message, fix)
@@ -83,23 +90,37 @@ LLD_COMPONENT_MISSING = Rule(
 
 
 def registry_faults(sidecar: Sidecar) -> Iterator[Problem]:
-    registered: dict[str, Path] = {}
+    yield from _registered_twice(sidecar)
+    yield from _unregistered(sidecar)
+
+
+def _registered_twice(sidecar: Sidecar) -> Iterator[Problem]:
+    seen: dict[str, Path] = {}
     for path, entry in sidecar.components:
         name = entry["name"]
-        if (first := registered.setdefault(name, path)) != path:
+        first = seen.setdefault(name, path)
+        if first != path:
+            message = f"{name} is registered twice."
             fix = f"Compare the fork_blob_sha of lld_components[{first[-1]}] and [{path[-1]}], and drop one {name}."
-            yield problem_in(
-                sidecar, LLD_COMPONENT_DUPLICATE, (*path, "name"), name, f"{name} is registered twice.", fix
-            )
-    strays: dict[str, dict[str, Path]] = {}
+            yield problem_in(sidecar, LLD_COMPONENT_DUPLICATE, (*path, "name"), name, message, fix)
+
+
+def _unregistered(sidecar: Sidecar) -> Iterator[Problem]:
+    """Report each component that `lld_components` lacks, at the first ref, with every story that refers to it."""
+    registered = {entry["name"] for _path, entry in sidecar.components}
+    first_refs: dict[str, Path] = {}
+    story_ids: dict[str, list[str]] = {}
     for story, path, ref in sidecar.refs("lld"):
-        if ref["component"] not in registered:
-            strays.setdefault(ref["component"], {}).setdefault(story["id"], (*path, "component"))
-    for name, stories in strays.items():
+        name = ref["component"]
+        if name not in registered:
+            first_refs.setdefault(name, path)
+            story_ids.setdefault(name, []).append(story["id"])
+    for name, path in first_refs.items():
+        stories = abridged(list(dict.fromkeys(story_ids[name])))
         entry_text = json.dumps({"name": name, "type": "backend", "fork_blob_sha": None})
         message = f"Component {name} is not in lld_components."
-        fix = f'For {abridged(list(stories))}, add {entry_text} to lld_components (or with the type "infra").'
-        yield problem_in(sidecar, LLD_COMPONENT_MISSING, next(iter(stories.values())), name, message, fix)
+        fix = f'For {stories}, add {entry_text} to lld_components (or with the type "infra").'
+        yield problem_in(sidecar, LLD_COMPONENT_MISSING, (*path, "component"), name, message, fix)
 
 
 LLD_FORK_DRIFT_UNCAUGHT = Rule(
@@ -115,11 +136,15 @@ LLD_FORK_DRIFT_UNCAUGHT = Rule(
 
 def fork_drift(feature: Feature, sidecar: Sidecar) -> Iterator[Problem]:
     for path, entry in sidecar.components:
-        name, canonical = entry["name"], feature.canonical(entry["name"])
-        if entry.get("fork_blob_sha") and feature.has(canonical):
-            ids = blob_ids(feature.workspace.read_committed(canonical).to_bytes())
-            if entry["fork_blob_sha"] not in ids:
-                message = f"{canonical} has changed since this feature's draft was forked from it."
-                fix = f"Re-run /plan to merge the change into the draft and refresh the hash, which is now {ids[0]}."
-                problem = problem_in(sidecar, LLD_FORK_DRIFT_UNCAUGHT, (*path, "fork_blob_sha"), name, message, fix)
-                yield problem._replace(identity=ids[0])
+        name = entry["name"]
+        canonical = feature.canonical(name)
+        if not entry.get("fork_blob_sha") or not feature.has(canonical):
+            continue
+        possible_ids = blob_ids(feature.workspace.read_committed(canonical).to_bytes())
+        if entry["fork_blob_sha"] in possible_ids:
+            continue
+        current_id = possible_ids[0]
+        message = f"{canonical} has changed since this feature's draft was forked from it."
+        fix = f"Re-run /plan to merge the change into the draft and refresh the hash, which is now {current_id}."
+        problem = problem_in(sidecar, LLD_FORK_DRIFT_UNCAUGHT, (*path, "fork_blob_sha"), name, message, fix)
+        yield problem._replace(identity=current_id)

@@ -1,4 +1,4 @@
-"""check-plan-json"""
+"""check-plan-json: runs Shield's gates 0a, 0f and 0g on a feature's plan.json, the "sidecar" of its designs."""
 
 from collections.abc import Iterator, Sequence
 
@@ -33,12 +33,15 @@ from plan_gates.gates.shield.soundness import (
 from plan_gates.plan.shield.sidecar import NEWEST_VERSION, Sidecar
 from plan_gates.project.shield_feature import Feature
 
+_FIRST_VERSION_WITH_LLDS = (1, 5)
+
 
 def jobs(context: Context, names: Sequence[str]) -> Iterator[Job]:
     return each_feature(context, names, lambda feature: _gate_0a(feature, context.options), _gates_0f_0g)
 
 
 def _gate_0a(feature: Feature, options: Options) -> Iterator[Outcome]:
+    """Check that plan.json is valid in itself, and that its stories link to designs which are there."""
     if feature.plan_json is None or not feature.is_touched:
         return
     source = feature.workspace.read(feature.plan_json)
@@ -56,12 +59,13 @@ def _gate_0a(feature: Feature, options: Options) -> Iterator[Outcome]:
 
 
 def _gates_0f_0g(feature: Feature) -> Iterator[Outcome]:
+    """Check a sound plan.json against the low-level designs (LLDs) that it names."""
     if feature.plan_json is None:
         return
     sidecar = sound_sidecar(feature)
     if sidecar is None:
         yield Outcome(feature.plan_json, skipped=f"gates 0f and 0g did not run, as {FAILS_0A}", is_a_gap=True)
-    elif sidecar.version >= (1, 5):
+    elif sidecar.version >= _FIRST_VERSION_WITH_LLDS:
         drift = designs.touches_drift(sidecar) if feature.is_touched else ()
         yield Outcome(feature.plan_json, [*drift, *designs.registry_faults(sidecar)])
         yield Outcome(feature.plan_json, list(designs.fork_drift(feature, sidecar)))
@@ -115,18 +119,15 @@ MILESTONE_ID_ORPHAN = Rule(
 
 
 def _orphans(sidecar: Sidecar) -> Iterator[Problem]:
-    for path, story in sidecar.stories if sidecar.milestones else ():
+    if not sidecar.milestones:
+        return
+    for path, story in sidecar.stories:
         if story.get("milestone_id") is None:
             name = str(story.get("id", dotted(path)))
+            key_to_point_at = "milestone_id" if "milestone_id" in story else "id"
+            message = f"Story {name} is in no milestone."
             fix = f'Give {name} the "milestone_id" of the milestone that needs it.'
-            yield problem_in(
-                sidecar,
-                MILESTONE_ID_ORPHAN,
-                (*path, "milestone_id" if "milestone_id" in story else "id"),
-                name,
-                f"Story {name} is in no milestone.",
-                fix,
-            )
+            yield problem_in(sidecar, MILESTONE_ID_ORPHAN, (*path, key_to_point_at), name, message, fix)
 
 
 MISSING_DESIGN_REFS = Rule(
@@ -145,15 +146,10 @@ def _without_refs(sidecar: Sidecar) -> Iterator[Problem]:
     for path, story in sidecar.stories:
         if story.get("design_refs", []) == []:
             name = str(story.get("id", dotted(path)))
+            key_to_point_at = "design_refs" if "design_refs" in story else "id"
+            message = f"Story {name} points at no design."
             fix = f'Give {name} "design_refs" that point at the sections of trd.md which it builds.'
-            yield problem_in(
-                sidecar,
-                MISSING_DESIGN_REFS,
-                (*path, "design_refs" if "design_refs" in story else "id"),
-                name,
-                f"Story {name} points at no design.",
-                fix,
-            )
+            yield problem_in(sidecar, MISSING_DESIGN_REFS, (*path, key_to_point_at), name, message, fix)
 
 
 RULES = (

@@ -1,4 +1,4 @@
-"""check-plan-trd"""
+"""check-plan-trd: checks a feature's technical design (TRD) alone, against plan.json, and against the PRD."""
 
 from collections.abc import Iterator, Sequence
 
@@ -45,7 +45,8 @@ def jobs(context: Context, names: Sequence[str]) -> Iterator[Job]:
             yield Outcome(trd.source.name, [*check_structure(trd), *check_code(trd)])
 
     def against_plan_json(feature: Feature) -> Iterator[Outcome]:
-        feature.plan_json = workspace.adopt(options.sidecar) if options.sidecar else feature.plan_json
+        if options.sidecar:
+            feature.plan_json = workspace.adopt(options.sidecar)
         if trd := _trd_of(feature):
             yield Outcome(trd.source.name, list(check_block(trd, feature)))
             if sidecar := sound_sidecar(feature):
@@ -66,7 +67,10 @@ def jobs(context: Context, names: Sequence[str]) -> Iterator[Job]:
 
 
 def _trd_of(feature: Feature) -> Trd | None:
-    return feature.workspace.read(feature.trd).parsed(Trd) if feature.trd and feature.is_touched else None
+    """Return the feature's TRD, if there is one and the run touches the feature."""
+    if not feature.trd or not feature.is_touched:
+        return None
+    return feature.workspace.read(feature.trd).parsed(Trd)
 
 
 RULES = (
