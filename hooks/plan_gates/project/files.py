@@ -35,9 +35,12 @@ def planned_files(plan: ProjectPlan) -> list[PlannedFile]:
     roles: dict[str, Role] = {}
     for named in paths_of(plan):
         shape = named.claims[0].shape
-        if shape.is_file and not shape.doubt and (path := _path_of(named)) and named.actions != {Action.ILLUSTRATE}:
+        if not shape.is_file or shape.doubt:
+            continue
+        path = _path_of(named)
+        if path and named.actions != {Action.ILLUSTRATE}:
             roles[path] = strongest([_role(named), roles.get(path, Role.MENTION)])
-    return [PlannedFile(*each) for each in roles.items()]
+    return [PlannedFile(path, role) for path, role in roles.items()]
 
 
 def strongest(roles: Iterable[Role]) -> Role:
@@ -47,19 +50,25 @@ def strongest(roles: Iterable[Role]) -> Role:
 
 
 def _path_of(named: NamedPath) -> str | None:
-    resolver, claim, place = named.plan.resolver, named.claims[0], named.place
+    """Return the one file of this repository that is meant, or None if that is not sure."""
+    claim, place = named.claims[0], named.place
     if place.presence in (Presence.TRACKED, Presence.REMOVED):
         return place.path
-    if not any("/" in each.full_path for each in named.claims) or is_outside(place.path) or claim.base is None:
+    is_a_bare_name = not any("/" in each.full_path for each in named.claims)
+    if is_a_bare_name or is_outside(place.path) or claim.base is None:
         return None
-    if tails := resolver.by_tail(claim):
+    if tails := named.plan.resolver.by_tail(claim):
         return tails[0] if len(tails) == 1 else None
-    is_rooted = not claim.shape.written.startswith("/")
-    return place.path if place.anchored or (is_rooted and Action.CREATE in named.actions) else None
+    if place.anchored:
+        return place.path
+    is_relative = not claim.shape.written.startswith("/")
+    if is_relative and Action.CREATE in named.actions:  # The plan creates the top folder along with the file.
+        return place.path
+    return None
 
 
 def _role(named: NamedPath) -> Role:
-    """A file that the plan says not to touch is needed, and is none of its work."""
+    """Return the strongest role that the path's claims give it. A file that is not to be touched is never edited."""
     from plan_gates.plan.intent.orders import may_be_written  # Its patterns would cost every commit a thirtieth.
 
     by_action = {
@@ -72,7 +81,8 @@ def _role(named: NamedPath) -> Role:
 
     def role_in(claim: PathClaim) -> Role:
         cue = named.plan.cue_of(claim)
-        is_edited = changes_the_file(cue) and may_be_written(named.plan, claim)
-        return Role.EDIT if is_edited else by_action.get(cue.action, Role.MENTION)
+        if changes_the_file(cue) and may_be_written(named.plan, claim):
+            return Role.EDIT
+        return by_action.get(cue.action, Role.MENTION)
 
     return strongest(map(role_in, named.claims))

@@ -1,4 +1,11 @@
-"""Finds the file that a claim means, by trying every reasonable base."""
+"""Finds the file that a claim means, by trying each folder from which its path may count.
+
+Such a folder is a *base*. For the plan web/docs/plans/tax.md, the usual bases are its project web/, the root, and its
+own folder. So `src/a.ts` may mean web/src/a.ts, src/a.ts or web/docs/plans/src/a.ts, in that order.
+
+A claim may also bring a folder of its own, in `claim.base`: that of a `cd` before it, or its parents in a tree diagram.
+That field is "" if there is no such folder, and None if the folder is outside the repository.
+"""
 
 import posixpath
 from enum import Enum
@@ -6,23 +13,34 @@ from typing import NamedTuple
 
 from plan_gates.core.locations import is_outside
 from plan_gates.facts.presence import Files, Presence
-from plan_gates.plan.claim import PathClaim, Syntax
+from plan_gates.plan.claim import PathClaim, Shape, Syntax
 from plan_gates.plan.conventions.table import HOMES
 from plan_gates.plan.extract.shape import ON_A_DRIVE, shapes_of
 
 _PROJECT_FILES = ("package.json", "pyproject.toml", "go.mod", "Cargo.toml", "pom.xml", "build.gradle", ".shield.json")
-_MAX_NAMESAKES = 20
+_MAX_NAMESAKES = 20  # the most files that one short name is taken to mean
 _COMPILED_FROM = {"js": ("ts", "tsx"), "mjs": ("mts",), "cjs": ("cts",), "jsx": ("tsx",)}
 
 
 class Unreachable(Enum):
+    """Why the repository cannot tell whether a path is there."""
+
     OUTSIDE = "outside the repository"
     SUBMODULE = "in a submodule, or behind a link"
     IGNORED = "ignored by git"
     PERHAPS_IGNORED = "under a .gitignore that this clone has not fetched"
 
 
+class Candidate(NamedTuple):
+    """One path that a claim may mean."""
+
+    path: str  # from the root
+    base: str
+
+
 class Place(NamedTuple):
+    """Where a claim leads, and whether something is there."""
+
     path: str  # from the root
     base: str
     presence: Presence
@@ -37,50 +55,81 @@ class Resolver:
         self.folder = "" if is_outside(plan) else posixpath.dirname(plan)
         self._places: dict[tuple[str, str, str | None, Syntax], Place] = {}
         self._depths: dict[tuple[str, str], int] = {}
-        self._bases = list(dict.fromkeys([*self._enclosing_projects(), "", self.folder]))
+        self._usual_bases = list(dict.fromkeys([*self._enclosing_projects(), "", self.folder]))
 
     def _enclosing_projects(self) -> list[str]:
-        parts = self.folder.split("/") if self.folder else []
+        """Return the folders above the plan that are projects of their own, innermost first, without the root."""
         projects = []
-        for depth in range(len(parts), 0, -1):
-            folder = "/".join(parts[:depth])
-            keeps_plans = depth < len(parts) and parts[depth] in HOMES and parts[depth - 1] not in HOMES
-            if keeps_plans or any(self.files.snapshot.has_file(f"{folder}/{name}") for name in _PROJECT_FILES):
+        folder, child = self.folder, ""
+        while folder:
+            parent, _, name = folder.rpartition("/")
+            # HOMES are the folders that hold plans, such as docs/ and .kiro/. A project lies just above the outermost:
+            # web/ for web/docs/plans, and also for web/.kiro/specs.
+            is_above_the_homes = child in HOMES and name not in HOMES
+            if is_above_the_homes or self._has_a_project_file(folder):
                 projects.append(folder)
+            folder, child = parent, name
         return projects
 
-    def from_the_root(self, claim: PathClaim) -> PathClaim:
-        """An absolute path into this checkout is checked like a relative one."""
-        shape, root = claim.shape, self.files.root
-        if shape.written.startswith("/") or shape.doubt == ON_A_DRIVE:
-            start = shape.path[: len(root)]
-            if root != "/" and (start == root or (shape.doubt == ON_A_DRIVE and start.lower() == root.lower())):
-                inner = shapes_of(f"./{shape.path[len(root) :]}{'/' * shape.is_folder}")
-                return (
-                    claim._replace(shape=shape._replace(path=inner[0].path, doubt=inner[0].doubt), base="")
-                    if inner
-                    else claim
-                )
-        return claim
+    def _has_a_project_file(self, folder: str) -> bool:
+        return any(self.files.snapshot.has_file(f"{folder}/{name}") for name in _PROJECT_FILES)
 
-    def candidates(self, claim: PathClaim) -> list[tuple[str, str]]:
-        """Each (path, base) that the claim could mean, likeliest first."""
-        path, bases = claim.shape.path, self._bases
-        if claim.base:
-            below = [posixpath.normpath(posixpath.join(base, claim.base)) for base in bases]
-            # A tree often starts from the checkout's own folder, under whatever name it has.
-            inner = claim.base.partition("/")[2]
-            is_tree = claim.is_drawn
-            unnamed_top = is_tree and not any(self.files.holds(_first_step(b, claim.base)) for b in bases)
-            bases = [*below, *([inner] if unnamed_top else []), *([] if is_tree and "/" not in path else bases)]
-        elif claim.syntax is Syntax.LINK or path.startswith("../"):
-            bases = [self.folder, *bases] if not claim.shape.written.startswith("/") else bases
-        if ".." not in path and not claim.base:
-            return [(f"{base}/{path}" if base else path, base) for base in bases]
-        return [(posixpath.normpath(posixpath.join(base, path)), base) for base in bases]
+    def from_the_root(self, claim: PathClaim) -> PathClaim:
+        """Return the claim with a relative path if it is an absolute path into this checkout, and else unchanged."""
+        shape = claim.shape
+        if not self._is_into_this_checkout(shape):
+            return claim
+        relative = f"./{shape.path[len(self.files.root) :]}"
+        if shape.is_folder:
+            relative += "/"
+        readings = shapes_of(relative)
+        if not readings:
+            return claim
+        return claim._replace(shape=shape._replace(path=readings[0].path, doubt=readings[0].doubt), base="")
+
+    def _is_into_this_checkout(self, shape: Shape) -> bool:
+        root = self.files.root
+        if root == "/":
+            return False
+        if shape.doubt == ON_A_DRIVE:  # Windows ignores case.
+            return shape.path[: len(root)].lower() == root.lower()
+        return shape.written.startswith("/") and shape.path.startswith(root)
+
+    def candidates(self, claim: PathClaim) -> list[Candidate]:
+        """Return each path that the claim could mean, likeliest first."""
+        path = claim.shape.path
+        bases = self._bases_for(claim)
+        if ".." in path or claim.base:
+            return [Candidate(_joined(base, path), base) for base in bases]
+        # Most paths need no normalizing, so they are joined the quick way.
+        return [Candidate(f"{base}/{path}" if base else path, base) for base in bases]
+
+    def _bases_for(self, claim: PathClaim) -> list[str]:
+        if claim.base and claim.is_drawn:
+            return self._bases_in_a_tree(claim, parents=claim.base)
+        if claim.base:  # after a `cd`
+            return self._below_the_usual_bases(claim.base) + self._usual_bases
+        counts_from_the_plan = claim.syntax is Syntax.LINK or claim.shape.path.startswith("../")
+        if counts_from_the_plan and not claim.shape.written.startswith("/"):
+            return [self.folder, *self._usual_bases]
+        return self._usual_bases
+
+    def _bases_in_a_tree(self, claim: PathClaim, parents: str) -> list[str]:
+        """Return the bases for an entry that a tree diagram draws below `parents`, such as "shop/src"."""
+        bases = self._below_the_usual_bases(parents)
+        top, _, below_the_top = parents.partition("/")
+        # A top folder that exists nowhere is often the checkout's own folder, under whatever name it has.
+        if not any(self.files.holds(posixpath.join(base, top)) for base in self._usual_bases):
+            bases.append(below_the_top)
+        if "/" in claim.shape.path:  # The entry may spell out its whole path.
+            bases += self._usual_bases
+        return bases
+
+    def _below_the_usual_bases(self, folder: str) -> list[str]:
+        return [_joined(base, folder) for base in self._usual_bases]
 
     def resolve(self, claim: PathClaim) -> Place:
-        """Where it is, by direct lookups; or else where it would most likely be."""
+        """Return the first candidate that is there or, if none is, the one where the file would most likely be."""
         key = (claim.shape.written, claim.shape.path, claim.base, claim.syntax)
         if key not in self._places:
             self._places[key] = self._resolve(claim)
@@ -88,81 +137,112 @@ class Resolver:
 
     def _resolve(self, claim: PathClaim) -> Place:
         candidates = self.candidates(claim)
-        inside = [(path, base) for path, base in candidates if not is_outside(path)]
+        inside = [each for each in candidates if not is_outside(each.path)]
+        if not inside:
+            return Place(candidates[0].path, candidates[0].base, Presence.ABSENT, anchored=False)
         for path, base in inside:
             if self.files.holds(path):
                 return Place(path, base, Presence.TRACKED)
-        for path, base in inside:
-            if (presence := self.files.presence(path)) is not Presence.ABSENT:
+        for path, base in inside:  # None is tracked, but one may be untracked, or removed by this commit.
+            presence = self.files.presence(path)
+            if presence is not Presence.ABSENT:
                 return Place(path, base, presence)
-        if not inside:
-            return Place(*candidates[0], Presence.ABSENT, anchored=False)
-        path, base = max(inside, key=lambda each: self._depth(claim, *each))
-        if claim.shape.path.startswith("../"):  # most often a neighbouring checkout, unless it names a file here
-            is_near = claim.shape.is_file and claim.syntax is not Syntax.COMMAND
-            return Place(path, base, Presence.ABSENT, is_near and self.files.holds(posixpath.dirname(path)))
-        return Place(path, base, Presence.ABSENT, anchored=self._depth(claim, path, base) > 0)
+        likeliest = max(inside, key=lambda each: self._depth(claim, each))
+        return Place(likeliest.path, likeliest.base, Presence.ABSENT, anchored=self._is_anchored(claim, likeliest))
 
-    def _depth(self, claim: PathClaim, path: str, base: str) -> int:
-        """How many of the folders that the plan writes for the path exist."""
-        folder = base if path.startswith(f"{base}/") else ""
-        if claim.is_drawn and base not in self._bases:  # the tree's own parents count, but not where the tree hangs
-            folder = base.removesuffix(f"/{claim.base}") if base.endswith(f"/{claim.base}") else ""
-        key = (folder, path.rpartition("/")[0])
-        if key not in self._depths:
-            self._depths[key] = self._existing_folders(*key)
-        return self._depths[key]
+    def _is_anchored(self, claim: PathClaim, candidate: Candidate) -> bool:
+        """Whether an absent path is clearly meant for this repository, since its first folder exists."""
+        if not claim.shape.path.startswith("../"):
+            return self._depth(claim, candidate) > 0
+        # `../` most often leads to a neighbouring checkout. So more is asked: a file, whose own folder exists.
+        if not claim.shape.is_file or claim.syntax is Syntax.COMMAND:
+            return False
+        return self.files.holds(posixpath.dirname(candidate.path))
 
-    def _existing_folders(self, folder: str, below: str) -> int:
-        depth = 0
-        for part in filter(None, below[len(folder) :].split("/")):
-            folder = posixpath.join(folder, part)
+    def _depth(self, claim: PathClaim, candidate: Candidate) -> int:
+        """Return how many of the folders that the plan writes exist: 1 for `src/tax/a.py` if only src/ does."""
+        start = self._unwritten_start(claim, candidate)
+        folder = candidate.path.rpartition("/")[0]
+        if (start, folder) not in self._depths:
+            self._depths[start, folder] = self._count_existing_folders(start, folder)
+        return self._depths[start, folder]
+
+    def _unwritten_start(self, claim: PathClaim, candidate: Candidate) -> str:
+        """Return the leading folders of a candidate that come from its base, and not from the plan's text."""
+        path, base = candidate
+        if claim.is_drawn and base not in self._usual_bases:
+            # The plan does write a tree's parents. So of the base "web/src" with the parents "src", only "web" is left.
+            parents = f"/{claim.base}"
+            return base.removesuffix(parents) if base.endswith(parents) else ""
+        if path.startswith(f"{base}/"):
+            return base
+        return ""
+
+    def _count_existing_folders(self, start: str, end: str) -> int:
+        """Return how many levels exist on the way down from the folder `start` to the folder `end`."""
+        count = 0
+        folder = start
+        for name in filter(None, end[len(start) :].split("/")):
+            folder = posixpath.join(folder, name)
             if self.files.presence(folder) not in (Presence.TRACKED, Presence.REMOVED):
                 break
-            depth += 1
-        return depth
+            count += 1
+        return count
 
     def unreachable(self, claim: PathClaim, place: Place) -> Unreachable | None:
+        """Return why the repository cannot tell whether the path is there, or None if it can."""
         if claim.base is None or is_outside(place.path):
             return Unreachable.OUTSIDE
-        if claim.shape.path.startswith("../") and claim.syntax is not Syntax.LINK and not place.anchored:
+        if _may_climb_from_anywhere(claim) and not place.anchored:
             return Unreachable.OUTSIDE
         if self.files.is_beyond_reach(place.path):
             return Unreachable.SUBMODULE
         if self.files.lacks_ignore_file(posixpath.dirname(place.path)):
             return Unreachable.PERHAPS_IGNORED
-        return Unreachable.IGNORED if self.files.is_ignored(place.path) else None
+        if self.files.is_ignored(place.path):
+            return Unreachable.IGNORED
+        return None
 
     def by_tail(self, claim: PathClaim) -> list[str]:
-        """Tracked paths that end in the claim. This indexes every name, so it is the last resort."""
+        """Return the tracked paths that end in the claim's path. This indexes every name, so it is the last resort."""
         path = claim.shape.path
         if claim.is_drawn and claim.base:
             path = f"{claim.base}/{path}"
         while path.startswith("../") and claim.syntax is not Syntax.LINK:
-            path = path[3:]
+            path = path.removeprefix("../")
         return self.files.snapshot.ending_in(path)
 
     def meanings(self, claim: PathClaim) -> list[str]:
-        """The files or folders that the claim may mean, in this commit or the one before."""
+        """Return the files or folders that the claim may mean, in this commit or the one before."""
         place = self.resolve(claim)
         if place.presence in (Presence.TRACKED, Presence.REMOVED):
             return [place.path]
-        return [] if claim.shape.doubt else self.by_tail(claim)[:_MAX_NAMESAKES]
+        if claim.shape.doubt:
+            return []
+        return self.by_tail(claim)[:_MAX_NAMESAKES]
 
     def by_stem(self, claim: PathClaim, place: Place) -> str | None:
-        """A module named without its extension, or a numbered file by its number."""
+        """Return a file that the claim abbreviates: src/cart.py for `src/cart`, or adr/007-tax.md for `adr/007`."""
         if claim.shape.is_file or claim.shape.is_folder:
             return None
         snapshot = self.files.snapshot
         return snapshot.first_starting(f"{place.path}.") or snapshot.first_starting(f"{place.path}-")
 
     def as_import(self, claim: PathClaim) -> str | None:
-        """The TypeScript source that a specifier such as `../lib/cart.js` stands for, in any folder."""
-        stem, _, extension = claim.shape.path.rpartition("../")[2].rpartition(".")
-        sources = (f"{stem}.{other}" for other in _COMPILED_FROM.get(extension, ()))
-        snapshot = self.files.snapshot
-        return next((each for each in sources if snapshot.has_file(each) or snapshot.ending_in(each)), None)
+        """Return the TypeScript source that an import names, if any folder has it: lib/cart.ts for `../lib/cart.js`."""
+        without_climbing = claim.shape.path.rpartition("../")[2]
+        stem, _, extension = without_climbing.rpartition(".")
+        for source_extension in _COMPILED_FROM.get(extension, ()):
+            source = f"{stem}.{source_extension}"
+            if self.files.snapshot.has_file(source) or self.files.snapshot.ending_in(source):
+                return source
+        return None
 
 
-def _first_step(base: str, path: str) -> str:
-    return posixpath.join(base, path.partition("/")[0])
+def _joined(base: str, path: str) -> str:
+    return posixpath.normpath(posixpath.join(base, path))
+
+
+def _may_climb_from_anywhere(claim: PathClaim) -> bool:
+    """Whether the path starts with `../` from an unknown folder. Only a link surely starts from the plan's folder."""
+    return claim.shape.path.startswith("../") and claim.syntax is not Syntax.LINK

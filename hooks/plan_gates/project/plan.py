@@ -1,4 +1,8 @@
-"""A plan in its repository."""
+"""A plan in its repository.
+
+"This commit" is the one being checked. Its parents hold the plan's committed versions: the *earlier* one and, during
+a merge, a *merged* one from each branch that is coming in.
+"""
 
 import os
 import posixpath
@@ -41,31 +45,37 @@ class ProjectPlan(Plan):
         super().__init__(source, wording)
         self.workspace = workspace
         self.facts = facts
-        self.answers: dict[object, Any] = {}  # to slow questions, such as the functions that are `once_per_plan`
+        self.answers: dict[object, Any] = {}  # a cache for slow questions, such as those that are `once_per_plan`
         self._hinted: set[str] = set()
         self._siblings = siblings
         self._plan_of = plan_of
 
     def forget(self) -> None:
-        """Drop the parts that point back at the plan, so that it is freed at once. They are read again if need be."""
+        """Drop the cached parts that point back at the plan, so that its memory is freed at once."""
         self.answers.clear()
         for part in ("declarations", "earlier", "_paths_before", "_readers"):
             self.__dict__.pop(part, None)
 
     def may_search_for(self, token: str) -> bool:
-        """A search for a hint is slow. Each plan has its own limit, so that no hint depends on the other plans."""
+        """Whether a slow search for a hint is allowed for the token. Asking counts the token against the plan's limit.
+
+        Each plan has its own limit, so that no hint depends on the other plans.
+        """
         if len(self._hinted) < _MOST_HINTS:
             self._hinted.add(token)
         return token in self._hinted
 
     def hint_for(self, path: str) -> Suggestion | None:
+        """Return what the author may have meant by an absent path."""
         return self.facts.suggestions.for_absent(path, may_search=self.may_search_for(path))
 
     def other(self, name: str, content: bytes | None = None) -> "ProjectPlan | None":
-        """A file beside it, or another version. None if it cannot be read, since it then vouches for nothing."""
+        """Return the named file as a plan, or None if it cannot be read. `content` gives another version of it."""
         try:
-            plan = self._plan_of(self.workspace.source(name, self.content_beside(name) if content is None else content))
-            plan.claims  # noqa: B018  A plan with too many is refused only here.
+            if content is None:
+                content = self.content_beside(name)
+            plan = self._plan_of(self.workspace.source(name, content))
+            plan.claims  # noqa: B018  Reading the claims raises Unreadable if there are too many.
         except Unreadable:
             return None
         return plan
@@ -88,39 +98,68 @@ class ProjectPlan(Plan):
         return self._siblings.of(self.snapshot, nfc(self.name))
 
     def content_beside(self, name: str) -> bytes:
-        """What a sibling holds; empty if there is no such file."""
+        """Return the content of another file in the plan's snapshot, or b"" if there is no such file."""
         return self._siblings.content(self.snapshot, name)
 
     def siblings_holding(self, test: Callable[[bytes], object]) -> "Iterator[ProjectPlan]":
-        """The siblings whose content passes the test. Only those are worth parsing."""
-        contents = ((name, self.content_beside(name)) for name in self.sibling_names)
-        return filter(None, (self.other(name, content) for name, content in contents if test(content)))
-
-    def others_in_folder(self, most: int) -> dict[str, bytes]:
-        """The Markdown beside it that is no sibling, with its content; nothing if there are over `most` files."""
-        folder = posixpath.dirname(nfc(self.name))
-        contents = {} if is_outside(self.name) else self._siblings.folder(self.snapshot, folder, most)
-        return {
-            name: each for name, each in contents.items() if name != nfc(self.name) and name not in self.sibling_names
-        }
+        """Yield the siblings whose content passes the test. The others are not parsed."""
+        for name in self.sibling_names:
+            content = self.content_beside(name)
+            if test(content) and (sibling := self.other(name, content)):
+                yield sibling
 
     def siblings_naming(self, path: str) -> "Iterator[ProjectPlan]":
-        needle = os.fsencode(posixpath.basename(path))
-        return self.siblings_holding(lambda content: needle in content)
+        """Yield the siblings whose text holds the last part of the path."""
+        file_name = os.fsencode(posixpath.basename(path))
+        return self.siblings_holding(lambda content: file_name in content)
+
+    def others_in_folder(self, most: int) -> dict[str, bytes]:
+        """Return the content of each Markdown file in the plan's folder, less the plan and its siblings.
+
+        Return nothing if the folder has more than `most` Markdown files.
+        """
+        if is_outside(self.name):
+            return {}
+        own_name = nfc(self.name)
+        contents = self._siblings.folder(self.snapshot, posixpath.dirname(own_name), most)
+        return {name: each for name, each in contents.items() if name != own_name and name not in self.sibling_names}
+
+    @property
+    def _is_in_a_repository(self) -> bool:
+        return self.workspace.is_git and not is_outside(self.name)
 
     @cached_property
-    def is_changed(self) -> bool:
-        """Whether it is new, or differs from what it was before this commit."""
-        return self.workspace.is_git and not is_outside(self.name) and not self.workspace.is_as_committed(self.source)
+    def _differs_from_earlier(self) -> bool:
+        """Whether the plan is new to its repository, or differs from its earlier version."""
+        return self._is_in_a_repository and not self.workspace.is_as_committed(self.source)
+
+    @cached_property
+    def is_untouched(self) -> bool:
+        """Whether a parent of this commit holds the plan exactly as it stands."""
+        if not self._is_in_a_repository:
+            return False
+        return not self._differs_from_earlier or self.is_only_merged
+
+    @property
+    def is_only_merged(self) -> bool:
+        """Whether the plan comes, as it stands, from a commit that is being merged in."""
+        return self.source.to_bytes() in self._merged_contents
 
     @cached_property
     def earlier(self) -> "ProjectPlan | None":
-        """The plan before this commit, following a rename: empty if it is new, and None if that cannot be read."""
+        """The plan before this commit, following a rename.
+
+        That is the plan itself if it has not changed, an empty plan if it is new, and None if it cannot be read.
+        """
         if self.workspace.is_as_committed(self.source):
             return self
         is_new = is_outside(self.name) or self.facts.change.earlier_id(self.name) is None
-        content = b"" if is_new else self.facts.change.earlier_content(self.name)
-        return None if content is None else self.other(self.name, content)
+        if is_new:
+            return self.other(self.name, b"")
+        content = self.facts.change.earlier_content(self.name)
+        if content is None:
+            return None
+        return self.other(self.name, content)
 
     @cached_property
     def _merged_contents(self) -> list[bytes]:
@@ -129,38 +168,40 @@ class ProjectPlan(Plan):
     @cached_property
     def new_ticks(self) -> list[Task]:
         """The tasks that this commit ticks. A tick is new only if no parent has it, so a merge ticks nothing."""
-        if not self.is_changed or self.earlier is None or all(task.state is TaskState.OPEN for task in self.tasks):
+        if not self._differs_from_earlier or self.earlier is None:
+            return []
+        if all(task.state is TaskState.OPEN for task in self.tasks):
             return []
         ticks = ticked_since(self.earlier, self)
-        for content in self._merged_contents if ticks else ():
+        if not ticks:
+            return []
+        for content in self._merged_contents:
             merged = self.other(self.name, content)
-            new_there = set(ticked_since(merged, self) if merged else ())
-            ticks = [task for task in ticks if task in new_there]
+            if merged is None:  # An unreadable version may have had any of the ticks.
+                return []
+            ticked_since_merged = set(ticked_since(merged, self))
+            ticks = [task for task in ticks if task in ticked_since_merged]
         return ticks
 
-    @cached_property
-    def is_untouched(self) -> bool:
-        """Whether an earlier commit holds it as it stands. Whatever has gone since is then no fault of this one."""
-        is_committed = self.workspace.is_git and not is_outside(self.name)
-        return is_committed and (not self.is_changed or self.is_only_merged)
-
-    @property
-    def is_only_merged(self) -> bool:
-        """Whether it comes, as it stands, from a commit that is being merged in."""
-        return self.source.to_bytes() in self._merged_contents
-
     def versions_naming(self, claims: Sequence[PathClaim]) -> "list[ProjectPlan]":
-        """The committed versions of the plan that already named the path. This commit does not answer for it."""
+        """Return the committed versions of the plan that already named the path of one of these claims."""
         if self.is_untouched:
             return [self]
-        return [version for version, paths in self._paths_before if any(each.full_path in paths for each in claims)]
+        versions = []
+        for version, paths in self._paths_before:
+            if any(claim.full_path in paths for claim in claims):
+                versions.append(version)
+        return versions
 
     @cached_property
     def _paths_before(self) -> "list[tuple[ProjectPlan, set[str]]]":
-        versions = self._versions_in_parents() if self.is_changed else []
-        return [(version, {claim.full_path for claim in version.claims}) for version in versions]
+        """Each committed version of a plan that has changed, with the paths that the version names."""
+        if not self._differs_from_earlier:
+            return []
+        return [(version, {claim.full_path for claim in version.claims}) for version in self._versions_in_parents()]
 
     def _versions_in_parents(self) -> "list[ProjectPlan]":
+        """Return the earlier version and the merged ones, less any that cannot be read."""
         merged = (self.other(self.name, content) for content in self._merged_contents)
         return list(filter(None, (self.earlier, *merged)))
 
@@ -177,14 +218,20 @@ class ProjectPlan(Plan):
         return bool(self.answers[key])
 
     def is_on_a_new_line(self, offset: int) -> bool:
-        """Whether no parent of the commit has the line.
+        """Whether the offset is on a line that no committed version of the plan has.
 
-        A plan that has not changed at all is being checked on purpose, so all of it counts as new.
+        A plan that has not changed at all is being checked on purpose, so all its lines count as new.
         """
-        return self.earlier is self or (self.earlier is not None and self._line_at(offset) not in self._earlier_lines)
+        is_unchanged = self.earlier is self
+        if is_unchanged:
+            return True
+        if self.earlier is None:  # The earlier version cannot be read, so no line is known to be new.
+            return False
+        return self._line_at(offset) not in self._earlier_lines
 
     def _line_at(self, offset: int) -> str:
-        start, end = self.source.line_span(self.source.position(offset)[0])
+        line_number, _ = self.source.position(offset)
+        start, end = self.source.line_span(line_number)
         return self.source.text[start:end].strip()
 
     @cached_property
