@@ -1,9 +1,19 @@
-"""Gathers what is known of one absent path. table.py decides from that."""
+"""Gathers what is known of one absent path. table.py decides from that.
+
+Take a plan that says "Create `src/tax.py`", and later "Import `tax.py`". For the absent path src/tax.py:
+
+- `claims` are the places in the plan that lead to this path: here only the first.
+- `sure_claims` are the claims that surely name a path, and not a branch, say, or a package.
+- `declarations` are all that the plan says of the path under any spelling, each with its cue: here both places.
+- `exact_declarations` leave out the vague ones. The second is vague, since a bare `tax.py` may be another file.
+
+Most methods are the question of one row of the table. One that returns a declaration or a text gives its evidence,
+which -v prints, or None for no. The rows after `is_no_path` can count on at least one sure claim.
+"""
 
 import posixpath
 import re
 from functools import cached_property
-from itertools import takewhile
 
 from plan_gates.core.locations import is_outside, is_test
 from plan_gates.plan.claim import PathClaim, Syntax
@@ -24,65 +34,116 @@ from plan_gates.project.state import is_left_from_past_work, versions_that_named
 from plan_gates.project.verdict.neighbours import Neighbours
 from plan_gates.project.verdict.recognition import Recognition
 
+_MOST_MAKERS = 20  # that are read for one folder in one document
+_FEWEST_WITHOUT_FOLDER = 2  # A single file in an absent folder does not yet point to another repository.
+_IN_A_HOME_FOLDER = r"/(?:Users|home)/[^/]+/"  # matches the start of "/home/sam/notes.md"
+_MAY_CREATE = (*NEW, Action.LIST)
+
 
 class AbsentPath:
-    """Each question is answered when it is first asked, so that a clean plan seldom searches the repository."""
+    """The questions about one absent path. Each is answered only when asked, since some search the repository."""
 
     def __init__(self, path: NamedPath, recognition: Recognition, neighbours: Neighbours, strict: bool) -> None:
-        self.plan, self.place, self.strict = path.plan, path.place, strict
+        self.plan = path.plan
+        self.place = path.place
         self.claims = path.claims
+        self.strict = strict
         self.neighbours = neighbours
         self._recognition = recognition
         self._resolver = path.plan.resolver
 
-    @cached_property
-    def declarations(self) -> list[Declaration]:
-        """All that the plan says of the path, however it spells it."""
-        return self.plan.declarations.of(self.place.path)
+    # What the plan and its siblings say of the path
 
     @cached_property
     def sure_claims(self) -> list[PathClaim]:
-        """The mentions that are surely of a path. A tree's leaf is only a piece of one, so those come last."""
-        is_known = self.strict and bool(self.excuse or self._resolver.unreachable(self.claims[0], self.place))
-        claims = (each for each in self.claims if self._recognition.is_a_path(each, self.place, is_known))
-        return sorted(claims, key=lambda claim: bool(claim.base) and claim.is_drawn)
+        """The claims that surely name a path. Those inside a tree come last, since they spell only a piece of it."""
+        is_known = self._is_known_to_be_a_path()
+        sure = [claim for claim in self.claims if self._recognition.is_a_path(claim, self.place, is_known)]
+        whole = [claim for claim in sure if not _is_inside_a_tree(claim)]
+        pieces = [claim for claim in sure if _is_inside_a_tree(claim)]
+        return whole + pieces
+
+    def _is_known_to_be_a_path(self) -> bool:
+        """Whether --strict is to take the token for a path, because the plan excuses it or it is out of reach."""
+        if not self.strict:
+            return False
+        return bool(self._excuse or self._resolver.unreachable(self.claims[0], self.place))
 
     @cached_property
-    def excuse(self) -> Declaration | None:
-        """The first thing that is said which would explain the absence."""
-        is_relied_on = False
-        for each in self.declarations:
-            action = each.cue.action
-            is_relied_on = is_relied_on or (action is Action.USE and each.cue.is_direct)
-            if action in (Action.CREATE, Action.REMOVE, Action.ALLOW_ABSENCE) or (
-                action in (Action.WRITE, Action.LIST) and not is_relied_on
-            ):
-                return each
-        return None
+    def declarations(self) -> list[Declaration]:
+        """All that the plan says of the path under any spelling, in the order in which it is written."""
+        return self.plan.declarations.of(self.place.path)
 
     @cached_property
     def exact_declarations(self) -> list[Declaration]:
-        """What the plan says of this very path. A bare name, such as README.md, may be another file."""
         return [each for each in self.declarations if not self.is_vague(each)]
 
     @cached_property
     def sibling_declarations(self) -> list[Declaration]:
-        said = (
-            each
-            for sibling in self.plan.siblings_naming(self.place.path)
-            for each in sibling.declarations.of(self.place.path)
-        )
-        return [each for each in said if not self.is_vague(each)]
+        """What the plan's siblings say of the path, less the vague declarations."""
+        declarations = []
+        for sibling in self.plan.siblings_naming(self.place.path):
+            declarations += sibling.declarations.of(self.place.path)
+        return [each for each in declarations if not self.is_vague(each)]
 
     def is_vague(self, declaration: Declaration) -> bool:
-        claim = declaration.claim
-        is_placed = "/" in claim.full_path or bool(claim.base) or claim.syntax is Syntax.LINK
-        return "/" in self.place.path and not is_placed and not declaration.cue.creates_outright
+        """Whether the declaration gives only a bare name, such as README.md, for a path that lies in a folder.
+
+        A declaration that creates the file outright is never vague.
+        """
+        if "/" not in self.place.path:
+            return False
+        return _is_a_bare_name(declaration.claim) and not declaration.cue.creates_outright
 
     @cached_property
-    def absent_folders(self) -> list[str]:
+    def _exact_actions(self) -> set[Action]:
+        return {each.cue.action for each in self.exact_declarations}
+
+    @cached_property
+    def _excuse(self) -> Declaration | None:
+        """The first declaration that would explain the absence.
+
+        One that only perhaps creates the file explains nothing if an earlier step has relied on the file.
+        """
+        is_relied_on = False
+        for each in self.declarations:
+            action = each.cue.action
+            if action in (Action.CREATE, Action.REMOVE, Action.ALLOW_ABSENCE):
+                return each
+            if action in (Action.WRITE, Action.LIST) and not is_relied_on:
+                return each
+            if action is Action.USE and each.cue.is_direct:
+                is_relied_on = True
+        return None
+
+    @cached_property
+    def need(self) -> Declaration | None:
+        """The first instruction that needs the file to be there, such as "Modify `a.py`".
+
+        There is none if the plan creates the file or lets it be absent, or if an earlier step may write it.
+        """
+        if Action.CREATE in self._exact_actions or Action.ALLOW_ABSENCE in self._exact_actions:
+            return None
+        for each in self.exact_declarations:
+            if each.cue.action is Action.WRITE:
+                return None
+            if not is_an_instruction(each.claim, each.cue):
+                continue
+            if not self._may_be_new(each.claim) or is_an_edit(each.cue):
+                return each
+        return None
+
+    def _may_be_new(self, claim: PathClaim) -> bool:
+        """Whether the file may be new though this claim uses it: the plan writes it too, or it is a test being run."""
+        if Action.WRITE in self._exact_actions or Action.LIST in self._exact_actions:
+            return True
+        return is_test(self.place.path) and claim.syntax is Syntax.COMMAND
+
+    @cached_property
+    def _absent_folders(self) -> list[str]:
         """The path itself, and each folder above it that is absent too."""
-        folders, path = [], self.place.path
+        folders = []
+        path = self.place.path
         while path and not is_outside(path) and not self.plan.facts.snapshot.holds(path):
             folders.append(path)
             path = posixpath.dirname(path)
@@ -90,51 +151,51 @@ class AbsentPath:
 
     @cached_property
     def folder_makers(self) -> list[Declaration]:
-        """Where the plan, or a sibling, makes one of those folders or writes another file into it."""
-        return [
-            maker
-            for folder in self.absent_folders
-            for document in (self.plan, *self.plan.siblings_naming(folder))
-            for maker in document.declarations.creating_within(folder, besides=self.place.path)[:20]
-        ]
+        """Where the plan or a sibling creates one of the path's absent folders, or another file inside one."""
+        makers = []
+        for folder in self._absent_folders:
+            for document in (self.plan, *self.plan.siblings_naming(folder)):
+                makers += document.declarations.creating_within(folder, besides=self.place.path)[:_MOST_MAKERS]
+        return makers
 
-    def doubt(self) -> str:
-        return self._recognition.doubt(self.claims[0], self.place)
+    # Is it marked as [to-be-created]?
 
     def mark(self) -> Declaration | None:
-        return next((each for each in self.declarations if each.cue == MARK), None) if self.plan.has_marks else None
+        if not self.plan.has_marks:
+            return None
+        return next((each for each in self.declarations if each.cue == MARK), None)
 
     def mark_on_an_existing_file(self) -> Declaration | None:
+        """Return the mark if its own sentence contradicts it, by calling the file existing."""
         mark = self.mark()
-        return mark if mark and self.plan.calls_existing(mark.claim) else None
+        if mark and self.plan.calls_existing(mark.claim):
+            return mark
+        return None
 
     def mark_on_its_folder(self) -> Declaration | None:
+        """Return a mark on anything inside the path, or on a folder at or inside one of its absent parents."""
+        if not self.plan.has_marks:
+            return None
         path = self.place.path
-        for folder in self.absent_folders if self.plan.has_marks else ():
+        for folder in self._absent_folders:
             for maker in self.plan.declarations.creating_within(folder, besides=path):
-                if maker.cue == MARK and (folder == path or not maker.claim.shape.is_file):
+                if maker.cue != MARK:
+                    continue
+                if folder == path or not maker.claim.shape.is_file:
                     return maker
         return None
 
-    def projects_own_cue(self) -> Declaration | None:
-        own = (each for each in self.declarations if each.cue.is_the_projects) if self.plan.wording.projects_own else ()
-        return next((each for each in own if each.cue.action is not Action.USE), None)
+    # Can it be checked, and is it really absent?
+
+    def doubt(self) -> str:
+        """Return why the path's spelling proves nothing, as with a glob; or "" if it can be checked."""
+        return self._recognition.doubt(self.claims[0], self.place)
 
     def is_no_path(self) -> bool:
         return not self.sure_claims
 
-    def is_created_outright(self) -> bool:
-        is_created = any(each.cue.creates_outright for each in self.declarations[:1])
-        return is_created and not any(each.cue.is_own(Kind.EXISTING) for each in self.declarations)
-
-    def is_new_by_wording(self) -> bool:
-        return self.excuse is not None and self.excuse.cue.action in (*NEW, Action.LIST)
-
-    def is_relied_on(self) -> bool:
-        return any(self.plan.cue_of(claim).action in (Action.USE, Action.REMOVE) for claim in self.sure_claims)
-
     def other_spelling(self) -> str | None:
-        """How the path is a short way to write one that is there."""
+        """Return the existing file that the path stands for, in words such as "short for src/cart.py"."""
         claim = self.sure_claims[0]
         if found := self._resolver.by_stem(claim, self.place):
             return f"short for {found}"
@@ -144,28 +205,87 @@ class AbsentPath:
 
     @cached_property
     def tails(self) -> list[str]:
-        """The tracked paths that end in it."""
+        """The tracked paths that end in this path."""
         return self._resolver.by_tail(self.sure_claims[0])
 
     def why_out_of_reach(self) -> str | None:
-        """Under --strict, a path that is ignored or outside the repository must at least be on this disk."""
+        """Return why the repository cannot tell whether the path is there, or None if it can.
+
+        Under --strict, a path that is ignored or outside the repository must at least be on this disk.
+        """
         claim = self.sure_claims[0]
-        if claim.syntax is Syntax.LINK and re.match(r"/(?:Users|home)/[^/]+/", claim.shape.written):
+        if claim.syntax is Syntax.LINK and re.match(_IN_A_HOME_FOLDER, claim.shape.written):
             return "in a home folder, which is the leak gate's finding"
         reason = self._resolver.unreachable(claim, self.place)
-        if self.strict and reason in (Unreachable.OUTSIDE, Unreachable.IGNORED) and claim.base is not None:
-            candidates = (path for path, _ in self._resolver.candidates(claim))
-            reason = reason if any(map(self._resolver.files.is_on_disk, candidates)) else None
-        return reason.value if reason else None
+        if reason is None:
+            return None
+        can_ask_the_disk = reason in (Unreachable.OUTSIDE, Unreachable.IGNORED) and claim.base is not None
+        if self.strict and can_ask_the_disk and not self._is_on_disk(claim):
+            return None
+        return reason.value
+
+    def _is_on_disk(self, claim: PathClaim) -> bool:
+        return any(self._resolver.files.is_on_disk(each.path) for each in self._resolver.candidates(claim))
 
     def is_stock(self) -> bool:
+        """Whether a planning tool's template names this path."""
         return is_stock_path(self.sure_claims[0].shape.path)
 
+    # Does the plan, or other work, explain the absence?
+
+    def projects_own_cue(self) -> Declaration | None:
+        """Return where words from the setting `paths.cues` explain the absence."""
+        if not self.plan.wording.projects_own:
+            return None
+        for each in self.declarations:
+            if each.cue.is_the_projects and each.cue.action is not Action.USE:
+                return each
+        return None
+
+    def is_created_outright(self) -> bool:
+        """Whether the first declaration creates the file, and none calls the file existing."""
+        if not self.declarations or not self.declarations[0].cue.creates_outright:
+            return False
+        return not any(each.cue.is_own(Kind.EXISTING) for each in self.declarations)
+
+    def is_new_by_wording(self) -> bool:
+        return self._excuse is not None and self._excuse.cue.action in _MAY_CREATE
+
+    def is_said_not_to_be_there(self) -> bool:
+        """Whether a sentence says that the file does not exist, and no step changes the file.
+
+        In "change `x` to warn if the key does not exist", the words are about something else.
+        """
+        if not self._is_followed_by("never_there"):
+            return False
+        return not any(changes_the_file(each.cue) for each in self.exact_declarations)
+
+    def _is_followed_by(self, phrase_group: str) -> bool:
+        """Whether a phrase of that group in data/wording.py comes after the path, in one of its sentences."""
+        for claim in self.sure_claims:
+            _, after = self.plan.sentences.around(claim)
+            if self.plan.wording.phrases[phrase_group].found_in(after):
+                return True
+        return False
+
     def removal_or_condition(self) -> Declaration | None:
-        """Where the plan deletes it, or says that it may be absent. A step that edits it outweighs the second."""
+        """Return where the plan deletes the file or, unless a step edits the file, says that it may be absent."""
         is_edited = any(is_an_edit(each.cue) for each in self.exact_declarations)
-        excusing = (Action.REMOVE,) if is_edited else (Action.REMOVE, Action.ALLOW_ABSENCE)
-        return next((each for each in self.exact_declarations if each.cue.action in excusing), None)
+        for each in self.exact_declarations:
+            if each.cue.action is Action.REMOVE:
+                return each
+            if each.cue.action is Action.ALLOW_ABSENCE and not is_edited:
+                return each
+        return None
+
+    def creation_of_its_folder(self) -> Declaration | None:
+        """Return where the plan itself creates a folder at or inside one of the path's absent folders."""
+        for maker in self.folder_makers:
+            if maker.plan is not self.plan:
+                continue
+            if maker.cue.action is Action.CREATE and not maker.claim.shape.is_file:
+                return maker
+        return None
 
     def creation_by_a_sibling(self) -> Declaration | None:
         return next((each for each in self.sibling_declarations if each.cue.creates_outright), None)
@@ -173,52 +293,23 @@ class AbsentPath:
     def dependency_that_writes_it(self) -> str | None:
         return self.neighbours.dependencies.writer_of(self.place.path)
 
-    def creation_of_its_folder(self) -> Declaration | None:
-        own = (each for each in self.folder_makers if each.plan is self.plan)
-        return next((each for each in own if each.cue.action is Action.CREATE and not each.claim.shape.is_file), None)
+    def creation_by_another_plan(self) -> Declaration | None:
+        return self.neighbours.open_plan_that_creates(self.place.path)
 
-    @cached_property
-    def need(self) -> Declaration | None:
-        """The first plain statement that the file is there, unless an earlier step may write it."""
-        if any(each.cue.action in (Action.CREATE, Action.ALLOW_ABSENCE) for each in self.exact_declarations):
-            return None
-        is_written = any(each.cue.action is Action.WRITE for each in self.exact_declarations)
-        is_listed = any(each.cue.action is Action.LIST for each in self.exact_declarations)
-        for each in takewhile(lambda each: each.cue.action is not Action.WRITE, self.exact_declarations):
-            # A file that the plan writes, or a test, is often new though a step runs or cites it.
-            may_be_new = is_written or is_listed or (is_test(self.place.path) and each.claim.syntax is Syntax.COMMAND)
-            if is_an_instruction(each.claim, each.cue) and (not may_be_new or is_an_edit(each.cue)):
-                return each
-        return None
+    # Is there a reason to doubt that the absence is a fault?
 
     def is_a_guess(self) -> bool:
-        """ "Edit `a.py`, or the nearest module" guesses at a file that is there, and is nearly always wrong."""
-        actions = {each.cue.action for each in self.exact_declarations}
-        is_used = self.need or (Action.USE in actions and actions.isdisjoint((*NEW, Action.LIST)))
+        """Whether the plan uses the file but hedges each time, as in "Edit `a.py`, or the nearest module"."""
+        may_be_created = any(action in _MAY_CREATE for action in self._exact_actions)
+        is_only_used = Action.USE in self._exact_actions and not may_be_created
+        if not self.need and not is_only_used:
+            return False
         # A command, such as the `git add` that ends a task, only repeats the name that the prose has guessed.
-        worded = [claim for claim in self.sure_claims if claim.syntax is not Syntax.COMMAND]
-        return bool(is_used) and all(map(self.plan.is_hedged, worded or self.sure_claims))
-
-    def has_no_extension(self) -> bool:
-        """Such a token is as often a branch, a package to come or a symbol, unless it is a link or ends in a slash."""
-        is_plain = any(
-            each.shape.is_file or each.shape.is_folder or each.syntax is Syntax.LINK for each in self.sure_claims
-        )
-        return not is_plain and "." not in posixpath.basename(self.place.path)
-
-    def is_only_drawn_on(self) -> bool:
-        needs = (each for each in self.exact_declarations if is_an_instruction(each.claim, each.cue))
-        return all(only_draws_on(each.cue) for each in needs)
-
-    def is_said_not_to_be_there(self) -> bool:
-        """In "change `x` to warn if the key does not exist", the words are about something else."""
-        sentences = (self.plan.sentences.around(claim)[1] for claim in self.sure_claims)
-        is_said = any(map(self.plan.wording.phrases["never_there"].found_in, sentences))
-        return is_said and not any(changes_the_file(each.cue) for each in self.exact_declarations)
+        in_prose = [claim for claim in self.sure_claims if claim.syntax is not Syntax.COMMAND]
+        return all(self.plan.is_hedged(claim) for claim in in_prose or self.sure_claims)
 
     def is_called_absent(self) -> bool:
-        sentences = (self.plan.sentences.around(claim)[1] for claim in self.sure_claims)
-        return any(map(self.plan.wording.phrases["not_there"].found_in, sentences))
+        return self._is_followed_by("not_there")
 
     def may_be_split_up(self) -> bool:
         return any(is_a_split(each.cue) for each in self.exact_declarations)
@@ -226,62 +317,119 @@ class AbsentPath:
     def is_put_off(self) -> bool:
         return all(self.plan.is_put_off(claim.block) for claim in self.sure_claims)
 
-    def may_be_made_by_other_work(self) -> bool:
-        by_siblings = any(each.cue.action in (*NEW, Action.LIST, Action.REMOVE) for each in self.sibling_declarations)
-        return (
-            by_siblings or bool(self.folder_makers) or any(map(self.neighbours.credits_another_plan, self.sure_claims))
-        )
-
-    def creation_by_another_plan(self) -> Declaration | None:
-        return self.neighbours.open_plan_that_creates(self.place.path)
-
-    def is_unneeded_by_open_work(self) -> bool:
-        """An order to edit the file counts even outside the tasks of a plan whose boxes are being ticked."""
-        if not versions_that_named(self.plan, self.claims):
-            return False
-        edits = (each for each in self.exact_declarations if is_an_edit(each.cue) and changes_the_file(each.cue))
-        is_edited = any(not self.plan.is_checked_off(each.claim) for each in edits)
-        return not is_edited and not any(self.plan.is_work_to_do(each.claim) for each in self.exact_declarations)
-
-    def is_left_from_past_work(self) -> bool:
-        return is_left_from_past_work(self.plan, self.claims)
-
     def is_a_feature_document(self) -> bool:
+        """Whether the path lies in the folder of the plan's feature, or is one of GSD's summaries."""
         is_beside = is_feature_file(self.plan.name) and self.place.path.startswith(f"{self._resolver.folder}/")
         return is_beside or self.place.path.endswith("SUMMARY.md")
 
     def is_written_by_its_tool(self) -> bool:
+        """Whether the planning tool writes this document later, as Spec Kit does research.md."""
         return self.is_a_feature_document() and is_later_document(self.place.path)
 
-    def has_a_foreign_top_folder(self) -> bool:
-        """Whether its top folder is absent, and is none that any project may have. SRC/ for src/ is only a slip."""
+    def is_in_another_repository(self) -> bool:
+        """Whether the path's section, its top folder or the plan's words suggest another repository."""
+        claim = self.need.claim if self.need else self.sure_claims[0]
+        if self._section_lacks_its_folders(claim) or self._has_a_foreign_top_folder():
+            return True
+        return self.neighbours.names_another_repository(claim)
+
+    def _section_lacks_its_folders(self, claim: PathClaim) -> bool:
+        """Whether most files of the claim's section are absent along with their folders."""
+        section = self.neighbours.in_section(claim)
+        file_count = section.present + section.absent
+        return section.without_folder >= _FEWEST_WITHOUT_FOLDER and section.without_folder > file_count / 2
+
+    def _has_a_foreign_top_folder(self) -> bool:
+        """Whether the path's top folder is absent, and is not a usual one such as src/."""
         claim = self.sure_claims[0]
         top, slash, _ = claim.shape.path.partition("/")
-        is_anchored = not slash or self.place.anchored or claim.syntax is Syntax.LINK
-        tops = map(str.lower, self.plan.facts.snapshot.names_in(""))
-        return not is_anchored and top not in SHAPES["folders"] and top.lower() not in tops
-
-    def is_needed_here(self) -> bool:
-        """A plan whose files are all invented looks like one for another repository. It must not pass in silence."""
-        is_needed = self.need is not None and self.need.cue.is_direct
-        return is_needed and not self.folder_makers and not self.has_a_foreign_top_folder()
-
-    def is_in_another_repository(self) -> bool:
-        """Whether the plan says so, or most files of its section are absent along with their folders."""
-        claim = self.need.claim if self.need else self.sure_claims[0]
-        section = self.neighbours.in_section(claim)
-        is_unresolved = section.without_folder >= 2 and 2 * section.without_folder > section.present + section.absent
-        return is_unresolved or self.has_a_foreign_top_folder() or self.neighbours.names_another_repository(claim)
+        if not slash or self.place.anchored or claim.syntax is Syntax.LINK:
+            return False
+        if top in SHAPES["folders"]:
+            return False
+        own_tops = [name.lower() for name in self.plan.facts.snapshot.names_in("")]
+        return top.lower() not in own_tops  # SRC/ for src/ is only a slip.
 
     def may_be_on_the_users_machine(self) -> bool:
-        """An absolute path, a tool's hidden file or a bare name of data is as often made when a program runs."""
-        shape, is_edited = self.sure_claims[0].shape, bool(self.need and is_an_edit(self.need.cue))
-        is_bare = all(
-            "/" not in claim.full_path and not claim.base and claim.syntax is not Syntax.LINK
-            for claim in self.sure_claims
-        )
-        is_bare = is_bare and (not is_edited or shape.path.rpartition(".")[2] in SHAPES["data_extensions"])
-        is_hidden = self.place.path.startswith(".") and not self.place.path.startswith(".github/") and not is_edited
-        is_absolute = shape.written.startswith("/") and not self.place.anchored
-        may_be_local = is_bare or is_hidden or is_absolute
-        return may_be_local and not self.plan.facts.suggestions.near_miss(self.place.path)
+        """Whether the path looks like one that a running program makes, and not like a slip for a tracked file."""
+        return self._looks_local() and not self.plan.facts.suggestions.near_miss(self.place.path)
+
+    def _looks_local(self) -> bool:
+        """Whether the path is absolute, hidden or a bare name.
+
+        A relative path that a step edits counts only if it is the bare name of a data file.
+        """
+        shape = self.sure_claims[0].shape
+        if shape.written.startswith("/") and not self.place.anchored:
+            return True
+        is_bare = all(_is_a_bare_name(claim) for claim in self.sure_claims)
+        if self.need and is_an_edit(self.need.cue):
+            extension = shape.path.rpartition(".")[2]
+            return is_bare and extension in SHAPES["data_extensions"]
+        is_hidden = self.place.path.startswith(".") and not self.place.path.startswith(".github/")
+        return is_bare or is_hidden
+
+    def may_be_made_by_other_work(self) -> bool:
+        """Whether a sibling writes or removes the file, its folder is being made, or another plan gets the credit."""
+        if any(each.cue.action in (*_MAY_CREATE, Action.REMOVE) for each in self.sibling_declarations):
+            return True
+        if self.folder_makers:
+            return True
+        return any(self.neighbours.credits_another_plan(claim) for claim in self.sure_claims)
+
+    def is_unneeded_by_open_work(self) -> bool:
+        """Whether the plan named the path before this commit, and none of the work that is left needs the file."""
+        if not versions_that_named(self.plan, self.claims):
+            return False
+        # An order to edit the file is work that is left, even if it stands outside the plan's checkboxes.
+        if any(self._is_an_open_edit(each) for each in self.exact_declarations):
+            return False
+        return not any(self.plan.is_work_to_do(each.claim) for each in self.exact_declarations)
+
+    def _is_an_open_edit(self, declaration: Declaration) -> bool:
+        orders_a_change = is_an_edit(declaration.cue) and changes_the_file(declaration.cue)
+        return orders_a_change and not self.plan.is_checked_off(declaration.claim)
+
+    def is_left_from_past_work(self) -> bool:
+        return is_left_from_past_work(self.plan, self.claims)
+
+    def has_no_extension(self) -> bool:
+        """Whether the path lacks an extension, so that it may be a branch, a symbol or a package to come.
+
+        A link, or a name that ends in a slash, is plainly a path even so.
+        """
+        for claim in self.sure_claims:
+            if claim.shape.is_file or claim.shape.is_folder or claim.syntax is Syntax.LINK:
+                return False
+        return "." not in posixpath.basename(self.place.path)
+
+    def is_only_drawn_on(self) -> bool:
+        """Whether each instruction only reads the file with a command such as `cat`, or makes something from it."""
+        instructions = (each for each in self.exact_declarations if is_an_instruction(each.claim, each.cue))
+        return all(only_draws_on(each.cue) for each in instructions)
+
+    # Does the plan depend on it?
+
+    def is_relied_on(self) -> bool:
+        """Whether a sure claim uses or removes the file."""
+        return any(self.plan.cue_of(claim).action in (Action.USE, Action.REMOVE) for claim in self.sure_claims)
+
+    def is_needed_here(self) -> bool:
+        """Whether a step directly needs the file, in a folder that is neither foreign nor being made.
+
+        Such a path gets a warning whatever its score. Otherwise a plan whose files are all invented would pass in
+        silence, as a plan for another repository does.
+        """
+        if self.need is None or not self.need.cue.is_direct:
+            return False
+        return not self.folder_makers and not self._has_a_foreign_top_folder()
+
+
+def _is_inside_a_tree(claim: PathClaim) -> bool:
+    """Whether the claim is an entry of a tree or a listing, drawn below a parent folder."""
+    return claim.is_drawn and bool(claim.base)
+
+
+def _is_a_bare_name(claim: PathClaim) -> bool:
+    """Whether nothing gives the claim a folder: no slash, no `cd` or tree above it, and no link to count from."""
+    return "/" not in claim.full_path and not claim.base and claim.syntax is not Syntax.LINK

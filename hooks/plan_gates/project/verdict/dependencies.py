@@ -38,7 +38,10 @@ class Dependencies:
     def is_one_absent(self) -> bool:
         """Whether `depends_on` names a plan that is not there yet. GSD commits a phase's plans one by one."""
         needed = _needed_by(self._read(self._plan))
-        return bool(needed) and not ids_of(self._names).issuperset(needed)
+        if not needed:
+            return False
+        existing = ids_of(self._names)
+        return any(plan_id not in existing for plan_id in needed)
 
     def writer_of(self, path: str) -> str | None:
         """Return the name of a plan that is still to run before this one, and that writes the file anew."""
@@ -59,13 +62,16 @@ class Dependencies:
                 continue
             seen.add(name)
             plan = self._plan.other(name)
-            if plan and not why_finished(plan) and (settings := self._read(plan)):
+            if plan is None or why_finished(plan):
+                continue
+            if settings := self._read(plan):
                 found.append(_Dependency(plan, frozenset(settings.files)))
                 waiting += _needed_by(settings)
         return found
 
     @cached_property
     def _names(self) -> list[str]:
+        """The tracked files that may be GSD's plans or summaries."""
         return [name for name in self._plan.snapshot.files if "PLAN" in name or "SUMMARY" in name]
 
     @cached_property
@@ -77,6 +83,7 @@ class Dependencies:
         return {id_in(name, numbers[folder_of(name)]): name for name in names}
 
     def _phase_in(self, folder: str) -> Numbers:
+        """Return the number of the phase that the folder holds."""
         return phase_of(folder, (name for name in self._names if folder_of(name) == folder))
 
     def _read(self, plan: ProjectPlan) -> "PhasePlan | None":
@@ -93,6 +100,7 @@ class Dependencies:
 
 
 def _needed_by(settings: "PhasePlan | None") -> list[PlanId]:
+    """Return the ids in a plan's `depends_on`, less any that cannot be read."""
     if settings is None:
         return []
     return list(filter(None, (dependency_id(each.text, settings.phase) for each in settings.dependencies)))

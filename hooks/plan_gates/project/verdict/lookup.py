@@ -35,11 +35,16 @@ class Lookup:
     def broken_ticks(self) -> Iterator[tuple[NamedPath, Answer]]:
         """Yield only the absent paths of the tasks that this commit ticks."""
         absent = (path for path in paths_of(self._plan) if path.place.presence not in _COMMITTED)
-        return ((path, answer) for path in absent if (answer := self._broken_tick(path, self._promises.of(path))))
+        for path in absent:
+            if answer := self._broken_tick(path, self._promises.of(path)):
+                yield path, answer
 
     def _broken_tick(self, path: NamedPath, promise: Promise | None) -> Answer | None:
+        """Return the answer for an absent file that a tick of this commit promises, and None for any other."""
+        if not promise or not promise.is_new:
+            return None
         # Between two refs, a later commit may have moved a file that was delivered.
-        if not promise or not promise.is_new or path.as_removed() or self._plan.facts.change.has_had(path.place.path):
+        if path.as_removed() or self._plan.facts.change.has_had(path.place.path):
             return None
         return Answer(Status.NOT_DELIVERED, "this commit ticks its task", promise.claim, is_ticked_now=True)
 
@@ -58,11 +63,14 @@ class Lookup:
         if self._strict and answer.is_fault:
             return answer
         # Work that was done before this commit is a record, so only an open step can block.
-        if (promise and not answer.is_fault) or (answer.is_fault and self._is_over(path)):
+        if answer.is_fault and not self._is_over(path):
+            return answer
+        if promise or answer.is_fault:
             return Answer(Status.NOT_DELIVERED, "its task is ticked", promise.claim if promise else answer.claim)
         return answer
 
     def _is_over(self, path: NamedPath) -> bool:
+        """Whether only ticked tasks name the path, and they were ticked earlier or the file was there for a time."""
         if not all(self._plan.is_done(claim.block) for claim in path.claims):
             return False
         return all(map(self._promises.is_done_before, path.claims)) or self._plan.facts.change.has_had(path.place.path)

@@ -19,11 +19,21 @@ from plan_gates.project.state import current_state
 from plan_gates.project.verdict.dependencies import Dependencies
 
 _MAX_FOLDER = 300  # plans; of a larger folder, only the siblings are read
+
+# Bounds on the text that is searched for one path.
+_MAX_COLUMNS = 20
+_TITLE_REACH = 200  # characters at the end of a heading or a label
+_CREDIT_REACH = 60  # characters on each side of the path
+
 _PLACED_IN_A_REPOSITORY = (
-    r"(?i)\b(?:in|for|to|from) (?:the |a |our )?(?!the )\S+ repo(?:sitory)?\W*$"
-    r"|\((?!the )\S+ repo(?:sitory)?\)|^\W*repo(?:sitory)?\W*:|^\W*(?:\S+ )?\S+ repo\W*$"
+    r"(?i)\b(?:in|for|to|from) (?:the |a |our )?(?!the )\S+ repo(?:sitory)?\W*$"  # "Changes in the billing repo:"
+    r"|\((?!the )\S+ repo(?:sitory)?\)"  # "Task 2 (billing repo)"
+    r"|^\W*repo(?:sitory)?\W*:"  # "**Repository:** billing"
+    r"|^\W*(?:\S+ )?\S+ repo\W*$"  # "Billing service repo"
 )
-_FROM_ANOTHER_PLAN = r"\b(?:from|by|in|after) (?:the )?(?:plan|phase|wave|milestone|pr|story) #?\w?\d"
+_THIS_REPOSITORY = r"(?i)\b(?:this|same) repo"  # "in this repository"
+_REPOSITORY_COLUMN = r"(?i)\W*repo(?:sitory)?\W*"  # "**Repo**"
+_FROM_ANOTHER_PLAN = r"\b(?:from|by|in|after) (?:the )?(?:plan|phase|wave|milestone|pr|story) #?\w?\d"  # "by pr #12"
 
 
 class SectionCounts(NamedTuple):
@@ -42,62 +52,93 @@ class Neighbours:
         self.dependencies = Dependencies(plan)
 
     def in_section(self, claim: PathClaim) -> SectionCounts:
-        return SectionCounts(**self._counts[claim.block.heading])
+        """Return the counts of the files that are named under the same heading as the claim."""
+        counts = self._counts_by_heading[claim.block.heading]
+        return SectionCounts(counts["present"], counts["absent"], counts["without_folder"])
 
     @cached_property
-    def _counts(self) -> dict[Block | None, Counter[str]]:
-        """For each heading. The files that the plan makes tell nothing, and are left out."""
+    def _counts_by_heading(self) -> dict[Block | None, Counter[str]]:
         counts: dict[Block | None, Counter[str]] = defaultdict(Counter)
         for path in paths_of(self._plan):
-            claims = [each for each in path.claims if each.shape.is_file and not each.shape.doubt]
-            if path.place.presence is not Presence.ABSENT:
-                kinds = ["present"]
-            elif self._is_simply_absent(path, claims):
-                has_a_folder = self._plan.facts.files.holds(posixpath.dirname(path.place.path))
-                kinds = ["absent"] if has_a_folder else ["absent", "without_folder"]
-            else:
-                continue
-            for heading in {claim.block.heading for claim in claims}:
-                counts[heading].update(kinds)
+            file_claims = [claim for claim in path.claims if claim.shape.is_file and not claim.shape.doubt]
+            fields = self._fields_that_count(path, file_claims)
+            for heading in {claim.block.heading for claim in file_claims}:
+                counts[heading].update(fields)
         return counts
 
-    def _is_simply_absent(self, path: NamedPath, claims: list[PathClaim]) -> bool:
-        is_relative = any("/" in each.full_path and not each.shape.written.startswith("/") for each in claims)
-        return is_relative and not self._plan.resolver.by_tail(claims[0]) and path.actions.isdisjoint(NEW)
+    def _fields_that_count(self, path: NamedPath, file_claims: list[PathClaim]) -> list[str]:
+        """Return the names of the fields of `SectionCounts` to which the path adds one."""
+        if path.place.presence is not Presence.ABSENT:
+            return ["present"]
+        if not self._should_be_there(path, file_claims):
+            return []
+        if self._plan.facts.files.holds(posixpath.dirname(path.place.path)):
+            return ["absent"]
+        return ["absent", "without_folder"]
+
+    def _should_be_there(self, path: NamedPath, file_claims: list[PathClaim]) -> bool:
+        """Whether an absent file has a relative path that no tracked path ends in, and the plan does not create it."""
+        has_a_relative_path = any(_is_a_relative_path(claim) for claim in file_claims)
+        if not has_a_relative_path:
+            return False
+        if self._plan.resolver.by_tail(file_claims[0]):
+            return False
+        return not any(action in NEW for action in path.actions)
 
     def names_another_repository(self, claim: PathClaim) -> bool:
-        """Whether a heading, a label, a column or the path's own sentence may put it in another repository."""
-        text_of, block = self._plan.document.text_of, claim.block
-        columns = (text_of(cell.column) for cell in (block.row or [])[:20] if cell.column)
-        if any(re.fullmatch(r"(?i)\W*repo(?:sitory)?\W*", each) for each in columns):
+        """Whether a column, a heading, a label or the path's own sentence may put the path in another repository."""
+        if self._has_a_repository_column(claim.block):
             return True
-        labels = [each for each in (block.lead, block.parent, block.column) if each]
-        while block.heading and block.heading.level > 1:
-            labels.append(block := block.heading)
-        titles = (text_of(each)[-200:] for each in labels)
-        if any(
-            re.search(_PLACED_IN_A_REPOSITORY, each) and not re.search(r"(?i)\b(?:this|same) repo", each)
-            for each in titles
-        ):
+        if any(self._titles_another_repository(title) for title in _titles_above(claim.block)):
             return True
-        sentence = THING.join(self._plan.sentences.around(claim))
+        before, after = self._plan.sentences.around(claim)
+        sentence = f"{before}{THING}{after}"  # THING stands in for the path.
         return bool(self._plan.wording.phrases["elsewhere"].found_in(sentence))
 
+    def _has_a_repository_column(self, block: Block) -> bool:
+        """Whether the block is a cell of a table that has a column headed "Repository"."""
+        cells = block.row or []
+        headers = (self._plan.document.text_of(cell.column) for cell in cells[:_MAX_COLUMNS] if cell.column)
+        return any(re.fullmatch(_REPOSITORY_COLUMN, header) for header in headers)
+
+    def _titles_another_repository(self, title: Block) -> bool:
+        text = self._plan.document.text_of(title)[-_TITLE_REACH:]
+        return bool(re.search(_PLACED_IN_A_REPOSITORY, text)) and not re.search(_THIS_REPOSITORY, text)
+
     def credits_another_plan(self, claim: PathClaim) -> bool:
-        """Whether its sentence says that other work makes it, as "(from Plan 02)" does."""
+        """Whether the claim's sentence says that other work makes the file, as "(from Plan 02)" does."""
         before, after = self._plan.sentences.around(claim)
-        return bool(re.search(_FROM_ANOTHER_PLAN, f"{before[-60:]} {after[:60]}"))
+        return bool(re.search(_FROM_ANOTHER_PLAN, f"{before[-_CREDIT_REACH:]} {after[:_CREDIT_REACH]}"))
 
     def open_plan_that_creates(self, path: str) -> Declaration | None:
-        """The word of another plan of the folder, which is yet to be carried out, that it creates the file."""
-        plan, needle = self._plan, os.fsencode(posixpath.basename(path))
+        """Return where another plan of the folder, which is not over, says that it creates the file."""
+        file_name = os.fsencode(posixpath.basename(path))
         for name, content in self._others.items():
-            if needle in content and (other := plan.other(name, content)):
-                makers = (each for each in other.declarations.of(path) if each.cue.action is Action.CREATE)
-                if (maker := next(makers, None)) and not current_state(other).is_over:
-                    return maker
+            if file_name not in content:  # Searching the bytes saves parsing most plans.
+                continue
+            other = self._plan.other(name, content)
+            if other is None:
+                continue
+            creation = next((each for each in other.declarations.of(path) if each.cue.action is Action.CREATE), None)
+            if creation and not current_state(other).is_over:
+                return creation
         return None
 
     @cached_property
     def _others(self) -> dict[str, bytes]:
         return self._plan.others_in_folder(_MAX_FOLDER)
+
+
+def _is_a_relative_path(claim: PathClaim) -> bool:
+    """Whether the claim is written like src/a.py, and neither like a.py nor like /src/a.py."""
+    return "/" in claim.full_path and not claim.shape.written.startswith("/")
+
+
+def _titles_above(block: Block) -> list[Block]:
+    """Return the block's lead-in, its parent item, its column's header, and its headings below the plan's title."""
+    titles = [each for each in (block.lead, block.parent, block.column) if each]
+    heading = block.heading
+    while heading and heading.level > 1:
+        titles.append(heading)
+        heading = heading.heading
+    return titles

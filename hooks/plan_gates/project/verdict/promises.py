@@ -1,4 +1,16 @@
-"""Holds a ticked task to its word: the file that it names must be there."""
+"""Finds where a ticked task promises that a file is there.
+
+A plan makes such a promise in one of two ways. The ticked task may name the file itself:
+
+    - [x] Create `src/tax.py`
+
+Or a section may list the file and have all its steps ticked, as the plans of Superpowers do:
+
+    **Files:**
+    - Create: `src/tax.py`
+
+    - [x] Step 1: Write the rates
+"""
 
 import re
 from collections import Counter, defaultdict
@@ -19,6 +31,7 @@ from plan_gates.project.verdict.recognition import Recognition
 
 _NO_PROMISE = (Action.REMOVE, Action.ALLOW_ABSENCE, Action.ILLUSTRATE)
 _MAX_READ = 20  # mentions of one path in one task; any more are a generated list
+_RUN_TIME_REACH = 42  # the characters before a path in which words may say that a running program makes it
 
 
 class Promise(NamedTuple):
@@ -34,14 +47,26 @@ class Promises:
         self._recognition = recognition
 
     def of(self, path: NamedPath) -> Promise | None:
-        """The first promise of the path that this commit makes, or else the first."""
-        promises = sorted(self._made_of(path), key=lambda promise: not promise.is_new)
+        """Return a promise that the path is there, preferring one that this commit ticks.
+
+        Return None if there is no promise, if the plan also removes the file, or if the absence proves nothing.
+        """
+        promises = list(self._all_promises(path))
         if not promises or Action.REMOVE in path.actions:
             return None
-        resolver, place, first = self._plan.resolver, path.place, promises[0].claim
-        is_elsewhere = resolver.by_tail(first) or (self._recognition.is_import(first) and resolver.as_import(first))
-        is_unknown = self._recognition.doubt(first, place) or resolver.unreachable(first, place)
-        return None if is_elsewhere or is_unknown else promises[0]
+        promise = next((each for each in promises if each.is_new), promises[0])
+        if self._is_there_in_another_spelling(promise.claim) or self._cannot_be_checked(promise.claim, path.place):
+            return None
+        return promise
+
+    def _is_there_in_another_spelling(self, claim: PathClaim) -> bool:
+        resolver = self._plan.resolver
+        if resolver.by_tail(claim):
+            return True
+        return self._recognition.is_import(claim) and bool(resolver.as_import(claim))
+
+    def _cannot_be_checked(self, claim: PathClaim, place: Place) -> bool:
+        return bool(self._recognition.doubt(claim, place) or self._plan.resolver.unreachable(claim, place))
 
     def is_done_before(self, claim: PathClaim) -> bool:
         """Whether its task was ticked by an earlier commit."""
@@ -51,48 +76,83 @@ class Promises:
     def _new_ticks(self) -> set[Task]:
         return set(self._plan.new_ticks)
 
-    def _made_of(self, path: NamedPath) -> Iterator[Promise]:
-        plan, read = self._plan, Counter[Block]()
-        for claim in path.claims if plan.tasks else ():
-            read[claim.block] += 1
-            if read[claim.block] > _MAX_READ or not claim.shape.is_file or "/" not in claim.shape.path:
+    def _all_promises(self, path: NamedPath) -> Iterator[Promise]:
+        """Yield each promise of the path. Only a file that is named with its folder can be promised."""
+        if not self._plan.tasks:
+            return
+        claims_read: Counter[Block] = Counter()
+        for claim in path.claims:
+            claims_read[claim.block] += 1
+            if claims_read[claim.block] > _MAX_READ:
                 continue
-            task = plan.task_of(claim.block)
+            if not claim.shape.is_file or "/" not in claim.shape.path:
+                continue
+            task = self._plan.task_of(claim.block)
             if task and task.block is claim.block:
-                if self._is_carried_out(task) and self._says_it_is_there(claim, path.place):
-                    yield Promise(claim, task in self._new_ticks)
-            elif steps := self._steps_that_create(claim):
-                # A plan that is first committed with all its steps ticked is a record of work done some time ago.
-                was_committed = bool(plan.earlier and plan.earlier.source.text)
-                yield Promise(claim, was_committed and not self._new_ticks.isdisjoint(steps))
+                promise = self._promise_in_task(task, claim, path.place)
+            else:
+                promise = self._promise_in_file_list(claim)
+            if promise:
+                yield promise
+
+    def _promise_in_task(self, task: Task, claim: PathClaim, place: Place) -> Promise | None:
+        """Return the promise that a claim in a task's own text makes, if any."""
+        if self._is_carried_out(task) and self._says_it_is_there(claim, place):
+            return Promise(claim, is_new=task in self._new_ticks)
+        return None
 
     def _is_carried_out(self, task: Task) -> bool:
+        """Whether the task is ticked, and does not say that it was waived."""
         return task.state is TaskState.DONE and not self._plan.says_of_itself(task, "waivers")
 
     def _says_it_is_there(self, claim: PathClaim, place: Place) -> bool:
-        plan, wording = self._plan, self._plan.wording
-        if plan.cue_of(claim).action in _NO_PROMISE:
+        """Whether the claim's sentence says without reserve that the file is there once the task is done."""
+        if self._plan.cue_of(claim).action in _NO_PROMISE:
             return False
-        before = plan.sentences.around(claim)[0]
+        before, _ = self._plan.sentences.around(claim)
         words = [word for word in words_of(before) if word != ":"]
-        is_made = bool(words) and (words[-1] in wording.making or VERBS.get(words[-1]) is Verb.WRITES)
-        goes_away = not (wording.removing | WORDS["negations"] | {"no"}).isdisjoint(words)
-        at_run_time = wording.phrases["run_time"].found_in(re.split("[,;]", before)[-1][-42:])
-        return (place.anchored or is_made) and not (goes_away or at_run_time or plan.is_hedged(claim))
+        # A path whose top folder is absent may be another project's, unless the task itself makes the file.
+        if not place.anchored and not self._ends_in_a_verb_that_makes(words):
+            return False
+        if self._removes_or_negates(words) or self._speaks_of_run_time(before):
+            return False
+        return not self._plan.is_hedged(claim)
 
-    def _steps_that_create(self, claim: PathClaim) -> list[Task]:
-        """The steps below a `Files:` list that creates the file, once all are ticked. Superpowers writes tasks so."""
-        plan, block = self._plan, claim.block
+    def _ends_in_a_verb_that_makes(self, words: list[str]) -> bool:
+        """Whether the last word is a verb such as "create" or "write"."""
+        if not words:
+            return False
+        return words[-1] in self._plan.wording.making or VERBS.get(words[-1]) is Verb.WRITES
+
+    def _removes_or_negates(self, words: list[str]) -> bool:
+        """Whether one of the words is such as "delete" or "not"."""
+        denials = {*self._plan.wording.removing, *WORDS["negations"], "no"}
+        return any(word in denials for word in words)
+
+    def _speaks_of_run_time(self, before: str) -> bool:
+        """Whether the clause that leads up to the path says that a running program makes the file."""
+        clause = re.split("[,;]", before)[-1]
+        return bool(self._plan.wording.phrases["run_time"].found_in(clause[-_RUN_TIME_REACH:]))
+
+    def _promise_in_file_list(self, claim: PathClaim) -> Promise | None:
+        """Return the promise that an entry of a `Files:` list makes, if it creates the file and its steps are done."""
+        steps = self._finished_steps.get(claim.block.heading)
+        if not steps or not self._is_under_a_files_label(claim.block):
+            return None
+        if not self._plan.cue_of(claim).creates_outright or self._plan.is_hedged(claim):
+            return None
+        # A plan that is first committed with all its steps ticked is a record of work done some time ago.
+        earlier = self._plan.earlier
+        was_committed = bool(earlier and earlier.source.text)
+        return Promise(claim, is_new=was_committed and any(step in self._new_ticks for step in steps))
+
+    def _is_under_a_files_label(self, block: Block) -> bool:
         label = block.parent or block.lead
-        if block.heading not in self._finished_steps or label is None:
-            return []
-        is_listed = plan.sentences.last_of(label).strip(" :") in ("file", "files")
-        is_created = plan.cue_of(claim).creates_outright and not plan.is_hedged(claim)
-        return self._finished_steps[block.heading] if is_listed and is_created else []
+        return label is not None and self._plan.sentences.last_of(label).strip(" :") in ("file", "files")
 
     @cached_property
     def _finished_steps(self) -> dict[Block | None, list[Task]]:
-        """The steps of each section in which all were carried out."""
+        """The tasks under each heading, at any depth, for those headings whose tasks were all carried out."""
         steps: dict[Block | None, list[Task]] = defaultdict(list)
         for task in self._plan.tasks:
             heading = task.block.heading

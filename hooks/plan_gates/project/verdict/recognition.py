@@ -1,9 +1,14 @@
-"""Tells whether a claim says, clearly enough to be held to it, that the repository has such a path."""
+"""Tells whether a token that leads to no file is meant as a path of this repository.
+
+Much looks like a path and is not: `feature/tax` may be a branch, `Node.js` a product, and `./cart` an import. An absent
+token is only reported if its spelling, its sentence or the repository's folders show that a path is meant.
+"""
 
 import posixpath
 import re
 from collections import Counter
 from functools import cached_property
+from typing import NamedTuple
 
 from plan_gates.facts.presence import Presence
 from plan_gates.plan.claim import PathClaim, Syntax
@@ -14,120 +19,204 @@ from plan_gates.plan.wording import VERBS, WORDS
 from plan_gates.project.places import Place
 from plan_gates.project.plan import ProjectPlan
 
+_PRODUCT = r"[A-Z][a-z]+\.js"  # matches "Node.js"
+_FEWEST_FOLDERS = 2  # Without an extension, `docs/tax` may be a branch, but `src/shop/tax` is deep enough for a path.
+# How many characters beside a token are searched for a word such as "import", or for "branch".
+_IMPORT_REACH = 70
+_BRANCH_REACH_BEFORE = 30
+_BRANCH_REACH_AFTER = 20
+
+_Tree = tuple[int, int] | None  # A tree diagram is known by the range of its code fence.
+
+
+class _TreeCounts(NamedTuple):
+    """The number of files in each tree diagram."""
+
+    accounted_for: Counter[_Tree]  # They are tracked, or the plan creates them.
+    stray: Counter[_Tree]
+
 
 class Recognition:
+    """Judges the claims of one plan."""
+
     def __init__(self, plan: ProjectPlan) -> None:
         self._plan = plan
         self._resolver = plan.resolver
+        self._files = plan.resolver.files
 
     def doubt(self, claim: PathClaim, place: Place) -> str:
-        """Why the absence would prove nothing, unless the repository shows that the spelling is meant as it stands."""
-        shape, files = claim.shape, self._resolver.files
-        if shape.doubt == UNKNOWN_KIND:
-            is_meant = place.anchored and posixpath.splitext(place.path)[1] in files.extensions
-        elif shape.doubt == ROUTE_FOLDER:
-            is_meant = files.holds(place.path[: place.path.rindex("]") + 1])
-        elif shape.doubt == BELOW_A_FILE:  # and not "a.py/b.py" or "a.ts/tsx"
-            folder, _, name = place.path.rpartition("/")
-            is_a_choice = has_extension(folder) and (
-                has_extension(name) or has_extension(f"a.{name}") or name.isupper()
-            )
-            is_below_a_file = any(
-                files.snapshot.has_file(place.path[: slash.start()]) for slash in re.finditer("/", place.path)
-            )
-            is_meant = is_below_a_file and (
-                claim.syntax is Syntax.LINK or (self._is_relied_on(claim) and not is_a_choice)
-            )
-        else:
-            is_meant = False
-        return "" if is_meant else shape.doubt
+        """Return why the claim's spelling makes its absence prove nothing, or "" if there is no such doubt.
+
+        The doubt comes from the spelling alone, and is dropped if the repository shows that a real path is meant.
+        """
+        if self._is_meant_literally(claim, place):
+            return ""
+        return claim.shape.doubt
+
+    def _is_meant_literally(self, claim: PathClaim, place: Place) -> bool:
+        doubt = claim.shape.doubt
+        if doubt == UNKNOWN_KIND:  # `src/cart.total` is a file if other files have that extension.
+            extension = posixpath.splitext(place.path)[1]
+            return place.anchored and extension in self._files.extensions
+        if doubt == ROUTE_FOLDER:  # `app/[id]/page.tsx` has no placeholder if the folder app/[id] exists.
+            route_folder = place.path[: place.path.rindex("]") + 1]
+            return self._files.holds(route_folder)
+        if doubt == BELOW_A_FILE:
+            return self._takes_a_file_for_a_folder(claim, place)
+        return False
+
+    def _takes_a_file_for_a_folder(self, claim: PathClaim, place: Place) -> bool:
+        """Whether the plan links to, or relies on, a path that leads through a tracked file as if it were a folder."""
+        parents = (place.path[: slash.start()] for slash in re.finditer("/", place.path))
+        if not any(self._files.snapshot.has_file(parent) for parent in parents):
+            return False
+        if claim.syntax is Syntax.LINK:
+            return True
+        return self._is_relied_on(claim) and not _is_a_choice_of_names(place.path)
 
     def _is_relied_on(self, claim: PathClaim) -> bool:
         return self._plan.cue_of(claim).action is Action.USE
 
     def is_import(self, claim: PathClaim) -> bool:
-        """A specifier counts from the file that imports it, and may name the compiled file."""
-        is_relative = claim.shape.written.startswith(("./", "../")) or (
-            claim.shape.sigil and claim.shape.written[0] == "/"
-        )
-        return claim.syntax is not Syntax.LINK and bool(is_relative or self._follows_an_import(claim))
+        """Whether the claim may be what an import names: `./cart.js`, `@/cart.js`, or a path after "import"."""
+        if claim.syntax is Syntax.LINK:
+            return False
+        is_an_alias = bool(claim.shape.sigil) and claim.shape.written.startswith("/")
+        return _starts_with_dots(claim) or is_an_alias or self._follows_an_import(claim)
 
     def _follows_an_import(self, claim: PathClaim) -> bool:
-        clause = self._plan.sentences.around(claim)[0].rpartition(";")[2]
-        return not WORDS["imports"].isdisjoint(words_of(clause[-70:]))
+        """Whether a word such as "import" stands shortly before the claim, in the same clause."""
+        before, _ = self._plan.sentences.around(claim)
+        clause = before.rpartition(";")[2]
+        return any(word in WORDS["imports"] for word in words_of(clause[-_IMPORT_REACH:]))
 
     def is_a_path(self, claim: PathClaim, place: Place, is_known_to_be_one: bool) -> bool:
-        """Whether the mention is of a path. Under --strict, the plan's own "create" makes that known."""
-        shape, cue = claim.shape, self._plan.cue_of(claim)
-        relies = cue.action is Action.USE
-        if cue.action is Action.ILLUSTRATE:
+        """Whether the claim surely names a path. Each way of writing one has its own test.
+
+        `is_known_to_be_one` says that the caller has other evidence, such as a step that creates the file.
+        Less is then asked of the claim's own sentence.
+        """
+        if self._plan.cue_of(claim).action is Action.ILLUSTRATE:
             return False
-        if shape.doubt:  # which `doubt` has settled
+        if claim.shape.doubt:  # A doubtful spelling is judged by the method `doubt` alone.
             return True
-        if (
-            claim.syntax is not Syntax.LINK
-            and shape.written.startswith(("./", "../"))
-            and self._follows_an_import(claim)
-        ):
-            return False
         if claim.syntax is Syntax.LINK:
-            return shape.is_file or (place.anchored and not shape.written.startswith("/"))
+            return _is_a_link_to_a_path(claim, place)
+        if _starts_with_dots(claim) and self._follows_an_import(claim):  # It counts from the file that imports it.
+            return False
         if claim.is_drawn and claim.base:
-            outright = (relies and cue.is_direct) or is_known_to_be_one
-            return place.anchored and (outright or self._is_the_only_absent_entry(claim, place))
-        if "/" not in shape.path:
-            return shape.is_file and self._names_our_file(claim, is_known_to_be_one)
+            return self._is_tree_entry_a_path(claim, place, is_known_to_be_one)
+        if "/" not in claim.shape.path:
+            return self._is_bare_name_a_path(claim, is_known_to_be_one)
         if not place.anchored:
-            return shape.is_file and (is_known_to_be_one or (relies and self._needs_no_anchor(claim)))
-        return shape.is_file or shape.is_folder or self._is_path_without_extension(claim, place, relies)
-
-    def _names_our_file(self, claim: PathClaim, is_known_to_be_one: bool) -> bool:
-        """A bare name is often some other project's file, unless a step starts by editing it or a `cd` places it."""
-        if claim.syntax is Syntax.COMMAND:
-            return bool(claim.base) and self._resolver.files.holds(str(claim.base))
-        label = self._plan.sentences.around(claim)[0].strip(" :")
-        is_a_product = claim.syntax is Syntax.PROSE and re.fullmatch(r"[A-Z][a-z]+\.js", claim.shape.path)  # Node.js
-        is_edited = label in self._plan.wording.editing and not is_a_product
-        return is_edited or (claim.syntax is Syntax.CODE and is_known_to_be_one)
-
-    def _needs_no_anchor(self, claim: PathClaim) -> bool:
-        """Whether the wording is plain enough to count for a path whose top folder is absent."""
-        cue, shape = self._plan.cue_of(claim), claim.shape
-        if shape.written.startswith(("/", "../")) or "." in shape.path.partition("/")[0][1:] or claim.base != "":
-            return False
-        is_run = cue.kind is Kind.RUNS
-        opens_step = self._plan.sentences.around(claim)[0].strip(" :") in VERBS
-        return cue.is_direct or is_run or opens_step
-
-    def _is_path_without_extension(self, claim: PathClaim, place: Place, relies: bool) -> bool:
-        """It may be a branch, a route or a package, unless it stands deep in the repository's own folders."""
-        shape = claim.shape
-        if (
-            shape.path.count("/") >= 2
-            and claim.syntax is Syntax.CODE
-            and self._resolver.files.holds(posixpath.dirname(place.path))
-        ):
+            return self._is_unanchored_token_a_path(claim, is_known_to_be_one)
+        if claim.shape.is_file or claim.shape.is_folder:
             return True
-        if not relies or claim.syntax is Syntax.PROSE or shape.sigil or shape.written.startswith("/"):
-            return False
-        before, after = self._plan.sentences.around(claim)
-        is_checked_out = self._plan.cue_of(claim).kind is Kind.SWITCHES_BRANCH
-        return not is_checked_out and "branch" not in f"{before[-30:]} {after[:20]}"
+        return self._is_token_without_extension_a_path(claim, place)
 
-    def _is_the_only_absent_entry(self, claim: PathClaim, place: Place) -> bool:
-        """Most trees sketch the layout to come. In one that is otherwise accurate, a lone stray entry is a fault."""
+    def _is_tree_entry_a_path(self, claim: PathClaim, place: Place, is_known_to_be_one: bool) -> bool:
+        """Whether an entry of a tree diagram is meant to exist. Most trees only sketch the layout to come."""
+        if not place.anchored:
+            return False
+        is_used_directly = self._is_relied_on(claim) and self._plan.cue_of(claim).is_direct
+        return is_used_directly or is_known_to_be_one or self._is_the_only_stray_entry(claim, place)
+
+    def _is_the_only_stray_entry(self, claim: PathClaim, place: Place) -> bool:
+        """Whether the claim is the one absent file in a tree that is otherwise accurate."""
+        if not claim.shape.is_file:
+            return False
         if self._resolver.folder and place.path.startswith(f"{self._resolver.folder}/"):
-            return False  # the feature's own documents are still being written
+            return False  # The feature's own documents are still being written.
         tree = claim.block.fence
-        return claim.shape.is_file and self._tree_entries[tree, False] == 1 and self._tree_entries[tree, True] > 0
+        return self._tree_counts.stray[tree] == 1 and self._tree_counts.accounted_for[tree] > 0
 
     @cached_property
-    def _tree_entries(self) -> Counter[tuple[tuple[int, int] | None, bool]]:
-        """How many files of each tree are accounted for, and how many are not."""
+    def _tree_counts(self) -> _TreeCounts:
+        counts = _TreeCounts(accounted_for=Counter(), stray=Counter())
+        for claim in self._plan.claims:
+            if not claim.is_drawn or not claim.shape.is_file:
+                continue
+            is_tracked = self._resolver.resolve(claim).presence is Presence.TRACKED
+            if is_tracked or self._plan.cue_of(claim).action in NEW:
+                counts.accounted_for[claim.block.fence] += 1
+            else:
+                counts.stray[claim.block.fence] += 1
+        return counts
 
-        def is_accounted_for(claim: PathClaim) -> bool:
-            is_there = self._resolver.resolve(claim).presence is Presence.TRACKED
-            return is_there or self._plan.cue_of(claim).action in NEW
+    def _is_bare_name_a_path(self, claim: PathClaim, is_known_to_be_one: bool) -> bool:
+        """Whether a name without a folder is a file of this repository, and not of some other project.
 
-        drawn = (each for each in self._plan.claims if each.is_drawn and each.shape.is_file)
-        return Counter((each.block.fence, is_accounted_for(each)) for each in drawn)
+        It is if a command names it after a `cd` into an existing folder, or if a step opens by editing it.
+        """
+        if not claim.shape.is_file:
+            return False
+        if claim.syntax is Syntax.COMMAND:
+            return bool(claim.base and self._files.holds(claim.base))
+        if claim.syntax is Syntax.PROSE and re.fullmatch(_PRODUCT, claim.shape.path):
+            return False
+        if self._opening(claim) in self._plan.wording.editing:
+            return True
+        return claim.syntax is Syntax.CODE and is_known_to_be_one
+
+    def _is_unanchored_token_a_path(self, claim: PathClaim, is_known_to_be_one: bool) -> bool:
+        """Whether a token whose top folder is absent is a path even so, since a step plainly needs the file."""
+        if not claim.shape.is_file:
+            return False
+        if is_known_to_be_one:
+            return True
+        if not self._is_relied_on(claim) or not _counts_from_the_root(claim):
+            return False
+        cue = self._plan.cue_of(claim)
+        return cue.is_direct or cue.kind is Kind.RUNS or self._opening(claim) in VERBS
+
+    def _opening(self, claim: PathClaim) -> str:
+        """Return what the sentence says before the claim: "modify" for "Modify: `a.py`"."""
+        before, _ = self._plan.sentences.around(claim)
+        return before.strip(" :")
+
+    def _is_token_without_extension_a_path(self, claim: PathClaim, place: Place) -> bool:
+        """Whether a token such as `src/tax` is a path, and not a branch, a route or a package."""
+        shape = claim.shape
+        is_deep = shape.path.count("/") >= _FEWEST_FOLDERS
+        if is_deep and claim.syntax is Syntax.CODE and self._files.holds(posixpath.dirname(place.path)):
+            return True
+        if not self._is_relied_on(claim) or claim.syntax is Syntax.PROSE:
+            return False
+        if shape.sigil or shape.written.startswith("/"):  # a package such as @shop/tax, or a route such as /api/tax
+            return False
+        return not self._is_a_branch(claim)
+
+    def _is_a_branch(self, claim: PathClaim) -> bool:
+        if self._plan.cue_of(claim).kind is Kind.SWITCHES_BRANCH:
+            return True
+        before, after = self._plan.sentences.around(claim)
+        return "branch" in before[-_BRANCH_REACH_BEFORE:] or "branch" in after[:_BRANCH_REACH_AFTER]
+
+
+def _is_a_choice_of_names(path: str) -> bool:
+    """Whether the last slash means "or", as in `a.py/b.py`, `a.ts/tsx` and `README.md/LICENSE`."""
+    first, _, second = path.rpartition("/")
+    if not has_extension(first):
+        return False
+    is_an_extension = has_extension(f"a.{second}")
+    return has_extension(second) or is_an_extension or second.isupper()
+
+
+def _starts_with_dots(claim: PathClaim) -> bool:
+    return claim.shape.written.startswith(("./", "../"))
+
+
+def _is_a_link_to_a_path(claim: PathClaim, place: Place) -> bool:
+    """Whether a link leads to a file, or into an existing folder. One like /docs/tax may be a page of a website."""
+    if claim.shape.is_file:
+        return True
+    return place.anchored and not claim.shape.written.startswith("/")
+
+
+def _counts_from_the_root(claim: PathClaim) -> bool:
+    """Whether the claim is a plain relative path: not absolute, after `../` or a `cd`, or under a host's name."""
+    if claim.shape.written.startswith(("/", "../")) or claim.base != "":
+        return False
+    top_folder = claim.shape.path.partition("/")[0]
+    is_a_host = "." in top_folder[1:]  # example.com, but not .github
+    return not is_a_host

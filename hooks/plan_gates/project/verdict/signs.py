@@ -13,10 +13,13 @@ from plan_gates.plan.cue import NEW, Action, Cue, Kind
 from plan_gates.plan.intent.instructions import is_an_edit
 from plan_gates.project.verdict.absence import AbsentPath
 
-_MAX_READ = 5  # mentions of one path
+_MAX_READ = 5  # claims of one path
+_INDEFINITE_ARTICLE = r"\b(?:an?|one) (?:[a-z-]+ ){0,3}\(?$"  # matches the end of "add a thin ", just before a path
+_LONG_WORD = r"[A-Z]?[a-z]{4,}"  # matches "order" and "Cache" in "orderCache"
 
 
 def _is_first_written(path: AbsentPath) -> bool:
+    """Whether the first step that does anything with the file creates it, or may do so."""
     steps = (
         each.cue.action
         for each in path.exact_declarations
@@ -26,7 +29,7 @@ def _is_first_written(path: AbsentPath) -> bool:
 
 
 def _worded_cues(path: AbsentPath) -> list[Cue]:
-    """A command only repeats a name that the prose has given, so it is no second opinion."""
+    """Return the path's cues, less those of commands, which only repeat a name that the prose has given."""
     return [each.cue for each in path.exact_declarations if each.claim.syntax is not Syntax.COMMAND]
 
 
@@ -43,19 +46,23 @@ def _is_used_by_its_bare_name(path: AbsentPath) -> bool:
 
 
 def _is_introduced(path: AbsentPath) -> bool:
-    """ "A thin `x` wrapper" is one that the reader does not know yet."""
+    """Whether an indefinite article presents the file as new to the reader, as in "a thin `x` wrapper"."""
     openings = (path.plan.sentences.around(claim)[0] for claim in path.sure_claims[:_MAX_READ])
-    return any(re.search(r"\b(?:an?|one) (?:[a-z-]+ ){0,3}\(?$", each) for each in openings)
+    return any(re.search(_INDEFINITE_ARTICLE, each) for each in openings)
 
 
 def _is_named_like_the_plan(path: AbsentPath) -> bool:
-    folder, name = posixpath.split(path.plan.name)
-    topic = _words(posixpath.basename(folder) if is_feature_file(name) else name) - {"design", "tests"}
-    return not topic.isdisjoint(_words(posixpath.basename(path.place.path).partition(".")[0]))
+    """Whether the file's name shares a word with the plan's, as cache.py does with order-cache.md."""
+    folder, title = posixpath.split(path.plan.name)
+    if is_feature_file(title):  # A name such as tasks.md tells nothing, but its folder's does.
+        title = posixpath.basename(folder)
+    topic = _words(title) - {"design", "tests"}
+    stem = posixpath.basename(path.place.path).partition(".")[0]
+    return any(word in topic for word in _words(stem))
 
 
 def _words(name: str) -> set[str]:
-    return {word.lower() for word in re.findall(r"[A-Z]?[a-z]{4,}", name)}
+    return {word.lower() for word in re.findall(_LONG_WORD, name)}
 
 
 # A sign stays only while it helps in repositories that its weight was not fitted to. tests/weights/fit.py tells that.

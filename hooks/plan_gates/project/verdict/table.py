@@ -50,6 +50,7 @@ class Decision(NamedTuple):
 
 
 def _doubt(name: str, applies: Callable[[AbsentPath], object]) -> Decision:
+    """Return a row whose paths get a warning or nothing, by their score."""
     return Decision(name, applies, Status.DOUBTFUL, is_scored=True)
 
 
