@@ -1,4 +1,8 @@
-"""Tells which task a code block belongs to, and which file it is written into."""
+"""Tells which task a code block belongs to, and which file it is written into.
+
+A task starts at GSD's `<task>`, or at any heading but a step's. A block's file is the one in its opening comment, such
+as `// src/cart.ts`, or else the one that its task names above it.
+"""
 
 import posixpath
 import re
@@ -13,111 +17,181 @@ from plan_gates.plan.intent.instructions import is_an_edit
 from plan_gates.plan.plan import Plan
 from plan_gates.plan.wording import SHAPES
 
-_MAX_NAMED = 50
+# These bound the work on a huge plan.
+_MAX_NAMED = 50  # the mentions of files that are looked at, counting back
+_TAG_REACH = 1000  # the characters before a path that are searched for `<files>`
+_LEAD_REACH = 300  # the characters that are read of the paragraph before a block
+_CACHED_TASKS = 8
+
+# A family holds the extensions and the fence labels of one language.
 _SCRIPTS = "js jsx mjs cjs ts tsx mts cts javascript typescript vue svelte"
 _FAMILIES = (_SCRIPTS, "go golang", "py python", "rs rust", "rb ruby", "yml yaml", "json jsonc", "md markdown", "toml")
 _FAMILY = {word: family for family in _FAMILIES for word in family.split()}
 _NO_CODE = SHAPES["shells"] | {"text", "txt", "output"}
-_CAPTION = r"\s*(?://|#) *(?:[Ii]n |[Ff]ile: )?([\w@./\[\]()-]{1,200}\.[a-z]{1,6})(?![\w(])"
-_NOT_NEW = (
+_DIFFS = ("diff", "patch")
+
+_STEP_HEADING = r"(?i)\W*step\b"  # matches the start of `**Step 2**`
+_TASK_TAG = r"<task[ >]"  # matches the start of `<task type="auto">`
+_ADDED_LINE = r"(?m)^[ \t]*\+(?!\+\+ )(?P<line>.*)"  # matches `+total = 0`, but not the header `+++ b/cart.py`
+_ANY_LINE = r"(?P<line>.+)"
+_CODE_SPAN = r"`[^`]*`"
+_SENTENCE_END = r"\.\s"
+# Matches `// src/cart.ts` and `# File: cart.py`.
+_CAPTION = r"\s*(?://|#) *(?:[Ii]n |[Ff]ile: )?(?P<path>[\w@./\[\]()-]{1,200}\.[a-z]{1,6})(?![\w(])"
+# Finds the word that announces old code or an example, in "The current code is:" or "For example:".
+_LEADS_TO_OLD = (
     r"(?i)\b(?:current(?:ly)?|existing|old|original|before|was|from|find|locate|remove|delete|drop|replace|change"
     r"|examples?|e\.g|like|pattern|reference|expected|output|commit)\b"
 )
+# Finds the first word of "Add this before the loop:", and the last of "Replace it with:".
 _LEADS_TO_NEW = r"(?i)^\W*(?:add|insert|append|create|write)\b|\b(?:with|to|becomes|after|add|insert|append)\W*$"
-_SHOWS_OLD = r"(?im)^[ \t]*(?://|#|--|/\*) *(?:before|old|current|existing|remove|delete|replace|from|was)\b"
+# Matches the comments `// Before` and `# old`, inside a block.
+_COMMENT_ON_OLD = r"(?im)^[ \t]*(?://|#|--|/\*) *(?:before|old|current|existing|remove|delete|replace|from|was)\b"
 
 
 class Destinations:
-    """A task starts at GSD's `<task>`, or at any heading but a step's."""
+    """The tasks of one plan, and the files that its code blocks are written into."""
 
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
-        document = plan.document
-        headings = (each for each in document.headings if not re.match(r"(?i)\W*step\b", document.text_of(each)))
-        elements = re.finditer(r"<task[ >]", plan.source.text)
-        self._starts = sorted({0, *(each.start for each in headings), *(each.start() for each in elements)})
-        self._quoted = {quote.block for quote in quotes_in(document)}
-        self._lines_of = lru_cache(8)(self._distinct_lines)
-        self.files = [
-            claim
-            for claim in plan.claims
-            if claim.shape.is_file and claim.block.kind != "code" and claim.syntax is not Syntax.COMMAND
-        ]
+        self._text = plan.source.text
+        self._task_starts = _task_starts(plan)
+        self._quoted_blocks = {quote.block for quote in quotes_in(plan.document)}
+        self._cached_new_lines = lru_cache(_CACHED_TASKS)(self._new_lines)
+        self.files = [claim for claim in plan.claims if _names_a_file_in_prose(claim)]
 
     def task_start(self, offset: int) -> int:
-        return self._starts[bisect_right(self._starts, offset) - 1]
+        """Return the start of the task that holds the offset."""
+        return self._task_starts[bisect_right(self._task_starts, offset) - 1]
 
     def named_for(self, block: Block) -> list[PathClaim]:
-        """The files in the block's language that its task names above it, the nearest first."""
+        """Return the files in the block's language that its task names above it, the nearest first."""
         named = claims_between(self.files, self.task_start(block.start), block.start)[-_MAX_NAMED:]
         return [claim for claim in reversed(named) if _fits(claim.shape.path, block.language)]
 
     def file_of(self, block: Block) -> str | None:
-        """The file as the plan writes it; None unless that is plain."""
-        if caption := re.compile(_CAPTION).match(self._plan.source.text, block.start, block.end):
-            return caption[1] if _fits(caption[1], block.language) else None
-        named = self.named_for(block)
-        # GSD lists the files that a task changes, so any other is only there to be read.
-        if listed := [claim.shape.path for claim in named if self._is_in_files_element(claim)]:
-            named = [claim for claim in named if any(is_same_file(claim.shape.path, each) for each in listed)]
+        """Return the block's file, as the plan spells it. Return None if no file, or more than one, could be meant."""
+        if caption := re.compile(_CAPTION).match(self._text, block.start, block.end):
+            return caption["path"] if _fits(caption["path"], block.language) else None
+        paths = [claim.shape.path for claim in self._candidates(block)]
+        if paths and all(is_same_file(paths[0], path) for path in paths):
+            return paths[0]
+        return None
+
+    def _candidates(self, block: Block) -> list[PathClaim]:
+        """Return the mentions that could be the block's file: as a rule, those of the nearest paragraph with any."""
+        named = self._narrowed_to_files_element(self.named_for(block))
         if not named:
-            return None
+            return []
         nearest = named[0].block
-        # A task's list of files does not say which of them a later block is for.
-        is_listed = nearest.is_item and nearest not in (block.parent, block.lead)
-        rivals = [claim.shape.path for claim in named if is_listed or claim.block is nearest]
-        return rivals[0] if all(is_same_file(rivals[0], each) for each in rivals) else None
+        introduces_the_block = nearest in (block.parent, block.lead)
+        if nearest.is_item and not introduces_the_block:
+            return named  # the last item of a task's list of files is no likelier than the others
+        return [claim for claim in named if claim.block is nearest]
+
+    def _narrowed_to_files_element(self, named: list[PathClaim]) -> list[PathClaim]:
+        """Keep the files that GSD's `<files>` lists, if it lists any. The task only reads the others."""
+        listed = [claim.shape.path for claim in named if self._is_in_files_element(claim)]
+        if not listed:
+            return named
+        return [claim for claim in named if any(is_same_file(claim.shape.path, path) for path in listed)]
 
     def _is_in_files_element(self, claim: PathClaim) -> bool:
-        return self._plan.source.text[max(claim.start - 1000, 0) : claim.start].rpartition("<")[2].startswith("files>")
+        before = self._text[max(claim.start - _TAG_REACH, 0) : claim.start]
+        last_tag = before.rpartition("<")[2]
+        return last_tag.startswith("files>")
 
     def last_written(self, path: str, end: int) -> dict[str, int]:
-        """The distinct lines, with their offsets, of the last task before `end` that changes the file."""
-        namesakes = self._blocks_by_name.get(posixpath.basename(path), ())
+        """Return the lines, with their offsets, of the last task before `end` that writes code into the file.
+
+        Return none if a later task describes an edit of the file without showing code, since that edit may take
+        the lines out again.
+        """
+        namesakes = self._blocks_by_basename.get(posixpath.basename(path), ())
         blocks = [block for block, file in namesakes if block.start < end and is_same_file(file, path)]
         if not blocks:
             return {}
-        task = self.task_start(blocks[-1].start)
-        named = claims_between(self.files, task, end)[-_MAX_NAMED:]
-        later = (each for each in named if self.task_start(each.start) > task and is_same_file(each.shape.path, path))
-        if any(is_an_edit(self._plan.cue_of(each)) for each in later):  # in words, which may take the lines out again
+        last_task = self.task_start(blocks[-1].start)
+        if self._is_edited_after(last_task, path, end):
             return {}
-        return self._lines_of(tuple(block for block in blocks if block.start >= task))
+        return self._cached_new_lines(tuple(block for block in blocks if block.start >= last_task))
 
-    def _distinct_lines(self, blocks: tuple[Block, ...]) -> dict[str, int]:
-        return {line: start for block in blocks for start, line in self._new_lines(block)}
+    def _is_edited_after(self, task_start: int, path: str, end: int) -> bool:
+        """Whether a task after the given one, and before `end`, says to edit the file."""
+        for claim in claims_between(self.files, task_start, end)[-_MAX_NAMED:]:
+            if self.task_start(claim.start) <= task_start:
+                continue
+            if is_same_file(claim.shape.path, path) and is_an_edit(self._plan.cue_of(claim)):
+                return True
+        return False
 
     @cached_property
-    def _blocks_by_name(self) -> dict[str, list[tuple[Block, str]]]:
+    def _blocks_by_basename(self) -> dict[str, list[tuple[Block, str]]]:
+        """Each block of code whose file is known, with that file's path."""
         blocks: dict[str, list[tuple[Block, str]]] = {}
         for block in self._plan.document.blocks:
-            if block.fence and block.language not in _NO_CODE and (path := self.file_of(block)):
+            if not block.fence or block.language in _NO_CODE:
+                continue
+            if path := self.file_of(block):
                 blocks.setdefault(posixpath.basename(path), []).append((block, path))
         return blocks
 
-    def _new_lines(self, block: Block) -> Iterator[tuple[int, str]]:
-        """Yield each line that the block writes, with its offset. Old text, examples and commands write none."""
-        is_diff = block.language in ("diff", "patch")
-        if is_diff or self._is_new_code(block):
-            lines = re.compile(r"(?m)^[ \t]*\+(?!\+\+ )(.*)" if is_diff else r"(.+)")
-            yield from (
-                (each.start(1), each[1].strip())
-                for each in lines.finditer(self._plan.source.text, block.start, block.end)
-            )
+    def _new_lines(self, blocks: tuple[Block, ...]) -> dict[str, int]:
+        """Return each line that the blocks write, trimmed, with its last offset."""
+        offsets = {}
+        for block in blocks:
+            if block.language in _DIFFS:
+                pattern = _ADDED_LINE
+            elif self._is_new_code(block):
+                pattern = _ANY_LINE
+            else:
+                continue
+            for found in re.compile(pattern).finditer(self._text, block.start, block.end):
+                offsets[found["line"].strip()] = found.start("line")
+        return offsets
 
     def _is_new_code(self, block: Block) -> bool:
-        document = self._plan.document
-        if block in self._quoted or re.search(_SHOWS_OLD, document.text_of(block)):
+        """Whether the block is code to be written, as against a file's present text or an example."""
+        if block in self._quoted_blocks:
             return False
-        lead = document.text_of(block.lead)[-300:] if block.lead else ""
-        sentence = re.split(r"\.\s", re.sub(r"`[^`]*`", "x", lead).rstrip(". "))[-1]
-        return bool(re.search(_LEADS_TO_NEW, sentence)) or not re.search(_NOT_NEW, sentence)
+        if re.search(_COMMENT_ON_OLD, self._plan.document.text_of(block)):
+            return False
+        sentence = self._sentence_before(block)
+        if re.search(_LEADS_TO_NEW, sentence):
+            return True
+        return not re.search(_LEADS_TO_OLD, sentence)
+
+    def _sentence_before(self, block: Block) -> str:
+        """Return the sentence that introduces the block, with an "x" for each code span."""
+        if not block.lead:
+            return ""
+        lead = self._plan.document.text_of(block.lead)[-_LEAD_REACH:]
+        prose = re.sub(_CODE_SPAN, "x", lead).rstrip(". ")
+        return re.split(_SENTENCE_END, prose)[-1]
 
 
 def is_same_file(one: str, other: str) -> bool:
-    """A plan gives a path in full once, and then only its tail."""
-    return f"/{one}".endswith(f"/{other}") or other.endswith(f"/{one}")
+    """Whether one path is the other or its tail. A plan often writes `src/cart.py` once, and then `cart.py`."""
+    return one == other or one.endswith(f"/{other}") or other.endswith(f"/{one}")
+
+
+def _task_starts(plan: Plan) -> list[int]:
+    starts = {0}
+    for heading in plan.document.headings:
+        if not re.match(_STEP_HEADING, plan.document.text_of(heading)):
+            starts.add(heading.start)
+    for tag in re.finditer(_TASK_TAG, plan.source.text):
+        starts.add(tag.start())
+    return sorted(starts)
+
+
+def _names_a_file_in_prose(claim: PathClaim) -> bool:
+    return claim.shape.is_file and claim.block.kind != "code" and claim.syntax is not Syntax.COMMAND
 
 
 def _fits(path: str, language: str) -> bool:
-    return language in ("diff", "patch") or _FAMILY.get(posixpath.splitext(path)[1][1:]) == _FAMILY.get(language)
+    """Whether a block in the language could be written into the file. All unknown languages count as one."""
+    if language in _DIFFS:
+        return True
+    extension = posixpath.splitext(path)[1].removeprefix(".")
+    return _FAMILY.get(extension) == _FAMILY.get(language)

@@ -1,28 +1,63 @@
-"""Finds the functions, classes, flags and variables that a plan treats as already there."""
+"""Finds the functions, classes, flags and variables that a plan treats as already there.
+
+A cue is the word that shows this. There are four kinds:
+
+- an adjective before the name: "the existing `total`"
+- a verb before the name: "Update the `total()`"
+- a remark after the name: "`total()` already rounds"
+- a landmark, which makes the name a place in the code: "after `total()`", or "`total()` in `cart.py`"
+
+Throughout, `text` is the whole plan, and each offset counts from its start.
+"""
 
 import re
 from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
-from plan_gates.documents.markdown import Block, Markdown
+from plan_gates.documents.markdown import Block, Markdown, Span
 from plan_gates.plan.cue import Verb
 from plan_gates.plan.extract.shape import has_extension
 from plan_gates.plan.mentions import is_withdrawn
 from plan_gates.plan.wording import SHAPES, WORDS, Wording, verbs_of
 
-_ADJECTIVES, _REMARKS = WORDS["there"], WORDS["remarks"]
-_ADDING = verbs_of(Verb.ADDS)
-_LAST_WORDS = ("to", *WORDS["landmarks"])
-_REACH = 100
-_SHORTEST, _LONGEST = 3, 200
-_NAME = (
-    r"--(?P<flag>[A-Za-z][A-Za-z0-9_-]++)"
-    r"|(?:\$\{?|@|\(\*?\w+\)\.)?(?P<parts>(?:[A-Za-z_][A-Za-z0-9_]*+(?:\.|::|->|#))*(?P<last>[A-Za-z_][A-Za-z0-9_]*+))\}?"
-)
+_ADJECTIVES = WORDS["there"]
+_REMARKS = WORDS["remarks"]
+_ADDING_VERBS = verbs_of(Verb.ADDS)
+_LANDMARK_WORDS = ("to", *WORDS["landmarks"])
+
+# A cue stands close to its name. Each reach is the number of characters that are searched.
+_CLAUSE_REACH = 100  # before a code span, for its verb or its clause
+_LANDMARK_REACH = 16  # before a code span, for a landmark word
+_IN_REACH = 12  # after a code span, for "in"
+_REMARK_REACH = 12  # before a remark, for the end of a code span
+_VERB_REACH = 24  # after a verb, for the start of a code span
+_NEGATION_REACH = len("non-")  # before an adjective
+
+_SHORTEST_NAME = 3
+_LONGEST_NAME = 200
+_LONGEST_SPAN = 2 * _LONGEST_NAME  # leaves room for a call's arguments
+
+_FLAG = r"--(?P<flag>[A-Za-z][A-Za-z0-9_-]++)"
+_PREFIX = r"\$\{?|@|\(\*?\w+\)\."  # matches `$`, `${`, `@` and Go's receiver `(*Cart).`
+_IDENTIFIER = r"[A-Za-z_][A-Za-z0-9_]*+"
+_QUALIFIED = rf"(?P<qualified>(?:{_IDENTIFIER}(?:\.|::|->|#))*(?P<last>{_IDENTIFIER}))"
+# Matches `--dry-run`, `Cart.total`, `Cart::total` and `${CART_SIZE}`.
+_NAME = rf"{_FLAG}|(?:{_PREFIX})?{_QUALIFIED}\}}?"
+_SNAKE_OR_CAMEL_CASE = "[A-Za-z0-9]_+[A-Za-z0-9]|[a-z][A-Z]"  # finds the joint in `cart_size` and `cartSize`
+_WORD_OF_A_NAME = "[A-Z]?[a-z]+|[A-Z]+"  # matches `get`, `Cart` and `ID` in `getCartID`
+_NON_ASCII_LETTER = "[\xc0-\u052f]"  # Latin with accents, Greek and Cyrillic
+
+_IN_A_FILE = r"\**\s+in\s+\**(?P<file>`[^`]+`)"  # matches " in `cart.py`"
+_CLAUSE_BREAK = r"[.;:,]\s|\b(?:and|then|that|which)\b"  # matches ", " and "then"
+_GAP_AFTER_VERB = r"(?i)[*:]*\s+(?:the\s+)?\**(?=`)"  # matches ":** the ", up to a backtick
+_GAP_AFTER_ADJECTIVE = r"の?[\s*]{0,12}"  # matches "** ", and the particle in "既存の"
+_WORD_BETWEEN = r"(?P<word>[A-Za-z][\w-]{0,40})\**\s[\s*]{0,12}"  # matches "helper " in "the existing helper `x`"
 
 
 class SymbolClaim(NamedTuple):
+    """One place where a plan treats a name as already in the code."""
+
     name: str  # the last part of a dotted name, less any `$` or `--`
     start: int  # of that part
     is_flag: bool
@@ -37,145 +72,223 @@ class SymbolClaim(NamedTuple):
 
     @property
     def is_called_existing(self) -> bool:
-        """Outright, and not just by what the plan does to it."""
-        return self.cue in _ADJECTIVES | _REMARKS
+        """Whether the plan says outright that the name exists, with a word such as "existing" or "already"."""
+        return self.cue in _ADJECTIVES or self.cue in _REMARKS
 
 
 def symbol_claims(document: Markdown, wording: Wording) -> list[SymbolClaim]:
     """Return every name that is treated as there, in the order in which they are written."""
+    claim_by_start: dict[int, SymbolClaim] = {}
+    for cue, start in chain(_adjectives_and_remarks(document.source.text), _verbs_before_spans(document, wording)):
+        claim = _claim_of_cue(document, cue, start)
+        if claim and not is_withdrawn(claim.block, claim.start):
+            claim_by_start.setdefault(claim.start, claim)
+    for claim in _landmark_claims(document):
+        claim_by_start.setdefault(claim.start, claim)
+    return sorted(claim_by_start.values(), key=lambda claim: claim.start)
+
+
+def _adjectives_and_remarks(text: str) -> Iterator[tuple[str, int]]:
+    """Yield each adjective and remark, with its offset. A pattern would cost ten times as much as `find` does."""
+    lower = _lower_case(text)
+    for cue in (*sorted(_ADJECTIVES), *sorted(_REMARKS)):
+        start = lower.find(cue)
+        while start >= 0:
+            if not _is_inside_a_word(lower, start):
+                yield cue, start
+            start = lower.find(cue, start + 1)
+
+
+def _verbs_before_spans(document: Markdown, wording: Wording) -> Iterator[tuple[str, int]]:
+    """Yield each verb that edits or reuses and that a span follows, with its offset.
+
+    The search starts from the spans, since a plan has far fewer spans than words.
+    """
     text = document.source.text
-    claims: dict[int, SymbolClaim] = {}
-    for cue, start in chain(_cues_in(text), _verbs_before_code(document, wording)):
-        block = document.block_at(start)
-        if block is None or block.kind == "code" or (block.spans == [] and cue not in _ADJECTIVES):
-            continue
-        if (span := block.span_at(start)) and span.kind == "code":
-            continue
-        claim = _before(text, block, cue, start) if cue in _REMARKS else _after(text, block, cue, start)
-        if claim and not is_withdrawn(block, claim.start):
-            claims.setdefault(claim.start, claim)
-    for claim in _landmarks(document):
-        claims.setdefault(claim.start, claim)
-    return sorted(claims.values(), key=lambda claim: claim.start)
+    verbs = tuple(sorted(wording.editing | WORDS["reuses"]))
+    for block in document.blocks:
+        for span in block.spans:
+            lead_start = max(span.start - _CLAUSE_REACH, 0)
+            lead = _lower_case(text[lead_start : span.start]).rstrip("* \n\t\xa0")
+            lead = lead.removesuffix("the").rstrip("*: \n\t\xa0")
+            if not lead.endswith(verbs):
+                continue
+            for verb in verbs:
+                verb_start = len(lead) - len(verb)
+                if lead.endswith(verb) and not _is_inside_a_word(lead, verb_start):
+                    yield verb, lead_start + verb_start
 
 
-def _landmarks(document: Markdown) -> Iterator[SymbolClaim]:
-    """Yield the names that say where the work is. Their cues are common words, so the search starts at the name."""
+def _lower_case(text: str) -> str:
+    """Return the text in lower case, with the same offsets. "İ" is the one letter that would grow."""
+    return text.replace("İ", "I").lower()
+
+
+def _is_inside_a_word(text: str, offset: int) -> bool:
+    """Whether the offset falls inside an ASCII word, as the start of "existing" does in "preexisting"."""
+    if offset == 0:
+        return False
+    previous, current = text[offset - 1], text[offset]
+    return (previous + current).isascii() and previous.isalnum() and current.isalpha()
+
+
+def _claim_of_cue(document: Markdown, cue: str, start: int) -> SymbolClaim | None:
+    """Return the name that the adjective, verb or remark at `start` is about. A cue inside code is about none."""
+    text = document.source.text
+    block = document.block_at(start)
+    if block is None or block.kind == "code":
+        return None
+    if not block.spans and cue not in _ADJECTIVES:  # only an adjective's name may lack backticks
+        return None
+    span = block.span_at(start)
+    if span and span.kind == "code":
+        return None
+    if cue in _REMARKS:
+        return _name_before_remark(text, block, cue, start)
+    if cue in _ADJECTIVES:
+        return _name_after_adjective(text, block, cue, start)
+    return _name_after_verb(text, block, cue, start)
+
+
+def _name_before_remark(text: str, block: Block, remark: str, start: int) -> SymbolClaim | None:
+    """Return the claim on X in "`X` already rounds it"."""
+    lead_start = max(block.start, start - _REMARK_REACH)
+    lead = text[lead_start:start].rstrip(" \n*")
+    if not lead.endswith("`"):
+        return None
+    closing_backtick = lead_start + len(lead) - 1
+    return _name_in_span(text, block, closing_backtick, remark)
+
+
+def _name_after_verb(text: str, block: Block, verb: str, start: int) -> SymbolClaim | None:
+    """Return the claim on X in "Update the `X`"."""
+    end = start + len(verb)
+    if "`" not in text[end : end + _VERB_REACH]:
+        return None
+    gap = re.compile(_GAP_AFTER_VERB).match(text, end, block.end)
+    if gap is None:
+        return None
+    return _name_in_span(text, block, gap.end(), verb)
+
+
+def _name_after_adjective(text: str, block: Block, adjective: str, start: int) -> SymbolClaim | None:
+    """Return the claim on X in "the existing X" or "the existing helper X"."""
+    before = text[max(start - _NEGATION_REACH, 0) : start].lower().lstrip(" \n(")
+    if before.startswith(("no ", "non-", "not ")):
+        return None
+    gap = re.compile(_GAP_AFTER_ADJECTIVE).match(text, start + len(adjective), block.end)
+    if gap is None:
+        return None
+    if adjective == "existing" and not gap.group():  # the start of a longer word, such as `existingCart`
+        return None
+    if claim := _name_at(text, block, gap.end(), adjective):
+        return claim
+    between = re.compile(_WORD_BETWEEN).match(text, gap.end(), block.end)
+    if between is None or _ends_the_phrase(between["word"].lower()):
+        return None
+    return _name_at(text, block, between.end(), adjective)
+
+
+def _ends_the_phrase(word: str) -> bool:
+    """Whether the word parts an adjective from the next name, as "and" does in "keep the existing and `x`"."""
+    return any(word in WORDS[group] for group in ("openers", "places", "sources"))
+
+
+def _landmark_claims(document: Markdown) -> Iterator[SymbolClaim]:
+    """Yield the names that say where the work is. Their cues are common words, so the search starts at the spans."""
     text = document.source.text
     for block in document.blocks:
         for span in block.spans:
-            lead = text[max(span.start - 16, 0) : span.start].rstrip(" \n*(").lower()
-            if not (lead.endswith(_LAST_WORDS) or "in" in text[span.end : span.end + 12]):  # as for most spans
+            if not _may_be_landmark(text, span):
                 continue
-            claim = _in_span(text, block, span.start, "")
+            claim = _name_in_span(text, block, span.start, cue="")
             if claim is None or is_withdrawn(block, claim.start):
                 continue
-            if cue := _landmark_cue(text[max(block.start, span.start - _REACH) : span.start]):
+            before = text[max(block.start, span.start - _CLAUSE_REACH) : span.start]
+            if cue := _landmark_cue(before):
                 yield claim._replace(cue=cue)
-            elif place := re.compile(r"\**\s+in\s+\**(`[^`]+`)").match(text, span.end, block.end):
-                yield claim._replace(cue="in", file=place.span(1))
+            elif place := re.compile(_IN_A_FILE).match(text, span.end, block.end):
+                yield claim._replace(cue="in", file=place.span("file"))
+
+
+def _may_be_landmark(text: str, span: Span) -> bool:
+    """Whether a landmark word may precede the span, or "in" follow it. This quick test rules out most spans."""
+    before = text[max(span.start - _LANDMARK_REACH, 0) : span.start].rstrip(" \n*(").lower()
+    after = text[span.end : span.end + _IN_REACH]
+    return before.endswith(_LANDMARK_WORDS) or "in" in after
 
 
 def _landmark_cue(before: str) -> str | None:
-    """ "In `X`", "after `X`" and "add a field to `X`"."""
-    clause = re.split(r"[.;:,]\s|\b(?:and|then|that|which)\b", before.lower().replace("*", ""))[-1]
-    words: list[str] = clause.replace("(", " ").split() or [""]
-    earlier, last = words[:-1], words[-1]
-    if last == "to":
-        return None if _ADDING.isdisjoint(earlier) else last
-    is_a_proposal = last == "like" and not WORDS["namings"].isdisjoint(earlier[-1:])
-    return last if last in WORDS["landmarks"] and not is_a_proposal else None
-
-
-def _cues_in(text: str) -> Iterator[tuple[str, int]]:
-    """Plain searches, since every plan pays for this and a pattern would cost ten times as much."""
-    lower = text.replace("İ", "I").lower()  # the one letter that grows, and so would shift the offsets
-    for cue in (*sorted(_ADJECTIVES), *sorted(_REMARKS)):
-        start = -1
-        while (start := lower.find(cue, start + 1)) >= 0:
-            if _starts_a_word(cue, lower[start - 1 : start]):
-                yield cue, start
-
-
-def _verbs_before_code(document: Markdown, wording: Wording) -> Iterator[tuple[str, int]]:
-    """Yield each verb that edits or reuses, if a code span follows. A plan has far fewer of those than words."""
-    text, verbs = document.source.text, tuple(sorted(wording.editing | WORDS["reuses"]))
-    for span in (span for block in document.blocks for span in block.spans):
-        start = max(span.start - _REACH, 0)
-        lead = text[start : span.start].replace("İ", "I").lower().rstrip("* \n\t\xa0")
-        lead = lead.removesuffix("the").rstrip("*: \n\t\xa0")
-        for verb in filter(lead.endswith, verbs) if lead.endswith(verbs) else ():
-            at = len(lead) - len(verb)
-            if _starts_a_word(verb, lead[at - 1 : at]):
-                yield verb, start + at
-
-
-def _starts_a_word(cue: str, previous: str) -> bool:
-    return not (cue[0].isascii() and cue[0].isalpha() and previous.isascii() and previous.isalnum())
-
-
-def _before(text: str, block: Block, cue: str, start: int) -> SymbolClaim | None:
-    """ "`X` already rounds it"."""
-    near = text[max(block.start, start - 12) : start]
-    kept = near.rstrip(" \n*")
-    return _in_span(text, block, start - len(near) + len(kept) - 1, cue) if kept.endswith("`") else None
-
-
-def _after(text: str, block: Block, cue: str, start: int) -> SymbolClaim | None:
-    """ "Update the `X`", "the existing X" and "the existing helper X"."""
-    end = start + len(cue)
-    if cue not in _ADJECTIVES:
-        if "`" not in text[end : end + 24]:
-            return None
-        gap = re.compile(r"(?i)[*:]*\s+(?:the\s+)?\**(?=`)").match(text, end, block.end)
-        return _in_span(text, block, gap.end(), cue) if gap else None
-    if text[max(start - 4, 0) : start].lower().lstrip(" \n(").startswith(("no ", "non-", "not ")):
+    """Return the last word before a name, if that word makes the name a place: "in", "after" or "add a field to"."""
+    clause = re.split(_CLAUSE_BREAK, before.lower().replace("*", ""))[-1]
+    words: list[str] = clause.replace("(", " ").split()
+    if not words:
         return None
-    gap = re.compile(r"の?[\s*]{0,12}").match(text, end, block.end)
-    if gap is None or (cue == "existing" and not gap[0]):
+    *earlier, last = words
+    if last == "to" and any(word in _ADDING_VERBS for word in earlier):
+        return last
+    if last == "like" and earlier and earlier[-1] in WORDS["namings"]:  # "a name like `X`" only proposes one
         return None
-    if claim := _named_at(text, block, gap.end(), cue):
-        return claim
-    word = re.compile(r"([A-Za-z][\w-]{0,40})\**\s[\s*]{0,12}").match(text, gap.end(), block.end)
-    # In "keep the existing and `x`", the adjective is not about x.
-    if word and not any(word[1].lower() in WORDS[group] for group in ("openers", "places", "sources")):
-        return _named_at(text, block, word.end(), cue)
-    return None
+    return last if last in WORDS["landmarks"] else None
 
 
-def _named_at(text: str, block: Block, start: int, cue: str) -> SymbolClaim | None:
+def _name_at(text: str, block: Block, start: int, cue: str) -> SymbolClaim | None:
+    """Return the claim on the name that begins at `start`, with or without backticks."""
     if text.startswith("`", start):
-        return _in_span(text, block, start, cue)
-    found = re.compile(_NAME).match(text, start, min(block.end, start + _LONGEST))
+        return _name_in_span(text, block, start, cue)
+    found = re.compile(_NAME).match(text, start, min(block.end, start + _LONGEST_NAME))
     if found is None:
         return None
-    rest = text[found.end() : found.end() + 3]
-    goes_on = rest.startswith(("/", "-", "\\", "<", "{")) or "\xc0" <= rest[:1] < "\u0530"  # a path, or a longer word
-    return None if goes_on or rest == "(s)" else _claim(found, rest.startswith("("), block, found.span(), cue)
-
-
-def _in_span(text: str, block: Block, offset: int, cue: str) -> SymbolClaim | None:
-    span = block.span_at(offset)
-    if span is None or span.kind != "code" or span.end - span.start > 2 * _LONGEST:
+    end = found.end()
+    if text.startswith(("/", "-", "\\", "<", "{", "(s)"), end):  # a path, a compound, a template or a plural
         return None
-    start = span.end - len(text[span.start : span.end].lstrip("` "))
-    found = re.compile(_NAME).match(text, start, span.end)
+    if re.compile(_NON_ASCII_LETTER).match(text, end):  # the word goes on
+        return None
+    return _claim(found, block, found.span(), cue, is_call=text.startswith("(", end))
+
+
+def _name_in_span(text: str, block: Block, offset: int, cue: str) -> SymbolClaim | None:
+    """Return the claim of the code span at the offset, if that span is a name, a call, or a flag with its value."""
+    span = block.span_at(offset)
+    if span is None or span.kind != "code":
+        return None
+    if span.end - span.start > _LONGEST_SPAN:
+        return None
+    from_name_on = text[span.start : span.end].lstrip("` ")
+    found = re.compile(_NAME).match(text, span.end - len(from_name_on), span.end)
     if found is None:
         return None
     rest = text[found.end() : span.end].rstrip("` ")
     is_call = rest.startswith("(") or text.startswith("()", span.end)
-    is_whole = not rest or is_call or (found["flag"] and rest[0] in " =")
-    return _claim(found, is_call, block, span[1:], cue) if is_whole else None
+    is_flag_with_value = found["flag"] and rest.startswith((" ", "="))
+    if not rest or is_call or is_flag_with_value:
+        return _claim(found, block, (span.start, span.end), cue, is_call=is_call)
+    return None
 
 
-def _claim(found: re.Match[str], is_call: bool, block: Block, outer: tuple[int, int], cue: str) -> SymbolClaim | None:
-    group = "flag" if found["flag"] else "last"
-    name, parts = found[group], found["parts"]
-    if parts and not is_call and (has_extension(parts) or not re.search("[A-Za-z0-9]_+[A-Za-z0-9]|[a-z][A-Z]", parts)):
+def _claim(
+    found: re.Match[str], block: Block, outer: tuple[int, int], cue: str, *, is_call: bool
+) -> SymbolClaim | None:
+    """Make a claim of a match of `_NAME`, unless the match may be a plain word, a file or a placeholder."""
+    is_flag = bool(found["flag"])
+    if not (is_flag or is_call or _is_spelt_as_code(found["qualified"])):
         return None
-    words = re.findall("[A-Z]?[a-z]+|[A-Z]+", name)
-    is_placeholder = name.endswith("-") or any(word.lower() in SHAPES["placeholders"] for word in words)
-    is_prefix = name.endswith("_") and not name.startswith("_")
-    if len(name) < _SHORTEST or is_placeholder or is_prefix:
+    group = "flag" if is_flag else "last"
+    name = found[group]
+    if len(name) < _SHORTEST_NAME or _is_placeholder(name):
         return None
-    return SymbolClaim(name, found.start(group), group == "flag", block, outer, cue)
+    return SymbolClaim(name, found.start(group), is_flag, block, outer, cue)
+
+
+def _is_spelt_as_code(name: str) -> bool:
+    """Whether the name is in snake_case or camelCase, and is no file's name."""
+    return not has_extension(name) and bool(re.search(_SNAKE_OR_CAMEL_CASE, name))
+
+
+def _is_placeholder(name: str) -> bool:
+    """Whether the name stands for others, as `fooBar` and the prefixes `--with-` and `CART_` do."""
+    if name.endswith("-"):
+        return True
+    if name.endswith("_") and not name.startswith("_"):
+        return True
+    return any(word.lower() in SHAPES["placeholders"] for word in re.findall(_WORD_OF_A_NAME, name))
