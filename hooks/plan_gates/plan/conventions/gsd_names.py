@@ -1,4 +1,8 @@
-"""What the names of GSD's folders and files tell. A leak scan loads this, so it imports no parser."""
+"""Reads what the names of GSD's folders and files tell. A leak scan loads this module, so it imports no parser.
+
+`.planning/phases/02-stock/02-03-PLAN.md` is plan 3 of phase 2. Once that plan has run, GSD writes `02-03-SUMMARY.md`
+beside it. Some projects put the milestone's number first: `01-02-stock/01-02-03-PLAN.md` is in milestone 1.
+"""
 
 import posixpath
 import re
@@ -7,15 +11,29 @@ from typing import NamedTuple
 
 from plan_gates.plan.conventions.table import MD, NO_GSD_PLAN
 
+# Matches `.planning/phases/02-stock` and `.planning/workstreams/web/phases/02-stock`.
 PHASE_FOLDER = r"\.planning/(?:workstreams/[^/]+/)?phases/[^/]+"
-_PLAN = rf"(?:^|/){PHASE_FOLDER}/(?:(?:[^/]+-)?PLAN|plans/(?:[^/]+-)?PLAN-\d[^/]*){NO_GSD_PLAN}{MD}$"
-_NUMBER = r"\d++[A-Za-z]?(?:\.\d++)*+(?![^-])"
-_NUMBERS = rf"(?:[A-Z][A-Z0-9_]*+-)?({_NUMBER}(?:-{_NUMBER})*+)"  # perhaps after the project's code
+_FLAT_PLAN = r"(?:[^/]+-)?PLAN"  # matches `02-03-PLAN`
+_NESTED_PLAN = r"plans/(?:[^/]+-)?PLAN-\d[^/]*"  # matches `plans/PLAN-03-tax`
+_PLAN = rf"(?:^|/){PHASE_FOLDER}/(?:{_FLAT_PLAN}|{_NESTED_PLAN}){NO_GSD_PLAN}{MD}$"
+_PLAN_OR_SUMMARY = r"(?:^|-)(?:PLAN|SUMMARY)(?=-|$)"  # matches `-PLAN` in `02-03-PLAN`
 
-Numbers = tuple[str, ...]  # without leading zeros
+# Matches `02`, `02a` and `02.1`, before a dash or at the end.
+_NUMBER = r"\d++[A-Za-z]?(?:\.\d++)*+(?![^-])"
+# Matches `02-03`, and `SHOP-02-03`, which starts with the project's code.
+_NUMBERS = rf"(?:[A-Z][A-Z0-9_]*+-)?(?P<numbers>{_NUMBER}(?:-{_NUMBER})*+)"
+# Matches `PLAN-01` in `PLAN-01-404-page`, with all that comes before.
+_UP_TO_PLAN_NUMBER = rf"(?:.*-)?(?:PLAN|SUMMARY)-{_NUMBER}"
+# Matches `02-03` and `02-PLAN-03`.
+_PHASE_AND_PLAN = rf"(?<![^-])(?P<phase>{_NUMBER})-(?:PLAN-)?(?P<plan>{_NUMBER})"
+_LEADING_ZEROS = r"(?<!\d)0+(?=\d)"  # matches the zeros of `007`, but not those of `100`
+
+Numbers = tuple[str, ...]  # without leading zeros: `02-03` is ("2", "3")
 
 
 class PlanId(NamedTuple):
+    """The numbers that identify a plan."""
+
     phase: Numbers  # with the milestone's number first, if the project writes that
     plan: str
 
@@ -26,23 +44,44 @@ def is_phase_plan(name: str) -> bool:
 
 def stem_of(name: str) -> str:
     """Return the name less its folder, its extension and the word PLAN or SUMMARY, as `depends_on` may spell it."""
-    bare = re.sub(f"{MD}$", "", posixpath.basename(name))
-    return re.sub(r"(?:^|-)(?:PLAN|SUMMARY)(?=-|$)", "", bare).strip("-")
+    return re.sub(_PLAN_OR_SUMMARY, "", _bare_name(name)).strip("-")
+
+
+def _bare_name(name: str) -> str:
+    """Return the name less its folder and its `.md`."""
+    return re.sub(f"{MD}$", "", posixpath.basename(name))
 
 
 def _numbers(name: str) -> Numbers:
-    """In `PLAN-01-404-page.md` the word shows where the numbers end."""
-    last = posixpath.basename(name)
-    marked = re.match(rf"(?:.*-)?(?:PLAN|SUMMARY)-{_NUMBER}", re.sub(f"{MD}$", "", last))
-    found = re.match(_NUMBERS, stem_of(marked[0] if marked else last))
-    return tuple(re.sub(r"(?<!\d)0+(?=\d)", "", each) for each in found[1].lower().split("-")) if found else ()
+    """Return the numbers that open the name of a file or folder: ("2", "3") for `02-03-PLAN.md`.
+
+    A number just after the word PLAN or SUMMARY is the last, so the 404 of `PLAN-01-404-page.md` does not count.
+    """
+    if without_title := re.match(_UP_TO_PLAN_NUMBER, _bare_name(name)):
+        name = without_title.group()
+    found = re.match(_NUMBERS, stem_of(name))
+    if found is None:
+        return ()
+    numbers = re.sub(_LEADING_ZEROS, "", found["numbers"].lower())
+    return tuple(numbers.split("-"))
 
 
 def phase_of(folder: str, names: Iterable[str]) -> Numbers:
-    """`02-01-stock` is phase 1 of milestone 2, and `02-10-tips` may be phase 2. The names of its plans tell which."""
-    numbers = _numbers(folder)[:2]
-    plans = (_numbers(name) for name in names if is_phase_plan(name))
-    return numbers if all(each[:2] == numbers and each[2:] for each in plans if each[1:]) else numbers[:1]
+    """Return the numbers of the folder's phase, given the names of the files in that folder.
+
+    A folder's second number may be part of its title. `02-10-tips` is phase 10 of milestone 2 if its plans are named
+    like `02-10-01-PLAN.md`. It is phase 2 if any is named like `02-01-PLAN.md`.
+    """
+    milestone_and_phase = _numbers(folder)[:2]
+    phase_alone = milestone_and_phase[:1]
+    for name in filter(is_phase_plan, names):
+        numbers = _numbers(name)
+        if len(numbers) < 2:  # `01-PLAN.md` says nothing of its phase
+            continue
+        repeats_both = len(numbers) > 2 and numbers[:2] == milestone_and_phase
+        if not repeats_both:
+            return phase_alone
+    return milestone_and_phase
 
 
 def folder_of(name: str) -> str:
@@ -52,35 +91,55 @@ def folder_of(name: str) -> str:
 
 def ids_of(names: Iterable[str]) -> set[PlanId | None]:
     """Return the ids of those plans and summaries, each read beside the others of its phase."""
-    folders: dict[str, list[str]] = {}
+    files_by_folder: dict[str, list[str]] = {}
     for name in names:
-        folders.setdefault(folder_of(name), []).append(name)
-    phases = {folder: phase_of(folder, files) for folder, files in folders.items()}
-    return {id_in(name, phases[folder]) for folder, files in folders.items() for name in files}
+        files_by_folder.setdefault(folder_of(name), []).append(name)
+    ids: set[PlanId | None] = set()
+    for folder, files in files_by_folder.items():
+        phase = phase_of(folder, files)
+        ids.update(id_in(name, phase) for name in files)
+    return ids
 
 
 def id_in(name: str, phase: Numbers) -> PlanId | None:
-    """Read the id of a file, or of a dependency. One number alone is that plan of the given phase."""
+    """Return the id in the name of a file or a dependency, which was found in the given phase.
+
+    `03` is plan 3 of that phase, and `02-03` is plan 3 of phase 2. `01-02-03` is plan 3 of phase 2 of milestone 1,
+    but only if the given phase has a milestone too.
+    """
     numbers = _numbers(name)
-    if len(numbers) < 2:
-        return PlanId(phase, numbers[0]) if numbers else None
-    depth = len(phase) if 0 < len(phase) < len(numbers) else 1
-    return PlanId(numbers[:depth], numbers[depth])
+    if not numbers:
+        return None
+    if len(numbers) == 1:
+        return PlanId(phase, numbers[0])
+    phase_length = 1
+    if phase and len(numbers) > len(phase):
+        phase_length = len(phase)
+    return PlanId(phase=numbers[:phase_length], plan=numbers[phase_length])
 
 
 def dependency_id(written: str, phase: Numbers) -> PlanId | None:
-    """One number with a word, such as `03-pier`, names a phase and no plan."""
-    is_a_phase = len(_numbers(written)) == 1 and "-" in stem_of(written) and "PLAN" not in written
-    return None if is_a_phase else id_in(written, phase)
+    """Return the plan that an entry of `depends_on` names, or None if it names a whole phase, as `03-pier` does."""
+    is_number_and_title = len(_numbers(written)) == 1 and "-" in stem_of(written)
+    if is_number_and_title and "PLAN" not in written:
+        return None
+    return id_in(written, phase)
 
 
 def summaries_of(name: str) -> list[str]:
-    """Return the names that GSD accepts for the file which it writes beside a plan once that has run."""
-    folder, last = posixpath.split(name)
-    stem, extension = posixpath.splitext(last)
-    if "PLAN" not in stem or not (".planning/" in name or ".gsd/" in name or stem[0].isdigit()):
+    """Return the names that GSD accepts for a plan's summary, or none if the file is no plan of GSD's.
+
+    For `02-03-tax-PLAN.md`, they are `02-03-tax-SUMMARY.md`, `02-03-tax-PLAN-SUMMARY.md` and `02-03-SUMMARY.md`.
+    """
+    folder, file_name = posixpath.split(name)
+    stem, extension = posixpath.splitext(file_name)
+    if "PLAN" not in stem:
         return []
-    stems = ["SUMMARY".join(stem.rsplit("PLAN", 1)), f"{stem}-SUMMARY"]
-    if short := re.search(rf"(?<![^-])({_NUMBER})-(?:PLAN-)?({_NUMBER})", stem):
-        stems.append(f"{short[1]}-{short[2]}-SUMMARY")
-    return [posixpath.join(folder, each + extension) for each in dict.fromkeys(stems)]
+    is_in_gsd_folder = ".planning/" in name or ".gsd/" in name
+    if not is_in_gsd_folder and not stem[0].isdigit():
+        return []
+    before, _, after = stem.rpartition("PLAN")
+    stems = [f"{before}SUMMARY{after}", f"{stem}-SUMMARY"]
+    if numbers := re.search(_PHASE_AND_PLAN, stem):
+        stems.append(f"{numbers['phase']}-{numbers['plan']}-SUMMARY")
+    return [posixpath.join(folder, summary + extension) for summary in dict.fromkeys(stems)]

@@ -1,4 +1,13 @@
-"""What an OpenSpec main spec or delta says."""
+"""Reads what an OpenSpec main spec or delta says.
+
+A main spec lists requirements under `## Requirements`. A delta proposes changes to a main spec:
+
+    ## ADDED Requirements
+    ### Requirement: Totals
+    The cart SHALL show its total.
+    #### Scenario: Empty cart
+    - THEN the total is 0
+"""
 
 import re
 from collections.abc import Iterator
@@ -8,16 +17,28 @@ from typing import NamedTuple
 from plan_gates.core.source import Source
 from plan_gates.plan.outline import BULLET, Label, Outline
 
-ADDED, MODIFIED, REMOVED, RENAMED = DELTA_SECTIONS = tuple(
-    f"{verb} requirements" for verb in ("added", "modified", "removed", "renamed")
-)
-PURPOSE, REQUIREMENTS = "purpose", "requirements"
+# The keys of the sections that OpenSpec knows.
+ADDED = "added requirements"
+MODIFIED = "modified requirements"
+REMOVED = "removed requirements"
+RENAMED = "renamed requirements"
+DELTA_SECTIONS = (ADDED, MODIFIED, REMOVED, RENAMED)
+PURPOSE = "purpose"
+REQUIREMENTS = "requirements"
 
+_SECTION_LEVEL = 2
+_REQUIREMENT_LEVEL = 3
+_SCENARIO_LEVEL = 4
+
+# Matches `## Purpose`, and `###Requirement: Totals`, which lacks its space.
 # OpenSpec knows only the headings that start a line with `#`, and it reads them inside comments too.
-_HEADING = r"(?m)^(#{1,6})(?:[ \t]++|(?=(?i:requirement:)))(.*)"
+_HEADING = r"(?m)^(?P<marks>#{1,6})(?:[ \t]++|(?=(?i:requirement:)))(?P<title>.*)"
 _NAME = r"`?###[ \t]*+requirement:[ \t]*+(?P<name>.+)"
+# Matches "- `### Requirement: Totals`".
 _REMOVAL = rf"(?im)^[ \t]*+{BULLET}{_NAME}"
+# Matches "- FROM: `### Requirement: Totals`", and the same with TO.
 _RENAME = rf"(?im)^[ \t]*+(?:[-*+][ \t]*+)?(?P<side>FROM|TO):[ \t]*+{_NAME}"
+_PURPOSE_STUB = r"(?m)^[ \t]*+(?P<stub>TBD - created by archiving)"
 
 
 class _Heading(NamedTuple):
@@ -25,6 +46,11 @@ class _Heading(NamedTuple):
     title: Label
     start: int  # of its line
     end: int
+
+
+class _Scenario(NamedTuple):
+    name: str
+    text: str
 
 
 class Section(NamedTuple):
@@ -37,6 +63,8 @@ class Section(NamedTuple):
 
 
 class Requirement(NamedTuple):
+    """A `### Requirement:` heading, and what stands below it."""
+
     name: Label
     section: str  # the key of its section; empty above the first
     has_text: bool = False
@@ -47,7 +75,7 @@ class Requirement(NamedTuple):
 
 
 class Rename(NamedTuple):
-    """One side is None if the other lacks its partner."""
+    """A FROM line and its TO line. Where one of the two is missing, that side is None."""
 
     old: Label | None
     new: Label | None
@@ -59,24 +87,23 @@ class Spec:
     def __init__(self, source: Source) -> None:
         self.source = source
         self._text = source.parsed(Outline).without_code
-        headings = [
-            _Heading(len(found[1]), Label(source, found.start(2), _title(self._written(found, 2))), *found.span())
-            for found in re.finditer(_HEADING, self._text)
-        ]
-        tops = [each for each in headings if each.level == 2]
+        headings = [self._heading(line) for line in re.finditer(_HEADING, self._text)]
+        section_headings = [heading for heading in headings if heading.level == _SECTION_LEVEL]
         self.sections = [
-            Section(" ".join(each.title.text.lower().split()), each.title, each.end, end)
-            for each, end in _with_ends(tops, len(self._text))
+            Section(loosely(heading.title.text), heading.title, heading.end, end)
+            for heading, end in _with_ends(section_headings, len(self._text))
         ]
         self.requirements = list(self._requirements(headings))
 
     def under(self, *sections: str) -> list[Requirement]:
+        """Return the requirements of the sections with these keys."""
         return [each for each in self.requirements if each.section in sections]
 
     @cached_property
     def by_name(self) -> dict[str, Requirement]:
         """The requirements of every section. Of two with one name, the first under `## Requirements` counts."""
-        return {each.name.text: each for each in reversed([*self.under(REQUIREMENTS), *self.requirements])}
+        by_precedence = [*self.under(REQUIREMENTS), *self.requirements]
+        return {each.name.text: each for each in reversed(by_precedence)}  # reversed, since the last of a key wins
 
     @cached_property
     def delta_sections(self) -> list[Section]:
@@ -84,10 +111,14 @@ class Spec:
 
     @cached_property
     def removals(self) -> list[Label]:
-        return [*(each.name for each in self.under(REMOVED)), *map(self._name_in, self._lines(REMOVED, _REMOVAL))]
+        """The names of the removed requirements, which may be written as headings or as list items."""
+        as_headings = [requirement.name for requirement in self.under(REMOVED)]
+        as_items = [self._name_in(line) for line in self._lines(REMOVED, _REMOVAL)]
+        return as_headings + as_items
 
     @cached_property
     def renames(self) -> list[Rename]:
+        """Each FROM line, paired with the TO line that follows it."""
         renames: list[Rename] = []
         for line in self._lines(RENAMED, _RENAME):
             name = self._name_in(line)
@@ -101,56 +132,85 @@ class Spec:
 
     @property
     def has_entries(self) -> bool:
+        """Whether the delta adds, modifies, removes or renames anything."""
         return bool(self.under(ADDED, MODIFIED) or self.removals or self.renames)
 
     @property
     def purpose_stub(self) -> Label | None:
-        found = re.search(r"(?m)^[ \t]*+(TBD - created by archiving)", self._text)
-        return Label(self.source, found.start(1), found[1]) if found else None
+        """The placeholder that OpenSpec writes as the purpose of a new main spec, if it is still there."""
+        found = re.search(_PURPOSE_STUB, self._text)
+        return Label(self.source, found.start("stub"), found["stub"]) if found else None
+
+    def _heading(self, line: re.Match[str]) -> _Heading:
+        title = Label(self.source, line.start("title"), _title(self._written(line, "title")))
+        return _Heading(level=len(line["marks"]), title=title, start=line.start(), end=line.end())
 
     def _lines(self, key: str, pattern: str) -> Iterator[re.Match[str]]:
+        """Yield the pattern's matches in the sections with that key."""
         for section in self.sections:
             if section.key == key:
                 yield from re.compile(pattern).finditer(self._text, section.start, section.end)
 
-    def _written(self, found: re.Match[str], group: int | str) -> str:
-        """Names are compared exactly, down to the kind of space."""
+    def _written(self, found: re.Match[str], group: str) -> str:
+        """Return the group as the file has it, since names are compared down to the kind of space."""
         return self.source.text[found.start(group) : found.end(group)]
 
     def _name_in(self, line: re.Match[str]) -> Label:
-        """OpenSpec drops a closing backtick even if none opened the heading."""
+        """Return the name on a list item's line. As in OpenSpec, a closing backtick goes even if none opened."""
         name = self._written(line, "name").rstrip().removesuffix("`")
         return Label(self.source, line.start("name"), _title(name))
 
     def _requirements(self, headings: list[_Heading]) -> Iterator[Requirement]:
-        subheadings: dict[_Heading, list[_Heading]] = {}
-        below: list[_Heading] = []
-        for heading in headings:
-            if heading.level == 2 or (heading.level == 3 and _after("requirement:", heading.title.text)):
-                below = subheadings[heading] = []
+        """Yield each requirement. Its text runs to the next requirement or section."""
+        subheadings = _subheadings_by_divider(headings)
+        section = ""
+        for divider, end in _with_ends(list(subheadings), len(self._text)):
+            if divider.level == _SECTION_LEVEL:
+                section = loosely(divider.title.text)
             else:
-                below.append(heading)
-        sections, section = iter(self.sections), ""
-        for heading, end in _with_ends(list(subheadings), len(self._text)):
-            if heading.level == 2:
-                section = next(sections).key
-            else:
-                yield self._requirement(heading, subheadings[heading], section, end)
+                yield self._requirement(divider, subheadings[divider], section, end)
 
-    def _requirement(self, heading: _Heading, below: list[_Heading], section: str, end: int) -> Requirement:
-        title, written = heading.title, self.source.text
+    def _requirement(self, heading: _Heading, subheadings: list[_Heading], section: str, end: int) -> Requirement:
+        title = heading.title
         name = _after("requirement:", title.text)
-        parts = _with_ends([each for each in below if each.level <= 4], end)
-        scenarios = [(each, stop) for each, stop in parts if each.level == 4]
+        name_start = title.start + len(title.text) - len(name)
+        description_end = subheadings[0].start if subheadings else end
+        scenarios = self._scenarios(subheadings, end)
+        lines = self.source.text[heading.end : end].split("\n")
+        marks_end = heading.start + heading.level
         return Requirement(
-            Label(self.source, title.start + len(title.text) - len(name), name),
+            Label(self.source, name_start, name),
             section,
-            has_text=bool(self._text[heading.end : below[0].start if below else end].strip()),
-            has_scenario=any(written[each.end : stop].strip() for each, stop in scenarios),
-            scenarios=tuple(_after("scenario:", each.title.text) or each.title.text for each, _ in scenarios),
-            body=tuple(filter(None, map(str.strip, written[heading.end : end].split("\n")))),
-            has_space=title.start > heading.start + heading.level,
+            has_text=bool(self._text[heading.end : description_end].strip()),
+            has_scenario=any(scenario.text for scenario in scenarios),
+            scenarios=tuple(scenario.name for scenario in scenarios),
+            body=tuple(line.strip() for line in lines if line.strip()),
+            has_space=title.start > marks_end,
         )
+
+    def _scenarios(self, subheadings: list[_Heading], requirement_end: int) -> list[_Scenario]:
+        """Return a scenario for each `####` heading. Deeper headings are part of its text."""
+        outer_headings = [heading for heading in subheadings if heading.level <= _SCENARIO_LEVEL]
+        scenarios = []
+        for heading, end in _with_ends(outer_headings, requirement_end):
+            if heading.level == _SCENARIO_LEVEL:
+                name = _after("scenario:", heading.title.text) or heading.title.text
+                scenarios.append(_Scenario(name, self.source.text[heading.end : end].strip()))
+        return scenarios
+
+
+def _subheadings_by_divider(headings: list[_Heading]) -> dict[_Heading, list[_Heading]]:
+    """Return the headings between each divider and the next. A divider opens a section or a requirement."""
+    subheadings: dict[_Heading, list[_Heading]] = {}
+    divider = None
+    for heading in headings:
+        opens_requirement = heading.level == _REQUIREMENT_LEVEL and _after("requirement:", heading.title.text)
+        if heading.level == _SECTION_LEVEL or opens_requirement:
+            divider = heading
+            subheadings[divider] = []
+        elif divider:
+            subheadings[divider].append(heading)
+    return subheadings
 
 
 def loosely(name: str) -> str:
@@ -166,10 +226,13 @@ def _title(line: str) -> str:
 
 
 def _after(keyword: str, title: str) -> str:
-    """Empty if the title does not start with the keyword."""
-    return title[len(keyword) :].lstrip() if title[: len(keyword)].lower() == keyword else ""
+    """Return what follows the keyword, in any letter case, or "" if the title does not start with the keyword."""
+    if title[: len(keyword)].lower() != keyword:
+        return ""
+    return title[len(keyword) :].lstrip()
 
 
-def _with_ends(headings: list[_Heading], end: int) -> Iterator[tuple[_Heading, int]]:
-    """Each heading, and where the next one starts."""
-    return zip(headings, [*(each.start for each in headings[1:]), end], strict=False)
+def _with_ends(headings: list[_Heading], last_end: int) -> Iterator[tuple[_Heading, int]]:
+    """Pair each heading with the start of the next, and the last heading with `last_end`."""
+    next_starts = [heading.start for heading in headings[1:]]
+    return zip(headings, [*next_starts, last_end], strict=False)

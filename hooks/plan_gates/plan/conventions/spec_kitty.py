@@ -14,13 +14,20 @@ def feature_folder(name: str) -> str | None:
 
 
 def package_id(name: str) -> str | None:
+    """Return `WP01` for `kitty-specs/001-cart/tasks/WP01-totals.md`, and None for a file that is no package."""
     found = re.search(rf"(?:^|/){FEATURE_FOLDER}/tasks/(WP\d+)[^/]*{MD}$", name)
     return found[1] if found else None
 
 
 def lanes_in(status: object) -> dict[str, str]:
     """Return the lane of each package, given the value of status.json. What has another shape is left out."""
-    packages = status.get("work_packages") if isinstance(status, dict) else None
-    states = packages.items() if isinstance(packages, dict) else ()
-    lanes = {package: state.get("lane") for package, state in states if isinstance(state, dict)}
-    return {package: lane for package, lane in lanes.items() if isinstance(lane, str)}
+    if not isinstance(status, dict):
+        return {}
+    packages = status.get("work_packages")
+    if not isinstance(packages, dict):
+        return {}
+    lanes = {}
+    for package, state in packages.items():
+        if isinstance(state, dict) and isinstance(state.get("lane"), str):
+            lanes[package] = state["lane"]
+    return lanes

@@ -4,16 +4,20 @@ from typing import NamedTuple
 
 MD = r"\.[mM][dD]"
 MARKDOWN = r"\.([mM][dD][xX]?|markdown)"
-# GSD keeps a plan's outline, reviews, earlier draft and summary under names that end like this.
+# Goes before the extension, to rule out a GSD plan's outline, summary, reviews and draft: `01-PLAN-CHECK.md`.
 NO_GSD_PLAN = r"(?<!-OUTLINE)(?<!-SUMMARY)(?<!PLAN-REVIEW)(?<!PLAN-CHECK)(?<!\.pre-bounce)"
-_BRIEF = r"(?!speckit\.plan\.)[^/]*\.plan"  # speckit.plan.md is the command that writes one
+_BRIEF = r"(?!speckit\.plan\.)[^/]*\.plan"  # matches `cart.plan`, but not the command `speckit.plan`
 
 
 class Convention(NamedTuple):
-    """Patterns are regular expressions that match from the start of a folder's name, in any subfolder."""
+    """Where one planning tool or custom keeps its files.
+
+    Each `str` but the name is a regular expression. Those for paths may match in any subfolder: `docs/plan` also
+    takes `web/docs/plan.md`.
+    """
 
     name: str
-    plans: str  # less the extension
+    plans: str  # the paths of its plans, less the extension
     companions: str  # every file that is scanned for leaks
     homes: tuple[str, ...]  # folders that lie at the top of a project, so that paths count from their parent
     feature_files: str = ""  # the names, less the extension, of plans whose folder holds one feature alone
@@ -28,48 +32,62 @@ class Convention(NamedTuple):
 
 
 def _folder(name: str, folder: str, home: str) -> Convention:
-    return Convention(name, f"{folder}/.+", f"{folder}/.+", (home,))
+    """Return a convention in which every Markdown file below one folder is a plan."""
+    return Convention(name, plans=f"{folder}/.+", companions=f"{folder}/.+", homes=(home,))
 
 
 CONVENTIONS = (
-    Convention("plan briefs", rf"\.agents/plans/.+|{_BRIEF}", rf"\.agents/plans/.+|{_BRIEF}{MARKDOWN}", (".agents",)),
-    _folder("Claude", r"\.claude/plans?", ".claude"),
-    _folder("Cursor", r"\.cursor/plans", ".cursor"),
-    _folder("Gemini", r"\.gemini/plans", ".gemini"),
-    Convention("Superpowers", r"docs/(superpowers/)?plans/.+", r"docs/(plans|superpowers/(plans|specs))/.+", ("docs",)),
-    Convention("a lone plan", "docs/plan", f"docs/plan{MARKDOWN}", ("docs",)),
-    _folder("Datarim", "datarim/plans", "datarim"),
+    Convention(
+        "plan briefs",
+        plans=rf"\.agents/plans/.+|{_BRIEF}",
+        companions=rf"\.agents/plans/.+|{_BRIEF}{MARKDOWN}",
+        homes=(".agents",),
+    ),
+    _folder("Claude", folder=r"\.claude/plans?", home=".claude"),
+    _folder("Cursor", folder=r"\.cursor/plans", home=".cursor"),
+    _folder("Gemini", folder=r"\.gemini/plans", home=".gemini"),
+    Convention(
+        "Superpowers",
+        plans=r"docs/(superpowers/)?plans/.+",
+        companions=r"docs/(plans|superpowers/(plans|specs))/.+",
+        homes=("docs",),
+    ),
+    Convention("a lone plan", plans="docs/plan", companions=f"docs/plan{MARKDOWN}", homes=("docs",)),
+    _folder("Datarim", folder="datarim/plans", home="datarim"),
     Convention(
         "Spec Kit",
-        r"specs/[^/]+/(plan|tasks)",
-        rf"specs/[^/]+/.+({MARKDOWN}|\.(json|ya?ml|txt|log))",  # specs/ often holds test code, so only documents count
-        ("specs",),
+        plans=r"specs/[^/]+/(plan|tasks)",
+        # specs/ often holds test code, so only documents count.
+        companions=rf"specs/[^/]+/.+({MARKDOWN}|\.(json|ya?ml|txt|log))",
+        homes=("specs",),
         feature_files="plan|tasks",
         shares_tasks=("plan.md",),
         stock_paths=r"\.specify/scripts/.+|scripts/(bash|powershell)/(setup-plan|update-agent-context)\.\w+",
     ),
     Convention(
         "Spec Kitty",
-        r"kitty-specs/[^/]+/(plan|tasks|tasks/WP[^/]*)",
-        r"kitty-specs/.+",
-        ("kitty-specs",),
+        plans=r"kitty-specs/[^/]+/(plan|tasks|tasks/WP[^/]*)",
+        companions=r"kitty-specs/.+",
+        homes=("kitty-specs",),
         feature_files="plan|tasks",
         shares_tasks=("plan.md",),
     ),
-    Convention("Task Master", r"\.taskmaster/docs/prd", r"\.taskmaster/docs/.+", (".taskmaster",)),
+    Convention(
+        "Task Master", plans=r"\.taskmaster/docs/prd", companions=r"\.taskmaster/docs/.+", homes=(".taskmaster",)
+    ),
     Convention(
         "Kiro",
-        r"\.kiro/specs/[^/]+/(design|tasks)",
-        r"\.kiro/specs/.+",
-        (".kiro",),
+        plans=r"\.kiro/specs/[^/]+/(design|tasks)",
+        companions=r"\.kiro/specs/.+",
+        homes=(".kiro",),
         feature_files="design|tasks",
         shares_tasks=("design.md",),
     ),
     Convention(
         "OpenSpec",
-        r"openspec/changes/(.+/)?(proposal|design|tasks)",
-        r"openspec/changes/.+",
-        ("openspec",),
+        plans=r"openspec/changes/(.+/)?(proposal|design|tasks)",
+        companions=r"openspec/changes/.+",
+        homes=("openspec",),
         feature_files="proposal|design|tasks",
         shares_tasks=("proposal.md", "design.md"),
         finished_in="archived?",
@@ -77,10 +95,11 @@ CONVENTIONS = (
     ),
     Convention(
         "GSD",
-        rf"\.planning/(.*/)?([^/]*PLAN[^/]*{NO_GSD_PLAN}|task_plan)|\.gsd/.*PLAN",
-        r"\.planning/.+|\.gsd/.+",
-        (".planning", ".gsd"),
-        feature_files=r"[st]?[\d.-]+plan",
+        # Matches `.planning/phases/01-cart/01-01-PLAN`, `.planning/task_plan` and `.gsd/M001/S01-PLAN`.
+        plans=rf"\.planning/(.*/)?([^/]*PLAN[^/]*{NO_GSD_PLAN}|task_plan)|\.gsd/.*PLAN",
+        companions=r"\.planning/.+|\.gsd/.+",
+        homes=(".planning", ".gsd"),
+        feature_files=r"[st]?[\d.-]+plan",  # matches `01-02-plan` and `s01-plan`
         finished_in=r"\.planning/milestones",
         archive=r"\.planning/milestones",
         stock_paths=(
@@ -90,26 +109,31 @@ CONVENTIONS = (
     ),
     Convention(
         "ExecPlans",
-        r"PLAN|ExecPlan[^/]*|(\.agent/plans|docs/exec-plans)/.+",
-        rf"(PLAN|ExecPlan[^/]*){MARKDOWN}|(\.agent/plans|docs/exec-plans)/.+",
-        (".agent", "docs"),
+        plans=r"PLAN|ExecPlan[^/]*|(\.agent/plans|docs/exec-plans)/.+",
+        companions=rf"(PLAN|ExecPlan[^/]*){MARKDOWN}|(\.agent/plans|docs/exec-plans)/.+",
+        homes=(".agent", "docs"),
         finished_in="(?:exec-)?plans/(?:completed|implemented|deprecated)",
     ),
     Convention(
-        "Conductor", r"conductor/tracks/[^/]+/plan", r"conductor/tracks/.+", ("conductor",), feature_files="plan"
+        "Conductor",
+        plans=r"conductor/tracks/[^/]+/plan",
+        companions=r"conductor/tracks/.+",
+        homes=("conductor",),
+        feature_files="plan",
     ),
     Convention(
         "BMAD",
-        r"_bmad-output/implementation-artifacts/(.+/)?(?!epic-[^/-]+-retro[-.])[^/]+",  # a retrospective is no plan
-        r"_bmad-output/implementation-artifacts/.+",
-        ("_bmad-output",),
+        # A retrospective, such as `epic-1-retro.md`, is no plan.
+        plans=r"_bmad-output/implementation-artifacts/(.+/)?(?!epic-[^/-]+-retro[-.])[^/]+",
+        companions=r"_bmad-output/implementation-artifacts/.+",
+        homes=("_bmad-output",),
     ),
-    _folder("HumanLayer", "thoughts/[^/]+/plans", "thoughts"),
+    _folder("HumanLayer", folder="thoughts/[^/]+/plans", home="thoughts"),
     Convention(
         "Shield",
-        r"docs/shield/[^/]+/plan",
-        r"docs/shield/[^/]+/.+",
-        ("docs",),
+        plans=r"docs/shield/[^/]+/plan",
+        companions=r"docs/shield/[^/]+/.+",
+        homes=("docs",),
         feature_files="plan|trd",
         shares_tasks=("plan.md", "trd.md"),
     ),

@@ -7,7 +7,6 @@ as `// src/cart.ts`, or else the one that its task names above it.
 import posixpath
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
 from functools import cached_property, lru_cache
 
 from plan_gates.documents.markdown import Block

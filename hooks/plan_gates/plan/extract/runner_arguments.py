@@ -9,6 +9,7 @@ from plan_gates.plan.extract.shape import has_extension
 from plan_gates.plan.wording import SHAPES
 
 RUNNERS = tuple(runners.FLAGS)
+# The group of each flag, by runner. The group says whether the flag takes a value, and what that value is.
 _FLAGS = {
     runner: {flag: group for group, text in groups.items() for flag in text.split()}
     for runner, groups in runners.FLAGS.items()
@@ -17,63 +18,118 @@ _BUILT_IN = {runner: frozenset(text.split()) for runner, text in runners.BUILT_I
 _PROGRAMS = frozenset(runners.NAMES["programs"].split()) | SHAPES["commands"]
 _PROSE = frozenset(runners.NAMES["prose"].split()) - {"all"}
 _RUN = ("run", "run-script")
+_HAVE_A_DEFAULT = ("env", "start", "restart")  # these run even if no script has the name
+_GROUPS_WITH_A_VALUE = ("valued", "folder", "package")
+_NAME = r"[A-Za-z_][A-Za-z0-9_:.-]{0,100}(?<![:.-])"  # matches `build` and `test:e2e`, but not `test:`
 
 
 class Invocation(NamedTuple):
+    """What one command asks its runner to run."""
+
     names: list[Word]  # less their quotes
     folders: list[str]  # those that its flags enter
     picks_packages: bool  # of a workspace, so that the folder's own manifest need not have the script
     may_be_program: bool  # the runner falls back on a program that a dependency installs
 
 
+class _Arguments(NamedTuple):
+    operands: list[Word]  # the words that are no flag, flag's value, assignment or number
+    folders: list[str]
+    picks_packages: bool
+
+
 def invocation_of(words: list[Word], is_surely_shell: bool) -> Invocation | None:
-    """The first word is the runner."""
-    runner, rest = words[0].text, iter(words[1:])
+    """Read a command whose first word is a runner. Return None if an unknown flag may change its meaning."""
+    runner = words[0].text
+    arguments = _arguments(runner, words[1:])
+    if arguments is None:
+        return None
+    if runner in ("make", "just"):
+        scripts = _targets(runner, arguments.operands, is_surely_shell)
+        may_be_program = False
+    else:
+        scripts, may_be_program = _package_script(runner, arguments.operands)
+    names = []
+    for script in map(_unquoted, scripts):
+        is_known_program = may_be_program and script.text in _PROGRAMS
+        if _is_a_name(script.text) and not is_known_program:
+            names.append(script)
+    return Invocation(names, arguments.folders, arguments.picks_packages, may_be_program)
+
+
+def _arguments(runner: str, words: list[Word]) -> _Arguments | None:
+    """Sort the runner's own arguments, up to those that it passes on. Return None at a flag that is not known."""
     operands: list[Word] = []
-    folders, picks_packages = [], False
-    for word in rest:
-        flag, equals, value = word.text.partition("=")
-        if flag == "--":
+    folders = []
+    picks_packages = False
+    remaining = iter(words)
+    for word in remaining:
+        name, equals, value = word.text.partition("=")
+        if name == "--":
             break
-        if not flag.startswith("-"):
-            operands += [] if equals or flag.isdigit() else [word]
+        if not name.startswith("-"):
+            if not equals and not name.isdigit():
+                operands.append(word)
             continue
-        group = _FLAGS[runner].get(flag.rstrip("0123456789"))
-        if group is None and _is_for_the_script(runner, operands, flag):
-            break
+        group = _FLAGS[runner].get(name.rstrip("0123456789"))  # `-j4` is `-j`
         if group is None:
+            if _is_for_the_script(runner, operands, name):
+                break
             return None
-        if group in ("valued", "folder", "package") and not equals:
-            value = next(rest, word).text
-        folders += [value] if group == "folder" else []
-        picks_packages = picks_packages or group in ("package", "packages")
-    scripts, may_be_program = _scripts_among(runner, operands, is_surely_shell)
-    bare = (Word(name := text.strip("\"'"), start + text.index(name)) for text, start in scripts)
-    names = [each for each in bare if _is_a_name(each.text) and not (may_be_program and each.text in _PROGRAMS)]
-    return Invocation(names, folders, picks_packages, may_be_program)
+        if group in _GROUPS_WITH_A_VALUE and not equals:
+            value = next(remaining, word).text
+        if group == "folder":
+            folders.append(value)
+        if group in ("package", "packages"):
+            picks_packages = True
+    return _Arguments(operands, folders, picks_packages)
 
 
 def _is_for_the_script(runner: str, operands: list[Word], flag: str) -> bool:
-    """Once the script is named, most flags change nothing for us. Only make reads on for more names."""
-    is_named = any(word.text not in _RUN for word in operands)
-    return is_named and runner != "make" and flag != "--if-present"
+    """Whether an unknown flag comes after the script's name, and so cannot change which script must exist."""
+    if runner == "make":  # more targets may follow
+        return False
+    if flag == "--if-present":
+        return False
+    return any(word.text not in _RUN for word in operands)
 
 
-def _scripts_among(runner: str, operands: list[Word], is_surely_shell: bool) -> tuple[list[Word], bool]:
-    """The operands that name a script, and whether a program would do instead."""
-    texts = [word.text for word in operands]
-    if runner in ("make", "just"):
-        if any(text.lower() in _PROSE for text in texts) or (len(texts) > 1 and not is_surely_shell):
-            return [], False
-        return operands if runner == "make" else operands[:1], False
-    if texts and texts[0] in _RUN:
-        is_built_in = texts[1:2] in (["env"], ["start"], ["restart"])  # these have a default
-        return [] if is_built_in else operands[1:2], runner in ("yarn", "bun")
-    return [] if runner == "npm" or not texts or texts[0] in _BUILT_IN[runner] else operands[:1], True
+def _targets(runner: str, operands: list[Word], is_surely_shell: bool) -> list[Word]:
+    """Return the targets of make or just. Return none if the words may be a sentence, such as "make sure of it"."""
+    if any(word.text.lower() in _PROSE for word in operands):
+        return []
+    if len(operands) > 1 and not is_surely_shell:
+        return []
+    if runner == "just":  # the other operands are the recipe's arguments
+        return operands[:1]
+    return operands
+
+
+def _package_script(runner: str, operands: list[Word]) -> tuple[list[Word], bool]:
+    """Return the script that a package manager runs, in a list of at most one, and whether a program would do."""
+    if not operands:
+        return [], True
+    first, *rest = operands
+    if first.text in _RUN:
+        may_be_program = runner in ("yarn", "bun")
+        if rest and rest[0].text in _HAVE_A_DEFAULT:
+            return [], may_be_program
+        return rest[:1], may_be_program
+    if runner == "npm" or first.text in _BUILT_IN[runner]:
+        return [], True
+    return [first], True
+
+
+def _unquoted(word: Word) -> Word:
+    text = word.text.strip("\"'")
+    return Word(text, word.start + word.text.index(text))
 
 
 def _is_a_name(name: str) -> bool:
-    """Not a file, a variable or a placeholder."""
-    if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_:.-]{0,100}(?<![:.-])", name) or has_extension(name):
+    """Whether the word could name a script, and is no file, variable, placeholder or word of prose."""
+    if not re.fullmatch(_NAME, name) or has_extension(name):
         return False
-    return name.lower() not in _PROSE and SHAPES["placeholders"].isdisjoint(re.split("[:._-]", name.lower()))
+    if name.lower() in _PROSE:
+        return False
+    parts = re.split("[:._-]", name.lower())
+    return SHAPES["placeholders"].isdisjoint(parts)

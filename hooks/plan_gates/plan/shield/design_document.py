@@ -1,4 +1,7 @@
-"""The headings of a TRD, PRD or LLD, and the sections that Shield's templates call for."""
+"""The headings of a TRD, PRD or LLD, and the sections that Shield's templates call for.
+
+A section's heading looks like `## §3 Data model {#data-model}`. The part in braces is its anchor, which holds its slug.
+"""
 
 import json
 import re
@@ -12,8 +15,15 @@ from plan_gates.core.source import Source
 from plan_gates.data import data_text
 from plan_gates.documents.markdown import Markdown
 
+_HEADING_LINE = r"(?P<marks>#{1,6})[^\S\n]++(?P<text>.*)"  # matches `## Scope`
+_SECTION_NUMBER = r"^§\s?\d[\d.]*\s*"  # matches `§3.1 `
+_REST_OF_ANCHOR = r"(?P<slug>[a-z0-9-]+)\}"  # matches `data-model}`
+_LONGEST_TITLE = 200  # the characters of a title that are compared, to bound the work
+
 
 class TemplateSection(NamedTuple):
+    """One section of a Shield template."""
+
     slug: str
     number: str
     title: str
@@ -25,16 +35,21 @@ class TemplateSection(NamedTuple):
 
     @property
     def heading(self) -> str:
-        return f"{'####' if '.' in self.number else '##'} {self.label} {{#{self.slug}}}"
+        is_subsection = "." in self.number
+        marks = "####" if is_subsection else "##"
+        return f"{marks} {self.label} {{#{self.slug}}}"
 
 
 @cache
 def template(name: str) -> dict[str, TemplateSection]:
     """Return the sections of trd, backend, infra, "backend subsections" or "infra subsections", by slug."""
-    return {slug: TemplateSection(slug, **row) for slug, row in json.loads(data_text("sections.json"))[name].items()}
+    rows = json.loads(data_text("sections.json"))[name]
+    return {slug: TemplateSection(slug, **row) for slug, row in rows.items()}
 
 
 class Heading(NamedTuple):
+    """A heading as the document has it."""
+
     level: int
     title: str  # less any §N and anchor
     slug: str | None
@@ -43,14 +58,16 @@ class Heading(NamedTuple):
     end: int  # of its text
 
     def is_titled(self, section: TemplateSection) -> bool:
-        return " ".join(self.title[:200].casefold().split()) == section.title.casefold()
+        """Whether the heading has the section's title, in any letter case and spacing."""
+        return " ".join(self.title[:_LONGEST_TITLE].casefold().split()) == section.title.casefold()
 
     def anchoring(self, section: TemplateSection) -> Edit:
+        """Return the edit that adds the section's anchor to this heading."""
         return Edit(self.end, self.end, f" {{#{section.slug}}}")
 
 
 class DesignDocument:
-    """Raises Unreadable."""
+    """A TRD, PRD or LLD. Raises Unreadable."""
 
     def __init__(self, source: Source) -> None:
         document = source.parsed(Markdown)
@@ -59,33 +76,65 @@ class DesignDocument:
         self.fences = [block for block in document.blocks if block.fence]
         hidden = [*(block.fence for block in self.fences), *document.comments, document.front_matter]
         self._hidden = sorted(span for span in hidden if span)
-        starts = (self.text.rfind("\n", 0, block.start) + 1 for block in document.headings)
-        # Shield takes only the headings that open their line with `#`.
-        lines = (re.compile(r"(#{1,6})[^\S\n]++(.*)").match(self.text, start) for start in starts)
-        self.headings = [_heading(line) for line in lines if line]
+        self.headings = list(_headings(document))
 
     def find(self, pattern: str, start: int = 0, end: int | None = None) -> Iterator[re.Match[str]]:
-        """The matches that start outside code fences and comments."""
-        for match in re.compile(pattern).finditer(self.text, start, len(self.text) if end is None else end):
-            before = bisect_right(self._hidden, (match.start(), len(self.text)))
-            if not before or self._hidden[before - 1][1] <= match.start():
+        """Yield the pattern's matches that start outside code fences, comments and the front matter."""
+        if end is None:
+            end = len(self.text)
+        for match in re.compile(pattern).finditer(self.text, start, end):
+            if not self._is_hidden(match.start()):
                 yield match
 
+    def _is_hidden(self, offset: int) -> bool:
+        """Whether the offset is inside the last hidden range that starts at or before it."""
+        started = bisect_right(self._hidden, offset, key=lambda span: span[0])
+        if started == 0:
+            return False
+        _, end = self._hidden[started - 1]
+        return offset < end
+
     def bodies(self, dividers: list[Heading]) -> dict[Heading, tuple[int, int]]:
-        """The range from each of these headings to the next of them."""
+        """Return the range from each of these headings to the next of them, or to the document's end."""
         ends = [*(heading.start for heading in dividers[1:]), len(self.text)]
         return {heading: (heading.end, end) for heading, end in zip(dividers, ends, strict=False)}
 
     def place_for(self, slug: str, sections: dict[str, TemplateSection]) -> int:
-        """Where an absent section belongs: at the next one that is there, or else on the last line."""
-        later = list(sections)[list(sections).index(slug) + 1 :]
-        last_line = self.text.rfind("\n", 0, len(self.text.rstrip())) + 1
-        return next((heading.start for heading in self.headings if heading.slug in later), last_line)
+        """Return the offset where an absent section belongs: at the first later section, or else on the last line."""
+        slugs = list(sections)
+        later_slugs = slugs[slugs.index(slug) + 1 :]
+        for heading in self.headings:
+            if heading.slug in later_slugs:
+                return heading.start
+        return _line_start(self.text, len(self.text.rstrip()))
+
+
+def _line_start(text: str, offset: int) -> int:
+    return text.rfind("\n", 0, offset) + 1
+
+
+def _headings(document: Markdown) -> Iterator[Heading]:
+    """Yield the headings that open their line with `#`, since Shield takes no others."""
+    text = document.source.text
+    for block in document.headings:
+        if line := re.compile(_HEADING_LINE).match(text, _line_start(text, block.start)):
+            yield _heading(line)
 
 
 def _heading(line: re.Match[str]) -> Heading:
-    text = line[2].rstrip()
-    title, brace, anchor = text.rpartition("{#") if "{#" in text else (text, "", "")
-    slug = anchor[:-1] if re.fullmatch(r"[a-z0-9-]+\}", anchor) else None
-    title = re.sub(r"^§\s?\d[\d.]*\s*", "", title.rstrip())
-    return Heading(len(line[1]), title, slug, not brace, line.start(), line.start(2) + len(text))
+    text = line["text"].rstrip()
+    is_bare = "{#" not in text
+    title = text
+    slug = None
+    if not is_bare:
+        title, _, rest = text.rpartition("{#")
+        if anchor := re.fullmatch(_REST_OF_ANCHOR, rest):
+            slug = anchor["slug"]
+    return Heading(
+        level=len(line["marks"]),
+        title=re.sub(_SECTION_NUMBER, "", title.rstrip()),
+        slug=slug,
+        is_bare=is_bare,
+        start=line.start(),
+        end=line.start("text") + len(text),
+    )

@@ -1,4 +1,8 @@
-"""A feature's plan.json."""
+"""Reads a Shield feature's plan.json, which Shield calls its sidecar.
+
+The file lists milestones, epics, and the components that have a low-level design (LLD). An epic holds stories, and a
+story's design refs point into the design documents.
+"""
 
 import json
 import re
@@ -10,7 +14,9 @@ from plan_gates.data import data_text
 from plan_gates.documents.json_document import JsonDocument, Path
 
 NEWEST_VERSION = (1, 6)
-Entry = tuple[Path, dict[str, Any]]
+_VERSION = r"[0-9]{1,9}(\.[0-9]{1,9})+"  # matches `1.6` and `1.6.0`
+
+Entry = tuple[Path, dict[str, Any]]  # a JSON object, after its place in the document
 
 
 @cache
@@ -20,26 +26,30 @@ def plan_schema() -> dict[str, Any]:
 
 
 def entries(owner: Entry, key: str) -> list[Entry]:
-    """The objects in one of the owner's arrays. Whatever has another shape is the schema's to report."""
+    """Return the objects in the owner's array of that key. Other values are skipped, for the schema to report."""
     path, members = owner
     items = members.get(key)
-    numbered = enumerate(items) if isinstance(items, list) else ()
-    return [((*path, key, number), item) for number, item in numbered if isinstance(item, dict)]
+    if not isinstance(items, list):
+        return []
+    return [((*path, key, index), item) for index, item in enumerate(items) if isinstance(item, dict)]
 
 
 class Sidecar(JsonDocument):
-    """Every view is safe to take of a document that fails the schema."""
+    """A parsed plan.json. Each property works even if the document fails the schema."""
 
     @cached_property
     def root(self) -> Entry:
-        return (), self.value if isinstance(self.value, dict) else {}
+        members = self.value if isinstance(self.value, dict) else {}
+        return (), members
 
     @cached_property
     def version(self) -> tuple[int, ...]:
-        """Empty if it is not a version."""
-        version = self.root[1].get("version")
-        is_one = isinstance(version, str) and re.fullmatch(r"[0-9]{1,9}(\.[0-9]{1,9})+", version)
-        return tuple(map(int, str(version).removesuffix(".0").split("."))) if is_one else ()
+        """The format's version, such as (1, 6) for "1.6" or "1.6.0". It is empty if absent or malformed."""
+        _, members = self.root
+        version = members.get("version")
+        if not isinstance(version, str) or not re.fullmatch(_VERSION, version):
+            return ()
+        return tuple(int(number) for number in version.removesuffix(".0").split("."))
 
     @cached_property
     def components(self) -> list[Entry]:
@@ -58,9 +68,11 @@ class Sidecar(JsonDocument):
         return [story for epic in self.epics for story in entries(epic, "stories")]
 
     def refs(self, doc: str | None = None) -> Iterator[tuple[dict[str, Any], Path, dict[str, Any]]]:
-        """Each design ref, or each to one kind of document, after its story."""
-        for story in self.stories:
-            yield from ((story[1], *ref) for ref in entries(story, "design_refs") if doc in (None, ref[1].get("doc")))
+        """Yield the story, the place and the value of each design ref. `doc` picks one kind, such as "lld"."""
+        for story_path, story in self.stories:
+            for path, ref in entries((story_path, story), "design_refs"):
+                if doc is None or ref.get("doc") == doc:
+                    yield story, path, ref
 
     @property
     def stories_done(self) -> list[bool]:
@@ -74,13 +86,19 @@ class Sidecar(JsonDocument):
 
     @property
     def used_components(self) -> set[str]:
+        """The names of the components that are registered, or that a story refers to."""
         registered = {str(entry.get("name")) for _, entry in self.components}
-        return registered | {str(ref.get("component")) for _, _, ref in self.refs("lld")}
+        referred_to = {str(ref.get("component")) for _, _, ref in self.refs("lld")}
+        return registered | referred_to
 
     def type_of(self, component: str) -> str | None:
+        """Return "backend" or "infra", as the first entry that gives the component one of those types says."""
         return self._types.get(component)
 
     @cached_property
     def _types(self) -> dict[str, str]:
-        typed = (entry for _, entry in reversed(self.components) if entry.get("type") in ("backend", "infra"))
-        return {str(entry.get("name")): entry["type"] for entry in typed}
+        types: dict[str, str] = {}
+        for _, entry in self.components:
+            if entry.get("type") in ("backend", "infra"):
+                types.setdefault(str(entry.get("name")), entry["type"])
+        return types
