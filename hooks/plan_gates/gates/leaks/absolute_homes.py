@@ -70,7 +70,7 @@ def absolute_home(text: str, start: int, end: int) -> Home | None:
         lead = before[: root.start()]
         if root[0] == "/" and _is_a_route(lead, below):
             return None
-        # A label in brackets counts only before `/Users`. Before `/home`, it is more often a route's `(shop)`.
+        # A label such as `[main]` counts only before `/Users`. Before `/home`, it is more often a route's folder.
         is_labelled = word == "Users" and ends_with_a_label(lead)
         if is_labelled or _is_in_a_diff(before, word, below) or starts_a_path(lead, root[0], below, following):
             return Home(start - len(root[0]), home_end, account)

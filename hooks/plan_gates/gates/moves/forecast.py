@@ -17,8 +17,12 @@ class Forecast:
 
     def newly_refused(self, plan: ProjectPlan) -> set[int]:
         """The offset of every mention of each path that blocks after the commit, and did not before it."""
-        refused = _refused(self._after, plan) if self._may_change_a_verdict(plan) else set()
-        return refused - _refused(self._before, plan) if refused else refused
+        if not self._may_change_a_verdict(plan):
+            return set()
+        refused = _refused(self._after, plan)
+        if not refused:
+            return refused
+        return refused - _refused(self._before, plan)
 
     def _may_change_a_verdict(self, plan: ProjectPlan) -> bool:
         """Whether a file goes that the plan may name, in any spelling, or that lies beside it and may speak for it."""
@@ -51,5 +55,8 @@ def _refused(project: Project, plan: ProjectPlan) -> set[int]:
 
 
 def _start(path: str) -> str:
-    """A plan may leave out a file's extension, or all but its number."""
+    """Return a file's name up to its first dot or dash, such as `001` for `db/001-init.sql`.
+
+    A plan may leave out a file's extension, or all but its number.
+    """
     return re.split(r"(?<=\w)[.-]", posixpath.basename(path))[0]

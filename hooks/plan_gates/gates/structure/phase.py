@@ -40,6 +40,7 @@ class Phase:
         return candidates[0] if len(candidates) == 1 else None
 
     def needs(self, plan: PhasePlan) -> dict[PhasePlan, Label]:
+        """Return each plan that this one waits for, with its entry in `depends_on`. Superseded plans are left out."""
         meant = ((self.meant_by(plan, label), label) for label in plan.dependencies)
         return {other: label for other, label in meant if other and not other.is_superseded}
 
@@ -56,11 +57,12 @@ def _files_of(unit: Unit, folder: str) -> list[str]:
 
 
 def _in_order(name: str) -> str:
+    """Return a sort key with padded numbers, so that plan 2 comes before plan 10."""
     return re.sub(r"\d+", lambda number: number[0].zfill(9), name)
 
 
 def _all_phases(unit: Unit, folder: str) -> tuple[set[Numbers], set[PlanId | None]]:
-    """Return their numbers, and every plan that is there or has run."""
+    """Return the numbers of the phases in the folder, and the id of every plan that is there or has run."""
     files = {each: _files_of(unit, each) for each in unit.names_in(folder)}
     work = (name for names in files.values() for name in names if is_phase_plan(name) or is_summary(name))
     return {phase_of(each, names) for each, names in files.items()}, ids_of(work)

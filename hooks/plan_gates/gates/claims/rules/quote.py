@@ -32,7 +32,8 @@ def quote_not_found(plan: ProjectPlan) -> Iterator[Problem | Unchecked]:
         return
     files, lines = QuotedFiles(plan), 0
     for quote in quotes:
-        if (lines := lines + len(quote.old) + len(quote.new)) > _MAX_LINES:
+        lines += len(quote.old) + len(quote.new)
+        if lines > _MAX_LINES:
             yield Unchecked(f"quoted code was checked only as far as its first {_MAX_LINES:,} lines")
             break
         paths = files.candidates(quote)
@@ -45,6 +46,7 @@ def quote_not_found(plan: ProjectPlan) -> Iterator[Problem | Unchecked]:
 
 
 def _problem(plan: Plan, quote: Quote, paths: list[str], files: QuotedFiles) -> Problem | None:
+    """Report the first quoted line that the likeliest file lacks, unless an earlier step writes all that one lacks."""
     lacking = {path: _lacking(quote.old, files.now(path)) for path in paths}
     if any(all(files.is_written_earlier(line, quote) for line in lines) for lines in lacking.values()):
         return None

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 _STEP = "Create `src/cart.py`:\n\n```python\n{}TAX = 20\n```\n\nRun: `grep -c VAT src/cart.py`\nExpected: 0\n"
 _MAX_CHECKS = 200
+_MAX_LISTED = 5  # line numbers, in a message
 _MAX_COMPARISONS = 50_000_000  # the length of each pattern, times that of the code which it is tried on
 
 VERIFY_CONTRADICTED = Rule(
@@ -46,8 +47,16 @@ def verify_contradicted(plan: ProjectPlan) -> Iterator[Problem | Unchecked]:
 
 def _problem(plan: ProjectPlan, grep: "Grep", matches: list[int]) -> Problem:
     numbers = [str(plan.source.position(start)[0]) for start in sorted(matches)]
-    where = f"line{'s' * (len(numbers) > 1)} {', '.join(numbers[:5])}{', …' * (len(numbers) > 5)}"
-    wanted = f"exactly {grep.expected} line{'s' * (grep.expected > 1)}" if grep.expected else "no line"
+    noun = "lines" if len(numbers) > 1 else "line"
+    where = f"{noun} {', '.join(numbers[:_MAX_LISTED])}"
+    if len(numbers) > _MAX_LISTED:
+        where += ", …"
+    if grep.expected == 0:
+        wanted = "no line"
+    elif grep.expected == 1:
+        wanted = "exactly 1 line"
+    else:
+        wanted = f"exactly {grep.expected} lines"
     message = (
         f"This check expects {wanted} of {grep.path} to match `{grep.pattern}`, "
         f"but the plan writes {len(matches)} there (see its {where})."

@@ -22,13 +22,16 @@ PATH_NOT_DELETED = Rule(
     failing=plan_example("- [x] Delete `src/app.py`\n- [ ] Announce it\n", APP),
     passing=plan_example("- [ ] Delete `src/app.py`\n- [ ] Announce it\n", APP),
 )
+# Matches " file." and ", and", after a path that is the whole object of its verb.
 # In "remove the `a.py` tests" and "remove `a.py` from the list", the file stays.
 _ENDS_THE_OBJECT = rf"(?: (?:file|folder|directory|entirely))?\s*(?:$|[.,;(—–]|(?:and|to {THING}|→|->)(?!\w))"
 
 
 def not_deleted(plan: ProjectPlan, tasks: Sequence[Task]) -> Iterator[Problem]:
     ticked = {task.block: task for task in tasks if task.state is TaskState.DONE}
-    for path in paths_of(plan) if ticked else ():
+    if not ticked:
+        return
+    for path in paths_of(plan):
         if path.place.presence is not Presence.TRACKED:
             continue
         deletions = (each for each in path.claims if each.block in ticked and _deletes(plan, each, path.place.path))
@@ -39,7 +42,7 @@ def not_deleted(plan: ProjectPlan, tasks: Sequence[Task]) -> Iterator[Problem]:
 
 
 def _deletes(plan: ProjectPlan, claim: PathClaim, path: str) -> bool:
-    """Whether this very path is the whole object of a verb that takes it away."""
+    """Whether the claim names the whole path, and its sentence says with no hedge to delete that file."""
     if "/" not in path or claim.shape.path != path or claim.shape.suffix:
         return False
     cue, after = plan.cue_of(claim), plan.sentences.around(claim)[1]

@@ -37,15 +37,16 @@ def _gate_0i(feature: Feature) -> Iterator[Outcome]:
     sidecar = None
     with suppress(Unreadable):  # gate 0h has said so, and a draft's anchors tell its type too
         sidecar = feature.sidecar()
-    for component, name in feature.drafts.items() if feature.is_touched else ():
+    if not feature.is_touched:
+        return
+    for component, name in feature.drafts.items():
         try:
             outline = DesignDocument(feature.workspace.read(name))
         except Unreadable as error:
             yield Outcome(name, unreadable=[error])
         else:
-            yield Outcome(
-                name, list(check_draft(outline, (sidecar and sidecar.type_of(component)) or likeliest_type(outline)))
-            )
+            registered_type = sidecar.type_of(component) if sidecar else None
+            yield Outcome(name, list(check_draft(outline, registered_type or likeliest_type(outline))))
 
 
 RULES = (UNDOCUMENTED_LLD, LLD_MISSING_SECTION, LLD_MISSING_SUBSECTION, LLD_VAGUE_SECTION, LLD_LIFTED_VAGUE)

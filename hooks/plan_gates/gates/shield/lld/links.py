@@ -15,17 +15,23 @@ from plan_gates.project.shield_feature import Feature
 
 
 def suggest(story_name: str, kind: str) -> tuple[TemplateSection, str]:
-    """The section whose slug shares most of its words with the name, and how good that match is."""
+    """Return the template's section whose slug is most like the story's name, and how good that match is."""
     words = _words(story_name)
 
     def score(slug: str) -> float:
         return len(words & _words(slug)) / len(words | _words(slug))
 
     best = max(template(kind), key=score)  # the first of equals, which at 0 is the overview
-    return template(kind)[best], "exact-match" if score(best) == 1 else "heuristic" if score(best) else "fallback"
+    section = template(kind)[best]
+    if score(best) == 1:
+        return section, "exact-match"
+    if score(best) > 0:
+        return section, "heuristic"
+    return section, "fallback"
 
 
 def _words(text: str) -> set[str]:
+    """Return the words in lower case, split at spaces and punctuation: `data` and `model` for `Data-model`."""
     return set(re.findall(r"""[^\s`\-_,.;:!?/()\[\]{}'"]+""", text.lower()))
 
 

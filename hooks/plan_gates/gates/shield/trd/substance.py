@@ -11,6 +11,10 @@ from plan_gates.gates.shield.trd.structure import DESIGN, Trd
 from plan_gates.plan.shield.design_document import DesignDocument, template
 
 _PRD_TITLES = {"problem-statement": "problem", "functional-requirements": "functional requirements"}
+# Matches the `1. ` or `2.1) ` before a title.
+_NUMBERING = r"^[\d\s.):*—–-]+"
+# Matches a blank line.
+_PARAGRAPH_BREAK = r"\n[^\S\n]*\n"
 _MAX_SHARED = 80
 _MAX_CODE_LINES = 20
 
@@ -29,7 +33,7 @@ PRD_TRD_DUPLICATION = Rule(
 def check_duplication(trd: Trd, prd: DesignDocument) -> Iterator[Problem]:
     bodies = prd.bodies([heading for heading in prd.headings if heading.level <= 2])
     for slug, title in _PRD_TITLES.items():
-        titled = (each for each in bodies if re.sub(r"^[\d\s.):*—–-]+", "", _flat(each.title)).startswith(title))
+        titled = (each for each in bodies if re.sub(_NUMBERING, "", _flat(each.title)).startswith(title))
         heading = next((each for each in titled if each.level == 2), None)
         if heading is None:
             continue
@@ -64,7 +68,7 @@ IMPLEMENTATION_MANUAL = Rule(
 
 
 def check_code(trd: Trd) -> Iterator[Problem]:
-    paragraphs = filter(None, map(str.strip, re.split(r"\n[^\S\n]*\n", trd.body("alternatives-considered"))))
+    paragraphs = filter(None, map(str.strip, re.split(_PARAGRAPH_BREAK, trd.body("alternatives-considered"))))
     if any(not paragraph.lower().startswith("n/a") for paragraph in paragraphs):
         return
     start, end = trd.span(DESIGN)
