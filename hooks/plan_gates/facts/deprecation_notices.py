@@ -1,43 +1,96 @@
-"""Reads a text's statements that a file is deprecated. The word alone proves nothing: it must be said of the file."""
+"""Reads the statements in a text that call a file deprecated.
+
+A text may say so of its own file ("This script is deprecated"), of another ("old.sh is retired; use new.sh"), or of the
+one that it replaces ("Replaces old.sh"). The word alone is not enough, since it may be said of a function or an option.
+"""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-HEAD_LINES = 15
+HEAD_LINES = 15  # What a file says of itself is looked for in these first lines.
+_CONTEXT_LINES = 5  # The lines after the head are read only to tell what a notice in the head is about.
+_LONGEST_LINE = 500  # Only so much of a line is read, which bounds the patterns' work.
+_LONGEST_KEY = 16  # A colon within so many characters makes a line a field, such as `deprecated: true`.
+_INDENTS = ("  ", "\t")
+_COMMENT_OR_ANNOTATION = ("//", "*", "/*", "@")
+
 # A line with none of these words is spared the patterns, which are slow to compile.
 RETIRING_WORDS = ("deprecated", "retired", "obsolete", "superseded", "not use", "n't use", "never use")
 REPLACING_WORDS = ("replaces", "supersedes")
+
+# The parts of a statement. Each comment gives a sample.
 _RETIRED = r"(?:deprecated|retired|obsolete|superseded)"
 _DO_NOT_USE = r"(?:do not|don't|never) use"
-_NAME = r"(?:[\w.@-]{1,100}/){1,20}[\w.@-]{0,100}|[\w@-][\w.@-]{0,100}\.[A-Za-z]\w{0,9}"
-_THIS = r"this(?: [\w-]+){0,2}"
 _IS = r"(?:is|are|was|has been|have been)(?: now)?"
-_ENDS_OR_EXPLAINS = r"(?=\s*(?:$|[.!,;:()\]|—–→-])| (?:by|in favou?r|since|as of|use|and|on \d|in v?\d)\b)"
+_THIS = r"this(?: [\w-]+){0,2}"  # this build script
+_PATH = r"(?:[\w.@-]{1,100}/){1,20}[\w.@-]{0,100}"  # bin/old
+_FILE_NAME = r"[\w@-][\w.@-]{0,100}\.[A-Za-z]\w{0,9}"  # old.sh
+_NAME = rf"{_PATH}|{_FILE_NAME}"
+_NAMES = rf"(?:{_NAME})(?:(?:,| and|, and| or) (?:{_NAME})){{0,10}}"  # a.sh, b.sh and bin/c
+_END_OF_CLAUSE = r"\s*(?:$|[.!,;:()\]|—–→-])"  # the full stop of "deprecated."
+_EXPLANATION = r" (?:by|in favou?r|since|as of|use|and|on \d|in v?\d)\b"  # " since", in "deprecated since May"
+_ENDS_OR_EXPLAINS = rf"(?={_END_OF_CLAUSE}|{_EXPLANATION})"  # so "deprecated flags" is no statement
+_NO_DENIAL = r"(?!: *(?:false|no|null|\[|\{))"  # so "deprecated: false" is no statement
+
 _ABOUT_ITSELF = (
-    rf"(?:status|state)\W{{1,4}}{_RETIRED}"
-    rf"|{_RETIRED}(?:[_-]by:|(?!: *(?:false|no|null|\[|\{{))(?!-\w){_ENDS_OR_EXPLAINS})"
-    rf"|{_DO_NOT_USE}(?: this(?: \w+)?| any ?more)?(?=\s*(?:$|[.!,;:(—–-]))"
-    rf"|this(?: [\w-]+)? {_IS} {_RETIRED}"
+    rf"(?i)(?:status|state)\W{{1,4}}{_RETIRED}"  # Status: retired
+    rf"|{_RETIRED}[_-]by:"  # superseded_by:
+    rf"|{_RETIRED}{_NO_DENIAL}(?!-\w){_ENDS_OR_EXPLAINS}"  # Deprecated since May
+    rf"|{_DO_NOT_USE}(?: this(?: \w+)?| any ?more)?(?=\s*(?:$|[.!,;:(—–-]))"  # Do not use this script.
+    rf"|this(?: [\w-]+)? {_IS} {_RETIRED}"  # This script is obsolete
 )
-_NAMES = rf"((?:{_NAME})(?:(?:,| and|, and| or) (?:{_NAME})){{0,10}})"
+_RETIRED_TITLE = rf"(?i)[(\[—–:-] ?{_RETIRED}[)\]]?$"  # the end of "Deploying (deprecated)"
+_ABOUT_A_PART = (  # This function is deprecated
+    r"(?i)this (?:function|method|option|flag|field|parameter|argument|section|setting|endpoint|property|key)\b"
+)
+_ABOUT_THE_WHOLE = r"(?i)this (?:file|module|script|package)\b"
+
+# Matches "old.sh is retired" and "old.sh | deprecated".
 _SUBJECT_FIRST = (
-    rf"(?<![\w./@-]){_NAMES}(?: \w+)?(?: {_IS} |\s*[—–:|(\[-]+\s*)(?:{_RETIRED}|{_DO_NOT_USE}){_ENDS_OR_EXPLAINS}"
+    rf"(?<![\w./@-])(?P<first>{_NAMES})(?: \w+)?"  # old.sh script
+    rf"(?: {_IS} |\s*[—–:|(\[-]+\s*)"  # "is", or a dash
+    rf"(?:{_RETIRED}|{_DO_NOT_USE}){_ENDS_OR_EXPLAINS}"
 )
+# Matches "Deprecated: old.sh" and "Do not use old.sh".
 _SUBJECT_LAST = (
-    rf"(?:^{_RETIRED}: |\b{_DO_NOT_USE} ){_NAMES}(?![\w/@-]|\.\w)"
-    r"(?! (?:for|to|in|when|with|without|directly|unless|on)\b)"  # a limit on its use is no retirement
+    rf"(?:^{_RETIRED}: |\b{_DO_NOT_USE} )"
+    rf"(?P<last>{_NAMES})(?![\w/@-]|\.\w)"
+    r"(?! (?:for|to|in|when|with|without|directly|unless|on)\b)"  # "Do not use old.sh on CI" only limits its use.
 )
+# Matches "Replaces old.sh" and "This script supersedes the legacy bin/old".
 _REPLACES = (
-    rf"(?i)(?:^|[.;—–(-] ?)(?:{_THIS} |it )?(?:replaces|supersedes):? +(?:the )?(?:old |legacy )?[\[\"']*({_NAME})"
-    r"(?![\w/]|'s| (?:with|by|in)\b|\.\w)"  # "replaces x with y" tells what the code does
+    r"(?i)(?:^|[.;—–(-] ?)"  # the start of a clause
+    rf"(?:{_THIS} |it )?(?:replaces|supersedes):? +"
+    rf"(?:the )?(?:old |legacy )?[\[\"']*(?P<name>{_NAME})"
+    r"(?![\w/]|'s| (?:with|by|in)\b|\.\w)"  # "Replaces a.txt with b.txt" tells what the code does.
 )
-_ABOUT_A_PART = r"this (?:function|method|option|flag|field|parameter|argument|section|setting|endpoint|property|key)\b"
-_IMPORT = r"import |from \S+ import |#include|#ifn?def|use \w+::"
+
+# Matches "use new.sh" and "→ bin/new".
+_POINTS_TO_A_FILE = (
+    r"(?i)(?:\b(?<!not )(?:use|by|with|favou?r of|see|prefer|to)\b:?|_by:|→|->)"
+    rf" +(?:the )?[\"']?(?P<name>{_NAME})"
+)
+# Matches "use deploy instead". The name need not look like a file's, so fewer words may introduce it.
+_POINTS_TO_A_WORD = r"(?i)\b(?<!not )(?:use|superseded by|favou?r of) (?:the )?(?P<name>[\w./-]+)(?= instead|[.\s]*$)"
+
+_SIGN_OF_A_NAME = r"/|\w\.[A-Za-z]"  # the "d.s" of old.sh
+_LINK = r"\[[^\[\]]{1,200}\]\((?P<target>[^()\s]{1,200})\)"  # [the script](old.sh)
+_MARKS = (
+    r"[*`~]"
+    r"|(?<!\w)_+(?=\w+_*(?:\s|:|$))"  # the first mark of _deprecated_
+    r"|\"\"\"|'''|-->|\*/"  # the ends of a docstring or a comment
+)
+_LEADER = r"(?i)^[^\w.]*(?:(?:warning|note|caution|important|notice)\b[^\w.]*)?"  # "// " or "> Warning: "
+_SECTION_ITEM_OR_ROW = r"##|\s*[-*+|] "  # the start of "## Old", "- Old" or "| Old |"
+_IMPORT = r"import |from \S+ import |#include|#ifn?def|use \w+::"  # the start of "from os import path"
+# Matches the start of "export function run()".
 _DECLARATION = r"(?:export |pub |public )?(?:func|def|fn|class|type|function|const|var|let|interface|struct)\b"
 
 
 class Statement(NamedTuple):
+    """One place where a text says that a file is deprecated."""
+
     line: int
     subject: str  # the name as written; "" for the text's own file
     replacement: str | None
@@ -49,74 +102,110 @@ def _has(words: tuple[str, ...], text: str) -> bool:
 
 
 def _bare(line: str) -> str:
-    """The line less its emphasis, code marks, link targets and comment leader."""
-    line = re.sub(r"\[([^\[\]]{1,200})\]\(([^()\s]{1,200})\)", r"\2", line[:500])
-    line = re.sub(r"[*`~]|(?<!\w)_+(?=\w+_*(?:\s|:|$))|\"\"\"|'''|-->|\*/", "", line)
-    return re.sub(r"(?i)^[^\w.]*(?:(?:warning|note|caution|important|notice)\b[^\w.]*)?", "", line).rstrip()
+    """Return the line without its markup: `> **Note:** see [this](a.sh)` becomes `see a.sh`."""
+    line = re.sub(_LINK, r"\g<target>", line[:_LONGEST_LINE])
+    line = re.sub(_MARKS, "", line)
+    return re.sub(_LEADER, "", line).rstrip()
 
 
 def _replacement(text: str) -> str | None:
-    found = re.search(
-        rf"(?i)(?:\b(?<!not )(?:use|by|with|favou?r of|see|prefer|to)\b:?|_by:|→|->) +(?:the )?[\"']?({_NAME})", text
-    )
-    found = found or re.search(
-        r"(?i)\b(?<!not )(?:use|superseded by|favou?r of) (?:the )?([\w./-]+)(?= instead|[.\s]*$)", text
-    )
-    return found[1].rstrip(".") if found else None
+    """Return the name that the text tells its reader to use instead."""
+    found = re.search(_POINTS_TO_A_FILE, text) or re.search(_POINTS_TO_A_WORD, text)
+    return found["name"].rstrip(".") if found else None
 
 
 def about_itself(text: str, is_prose: bool) -> Statement | None:
-    lines = text.split("\n", HEAD_LINES + 5)[: HEAD_LINES + 5]
-    for number, line in enumerate(lines[:HEAD_LINES]):
-        if not _has(RETIRING_WORDS, line):
+    """Return the first statement, near the top of the text, that the text's own file is deprecated."""
+    line_count = HEAD_LINES + _CONTEXT_LINES
+    lines = text.split("\n", line_count)[:line_count]
+    for index, line in enumerate(lines[:HEAD_LINES]):
+        if not _reads_as_a_notice(line, is_prose):
             continue
-        bare = _bare(line)
-        is_title = is_prose and line.startswith("# ") and re.search(rf"(?i)[(\[—–:-] ?{_RETIRED}[)\]]?$", bare)
-        if not (is_title or re.match(f"(?i){_ABOUT_ITSELF}", bare)) or re.match(f"(?i){_ABOUT_A_PART}", bare):
+        if is_prose and _is_about_a_section(lines, index):
             continue
-        is_about_a_part = _is_about_a_section if is_prose else _is_about_code
-        if not (is_about_a_part(lines, number) or _continues_a_sentence(lines, number)):
-            return Statement(number + 1, "", _replacement(" ".join(map(_bare, lines[number : number + 2]))))
+        if not is_prose and _is_about_nearby_code(lines, index):
+            continue
+        if _continues_a_sentence(lines, index):
+            continue
+        with_next_line = " ".join(map(_bare, lines[index : index + 2]))
+        return Statement(line=index + 1, subject="", replacement=_replacement(with_next_line))
     return None
 
 
-def _is_about_a_section(lines: list[str], number: int) -> bool:
-    """A changelog's "## Deprecated", a list's item, or a nested key of the front matter."""
-    line = lines[number]
-    if line.startswith(("  ", "\t")) and lines[0].strip() == "---":
-        return True
-    return bool(re.match(r"##|\s*[-*+|] ", line)) and not _bare(line).lower().startswith(("stat", "this"))
-
-
-def _is_about_code(lines: list[str], number: int) -> bool:
-    """What is indented, follows the imports or touches a declaration describes that code, not the file."""
-    line, leaders = lines[number], ("//", "*", "/*", "@")
-    if re.match(r"(?i)this (?:file|module|script|package)\b", _bare(line)):
+def _reads_as_a_notice(line: str, is_prose: bool) -> bool:
+    """Return whether the line, taken alone, says that its own file is deprecated."""
+    if not _has(RETIRING_WORDS, line):
         return False
-    if line.startswith(("  ", "\t")) or any(re.match(_IMPORT, earlier) for earlier in lines[:number]):
+    bare = _bare(line)
+    is_title = is_prose and line.startswith("# ")
+    has_retired_title = is_title and re.search(_RETIRED_TITLE, bare)
+    if has_retired_title or re.match(_ABOUT_ITSELF, bare):
+        return not re.match(_ABOUT_A_PART, bare)
+    return False
+
+
+def _is_about_a_section(lines: list[str], index: int) -> bool:
+    """Return whether a notice in prose covers only a part of the document, as a changelog's "## Deprecated" does."""
+    line = lines[index]
+    has_front_matter = lines[0].strip() == "---"
+    if has_front_matter and line.startswith(_INDENTS):  # a nested key
         return True
-    following = next((each for each in lines[number:] if not each.lstrip().startswith(leaders)), "")
-    return line.lstrip().startswith(leaders) and bool(re.match(_DECLARATION, following))
+    if not re.match(_SECTION_ITEM_OR_ROW, line):
+        return False
+    # Even in a list, "Status: retired" and "This guide is retired" speak of the whole document.
+    return not _bare(line).lower().startswith(("stat", "this"))
 
 
-def _continues_a_sentence(lines: list[str], number: int) -> bool:
-    bare, previous = _bare(lines[number]), lines[number - 1] if number else ""
-    return bare[:1].islower() and ":" not in bare[:16] and _bare(previous)[-1:].isalpha() and previous[:2] != "#!"
+def _is_about_nearby_code(lines: list[str], index: int) -> bool:
+    """Return whether a notice in code covers only the code next to it.
+
+    That is so if the notice is indented, follows an import, or is the comment on a declaration.
+    """
+    line = lines[index]
+    if re.match(_ABOUT_THE_WHOLE, _bare(line)):
+        return False
+    if line.startswith(_INDENTS):
+        return True
+    if any(re.match(_IMPORT, earlier) for earlier in lines[:index]):
+        return True
+    if not _is_comment(line):
+        return False
+    next_code = next((later for later in lines[index:] if not _is_comment(later)), "")
+    return bool(re.match(_DECLARATION, next_code))
+
+
+def _is_comment(line: str) -> bool:
+    return line.lstrip().startswith(_COMMENT_OR_ANNOTATION)
+
+
+def _continues_a_sentence(lines: list[str], index: int) -> bool:
+    """Return whether the line only ends a wrapped sentence, as "deprecated." does below "The old flags are"."""
+    if index == 0:
+        return False
+    bare, previous = _bare(lines[index]), lines[index - 1]
+    starts_in_lower_case = bare[:1].islower()
+    is_a_field = ":" in bare[:_LONGEST_KEY]
+    if not starts_in_lower_case or is_a_field:
+        return False
+    previous_ends_in_a_letter = _bare(previous)[-1:].isalpha()
+    return previous_ends_in_a_letter and not previous.startswith("#!")
 
 
 def about_others(text: str) -> Iterator[Statement]:
-    """Lines such as "old.sh is retired; use new.sh", "| old.sh | deprecated |" and "Do not use old.sh"."""
+    """Yield the statements on other files, such as "old.sh is retired; use new.sh" and "Do not use old.sh"."""
     for number, line in enumerate(text.split("\n"), 1):
-        if not _has(RETIRING_WORDS, line) or not re.search(r"/|\w\.[A-Za-z]", line):
+        if not _has(RETIRING_WORDS, line) or not re.search(_SIGN_OF_A_NAME, line):
             continue
         bare = _bare(line)
         for found in re.finditer(f"(?i){_SUBJECT_FIRST}|{_SUBJECT_LAST}", bare):
-            for name in re.findall(_NAME, found[1] or found[2]):
-                yield Statement(number, name.rstrip("."), _replacement(bare[found.end(found.lastindex or 0) :]))
+            subject = "first" if found["first"] else "last"
+            rest_of_line = bare[found.end(subject) :]
+            for name in re.findall(_NAME, found[subject]):
+                yield Statement(number, name.rstrip("."), _replacement(rest_of_line))
 
 
 def about_predecessors(text: str) -> Iterator[Statement]:
-    """Lines at the top such as "Replaces old.sh" and "supersedes: 0003-queue.md"."""
+    """Yield the statements, near the top, on files that this one replaces, such as "supersedes: 0003-queue.md"."""
     for number, line in enumerate(text.split("\n", HEAD_LINES)[:HEAD_LINES], 1):
         if _has(REPLACING_WORDS, line) and (found := re.search(_REPLACES, _bare(line))):
-            yield Statement(number, found[1].rstrip("."), None)
+            yield Statement(number, found["name"].rstrip("."), None)

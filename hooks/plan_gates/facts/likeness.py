@@ -12,21 +12,30 @@ from plan_gates.repo.snapshot import Snapshot
 
 _MAIN_NAMES = frozenset({"main", "index", "mod", "lib"})
 _MAX_CANDIDATES = 1000  # for one word or folder; a word that more files have tells nothing
-# A file with all the words of the name scores 1, and these add to that.
-_NO_OTHER_WORDS, _SAME_FOLDER_NAMES, _SAME_FOLDER, _FOLDERS_MAIN_FILE = 0.3, 0.6, 0.15, 0.35
-_WORTH_A_HINT = 1.1
+_MAX_NAMESAKES = 2  # If more files have the very name, as with README.md, none is likelier than the next.
+_MOST_HINTS = 2
+# A file with all the words of the name scores 1, and each of these adds at most its value to that.
+_NO_OTHER_WORDS = 0.3
+_SAME_FOLDER_NAMES = 0.6
+_SAME_FOLDER = 0.15
+_FOLDERS_MAIN_FILE = 0.35
+_WORTH_A_HINT = 1.1  # the least score, so the name's words alone are not enough
+_LEADING_NUMBER = r"\d[\d_-]*"  # the start of `2025-03-01-notes`
+_WORD = r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W\d_]+"  # finds `HTTP`, `Cache` and `key` in `HTTPCache_key2`
 
 
 class _Parts(NamedTuple):
-    name: frozenset[str]
-    folders: frozenset[str]
+    """A path, taken apart for comparing."""
+
+    name_words: frozenset[str]
+    folder_words: frozenset[str]
     folder: str
 
 
 class Likeness:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
-        self._named_with = cache(self._search_names)
+        self._cached_paths_named_with = cache(self._paths_named_with)
         self._found: dict[str, list[str]] = {}
 
     def most_like(self, path: str) -> list[str]:
@@ -35,49 +44,80 @@ class Likeness:
             wanted = _parts(path)
             scores = {each: self._score(wanted, _parts(each)) for each in sorted(self._candidates(path))}
             ranked = sorted(scores, key=lambda each: -scores[each])
-            self._found[path] = [each for each in ranked[:2] if scores[each] >= _WORTH_A_HINT]
+            self._found[path] = [each for each in ranked[:_MOST_HINTS] if scores[each] >= _WORTH_A_HINT]
         return self._found[path]
 
     def _candidates(self, path: str) -> Iterable[str]:
+        """Return the files worth scoring: those in the path's folder, and those that share a word with its name."""
         wanted = _parts(path)
         beside = [posixpath.join(wanted.folder, name) for name in self._snapshot.names_in(wanted.folder)]
-        pools = [beside, *map(self._named_with, wanted.name)]
-        found = {each for pool in pools if len(pool) <= _MAX_CANDIDATES for each in pool}
+        found: set[str] = set()
+        for group in (beside, *map(self._cached_paths_named_with, wanted.name_words)):
+            if len(group) <= _MAX_CANDIDATES:
+                found.update(group)
         namesakes = self._snapshot.by_name.get(posixpath.basename(path), ())
-        if len(namesakes) > 2:  # one README.md is no likelier than the next
+        if len(namesakes) > _MAX_NAMESAKES:
             found.difference_update(namesakes)
         return (each for each in found if _may_be_meant(path, each) and self._snapshot.has_file(each))
 
     @cached_property
     def _names(self) -> list[tuple[str, str]]:
+        """Every last name in the repository, in lower case and as it is written."""
         return [(name.lower(), name) for name in self._snapshot.by_name]
 
-    def _search_names(self, word: str) -> list[str]:
-        names = (name for lower, name in self._names if word in lower)
-        return [path for name in names if word in _parts(name).name for path in self._snapshot.by_name[name]]
+    def _paths_named_with(self, word: str) -> list[str]:
+        paths: list[str] = []
+        for lower_case, name in self._names:
+            if word in lower_case and word in _parts(name).name_words:  # The first test is the cheap one.
+                paths.extend(self._snapshot.by_name[name])
+        return paths
 
     def _rarity(self, words: Iterable[str]) -> float:
-        return sum(math.log(1 + len(self._names) / (1 + len(self._named_with(word)))) for word in words)
+        """Return the words' total weight. The fewer names have a word, the more it weighs."""
+        counts = (len(self._cached_paths_named_with(word)) for word in words)
+        return sum(math.log(1 + len(self._names) / (1 + count)) for count in counts)
 
     def _score(self, wanted: _Parts, other: _Parts) -> float:
-        # In `sync/eval.yaml` for `sync.yaml`, a word of the name has become a folder's. That counts half.
-        in_folders = (wanted.name - other.name) & (other.folders - wanted.folders)
-        shared = self._rarity(wanted.name & other.name) + self._rarity(in_folders) / 2
-        score = shared / (self._rarity(wanted.name) or 1)
-        score += _NO_OTHER_WORDS * _share(other.name & (wanted.name | wanted.folders), other.name)
-        score += _SAME_FOLDER_NAMES * _share(wanted.folders & other.folders, wanted.folders | other.folders)
-        if wanted.folder == other.folder:
-            is_main = other.name <= _MAIN_NAMES or other.name == _words(posixpath.basename(other.folder))
-            score += _SAME_FOLDER + _FOLDERS_MAIN_FILE * is_main
-        return score
+        """Return how like the wanted path the other is."""
+        score = self._share_of_name_found(wanted, other)
+
+        expected_words = wanted.name_words | wanted.folder_words
+        score += _NO_OTHER_WORDS * _share(other.name_words & expected_words, other.name_words)
+
+        shared_folder_words = wanted.folder_words & other.folder_words
+        all_folder_words = wanted.folder_words | other.folder_words
+        score += _SAME_FOLDER_NAMES * _share(shared_folder_words, all_folder_words)
+
+        if wanted.folder != other.folder:
+            return score
+        if _is_main_file(other):
+            return score + (_SAME_FOLDER + _FOLDERS_MAIN_FILE)
+        return score + _SAME_FOLDER
+
+    def _share_of_name_found(self, wanted: _Parts, other: _Parts) -> float:
+        """Return how much of the wanted name the other path has, from 0 to 1.
+
+        A word that has become a folder's, as in `sync/eval.yaml` for `sync.yaml`, counts half.
+        """
+        in_name = wanted.name_words & other.name_words
+        missing_from_name = wanted.name_words - other.name_words
+        new_in_folders = other.folder_words - wanted.folder_words
+        found = self._rarity(in_name) + self._rarity(missing_from_name & new_in_folders) / 2
+        return found / (self._rarity(wanted.name_words) or 1)
+
+
+def _is_main_file(file: _Parts) -> bool:
+    """Return whether the file stands for its folder, as `cart/index.ts` and `cart/cart.go` do."""
+    return file.name_words.issubset(_MAIN_NAMES) or file.name_words == _words(posixpath.basename(file.folder))
 
 
 def _may_be_meant(path: str, other: str) -> bool:
-    """A test is never meant for the code that it tests, nor the notes of one day for those of another."""
+    """Return whether the two files are of one kind: in related languages, both tests or neither, and of one date."""
     stem, extension = posixpath.splitext(posixpath.basename(path))
     other_stem, other_extension = posixpath.splitext(posixpath.basename(other))
-    number = re.match(r"\d[\d_-]*", stem)
-    is_of_another_day = number and not other_stem.startswith(number[0]) and _words(stem) != _words(other_stem)
+    number = re.match(_LEADING_NUMBER, stem)
+    has_another_number = number is not None and not other_stem.startswith(number[0])
+    is_of_another_day = has_another_number and _words(stem) != _words(other_stem)
     return are_kindred(extension, other_extension) and is_test(path) == is_test(other) and not is_of_another_day
 
 
@@ -86,9 +126,9 @@ def _share(part: frozenset[str], whole: frozenset[str]) -> float:
 
 
 def _words(text: str) -> frozenset[str]:
-    """Singular, so that `order` is like `orders`. Two names are no more alike for being dated, or for being tests."""
-    found = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W\d_]+", text)
-    return frozenset(word.lower().removesuffix("s") or "s" for word in found) - {"test", "spec"}
+    """Return the words to compare, in the singular. Numbers, `test` and `spec` are left out, as they tell nothing."""
+    singulars = (word.lower().removesuffix("s") or "s" for word in re.findall(_WORD, text))
+    return frozenset(singulars) - {"test", "spec"}
 
 
 def _parts(path: str) -> _Parts:

@@ -1,6 +1,7 @@
 """Whether a path is there, and whether that can be told at all."""
 
 import os
+import posixpath
 from enum import Enum
 from functools import cached_property
 
@@ -16,7 +17,7 @@ class Presence(Enum):
 
 
 class Files:
-    """Paths are relative to the root, normalised, in NFC, and never leave the root."""
+    """Answers questions on paths, which must be relative to the root, normalised, in NFC, and inside the root."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
@@ -52,21 +53,26 @@ class Files:
         """Whether git ignores the path, be it a file or a folder."""
         repository = self._workspace.repository
         path = self.snapshot.real_path(path) or path
-        may_be_folder = "." not in path.rpartition("/")[2][1:]
-        return repository is not None and (
-            repository.git.is_ignored(path) or (may_be_folder and repository.git.is_ignored(f"{path}/"))
-        )
+        if repository is None:
+            return False
+        if repository.git.is_ignored(path):
+            return True
+        # A rule such as `build/` matches only a path that git is told is a folder.
+        has_extension = "." in posixpath.basename(path).removeprefix(".")
+        return not has_extension and repository.git.is_ignored(f"{path}/")
 
     def lacks_ignore_file(self, folder: str) -> bool:
         """Whether a .gitignore that governs the folder is one that a partial clone has not fetched."""
         if folder not in self._lacks_ignore_file:
-            name = f"{folder}/.gitignore".lstrip("/")
-            entry = self.snapshot.entry(name)
-            is_lacking = entry is not None and entry.is_sparse and self.snapshot.read(name, 1) is None
-            self._lacks_ignore_file[folder] = is_lacking or (
-                bool(folder) and self.lacks_ignore_file(folder.rpartition("/")[0])
-            )
+            is_lacking = self._is_unfetched(f"{folder}/.gitignore".lstrip("/"))
+            if folder and not is_lacking:
+                is_lacking = self.lacks_ignore_file(folder.rpartition("/")[0])
+            self._lacks_ignore_file[folder] = is_lacking
         return self._lacks_ignore_file[folder]
+
+    def _is_unfetched(self, path: str) -> bool:
+        entry = self.snapshot.entry(path)
+        return entry is not None and entry.is_sparse and self.snapshot.read(path, 1) is None
 
     def is_beyond_reach(self, path: str) -> bool:
         """Whether the path lies in a submodule, or behind a link that leaves the repository."""
@@ -84,7 +90,7 @@ class Files:
         return False
 
     def is_on_disk(self, path: str) -> bool:
-        """The one question that may be asked of a path outside the repository."""
+        """Whether the disk has the path. Only this method also takes a path outside the repository."""
         return self._workspace.exists(path)
 
     @cached_property

@@ -1,26 +1,37 @@
-"""Whether any manifest defines a script or a target."""
+"""Tells whether any manifest defines a script, such as the `build` of `npm run build` or `make build`.
+
+A manifest is a package.json, a Makefile or a justfile. It is called open if it may define names that cannot be listed,
+as when it includes a file that the repository lacks.
+"""
 
 import posixpath
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain
 from typing import NamedTuple
 
 from plan_gates.core.locations import is_outside
 from plan_gates.facts.contents import Contents, text_of
 from plan_gates.facts.manifests import Manifest, read_justfile, read_makefile, read_package
 
-_LIKENESS = 60
+_LEAST_LIKENESS = 60  # of 100, for a name to be offered as a hint
 
 
 class Kind(NamedTuple):
+    """A kind of manifest, and how to read one."""
+
     noun: str  # what it defines
     file_names: tuple[str, ...]  # the usual one first
     read: Callable[[str], Manifest | None]
-    generators: tuple[str, ...] = ()  # files from which a build writes one that git does not hold
+    generators: tuple[str, ...] = ()  # files, such as CMakeLists.txt, from which a build generates the manifest
 
 
 _PACKAGE = Kind("script", ("package.json",), read_package)
-KINDS = dict.fromkeys(("npm", "pnpm", "yarn", "bun"), _PACKAGE) | {
+# The kind of manifest that each program reads.
+KINDS = {
+    "npm": _PACKAGE,
+    "pnpm": _PACKAGE,
+    "yarn": _PACKAGE,
+    "bun": _PACKAGE,
     "make": Kind("target", ("Makefile", "makefile", "GNUmakefile"), read_makefile, ("CMakeLists.txt", "Makefile.am")),
     "just": Kind("recipe", ("justfile", "Justfile", "JUSTFILE", ".justfile"), read_justfile),
 }
@@ -35,47 +46,65 @@ class Scripts:
         self.kind = kind
         self._names: set[str] = set()
         self._programs: set[str] = set()
-        self._is_open = False
-        self.unreadable: str | None = None  # the first manifest that is
-        present = self._manifests_among(contents.snapshot.files, kind.file_names)
+        self._has_met_an_open_one = False
+        self.unreadable: str | None = None  # the path of the first manifest that could not be read
+        present = self._files_among(contents.snapshot.files, kind.file_names)
         self._has_any = bool(present)
-        self._unread = chain(self._read(contents.now, present), self._read_the_rest())
+        self._unread = self._manifests(present)
 
     def lacks(self, name: str, may_be_program: bool) -> bool:
-        """False too if the repository has no such manifest, or has one that may define anything."""
-        while self._has_any and not self._is_open:
-            if name in self._names or (may_be_program and name in self._programs):
-                break
+        """Return whether it is sure that no manifest defines the name.
+
+        It is never sure if there is no manifest, or an open one. With `may_be_program`, the name may also be that of
+        a program which a manifest brings, as in `yarn tsc`.
+        """
+        if not self._has_any:
+            return False
+        while not self._may_be_defined(name, may_be_program):
             manifest = next(self._unread, None)
             if manifest is None:
                 return True
             self._names.update(manifest.names)
             self._programs.update(manifest.programs)
-            self._is_open = manifest.is_open
+            self._has_met_an_open_one = manifest.is_open
         return False
 
+    def _may_be_defined(self, name: str, may_be_program: bool) -> bool:
+        """Return whether the manifests that have been read so far may define the name."""
+        if self._has_met_an_open_one or name in self._names:
+            return True
+        return may_be_program and name in self._programs
+
     def nearest(self, name: str) -> str | None:
+        """Return the defined name that is most like this one, if any is near enough."""
         from rapidfuzz import fuzz, process
 
-        best = process.extractOne(name, sorted(self._names), scorer=fuzz.ratio, score_cutoff=_LIKENESS)
+        best = process.extractOne(name, sorted(self._names), scorer=fuzz.ratio, score_cutoff=_LEAST_LIKENESS)
         return best[0] if best else None
 
-    def _manifests_among(self, paths: Iterable[str], names: tuple[str, ...]) -> list[str]:
-        """Return the manifests, with the root's first."""
-        found = (path for path in paths if path.endswith(names) and path.rpartition("/")[2] in names)
-        found = (path for path in found if self._folders is None or posixpath.dirname(path) in self._folders)
+    def _files_among(self, paths: Iterable[str], names: tuple[str, ...]) -> list[str]:
+        """Return the paths in the chosen folders that have one of the file names, with the root's first."""
+        found = [path for path in paths if path.endswith(names) and posixpath.basename(path) in names]
+        if self._folders is not None:
+            found = [path for path in found if posixpath.dirname(path) in self._folders]
         return sorted(found, key=lambda path: path.count("/"))
 
-    def _read_the_rest(self) -> Iterator[Manifest]:
+    def _manifests(self, present: list[str]) -> Iterator[Manifest]:
+        """Yield every manifest that may define a name: today's, a generated one, and those before this commit."""
         contents, kind = self._contents, self.kind
-        if kind.generators and self._manifests_among(contents.snapshot.files, kind.generators):
+        yield from self._read(contents.now, present)
+        if kind.generators and self._files_among(contents.snapshot.files, kind.generators):
             yield Manifest(is_open=True)
-        yield from self._read(contents.before, self._manifests_among(contents.changed, kind.file_names))
+        # A plan may name a script that its own commit renames or removes.
+        yield from self._read(contents.before, self._files_among(contents.changed, kind.file_names))
 
     def _read(self, read: Callable[[str], bytes | None], paths: list[str]) -> Iterator[Manifest]:
-        """Each manifest, and what it includes."""
-        queue, seen = [(path, posixpath.dirname(path)) for path in paths], set(paths)
-        for path, home in queue:
+        """Yield the manifest at each path, and then those that they include."""
+        seen = set(paths)
+        # Each file waits with `home`, the folder of the manifest from which the includes began.
+        queue = deque((path, posixpath.dirname(path)) for path in paths)
+        while queue:
+            path, home = queue.popleft()
             text = text_of(read(path))
             manifest = None if text is None else self.kind.read(text)
             if manifest is None:
@@ -83,14 +112,17 @@ class Scripts:
                 continue
             yield manifest
             for name in manifest.includes:
-                # make looks from the folder that it runs in, and just from the importing file's.
-                places = (posixpath.normpath(posixpath.join(each, name)) for each in (home, posixpath.dirname(path)))
-                included = next(filter(self._is_tracked, places), None)
+                included = self._included_file(name, home, path)
                 if included is None:
                     yield Manifest(is_open=True)
                 elif included not in seen:
                     seen.add(included)
                     queue.append((included, home))
 
-    def _is_tracked(self, path: str) -> bool:
-        return not is_outside(path) and self._contents.snapshot.has_file(path)
+    def _included_file(self, name: str, home: str, includer: str) -> str | None:
+        """Return the tracked file that an include names. `make` looks in `home`, and `just` beside the includer."""
+        for folder in (home, posixpath.dirname(includer)):
+            path = posixpath.normpath(posixpath.join(folder, name))
+            if not is_outside(path) and self._contents.snapshot.has_file(path):
+                return path
+        return None

@@ -1,4 +1,8 @@
-"""Names the path that the author most likely meant."""
+"""Names the path that the author most likely meant by an absent one.
+
+A slip is a name that is slightly wrong, such as `crat.py` for `cart.py`. A namesake is a file of the same name in
+another folder. A near miss is a guess of either kind.
+"""
 
 import posixpath
 import re
@@ -14,12 +18,23 @@ from plan_gates.repo.workspace import Workspace
 if TYPE_CHECKING:
     from plan_gates.facts.likeness import Likeness
 
-_MAX_FOLDER = 500  # a larger one holds generated names, which all resemble each other
-_MAX_LENGTH_GAP = 3
+_MAX_FOLDER = 500  # A larger folder holds generated names, which all resemble each other.
+# These bound the work for a name that thousands of files have.
+_MAX_NAMESAKES_FOR_CASE = 5000
+_MAX_NAMESAKES_FOR_FOLDERS = 1000
+_MAX_LENGTH_GAP = 3  # between a slip and the right name, in characters
+_SHORTEST_WITH_A_TYPO = 4  # Shorter names, such as `db` and `io`, are all close to each other.
+_SHORTEST_WITH_TWO_TYPOS = 12
+_MAX_UNSHARED_LETTERS = 2  # One wrong letter gives each of the two names a letter that the other lacks.
+_MAIN_FILE_STEMS = ("mod", "index", "__init__")
+# Finds `01`, `HTTP` and `Cache` in `01-HTTPCache`. The last choice is for letters outside ASCII.
+_WORD = r"[\d_-]*\d|[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W\d_]+"
 _COMMON_NAMES = frozenset(wording.SHAPES["common_names"].split())
 
 
 class Basis(Enum):
+    """What a suggestion rests on."""
+
     LETTER_CASE = "letter case"
     RENAME = "rename"
     NEAR_MISS = "near miss"
@@ -33,12 +48,14 @@ class Suggestion(NamedTuple):
 
 
 class Suggestions:
+    """Guesses at absent paths, from the repository's files and its recent renames."""
+
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._snapshot = workspace.snapshot
         self._names_in = cache(self._snapshot.names_in)
         self._history = RecentMoves(workspace.repository.git) if workspace.repository else None
-        self._renamed = cache(self._follow_renames)
+        self._cached_follow_renames = cache(self._follow_renames)
         self.near_miss = cache(self._near_miss)
 
     @cached_property
@@ -48,36 +65,57 @@ class Suggestions:
         return Likeness(self._snapshot)
 
     def _new_path_of(self, path: str) -> str | None:
+        """Return where this commit, or else a recent one, moved the path."""
         moves = self._workspace.change.moves_with_folders
-        return moves.get(path) if path in moves or not self._history else self._history.new_path_of(path)
+        if path in moves:
+            return moves[path]
+        return self._history.new_path_of(path) if self._history else None
 
     @cached_property
     def _by_lower_case(self) -> dict[str, list[str]]:
+        """The paths that have each last name, by that name in lower case."""
         paths: dict[str, list[str]] = {}
         for name, owners in self._snapshot.by_name.items():
             paths.setdefault(name.lower(), []).extend(owners)
         return paths
 
     def for_absent(self, path: str, *, may_search: bool) -> Suggestion | None:
+        """Return the best guess: another letter case, a rename, a slip, a namesake or a similar file, in that order.
+
+        Similar files are costly to find, and are looked for only with `may_search`.
+        """
+        if is_outside(path):
+            return None
         near_miss = self.near_miss(path)
-        if is_outside(path) or (near_miss and near_miss.basis is Basis.LETTER_CASE):
+        if near_miss and near_miss.basis is Basis.LETTER_CASE:
             return near_miss
-        if renamed := self._renamed(path):
+        if renamed := self._cached_follow_renames(path):
             return renamed
-        if not may_search or (near_miss and posixpath.basename(near_miss.path) != posixpath.basename(path)):
+        if not may_search:
             return near_miss
-        # A namesake in another folder is a weaker guess than a slip, so a similar file goes with it.
+        if near_miss is None:
+            return self._similar_file(path)
+        is_a_namesake = posixpath.basename(near_miss.path) == posixpath.basename(path)
+        if is_a_namesake:  # That is a weaker guess than a slip, so a similar file is offered too.
+            others = (each for each in self._likeness.most_like(path) if each != near_miss.path)
+            return near_miss._replace(other=next(others, None))
+        return near_miss
+
+    def _similar_file(self, path: str) -> Suggestion | None:
         similar = self._likeness.most_like(path)
-        if near_miss:
-            return near_miss._replace(other=next((each for each in similar if each != near_miss.path), None))
-        return Suggestion(similar[0], Basis.LIKENESS, *similar[1:]) if similar else None
+        if not similar:
+            return None
+        best, *second_best = similar
+        return Suggestion(best, Basis.LIKENESS, *second_best)
 
     def _follow_renames(self, path: str) -> Suggestion | None:
+        """Return the present path that a chain of renames leads to."""
         seen = {path}
         while (renamed := self._new_path_of(path)) and renamed not in seen:
             if self._snapshot.holds(renamed):
                 return Suggestion(renamed, Basis.RENAME)
-            seen.add(path := renamed)
+            seen.add(renamed)
+            path = renamed
         return None
 
     def _near_miss(self, path: str) -> Suggestion | None:
@@ -85,63 +123,97 @@ class Suggestions:
         if is_outside(path):
             return None
         namesakes = self._by_lower_case.get(posixpath.basename(path).lower(), [])
-        same = [other for other in namesakes if other.lower() == path.lower()] if len(namesakes) < 5000 else []
-        if len(same) == 1:
-            return Suggestion(same[0], Basis.LETTER_CASE)
+        if len(namesakes) < _MAX_NAMESAKES_FOR_CASE:
+            in_another_case = [other for other in namesakes if other.lower() == path.lower()]
+            if len(in_another_case) == 1:
+                return Suggestion(in_another_case[0], Basis.LETTER_CASE)
         guess = self._slip(path) or _likeliest(path, namesakes)
         return Suggestion(guess, Basis.NEAR_MISS) if guess else None
 
     def _slip(self, path: str) -> str | None:
-        """A file in the same folder whose name differs as a slip of the memory or the hand would make it."""
+        """Return the file that the path is a slip for, if there is exactly one."""
         folder, name = posixpath.split(path)
-        if len(self._names_in(folder)) > _MAX_FOLDER:
+        neighbours = self._names_in(folder)
+        if len(neighbours) > _MAX_FOLDER:
             return None
-        stem = name.partition(".")[0]
-        others = (other for other in self._names_in(folder) if _is_a_slip(name, other))
-        found = [posixpath.join(folder, other) for other in others]
-        # a/mod.rs or a/orders.py, where there is only a.rs or a.py
-        if stem in ("mod", "index", "__init__") or not self._names_in(folder):
-            found += filter(self._snapshot.has_file, [folder + name.removeprefix(stem)])
-        return found[0] if len(found) == 1 else None
+        found = [posixpath.join(folder, other) for other in neighbours if _is_a_slip(name, other)]
+        # The author may have taken a module for a folder, and written `shop/mod.rs` for `shop.rs`.
+        stem, dot, extension = name.partition(".")
+        if stem in _MAIN_FILE_STEMS or not neighbours:
+            folder_as_file = f"{folder}{dot}{extension}"
+            if self._snapshot.has_file(folder_as_file):
+                found.append(folder_as_file)
+        return _the_only(found)
 
 
 def _is_a_slip(name: str, other: str) -> bool:
-    (stem, extension), (other_stem, other_extension) = map(posixpath.splitext, (name, other))
+    """Return whether two names differ only in their extension, in the order or style of their words, or by a typo."""
+    stem, extension = posixpath.splitext(name)
+    other_stem, other_extension = posixpath.splitext(other)
     if abs(len(stem) - len(other_stem)) > _MAX_LENGTH_GAP or not stem.strip("."):
         return False
-    if extension != other_extension:  # a.ts for a.tsx, or for the folder a/
-        return stem == other_stem and (not extension or not other_extension or are_kindred(extension, other_extension))
+    if extension != other_extension:
+        return stem == other_stem and _may_be_confused(extension, other_extension)
     if _words(stem) == _words(other_stem):  # order_cache for CacheOrder
         return True
-    if re.findall(r"\d+", stem) != re.findall(r"\d+", other_stem) or min(len(stem), len(other_stem)) < 4:
-        return False  # 02-cart is no slip for 03-cart, nor `db` for `io`
-    if len(set(stem) ^ set(other_stem)) > 2:  # which spares most runs the import
+    return _is_a_typo(stem, other_stem)
+
+
+def _may_be_confused(extension: str, other: str) -> bool:
+    """Return whether the extensions are related, as `.ts` and `.tsx` are, or one is missing, as a folder's is."""
+    return not extension or not other or are_kindred(extension, other)
+
+
+def _is_a_typo(stem: str, other: str) -> bool:
+    """Return whether the stems are one typo apart, or two if they are long."""
+    if re.findall(r"\d+", stem) != re.findall(r"\d+", other):  # 02-cart is no typo for 03-cart.
+        return False
+    if min(len(stem), len(other)) < _SHORTEST_WITH_A_TYPO:
+        return False
+    unshared_letters = set(stem).symmetric_difference(other)
+    if len(unshared_letters) > _MAX_UNSHARED_LETTERS:  # This cheap test spares most runs the import.
         return False
     from rapidfuzz.distance import OSA
 
-    return OSA.distance(stem, other_stem) <= (2 if len(stem) >= 12 else 1)
+    most_typos = 2 if len(stem) >= _SHORTEST_WITH_TWO_TYPOS else 1
+    return OSA.distance(stem, other) <= most_typos
 
 
 def _likeliest(path: str, namesakes: list[str]) -> str | None:
-    """A file of that name in another folder: the only one, or the only one whose folders are nearly the same."""
-    folders = set(path.split("/")[:-1])
-    near = [other for other in namesakes[:1000] if _are_nested(folders, set(other.split("/")[:-1]))]
-    near = near or [other for other in namesakes[:1000] if _has_a_slip_in_a_folder(path, other)]
-    is_common = posixpath.basename(path).partition(".")[0].lower() in _COMMON_NAMES
-    candidates = near or ([] if is_common else namesakes)
-    return candidates[0] if len(candidates) == 1 else None
+    """Return the only namesake whose folders are nearly the path's, or else the only namesake of all."""
+    folders = _folders_of(path)
+    compared = namesakes[:_MAX_NAMESAKES_FOR_FOLDERS]
+    if near := [other for other in compared if _differ_by_one_folder(folders, _folders_of(other))]:
+        return _the_only(near)
+    if near := [other for other in compared if _has_a_slip_in_a_folder(path, other)]:
+        return _the_only(near)
+    stem = posixpath.basename(path).partition(".")[0]
+    if stem.lower() in _COMMON_NAMES:  # Two files with such a name need have nothing to do with each other.
+        return None
+    return _the_only(namesakes)
+
+
+def _the_only(paths: list[str]) -> str | None:
+    return paths[0] if len(paths) == 1 else None
+
+
+def _folders_of(path: str) -> set[str]:
+    return set(path.split("/")[:-1])
 
 
 def _has_a_slip_in_a_folder(path: str, other: str) -> bool:
+    """Return whether the paths differ in one part only, and by a slip: `src/order/a.py` and `src/orders/a.py`."""
     parts, other_parts = path.split("/"), other.split("/")
-    differing = [pair for pair in zip(parts, other_parts, strict=False) if pair[0] != pair[1]]
-    return len(parts) == len(other_parts) and len(differing) == 1 and _is_a_slip(*differing[0])
+    if len(parts) != len(other_parts):
+        return False
+    differing = [(ours, theirs) for ours, theirs in zip(parts, other_parts, strict=True) if ours != theirs]
+    return len(differing) == 1 and _is_a_slip(*differing[0])
 
 
-def _are_nested(folders: set[str], others: set[str]) -> bool:
-    """Whether one path has the other's folders, and one more."""
-    return len(folders ^ others) == 1 and bool(folders & others)
+def _differ_by_one_folder(folders: set[str], others: set[str]) -> bool:
+    """Return whether the two share a folder, and one of them has exactly one more."""
+    return len(folders.symmetric_difference(others)) == 1 and not folders.isdisjoint(others)
 
 
 def _words(stem: str) -> list[str]:
-    return sorted(word.lower() for word in re.findall(r"[\d_-]*\d|[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W\d_]+", stem))
+    return sorted(word.lower() for word in re.findall(_WORD, stem))
