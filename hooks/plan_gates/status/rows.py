@@ -1,4 +1,4 @@
-"""One plan's part of the report."""
+"""Builds one plan's row of the status report."""
 
 import re
 from datetime import UTC, datetime
@@ -13,12 +13,12 @@ from plan_gates.status.advice import next_step
 from plan_gates.status.fields import FileStatus, PlanStatus, TaskStatus
 from plan_gates.status.past import PlanPast
 
-_LONGEST_TEXT = 300
-_BOLD = r"(?<!\S)\*\*(\w.*?)(?<=\S)\*\*"
+_LONGEST_TEXT = 300  # characters of a task or a heading
+_BOLD = r"(?<!\S)\*\*(\w.*?)(?<=\S)\*\*"  # matches `**Step 1**`, and captures `Step 1`
 
 
 def plan_row(documents: list[ProjectPlan], past: PlanPast | None) -> PlanStatus:
-    """`documents` are those of one feature, with the one that stands for it first."""
+    """Return the row of a feature, given its documents with the main plan first."""
     plan, shown = documents[0], documents[0].workspace.shown
     state = state_of(plan, past)
     tasks = task_rows(plan, plan.tasks)
@@ -34,10 +34,16 @@ def plan_row(documents: list[ProjectPlan], past: PlanPast | None) -> PlanStatus:
         tasks_done=state.tasks.count(TaskState.DONE),
         tasks_total=len(state.tasks),
         tasks=tasks,
-        evidence=("made" if state.counts_new_files else "changed") if state.evidence else None,
+        evidence=_kind_of_evidence(state),
         files_gone=len(state.gone),
         files=[_file_row(plan, each, state, past) for each in state.files],
     )
+
+
+def _kind_of_evidence(state: PlanState) -> str | None:
+    if not state.evidence:
+        return None
+    return "made" if state.counts_new_files else "changed"
 
 
 def unreadable_row(file: str, error: Unreadable) -> PlanStatus:
@@ -74,9 +80,11 @@ def task_rows(plan: ProjectPlan, tasks: list[Task]) -> list[TaskStatus]:
 
 
 def _one_line(text: str, start: int, end: int) -> str:
-    """The marks of bold text go, since some conventions put them around every task."""
+    """Return that range as one short line. Bold marks go, since some conventions put them around every task."""
     cut = min(end, start + _LONGEST_TEXT)
-    return re.sub(_BOLD, r"\1", " ".join(text[start:cut].split())) + ("…" if cut < end else "")
+    line = " ".join(text[start:cut].split())
+    line = re.sub(_BOLD, r"\1", line)
+    return f"{line}…" if cut < end else line
 
 
 def _file_row(plan: ProjectPlan, file: PlannedFile, state: PlanState, past: PlanPast | None) -> FileStatus:
@@ -85,18 +93,27 @@ def _file_row(plan: ProjectPlan, file: PlannedFile, state: PlanState, past: Plan
 
 
 def _outcome(plan: ProjectPlan, file: PlannedFile, past: PlanPast | None) -> str:
+    """Return the report's word for what has become of the file since the plan."""
     if not plan.facts.snapshot.has_file(file.path):
-        if plan.facts.files.presence(file.path) is Presence.UNTRACKED:
-            return "untracked"
-        if past is None or not past.has_gone_since(file.path):
-            return "absent"
-        return "made_then_gone" if file.role is Role.CREATE and not past.was_there_before(file.path) else "gone"
+        return _outcome_of_missing(plan, file, past)
     if past is None:
         return "present"
     was_there = past.was_there_before(file.path)
-    if was_there is False or (was_there is None and file.role is Role.CREATE):
+    if was_there is None:  # History cannot tell, so the plan is believed.
+        was_there = file.role is not Role.CREATE
+    if not was_there:
         return "made"
     return "changed" if past.has_changed_since(file.path) else "unchanged"
+
+
+def _outcome_of_missing(plan: ProjectPlan, file: PlannedFile, past: PlanPast | None) -> str:
+    if plan.facts.files.presence(file.path) is Presence.UNTRACKED:
+        return "untracked"
+    if past is None or not past.has_gone_since(file.path):
+        return "absent"
+    if file.role is Role.CREATE and not past.was_there_before(file.path):
+        return "made_then_gone"
+    return "gone"
 
 
 def _date(time: int | None) -> str | None:
