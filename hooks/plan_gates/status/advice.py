@@ -26,8 +26,10 @@ def next_step(plan: ProjectPlan, stage: Stage, tasks: list[TaskStatus]) -> str |
     if stage is Stage.UNKNOWN:
         return f"Give it tasks or name its files. If the work is done, {_how_to_close(plan)}."
     task = next((task for task in tasks if not task["done"]), None)
-    work = f"Its first open task is on line {task['line']} of {posixpath.basename(task['file'])}. " if task else ""
-    return f"{work}Once the work is done, {_how_to_close(plan)}."
+    closing = f"Once the work is done, {_how_to_close(plan)}."
+    if task is None:
+        return closing
+    return f"Its first open task is on line {task['line']} of {posixpath.basename(task['file'])}. {closing}"
 
 
 def _how_to_close(plan: ProjectPlan) -> str:

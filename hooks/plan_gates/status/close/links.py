@@ -80,13 +80,23 @@ def decoded(written: str) -> str:
 def _destinations(document: Markdown) -> Iterator[tuple[int, int]]:
     """Yield the range of each link's destination. The parser tells what is a link, but not where that part stands."""
     text = document.source.text
-    body = document.front_matter[1] if document.front_matter else 0
+    body_start = document.front_matter[1] if document.front_matter else 0
     links = (span for block in document.blocks for span in block.spans if span.kind == "link")
-    inline = (_INLINE_LINK.search(text, link.start, link.end) for link in links)
-    defined = (each for each in _LINK_DEFINITION.finditer(text, body) if not document.covers(each.end() - 1))
-    in_html = (each for each in _HTML_LINK.finditer(text, body) if not document.code_around(each.start()))
-    for found in filter(None, (*inline, *defined, *in_html)):
-        yield found.span(1 if found[1] is not None else 2)
+    for link in links:
+        if found := _INLINE_LINK.search(text, link.start, link.end):
+            yield _destination_in(found)
+    for found in _LINK_DEFINITION.finditer(text, body_start):
+        is_ordinary_text = document.covers(found.end() - 1)  # A real definition belongs to no block.
+        if not is_ordinary_text:
+            yield _destination_in(found)
+    for found in _HTML_LINK.finditer(text, body_start):
+        if not document.code_around(found.start()):
+            yield _destination_in(found)
+
+
+def _destination_in(link: re.Match[str]) -> tuple[int, int]:
+    """Return the range of whichever of the pattern's two groups has matched."""
+    return link.span(1) if link[1] is not None else link.span(2)
 
 
 def _redirected(workspace: Workspace, file: str, path: str, moves: Moves) -> str | None:

@@ -17,11 +17,18 @@ from plan_gates.status.close.links import decoded, is_there, joined
 from plan_gates.status.close.mentions import Mentions, without_extension
 
 _PATH_CHARACTERS = r"[\w./-]*"
-_LONGEST_PATH = 300
+_LONGEST_PATH = 300  # characters that are read backwards from a stem
 # After a stem, this matches the rest of its name: `.md`, a folder's `/`, or nothing. It fails on `-notes` or `.png`.
 _END_OF_NAME = re.compile(rf"{MARKDOWN}\b|/|(?![\w-]|\.\w)")
 # Matches `../spec.md`, `../assets/` and `design.md`, but not `/etc/a.conf` or a plain word.
-_RELATIVE_PATH = re.compile(r"(?<![\w./-])(?:\.\./[\w./-]*[\w/]|(?:\./)?[\w-][\w/-]*+(?:\.[\w/-]++)+)")
+_RELATIVE_PATH = re.compile(
+    r"""
+    (?<![\w./-])
+    (?: \.\./ [\w./-]* [\w/]                          # ../assets/
+      | (?:\./)? [\w-][\w/-]*+ (?:\.[\w/-]++)+ )      # design.md or ./notes/design.md
+    """,
+    re.VERBOSE,
+)
 
 
 class Reference(NamedTuple):
@@ -43,19 +50,22 @@ def broken_references(workspace: Workspace, draft: Draft) -> list[Reference]:
 
 
 class _Search:
+    """Searches files for references that the draft's moves break. A stem is a moved file's name without extension."""
+
     def __init__(self, workspace: Workspace, draft: Draft) -> None:
         self._workspace = workspace
         self._revisions = draft.revisions
         self._moves = draft.followed
         self._mentions = Mentions(self._moves)
-        # Both of these hold names without their extension.
+        # The next two hold names without their extension.
         self._new_names = {without_extension(old): without_extension(new) for old, new in self._moves.items()}
-        self._lost_tails = {
-            tail for old, new in self._new_names.items() for tail in _tails(old) if not new.endswith(f"/{tail}")
-        }
+        self._lost_tails: set[str] = set()  # such as `plans/tax`, once that has become `plans/archive/tax`
+        for old, new in self._new_names.items():
+            self._lost_tails.update(tail for tail in _tails(old) if not new.endswith(f"/{tail}"))
         self._arrivals = set(self._moves.values())
 
     def references_in(self, name: str) -> Iterator[Reference]:
+        """Yield the file's references to what moves and, if the file moves itself, its relative paths that break."""
         text = self._text_of(name)
         stems = self._mentions.stems_in(text)
         if not stems and not self._moves.affects(name):

@@ -24,28 +24,39 @@ _NEXT_FIELD = re.compile(
 # Matches a status of up to three words with no remark, such as `Draft.` or `🚧 Ready for review`.
 _BARE_STATUS = re.compile(r"[^\w(\[]* (?: [\w'-]++ [ *`]*+ ){0,3} [^\w(\[]*", re.VERBOSE)
 # Matches `**Status:** Blocked` and `Current status: Blocked`, at the start of a line.
-_LABELLED_LINE = re.compile(r"(?im)^[ >*_]*+(?:\w+ )?status[*_]*:(.*)")
+_LABELLED_LINE = re.compile(r"(?im)^[ >*_]*+(?:\w+ )?status[*_]*:(?P<value>.*)")
 # Matches the start of a file with TOML front matter, or with YAML that is never closed.
 _UNREAD_FRONT_MATTER = r"(?:---|\+\+\+)[ \t]*\n[^\s#]"
-_MARK = r"\*\*|__|[*_`\"']"
+_MARK = r"\*\*|__|[*_`\"']"  # a mark that may enclose a status, as in `**Draft**` or `'draft'`
 # Matches the bullet in `* Status:`, and the marks inside `plan_status` and `Sam's`.
 _NO_MARK = r"^[\s>]*\* |(?<=[^\W_])['_](?=[^\W_])"
-_MOST_ERASED_WORDS = 10
+_MOST_ERASED_WORDS = 10  # A longer status is a remark.
 
 
 def statuses_in(document: Markdown) -> list[str]:
     """Return the plan's own status, and any other that a reader meets up to the end of its first section."""
     text = document.source.text
-    own = status_span(document)
-    spans = [own] if own else []
+    spans = list(_labelled_statuses(document))
+    if own := status_span(document):
+        spans.insert(0, own)
+    statuses = []
+    for span in spans:
+        start, end = _value_in(text, span)
+        if status := text[start:end].rstrip(_OPENING_MARKS):
+            statuses.append(status)
+    return statuses
+
+
+def _labelled_statuses(document: Markdown) -> Iterator[tuple[int, int]]:
+    """Yield the range after each `Status:` that stands above the second section, other than in code or a task."""
     sections = [heading for heading in document.headings if heading.level > 1]
-    end = sections[1].start if len(sections) > 1 else len(text)
+    end = sections[1].start if len(sections) > 1 else len(document.source.text)
     for block in document.blocks:
-        if block.start < end and block.kind != "code" and block.ticked is None:
-            lines = _LABELLED_LINE.finditer(document.text_of(block))
-            spans += [(block.start + line.start(1), block.start + line.end(1)) for line in lines]
-    values = (text[slice(*_value_in(text, span))].rstrip(_OPENING_MARKS) for span in spans)
-    return list(filter(None, values))
+        is_a_task = block.ticked is not None
+        if block.start >= end or block.kind == "code" or is_a_task:
+            continue
+        for line in _LABELLED_LINE.finditer(document.text_of(block)):
+            yield block.start + line.start("value"), block.start + line.end("value")
 
 
 def with_status(source: Source, word: str, wording: Wording) -> Source | None:
@@ -91,7 +102,8 @@ def _new_status_line(document: Markdown, word: str) -> Iterator[Edit]:
 def _in_front_matter(document: Markdown, span: tuple[int, int], word: str) -> Iterator[Edit]:
     """Turn `status: draft` into `status: done`. A value that goes on over more lines is left alone."""
     following = next((field for field in document.fields if field.start > span[0]), None)
-    if following is None or not following.depth:
+    has_nested_fields = following is not None and following.depth > 0
+    if not has_nested_fields:
         text = document.source.text
         start, end = _value_in(text, span)
         yield _replacement(text, start, end, word.upper() if text[start:end].isupper() else word)
