@@ -11,8 +11,8 @@ from plan_gates.review.scoring import NOT_APPLICABLE, mean_grade, priority
 from plan_gates.reviewers.contract import BadAnswer
 from plan_gates.reviewers.replies import json_in
 
-_MAX_QUOTE = 400
-_NAMED_PROBLEMS = 3
+_MAX_QUOTE = 400  # characters of evidence that a report shows
+_NAMED_PROBLEMS = 3  # how many of an answer's problems the model is told of
 
 
 class ProposedEdit(NamedTuple):
@@ -21,6 +21,8 @@ class ProposedEdit(NamedTuple):
 
 
 class Graded(NamedTuple):
+    """A persona's grade on one point, with its remarks."""
+
     point: Point
     grade: str
     evidence: Passage | None
@@ -65,30 +67,50 @@ def read_answer(reply: str, persona: Persona, documents: Sequence[Source]) -> Pe
     """Return the grades in a model's reply. Raise BadAnswer if it breaks the schema or cites what is not there."""
     value = json_in(reply, accepted_schema(persona))
     given = [(point, value["points"][point.id]) for point in persona.points]
-    prefix = persona.points[0].id.rstrip("0123456789")
-    for number, fault in enumerate(value.get("other_faults", ()), 1):
-        title = fault["title"].strip() or "Another serious fault"
-        given.append((Point(f"{prefix}-X{number}", "Critical", title, ""), fault | {"grade": "F"}))
-    graded, faults = [], []
+    given += _other_faults(value, persona)
+    graded, problems = [], []
     for point, remarks in given:
         try:
             graded.append(_graded(point, remarks, documents))
-        except BadAnswer as fault:
-            faults.append(str(fault))
-    if faults:
-        more = f"; and {len(faults) - _NAMED_PROBLEMS} more" if len(faults) > _NAMED_PROBLEMS else ""
-        raise BadAnswer("; ".join(faults[:_NAMED_PROBLEMS]) + more)
-    listed = len(persona.points)
+        except BadAnswer as problem:
+            problems.append(str(problem))
+    if problems:
+        raise BadAnswer(_summary_of(problems))
+    own_count = len(persona.points)
     return PersonaAnswer(
-        value["key_finding"], graded[:listed], graded[listed:], {key: value[key] for key in persona.tables}
+        key_finding=value["key_finding"],
+        points=graded[:own_count],
+        other_faults=graded[own_count:],
+        tables={key: value[key] for key in persona.tables},
     )
 
 
+def _other_faults(value: dict[str, Any], persona: Persona) -> list[tuple[Point, dict[str, Any]]]:
+    """Return each fault outside the persona's points as a point of its own, such as `AC-X1`, graded F."""
+    prefix = persona.points[0].id.rstrip("0123456789")
+    faults = []
+    for number, fault in enumerate(value.get("other_faults", ()), 1):
+        title = fault["title"].strip() or "Another serious fault"
+        point = Point(f"{prefix}-X{number}", "Critical", title, looks_for="")
+        faults.append((point, {**fault, "grade": "F"}))
+    return faults
+
+
+def _summary_of(problems: list[str]) -> str:
+    named = problems[:_NAMED_PROBLEMS]
+    if len(problems) > _NAMED_PROBLEMS:
+        named.append(f"and {len(problems) - _NAMED_PROBLEMS} more")
+    return "; ".join(named)
+
+
 def _graded(point: Point, given: dict[str, Any], documents: Sequence[Source]) -> Graded:
-    gap, suggestion = ((given.get(key) or "").strip() or None for key in ("gap", "suggestion"))
+    """Return what the model said on one point. Raise BadAnswer if the grade lacks the remark that it needs."""
+    gap = _text_or_none(given.get("gap"))
+    suggestion = _text_or_none(given.get("suggestion"))
     grade = given["grade"]
-    if grade == NOT_APPLICABLE:
-        gap, suggestion = gap or suggestion, None
+    if grade == NOT_APPLICABLE:  # Either member may give the reason.
+        gap = gap or suggestion
+        suggestion = None
         if gap is None:
             raise BadAnswer(f"{point.id} is N/A, so its gap must give the reason")
     elif grade in ("C", "D", "F") and not (suggestion or gap):
@@ -97,27 +119,42 @@ def _graded(point: Point, given: dict[str, Any], documents: Sequence[Source]) ->
     return Graded(point, grade, evidence, gap, suggestion, _edit(given.get("edit"), documents))
 
 
+def _text_or_none(text: str | None) -> str | None:
+    return (text or "").strip() or None
+
+
 def _evidence(point: Point, given: dict[str, Any], documents: Sequence[Source]) -> Passage | None:
+    """Return the passage that the model cites, by its lines or by a quote. Raise BadAnswer if it is not there."""
     if cited := given.get("evidence"):
-        by_name = {file_name(source): source for source in documents}
-        source = by_name.get(cited["file"].rpartition("/")[2])
-        if source is None:
-            raise BadAnswer(f"the evidence of {point.id} must be in {' or '.join(by_name)}")
-        first, last = sorted(int(cited[key]) for key in ("first_line", "last_line"))
-        if first < 1 or last > len(lines_of(source)):
-            raise BadAnswer(f"the evidence of {point.id} must be in lines 1 to {len(lines_of(source))} of its file")
-        return on_lines(source, first, last)
+        return _cited_lines(point, cited, documents)
     quote = given.get("evidence_quote") or ""
-    bare = without_line_numbers(quote)
-    passage = next(occurrences(documents, quote), None) or next(occurrences(documents, bare), None)
-    if passage is None and bare.strip():
+    bare_quote = without_line_numbers(quote)
+    for wording in (quote, bare_quote):
+        if passage := next(occurrences(documents, wording), None):
+            return passage
+    if bare_quote.strip():
         raise BadAnswer(f"the evidence_quote of {point.id} is not in the plan")
-    return passage
+    return None
+
+
+def _cited_lines(point: Point, cited: dict[str, Any], documents: Sequence[Source]) -> Passage:
+    by_name = {file_name(source): source for source in documents}
+    source = by_name.get(cited["file"].rpartition("/")[2])
+    if source is None:
+        raise BadAnswer(f"the evidence of {point.id} must be in {' or '.join(by_name)}")
+    first, last = sorted([int(cited["first_line"]), int(cited["last_line"])])
+    line_count = len(lines_of(source))
+    if first < 1 or last > line_count:
+        raise BadAnswer(f"the evidence of {point.id} must be in lines 1 to {line_count} of its file")
+    return on_lines(source, first, last)
 
 
 def _edit(given: dict[str, str] | None, documents: Sequence[Source]) -> ProposedEdit | None:
+    """Return the proposed edit, without any line numbers that the model copied from the prompt."""
     if given is None or given["quote"] == given["replacement"]:
         return None
-    edit = ProposedEdit(given["quote"], given["replacement"])
-    has_numbers = without_line_numbers(edit.quote) != edit.quote and not any(occurrences(documents, edit.quote))
-    return ProposedEdit(*map(without_line_numbers, edit)) if has_numbers else edit
+    quote, replacement = given["quote"], given["replacement"]
+    looks_numbered = without_line_numbers(quote) != quote
+    if looks_numbered and not any(occurrences(documents, quote)):
+        return ProposedEdit(without_line_numbers(quote), without_line_numbers(replacement))
+    return ProposedEdit(quote, replacement)

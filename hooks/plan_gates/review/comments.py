@@ -1,4 +1,8 @@
-"""Writes a review's comments into the plan, in places where they change nothing else."""
+"""Writes a review's comments into the plan, in places where they change nothing else.
+
+A slot is a place where a comment might stand, such as the end of a paragraph or a new line below it. A trial puts
+comments into their slots and parses the result. A slot is harmless if the rest of the plan then parses as before.
+"""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -18,6 +22,7 @@ COMMENT = re.compile(r"<!-- \[from: ([^\]\n]{1,60})\] ((?:(?!<!--|-->).)*)-->")
 _MARKUP = ("<!--", "-->", "--!>", "</", "|", "\n")
 # Releases up to 0.4 wrote such markup into their notes, in these disguises.
 _OLD_ESCAPES = {"<! --": "<!--", "< /": "</", "¦": "|", "-- >": "-->", "--! >": "--!>"}
+_TASK_BOX = r"\[[ xX]\]\s+$"  # the end of `- [x] `
 _MAX_TRIALS = 32  # Each trial parses the whole plan.
 _BLOCKS_TRIED = 3  # the block that a comment is about, and the next two
 _CLOSED_TO_COMMENTS = ("pre", "code", "table", "script", "style", "textarea", "title")
@@ -64,33 +69,51 @@ def commented_markdown(source: Source, comments: Sequence[PlanComment]) -> Sourc
     A trial parses the whole plan, so in each round all the comments that still wait try their next slot together.
     """
     layout = source.parsed(Layout)
-    untried = {comment: _slots_near(layout, comment) for comment in comments}
+    waiting = {comment: _slots_near(layout, comment) for comment in comments}  # each with its untried slots
     filled: _FilledSlots = {}
-    while untried:
-        choices = {comment: slot for comment, slots in untried.items() if (slot := next(slots, None))}
-        wanted: _FilledSlots = {slot: list(filled.get(slot, ())) for slot in choices.values()}
-        for comment, slot in choices.items():
-            wanted[slot].append(comment.markup)
-        harmless = _harmless_slots(source, filled, wanted)
+    while waiting:
+        choices = _next_choices(waiting)
+        harmless = _harmless_slots(source, filled, _wanted_slots(choices, filled))
         filled.update(harmless)
-        untried = {comment: untried[comment] for comment, slot in choices.items() if slot not in harmless}
+        waiting = {comment: waiting[comment] for comment, slot in choices.items() if slot not in harmless}
     return source.edited(_insertions(filled))
+
+
+def _next_choices(waiting: dict[PlanComment, Iterator[_Slot]]) -> dict[PlanComment, _Slot]:
+    """Take each comment's next slot. A comment that has tried all its slots is dropped."""
+    choices = {}
+    for comment, untried_slots in waiting.items():
+        if slot := next(untried_slots, None):
+            choices[comment] = slot
+    return choices
+
+
+def _wanted_slots(choices: dict[PlanComment, _Slot], filled: _FilledSlots) -> _FilledSlots:
+    """Return each chosen slot with what it would hold: the comments that it has already, and then the new ones."""
+    wanted: _FilledSlots = {}
+    for comment, slot in choices.items():
+        if slot not in wanted:
+            wanted[slot] = list(filled.get(slot, ()))
+        wanted[slot].append(comment.markup)
+    return wanted
 
 
 def _slots_near(layout: Layout, comment: PlanComment) -> Iterator[_Slot]:
     """Yield the slots that are worth a trial, the nearest first."""
     text, blocks = layout.text, layout.leaves
-    own = bisect_right(blocks, comment.offset, key=lambda block: block.end)
+    index = bisect_right(blocks, comment.offset, key=lambda block: block.end)  # of the block that it is about
     if comment.is_in_gap:
-        yield from _slots_in_gap(text, blocks[own - 1] if own else None)
-    for block in blocks[own : own + _BLOCKS_TRIED]:
+        block_above = blocks[index - 1] if index else None
+        yield from _slots_in_gap(text, block_above)
+    for block in blocks[index : index + _BLOCKS_TRIED]:
         # A line of marks alone, such as `$$` or `:::`, closes a block in some dialects, and must stay alone.
         if block.kind == "Paragraph" and re.search(r"\w", _last_line(text, block)):
             yield _Slot(block.end, before=" ")
         if not _ends_in_ignore_comment(text, block):
             yield _slot_below(text, block)
     yield _end_of_plan(text)
-    # The last block may be a fence that was never closed, which would swallow a comment at the end.
+    # The last block may be a fence that was never closed, which would swallow a comment at the end. So the last resorts
+    # are below the last block but one, below the first block, and at the very start.
     if len(blocks) > 1:
         yield _slot_below(text, blocks[-2])
     if blocks:
@@ -104,7 +127,10 @@ def _slots_in_gap(text: str, block_above: Leaf | None) -> Iterator[_Slot]:
         yield _START_OF_PLAN
     elif not _ends_in_ignore_comment(text, block_above):
         slot = _slot_below(text, block_above)
-        yield slot._replace(before="\n\n") if slot.before == "\n" else slot
+        is_at_top_level = slot.before == "\n"
+        if is_at_top_level:
+            slot = slot._replace(before="\n\n")
+        yield slot
 
 
 def _end_of_plan(text: str) -> _Slot:
@@ -136,8 +162,8 @@ def _slot_below(text: str, block: Leaf) -> _Slot:
 def _margin_of(text: str, block: Leaf) -> str:
     """Return what a new line must start with to stay in the block's list item or quote: `>   ` for `> - [ ] Go`."""
     markers = text[text.rfind("\n", 0, block.start) + 1 : block.start]
-    without_box = re.sub(r"\[[ xX]\]\s+$", "", markers)
-    margin = re.sub(r"[^\t>]", " ", without_box)
+    without_box = re.sub(_TASK_BOX, "", markers)
+    margin = re.sub(r"[^\t>]", " ", without_box)  # Bullets and numbers become spaces.
     is_indented_code = block.kind == "CodeBlock" and not text.startswith(("```", "~~~"), block.start)
     if is_indented_code:  # With the code's own indent, the comment would be one more line of it.
         indent = "\t" if margin.endswith("\t") else "    "
@@ -163,11 +189,12 @@ def _is_harmless(source: Source, slots: _FilledSlots) -> bool:
     """Return whether each comment would parse as a comment, and everything else as before."""
     edits = _insertions(slots)
     after = Layout(source.edited(edits))
-    shift = 0
+    shift = 0  # the length of the insertions so far
     for edit in edits:
-        starts = (edit.start + shift + found.start() for found in re.finditer("<!--", edit.text))
-        if any(start not in after.html_starts or after.is_code(start) for start in starts):
-            return False
+        for opening in re.finditer("<!--", edit.text):
+            start = edit.start + shift + opening.start()
+            if start not in after.html_starts or after.is_code(start):
+                return False
         shift += len(edit.text)
     return source.parsed(Layout).is_kept_in(after, edits)
 
@@ -200,17 +227,20 @@ class _TagFinder(HTMLParser):
         super().__init__()
         self.offsets: list[int] = []
         self._source = source
-        self._depth = 0
+        self._depth = 0  # how many elements that are closed to comments enclose the parser's position
 
     def handle_starttag(self, tag: str, attrs: object) -> None:
-        self._take(tag, 1)
+        self._note_offset()
+        if tag in _CLOSED_TO_COMMENTS:
+            self._depth += 1
 
     def handle_endtag(self, tag: str) -> None:
-        self._take(tag, -1)
+        self._note_offset()
+        if tag in _CLOSED_TO_COMMENTS and self._depth > 0:
+            self._depth -= 1
 
-    def _take(self, tag: str, step: int) -> None:
+    def _note_offset(self) -> None:
         if self._depth == 0:
             line, column = self.getpos()
-            self.offsets.append(self._source.line_span(line)[0] + column)
-        if tag in _CLOSED_TO_COMMENTS:
-            self._depth = max(self._depth + step, 0)
+            line_start, _ = self._source.line_span(line)
+            self.offsets.append(line_start + column)

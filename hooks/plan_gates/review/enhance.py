@@ -1,4 +1,9 @@
-"""Writes the fixes into the plan. Models only propose edits; this makes them, so the rest stays byte for byte."""
+"""Writes a review's fixes into the plan. Models only propose edits; this module makes them, and keeps every other byte.
+
+Each edit that is made gets a tag, a comment that names its author: `<!-- [from: Architect] -->`. Advice that is not
+carried out becomes a note, which is such a comment with a text. Where an edit deletes whole blocks, the place that they
+leave is called a gap, and the comment goes there.
+"""
 
 import hashlib
 import html
@@ -19,10 +24,13 @@ from plan_gates.review.placing import Places, last_character
 from plan_gates.review.plain_text import legible
 from plan_gates.review.result import PersonaRemark, Review
 
-_MAX_OCCURRENCES = 1000
+_MAX_OCCURRENCES = 1000  # of one quote; this bounds the work for a quote such as "the"
+_STAMP_LENGTH = 12
 
 
 class EditOutcome(NamedTuple):
+    """What became of an edit that a reviewer proposed."""
+
     remark: PersonaRemark
     edit: ProposedEdit  # If the edit was made, this is exactly the text that went and the text that came.
     target: Passage | None
@@ -58,26 +66,30 @@ def improve(review: Review, run_folder: str) -> Improvement:
 def _with_comments(review: Review, editor: "_Editor", run_folder: str) -> Improvement:
     """Write the editor's tags and notes into the edited plan.
 
-    The pages must find the note behind each comment, and tell it from a comment that an earlier review left. So each is
-    written with a stamp and a number, which are then taken out of the plan itself. The stamp is the plan's hash, as
-    that is one text which the plan cannot already hold.
+    The pages must find the note behind each comment, and tell it from a comment that an earlier review left. So each
+    comment is first written with a stamp and a number: `<!-- [from: SRE] Add an alert. 3fa9c2d1e07b-4 -->`.
+    The pages get that copy, and the plan is that copy without the stamps. The stamp is a hash of the plan, so that no
+    text in the plan can already have it.
     """
     edited = editor.edited_plan()
-    stamp = hashlib.sha256(edited.text.encode()).hexdigest()[:12]
+    stamp = hashlib.sha256(edited.text.encode()).hexdigest()[:_STAMP_LENGTH]
     numbers: dict[tuple[str, bool], int] = {}  # Equal notes share a number, so that one place gets only one of them.
-    comments, notes = [], {}
+    comments = []
+    notes_by_markup = {}
     for offset, note in editor.placed_notes():
         number = numbers.setdefault((note.text, note.is_in_gap), len(numbers))
         wording = wording_of(note, run_folder, review.masks)
         markup = comment_markup(note.author, f"{wording} {stamp}-{number}".lstrip())
         comments.append(PlanComment(offset, markup, note.is_in_gap))
-        notes[markup] = note
+        notes_by_markup[markup] = note
 
     write_comments = commented_html if review.subject.is_html else commented_markdown
     stamped = write_comments(edited, comments)
     stamps = re.finditer(rf" {stamp}-\d+", stamped.text)
     plan = stamped.edited(Edit(found.start(), found.end(), "") for found in stamps)
-    written = {found[0]: notes[found[0]] for found in COMMENT.finditer(stamped.text) if found[0] in notes}
+    # A comment for which there was no harmless place is not in the text.
+    markups = (found[0] for found in COMMENT.finditer(stamped.text))
+    written = {markup: notes_by_markup[markup] for markup in markups if markup in notes_by_markup}
     return Improvement(plan, edited, stamped, written, editor.outcomes)
 
 
@@ -126,9 +138,11 @@ class _Editor:
     def take_remark(self, remark: PersonaRemark) -> None:
         """Make a reviewer's edit, or else leave the advice as a note."""
         persona, graded = remark
-        note, about = Note(persona.name, graded.advice or "", remark), graded.evidence
+        note = Note(persona.name, graded.advice or "", remark)
+        about = graded.evidence
         if graded.edit:
-            outcome = self.outcomes[graded.point.id] = self._try_edit(remark, graded.edit)
+            outcome = self._try_edit(remark, graded.edit)
+            self.outcomes[graded.point.id] = outcome
             if outcome.why_not_made is None:
                 return
             note = note._replace(why_not_made=outcome.why_not_made, edit=graded.edit)
@@ -137,6 +151,7 @@ class _Editor:
             self._add_note(self._offset_of(about), note)
 
     def _try_edit(self, remark: PersonaRemark, proposed: ProposedEdit) -> EditOutcome:
+        """Make the proposed edit if that is safe, and return what became of it."""
         targets = self._targets(remark.graded, proposed.quote)
         if len(targets) != 1:
             why = "its quote occurs more than once" if targets else "its quote is not in the plan"
@@ -155,7 +170,8 @@ class _Editor:
             raise _NotMade(f"it is for {file_name(target.source)}, which a review does not change")
         if graded.priority == "P2":
             raise _NotMade("a P2 is left to the author")
-        quote, replacement = (_with_plain_line_ends(self._spelt(text)) for text in proposed)
+        quote = _with_plain_line_ends(self._spelt(proposed.quote))
+        replacement = _with_plain_line_ends(self._spelt(proposed.replacement))
         edit = _with_outer_spaces(target, quote, legible(replacement))
         if not self._is_free(edit):
             raise _NotMade("it overlaps an edit that came first")
@@ -175,10 +191,14 @@ class _Editor:
         return any(map(self._plan.parsed(Layout).is_code, range(passage.start, passage.end)))
 
     def _set_apart(self, edit: Edit, before: Source) -> Edit:
-        """Return the edit, with the line ends that keep the following text out of its last block, or raise _NotMade."""
+        """Return the edit in a form that leaves the Markdown around it as it was, or raise _NotMade.
+
+        A replacement that ends in a list or a quote may swallow the next line, so up to two line ends are added to it.
+        `before` is the plan with the edits that were made so far.
+        """
         if self._layout is None or self._layout.text != before.text:
             self._layout = Layout(before)
-        shift = sum(growth(other) for other in self._edits if other < edit)
+        shift = sum(growth(other) for other in self._edits if other < edit)  # how far those edits moved this one
         for line_ends in ("", "\n", "\n\n"):
             moved = Edit(edit.start + shift, edit.end + shift, edit.text + line_ends)
             after = Layout(before.edited([moved]))
@@ -188,19 +208,24 @@ class _Editor:
         raise _NotMade("it would change how the Markdown around it is read")
 
     def _targets(self, graded: Graded, quote: str) -> list[Passage]:
-        """Return the passages that the quote could mean. The lines that the point cites settle a doubt."""
+        """Return the passages that the quote could mean: in the cited lines, else in the plan, else in a companion."""
         in_plan = list(islice(occurrences([self._plan], self._spelt(quote)), _MAX_OCCURRENCES))
-        elsewhere = list(islice(occurrences(self._subject.companions, quote), _MAX_OCCURRENCES))
-        cited = [each for each in (*in_plan, *elsewhere) if graded.evidence and graded.evidence.overlaps(each)]
-        return cited or in_plan or elsewhere[:1]
+        in_companions = list(islice(occurrences(self._subject.companions, quote), _MAX_OCCURRENCES))
+        if graded.evidence:
+            cited = [passage for passage in in_plan + in_companions if graded.evidence.overlaps(passage)]
+            if cited:
+                return cited
+        # No companion is edited, so one passage is enough to tell which file was meant.
+        return in_plan or in_companions[:1]
 
     def _offset_of(self, passage: Passage | None) -> int | None:
         """Return the offset in the plan that a note on the passage is about, or None if it lies in another file."""
-        if passage and passage.source is self._subject.plan and self._subject.is_html:
+        if passage and self._subject.is_html and passage.source is self._subject.plan:
+            # The reviewer read the Markdown form, so the same words are looked for in the HTML.
             passage = next(occurrences([self._plan], self._spelt(passage.text)), None)
         if passage is None or passage.source is not self._plan:
             return None
-        # Its last character, since a cited line may begin with a marker that belongs to no block.
+        # The last character is taken, since a cited line may begin with a marker that belongs to no block.
         return last_character(passage.start, passage.text)
 
     def _spelt(self, text: str) -> str:
@@ -224,13 +249,19 @@ class _Editor:
 
 
 def _with_plain_line_ends(text: str) -> str:
+    """Return the text with the line ends that the plan's text has, by letting a Source normalise them."""
     return Source("", text).text
 
 
 def _with_outer_spaces(target: Passage, quote: str, replacement: str) -> Edit:
-    """Return the edit of a passage that was found by its words alone, so that no indent or line end is doubled."""
+    """Return the edit that replaces the target, without doubling the white space around it.
+
+    The target was found by the quote's words alone. If the quote starts with white space that the plan has too, the
+    edit takes that in. Otherwise that space is dropped from the replacement. The same goes for the end.
+    """
     text, start, end = target.source.text, target.start, target.end
-    leading, trailing = quote.removesuffix(quote.lstrip()), quote.removeprefix(quote.rstrip())
+    leading = quote.removesuffix(quote.lstrip())
+    trailing = quote.removeprefix(quote.rstrip())
     if text.endswith(leading, 0, start):
         start -= len(leading)
     else:

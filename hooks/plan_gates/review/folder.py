@@ -14,10 +14,13 @@ from plan_gates.repo.workspace import Workspace
 KINDS = ("prd", "plan", "code")  # Shield reviews all three
 OUTPUTS = "outputs"
 ENHANCED = "enhanced-plan.md"
-_RUN = re.compile(r"(\d{4}-\d\d-\d\d)(?:_(\d{1,9}))?").fullmatch
+# Matches a run's name: `2025-03-01` for a day's first run, and `2025-03-01_2` for its second.
+_RUN_NAME = re.compile(r"(?P<date>\d{4}-\d\d-\d\d)(?:_(?P<number>\d{1,9}))?")
 
 
 class ReviewRun(NamedTuple):
+    """One run of a review, which has a folder for its files and another for its pages."""
+
     feature: str  # the folder, from the root
     name: str
     kind: str = "plan"
@@ -32,18 +35,23 @@ class ReviewRun(NamedTuple):
 
     @property
     def date(self) -> str:
-        return self.order[0]
+        date, _ = self.order
+        return date
 
     @property
     def order(self) -> tuple[str, int]:
         """Return the run's date and number as a sort key, so that _2 comes before _10."""
-        parts = _RUN(self.name)
-        return (parts[1], int(parts[2] or 1)) if parts else (self.name, 0)
+        parts = _RUN_NAME.fullmatch(self.name)
+        if parts is None:
+            return self.name, 0
+        return parts["date"], int(parts["number"] or 1)
 
 
 def _subfolders(workspace: Workspace, folder: str) -> list[str]:
     path = workspace.path(folder)
-    return sorted(entry.name for entry in os.scandir(path) if entry.is_dir()) if os.path.isdir(path) else []
+    if not os.path.isdir(path):
+        return []
+    return sorted(entry.name for entry in os.scandir(path) if entry.is_dir())
 
 
 def feature_folders(workspace: Workspace, output_dir: str) -> list[str]:
@@ -72,15 +80,16 @@ def check_writable(workspace: Workspace, feature: str) -> None:
 def new_run(workspace: Workspace, feature: str, date: str) -> Iterator[ReviewRun]:
     """Yield a run with a new, empty folder. If the block does not finish, nothing of the run is left."""
     first = ReviewRun(feature, date)
-    parents = {name for folder in (first.folder, first.pages) for name in _upwards(posixpath.dirname(folder))}
-    new_parents = sorted((name for name in parents if not workspace.exists(name)), reverse=True)
+    parents = {*_upwards(posixpath.dirname(first.folder)), *_upwards(posixpath.dirname(first.pages))}
+    new_parents = sorted((name for name in parents if not workspace.exists(name)), reverse=True)  # the deepest first
     run = None
     try:
         run = _claim(workspace, first)
         yield run
     except BaseException:
-        for folder in (run.folder, run.pages) if run else ():
-            shutil.rmtree(workspace.path(folder), ignore_errors=True)
+        if run:
+            shutil.rmtree(workspace.path(run.folder), ignore_errors=True)
+            shutil.rmtree(workspace.path(run.pages), ignore_errors=True)
         for folder in new_parents:
             with suppress(OSError):  # another run has come to use it
                 os.rmdir(workspace.path(folder))
@@ -92,7 +101,8 @@ def _claim(workspace: Workspace, run: ReviewRun) -> ReviewRun:
     parent = posixpath.dirname(run.folder)
     _make_folders(workspace, parent)
     while True:
-        if not workspace.exists(run.pages):  # ignored by git, pages outlive a change of branch
+        # Git ignores the pages, so those of another branch's run may still be there.
+        if not workspace.exists(run.pages):
             with suppress(FileExistsError):
                 os.mkdir(workspace.path(run.folder))
                 return run
@@ -102,8 +112,11 @@ def _claim(workspace: Workspace, run: ReviewRun) -> ReviewRun:
 
 
 def write(workspace: Workspace, name: str, content: str | bytes, *, was: bytes | None) -> None:
+    """Write the file, making its folders. `was` is the content that it must still have, or None for a new file."""
     _make_folders(workspace, posixpath.dirname(name))
-    workspace.write(name, content.encode(errors="backslashreplace") if isinstance(content, str) else content, was=was)
+    if isinstance(content, str):
+        content = content.encode(errors="backslashreplace")
+    workspace.write(name, content, was=was)
 
 
 def _make_folders(workspace: Workspace, folder: str) -> None:
@@ -120,6 +133,8 @@ def _refuse_link_out(workspace: Workspace, folder: str) -> None:
 
 
 def _upwards(name: str) -> Iterator[str]:
+    """Yield the name, and then each folder above it: `a/b`, `a` and the root, which is empty."""
     yield name
-    while name != (name := posixpath.dirname(name)):
-        yield name
+    parent = posixpath.dirname(name)
+    if parent != name:
+        yield from _upwards(parent)

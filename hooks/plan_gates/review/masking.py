@@ -47,7 +47,9 @@ class Masks:
         No numbered mask is spelt like any text in them, or in the plan.
         """
         self._allowed_accounts = allowed_accounts
-        texts = [plan.text, *(other.text for other in others), *(replacement for _, replacement in edits)]
+        texts = [plan.text]
+        texts += [other.text for other in others]
+        texts += [replacement for _, replacement in edits]
         taken = {found[0] for text in texts for found in re.finditer(_NUMBERED_MASK, text)}
         self.origins = self._number_secrets(plan.text, taken)
         self._numbered_masks = {plan.text[start:end]: mask for mask, (start, end) in self.origins.items()}
@@ -62,10 +64,12 @@ class Masks:
 
     def hide_in(self, source: Source) -> Source:
         """Return a copy of a document with its leaks masked, and every other byte kept."""
-        return source.edited(
-            Edit(start, end, self._numbered_masks.get(source.text[start:end], f"{{{label}}}"))
-            for start, end, label in self._secrets_in(source.text)
-        )
+        edits = []
+        for start, end, label in self._secrets_in(source.text):
+            plain_mask = f"{{{label}}}"
+            mask = self._numbered_masks.get(source.text[start:end], plain_mask)
+            edits.append(Edit(start, end, mask))
+        return source.edited(edits)
 
     def has_leak(self, text: str) -> bool:
         return bool(self._secrets_in(text))
@@ -81,10 +85,11 @@ class Masks:
         for secret in self._secrets_in(plan):
             firsts.setdefault(plan[secret.start : secret.end], secret)
         origins = {}
-        numbers = count(1)
+        numbers = count(1)  # All the labels share one sequence.
         for start, end, label in firsts.values():
-            candidates = (f"{{{label}-{number}}}" for number in numbers)
-            mask = next(candidate for candidate in candidates if candidate not in taken)
+            mask = f"{{{label}-{next(numbers)}}}"
+            while mask in taken:
+                mask = f"{{{label}-{next(numbers)}}}"
             origins[mask] = (start, end)
         return origins
 
@@ -97,6 +102,7 @@ class Masks:
         return secrets
 
     def _scan(self, text: str) -> Iterator[_Secret]:
+        """Yield each variable for a home folder, and each account's name that is not allowed."""
         for leak in scan(text):
             if not leak.account:
                 found = re.search(_VARIABLE_NAME, text[leak.start : leak.home_end])
@@ -127,7 +133,7 @@ def unmasked(text: str, origins: Origins, plan: str) -> str:
 
 
 def is_masked_copy(masked: str, source: Source) -> bool:
-    """Return whether the two differ only in what the masks hide, which need not be known."""
+    """Return whether `masked` is the source with masks on it. What the masks hide is not compared."""
     masks = Masks(source, [], [], allowed_accounts=())
 
     def with_plain_masks(text: str) -> str:

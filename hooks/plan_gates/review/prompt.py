@@ -15,12 +15,15 @@ from plan_gates.review.scoring import NOT_APPLICABLE, VALUES
 Schema = dict[str, Any]
 
 _MAX_OTHER_FAULTS = 3
+_HASH_LENGTH = 12
 _TEXT: Schema = {"type": "string"}
 
 
 def prompt_for(persona: Persona, documents: Sequence[Source]) -> str:
-    # A plan cannot hold its own hash, so it cannot close its own quotation.
-    fence = "=====" + hashlib.sha256("".join(each.text for each in documents).encode()).hexdigest()[:12]
+    """Return the prompt that asks the persona to grade the documents, of which the first is the plan."""
+    # Each document is quoted between fences. They hold a hash of the documents, so no document can forge one.
+    all_text = "".join(each.text for each in documents)
+    fence = "=====" + hashlib.sha256(all_text.encode()).hexdigest()[:_HASH_LENGTH]
     return Template(data_text("personas/prompt.txt")).substitute(
         name=persona.name,
         brief=persona.brief,
@@ -68,6 +71,7 @@ def accepted_schema(persona: Persona) -> Schema:
 
 
 def _answer(persona: Persona, point: Schema, faults: Schema) -> Schema:
+    """Return the schema of a whole answer, given those of one point and of the list of other faults."""
     rows = {"type": "array", "items": record(id=_TEXT, grade=_one_of(*VALUES), note=_TEXT)}
     answer = record(
         points=record(**{each.id: {"$ref": "#/$defs/point"} for each in persona.points}),

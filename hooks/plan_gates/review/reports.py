@@ -20,6 +20,9 @@ from plan_gates.review.result import PRIORITIES, Recommendation, Review
 from plan_gates.review.subject import Subject
 
 _PM = "product-manager"
+_CODE_SPAN = r"((?<!`)`[^`|]+`(?!`))"  # `a_b`, but not one with a `|`, which would split a table's cell
+_SPECIAL_CHARACTER = r"[\\`*\[\]<>|&~]|(?<!\w)_|_(?!\w)"  # The underscores of `_a_` are markup; that of `a_b` is not.
+_SHORTEST_FENCE = 3
 
 
 def snapshots(subject: Subject) -> dict[Source, str]:
@@ -28,19 +31,24 @@ def snapshots(subject: Subject) -> dict[Source, str]:
 
 
 def source_prd(subject: Subject) -> str | None:
+    """Return the header's line on the feature's PRD, or None if there is no prd.meta.json."""
     feature = subject.feature
-    if feature is None or not feature.workspace.exists(name := f"{feature.folder}/prd.meta.json".lstrip("/")):
+    if feature is None:
+        return None
+    name = f"{feature.folder}/prd.meta.json".lstrip("/")
+    if not feature.workspace.exists(name):
         return None
     try:
         meta = json.loads(feature.workspace.read_committed(name).text)
-        return (
-            f"Source PRD: prd.md (type: {meta.get('type', 'unknown')}, rubric: {meta.get('rubric_version', 'unknown')})"
-        )
+        kind, rubric = meta.get("type", "unknown"), meta.get("rubric_version", "unknown")
+        return f"Source PRD: prd.md (type: {kind}, rubric: {rubric})"
     except (Unreadable, ValueError, AttributeError, RecursionError):
         return "Source PRD: prd.md (prd.meta.json could not be read)"
 
 
 class Reports:
+    """Writes one review's reports. A method that yields gives Markdown blocks, which `_document` joins."""
+
     def __init__(self, review: Review, improvement: Improvement) -> None:
         self._review = review
         self._outcomes = improvement.outcomes
@@ -69,7 +77,10 @@ class Reports:
         yield f"**Date:** {date}"
         yield f"**Plan:** {self._text(subject.shown_path)}"
         yield f"**Reviewers:** {reviewers}"
-        yield f"**Composite Score:** {f'{score.grade} — {score.verdict}' if score else f'none — {review.why_ungraded}'}"
+        if score:
+            yield f"**Composite Score:** {score.grade} — {score.verdict}"
+        else:
+            yield f"**Composite Score:** none — {review.why_ungraded}"
         if score and review.graded_by:
             yield f"**Graded by:** {self._text(review.graded_by)}"
         if prd := source_prd(subject):
@@ -78,37 +89,52 @@ class Reports:
     def _sections(self) -> Iterator[str]:
         review = self._review
         yield "## Deterministic Gates"
-        yield _table(
-            ("Gate", "Check", "Result"),
-            ((each.name.removeprefix("Gate "), each.check, self._gate(each)) for each in review.gates),
-        )
+        rows = [(gate.name.removeprefix("Gate "), gate.check, self._gate(gate)) for gate in review.gates]
+        yield _table(("Gate", "Check", "Result"), rows)
+
         yield "## Score Summary"
-        yield _table(
-            ("Persona", "Grade", "Key Finding"),
-            ((each.persona.name, each.grade, self._text(each.key_finding)) for each in review.opinions),
-        )
-        yield from (f"**Not judged ({persona.name}):** {persona.listed_points}." for persona in review.unjudged)
-        if review.not_applicable:
-            ids = ", ".join(each.graded.point.id for each in review.not_applicable)
-            yield f"**Not applicable, and left out of the score:** {ids}."
+        yield from self._score_summary()
+
         yield "## Detailed Evaluation"
         evaluations = [self._evaluation(each.persona, each.answer, "###") for each in review.opinions if each.answer]
         yield from evaluations or [review.why_ungraded]
+
         yield "## Consolidated Recommendations"
-        if review.caveat:
-            yield review.caveat
-        for priority, meaning in PRIORITIES.items():
-            items = (f"{n}. {self._recommendation(item)}" for n, item in enumerate(review.at(priority), 1))
-            yield f"### {priority} — {meaning}"
-            yield "\n".join(items) or ("None." if review.score else "None from the gates.")
+        yield from self._recommendations()
+
         yield "## Detailed Agent Findings"
         asked = (each.persona for each in review.opinions if each.was_asked)
         yield "\n".join(f"- [{persona.name}](detailed/{persona.slug}.md)" for persona in asked) or "None."
 
+    def _score_summary(self) -> Iterator[str]:
+        review = self._review
+        rows = [(each.persona.name, each.grade, self._text(each.key_finding)) for each in review.opinions]
+        yield _table(("Persona", "Grade", "Key Finding"), rows)
+        for persona in review.unjudged:
+            yield f"**Not judged ({persona.name}):** {persona.listed_points}."
+        if review.not_applicable:
+            ids = ", ".join(each.graded.point.id for each in review.not_applicable)
+            yield f"**Not applicable, and left out of the score:** {ids}."
+
+    def _recommendations(self) -> Iterator[str]:
+        review = self._review
+        if review.caveat:
+            yield review.caveat
+        for priority, meaning in PRIORITIES.items():
+            yield f"### {priority} — {meaning}"
+            if items := review.at(priority):
+                yield "\n".join(f"{number}. {self._recommendation(item)}" for number, item in enumerate(items, 1))
+            elif review.score:
+                yield "None."
+            else:
+                yield "None from the gates."
+
     def _gate(self, gate: GateResult) -> str:
-        return "<br>".join(map(self._finding, gate.findings)) or (
-            f"not run: {gate.not_run}" if gate.not_run else "PASS"
-        )
+        if gate.findings:
+            return "<br>".join(map(self._finding, gate.findings))
+        if gate.not_run:
+            return f"not run: {gate.not_run}"
+        return "PASS"
 
     def _finding(self, finding: Finding) -> str:
         passage = self._review.passage_of(finding)
@@ -117,12 +143,15 @@ class Reports:
 
     def _recommendation(self, item: Recommendation) -> str:
         target = f"detailed/{item.persona.slug}.md" if item.persona else "#deterministic-gates"
-        links = [f"[{item.author}]({target}{f'#{item.id.lower()}' if item.graded else ''})"]
+        if item.graded:
+            target += f"#{item.id.lower()}"
+        links = [f"[{item.author}]({target})"]
         if item.graded and item.graded.evidence:
             links.append(self._link(item.graded.evidence))
         return f"[{item.id}] {self._text(item.title)}: {self._text(item.advice)} ({', '.join(links)})"
 
     def _evaluation(self, persona: Persona, answer: PersonaAnswer, marks: str) -> str:
+        """Return a persona's tables of grades and advice, under a heading that starts with `marks`, such as `##`."""
         grades = (
             (each.point.id, self._text(each.point.title), each.grade, self._notes(each))
             for each in (*answer.points, *answer.other_faults)
@@ -154,35 +183,47 @@ class Reports:
                 yield from self._point(graded)
         for name, rows in answer.tables.items():
             if rows:
-                cells = ([self._text(row[key]) for key in ("id", "grade", "note")] for row in rows)
-                yield from (f"## {name.capitalize()}", _table(("Id", "Grade", "Notes"), cells))
+                cells = [(self._text(row["id"]), self._text(row["grade"]), self._text(row["note"])) for row in rows]
+                yield f"## {name.capitalize()}"
+                yield _table(("Id", "Grade", "Notes"), cells)
         if persona.slug == _PM:
-            yield from ("## Checks", _fenced(json.dumps(list(map(self._pm_check, answer.points)), indent=2), "json"))
+            checks = [self._pm_check(graded) for graded in answer.points]
+            yield "## Checks"
+            yield _fenced(json.dumps(checks, indent=2), "json")
 
     def _point(self, graded: Graded) -> Iterator[str]:
         yield f"### {graded.point.id}"  # alone, so that it is the anchor
         title = f"**{self._text(graded.point.title)}** ({graded.grade}, {graded.priority})"
         advice = self._review.masks.hide(graded.advice or "").replace("\r\n", "\n")
-        if self._text(advice) == advice:
+        is_one_plain_line = self._text(advice) == advice
+        if is_one_plain_line:
             yield f"{title} {advice}"
-        else:  # Notes send their readers here for the code, so no character of it may be escaped.
-            yield from (title, _fenced(legible(advice), "text"))
+        else:  # The plan's notes send their readers here for the code, so no character of it may be escaped.
+            yield title
+            yield _fenced(legible(advice), "text")
         if graded.evidence:
             yield f"Evidence: {self._link(graded.evidence, up='../')}"
         if outcome := self._outcomes.get(graded.point.id):
             yield from self._edit(outcome)
 
     def _edit(self, outcome: EditOutcome) -> Iterator[str]:
-        why_not = outcome.why_not_made
-        yield f"Edit not made, as {self._text(why_not)}:" if why_not else "Edit made in the improved plan:"
-        old, new = (legible(self._review.masks.hide(text)).split("\n") for text in outcome.edit)
-        yield _fenced("\n".join([*(f"-{line}" for line in old), *(f"+{line}" for line in new)]), "diff")
+        if outcome.why_not_made:
+            yield f"Edit not made, as {self._text(outcome.why_not_made)}:"
+        else:
+            yield "Edit made in the improved plan:"
+        diff = self._diff_lines("-", outcome.edit.quote) + self._diff_lines("+", outcome.edit.replacement)
+        yield _fenced("\n".join(diff), "diff")
+
+    def _diff_lines(self, sign: str, text: str) -> list[str]:
+        return [sign + line for line in legible(self._review.masks.hide(text)).split("\n")]
 
     def _pm_check(self, graded: Graded) -> dict[str, str | None]:
+        """Return one of the product manager's points as a JSON record. A point graded A has no remarks."""
         point, hide = graded.point, self._review.masks.hide
-        gap, suggestion = (
-            hide(text) if text and graded.grade != "A" else None for text in (graded.gap, graded.suggestion)
-        )
+        gap = suggestion = None
+        if graded.grade != "A":
+            gap = hide(graded.gap) if graded.gap else None
+            suggestion = hide(graded.suggestion) if graded.suggestion else None
         return {
             "id": point.id,
             "name": point.title,
@@ -195,14 +236,17 @@ class Reports:
         }
 
     def _link(self, passage: Passage, up: str = "") -> str:
-        place, snapshot = self._text(self._review.place(passage)), self._snapshots.get(passage.source)
+        """Return a link to the passage in its saved copy. `up` leads from the report to the run's folder."""
+        place = self._text(self._review.place(passage))
+        snapshot = self._snapshots.get(passage.source)
         return f"[{place}]({up}{quote(snapshot)}#L{passage.first_line})" if snapshot else place
 
     def _text(self, text: str) -> str:
         """Return one masked line that Markdown shows as it is. Code spans stay, since nothing in them is markup."""
-        pieces = re.split(r"((?<!`)`[^`|]+`(?!`))", one_line(self._review.masks.hide(text)))
-        special = r"[\\`*\[\]<>|&~]|(?<!\w)_|_(?!\w)"
-        return "".join(piece if n % 2 else re.sub(special, r"\\\g<0>", piece) for n, piece in enumerate(pieces))
+        pieces = re.split(_CODE_SPAN, one_line(self._review.masks.hide(text)))
+        # The pieces alternate between prose and code spans.
+        pieces[::2] = [re.sub(_SPECIAL_CHARACTER, r"\\\g<0>", prose) for prose in pieces[::2]]
+        return "".join(pieces)
 
 
 def _document(blocks: Iterable[str]) -> str:
@@ -214,5 +258,7 @@ def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 
 
 def _fenced(text: str, language: str) -> str:
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    """Return the text in a fence that is longer than any run of backticks inside it."""
+    longest_run = max(map(len, re.findall("`+", text)), default=0)
+    fence = "`" * max(_SHORTEST_FENCE, longest_run + 1)
     return f"{fence}{language}\n{text}\n{fence}"

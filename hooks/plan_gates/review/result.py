@@ -39,6 +39,8 @@ class Recommendation(NamedTuple):
 
 @dataclass
 class Review:
+    """Everything that the gates and the personas found in one plan."""
+
     subject: Subject
     gates: list[GateResult]
     flagged_files: Mapping[str, Source]  # the files that have findings, as the gates read them
@@ -48,12 +50,11 @@ class Review:
 
     @cached_property
     def remarks(self) -> list[PersonaRemark]:
-        return [
-            PersonaRemark(each.persona, graded)
-            for each in self.opinions
-            if each.answer
-            for graded in each.answer.findings
-        ]
+        remarks = []
+        for opinion in self.opinions:
+            if opinion.answer:
+                remarks += [PersonaRemark(opinion.persona, graded) for graded in opinion.answer.findings]
+        return remarks
 
     @property
     def not_applicable(self) -> list[PersonaRemark]:
@@ -66,27 +67,35 @@ class Review:
 
     @cached_property
     def grades(self) -> dict[str, Any]:
-        """Return grades.json. A blocking gate or failed reviewer is a Critical F, so it alone gives the verdict."""
-        blockers = [f"{BLOCKING_GATE}{each.gate}" for each in self.gates if each.blocks]
-        blockers += [f"{FAILED_REVIEWER}{each.persona.slug}" for each in self.opinions if each.failure]
-        points = (each.graded for each in self.remarks if each.graded.grade != NOT_APPLICABLE)
-        answered = [each for each in self.opinions if each.answer]
-        # Shield reads only letters in `personas` and `findings`, so the rest has keys of its own.
-        gaps = {
-            "abstained": [{"name": each.persona.slug} for each in answered if each.grade == NOT_APPLICABLE],
-            "not_applicable": [each.graded.point.id for each in self.not_applicable],
-            "unjudged": [point.id for each in self.opinions if each.failure for point in each.persona.points],
+        """Return the content of grades.json."""
+        answered = [opinion for opinion in self.opinions if opinion.answer]
+        grading = [opinion for opinion in answered if opinion.grade != NOT_APPLICABLE]
+        grades: dict[str, Any] = {
+            "personas": [{"name": opinion.persona.slug, "grade": opinion.grade} for opinion in grading],
+            "findings": self._blocker_rows() + self._point_rows(),
         }
-        return {
-            "personas": [
-                {"name": each.persona.slug, "grade": each.grade} for each in answered if each.grade != NOT_APPLICABLE
-            ],
-            "findings": [
-                *({"id": name, "severity": "Critical", "grade": "F"} for name in blockers),
-                *({"id": each.point.id, "severity": each.point.severity, "grade": each.grade} for each in points),
-            ],
-            **{key: rows for key, rows in gaps.items() if rows},
-        }
+        # Shield reads only letters as grades, so what has no letter goes under keys of its own.
+        if abstaining := [opinion for opinion in answered if opinion.grade == NOT_APPLICABLE]:
+            grades["abstained"] = [{"name": opinion.persona.slug} for opinion in abstaining]
+        if self.not_applicable:
+            grades["not_applicable"] = [remark.graded.point.id for remark in self.not_applicable]
+        if unjudged := [point.id for opinion in self._failed for point in opinion.persona.points]:
+            grades["unjudged"] = unjudged
+        return grades
+
+    @property
+    def _failed(self) -> list[Opinion]:
+        return [opinion for opinion in self.opinions if opinion.failure]
+
+    def _blocker_rows(self) -> list[dict[str, str]]:
+        """Return a Critical F for each blocking gate and failed reviewer, so that grades.json gives the verdict."""
+        names = [f"{BLOCKING_GATE}{gate.gate}" for gate in self.gates if gate.blocks]
+        names += [f"{FAILED_REVIEWER}{opinion.persona.slug}" for opinion in self._failed]
+        return [{"id": name, "severity": "Critical", "grade": "F"} for name in names]
+
+    def _point_rows(self) -> list[dict[str, str]]:
+        points = (remark.graded for remark in self.remarks if remark.graded.grade != NOT_APPLICABLE)
+        return [{"id": each.point.id, "severity": each.point.severity, "grade": each.grade} for each in points]
 
     @cached_property
     def score(self) -> Score | None:
@@ -94,6 +103,7 @@ class Review:
 
     @property
     def passes(self) -> bool:
+        """Return whether the score says "Ready" or, if no model was asked, whether no gate blocks."""
         if self.score:
             return self.score.label == "Ready"
         return self.graded_by is None and not any(gate.blocks for gate in self.gates)
@@ -104,15 +114,15 @@ class Review:
             return f"Nobody graded the plan: gate 0a failed ({', '.join(codes)}), which ends a review."
         if self.not_applicable:
             cause = "every point that was judged is N/A"
+        elif self.graded_by:
+            cause = "every reviewer failed"
         else:
-            cause = "every reviewer failed" if self.graded_by else "no model was given"
-        blocking = sum(gate.blocks for gate in self.gates)
-        gates = (
-            f"{counted(blocking, 'gate')} {'blocks' if blocking == 1 else 'block'} it"
-            if blocking
-            else "No gate blocks it"
-        )
-        return f"Nobody graded the plan: {cause}. {gates}."
+            cause = "no model was given"
+        blocking = [gate for gate in self.gates if gate.blocks]
+        if not blocking:
+            return f"Nobody graded the plan: {cause}. No gate blocks it."
+        verb = "blocks" if len(blocking) == 1 else "block"
+        return f"Nobody graded the plan: {cause}. {counted(len(blocking), 'gate')} {verb} it."
 
     @property
     def caveat(self) -> str | None:
@@ -120,12 +130,9 @@ class Review:
 
     @cached_property
     def recommendations(self) -> list[Recommendation]:
-        items = []
-        for gate in (gate for gate in self.gates if gate.findings):
-            kinds = ", ".join(dict.fromkeys(finding.kind for finding in gate.findings))
-            advice = f"Fix {counted(len(gate.findings), 'finding')}: {kinds}."
-            items.append(Recommendation("P0" if gate.blocks else "P2", gate.gate, gate.name, gate.fault, advice))
-        for each in (each for each in self.opinions if each.failure):
+        """Return what to do about each gate with findings, failed reviewer and weak point, the most urgent first."""
+        items = [_for_gate(gate) for gate in self.gates if gate.findings]
+        for each in self._failed:
             persona = each.persona
             items.append(Recommendation("P0", persona.slug, persona.name, "Reviewer failed", each.key_finding, persona))
         for persona, graded in self.remarks:
@@ -144,23 +151,36 @@ class Review:
         source = self.flagged_files.get(finding.file)
         if source is None:
             return None
-        line = min(finding.line, source.position(max(len(source.text) - 1, 0))[0])
+        last_character = max(len(source.text) - 1, 0)
+        last_line, _ = source.position(last_character)
+        line = min(finding.line, last_line)
         return on_lines(source, line, line)
 
     def name_of(self, source: Source) -> str:
         """Return the file name to show. The lines of a plan that was converted count in source-plan.md."""
-        subject = self.subject
-        return "source-plan.md" if source is subject.plan and source is not subject.original else file_name(source)
+        is_converted_plan = source is self.subject.plan and source is not self.subject.original
+        return "source-plan.md" if is_converted_plan else file_name(source)
 
     def place(self, passage: Passage) -> str:
-        first, last = passage.first_line, passage.last_line
-        return f"{self.name_of(passage.source)}:{first}" + (f"–{last}" if last > first else "")
+        """Return where the passage is, as `plan.md:3` or `plan.md:3–5`."""
+        place = f"{self.name_of(passage.source)}:{passage.first_line}"
+        if passage.last_line > passage.first_line:
+            return f"{place}–{passage.last_line}"
+        return place
 
     def place_of(self, finding: Finding) -> str:
         passage = self.passage_of(finding)
         return self.place(passage) if passage else f"{finding.file.rpartition('/')[2]}:{finding.line}"
 
 
+def _for_gate(gate: GateResult) -> Recommendation:
+    kinds = ", ".join(dict.fromkeys(finding.kind for finding in gate.findings))
+    advice = f"Fix {counted(len(gate.findings), 'finding')}: {kinds}."
+    priority = "P0" if gate.blocks else "P2"
+    return Recommendation(priority, id=gate.gate, author=gate.name, title=gate.fault, advice=advice)
+
+
 def stopping_codes(gates: list[GateResult]) -> list[str]:
+    """Return the kinds of gate 0a's findings if that gate blocks. With an unsound plan.json, nobody grades the plan."""
     failed = (gate for gate in gates if gate.gate == "0a" and gate.blocks)
     return list(dict.fromkeys(finding.kind for gate in failed for finding in gate.findings))

@@ -13,6 +13,7 @@ from plan_gates.core.source import Source
 from plan_gates.core.text import printable
 from plan_gates.gates.shield.soundness import sound_sidecar
 from plan_gates.repo.workspace import Workspace
+from plan_gates.review.answers import ProposedEdit
 from plan_gates.review.folder import check_writable
 from plan_gates.review.gate_results import GateResult, facts_result, run_every_gate
 from plan_gates.review.masking import Masks
@@ -25,6 +26,11 @@ from plan_gates.review.subject import Subject
 from plan_gates.reviewers.asking import Asker
 from plan_gates.reviewers.stopping import unwind_on_stop
 
+_STORY_WORD = r"(?i)\bstor(?:y|ies)\b"
+_STORY_ID = r"(?i)\bEPIC-\d+-S\d+\b"  # EPIC-1-S2
+_MILESTONE_WORD = r"(?i)\bmilestones?\b"
+_LONGEST_NEWS = 50  # characters in the live table
+
 
 def run_review(
     workspace: Workspace,
@@ -34,22 +40,36 @@ def run_review(
     announce: Callable[[list[Seat]], None],
     check_facts: Callable[[], list[Finding]] | None = None,
 ) -> Review:
+    """Run the gates, then the check of facts, then the personas. With no `asker`, nobody grades the plan.
+
+    `announce` is told who will review, before any model is asked.
+    """
     gates = run_every_gate(workspace, subject)
-    seats = [] if stopping_codes(gates) else _seats(subject)
-    if asker and not stopping_codes(gates):
+    may_go_on = not stopping_codes(gates)
+    seats = _seats(subject) if may_go_on else []
+    if asker and may_go_on:
         _refuse_the_impossible(seats, subject, max_prompt)
     check_writable(workspace, folder_for(workspace, subject))
     announce(seats)
-    if check_facts and not stopping_codes(gates):
+    if check_facts and may_go_on:
         gates.append(facts_result(check_facts()))
     flagged = _flagged_files(workspace, subject, gates)
     opinions = [Opinion(seat.persona, seat.why) for seat in seats]
     if asker and seats:
         with unwind_on_stop(), shown_progress(seats) as progress:
             opinions = consult(asker, seats, subject.documents, progress)
-    edits = [graded.edit for each in opinions if each.answer for graded in each.answer.findings if graded.edit]
-    masks = Masks(subject.original, [*subject.documents, *flagged.values()], edits, workspace.config.allowed_accounts)
-    return Review(subject, gates, flagged, opinions, asker.reviewer.label if asker else None, masks)
+    other_documents = [*subject.documents, *flagged.values()]
+    masks = Masks(subject.original, other_documents, _proposed_edits(opinions), workspace.config.allowed_accounts)
+    graded_by = asker.reviewer.label if asker else None
+    return Review(subject, gates, flagged, opinions, graded_by, masks)
+
+
+def _proposed_edits(opinions: list[Opinion]) -> list[ProposedEdit]:
+    edits = []
+    for opinion in opinions:
+        if opinion.answer:
+            edits += [graded.edit for graded in opinion.answer.findings if graded.edit]
+    return edits
 
 
 def _flagged_files(workspace: Workspace, subject: Subject, gates: list[GateResult]) -> dict[str, Source]:
@@ -58,12 +78,13 @@ def _flagged_files(workspace: Workspace, subject: Subject, gates: list[GateResul
     known = {source.name: source for source in (checked, *subject.companions)}
     files = {}
     for name in dict.fromkeys(finding.file for gate in gates for finding in gate.findings):
-        with suppress(Unreadable):  # which is the finding
+        with suppress(Unreadable):  # The finding then says that the file cannot be read.
             files[name] = known.get(name) or workspace.read_committed(name)
     return files
 
 
 def _seats(subject: Subject) -> list[Seat]:
+    """Choose the personas. plan.json tells if there are stories and milestones; without one, the headings do."""
     text = "\n".join(source.text for source in subject.documents)
     sidecar = sound_sidecar(subject.feature) if subject.feature else None
     settings = subject.project.settings.get("reviewers") or {}
@@ -72,8 +93,8 @@ def _seats(subject: Subject) -> list[Seat]:
     if sidecar:
         return select(text, bool(sidecar.stories), bool(sidecar.milestones), settings)
     headings = "\n".join(subject.headings)
-    has_stories = re.search(r"(?i)\bstor(?:y|ies)\b", headings) or re.search(r"(?i)\bEPIC-\d+-S\d+\b", text)
-    has_milestones = re.search(r"(?i)\bmilestones?\b", headings)
+    has_stories = re.search(_STORY_WORD, headings) or re.search(_STORY_ID, text)
+    has_milestones = re.search(_MILESTONE_WORD, headings)
     return select(text, bool(has_stories), bool(has_milestones), settings)
 
 
@@ -97,16 +118,19 @@ def shown_progress(seats: Sequence[Seat]) -> Iterator[Progress]:
     if not console.is_terminal:
         yield lambda persona, news, _: console.print(printable(f"  {persona.name}: {news}"), soft_wrap=True)
         return
-    texts = (live.TextColumn(text, markup=False) for text in ("{task.description}", "{task.fields[news]}"))
-    with live.Progress(
-        live.SpinnerColumn(finished_text="•"), live.TimeElapsedColumn(), *texts, console=console
-    ) as table:
+    columns = (
+        live.SpinnerColumn(finished_text="•"),
+        live.TimeElapsedColumn(),
+        live.TextColumn("{task.description}", markup=False),
+        live.TextColumn("{task.fields[news]}", markup=False),
+    )
+    with live.Progress(*columns, console=console) as table:
         rows = {
             seat.persona.slug: table.add_task(seat.persona.name, start=False, total=1, news="waiting") for seat in seats
         }
 
         def update(persona: Persona, news: str, has_finished: bool) -> None:
             table.start_task(rows[persona.slug])
-            table.update(rows[persona.slug], news=printable(news)[:50], completed=int(has_finished))
+            table.update(rows[persona.slug], news=printable(news)[:_LONGEST_NEWS], completed=int(has_finished))
 
         yield update

@@ -14,6 +14,7 @@ from plan_gates.project.shield_feature import Feature, features_of, project_of
 from plan_gates.project.shield_settings import ShieldProject
 from plan_gates.repo.workspace import Workspace
 
+# The files that may be a feature's plan. The first one that exists is reviewed.
 PLAN_FILES = (
     "plan.md",
     "trd.md",
@@ -23,10 +24,12 @@ PLAN_FILES = (
     "outputs/plan-architecture.html",
     "plan.json",
 )
-_MAX_TITLE = 200
+_MAX_TITLE = 200  # characters
 
 
 class Subject(NamedTuple):
+    """The plan under review, and the documents that go with it."""
+
     project: ShieldProject
     feature: Feature | None
     original: Source  # the file that `apply` would replace
@@ -58,8 +61,11 @@ class Subject(NamedTuple):
 
     @property
     def title(self) -> str:
-        titles = (self.plan.text[block.start : block.end] for block in blocks_of(self.plan) if block.level == 1)
-        return next(filter(None, titles), posixpath.basename(self.original.name))[:_MAX_TITLE]
+        """Return the plan's first top-level heading, or else its file's name."""
+        for block in blocks_of(self.plan):
+            if block.level == 1 and (title := self.plan.text[block.start : block.end]):
+                return title[:_MAX_TITLE]
+        return posixpath.basename(self.original.name)[:_MAX_TITLE]
 
     @property
     def headings(self) -> list[str]:
@@ -82,17 +88,19 @@ def is_html(name: str) -> bool:
 
 
 def find_subject(workspace: Workspace, argument: str | None, choose: Callable[[list[str]], str]) -> Subject:
+    """Return what the argument names: a feature, a folder or a file. `choose` asks which of several features."""
     project = project_of(workspace, workspace.name_of("."))
     features = {posixpath.basename(each.folder): each for each in features_of(workspace, project) if _plan_of(each)}
     if argument is None:
         if not features:
             raise UsageError(f"there is no feature in {project.output_dir}/. Name the plan: plan-gates review PATH.")
-        argument = next(iter(features)) if len(features) == 1 else choose(list(features))
-    dated = [name for name in features if re.fullmatch(rf"{re.escape(argument)}(?:-\d{{8}})?", name)]
-    if argument in features or (dated and not os.path.exists(argument)):
-        return _of_feature(
-            features[argument if argument in features else dated[0] if len(dated) == 1 else choose(dated)]
-        )
+        argument = _one_of(list(features), choose)
+    if argument in features:
+        return _of_feature(features[argument])
+    # The argument `cart` also names the feature `cart-20250301`.
+    dated = [name for name in features if re.fullmatch(rf"{re.escape(argument)}-\d{{8}}", name)]
+    if dated and not os.path.exists(argument):
+        return _of_feature(features[_one_of(dated, choose)])
     name = workspace.name_of(argument)
     if not workspace.exists(name):
         known = f" The features are {', '.join(features)}." if features else ""
@@ -100,36 +108,61 @@ def find_subject(workspace: Workspace, argument: str | None, choose: Callable[[l
     return _of_path(workspace, name, project)
 
 
+def _one_of(names: list[str], choose: Callable[[list[str]], str]) -> str:
+    return names[0] if len(names) == 1 else choose(names)
+
+
 def _of_path(workspace: Workspace, name: str, project: ShieldProject) -> Subject:
-    is_folder = os.path.isdir(workspace.path(name))
-    feature = Feature(workspace, name if is_folder else posixpath.dirname(name))
-    is_feature = feature.plan_json or feature.trd or posixpath.dirname(feature.folder) == feature.project.output_dir
-    if is_feature and _plan_of(feature) and (is_folder or posixpath.basename(name) in PLAN_FILES):
-        return _of_feature(feature, None if is_folder or name == feature.plan_json else name)
-    plan = _plan_of(feature) if is_folder else name
+    """Return the subject for a folder or a file: the whole feature if it is part of one, and else the one plan."""
+    if os.path.isdir(workspace.path(name)):
+        feature = Feature(workspace, name)
+        if _is_a_shield_feature(feature):
+            return _of_feature(feature)
+        plan = _plan_of(feature)
+    else:
+        feature = Feature(workspace, posixpath.dirname(name))
+        if _is_a_shield_feature(feature) and posixpath.basename(name) in PLAN_FILES:
+            if name == feature.plan_json:  # That stands for the whole feature, whose best plan is then chosen.
+                return _of_feature(feature)
+            return _of_feature(feature, named=name)
+        plan = name
     if plan is None or not (is_markdown(plan) or is_html(plan)):
         raise UsageError(f"{workspace.shown(name)} is no plan. Name a Markdown file, or a feature's folder.")
     source = workspace.read(plan)
-    return Subject(project, None, source, _as_markdown(source), [])
+    return Subject(project, feature=None, original=source, plan=_as_markdown(source), companions=[])
+
+
+def _is_a_shield_feature(feature: Feature) -> bool:
+    """Return whether the folder has a plan, and either has Shield's files or lies where Shield puts its features."""
+    if feature.plan_json or feature.trd or posixpath.dirname(feature.folder) == feature.project.output_dir:
+        return _plan_of(feature) is not None
+    return False
 
 
 def _plan_of(feature: Feature) -> str | None:
-    return next(filter(feature.workspace.exists, (posixpath.join(feature.folder, name) for name in PLAN_FILES)), None)
+    for name in PLAN_FILES:
+        path = posixpath.join(feature.folder, name)
+        if feature.workspace.exists(path):
+            return path
+    return None
 
 
 def _of_feature(feature: Feature, named: str | None = None) -> Subject:
+    """Return a feature as the subject. Its plan is the `named` file, if the user named one."""
     workspace = feature.workspace
     # These go to a model, so no link may lead out of the repository.
     source = workspace.read_committed(named or _plan_of(feature) or "")
     design = feature.trd or posixpath.join(feature.folder, "plan-architecture.md")
     others = (design, posixpath.join(feature.folder, "plan.md"), feature.plan_json)
-    companions = [
-        workspace.read_committed(name) for name in others if name and name != source.name and workspace.exists(name)
-    ]
+    companions = []
+    for name in filter(None, others):
+        if name != source.name and workspace.exists(name):
+            companions.append(workspace.read_committed(name))
     return Subject(feature.project, feature, source, _as_markdown(source), companions)
 
 
 def _as_markdown(source: Source) -> Source:
+    """Return the plan as Markdown: HTML is converted, and JSON is put in a code fence."""
     origin = f"<!-- Converted from {posixpath.basename(source.name)} -->\n\n"
     if source.name.endswith(".json"):
         return Source(source.name, f"{origin}```json\n{source.text.rstrip()}\n```\n")

@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager, nullcontext
+from http import HTTPStatus
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from plan_gates.core.errors import UsageError
@@ -14,13 +15,17 @@ if TYPE_CHECKING:
     from openai import APIStatusError, AsyncOpenAI
 
 _RETRIES = 3
-_OPENAI = r"(?i)https://(?:[a-z]+\.)?api\.openai\.com(?::443)?(?:/|$)"
+_OPENAI = r"(?i)https://(?:[a-z]+\.)?api\.openai\.com(?::443)?(?:/|$)"  # the start of OpenAI's own base URL
+# Matches an error such as "maximum context length exceeded".
 _TOO_LONG = r"(?i)context[ _](?:length|size|window)|too long|too many tokens|too large|maximum context"
-_SMALLEST_WINDOW = 500  # No model has a smaller context, so a lower count means something else.
+# Matches an error such as "response_format is not supported".
+_REFUSES_THE_SCHEMA = r"(?i)response_format|schema|\bstrict\b"
+_SMALLEST_WINDOW = 500  # No model has a smaller context, so a lower count of tokens means something else.
 # Tokenisers split ASCII text into about these pieces, and then split the pieces further.
+# `cart.total(1234)` gives `cart`, `.total`, `(`, `123`, `4` and `)`.
 _PIECE = r"[^A-Za-z\d ]?[A-Za-z]+|\d{1,3}|[^A-Za-z\d ]+"
 _FEWEST_TOKENS_PER_PIECE = 0.75
-_MOST_BYTES_PER_TOKEN = 10  # in other scripts
+_MOST_BYTES_PER_TOKEN = 10  # for words that are not ASCII
 
 
 class _Completion(NamedTuple):
@@ -31,7 +36,7 @@ class _Completion(NamedTuple):
 
 
 class ServerReviewer:
-    """This asks the server. OPENAI_API_KEY is not used, so that it never goes to a host it was not meant for."""
+    """Sends each prompt to the server. OPENAI_API_KEY is not used, so it never goes to a host it was not meant for."""
 
     def __init__(self, model: str, base_url: str, api_key: str | None) -> None:
         if not re.match(r"https?://[^/\s]", base_url):
@@ -54,7 +59,8 @@ class ServerReviewer:
         if completion.refusal or completion.finish_reason == "content_filter":
             detail = completion.refusal or "a content filter stopped it"
             raise ReviewerFailed("the model refused to answer", "Reword the plan, or use another model.", detail)
-        if _SMALLEST_WINDOW <= completion.tokens_read < _fewest_tokens(prompt):
+        was_prompt_cut = _SMALLEST_WINDOW <= completion.tokens_read < _fewest_tokens(prompt)
+        if was_prompt_cut:
             detail = f"the server cut the prompt to {completion.tokens_read} tokens"
             raise ReviewerFailed("the plan is too long for the model", LARGER_CONTEXT, detail)
         if completion.finish_reason == "length":
@@ -62,6 +68,7 @@ class ServerReviewer:
         return completion.text
 
     async def _complete(self, prompt: str, schema: dict[str, Any]) -> bytes:
+        """Return the body of the server's reply. A server that refuses the schema is asked again without it."""
         import openai
 
         request = {"model": self._model, "messages": [{"role": "user", "content": prompt}]}
@@ -78,18 +85,22 @@ class ServerReviewer:
             try:
                 return await _post(client, **request, response_format=shape)
             except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
-                if not re.search(r"(?i)response_format|schema|\bstrict\b", error.message):
+                if not re.search(_REFUSES_THE_SCHEMA, error.message):
                     raise
             return await _post(client, **request)  # the prompt holds the schema too
 
     def _failure(self, error: "APIStatusError") -> ReviewerFailed:
-        said = str(error.body.get("message") or error.message) if isinstance(error.body, dict) else error.message
+        """Return the failure for an HTTP error, with the next step for the user. The API key is hidden."""
+        said = error.message
+        if isinstance(error.body, dict):
+            said = str(error.body.get("message") or said)
         status = error.status_code
-        if status == 429:  # whose "too many tokens" counts a minute's, not this prompt's
+        # A rate limit is tested first, since its message may say "too many tokens" too.
+        if status == HTTPStatus.TOO_MANY_REQUESTS:
             cause, step = "the server's rate limit was reached", "Wait, or lower --jobs."
-        elif re.search(_TOO_LONG, error.message) and status != 503:
+        elif re.search(_TOO_LONG, error.message) and status != HTTPStatus.SERVICE_UNAVAILABLE:
             cause, step = "the plan is too long for the model", LARGER_CONTEXT
-        elif status >= 500:
+        elif status >= HTTPStatus.INTERNAL_SERVER_ERROR:
             cause, step = "the server refused", "Check the server, or try again later."
         else:
             cause, step = "the server refused", "Check --model, --base-url and PLAN_GATES_API_KEY."
@@ -146,7 +157,9 @@ def _read_completion(body: bytes) -> _Completion:
     try:
         reply = json.loads(body)
         choice = reply["choices"][0]
-        content, refusal = (choice["message"].get(key) or "" for key in ("content", "refusal"))
+        content = choice["message"].get("content") or ""
+        refusal = choice["message"].get("refusal") or ""
+        # The content is a string, or a list of parts.
         text = content if isinstance(content, str) else "".join(part.get("text", "") for part in content)
     except (AttributeError, LookupError, TypeError, ValueError, RecursionError) as error:
         raise BadAnswer("it is not a chat completion") from error

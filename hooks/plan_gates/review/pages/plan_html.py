@@ -24,9 +24,12 @@ from plan_gates.review.pages.marks import with_marks
 from plan_gates.review.plain_text import legible
 
 _CODE_BLOCK = "<pre><code>%s</code></pre>"
+# The HTML around each kind of token that holds words.
 _SHAPES = {"text": "%s", "code_inline": "<code>%s</code>", "fence": _CODE_BLOCK, "code_block": _CODE_BLOCK}
 _BOXES = {"[ ] ": "☐", "[x] ": "☑", "[X] ": "☑"}
 _PRINTED_WIDTH = 75  # About this many characters fit across a page.
+_CELL_PADDING = 2  # in characters
+# These elements are told whether their text runs from left to right or from right to left.
 _WITH_DIRECTION = (
     "paragraph",
     "heading",
@@ -53,21 +56,31 @@ def plan_html(
     `notes` holds this run's comments, and `show_note` is told if a note is an earlier run's.
     `locate` turns a link of the plan into one from the page, or None.
     """
-    parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
-    parser.inline.ruler.before("autolink", "note", partial(_inline_note, notes))
-    own_line = partial(_note_on_its_own_line, notes)
-    parser.block.ruler.before("lheading", "note", own_line, {"alt": ["paragraph", "blockquote"]})
-    parser.core.ruler.push("task_box", _task_boxes)
-    old, new = (_parse(parser, source) for source in (before, after))
-    new = with_marks(old, new)
-    tree = SyntaxTreeNode(new)
+    parser = _parser_with_notes(notes)
+    tokens = with_marks(_parse(parser, before), _parse(parser, after))
+    tree = SyntaxTreeNode(tokens)  # The steps below change the tokens through this view of them.
     _set_directions(tree)
     _label_wide_tables(tree)
-    _relink(tree, _name_headings(tree), locate)
-    for kind in (*_SHAPES, "link_close", "image", "task_box"):
-        parser.add_render_rule(kind, lambda _, tokens, index, *__: str(_html_of(tokens[index])))
-    parser.add_render_rule("note", lambda _, tokens, index, *__: str(_note_html(tokens[index], show_note)))
-    return Markup(parser.renderer.render(new, parser.options, {}))
+    anchors = _name_headings(tree)
+    _relink(tree, anchors, locate)
+
+    def render_token(_renderer: object, siblings: Sequence[Token], index: int, *_: object) -> str:
+        token = siblings[index]
+        return str(_note_html(token, show_note) if token.type == "note" else _html_of(token))
+
+    for kind in (*_SHAPES, "link_close", "image", "task_box", "note"):
+        parser.add_render_rule(kind, render_token)
+    return Markup(parser.renderer.render(tokens, parser.options, {}))
+
+
+def _parser_with_notes(notes: Mapping[str, Note]) -> MarkdownIt:
+    """Return a parser that makes tokens of a review's comments and of task boxes, and reads other HTML as text."""
+    parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
+    parser.inline.ruler.before("autolink", "note", partial(_inline_note, notes))
+    may_interrupt = ["paragraph", "blockquote"]
+    parser.block.ruler.before("lheading", "note", partial(_note_on_its_own_line, notes), {"alt": may_interrupt})
+    parser.core.ruler.push("task_box", _task_boxes)
+    return parser
 
 
 def _parse(parser: MarkdownIt, source: Source) -> list[Token]:
@@ -82,11 +95,20 @@ def _parse(parser: MarkdownIt, source: Source) -> list[Token]:
 
 
 def _push_note(notes: Mapping[str, Note], state: StateInline | StateBlock, comment: re.Match[str]) -> None:
-    note = notes.get(comment[0]) or Note(comment[1], unescaped(comment[2].strip()))
-    state.push("note", "", 0).meta = {"shown": (note, comment[0] not in notes), "is_in_gap": note.is_in_gap}
+    """Add a token for the comment. A comment that is not among `notes` was left by an earlier review."""
+    markup = comment[0]
+    is_earlier = markup not in notes
+    if is_earlier:
+        author, text = comment.groups()
+        note = Note(author, unescaped(text.strip()))
+    else:
+        note = notes[markup]
+    token = state.push("note", "", 0)
+    token.meta = {"shown": (note, is_earlier), "is_in_gap": note.is_in_gap}
 
 
 def _inline_note(notes: Mapping[str, Note], state: StateInline, silent: bool) -> bool:
+    """Parse a comment within a line, as a rule of markdown-it. With `silent`, the parser is only looking ahead."""
     found = COMMENT.match(state.src, state.pos, state.posMax)
     if found:
         if not silent:
@@ -96,7 +118,9 @@ def _inline_note(notes: Mapping[str, Note], state: StateInline, silent: bool) ->
 
 
 def _note_on_its_own_line(notes: Mapping[str, Note], state: StateBlock, line: int, _end: int, silent: bool) -> bool:
-    found = COMMENT.fullmatch(state.src, state.bMarks[line] + state.tShift[line], state.eMarks[line])
+    """Parse a comment that fills its line, as a rule of markdown-it."""
+    start = state.bMarks[line] + state.tShift[line]  # after the line's indent
+    found = COMMENT.fullmatch(state.src, start, state.eMarks[line])
     if found and not silent:
         _push_note(notes, state, found)
         state.line = line + 1
@@ -105,21 +129,28 @@ def _note_on_its_own_line(notes: Mapping[str, Note], state: StateBlock, line: in
 
 def _note_html(token: Token, show_note: Callable[[Note, bool], Markup]) -> Markup:
     """Return the note's HTML. One on a line of its own stays there, or it would seem to be about the text before."""
-    return Markup("<div>%s</div>" if token.block else "%s") % show_note(*token.meta["shown"])
+    note, is_earlier = token.meta["shown"]
+    shape = "<div>%s</div>" if token.block else "%s"
+    return Markup(shape) % show_note(note, is_earlier)
 
 
 def _task_boxes(state: StateCore) -> None:
+    """Turn the `[ ]` or `[x]` at the start of a list's item into a token of its own."""
+    # An item's text comes two tokens after its opening, since the opening of a paragraph lies between.
     for item, inline in zip(state.tokens, state.tokens[2:], strict=False):
-        box = _BOXES.get(inline.content[:4])
-        if item.type == "list_item_open" and box and inline.children and inline.children[0].type == "text":
-            inline.children[0].content = inline.children[0].content[3:]
+        box = _BOXES.get(inline.content[: len("[ ] ")])
+        if item.type != "list_item_open" or not box or not inline.children:
+            continue
+        first = inline.children[0]
+        if first.type == "text":
+            first.content = first.content[len("[ ]") :]
             inline.children.insert(0, Token("task_box", "", 0, content=box))
             item.attrSet("class", "task")
 
 
 def _html_of(token: Token) -> Markup:
     """Return a token's HTML, with its changes marked. The target of a link is shown only if it has changed."""
-    marked: Markup | None = token.meta.get("marked")
+    marked: Markup | None = token.meta.get("marked")  # what `with_marks` made of the token, if anything
     if token.type == "link_close":
         return Markup("</a>%s") % (marked or "")
     if token.type == "image":  # A page loads nothing, so that opening it tells no server.
@@ -133,16 +164,32 @@ def _html_of(token: Token) -> Markup:
 
 
 def _label_wide_tables(tree: SyntaxTreeNode) -> None:
-    """Name the column in each cell of a table whose words cannot fit across a page. Print shows it row by row."""
-    for table in (node for node in tree.walk() if node.type == "table"):
+    """Name the column in each cell of a table that cannot fit across a page. Print shows such a table row by row."""
+    for table in tree.walk():
+        if table.type != "table":
+            continue
         rows = [node.children for node in table.walk() if node.type == "tr"]
-        texts = [[" ".join(_words_in(cell, list(_SHAPES))) for cell in row] for row in rows]
-        longest_words = (max(map(len, " ".join(column).split()), default=0) for column in zip(*texts, strict=True))
-        if sum(length + 2 for length in longest_words) > _PRINTED_WIDTH:
-            table.attrs["class"] = "wide"
-            for row in rows[1:]:
-                for cell, header in zip(row, texts[0], strict=True):
-                    cell.attrs["data-column"] = header[:_PRINTED_WIDTH]
+        if _least_width(rows) <= _PRINTED_WIDTH:
+            continue
+        table.attrs["class"] = "wide"
+        header, *body = rows
+        titles = [_text_of(cell)[:_PRINTED_WIDTH] for cell in header]
+        for row in body:
+            for cell, title in zip(row, titles, strict=True):
+                cell.attrs["data-column"] = title
+
+
+def _least_width(rows: list[list[SyntaxTreeNode]]) -> int:
+    """Return a table's width in characters, with each column as narrow as its longest word allows."""
+    width = 0
+    for column in zip(*rows, strict=True):
+        words = " ".join(map(_text_of, column)).split()
+        width += max(map(len, words), default=0) + _CELL_PADDING
+    return width
+
+
+def _text_of(cell: SyntaxTreeNode) -> str:
+    return " ".join(_words_in(cell, list(_SHAPES)))
 
 
 def _words_in(node: SyntaxTreeNode, kinds: Sequence[str]) -> list[str]:
@@ -161,7 +208,8 @@ def _name_headings(tree: SyntaxTreeNode) -> set[str]:
     anchors = set()
     for node in tree.walk():
         if node.type == "heading":
-            slug = re.sub(r"[^\w\- ]", "", "".join(_words_in(node, list(_SHAPES))).lower()).replace(" ", "-")
+            title = "".join(_words_in(node, list(_SHAPES)))
+            slug = re.sub(r"[^\w\- ]", "", title.lower()).replace(" ", "-")  # "Step 1: Go" gives "step-1-go".
             anchor = f"{slug}-{seen[slug]}" if seen[slug] else slug
             seen[slug] += 1
             node.attrs["id"] = _ID_PREFIX + anchor

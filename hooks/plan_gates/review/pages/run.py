@@ -42,7 +42,8 @@ def run_pages(
 
     def page(file: str, template: str, **values: Any) -> tuple[str, str]:
         name = f"{run.pages}/{file}"
-        return name, render(template, name, masks, up="../" * file.count("/"), **shared, **values)
+        up = "../" * file.count("/")  # the way from this page to the run's folder of pages
+        return name, render(template, name, masks, up=up, **shared, **values)
 
     yield page("enhanced-plan.html", "plan.html", plan=_improved_plan(workspace, review, improvement, sources, run))
     for opinion in review.opinions:
@@ -63,6 +64,7 @@ def run_pages(
 
 
 def _history(workspace: Workspace, review: Review, run: ReviewRun) -> list[PastRun]:
+    """Return the earlier runs on the same plan, and then this one."""
     this = PastRun(run, record_of(review.subject, {}), standing_of(review.grades))
     earlier = past_runs(workspace, review.subject.project.output_dir)
     return [*(past for past in earlier if past.history_id == this.history_id), this]
@@ -71,16 +73,17 @@ def _history(workspace: Workspace, review: Review, run: ReviewRun) -> list[PastR
 def _improved_plan(
     workspace: Workspace, review: Review, improvement: Improvement, sources: SourcePages, run: ReviewRun
 ) -> Markup:
+    """Return the improved plan as HTML, with its changes marked; or as plain text, where that cannot be done."""
     subject, page = review.subject, f"{run.pages}/enhanced-plan.html"
-    before, after = map(review.masks.hide_in, (subject.editable, improvement.stamped))
+    before = review.masks.hide_in(subject.editable)
+    after = review.masks.hide_in(improvement.stamped)
 
     def show_note(note: Note, is_earlier: bool) -> Markup:
-        source = note.cause and sources.link_to(note.cause)
+        source = sources.link_to(note.cause) if note.cause else None
         return Markup(render("note.html", page, review.masks, note=note, source=source, is_earlier=is_earlier))
 
-    if not subject.is_html:  # whose own markup must not reach the page
-        with suppress(RecursionError):  # the parser lets emphasis nest without end
-            return plan_html(
-                before, after, improvement.comments, partial(plan_link, workspace, subject, page), show_note
-            )
+    if not subject.is_html:  # An HTML plan's own markup must not reach the page.
+        locate = partial(plan_link, workspace, subject, page)
+        with suppress(RecursionError):  # The parser lets emphasis nest without end.
+            return plan_html(before, after, improvement.comments, locate, show_note)
     return Markup("<pre>%s</pre>") % legible(review.masks.hide_in(improvement.plan).text)

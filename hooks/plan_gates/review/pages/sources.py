@@ -13,6 +13,9 @@ from plan_gates.review.pages.direction import Direction, line_directions
 from plan_gates.review.passages import Passage, file_name, lines_of
 from plan_gates.review.result import PersonaRemark, Review
 
+_LONGEST_PAGE_NAME = 60
+_AFTER_EVERY_PRIORITY = "none"  # sorts after "P0", "P1" and "P2"
+
 
 class PointLink(NamedTuple):
     """This leads to a gate's finding or a persona's point."""
@@ -37,20 +40,19 @@ class GradedLine(NamedTuple):
 
 
 class SourcePages:
+    """Gives a page to each file that was graded or is cited. `names` has each page's name."""
+
     def __init__(self, review: Review, improvement: Improvement) -> None:
         self._review = review
-        self._finding_links = {
-            finding: PointLink(finding.kind, f"summary.html#finding-{gate.gate}-{number}", priority_of(finding))
-            for gate in review.gates
-            for number, finding in enumerate(gate.findings, 1)
-        }
+        self._finding_links = {}
+        for gate in review.gates:
+            for number, finding in enumerate(gate.findings, 1):
+                url = f"summary.html#finding-{gate.gate}-{number}"
+                self._finding_links[finding] = PointLink(finding.kind, url, priority_of(finding))
         self._citations = list(self._cited(improvement))
-        sources = dict.fromkeys([*review.subject.documents, *(each.passage.source for each in self._citations)])
-        # The number tells apart two files of one name.
-        self.names = {
-            source: f"sources/{number}-{re.sub(r'[^A-Za-z0-9]+', '-', file_name(source))[:60].strip('-')}.html"
-            for number, source in enumerate(sources, 1)
-        }
+        cited_sources = [citation.passage.source for citation in self._citations]
+        sources = dict.fromkeys(review.subject.documents + cited_sources)
+        self.names = {source: _page_name(number, source) for number, source in enumerate(sources, 1)}
 
     def link_to(self, cause: Finding | PersonaRemark) -> PointLink:
         if isinstance(cause, Finding):
@@ -62,16 +64,20 @@ class SourcePages:
         return f"{self.names[passage.source]}#L{passage.first_line}"
 
     def lines(self, source: Source) -> Iterator[GradedLine]:
-        beginning: dict[int, list[LineCitation]] = defaultdict(list)
+        """Yield each masked line of the file, with the citations that begin on it, the most urgent first."""
+        beginning_at: dict[int, list[LineCitation]] = defaultdict(list)
         faulted: set[int] = set()
         for citation in self._citations:
             passage = citation.passage
-            if passage.source is source:
-                beginning[passage.first_line].append(citation)
-                faulted.update(range(passage.first_line, passage.last_line + 1) if citation.target.priority else ())
+            if passage.source is not source:
+                continue
+            beginning_at[passage.first_line].append(citation)
+            if citation.target.priority:
+                faulted.update(range(passage.first_line, passage.last_line + 1))
         masked = self._review.masks.hide_in(source)
-        for number, (text, direction) in enumerate(zip(lines_of(masked), line_directions(masked), strict=True), 1):
-            citations = sorted(beginning.get(number, ()), key=lambda each: each.target.priority or "none")
+        lines = zip(lines_of(masked), line_directions(masked), strict=True)
+        for number, (text, direction) in enumerate(lines, 1):
+            citations = sorted(beginning_at[number], key=lambda each: each.target.priority or _AFTER_EVERY_PRIORITY)
             yield GradedLine(number, text, direction, number in faulted, citations)
 
     def _cited(self, improvement: Improvement) -> Iterator[LineCitation]:
@@ -81,6 +87,14 @@ class SourcePages:
         for remark in self._review.remarks:
             graded, point = remark.graded, remark.graded.point
             outcome = improvement.outcomes.get(point.id)
-            passages = filter(None, (outcome.target if outcome else None, graded.evidence))
-            for passage in {(each.source, each.first_line): each for each in passages}.values():  # once to a line
+            edited = outcome.target if outcome else None
+            # If the edit and the evidence begin on one line, only the evidence is cited.
+            by_line = {(each.source, each.first_line): each for each in (edited, graded.evidence) if each}
+            for passage in by_line.values():
                 yield LineCitation(passage, f"{point.id} {point.title}: {graded.grade}", self.link_to(remark))
+
+
+def _page_name(number: int, source: Source) -> str:
+    """Return a name such as `sources/1-plan-md.html`. The number tells apart two files of one name."""
+    slug = re.sub(r"[^A-Za-z0-9]+", "-", file_name(source))[:_LONGEST_PAGE_NAME].strip("-")
+    return f"sources/{number}-{slug}.html"

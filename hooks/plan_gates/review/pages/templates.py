@@ -16,8 +16,13 @@ from plan_gates.review.masking import Masks, mask_legend
 from plan_gates.review.pages.direction import direction
 from plan_gates.review.plain_text import legible
 
-_CODE_SPAN = r"`([^`]+)`"
-_FENCED = r"(?ms)^ *(```+|~~~++)[^`\n]*\n(.*?)(?:\n *\1 *$|\Z)"
+_CODE_SPAN = r"`([^`]+)`"  # matches `a`, and captures what is between the backticks
+# Matches a block of fenced code, and captures the fence and the code.
+_FENCED = (
+    r"(?ms)^ *(```+|~~~++)[^`\n]*\n"  # ```python
+    r"(.*?)"
+    r"(?:\n *\1 *$|\Z)"  # the same fence again, or the end of the text
+)
 
 
 def render(template: str, page: str, masks: Masks | None, **values: Any) -> str:
@@ -26,12 +31,17 @@ def render(template: str, page: str, masks: Masks | None, **values: Any) -> str:
 
 
 def link(page: str, name: str) -> str:
+    """Return the URL that leads from the page to the file of that name."""
     return quote(posixpath.relpath(f"/{name}", f"/{posixpath.dirname(page)}"), errors="surrogateescape")
 
 
 def _with_code(text: str, shape: str = "<code>%s</code>") -> Markup:
-    pieces = re.split(_CODE_SPAN, text)
-    return Markup().join(Markup(shape) % each if n % 2 else escape(each) for n, each in enumerate(pieces))
+    """Return the text as HTML, with each code span put into the shape."""
+    first, *rest = re.split(_CODE_SPAN, text)
+    html = escape(first)
+    for code, prose_after in zip(rest[::2], rest[1::2], strict=True):
+        html += Markup(shape) % code + escape(prose_after)
+    return html
 
 
 @pass_context
@@ -42,6 +52,7 @@ def _masked(context: Context, text: str) -> str:
 
 @pass_context
 def _prose(context: Context, text: str) -> Markup:
+    """Return the text as one masked line of HTML."""
     return _with_code(_masked(context, " ".join(text.split())))
 
 
@@ -50,10 +61,11 @@ def _prose_lines(context: Context, text: str) -> Markup:
     """Return HTML that keeps the text's lines and indents, and sets fenced code apart. It may stand in a paragraph."""
     if "\n" not in text.strip():
         return _prose(context, text)
-    pieces = re.split(_FENCED, _masked(context, text.replace("\r\n", "\n")).strip("\n"))
-    html = _with_code(pieces[0].rstrip("\n"))
-    for code, words in zip(pieces[2::3], pieces[3::3], strict=True):
-        html += Markup('<code class="fenced">%s</code>') % code + _with_code(words.strip("\n"))
+    masked = _masked(context, text.replace("\r\n", "\n")).strip("\n")
+    first, *rest = re.split(_FENCED, masked)  # `rest` repeats a fence, its code, and the prose after it.
+    html = _with_code(first.rstrip("\n"))
+    for code, prose_after in zip(rest[1::3], rest[2::3], strict=True):
+        html += Markup('<code class="fenced">%s</code>') % code + _with_code(prose_after.strip("\n"))
     return Markup('<span class="verbatim">%s</span>') % html
 
 
