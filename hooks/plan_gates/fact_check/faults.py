@@ -13,7 +13,9 @@ from plan_gates.gates.contract import Problem
 from plan_gates.review.passages import Passage, lines_of, occurrences, without_line_numbers
 from plan_gates.review.plain_text import one_line
 
-_LONGEST_REMARK, _LONGEST_QUOTE = 1000, 200
+# Both count characters.
+_LONGEST_REMARK = 1000
+_LONGEST_QUOTE = 200
 
 
 class Subject(NamedTuple):
@@ -35,6 +37,7 @@ class _Unverified(Exception):
 
 
 def verify(verdict: Verdict, subject: Subject) -> Faults:
+    """Sort the verdict's faults into those whose evidence holds and those that are dropped. A repeat counts once."""
     problems, dropped = {}, []
     for fault in verdict.faults:
         try:
@@ -46,6 +49,7 @@ def verify(verdict: Verdict, subject: Subject) -> Faults:
 
 
 def _problem(fault: dict[str, Any], subject: Subject) -> Problem:
+    """Return the fault as a problem on its line of the plan. Raises _Unverified."""
     plan, line = subject.plan, int(fault["line"])
     if not 1 <= line <= len(lines_of(plan)):
         raise _Unverified("the plan has no such line")
@@ -78,6 +82,7 @@ def _quoted_passage(evidence: dict[str, Any], line_of_fault: int, subject: Subje
 
 
 def _cited_file(cited: str, subject: Subject) -> Source:
+    """Return the masked file that a fault cites, which may be the plan itself. Raises _Unverified."""
     name = posixpath.normpath(nfc(cited).replace("\\", "/"))
     plan = subject.masked_plan
     if name in (plan.name, subject.plan.name):

@@ -1,4 +1,8 @@
-"""Turns a reviewer's regular expressions and globs into Python's, which are the same on every system."""
+"""Turns a reviewer's regular expressions and globs into Python's, which are the same on every system.
+
+A file must be masked before it is searched, which is slow. So a pattern comes with its needed words, of which each
+match holds one. For `load_(cart|order)`, that is only `load_`. A file with none of the words is skipped.
+"""
 
 import re
 import warnings
@@ -49,29 +53,40 @@ def search_pattern(extended: str) -> Pattern:
         raise Refused(
             f"This is no valid regular expression: {error}. Put a backslash before a literal sign."
         ) from error
-    return Pattern(expression, [(word.lower() if any_case else word).encode() for word in words], any_case)
+    if any_case:
+        words = [word.lower() for word in words]
+    return Pattern(expression, [word.encode() for word in words], any_case)
 
 
 def _needed_words(parts: Any) -> list[str]:
-    """Return words of which each match of the parsed pattern holds one. Longer words rule out more files."""
-    choices, word = [_ANY_TEXT], ""
+    """Return the needed words of a parsed pattern, whose parts are pairs of an operation and its argument."""
+    candidates = [_ANY_TEXT]  # Each of these lists would be a right answer.
+    word = ""  # the run of plain characters up to here
     for operation, argument in parts:
-        if operation is _parser.LITERAL and chr(argument).isascii() and chr(argument) not in "{}":
+        if _is_ascii_literal(operation, argument) and chr(argument) not in "{}":  # A brace may be part of a mask.
             word += chr(argument)
             continue
-        inner_words = _needed_in(operation, argument)
-        choices += [[word], inner_words]
-        if operation is _parser.BRANCH:  # The parser reads `load_a|load_b` as `load_` and then `a|b`.
-            choices.append([word + _first_word(branch) for branch in argument[1]])
+        candidates.append([word])
+        candidates.append(_needed_in(operation, argument))
+        if operation is _parser.BRANCH:  # The parser reads `load_cart|load_order` as `load_` and then `cart|order`.
+            _, branches = argument
+            candidates.append([word + _first_word(branch) for branch in branches])
         word = ""
-    choices.append([word])
-    usable = [words for words in choices if not any(map(may_overlap_a_mask, words))]
+    candidates.append([word])
+    usable = [words for words in candidates if not any(map(may_overlap_a_mask, words))]
+    # The list whose shortest word is longest rules out the most files.
     return max(usable, key=lambda words: min(map(len, words)), default=_ANY_TEXT)
 
 
+def _is_ascii_literal(operation: Any, argument: Any) -> bool:
+    return operation is _parser.LITERAL and chr(argument).isascii()
+
+
 def _needed_in(operation: Any, argument: Any) -> list[str]:
+    """Return the needed words of a choice or a group. Any other part, such as `a*`, needs none."""
     if operation is _parser.BRANCH:
-        return [word for branch in argument[1] for word in _needed_words(branch)]
+        _, branches = argument
+        return [word for branch in branches for word in _needed_words(branch)]
     if operation is _parser.SUBPATTERN:
         _, added_flags, _, parts = argument
         return _ANY_TEXT if added_flags else _needed_words(parts)
@@ -79,9 +94,10 @@ def _needed_in(operation: Any, argument: Any) -> list[str]:
 
 
 def _first_word(parts: Any) -> str:
+    """Return the plain characters with which a parsed pattern starts."""
     word = ""
     for operation, argument in parts:
-        if operation is not _parser.LITERAL or not chr(argument).isascii():
+        if not _is_ascii_literal(operation, argument):
             break
         word += chr(argument)
     return word
@@ -89,11 +105,15 @@ def _first_word(parts: Any) -> str:
 
 def glob_expression(glob: str) -> str:
     """Return an expression for the paths that a glob names, and those below them. Raises Refused."""
-    unexpanded, globs = ["**" if glob in (".", "./", "/") else glob], []
+    if glob in (".", "./", "/"):
+        glob = "**"
+    unexpanded = [glob]  # `*.{py,go}` is expanded to `*.py` and `*.go`.
+    globs = []
     while unexpanded:
         each = unexpanded.pop()
         if choice := _CHOICE.search(each):
-            unexpanded += [each[: choice.start()] + option + each[choice.end() :] for option in choice[1].split(",")]
+            before, after = each[: choice.start()], each[choice.end() :]
+            unexpanded += [before + option + after for option in choice[1].split(",")]
         else:
             globs.append(each)
         if len(globs) > _MOST_GLOBS:

@@ -9,8 +9,9 @@ from plan_gates.data import data_text
 from plan_gates.fact_check.code import Code, Withheld
 from plan_gates.review.passages import lines_of
 
-# The wording below gives the first of these in words.
-TURNS, MOST_REQUESTS, ROOM_FOR_A_TURN = 4, 40, 70_000
+TURNS = 4  # _LOOK_BY_ASKING spells this number out, so change both together.
+MOST_REQUESTS = 40  # in one turn
+ROOM_FOR_A_TURN = 70_000  # characters
 
 _LOOK_BY_ASKING = """\
 You have no tools, but you can ask to see the repository's tracked files, in up to three turns; the fourth must give

@@ -41,7 +41,7 @@ def plans_to_check(workspace: Workspace, arguments: Sequence[str]) -> list[str]:
 
 
 class FactCheck:
-    """One run. `tell` is given each line of its progress."""
+    """One run of the check, whose findings gather in `run`. `tell` is given each line of its progress."""
 
     def __init__(self, workspace: Workspace, budget: int, tell: Callable[[str], None]) -> None:
         if not workspace.is_git:
@@ -58,7 +58,10 @@ class FactCheck:
         self._code = Code(before)
 
     def subjects(self, names: Sequence[str], searched: Collection[str] = ()) -> list[Subject]:
-        """Return the plans that are to be checked. One that was `searched` for is skipped if its work is over."""
+        """Return the plans that are to be checked.
+
+        `searched` has the names that the user did not give one by one. Those are skipped if their work is over.
+        """
         subjects = []
         for name in names:
             try:
@@ -72,10 +75,12 @@ class FactCheck:
         return subjects
 
     def _why_skipped(self, name: str, was_searched_for: bool) -> str | None:
+        """Return why the plan is not checked, or None if it is. Raises Unreadable for a plan that may not be sent."""
         workspace = self._workspace
         if name in workspace.config.excluded_files:
             return "listed under `plans.exclude`"
-        if workspace.config.severities.get(FACT_CONTRADICTED.kind, FACT_CONTRADICTED.severity) is None:
+        severity = workspace.config.severities.get(FACT_CONTRADICTED.kind, FACT_CONTRADICTED.severity)
+        if severity is None:
             return f"`rules:` switches {FACT_CONTRADICTED.kind} off"
         if was_searched_for and is_template(name):
             return "a template, and no plan"
@@ -90,8 +95,8 @@ class FactCheck:
 
     def _refuse_what_may_not_be_sent(self, name: str) -> None:
         workspace = self._workspace
-        leaves = not workspace.view.reads_git and workspace.links_out(name)
-        if leaves or workspace.link_text(name) is not None:
+        leaves_the_repository = not workspace.view.reads_git and workspace.links_out(name)
+        if leaves_the_repository or workspace.link_text(name) is not None:
             raise Unreadable(name, "it is behind a link, and links are never sent", "Name the file itself.")
         source = workspace.read(name)
         if not is_markdown(name):

@@ -3,55 +3,62 @@
 import re
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import NamedTuple
 
 Span = tuple[int, int]
 
-# Each pattern's group is the secret. It runs only on a text that, in lower case, has one of the words before it.
-_PLACES = [
-    (words, re.compile(pattern))
-    for words, pattern in (
-        # postgres://app:pa/ss@db, but not http://localhost:3000/@vite
-        (["://"], r"""://([^\s/:"'`]{0,200}:(?!\d+/)[^\s"`]{1,300})@"""),
-        # https://token@example.com
-        (["://"], r"""://([^\s/"`]{1,300})@"""),
-        # app:pass@tcp(db:3306)
-        (["@tcp(", "@unix("], r"""(?<![^\s"'`=])([^\s"'`=]{1,200})@(?:tcp|unix)\("""),
-        # app:pass@db:5432, but not node:20@sha256:1234abc
-        (["@"], r"""(?<![^\s"'`=])(\w{1,80}:[^\s"'`/]{1,200})@[\w.-]+:\d{2,5}\b"""),
-        # SetBasicAuth("app", "pass") and HTTPBasicAuth(user, "pass")
-        (["basicauth", "basic_auth"], r"""(?i)basic_?auth\w*\([^,()\n]{1,200}, *(?:Some\()?["']([^\n"']+)"""),
-        # user, password = "app", "pass"
-        (["password = "], r"""(?i), \w*password = [^,\n]{1,200}, *["']([^\n"']+)"""),
-        # jdbc:oracle:thin:app/pass@db
-        ([":thin:"], r":thin:(\S{1,200})@"),
-        # https://hooks.slack.com/services/T0/B0/abc
-        (["hook"], r"(?:hooks\.slack\.com/\w+|/api/webhooks|\.office\.com/webhook\w*)/([\w/@-]+)"),
-        # Bearer abc123, but not "Bearer token" or "Basic authentication"
-        (["bearer ", "basic "], r"\b(?i:bearer|basic) +(?![A-Z]?[a-z-]+(?![\w=+/-]))([\w.~+/=-]{6,})"),
-        # curl -u app:pass
-        (["curl"], r"""(?<!\S)(?:-u ?|--user[ =])["']?(?!\$|\d+:\d)([^\s:"']*:[^\s"']+)"""),
-        # mysql -ppass
-        (["mysql", "mariadb"], r"\b(?:mysql|mariadb)\w* (?:[^\n]{0,200}? )?-p(?!\$)(\S+)"),
-        # docker login -p pass, sshpass -p pass
-        (["login ", "sshpass", "mongo"], r"\b(?:login|sshpass|mongo(?:sh)?) (?:[^\n]{0,200}? )?-p +(?!\"?\$)(\S+)"),
-        # redis-cli -a pass
-        (["redis-cli"], r"redis-cli (?:[^\n]{0,200}? )?-a +(?!\"?\$)(\S+)"),
-        # IDENTIFIED BY 'pass'
-        (["identified "], r"""(?i)identified (?:with \w+ )?by ["']([^\n"']+)"""),
-        # a password's hash, as in $2b$12$abc…
-        (["$2", "$argon", "$apr1", "$6$"], r"(\$(?:2[aby]|argon2\w*|apr1|6)\$[\w$./+=,]{20,})"),
-        # a JSON Web Token
-        (["eyj"], r"(?<![\w-])(eyJ[\w-]{10,}+\.[\w.-]{10,})"),
-        # SG.abc.def from SendGrid, ya29.abc from Google and hvs.abc from Vault
-        (["sg.", "ya29.", "hvs."], r"\b((?:SG|ya29|hvs)\.[\w-]{16,}[\w.-]*)"),
-    )
+
+class _Shape(NamedTuple):
+    words: list[str]  # The pattern runs only on a text that, in lower case, has one of these.
+    pattern: re.Pattern[str]  # Its one group is the secret.
+
+
+def _shape(words: list[str], pattern: str) -> _Shape:
+    return _Shape(words, re.compile(pattern))
+
+
+_SHAPES = [
+    # postgres://app:pa/ss@db, but not http://localhost:3000/@vite
+    _shape(["://"], r"""://([^\s/:"'`]{0,200}:(?!\d+/)[^\s"`]{1,300})@"""),
+    # https://token@example.com
+    _shape(["://"], r"""://([^\s/"`]{1,300})@"""),
+    # app:pass@tcp(db:3306)
+    _shape(["@tcp(", "@unix("], r"""(?<![^\s"'`=])([^\s"'`=]{1,200})@(?:tcp|unix)\("""),
+    # app:pass@db:5432, but not node:20@sha256:1234abc
+    _shape(["@"], r"""(?<![^\s"'`=])(\w{1,80}:[^\s"'`/]{1,200})@[\w.-]+:\d{2,5}\b"""),
+    # SetBasicAuth("app", "pass") and HTTPBasicAuth(user, "pass")
+    _shape(["basicauth", "basic_auth"], r"""(?i)basic_?auth\w*\([^,()\n]{1,200}, *(?:Some\()?["']([^\n"']+)"""),
+    # user, password = "app", "pass"
+    _shape(["password = "], r"""(?i), \w*password = [^,\n]{1,200}, *["']([^\n"']+)"""),
+    # jdbc:oracle:thin:app/pass@db
+    _shape([":thin:"], r":thin:(\S{1,200})@"),
+    # https://hooks.slack.com/services/T0/B0/abc
+    _shape(["hook"], r"(?:hooks\.slack\.com/\w+|/api/webhooks|\.office\.com/webhook\w*)/([\w/@-]+)"),
+    # Bearer abc123, but not "Bearer token" or "Basic authentication"
+    _shape(["bearer ", "basic "], r"\b(?i:bearer|basic) +(?![A-Z]?[a-z-]+(?![\w=+/-]))([\w.~+/=-]{6,})"),
+    # curl -u app:pass
+    _shape(["curl"], r"""(?<!\S)(?:-u ?|--user[ =])["']?(?!\$|\d+:\d)([^\s:"']*:[^\s"']+)"""),
+    # mysql -ppass
+    _shape(["mysql", "mariadb"], r"\b(?:mysql|mariadb)\w* (?:[^\n]{0,200}? )?-p(?!\$)(\S+)"),
+    # docker login -p pass, sshpass -p pass
+    _shape(["login ", "sshpass", "mongo"], r"\b(?:login|sshpass|mongo(?:sh)?) (?:[^\n]{0,200}? )?-p +(?!\"?\$)(\S+)"),
+    # redis-cli -a pass
+    _shape(["redis-cli"], r"redis-cli (?:[^\n]{0,200}? )?-a +(?!\"?\$)(\S+)"),
+    # IDENTIFIED BY 'pass'
+    _shape(["identified "], r"""(?i)identified (?:with \w+ )?by ["']([^\n"']+)"""),
+    # a password's hash, as in $2b$12$abc…
+    _shape(["$2", "$argon", "$apr1", "$6$"], r"(\$(?:2[aby]|argon2\w*|apr1|6)\$[\w$./+=,]{20,})"),
+    # a JSON Web Token
+    _shape(["eyj"], r"(?<![\w-])(eyJ[\w-]{10,}+\.[\w.-]{10,})"),
+    # SG.abc.def from SendGrid, ya29.abc from Google and hvs.abc from Vault
+    _shape(["sg.", "ya29.", "hvs."], r"\b((?:SG|ya29|hvs)\.[\w-]{16,}[\w.-]*)"),
 ]
 
 # Matches the indented lines under `data:` or `stringData:`, and then the value of one of them.
 _DATA_OF_A_MANIFEST = re.compile(r"(?m)^( *)(?:data|stringData):\n(?:\1 .*\n?|\n)+")
 _VALUE_IN_DATA = re.compile(r"\n +(?:[\w.-]+: +)?(.+)")
 
-_LONG_WORD = re.compile(r"[A-Za-z0-9_+/-]{20,}")
+_LONG_WORD = re.compile(r"[A-Za-z0-9_+/-]{20,}")  # Only such words are searched for the tokens and keys below.
 _WELL_KNOWN_TOKEN = re.compile(
     r"""(?<![A-Za-z0-9])
         (?: A[KS]IA[A-Z0-9]{16}                                      # AWS
@@ -64,14 +71,20 @@ _WELL_KNOWN_TOKEN = re.compile(
     re.VERBOSE,
 )
 # Matches a key of 32 hexadecimal digits or more, but not the 40 of a commit's id.
-_HEXADECIMAL_KEY = re.compile(r"(?i)(?<![0-9a-f])(?![0-9a-f]{40}(?![0-9a-f]))(?=[a-f]*+\d)[0-9a-f]{32,}")
+_HEXADECIMAL_KEY = re.compile(
+    r"(?i)(?<![0-9a-f])"
+    r"(?![0-9a-f]{40}(?![0-9a-f]))"  # It is no commit's id,
+    r"(?=[a-f]*+\d)"  # and has a digit.
+    r"[0-9a-f]{32,}"
+)
 # In random text, two of three characters differ in kind from the one before. In `loadOrderV2`, far fewer do.
 _CHANGES_IN_RANDOM_TEXT = 0.45
 
 
 def shaped_secrets(text: str) -> Iterator[Span]:
+    """Yield the range of each secret in the text. Ranges may overlap."""
     lower_case = text.lower()
-    for words, pattern in _PLACES:
+    for words, pattern in _SHAPES:
         if any(word in lower_case for word in words):
             yield from (found.span(1) for found in pattern.finditer(text))
     if "kind: Secret" in text:  # In Kubernetes, such values are secrets under any name.

@@ -18,12 +18,13 @@ from plan_gates.fact_check.results import Result, Row, line_of
 from plan_gates.review.passages import lines_of
 
 _MOST_MATCHES = 200  # for one search
-_FILES_AT_ONCE = 16
+_FILES_AT_ONCE = 16  # that are handed to the matcher
 _LONGEST_ECHO = 400  # characters of a request that are repeated above its result
-_MOST_NAMESAKES = 5
+_MOST_NAMESAKES = 5  # in the hint for a name that is no file's
 # Matches `vendor/a.go`, `app.min.js` and `package-lock.json`, which would crowd out the project's own code.
 _SEARCHED_LAST = re.compile(
-    r"(?:^|/)(?:node_modules|vendor|third_party|dist)/|(?:\.(?:min\.\w+|map|lock|sum|svg|[ct]sv|jsonl|log)|-lock\.\w+)$"
+    r"(?:^|/)(?:node_modules|vendor|third_party|dist)/"
+    r"|(?:\.(?:min\.\w+|map|lock|sum|svg|[ct]sv|jsonl|log)|-lock\.\w+)$"
 )
 
 
@@ -59,6 +60,7 @@ class _Server:
             return [Row(f"(Not served. {printable(str(reason))})")]
 
     def _named_by(self, glob: str) -> list[str]:
+        """Return the files that match the glob. Their names are searched as the lines of one text."""
         names = self._code.names
         [numbers] = self._matcher.matching_lines(glob_expression(nfc(glob)), ["\n".join(names)])
         if not (names and numbers):
@@ -90,6 +92,7 @@ class _Server:
         return f" Git does track {', '.join(namesakes)}." if namesakes else ""
 
     def _search(self, request: Search) -> list[Row]:
+        """Return the matching lines with their context, up to the limit on matches."""
         rows, matches_left = [], _MOST_MATCHES
         for source, numbers in self._matches(request):
             if matches_left:
@@ -119,12 +122,15 @@ class _Server:
 
 
 def _excerpt(source: Source, matches: Sequence[int], context: int) -> list[Row]:
+    """Return the matching lines, each with `context` lines on both sides. No line is shown twice."""
     lines = lines_of(source)
-    rows, last = [Row(f"=== {source.name}")], 0
+    rows = [Row(f"=== {source.name}")]
+    last_shown = 0
     for match in matches:
-        first = max(match - context, last + 1)
-        if context and last and first > last + 1:
+        first = max(match - context, last_shown + 1)
+        skips_lines = last_shown > 0 and first > last_shown + 1
+        if context and skips_lines:
             rows.append(Row("..."))
-        last = min(match + context, len(lines))
-        rows += (line_of(source.name, number, lines[number - 1]) for number in range(first, last + 1))
+        last_shown = min(match + context, len(lines))
+        rows += (line_of(source.name, number, lines[number - 1]) for number in range(first, last_shown + 1))
     return rows

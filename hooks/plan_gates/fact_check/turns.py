@@ -21,7 +21,7 @@ _SHARE_OF_AN_EARLY_TURN = 2 / 3  # of what is left of the budget. Most reviewers
 
 
 class Turns:
-    """`tell` is given a line for each file of which something is about to be sent."""
+    """The exchange with the reviewer on one plan. `tell` is given a line for each file from which code is sent."""
 
     def __init__(self, subject: Subject, budget: int, tell: Callable[[str], None]) -> None:
         """Raises Unreadable if the plan leaves no room for code."""
@@ -30,7 +30,7 @@ class Turns:
         self._budget = budget
         self._tell = tell
         self._turn = 1
-        # The prompt says how much room a turn has, which depends on the prompt's own length.
+        # The prompt says how much room a turn has, which depends on the prompt's own length. So it is written twice.
         self.prompt = self._first_prompt(ROOM_FOR_A_TURN)
         if self._is_last_turn:
             cause = f"its prompt has {len(self.prompt):,} characters, which leaves no room for code in {budget:,}"
@@ -68,11 +68,13 @@ class Turns:
     def _room(self, used: int) -> int:
         """Return how many characters this turn's results may take."""
         left = self._budget - used - _RESERVE
-        if self._turn < TURNS - 1:
+        is_last_chance_to_look = self._turn >= TURNS - 1
+        if not is_last_chance_to_look:
             left = int(left * _SHARE_OF_AN_EARLY_TURN)
         return min(left, ROOM_FOR_A_TURN)
 
     def _add_results(self, look: Look) -> None:
+        """Add to the prompt the reviewer's own notes, and as much of what it asked for as the turn has room for."""
         notes = "\n".join(map(printable, look.notes.splitlines())) or "(none)"
         room_for_notes = min(_LONGEST_NOTES, self._room(len(self.prompt)) // 2)
         if len(notes) > room_for_notes:
@@ -83,7 +85,7 @@ class Turns:
         room = self._room(len(self.prompt))
         whole = serve(self.subject.code, look.requests[:MOST_REQUESTS])
         results = fitted(whole, room)
-        # In very little room, even the notes on the cuts may not fit.
+        # In very little room, even the remarks on what was cut may not fit. Then the last requests are dropped.
         while sum(result.length for result in results) > room and results:
             results = fitted(whole[: len(results) - 1], room)
         self.prompt += "".join(result.text for result in results)
@@ -94,6 +96,7 @@ class Turns:
         self._list_files(results)
 
     def _list_files(self, results: list[Result]) -> None:
+        """Tell the user how many lines of each file are about to be sent."""
         lines = Counter(row.file for result in results for row in set(result.rows) if row.file)
         self.files_seen.update(lines)
         if lines:
