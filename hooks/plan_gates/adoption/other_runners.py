@@ -28,6 +28,7 @@ _HUSKY_CALL = rf"""(?x)
 _HOOKS_PATH_SETTING = rf"core\.hooksPath +{_FOLDER}"
 # Each of these writes git's hook afresh when it is installed. init cannot add to their settings.
 _RARE_BY_KEY = {"simple-git-hooks": "simple-git-hooks", "husky": "Husky 4", "gitHooks": "yorkie"}
+# These match files such as `.simple-git-hooks.json` and `.huskyrc.yml`.
 _RARE_BY_FILE = {r"\.?simple-git-hooks\.\w+": "simple-git-hooks", r"\.huskyrc.*|husky\.config\.js": "Husky 4"}
 
 
@@ -50,16 +51,18 @@ def other_runner(workspace: Workspace, names: Sequence[str]) -> HookRunner | Non
     declared = list(_declared_runners(workspace, names))
     has_hooks_path = bool(workspace.repository.git.run("config", "--get", "core.hooksPath", statuses=(0, 1)))
     if not has_hooks_path:
-        return declared[0] if declared else _runner_known_by_its_file(workspace, script)
+        if declared:
+            return declared[0]
+        return _runner_known_by_its_file(workspace, script)
 
     active = _runner_of(workspace, script)
-    as_declared = next((each for each in declared if each.file == active.file), None)
-    if declared and as_declared is None:
+    active_as_declared = next((each for each in declared if each.file == active.file), None)
+    if declared and active_as_declared is None:  # The next `npm install` will replace the active runner.
         return declared[0]
-    # Husky 9 has git run a generated script, which `git clean` may have removed.
+    # Husky 9 has git run a generated script. If `git clean` has removed that, Husky must be installed again.
     is_husky_9 = active.name == HUSKY and not active.is_run_by_git
     if is_husky_9 and not workspace.exists(script):
-        return as_declared or active._replace(install="npx husky")
+        return active_as_declared or active._replace(install="npx husky")
     return active
 
 
@@ -70,11 +73,15 @@ def _runner_known_by_its_file(workspace: Workspace, script: str) -> HookRunner |
     runs_a_config = config_run_by(text_of(workspace, script)) is not None
     if runs_a_config and not has_lefthook_from_npm:
         return None
-    if file := next(filter(workspace.exists, lefthook.FILES), None):
+    if file := _lefthook_file(workspace):
         return HookRunner(LEFTHOOK, file, "npx lefthook install" if has_lefthook_from_npm else "lefthook install")
     if workspace.exists(".husky"):
         return _husky(workspace, "", ".husky", says_install=False)
     return None
+
+
+def _lefthook_file(workspace: Workspace) -> str | None:
+    return next(filter(workspace.exists, lefthook.FILES), None)
 
 
 def git_hook(workspace: Workspace) -> str:
@@ -100,16 +107,19 @@ def config_handed_to(workspace: Workspace, runner: HookRunner | None) -> str | N
 
 def switched_off(runner: HookRunner | None, runs_a_config: bool) -> list[str]:
     """Return an obstacle for each variable of this shell that has the check skipped."""
-    values = {"SKIP": ["plan-gates"], "PREK_SKIP": ["plan-gates"]} if runs_a_config else {}
+    values_that_skip: dict[str, list[str]] = {}
+    if runs_a_config:
+        values_that_skip |= {"SKIP": ["plan-gates"], "PREK_SKIP": ["plan-gates"]}
     if runner and runner.name == HUSKY:
-        values["HUSKY"] = ["0"]
+        values_that_skip["HUSKY"] = ["0"]
     if runner and runner.name == LEFTHOOK:
-        values |= {"LEFTHOOK": ["0", "false"], "LEFTHOOK_EXCLUDE": ["plan-gates"]}
-    return [
-        f"The variable {variable} switches the check off. Unset it."
-        for variable, off in values.items()
-        if any(each.strip() in off for each in os.environ.get(variable, "").split(","))
-    ]
+        values_that_skip |= {"LEFTHOOK": ["0", "false"], "LEFTHOOK_EXCLUDE": ["plan-gates"]}
+    obstacles = []
+    for variable, values in values_that_skip.items():
+        items = os.environ.get(variable, "").split(",")
+        if any(item.strip() in values for item in items):
+            obstacles.append(f"The variable {variable} switches the check off. Unset it.")
+    return obstacles
 
 
 def text_of(workspace: Workspace, file: str) -> str:
@@ -119,35 +129,53 @@ def text_of(workspace: Workspace, file: str) -> str:
 
 
 def _runner_of(workspace: Workspace, script: str) -> HookRunner:
+    """Return the runner behind the script that `core.hooksPath` has git run."""
     folder = posixpath.dirname(script)
-    if posixpath.basename(folder) == "_":  # Husky 9 writes that folder afresh.
+    if posixpath.basename(folder) == "_":  # Husky 9 generates `.husky/_`, and the project's script lies above that.
         return HookRunner(HUSKY, posixpath.normpath(f"{folder}/../pre-commit"))
-    if "call_lefthook" in text_of(workspace, script) and (file := next(filter(workspace.exists, lefthook.FILES), None)):
+    if "call_lefthook" in text_of(workspace, script) and (file := _lefthook_file(workspace)):
         return HookRunner(LEFTHOOK, file)
-    return HookRunner(HUSKY if workspace.exists(f"{folder}/_/husky.sh") else HOOKS_PATH, script, is_run_by_git=True)
+    if workspace.exists(f"{folder}/_/husky.sh"):  # an earlier Husky
+        return HookRunner(HUSKY, script, is_run_by_git=True)
+    return HookRunner(HOOKS_PATH, script, is_run_by_git=True)
 
 
 def _declared_runners(workspace: Workspace, names: Sequence[str]) -> Iterator[HookRunner]:
     """Yield the runners that the project's packages install, from the top folder down."""
-    manifests = (name for name in names if posixpath.basename(name) == "package.json")
-    for home in sorted(map(posixpath.dirname, manifests), key=len):
-        scripts = _member(_package(workspace, home), "scripts")
-        command = "\n".join(str(scripts.get(each, "")) for each in _INSTALL_SCRIPTS)
-        husky = re.search(_HUSKY_CALL, command)
-        hooks_path = re.search(_HOOKS_PATH_SETTING, command)
-        leaves_its_folder = re.search(r"\bcd ", command)
-        if husky and (not home or leaves_its_folder):  # Husky installs nothing from a subfolder.
-            folder = posixpath.normpath(husky["folder"] or ".husky")
-            yield _husky(workspace, home, folder, says_install=bool(husky["install"]))
-        elif hooks_path and not home:
-            folder = hooks_path["folder"]
-            script = posixpath.normpath(f"{folder}/pre-commit")
-            yield HookRunner(HOOKS_PATH, script, f"git config core.hooksPath {folder}", is_run_by_git=True)
+    homes = [posixpath.dirname(name) for name in names if posixpath.basename(name) == "package.json"]
+    for home in sorted(homes, key=len):
+        if runner := _runner_in_install_scripts(workspace, home):
+            yield runner
     if not workspace.exists(".husky"):
-        package = _package(workspace, "")
-        yield from (HookRunner(tool, "package.json") for key, tool in _RARE_BY_KEY.items() if _member(package, key))
-        for pattern, tool in _RARE_BY_FILE.items():
-            yield from (HookRunner(tool, name) for name in workspace.names_in("") if re.fullmatch(pattern, name))
+        yield from _rare_runners(workspace)
+
+
+def _runner_in_install_scripts(workspace: Workspace, home: str) -> HookRunner | None:
+    """Return the runner that `npm install` sets up for the package in the folder `home`, which is "" at the top."""
+    scripts = _member(_package(workspace, home), "scripts")
+    command = "\n".join(str(scripts.get(each, "")) for each in _INSTALL_SCRIPTS)
+    husky = re.search(_HUSKY_CALL, command)
+    leaves_its_folder = re.search(r"\bcd ", command)
+    if husky and (not home or leaves_its_folder):  # Husky installs nothing from a subfolder.
+        folder = posixpath.normpath(husky["folder"] or ".husky")
+        return _husky(workspace, home, folder, says_install=bool(husky["install"]))
+    hooks_path = re.search(_HOOKS_PATH_SETTING, command)
+    if hooks_path and not home:
+        folder = hooks_path["folder"]
+        script = posixpath.normpath(f"{folder}/pre-commit")
+        return HookRunner(HOOKS_PATH, script, f"git config core.hooksPath {folder}", is_run_by_git=True)
+    return None
+
+
+def _rare_runners(workspace: Workspace) -> Iterator[HookRunner]:
+    package = _package(workspace, "")
+    for key, tool in _RARE_BY_KEY.items():
+        if _member(package, key):
+            yield HookRunner(tool, "package.json")
+    for pattern, tool in _RARE_BY_FILE.items():
+        for name in workspace.names_in(""):
+            if re.fullmatch(pattern, name):
+                yield HookRunner(tool, name)
 
 
 def _husky(workspace: Workspace, home: str, folder: str, says_install: bool) -> HookRunner:
@@ -156,14 +184,21 @@ def _husky(workspace: Workspace, home: str, folder: str, says_install: bool) -> 
     Before version 9, the command is `husky install`, and git runs the project's script itself.
     """
     script = f"{folder}/pre-commit"
-    major = re.search(r"\d+", str(_dependencies(workspace, home).get("husky")))
-    is_old = int(major[0]) < 9 if major else says_install or "husky.sh" in text_of(workspace, script)
+    is_old = _is_before_husky_9(workspace, home, script, says_install)
     words = ["npx", "--prefix", home, "husky"] if home else ["npx", "husky"]
     if is_old:
         words.append("install")
     if folder != ".husky":
         words.append(folder)
     return HookRunner(HUSKY, script, shell_line(words), is_run_by_git=is_old)
+
+
+def _is_before_husky_9(workspace: Workspace, home: str, script: str, says_install: bool) -> bool:
+    """Tell by the version that the package asks for or, if it names none, by how Husky is used."""
+    version = str(_dependencies(workspace, home).get("husky"))
+    if major := re.search(r"\d+", version):  # the `8` of `^8.0.3`
+        return int(major[0]) < 9
+    return says_install or "husky.sh" in text_of(workspace, script)
 
 
 def _dependencies(workspace: Workspace, home: str) -> dict[str, Any]:
@@ -178,5 +213,6 @@ def _package(workspace: Workspace, home: str) -> Any:
 
 
 def _member(package: Any, key: str) -> dict[str, Any]:
+    """Return the object under a key of package.json, or an empty one if anything else is there."""
     member = package.get(key) if isinstance(package, dict) else None
     return member if isinstance(member, dict) else {}

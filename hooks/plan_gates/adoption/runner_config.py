@@ -26,13 +26,15 @@ CONFIGS = ("prek.toml", PRE_COMMIT_CONFIG, ".pre-commit-config.yml")
 def add_to_config(
     workspace: Workspace, name: str, origin: HookRepository | None, files: str, plans: PlanNames
 ) -> Outcome:
+    """Add the hook to the configuration, unless it has one of ours. `files` is the pattern that the hook needs."""
     old = workspace.read(name) if workspace.exists(name) else None
     source = old or Source(name, "")
     if hooks := _own_hooks(source):
-        told = [f"{name} already has {', '.join(hook['id'] for hook in hooks)}; nothing changed."]
-        for missing in filter(None, (missing_settings(hook, files) for hook in hooks if hook["id"] == HOOK)):
-            told.append("To have it see every plan, give the hook these settings:")
-            told += (f"  {key}{' =' if _is_toml(source) else ':'} {_quoted(value)}" for key, value in missing.items())
+        ids = ", ".join(hook["id"] for hook in hooks)
+        told = [f"{name} already has {ids}; nothing changed."]
+        for hook in hooks:
+            if hook["id"] == HOOK:
+                told += _advice_on_settings(source, missing_settings(hook, files))
     else:
         source = _with_entry(source, entry_for(origin, files))
         workspace.write(name, source.to_bytes(), was=old.to_bytes() if old else None)
@@ -43,17 +45,32 @@ def add_to_config(
     return reach._replace(told=[*told, *reach.told])
 
 
+def _advice_on_settings(source: Source, missing: dict[str, Any]) -> list[str]:
+    """Return the lines that list the settings which a hook lacks, in the syntax of its file."""
+    if not missing:
+        return []
+    separator = " =" if _is_toml(source) else ":"
+    settings = [f"  {key}{separator} {_quoted(value)}" for key, value in missing.items()]
+    return ["To have it see every plan, give the hook these settings:", *settings]
+
+
 def _own_hooks(source: Source) -> list[dict[str, Any]]:
-    repos = (each for each in _configuration(source).get("repos") or () if isinstance(each, dict))
-    hooks = (hook for repo in repos if isinstance(repo.get("hooks"), list) for hook in repo["hooks"])
+    """Return the configuration's hooks that run any of our gates. A malformed entry is passed over."""
+    hooks = []
+    for repo in _configuration(source).get("repos") or ():
+        if isinstance(repo, dict) and isinstance(repo.get("hooks"), list):
+            hooks += repo["hooks"]
     return [hook for hook in hooks if isinstance(hook, dict) and "id" in hook and gates_of(hook)]
 
 
 def _with_entry(source: Source, entry: dict[str, Any]) -> Source:
+    """Return the file with the entry last in `repos`. Raises UsageError unless that is the edit's only effect."""
     old = _configuration(source)
+    old_repos = old.get("repos") or []
+    wanted = {**old, "repos": [*old_repos, entry]}
     new = _with_toml_entry(source, entry) if _is_toml(source) else source.edited(repo_insertion(source, entry))
     with suppress(UsageError):
-        if _configuration(new) == {**old, "repos": [*(old.get("repos") or ()), entry]}:
+        if _configuration(new) == wanted:
             return new
     raise UsageError(f"{source.name} is laid out in a way that init cannot add to. Add to `repos`: {json.dumps(entry)}")
 
@@ -64,19 +81,28 @@ def _with_toml_entry(source: Source, entry: dict[str, Any]) -> Source:
         repos.append(entry)
         return source.rewritten(tomlkit.dumps(document))
     # A `[[repos]]` table goes last in the file, so that it parts no comment from what the comment describes.
-    before = source.text and source.text.removesuffix("\n") + "\n\n"
+    before = ""
+    if source.text:
+        before = source.text.removesuffix("\n") + "\n\n"
     return source.rewritten(before + tomlkit.dumps({"repos": [entry]}))
 
 
 def _configuration(source: Source) -> dict[str, Any]:
-    try:
-        document = tomlkit.parse(source.text).unwrap() if _is_toml(source) else load_yaml(source) or {}
-    except TOMLKitError as error:
-        raise UsageError(f"{source.name} is not valid TOML: {error}") from error
+    """Return the file's settings. Raises UsageError if they are not those of pre-commit or prek."""
+    document = _parsed(source)
     if not isinstance(document, dict) or not isinstance(document.get("repos"), list | None):
         advice = "" if _is_toml(source) else " Try `pre-commit migrate-config`."
         raise UsageError(f"{source.name} must be a mapping whose `repos` is a list.{advice}")
     return document
+
+
+def _parsed(source: Source) -> Any:
+    if not _is_toml(source):
+        return load_yaml(source) or {}
+    try:
+        return tomlkit.parse(source.text).unwrap()
+    except TOMLKitError as error:
+        raise UsageError(f"{source.name} is not valid TOML: {error}") from error
 
 
 def _is_toml(source: Source) -> bool:
@@ -84,5 +110,5 @@ def _is_toml(source: Source) -> bool:
 
 
 def _quoted(value: Any) -> str:
-    """YAML and TOML both read JSON's strings, lists and booleans."""
+    """Return the value as JSON, whose strings, lists and booleans YAML and TOML both read."""
     return json.dumps(value, ensure_ascii=False)
