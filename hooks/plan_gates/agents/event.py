@@ -16,8 +16,9 @@ _AFTER = ("PostToolUse", "postToolUse", "AfterTool")
 _BEFORE = ("PreToolUse", "preToolUse", "BeforeTool")
 # VS Code ignores matchers, so the hook itself must tell a write from a read.
 _WRITE_TOOLS = ("Write", "Edit", "write_file", "replace", "create", "edit", "create_file", "replace_string_in_file")
-_PATCH_TOOL = "apply_patch"
+_FILE_TOOLS = (*_WRITE_TOOLS, "apply_patch")
 _PLAN_TOOLS = ("ExitPlanMode", "exit_plan_mode")
+# Matches a patch's line `*** Update File: docs/plans/a.md`, and captures the step and the file.
 _PATCHED_FILE = r"(?m)^\*\*\* (Add File|Update File|Move to|Delete File): (.+)$"
 
 
@@ -47,13 +48,15 @@ class Event:
         self.fields: dict[str, Any] = fields
 
     def text(self, *keys: str) -> str | None:
+        """Return the first of these fields that holds text. Agents spell one field in several ways."""
         return _text_in(self.fields, keys)
 
     def argument(self, *keys: str) -> str | None:
+        """Return the first of these arguments of the tool that holds text."""
         return _text_in(self._arguments(), keys)
 
     def _arguments(self) -> dict[str, Any]:
-        """Copilot sends an object, the same as a string of JSON, or a bare patch."""
+        """Return the tool's arguments. Copilot sends an object, the same as a string of JSON, or a bare patch."""
         arguments = self.fields.get("tool_input", self.fields.get("toolArgs"))
         if isinstance(arguments, str) and arguments.lstrip().startswith("***"):
             return {"command": arguments}
@@ -69,27 +72,48 @@ class Event:
         return arguments
 
     def moment(self) -> Moment:
-        name, tool = self.text("hook_event_name", "hookEventName"), self.text("tool_name", "toolName")
-        if name is None and "toolName" in self.fields:  # Copilot does not name its events
-            name = "preToolUse" if tool in _PLAN_TOOLS and "toolResult" not in self.fields else "postToolUse"
-        if name is None:
-            raise BadEvent("the event has no `hook_event_name`")
-        if name in (*_BEFORE, *_AFTER) and tool is None:
-            raise BadEvent("the event names no tool")
-        if name not in (*_BEFORE, *_AFTER) and tool in (*_WRITE_TOOLS, _PATCH_TOOL, *_PLAN_TOOLS):
+        """Tell what has just happened, as far as plans are concerned."""
+        name = self._name()
+        tool = self._tool()
+        if name in _BEFORE or name in _AFTER:
+            return self._moment_of_tool(name, tool)
+        if tool in _FILE_TOOLS or tool in _PLAN_TOOLS:
             raise BadEvent(f"the hook does not answer the event `{name}`")
-        # Gemini passes context to its model only after a tool, so there the end of plan mode counts as a write.
-        if (name in _AFTER and tool in (*_WRITE_TOOLS, _PATCH_TOOL)) or (name == "AfterTool" and tool in _PLAN_TOOLS):
-            response = self.fields.get("tool_response")
-            return Moment.OTHER if isinstance(response, dict) and response.get("error") else Moment.WRITTEN
-        if name in _BEFORE and tool in _PLAN_TOOLS:
-            return Moment.LEAVING_PLAN_MODE
         return Moment.TURN_ENDED if name == "Stop" else Moment.OTHER
+
+    def _tool(self) -> str | None:
+        return self.text("tool_name", "toolName")
+
+    def _name(self) -> str:
+        """Return the event's name. Copilot does not name its events, so theirs is told from their fields."""
+        if name := self.text("hook_event_name", "hookEventName"):
+            return name
+        if "toolName" not in self.fields:
+            raise BadEvent("the event has no `hook_event_name`")
+        if self._tool() in _PLAN_TOOLS and "toolResult" not in self.fields:
+            return "preToolUse"
+        return "postToolUse"
+
+    def _moment_of_tool(self, name: str, tool: str | None) -> Moment:
+        """Tell what an event before or after a tool means."""
+        if tool is None:
+            raise BadEvent("the event names no tool")
+        if name in _BEFORE:
+            return Moment.LEAVING_PLAN_MODE if tool in _PLAN_TOOLS else Moment.OTHER
+        # Gemini passes context to its model only after a tool, so there the end of plan mode counts as a write.
+        ends_geminis_plan_mode = name == "AfterTool" and tool in _PLAN_TOOLS
+        if tool not in _FILE_TOOLS and not ends_geminis_plan_mode:
+            return Moment.OTHER
+        response = self.fields.get("tool_response")
+        has_failed = isinstance(response, dict) and response.get("error")
+        return Moment.OTHER if has_failed else Moment.WRITTEN
 
     def folders(self) -> list[str]:
         """List the folders where the agent works, likeliest first. The hook itself may be started anywhere."""
         roots = self.fields.get("workspace_roots")
-        named = [self.text("cwd"), *(roots if isinstance(roots, list) else ()), os.environ.get("CURSOR_PROJECT_DIR")]
+        if not isinstance(roots, list):
+            roots = []
+        named = [self.text("cwd"), *roots, os.environ.get("CURSOR_PROJECT_DIR")]
         folders = (native(folder) for folder in named if folder and isinstance(folder, str))
         return list(filter(os.path.isabs, folders))
 
@@ -109,6 +133,7 @@ class Event:
         return os.path.relpath(path, folders[0]).replace(os.sep, "/") if is_near else path
 
     def written_files(self) -> list[str]:
+        """Return the absolute path of each file that the tool wrote."""
         if self.argument("plan_filename"):
             return [self.gemini_plan()]
         if path := self.argument("file_path", "filePath", "path"):
@@ -133,13 +158,19 @@ class Event:
         in_plans = self.absolute(os.path.join(plans, path))
         # The result names the file, which settles it where both places have one.
         is_named = json.dumps(in_plans) in json.dumps(self.fields.get("tool_response"))
-        return in_plans if is_named or (os.path.exists(in_plans) and not os.path.exists(in_project)) else in_project
+        if is_named:
+            return in_plans
+        if os.path.exists(in_plans) and not os.path.exists(in_project):
+            return in_plans
+        return in_project
 
     def gemini_plan(self) -> str:
         """Return the path of the plan with which Gemini leaves plan mode."""
         folder, name = os.environ.get("GEMINI_PLANS_DIR"), self.argument("plan_filename")
-        if not folder or not name:
-            raise BadEvent("the event has no `plan_filename`" if folder else "GEMINI_PLANS_DIR is not set")
+        if not folder:
+            raise BadEvent("GEMINI_PLANS_DIR is not set")
+        if not name:
+            raise BadEvent("the event has no `plan_filename`")
         return self.absolute(os.path.join(folder, name))
 
 
@@ -150,4 +181,8 @@ def is_gemini_plan(path: str) -> bool:
 
 
 def _text_in(fields: dict[str, Any], keys: tuple[str, ...]) -> str | None:
-    return next((value for value in map(fields.get, keys) if value and isinstance(value, str)), None)
+    for key in keys:
+        value = fields.get(key)
+        if value and isinstance(value, str):
+            return value
+    return None

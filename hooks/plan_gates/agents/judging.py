@@ -8,7 +8,7 @@ from plan_gates.agents.event import Event, Moment, is_gemini_plan
 from plan_gates.agents.feedback import ToldFinding
 from plan_gates.agents.plan_mode import Proposal
 from plan_gates.core.errors import UsageError
-from plan_gates.drafts.draft import Draft, draft_at, why_unchecked
+from plan_gates.drafts.draft import Draft, draft_at, why_unchecked, workspace_around
 from plan_gates.drafts.screening import native
 from plan_gates.engine.rules import UNREADABLE
 from plan_gates.repo.git_program import GitProgram
@@ -21,7 +21,10 @@ def judge_files(agent: str, event: Event, paths: Sequence[str]) -> protocols.Hoo
     """Tell the model every finding in those of the files that are plans."""
     found: list[ToldFinding] = []
     causes: list[str] = []
-    folders = [*_claude_project(agent, event), *event.folders()]
+    project = _claude_project(agent, event)
+    folders = event.folders()
+    if project:
+        folders.insert(0, project)
     for path in paths:
         try:
             draft = draft_at(path, folders)
@@ -31,17 +34,14 @@ def judge_files(agent: str, event: Event, paths: Sequence[str]) -> protocols.Hoo
             causes.append(f"{event.shown(path)}: {why_unchecked(error)}")
     if found:  # The files of one feature can share a finding.
         return protocols.context(agent, event, feedback.after_write(list(dict.fromkeys(found)), causes))
-    return protocols.failure(agent, event, Moment.WRITTEN, feedback.not_checked(causes)) if causes else None
+    if causes:
+        return protocols.failure(agent, event, Moment.WRITTEN, feedback.not_checked(causes))
+    return None
 
 
 def judge_proposal(agent: str, event: Event, proposal: Proposal) -> protocols.HookReply | None:
     """Refuse the plan for a blocking finding. Raise UsageError if it cannot be read, which is no reason to refuse."""
-    [folder] = _claude_project(agent, event) or [event.folder()]
-    # A plan without a file is private, so it is given a place outside the project.
-    path = proposal.path or os.path.join(os.path.dirname(Draft(folder, folder).root), _PLAN_WITHOUT_FILE)
-    found = list(_findings(Draft(folder, path), event, {path: proposal.text} if proposal.text else {}))
-    if proposal.path is None:
-        found = [each._replace(file="plan") for each in found]
+    found = _findings_of_proposal(agent, event, proposal)
     if any(each.blocks and each.finding.kind != UNREADABLE.kind for each in found):
         if event.fields.get("stop_hook_active"):  # A second refusal could keep the agent going for ever.
             return protocols.notice(agent, feedback.let_through(found))
@@ -49,23 +49,54 @@ def judge_proposal(agent: str, event: Event, proposal: Proposal) -> protocols.Ho
     for file, finding, _ in found:
         if finding.kind == UNREADABLE.kind:
             raise UsageError(f"{file}: {finding.message} {finding.fix}")
-    return protocols.caution(agent, feedback.passed_with_warnings(found)) if found else None
+    if found:
+        return protocols.caution(agent, feedback.passed_with_warnings(found))
+    return None
 
 
-def _claude_project(agent: str, event: Event) -> list[str]:
-    """List the checkout that a Claude Code session works on, if the session names one.
+def _findings_of_proposal(agent: str, event: Event, proposal: Proposal) -> list[ToldFinding]:
+    folder = _claude_project(agent, event) or event.folder()
+    path = proposal.path or _path_outside_the_project(folder)
+    unsaved = {path: proposal.text} if proposal.text else {}
+    found = list(_findings(Draft(folder, path), event, unsaved))
+    if proposal.path is None:  # The made-up path would mean nothing to the agent.
+        return [each._replace(file="plan") for each in found]
+    return found
 
-    Its `cwd` follows a `cd`, into a submodule too, while CLAUDE_PROJECT_DIR does not follow it into a worktree.
+
+def _path_outside_the_project(folder: str) -> str:
+    """Return a made-up path for a plan that has no file. No commit will hold the plan, so nothing can leak from it."""
+    return os.path.join(os.path.dirname(workspace_around(folder).root), _PLAN_WITHOUT_FILE)
+
+
+def _claude_project(agent: str, event: Event) -> str | None:
+    """Return the checkout that a Claude Code session works on, if the session names one.
+
+    That is CLAUDE_PROJECT_DIR, unless the session has entered another worktree of the same repository, which only
+    the event's `cwd` shows. `cwd` alone would not do, since it also follows a `cd` into a submodule.
     """
     project = native(os.environ.get("CLAUDE_PROJECT_DIR", ""))
     if agent != "claude" or not os.path.isabs(project) or not os.path.isdir(project):
-        return []
-    own_tree, tree = work_tree(project), work_tree(next(iter(event.folders()), project))
-    while own_tree and tree and tree != own_tree and tree != os.path.dirname(tree):
+        return None
+    folders = event.folders()
+    working_folder = folders[0] if folders else project
+    return _other_worktree_around(working_folder, project) or project
+
+
+def _other_worktree_around(folder: str, project: str) -> str | None:
+    """Return the worktree that holds the folder, if it is another worktree of the project's repository."""
+    own_tree = work_tree(project)
+    if not own_tree:
+        return None
+    tree = work_tree(folder)
+    while tree and tree != own_tree:
+        parent = os.path.dirname(tree)
+        if parent == tree:  # the root of the file system
+            return None
         if _shared_git_folder(tree) == _shared_git_folder(own_tree):
-            return [tree]
-        tree = work_tree(os.path.dirname(tree))
-    return [project]
+            return tree
+        tree = work_tree(parent)  # This tree is a submodule, or some other nested repository.
+    return None
 
 
 def _shared_git_folder(tree: str) -> str:
@@ -78,5 +109,7 @@ def _findings(draft: Draft, event: Event, unsaved: Mapping[str, str]) -> Iterato
     report = draft.check(unsaved)
     blocking = set(report.blocking)
     for finding in report.findings:
-        path = draft.path if finding.file == draft.name else os.path.normpath(os.path.join(draft.root, finding.file))
+        path = draft.path
+        if finding.file != draft.name:
+            path = os.path.normpath(os.path.join(draft.root, finding.file))
         yield ToldFinding(event.shown(path), finding, finding in blocking)

@@ -18,10 +18,8 @@ class Draft:
     """A draft is the file at an absolute path, to be judged against the project around a folder."""
 
     def __init__(self, folder: str, path: str) -> None:
-        if not os.path.isdir(folder):
-            raise UsageError(f"{folder} is not a folder on this machine. Open the project where plan-gates runs.")
         self.path = path
-        self.workspace = Workspace(folder)
+        self.workspace = workspace_around(folder)
         self.root = self.workspace.root
         self.name = self.workspace.name_of(path)
 
@@ -37,6 +35,13 @@ class Draft:
         # A plan outside the repository is never committed, so nothing leaks from it.
         gates = [gate.name for gate in FILE_GATES if not (gate is SAFETY and is_outside(self.name))]
         return api.check(self.root, [self.name], texts=texts, gates=gates, working_tree=True)
+
+
+def workspace_around(folder: str) -> Workspace:
+    """Return the project that holds the folder. Raises UsageError if there is no such folder."""
+    if not os.path.isdir(folder):
+        raise UsageError(f"{folder} is not a folder on this machine. Open the project where plan-gates runs.")
+    return Workspace(folder)
 
 
 def draft_at(path: str, open_folders: Sequence[str]) -> Draft:

@@ -1,4 +1,8 @@
-"""Keeps the findings of the open documents up to date."""
+"""Keeps the findings of the open documents up to date.
+
+A full check reads the repository afresh. A quick check reuses what the last one saw of it, and only takes the new
+text. Each edit gets a quick check at once, and a full one when typing pauses.
+"""
 
 import asyncio
 import gc
@@ -19,13 +23,15 @@ from plan_gates.engine.rules import UNREADABLE
 from plan_gates.fix.choices import Mender
 from plan_gates.lsp.page import Page, not_checked
 
-# In seconds. The first is just long enough for edits that have queued up to be read, and checked as one.
-AT_ONCE, AFTER_A_PAUSE, _BETWEEN_LOOKS = 0.002, 0.3, 1.0
-State = dict[str, tuple[int, int]]
+# These three are in seconds.
+AT_ONCE = 0.002  # just long enough for edits that have queued up to be read, and checked as one
+AFTER_A_PAUSE = 0.3
+_BETWEEN_LOOKS = 1.0  # at the disk, for changes that the editor does not report
+State = dict[str, tuple[int, int]]  # each file's time of change and size
 
 
 class Surroundings:
-    """The index, what lies beside the plan, and what lies at the root, where the settings are."""
+    """Watches the files that bear on a plan: git's index, the plan's folder, and the root, where the settings are."""
 
     def __init__(self, draft: Draft) -> None:
         self._folders = {draft.root, os.path.dirname(draft.path)}
@@ -54,11 +60,14 @@ class Surroundings:
 
 
 class Checker:
+    """Schedules and runs the checks of the open documents, and publishes their diagnostics."""
+
     def __init__(self, server: LanguageServer) -> None:
         self._server = server
-        self._pages: dict[str, Page] = {}  # all of these go by URI
+        # Each of these is keyed by a document's URI.
+        self._pages: dict[str, Page] = {}
         self._menders: dict[str, Mender] = {}
-        self._timers: dict[str, asyncio.TimerHandle] = {}
+        self._timers: dict[str, asyncio.TimerHandle] = {}  # the checks that are scheduled
         self._surroundings: dict[str, Surroundings] = {}
         self._published: set[str] = set()
         self._latest: dict[str, Report] = {}  # of one document at most, since a report holds the list of every file
@@ -68,14 +77,16 @@ class Checker:
         self._timers[uri] = asyncio.get_running_loop().call_later(delay, self._check, uri, quickly)
 
     def check_all_later(self) -> None:
-        """A plan is judged with its siblings and settings, so any change may concern any plan."""
+        """Schedule a full check of each open document, since a changed sibling or setting may concern any plan."""
         now = asyncio.get_running_loop().time()
         for document in self._documents():
             timer = self._timers.get(document.uri)
-            if timer is None or timer.when() > now + AT_ONCE:
+            is_about_to_be_checked = timer is not None and timer.when() <= now + AT_ONCE
+            if not is_about_to_be_checked:
                 self.check_later(document.uri, AFTER_A_PAUSE)
 
     def watch(self) -> None:
+        """Check each document whose surroundings have changed on the disk, and keep doing so at intervals."""
         asyncio.get_running_loop().call_later(_BETWEEN_LOOKS, self.watch)
         for uri, surroundings in self._surroundings.items():
             if surroundings.have_changed() and uri not in self._timers:
@@ -83,10 +94,13 @@ class Checker:
 
     def page(self, uri: str) -> Page | None:
         """Return the page for the text as it is now, or None if the document is no plan."""
-        page = self._pages.get(uri)
-        if uri in self._timers and (not page or page.version != self._server.workspace.get_text_document(uri).version):
+        if uri in self._timers and not self._has_current_page(uri):
             self._check(uri, quickly=True)
         return self._pages.get(uri)
+
+    def _has_current_page(self, uri: str) -> bool:
+        page = self._pages.get(uri)
+        return page is not None and page.version == self._server.workspace.get_text_document(uri).version
 
     def mender(self, page: Page) -> Mender:
         return self._menders[page.uri]
@@ -100,7 +114,7 @@ class Checker:
         self._withdraw(uri)
 
     def stop(self) -> None:
-        """A server that has been shut down sends nothing more."""
+        """Cancel all checks, since a server that has been shut down must send nothing more."""
         self._surroundings.clear()
         for uri in list(self._timers):
             self._cancel(uri)
@@ -113,12 +127,15 @@ class Checker:
         return list(self._server.workspace.text_documents.values())
 
     def _folders(self) -> list[str]:
+        """Return the folders that the editor has open, or else the working folder."""
         workspace = self._server.workspace
-        uris = [*(folder.uri for folder in workspace.folders.values()), workspace.root_uri or ""]
-        return list(filter(None, map(_path_of, uris))) or [os.getcwd()]
+        uris = [folder.uri for folder in workspace.folders.values()]
+        uris.append(workspace.root_uri or "")
+        paths = [path for path in map(_path_of, uris) if path]
+        return paths or [os.getcwd()]
 
     def _check(self, uri: str, quickly: bool = False) -> None:
-        """A quick check trusts what the last one saw of the repository, so a full one follows when typing pauses."""
+        """Check the document, and publish its diagnostics. A quick check schedules the full one that must follow it."""
         self._cancel(uri)
         earlier = self._latest.pop(uri, None) if quickly else None
         if earlier:
@@ -128,11 +145,7 @@ class Checker:
         if path is None:
             return
         try:
-            draft = draft_at(path, self._folders())
-            if uri not in self._surroundings:  # of any file, since settings may yet make it a plan
-                self._surroundings[uri] = Surroundings(draft)
-            is_plan = earlier or (may_be_plan(path, self._folders()) and draft.is_plan())
-            diagnostics = self._diagnostics(document, draft, earlier) if is_plan else None
+            diagnostics = self._diagnostics_if_a_plan(document, path, earlier)
         except Exception as error:
             diagnostics = [not_checked(why_unchecked(error))]
         if diagnostics is None:
@@ -144,11 +157,24 @@ class Checker:
         )
         gc.collect()  # a check leaves the list of every file in a cycle, and the commands put off collecting
 
-    def _diagnostics(self, document: TextDocument, draft: Draft, earlier: Report | None) -> list[types.Diagnostic]:
-        report = recheck(earlier, draft.name, document.source) if earlier else self._full_check(draft)
+    def _diagnostics_if_a_plan(
+        self, document: TextDocument, path: str, earlier: Report | None
+    ) -> list[types.Diagnostic] | None:
+        draft = draft_at(path, self._folders())
+        if document.uri not in self._surroundings:  # Any file is watched, since settings may yet make it a plan.
+            self._surroundings[document.uri] = Surroundings(draft)
+        if earlier:
+            return self._diagnostics(document, draft, recheck(earlier, draft.name, document.source))
+        if may_be_plan(path, self._folders()) and draft.is_plan():
+            return self._diagnostics(document, draft, self._full_check(draft))
+        return None
+
+    def _diagnostics(self, document: TextDocument, draft: Draft, report: Report) -> list[types.Diagnostic]:
+        """Return the report's diagnostics for the document, and keep what hovers and code actions will need."""
         self._latest = {document.uri: report}
         page = Page(document, draft.name, self._server.workspace.position_codec)
-        blocking, gaps = set(report.blocking), []
+        blocking = set(report.blocking)
+        gaps = []
         for finding in report.findings:
             if finding.file == draft.name:
                 page.mark(finding, finding in blocking)
@@ -159,12 +185,18 @@ class Checker:
         return [*gaps, *(mark.diagnostic for mark in page.marks)]
 
     def _full_check(self, draft: Draft) -> Report:
-        return draft.check({path: each.source for each in self._documents() if (path := _path_of(each.uri))})
+        """Check the draft, with the editor's text of each open document in place of its file."""
+        unsaved = {}
+        for document in self._documents():
+            if path := _path_of(document.uri):
+                unsaved[path] = document.source
+        return draft.check(unsaved)
 
     def _findings_with(self, uri: str, draft: Draft, text: str) -> list[Finding]:
         """Return what would be found if the document had this text."""
-        self._latest = {uri: self._latest.get(uri) or self._full_check(draft)}
-        return recheck(self._latest[uri], draft.name, text).run.findings
+        report = self._latest.get(uri) or self._full_check(draft)
+        self._latest = {uri: report}
+        return recheck(report, draft.name, text).run.findings
 
     def _withdraw(self, uri: str) -> None:
         if uri in self._published:
@@ -173,6 +205,6 @@ class Checker:
 
 
 def _path_of(uri: str) -> str | None:
-    """None for what is no file, such as an old version in a diff."""
+    """Return the URI's path, or None for what is no file, such as an old version in a diff."""
     path = to_fs_path(uri)
     return native(path) if path else None

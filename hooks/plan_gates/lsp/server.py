@@ -72,17 +72,23 @@ def _answer_requests(server: LanguageServer, checker: Checker) -> None:
     @server.feature(types.TEXT_DOCUMENT_HOVER)
     def hover(params: types.HoverParams) -> types.Hover | None:
         page = checker.page(params.text_document.uri)
-        if not (marks := page.marks_at(params.position) if page else []):
+        if page is None:
+            return None
+        marks = page.marks_at(params.position)
+        if not marks:
             return None
         # Only the rules' own words, since an editor renders this as Markdown.
-        text = "\n".join(explanation(rules[kind]) for kind in dict.fromkeys(mark.finding.kind for mark in marks))
+        kinds = dict.fromkeys(mark.finding.kind for mark in marks)
+        text = "\n".join(explanation(rules[kind]) for kind in kinds)
         formats = _client_has(server, "text_document.hover.content_format") or ()
-        kind = types.MarkupKind.Markdown if types.MarkupKind.Markdown in formats else types.MarkupKind.PlainText
-        return types.Hover(types.MarkupContent(kind, text), marks[0].diagnostic.range)
+        markup = types.MarkupKind.PlainText
+        if types.MarkupKind.Markdown in formats:
+            markup = types.MarkupKind.Markdown
+        return types.Hover(types.MarkupContent(markup, text), marks[0].diagnostic.range)
 
 
 def _client_has(server: LanguageServer, capability: str) -> Any:
-    """A client may leave out any level of its capabilities."""
+    """Return the client's capability of that dotted name, or None if the client leaves out any level of it."""
     value: Any = server.client_capabilities
     for step in capability.split("."):
         value = getattr(value, step, None)
