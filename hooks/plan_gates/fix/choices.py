@@ -1,4 +1,8 @@
-"""What can be offered for a finding."""
+"""Finds the ways in which a finding can be mended, for `plan-gates fix` and for editors.
+
+A remark or an ignore comment is offered only if it works: the plan is checked with the edit in place.
+Where an edit needs the user's reason, it is tried with a stand-in for that reason.
+"""
 
 import re
 from collections import Counter
@@ -28,8 +32,10 @@ from plan_gates.plan.extract.paths import path_claims
 from plan_gates.plan.intent.marks import is_a_reason
 
 _STAND_IN_REASON = "say why here"
-_LONGEST_TITLE = 100
+_LONGEST_TEXT_IN_A_TITLE = 100  # characters
 _MAX_MENTIONS = 3  # each costs a check of the plan
+# Matches what carries a word on after a path: the `s` of "`job`s", and the `'s` of "`cart.py`'s".
+_REST_OF_A_WORD = r"[A-Za-z0-9/]|['’-]\w"
 
 
 class Remedy(Enum):
@@ -40,6 +46,8 @@ class Remedy(Enum):
 
 
 class Choice(NamedTuple):
+    """One way to mend a finding."""
+
     title: str
     remedy: Remedy
     source: Source  # of the plan, or of the settings
@@ -65,6 +73,7 @@ class Mender:
         self._can_change_settings = not workspace.links_out(self.settings.name)
 
     def choices(self, finding: Finding) -> list[Choice]:
+        """Return the ways to mend the finding, best first."""
         if finding not in self._choices:
             found = self._choices[finding] = []
             with suppress(Unreadable):  # too deep to parse, which is a finding of its own
@@ -73,42 +82,66 @@ class Mender:
 
     def _in_order(self, finding: Finding) -> Iterator[Choice]:
         if finding.edits:
-            yield Choice(f"Fix {finding.kind}{_new_text(finding.edits)}", Remedy.SAFE_FIX, self._source, finding.edits)
-        # A doubtful path is more often new than mistaken.
+            title = f"Fix {finding.kind}{_new_text(finding.edits)}"
+            yield Choice(title, Remedy.SAFE_FIX, self._source, finding.edits)
+        # A doubtful path is more often new than mistaken, so here this choice comes before the suggestions.
         if finding.kind == PATH_DOUBTFUL.kind:
             yield from self._new_file(finding)
-        for which, edits in (("the", finding.suggestion), ("the other", finding.other_suggestion)):
-            if edits:
-                yield Choice(f"Take {which} suggestion{_new_text(edits)}", Remedy.CORRECTION, self._source, edits)
+        if finding.suggestion:
+            yield self._correction("Take the suggestion", finding.suggestion)
+        if finding.other_suggestion:
+            yield self._correction("Take the other suggestion", finding.other_suggestion)
         if finding.kind in (PATH_MISSING.kind, PATH_UNDECLARED.kind):
             yield from self._new_file(finding)
         if all(finding.kind != rule.kind for rule in ENGINE_RULES):
             yield from self._ignore_comments(finding)
             yield from self._setting_changes(finding)
 
+    def _correction(self, title: str, edits: tuple[Edit, ...]) -> Choice:
+        return Choice(title + _new_text(edits), Remedy.CORRECTION, self._source, edits)
+
     def _new_file(self, finding: Finding) -> Iterator[Choice]:
-        def title(remark: str, edit: Edit) -> str:
-            line = self._source.position(edit.start)[0]
-            return f"Say that the file is new: add {remark}" + (f" on line {line}" if line != finding.line else "")
+        """Yield the choice to say that the plan creates the file: with "(new)" if that works, or else with the mark."""
+        if not self._is_strict and (edit := self._remark_that_works(finding, " (new)")):
+            yield Choice(self._title_of_remark("(new)", edit, finding), Remedy.CORRECTION, self._source, (edit,))
+        elif edit := self._mark_that_works(finding, _STAND_IN_REASON):
+            yield Choice(
+                self._title_of_remark(MARK.words, edit, finding),
+                Remedy.CORRECTION,
+                self._source,
+                (edit,),
+                question="What is the file for?",
+                with_reason=partial(self._mark_that_works, finding),
+            )
 
-        say_so = partial(self._remark_that_works, finding)
-        if not self._is_strict and (edit := say_so(None)):
-            yield Choice(title("(new)", edit), Remedy.CORRECTION, self._source, (edit,))
-        elif edit := say_so(_STAND_IN_REASON):
-            question = "What is the file for?"
-            yield Choice(title(MARK.words, edit), Remedy.CORRECTION, self._source, (edit,), question, say_so)
+    def _title_of_remark(self, remark: str, edit: Edit, finding: Finding) -> str:
+        title = f"Say that the file is new: add {remark}"
+        line, _ = self._source.position(edit.start)
+        if line != finding.line:
+            title += f" on line {line}"
+        return title
 
-    def _remark_that_works(self, finding: Finding, reason: str | None) -> Edit | None:
-        """Only the gates can tell whether a remark takes the finding away, and brings no other."""
-        others = _faults(self._findings) - Counter([(fault_of(finding.kind), finding.token)])
-        for edit in remarks_that_it_is_new(self._source, finding, reason):
-            if _faults(self._findings_after(edit)) <= others:
+    def _mark_that_works(self, finding: Finding, reason: str) -> Edit | None:
+        """Return the edit that adds the mark `[to-be-created]` with this reason, if the gates accept that."""
+        if not is_a_reason(reason):
+            return None
+        # The brackets keep the reason apart from the rest of a sentence.
+        return self._remark_that_works(finding, f" {MARK.words} ({reason})")
+
+    def _remark_that_works(self, finding: Finding, remark: str) -> Edit | None:
+        """Return the first placing of the remark that takes the finding away, and brings no other."""
+        other_faults = _faults(self._findings) - _faults([finding])
+        for edit in _placings_of(remark, self._source, finding):
+            if _faults(self._findings_after(edit)) <= other_faults:
                 return edit
         return None
 
     @cached_property
     def _findings(self) -> list[Finding]:
-        """What an edit is compared with. A plan is judged a little differently once it is changed in any way."""
+        """Return the findings with which those after an edit are compared.
+
+        A changed plan is judged a little differently from an unchanged one, so this check adds a blank line.
+        """
         end = len(self._source.text)
         return self._findings_after(Edit(end, end, "\n"))
 
@@ -117,31 +150,43 @@ class Mender:
         return [each for each in found if each.file == self._source.name]
 
     def _ignore_comments(self, finding: Finding) -> Iterator[Choice]:
+        """Yield the choices to ignore the finding on its line, and to ignore its kind in the whole file."""
         if self._is_forbidden(finding.kind) or not is_markdown(self._source.name):
             return
         alike = [each for each in self._findings if fault_of(each.kind) == fault_of(finding.kind)]
-        on_the_line = [each for each in alike if any(spelled.line == finding.line for spelled in each.spellings())]
-        here = partial(self._comment_that_silences, on_the_line, finding)
-        everywhere = partial(ignore_everywhere, self._source, finding)
-        for where, with_reason in (
-            (f"here{_how_many(on_the_line, ' on this line')}", here),
-            (f"in this file{_how_many(alike, '')}", everywhere),
-        ):
-            if edit := with_reason(_STAND_IN_REASON):
-                title = f"Ignore {finding.kind} {where}"
-                yield Choice(title, Remedy.IGNORE, self._source, (edit,), "Why is it right as it is?", with_reason)
+        on_the_line = [each for each in alike if _is_on_line(each, finding.line)]
+        yield from self._ignore_comment(
+            title=f"Ignore {finding.kind} here{_how_many(on_the_line, ' on this line')}",
+            with_reason=partial(self._comment_that_silences, on_the_line, finding),
+        )
+        yield from self._ignore_comment(
+            title=f"Ignore {finding.kind} in this file{_how_many(alike)}",
+            with_reason=partial(ignore_everywhere, self._source, finding),
+        )
+
+    def _ignore_comment(self, title: str, with_reason: Callable[[str], Edit | None]) -> Iterator[Choice]:
+        """Yield the choice to add a comment, if there is a place for the comment."""
+        if edit := with_reason(_STAND_IN_REASON):
+            yield Choice(title, Remedy.IGNORE, self._source, (edit,), "Why is it right as it is?", with_reason)
 
     def _comment_that_silences(self, meant: list[Finding], finding: Finding, reason: str) -> Edit | None:
-        """Only the gates can tell whether a comment takes these findings away, and leaves every other as it is."""
+        """Return the first comment near the finding that silences those in `meant`, and leaves every other as it is."""
+        others = [each for each in self._findings if each not in meant]
         for edit in comments_near(self._source, finding, reason):
-            first, added = self._source.position(edit.start)[0], edit.text.count("\n")
-            others = (each for each in self._findings if each not in meant)
-            shifted = (each._replace(line=each.line + added * (each.line >= first)) for each in others)
-            if _places(self._findings_after(edit)) == _places(shifted):
+            expected = [self._shifted(each, edit) for each in others]
+            if _places(self._findings_after(edit)) == _places(expected):
                 return edit
         return None
 
+    def _shifted(self, finding: Finding, insertion: Edit) -> Finding:
+        """Return the finding on the line to which the insertion moves it."""
+        line_of_insertion, _ = self._source.position(insertion.start)
+        if finding.line < line_of_insertion:
+            return finding
+        return finding._replace(line=finding.line + insertion.text.count("\n"))
+
     def _setting_changes(self, finding: Finding) -> Iterator[Choice]:
+        """Yield the choices that change the settings: to allow a leaked account, and to turn the rule off."""
         changes = {
             f"Allow the account `{account}`": setting_edit(self.settings, "safety", "allowed_accounts", [account])
             for account in accounts_in(finding)
@@ -154,6 +199,10 @@ class Mender:
                 yield Choice(title, Remedy.SETTING, self.settings, (edit,))
 
 
+def _is_on_line(finding: Finding, line: int) -> bool:
+    return any(spelling.line == line for spelling in finding.spellings())
+
+
 def _faults(findings: Iterable[Finding]) -> Counter[tuple[str, str]]:
     return Counter((fault_of(each.kind), each.token) for each in findings)
 
@@ -162,30 +211,43 @@ def _places(findings: Iterable[Finding]) -> Counter[tuple[int, str, str]]:
     return Counter((each.line, fault_of(each.kind), each.token) for each in findings)
 
 
-def _how_many(findings: list[Finding], where: str) -> str:
+def _how_many(findings: list[Finding], where: str = "") -> str:
+    """Return an ending for a title, such as " (all 3 on this line)". A single finding needs none."""
     count = len({(each.line, each.column, each.token) for each in findings})  # two gates report a removed path
     return f" (all {count}{where})" if count > 1 else ""
 
 
 def _new_text(edits: tuple[Edit, ...]) -> str:
+    """Return an ending for a title, such as ": write src/cart.py", if the new text is one short line."""
     text = edits[0].text
-    return f": write {printable(text)}" if 0 < len(text) <= _LONGEST_TITLE and "\n" not in text else ""
+    if not text or len(text) > _LONGEST_TEXT_IN_A_TITLE or "\n" in text:
+        return ""
+    return f": write {printable(text)}"
 
 
-def remarks_that_it_is_new(source: Source, finding: Finding, reason: str | None) -> list[Edit]:
-    """Return an edit for each mention that can take one, the reported mention first. With a reason, it is the mark."""
-    if reason is not None and not is_a_reason(reason):
-        return []
+def _placings_of(remark: str, source: Source, finding: Finding) -> list[Edit]:
+    """Return an edit for each mention of the finding's path that can be followed by the remark."""
     document = source.parsed(Markdown)
+    mentions = [claim for claim in _mentions(source, finding) if _takes_a_remark(document, claim)]
+    edits = []
+    for mention in mentions[:_MAX_MENTIONS]:
+        _, end = mention.outer
+        edit = Edit(end, end, remark)
+        if keeps_structure(source, edit):
+            edits.append(edit)
+    return edits
+
+
+def _mentions(source: Source, finding: Finding) -> list[PathClaim]:
+    """Return the claim that the finding is about, and then the plan's other claims on the same path."""
     claims = source.parsed(_claims)
-    offset = source.line_span(finding.line)[0] + finding.column - 1
-    reported = [claim for claim in claims if claim.start == offset][:1]
-    same = [claim for first in reported for claim in claims if claim != first and claim.full_path == first.full_path]
-    ends = [claim.outer[1] for claim in (*reported, *same) if _takes_a_remark(document, claim)]
-    # The brackets keep the reason apart from the rest of a sentence.
-    remark = " (new)" if reason is None else f" {MARK.words} ({reason})"
-    edits = (Edit(end, end, remark) for end in ends[:_MAX_MENTIONS])
-    return [edit for edit in edits if keeps_structure(source, edit)]
+    line_start, _ = source.line_span(finding.line)
+    offset = line_start + finding.column - 1
+    reported = next((claim for claim in claims if claim.start == offset), None)
+    if reported is None:
+        return []
+    others = [claim for claim in claims if claim != reported and claim.full_path == reported.full_path]
+    return [reported, *others]
 
 
 def _claims(source: Source) -> list[PathClaim]:
@@ -193,10 +255,11 @@ def _claims(source: Source) -> list[PathClaim]:
 
 
 def _takes_a_remark(document: Markdown, claim: PathClaim) -> bool:
-    """Words would spoil front matter, a link's definition, a heading's anchor, and a command."""
-    block, text = document.block_at(claim.start), document.source.text
+    """Whether words can follow the claim. They would spoil front matter, a link's definition, a heading or code."""
+    block = document.block_at(claim.start)
     if block is None or block.kind == "heading" or claim.syntax is Syntax.FRONT_MATTER:
         return False
     if block.kind == "code":
-        return claim.is_drawn
-    return not re.compile(r"[A-Za-z0-9/]|['’-]\w").match(text, claim.outer[1])  # or else the word goes on
+        return claim.is_drawn  # A drawn tree of files has room for remarks.
+    _, end = claim.outer
+    return not re.compile(_REST_OF_A_WORD).match(document.source.text, end)

@@ -10,7 +10,8 @@ from plan_gates.api import Finding
 from plan_gates.core.source import Source
 from plan_gates.core.text import printable
 
-BOLD, RED, YELLOW, GREEN = "1", "1;31", "1;33", "32"
+BOLD, RED, YELLOW, GREEN = "1", "1;31", "1;33", "32"  # the terminal's codes for these styles
+_FEWEST_COLUMNS = 20  # A narrower terminal is treated as this wide.
 
 
 class Option(NamedTuple):
@@ -27,24 +28,33 @@ class Screen:
         print(self._painted(line, style), flush=True)
 
     def ask(self, question: str) -> str:
-        """Raises EOFError when the input ends."""
+        """Return the user's reply, with its spaces tidied. Raises EOFError when the input ends."""
         print(self._painted(question, BOLD), end=" ", flush=True)
         return " ".join(input().split())
 
     def choose(self, options: Sequence[Option]) -> int:
-        """Return the index of the option that the user picks. Enter alone picks none."""
-        replies = {str(index + 1): index for index in range(len(options))}
-        replies |= {option.letter: index for index, option in enumerate(options) if option.letter}
-        for number, option in enumerate(options, 1):
-            self.say(f"  {number}  {option.title}" + (f" ({option.letter})" if option.letter else ""))
+        """Show a menu, and return the index of the option that the user picks. Enter alone picks none."""
+        replies = {}  # the index that each valid reply stands for
+        letters = ""
+        for index, option in enumerate(options):
+            number = str(index + 1)
+            replies[number] = index
+            entry = f"  {number}  {option.title}"
+            if option.letter:
+                replies[option.letter] = index
+                letters += f",{option.letter}"
+                entry += f" ({option.letter})"
+            self.say(entry)
             for line in option.preview:
                 self.say(f"       {line}", GREEN)
-        letters = "".join(f",{option.letter}" for option in options if option.letter)
-        while (reply := self.ask(f"Choose [1-{len(options)}{letters}]:").lower()) not in replies:
+        while True:
+            reply = self.ask(f"Choose [1-{len(options)}{letters}]:").lower()
+            if reply in replies:
+                return replies[reply]
             self.say(f"Type a number from 1 to {len(options)}, and press Enter.")
-        return replies[reply]
 
     def show(self, place: str, finding: Finding, source: Source | None, blocks: bool) -> None:
+        """Show a finding: its place and kind, its message, its line of the file, and its advice."""
         style = RED if blocks else YELLOW
         self.say()
         print(self._painted(place, BOLD), self._painted(finding.kind, style), "[blocks]" if blocks else "[warns]")
@@ -55,34 +65,63 @@ class Screen:
             self._say_wrapped(line)
 
     def _say_wrapped(self, text: str) -> None:
-        columns = shutil.get_terminal_size().columns - 1
-        for line in textwrap.wrap(printable(text), max(columns, 20), break_long_words=False, break_on_hyphens=False):
+        for line in textwrap.wrap(printable(text), _room_after(""), break_long_words=False, break_on_hyphens=False):
             self.say(line)
 
     def _show_line(self, finding: Finding, source: Source, style: str) -> None:
-        """A long line is cut on both sides of the token, so that the marks stay under it."""
-        line = source.text[slice(*source.line_span(finding.line))].replace("\t", " ")
-        start, end = finding.column - 1, finding.column - 1 + finding.width
+        """Show the finding's line, with marks under the token.
+
+        12 | Modify `src/cart.py` first.
+           |         ^^^^^^^^^^^
+        """
         gutter = f"  {finding.line} | "
-        room = max(shutil.get_terminal_size().columns - len(gutter) - 1, 20)
-        token = _cut(printable(line[start:end]), room)
-        before, after = printable(line[:start].lstrip()), printable(line[end:])
-        spare = room - _width(token)
-        before = _cut(before[::-1], max(spare // 2, spare - _width(after)))[::-1]
-        after = _cut(after, spare - _width(before))
+        before, token, after = _around_the_token(finding, source, _room_after(gutter))
         print(f"{gutter}{before}{self._painted(token, style)}{after}")
-        print(f"{'| ':>{len(gutter)}}{' ' * _width(before)}{self._painted('^' * max(_width(token), 1), style)}")
+        marks = "^" * max(_width(token), 1)
+        print("| ".rjust(len(gutter)) + " " * _width(before) + self._painted(marks, style))
 
     def _painted(self, text: str, style: str) -> str:
         return f"\x1b[{style}m{printable(text)}\x1b[0m" if style and self._has_colour else printable(text)
 
 
+def _room_after(gutter: str) -> int:
+    """Return how many columns a line has for its text. The terminal's last column is left free."""
+    return max(shutil.get_terminal_size().columns - len(gutter) - 1, _FEWEST_COLUMNS)
+
+
+def _around_the_token(finding: Finding, source: Source, room: int) -> tuple[str, str, str]:
+    """Return the text before the token, the token, and the text after it, cut so that they fit in the room together."""
+    line_start, line_end = source.line_span(finding.line)
+    line = source.text[line_start:line_end].replace("\t", " ")
+    start = finding.column - 1
+    end = start + finding.width
+    token = _cut(printable(line[start:end]), room)
+    before = printable(line[:start].lstrip())
+    after = printable(line[end:])
+    spare = room - _width(token)
+    room_before = max(spare // 2, spare - _width(after))  # half, or more if the text after the token is short
+    before = _cut_at_start(before, room_before)
+    return before, token, _cut(after, spare - _width(before))
+
+
 def _width(text: str) -> int:
     """Return how many columns the text takes."""
-    return sum(1 + (unicodedata.east_asian_width(each) in "WF") for each in text if not unicodedata.combining(each))
+    return sum(map(_width_of_character, text))
+
+
+def _width_of_character(character: str) -> int:
+    if unicodedata.combining(character):
+        return 0
+    is_wide = unicodedata.east_asian_width(character) in ("W", "F")
+    return 2 if is_wide else 1
+
+
+def _cut_at_start(text: str, columns: int) -> str:
+    return _cut(text[::-1], columns)[::-1]
 
 
 def _cut(text: str, columns: int) -> str:
+    """Return the text, with an ellipsis in place of an end that does not fit in the columns."""
     if _width(text) <= columns:
         return text
     text = text[:columns]
