@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from plan_gates import api
 from plan_gates.report import status_markdown
-from plan_gates.report.status_text import width_of
+from plan_gates.report.columns import width_of
 from pseudo_terminal import shown_on_a_terminal
 from support import PLAN, ROOT, Project
 

@@ -12,8 +12,8 @@ from plan_gates.core.text import counted
 from plan_gates.engine.run import Run
 from plan_gates.repo.workspace import Workspace
 
-_NAMED_FILES = 3
-_LONG_REPORT = 10
+_NAMED_FILES = 3  # A note names this many files, and counts the rest.
+_LONG_REPORT = 10  # A report with more findings than this ends in a summary.
 _MOST_FILES_IN_A_COMMAND = 10
 AFTER_A_LEAKING_PUSH = (
     "A fix in a new commit is not enough, since the push would still publish the old one. "
@@ -58,8 +58,11 @@ def ignored_baseline(workspace: Workspace) -> str:
 
 
 def what_to_stage(workspace: Workspace, fixed: Sequence[str]) -> list[str]:
+    """Return the line that tells the user to stage the fixed files, if git can hold any of them."""
     names = [workspace.shown(name) for name in fixed if workspace.is_git and not is_outside(name)]
-    return [f"Look the changes over, stage them with `{_git_add(names)}`, and then commit."] if names else []
+    if not names:
+        return []
+    return [f"Look the changes over, stage them with `{_git_add(names)}`, and then commit."]
 
 
 def _git_add(names: Sequence[str], *flags: str) -> str:
@@ -88,8 +91,12 @@ def overview(report: Report, can_fix: bool, is_a_hook: bool, options: Sequence[s
     A short report needs none of them, unless it is a hook's and `--fix` would help.
     """
     is_long = len(report.findings) > _LONG_REPORT
-    fixable = [each.file for each in report.findings if can_fix and each.edits]
-    lines = _counts_by_kind(report) if is_long else []
+    fixable = []
+    if can_fix:
+        fixable = [each.file for each in report.findings if each.edits]
+    lines = []
+    if is_long:
+        lines += _counts_by_kind(report)
     if fixable and is_a_hook:
         lines.append(_fix_after_a_hook(fixable, options))
     elif fixable and is_long:
@@ -109,9 +116,10 @@ def _counts_by_kind(report: Report) -> list[str]:
 
 
 def _fix_after_a_hook(fixable: Sequence[str], options: Sequence[str]) -> str:
-    """Return a whole command, since nobody typed one that could be run again. `fixable` has a file for each finding.
+    """Return advice with a whole `--fix` command, since a hook's user typed no command that could be run again.
 
-    The command names the files. `--staged` would miss them after `git commit -a`, which leaves nothing staged.
+    `fixable` has the file of each finding that can be fixed. The command names those files: `--staged` would miss them
+    after `git commit -a`, which leaves nothing staged.
     """
     files = as_arguments(sorted(set(fixable)))
     if len(files) > _MOST_FILES_IN_A_COMMAND:
@@ -126,9 +134,10 @@ def next_step(arguments: Sequence[str]) -> str:
 
 
 def _are_in_old_plans(run: Run) -> bool:
-    """A baseline accepts every finding, so it is no advice for a plan that is being written."""
+    """Whether every finding is in a committed, unchanged plan. Only then is a baseline good advice."""
+    if run.in_pushed_commits or not run.sources:
+        return False
     try:
-        sources = [] if run.in_pushed_commits else run.sources.values()
-        return bool(sources) and all(map(run.workspace.is_as_committed, sources))
+        return all(map(run.workspace.is_as_committed, run.sources.values()))
     except UsageError:  # leaks are reported even where git is of no use
         return False

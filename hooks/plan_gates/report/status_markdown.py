@@ -7,24 +7,54 @@ from plan_gates.core.text import printable
 from plan_gates.report import status_words as words
 from plan_gates.status.fields import ForbiddenChange, PlanStatus, StatusReport, TaskStatus
 
-_CODE_WORD = r"([(\"']*)`([^`]+)`([)\"'.,:;!?]*)"
-_WOULD_LINK = r"(?i)@|://|www\.|#\d|gh-\d|:\w+:"  # GitHub links, mentions or draws these even when they are escaped
+# Matches a word, up to white space. The spaces within a code span do not end it: "(`git add`)," is one word.
+_WORD = r"(?:`[^`]*`|\S)+"
+# Matches a word that is one code span with its punctuation, such as "(`git add`),".
+_CODE_WORD = r"(?P<before>[(\"']*)`(?P<code>[^`]+)`(?P<after>[)\"'.,:;!?]*)"
+# Matches in `@sam`, `https://a.b`, `#12` and `:tada:`. GitHub links or draws these even when they are escaped.
+_WOULD_LINK = r"(?i)@|://|www\.|#\d|gh-\d|:\w+:"
+# Matches the `-` or `1.` with which a line would start a list.
+_LIST_MARK = r"^(?P<number>\d*)(?P<mark>[-+.)])"
+# Matches one character that Markdown may read as markup, such as `*` or `<`.
+_MARKUP = r"[\\`*_\[\]<>|&~#$]"
 
 
 def render(report: StatusReport, in_full: bool) -> str:
-    if "unnamed_files" in report:
-        blocks = [block for plan in report["plans"] for block in _branch(plan)] or [words.NO_PLAN]
-        if forbidden := words.forbidden(report):
-            blocks[:0] = [f"### {words.FORBIDDEN} ({len(forbidden)})", "\n".join(map(_forbidden, forbidden))]
-        if unnamed := report["unnamed_files"]:
-            blocks += ["### Other files", _paths(words.UNNAMED, unnamed)]
+    is_of_a_branch = "unnamed_files" in report
+    if is_of_a_branch:
+        blocks = _branch_report(report)
     elif in_full:
         blocks = [block for plan in report["plans"] for block in _in_full(plan)]
     else:
-        rows = [[state, _code(file), *rest] for state, file, *rest in map(words.cells, report["plans"])]
-        blocks = [_table(words.HEADER, rows)] if rows else []
-        blocks += map(_text, words.closing_lines(report))
-    return "\n\n".join([*blocks, *map(_text, report["notes"])]) + "\n"
+        blocks = _overview(report)
+    blocks += map(_text, report["notes"])
+    return "\n\n".join(blocks) + "\n"
+
+
+def _branch_report(report: StatusReport) -> list[str]:
+    blocks = []
+    if forbidden := words.forbidden(report):
+        blocks.append(f"### {words.FORBIDDEN} ({len(forbidden)})")
+        blocks.append("\n".join(map(_forbidden, forbidden)))
+    for plan in report["plans"]:
+        blocks += _branch(plan)
+    if not report["plans"]:
+        blocks.append(words.NO_PLAN)
+    if unnamed := report["unnamed_files"]:
+        blocks += ["### Other files", _paths(words.UNNAMED, unnamed)]
+    return blocks
+
+
+def _overview(report: StatusReport) -> list[str]:
+    rows = []
+    for plan in report["plans"]:
+        state, file, *other_cells = words.cells(plan)
+        rows.append([state, _code(file), *other_cells])
+    blocks = []
+    if rows:
+        blocks.append(_table(words.HEADER, rows))
+    blocks += map(_text, words.closing_lines(report))
+    return blocks
 
 
 def _heading(plan: PlanStatus) -> str:
@@ -49,6 +79,7 @@ def _forbidden(change: ForbiddenChange) -> str:
 
 
 def _branch(plan: PlanStatus) -> Iterator[str]:
+    """Yield the blocks that tell what the branch does about one plan."""
     yield _heading(plan)
     if not (work := plan.get("branch")):
         yield _text(words.about(plan))
@@ -67,7 +98,7 @@ def _task_lines(tasks: list[TaskStatus]) -> list[str]:
         if heading:
             lines.append(f"- {_text(heading)}")
         indent = "  " if heading else ""
-        lines += (f"{indent}- [{'x' if task['done'] else ' '}] {_text(task['text'])}" for task in group)
+        lines += (f"{indent}- {words.box(task)} {_text(task['text'])}" for task in group)
     return lines
 
 
@@ -76,31 +107,40 @@ def _paths(title: str, paths: list[str]) -> str:
 
 
 def _list(title: str, lines: list[str]) -> str:
-    """A long list is folded."""
+    """Return the lines under their title. A long list is folded away."""
     if len(lines) > words.SHORT_LIST:
         return "\n".join([f"<details><summary>{title}</summary>", "", *lines, "", "</details>"])
     return "\n".join([f"**{title}**", "", *lines])
 
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    lines = (" | ".join(cell.replace("|", r"\|") for cell in row) for row in (header, ["---"] * len(header), *rows))
-    return "\n".join(f"| {line} |" for line in lines)
+    rule = ["---"] * len(header)
+    return "\n".join(map(_row, [header, rule, *rows]))
+
+
+def _row(cells: Sequence[str]) -> str:
+    escaped = [cell.replace("|", r"\|") for cell in cells]
+    return f"| {' | '.join(escaped)} |"
 
 
 def _code(text: str) -> str:
-    marks = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
-    return f"{marks} {printable(text)} {marks}" if "`" in text else f"`{printable(text)}`"
+    """Return the text as a code span. If it holds backticks, a longer run of them encloses it."""
+    runs = re.findall("`+", text)
+    if not runs:
+        return f"`{printable(text)}`"
+    marks = max(runs, key=len) + "`"
+    return f"{marks} {printable(text)} {marks}"
 
 
 def _text(text: str) -> str:
     """Return one line that shows as it is written. Its code spans stay, since nothing in them is markup."""
-    line = " ".join(map(_word, re.findall(r"(?:`[^`]*`|\S)+", printable(text))))
-    return re.sub(r"^(\d*)([-+.)])", r"\1\\\2", line)  # it would start a list
+    line = " ".join(map(_word, re.findall(_WORD, printable(text))))
+    return re.sub(_LIST_MARK, r"\g<number>\\\g<mark>", line)  # `1.` becomes `1\.`
 
 
 def _word(word: str) -> str:
     if found := re.fullmatch(_CODE_WORD, word):
-        return found[1] + _code(found[2]) + found[3]
+        return found["before"] + _code(found["code"]) + found["after"]
     if re.search(_WOULD_LINK, word):
         return _code(word)
-    return re.sub(r"[\\`*_\[\]<>|&~#$]", r"\\\g<0>", word)
+    return re.sub(_MARKUP, r"\\\g<0>", word)  # `*` becomes `\*`

@@ -21,10 +21,11 @@ _RELATIONS = {
     "named": "The branch does not change this plan.",
 }
 _ROLES = {"write": "create or edit", "mention": "named"}
-_PERIODS = (("year", 365), ("month", 30), ("week", 7), ("day", 1))
+_PERIODS = (("year", 365), ("month", 30), ("week", 7), ("day", 1))  # in days
 
 
 def state_name(plan: PlanStatus) -> str:
+    """Return the plan's state as the report spells it, such as "under way"."""
     return "unreadable" if plan["unreadable"] else plan["state"].replace("_", " ")
 
 
@@ -35,22 +36,32 @@ def cells(plan: PlanStatus) -> list[str]:
 
 
 def _files_in_short(plan: PlanStatus) -> str:
+    """Return the cell under "Files": how many of the files that can show the plan's work do show it."""
     if plan["state"] == "stale":
         return f"{plan['files_gone']} needed, gone"
-    evidence = [each["evidence"] for each in plan["files"] if each["evidence"] is not None]
-    return f"{sum(evidence)} of {len(evidence)} {plan['evidence']}" if evidence else ""
+    telling = [file for file in plan["files"] if file["evidence"] is not None]
+    if not telling:
+        return ""
+    done = [file for file in telling if file["evidence"]]
+    return f"{len(done)} of {len(telling)} {plan['evidence']}"
 
 
 def ago(date: str | None) -> str:
+    """Return the age of an ISO date in its largest whole unit, such as "3 weeks ago"."""
     if date is None:
         return ""
     days = (datetime.now(UTC) - datetime.fromisoformat(date)).days
-    return next((f"{counted(days // length, unit)} ago" for unit, length in _PERIODS if days >= length), "today")
+    for unit, length in _PERIODS:
+        if days >= length:
+            return f"{counted(days // length, unit)} ago"
+    return "today"
 
 
 def about(plan: PlanStatus) -> str:
     """Return the reasons for the plan's state, and its dates."""
-    dates = [f"added {ago(plan['added'])}"] if plan["added"] else []
+    dates = []
+    if plan["added"]:
+        dates.append(f"added {ago(plan['added'])}")
     if plan["changed"] and ago(plan["changed"]) != ago(plan["added"]):
         dates.append(f"last changed {ago(plan['changed'])}")
     return "; ".join([*plan["reasons"], *dates])
@@ -61,50 +72,64 @@ def file_cells(file: FileStatus) -> list[str]:
     return [_ROLES.get(file["role"], file["role"]), file["outcome"].replace("_then_", ", then "), file["path"]]
 
 
+def box(task: TaskStatus) -> str:
+    return "[x]" if task["done"] else "[ ]"
+
+
 def under_headings(tasks: list[TaskStatus]) -> list[tuple[str | None, list[TaskStatus]]]:
-    """ "Step 1: Write the test" tells little without its heading. One heading above them all tells nothing."""
+    """Return the tasks in groups, each with its heading. If one heading is above them all, it is left out."""
     groups = [(heading, list(group)) for heading, group in groupby(tasks, lambda task: task["heading"])]
     return groups if len(groups) > 1 else [(None, tasks)]
 
 
 def relation(plan: PlanStatus, work: BranchWork) -> str:
-    tasks = f" It has {plan['tasks_done']} of {counted(plan['tasks_total'], 'task')} ticked."
-    return _RELATIONS[work["relation"]] + (tasks if plan["tasks_total"] else "")
+    """Return what the branch has to do with the plan, and how far the plan's tasks are."""
+    text = _RELATIONS[work["relation"]]
+    if plan["tasks_total"]:
+        text += f" It has {plan['tasks_done']} of {counted(plan['tasks_total'], 'task')} ticked."
+    return text
 
 
 def forbidden(report: StatusReport) -> list[ForbiddenChange]:
-    """Return those of every plan, since they open the report."""
-    return [each for plan in report["plans"] if "branch" in plan for each in plan["branch"]["forbidden"]]
+    """Return the branch's changes to files that any of its plans says to leave alone."""
+    changes = []
+    for plan in report["plans"]:
+        if "branch" in plan:
+            changes += plan["branch"]["forbidden"]
+    return changes
 
 
 def gaps(work: BranchWork) -> list[tuple[str, list[str]]]:
     """Return each list of files that a reviewer would ask about, with its title."""
     untouched = work["ticked_but_untouched"]
+    other_unchanged = {path for path in work["not_changed"] if path not in untouched}
     lists = {
         "Ticked as edited, but not changed": untouched,
-        "Planned, and not changed": sorted({*work["not_changed"]} - {*untouched}),
+        "Planned, and not changed": sorted(other_unchanged),
     }
     return [(title, paths) for title, paths in lists.items() if paths]
 
 
 def closing_lines(report: StatusReport) -> list[str]:
-    """Return what a list of plans leaves to be said."""
-    lines = [f"{plan['file']} cannot be read: {plan['reasons'][0]}." for plan in report["plans"] if plan["unreadable"]]
-    hidden, built = report["finished_left_out"], sum(plan["state"] == "built" for plan in report["plans"])
+    """Return the lines below a table of plans: which are unreadable, how many are left out, and what to do next."""
+    plans = report["plans"]
+    lines = [f"{plan['file']} cannot be read: {plan['reasons'][0]}." for plan in plans if plan["unreadable"]]
+    hidden = report["finished_left_out"]
     if hidden:
-        lines.append(
-            f"{counted(hidden, 'finished plan')} {'is' if hidden == 1 else 'are'} not shown; --all shows every plan."
-        )
-    if built:
+        verb = "is" if hidden == 1 else "are"
+        lines.append(f"{counted(hidden, 'finished plan')} {verb} not shown; --all shows every plan.")
+    states = [plan["state"] for plan in plans]
+    if built := states.count("built"):
         claim = "looks built, but says that it is" if built == 1 else "look built, but say that they are"
         lines.append(f"{counted(built, 'plan')} {claim} open. Next: `{command('close')}`.")
-    elif any(plan["state"] == "stale" for plan in report["plans"]):
+    elif "stale" in states:
         lines.append(f"To close a stale plan, run `{command('close')}`.")
-    if not report["plans"] and not hidden:
+    if not plans and not hidden:
         lines.append("No plans were found. Name a file, or list its folder under `plans.include`.")
     return lines
 
 
 def unlisted_tasks(plan: PlanStatus) -> list[str]:
+    """Return a line about the tasks that count towards the plan's total but are not in its list, if there are any."""
     elsewhere = plan["tasks_total"] - len(plan["tasks"])
     return [f"{counted(elsewhere, 'task')} in the front matter, or in a file beside it."] if elsewhere > 0 else []
