@@ -14,26 +14,21 @@ from plan_gates.core.text import printable
 
 PASSED, BLOCKED, BAD_USAGE, INTERRUPTED = 0, 1, 2, 130
 _MOST_PROCESSES = 8  # each reads the index and searches the code for itself
-_is_own_process = False
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 30_000
+_is_own_process = False  # True when we run as a script, and False inside a program that calls `main(argv)`
 
 
 def guarded(program: str, command: Callable[[list[str]], int], argv: Sequence[str] | None) -> int:
-    """Run the command, and end in an exit status whatever happens."""
-    global _is_own_process
-    if argv is None and sys.getfilesystemencoding() != "utf-8" and not sys.flags.utf8_mode:
-        # Plans and git spell file names in UTF-8, whatever the locale says.
-        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+    """Run the command, and end in an exit status whatever happens. `argv` is None when we run as a script."""
+    if argv is None:
+        _restart_in_utf8_mode_if_needed()
+        _set_up_own_process()
+        argv = sys.argv[1:]
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
-    if argv is None:  # a process of our own, which makes little cyclic garbage: searching for it is a tenth of a run
-        _is_own_process = True
-        gc.set_threshold(30_000)
-        atexit.register(gc.freeze)
-        if sys.platform == "win32":  # Windows would otherwise prefer a git.exe that lies in the repository.
-            os.environ["NoDefaultCurrentDirectoryInExePath"] = "1"  # noqa: SIM112
     try:
-        return command(list(sys.argv[1:] if argv is None else argv))
+        return command(list(argv))
     except KeyboardInterrupt:
         return INTERRUPTED
     except Unreadable as error:  # settings, or a command's only input: there is nothing else to go on with
@@ -45,6 +40,23 @@ def guarded(program: str, command: Callable[[list[str]], int], argv: Sequence[st
             raise
         say(f"{program}: internal error, so nothing passed: {error!r}. PLAN_GATES_DEBUG=1 shows where.")
     return BAD_USAGE
+
+
+def _restart_in_utf8_mode_if_needed() -> None:
+    """Have Python read file names as UTF-8, which is how plans and git spell them, whatever the locale says."""
+    if sys.getfilesystemencoding() != "utf-8" and not sys.flags.utf8_mode:
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+
+
+def _set_up_own_process() -> None:
+    """Change the settings that hold for the whole process, which we may do only in a process of our own."""
+    global _is_own_process
+    _is_own_process = True
+    # A run makes little cyclic garbage, yet searching for it takes a tenth of the time. So search rarely.
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
+    if sys.platform == "win32":  # Windows would otherwise prefer a git.exe that lies in the repository.
+        os.environ["NoDefaultCurrentDirectoryInExePath"] = "1"  # noqa: SIM112
 
 
 def processes() -> int:
@@ -72,6 +84,7 @@ def emit(text: str, stream: TextIO | None = None) -> None:
     except OSError as error:
         if not _is_a_closed_pipe(error):
             raise
+        # Later writes, and the flush at exit, now go nowhere and so cannot fail.
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
@@ -82,12 +95,17 @@ def _is_a_closed_pipe(error: OSError) -> bool:
 
 def emit_lines(lines: Iterable[str], stream: TextIO | None = None) -> None:
     """Write lines of a plan. Controls are escaped, but for the CR of a line end, which a diff needs."""
-    ends = ((line.removesuffix("\r"), "\r\n" if line.endswith("\r") else "\n") for line in lines)
-    emit("".join(printable(line) + end for line, end in ends), stream)
+    emit("".join(map(_printable_line, lines)), stream)
+
+
+def _printable_line(line: str) -> str:
+    if line.endswith("\r"):
+        return printable(line.removesuffix("\r")) + "\r\n"
+    return printable(line) + "\n"
 
 
 def emit_patch(lines: Iterable[str], stream: TextIO | None = None) -> None:
-    """A pipe or a file gets every byte, so that git takes the patch. A terminal is never sent a plan's controls."""
+    """Write a patch. A pipe or a file gets every byte, so that git takes it; a terminal gets controls escaped."""
     stream = stream or sys.stdout
     if stream is not None and not stream.isatty():
         emit("".join(f"{line}\n" for line in lines), stream)
@@ -102,7 +120,7 @@ def say(line: str) -> None:
 
 
 def ask(question: str) -> str:
-    """The user's reply; empty if the input ends."""
+    """Return the user's reply, which is empty if the input ends."""
     emit(printable(question), sys.stderr)
     return sys.stdin.readline().strip()
 

@@ -26,7 +26,7 @@ class Choice(NamedTuple):
     """A plan to close."""
 
     candidate: Candidate
-    archives: bool
+    archives: bool  # whether the plan is also moved to the archive
 
 
 class CloseWalk:

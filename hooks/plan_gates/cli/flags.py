@@ -15,7 +15,10 @@ FROM_RUNNER = "--from-runner"
 
 
 class Flags:
-    """A parsed command line. These are the defaults, so plain file names need no parser: 7% of a leak scan."""
+    """A parsed command line.
+
+    The defaults stand here, so that a line of plain file names needs no argparse, which is 7% of a leak scan's time.
+    """
 
     files: Sequence[str] = ()
     format: str | None = None
@@ -81,20 +84,33 @@ _OWN: dict[str, dict[str, Any]] = {
 
 
 def parse_flags(program: str, about: str, own_flags: Sequence[str], argv: list[str]) -> Flags:
+    """Parse a gate's command line. `own_flags` names the flags that the gate has beside the common ones."""
     flags = Flags()
-    if argv[:1] == [FROM_RUNNER] and FROM_RUNNER in own_flags:  # every commit has it, and so needs no parser for it
-        flags.from_runner, argv = True, argv[1:]
-    if argv[:1] == ["--fix"]:  # Most hooks are given this too.
-        flags.fix, argv = True, argv[1:]
-    # pre-commit puts no `--` before file names, so `-draft.plan.md` looks like a flag.
-    dashed = [each for each in argv if each.startswith("-") and {".", "/"} & set(each) and os.path.lexists(each)]
-    argv = [each for each in argv if each not in dashed]
-    if any(each.startswith("-") for each in argv):
-        split = argv.index("--") if "--" in argv else len(argv)
-        _parser(program, about, own_flags).parse_intermixed_args(argv[:split], flags)
-        argv = [*flags.files, *argv[split + 1 :]]
-    flags.files = [*argv, *dashed]
+    # A hook's usual line is `--from-runner --fix FILE...`. It is read by hand, to spare each commit the parser.
+    if argv[:1] == [FROM_RUNNER] and FROM_RUNNER in own_flags:
+        flags.from_runner = True
+        argv = argv[1:]
+    if argv[:1] == ["--fix"]:
+        flags.fix = True
+        argv = argv[1:]
+    dashed_files = list(filter(_is_a_dashed_file, argv))
+    words = [word for word in argv if word not in dashed_files]
+    if not any(word.startswith("-") for word in words):
+        flags.files = [*words, *dashed_files]
+        return flags
+    after_dashes: list[str] = []
+    if "--" in words:
+        dashes = words.index("--")
+        words, after_dashes = words[:dashes], words[dashes + 1 :]
+    _parser(program, about, own_flags).parse_intermixed_args(words, flags)
+    flags.files = [*flags.files, *after_dashes, *dashed_files]
     return flags
+
+
+def _is_a_dashed_file(word: str) -> bool:
+    """Whether a word such as `-draft.plan.md` names a file. pre-commit puts no `--` before file names."""
+    looks_like_a_path = "." in word or "/" in word
+    return word.startswith("-") and looks_like_a_path and os.path.lexists(word)
 
 
 def _parser(program: str, about: str, own_flags: Sequence[str]) -> "ArgumentParser":

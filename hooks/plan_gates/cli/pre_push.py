@@ -20,7 +20,7 @@ class PushedRange(NamedTuple):
 
 
 class _Update(NamedTuple):
-    """One line of git's list."""
+    """One line of the list that git gives the hook: `LOCAL_REF NEW_ID REMOTE_REF OLD_ID`."""
 
     ref: str  # as the remote names it
     new_id: str
@@ -32,7 +32,8 @@ def pushed_ranges(root: str, remote: str, lines: Iterable[str]) -> list[PushedRa
     updates = [_parsed(line) for line in lines if line.strip()]
     with closing(GitProgram(root)) as git:
         reported = _refs_at_the_remote(git, updates)
-        published = (*Destination(git, remote).known_commits(reported), *filter(None, reported.values()))
+        known = Destination(git, remote).known_commits(reported)
+        published = (*known, *filter(None, reported.values()))
         ranges = []
         for update in updates:
             tip = _pushed_commit(git, update)
@@ -41,15 +42,17 @@ def pushed_ranges(root: str, remote: str, lines: Iterable[str]) -> list[PushedRa
             push = Push(git, tip, published)
             if replaced := reported.get(update.ref):
                 ranges.append(PushedRange(replaced, tip, published))
-            elif push.parents:
-                ranges.append(PushedRange(push.bases[-1] if push.bases else None, tip, published))
+            elif push.parents:  # The ref's old commit is unknown, and the push brings commits that the remote lacks.
+                base = push.bases[-1] if push.bases else None
+                ranges.append(PushedRange(base, tip, published))
     return list(dict.fromkeys(ranges))
 
 
 def published_under_a_runner(root: str, remote: str, from_ref: str | None) -> list[str]:
     """Return the commits that the remote has, when pre-commit or prek runs the hook.
 
-    For a ref that is new there, a runner takes `from_ref` from the tracking branches. So it counts only if they do.
+    For a ref that is new at the remote, a runner works out `from_ref` from the tracking branches, which may be out of
+    date. So `from_ref` counts as published only if every tracking branch is known to be.
     """
     with closing(GitProgram(root)) as git:
         published = Destination(git, os.environ.get("PRE_COMMIT_REMOTE_URL") or remote).known_commits({})

@@ -1,4 +1,8 @@
-"""plan-gates close"""
+"""The command `plan-gates close` marks the plans that are over as finished, and can move them to the archive.
+
+It takes four steps. It finds the candidates, and the user or the flags choose among them. It rehearses the changes
+in memory, and holds back any plan whose change would do harm. Only then does it write, or print a patch.
+"""
 
 import sys
 from argparse import ArgumentParser, Namespace
@@ -68,12 +72,12 @@ class _Command:
         self._project = Project(workspace)
         self._archives = Archives(self._project)
         self._flags = flags
-        self._held_back: Reasons = {}
+        self._held_back: Reasons = {}  # why each of these plans cannot be closed or moved
 
     def run(self) -> int:
         workspace = self._workspace
         candidates = list(filter(self._is_ours_to_close, self._candidates()))
-        choices = self._ask_about(candidates) if _asks(self._flags) else self._take_the_sure_ones(candidates)
+        choices = self._choose_among(candidates)
         prepared = list(filter(None, map(self._prepare, choices)))
         with progress_line() as progress:
             closings, draft, harmful = rehearse(self._project, prepared, progress)
@@ -129,7 +133,9 @@ class _Command:
             return False
         return True
 
-    def _ask_about(self, candidates: list[Candidate]) -> list[Choice]:
+    def _choose_among(self, candidates: list[Candidate]) -> list[Choice]:
+        if not _asks(self._flags):
+            return self._take_the_sure_ones(candidates)
         walk = CloseWalk(self._project, self._archives, archives_all=self._flags.archive)
         try:
             return list(walk.choices(candidates))
@@ -149,7 +155,8 @@ class _Command:
 
     def _prepare(self, choice: Choice) -> Closing | None:
         """Return as much of the choice as can be done, and note what cannot. None means that nothing is to do."""
-        candidate, prepared = choice.candidate, None
+        candidate = choice.candidate
+        prepared = None  # If only the move fails, the plan is still closed in place.
         try:
             prepared = closing_in_place(self._project, candidate.names, candidate.word)
             if choice.archives:
@@ -159,7 +166,7 @@ class _Command:
         return prepared if prepared and prepared.changes_anything else None
 
     def _stop_if_a_named_plan_is_held_back(self, candidates: list[Candidate]) -> None:
-        """Raise UsageError, since a script that names its plans wants all of them or none."""
+        """Raise UsageError if a named plan is held back, unless we ask. A script wants all its plans or none."""
         if _asks(self._flags):
             return
         for candidate in candidates:
@@ -169,6 +176,7 @@ class _Command:
 
     def _print_patch(self, draft: Draft) -> None:
         only_moved = (name for name in moved_files(self._workspace, draft.moves) if name not in draft.revisions)
+        # To `diff_lines`, two empty texts under different names are a bare rename.
         renames = [Revision(Source(name, ""), Source(draft.moves.new_name(name), "")) for name in only_moved]
         for revision in [*draft.revisions.values(), *renames]:
             emit_patch(diff_lines(revision))

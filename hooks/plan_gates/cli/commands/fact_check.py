@@ -1,4 +1,4 @@
-"""plan-gates fact-check"""
+"""The command `plan-gates fact-check` has a model compare plans with the code, and reports what it can prove."""
 
 import os
 import sys
@@ -19,30 +19,26 @@ from plan_gates.fact_check.prompt import task_for_an_agent
 from plan_gates.fact_check.run import DEFAULT_BUDGET, FactCheck, plans_to_check
 from plan_gates.repo.workspace import View
 from plan_gates.report.notes import skip_notes
+from plan_gates.reviewers.asking import Asker
 
 
 def run(argv: list[str]) -> int:
-    # pre-commit puts no `--` before file names, so `-draft.plan.md` looks like a flag.
-    words = [f"./{each}" if each.startswith("-") and os.path.isfile(each) else each for each in argv]
-    flags = _parser().parse_intermixed_args(words)
-    needs_reviewer = not (flags.print_prompt or flags.print_task or flags.answer is not None)
-    asker = asker_for(flags) if needs_reviewer else None
-    if needs_reviewer and asker is None:
-        raise UsageError(
-            "name a reviewer with --agent, --reviewer-command, or --model and --base-url. "
-            "--print-prompt, --print-task and --answer need none."
-        )
+    flags = _parser().parse_intermixed_args([_not_like_a_flag(word) for word in argv])
+    asker = _reviewer(flags)
     with closing(open_workspace(".", flags.files, _view(flags), config=flags.config)) as workspace:
         check = FactCheck(workspace, flags.max_prompt_chars, say)
         names = plans_to_check(workspace, flags.files)
         if flags.answer is not None and len(names) != 1:
             raise UsageError("--answer is about one plan. Name that plan's file.")
-        searched = [name for name in names if flags.from_runner or not workspace.was_named(name)]
-        subjects = check.subjects(names, searched)
+        # A plan that the user did not name is skipped if it is built or finished.
+        not_named_by_user = [name for name in names if flags.from_runner or not workspace.was_named(name)]
+        subjects = check.subjects(names, not_named_by_user)
         for note in skip_notes(check.run, verbose=False):
             say(note)
         if not names:
-            say(f"Nothing was checked: no {'' if flags.files else 'changed '}plans were found. Name a file.")
+            sought = "plans" if flags.files else "changed plans"
+            say(f"Nothing was checked: no {sought} were found. Name a file.")
+
         if flags.print_prompt:
             return _print(check, [turns.prompt for turns in check.start(subjects)])
         if flags.print_task:
@@ -50,15 +46,36 @@ def run(argv: list[str]) -> int:
             return _print(check, [task_for_an_agent(workspace.shown(each.plan.name), commit) for each in subjects])
         if asker:
             check.ask(asker, subjects)
-        elif subjects:
+        elif subjects:  # With no reviewer, --answer was given.
             check.take_answer(subjects[0], _answer_in(flags.answer))
-        if flags.format not in (None, "text"):  # People get the reviewer's order, which is the gravest first.
+
+        if flags.format not in (None, "text"):  # Only text keeps the reviewer's order, which is the gravest first.
             check.run.findings.sort()
         report = Report(check.run, Severity(flags.fail_on))
         emit(rendered(report, flags.format))
         if names:
             say(_summary(check, report, was_asked=asker is not None))
         return BLOCKED if report.blocking else PASSED
+
+
+def _not_like_a_flag(word: str) -> str:
+    """Return a file's name such as `-draft.plan.md` with `./` before it. pre-commit puts no `--` before file names."""
+    if word.startswith("-") and os.path.isfile(word):
+        return f"./{word}"
+    return word
+
+
+def _reviewer(flags: Namespace) -> Asker | None:
+    """Return the reviewer that the flags name, or None if they ask for something that needs none."""
+    if flags.print_prompt or flags.print_task or flags.answer is not None:
+        return None
+    asker = asker_for(flags)
+    if asker is None:
+        raise UsageError(
+            "name a reviewer with --agent, --reviewer-command, or --model and --base-url. "
+            "--print-prompt, --print-task and --answer need none."
+        )
+    return asker
 
 
 def _parser() -> ArgumentParser:
@@ -95,8 +112,11 @@ def _view(flags: Namespace) -> View:
     """Return the commits that the flag names, or else those that pre-commit is judging."""
     if flags.from_ref:
         return View(from_ref=flags.from_ref, to_ref="HEAD", reads_git=True)
-    from_ref, to_ref = (os.environ.get(f"PRE_COMMIT_{end}_REF") for end in ("FROM", "TO"))
-    return View(from_ref=from_ref, to_ref=to_ref, reads_git=True) if from_ref and to_ref else View()
+    from_ref = os.environ.get("PRE_COMMIT_FROM_REF")
+    to_ref = os.environ.get("PRE_COMMIT_TO_REF")
+    if from_ref and to_ref:
+        return View(from_ref=from_ref, to_ref=to_ref, reads_git=True)
+    return View()
 
 
 def _answer_in(file: str) -> str:

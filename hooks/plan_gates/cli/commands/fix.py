@@ -1,4 +1,4 @@
-"""plan-gates fix"""
+"""The command `plan-gates fix` takes the user through the findings in a terminal."""
 
 import sys
 from argparse import ArgumentParser, Namespace
@@ -33,22 +33,29 @@ def run(argv: list[str]) -> int:
         )
     screen = Screen(wants_colour())
     work = _worklist(flags, screen)
-    is_interrupted = False
     try:
-        try:
-            Walk(work, screen).run()
-        except Quit:
-            pass
-        except (EOFError, KeyboardInterrupt) as stop:
-            is_interrupted = isinstance(stop, KeyboardInterrupt)
-            screen.say()
-            if work.changed:  # the check after the last change may not have ended
-                work.check_again(work.changed)
+        is_interrupted = _walk(work, screen)
         work.finish()
         _say_what_is_left(work, screen)
     finally:
         _say_what_to_stage(work, screen)
-    return INTERRUPTED if is_interrupted else BLOCKED if any(map(work.blocks, work.findings)) else PASSED
+    if is_interrupted:
+        return INTERRUPTED
+    return BLOCKED if any(map(work.blocks, work.findings)) else PASSED
+
+
+def _walk(work: Worklist, screen: Screen) -> bool:
+    """Go through the findings until none is left or the user stops. Return whether the user pressed Ctrl-C."""
+    try:
+        Walk(work, screen).run()
+    except Quit:
+        pass
+    except (EOFError, KeyboardInterrupt) as stop:
+        screen.say()
+        if work.changed:  # the check after the last change may not have ended
+            work.check_again(work.changed)
+        return isinstance(stop, KeyboardInterrupt)
+    return False
 
 
 def _parser() -> ArgumentParser:
@@ -66,29 +73,45 @@ def _parser() -> ArgumentParser:
 
 
 def _worklist(flags: Namespace, screen: Screen) -> Worklist:
-    """With no names, the plans that nobody has changed come up only if the user asks for them."""
-    options = {"config": flags.config, "strict": flags.strict, "include_finished": flags.include_finished}
+    """Return the findings to go through: those of the named files, or else those of the plans that the user changed.
+
+    If the changed plans have none, the user is offered the findings of all the other plans.
+    """
     workspace = open_workspace(".", flags.files, config=flags.config)
-    gates = [gate.name for gate in (GATES if workspace.is_git else FILE_GATES)]
-    worklist_of = partial(Worklist, partial(_check, gates=gates, **options), checkouts=flags.checkout or ())
-    screen.say("Checking the plans…" if flags.files or not workspace.is_git else "Checking the plans that you changed…")
+    gates = GATES if workspace.is_git else FILE_GATES
+    check = partial(
+        _check,
+        gates=[gate.name for gate in gates],
+        config=flags.config,
+        strict=flags.strict,
+        include_finished=flags.include_finished,
+    )
+    checkouts = flags.checkout or ()
     if flags.files or not workspace.is_git:
-        return worklist_of(flags.files or None)
-    changed = worklist_of([workspace.shown(name) for name in changed_plans(workspace, flags.config)])
+        screen.say("Checking the plans…")
+        return Worklist(check, flags.files or None, checkouts)
+
+    screen.say("Checking the plans that you changed…")
+    names = [workspace.shown(name) for name in changed_plans(workspace, flags.config)]
+    changed = Worklist(check, names, checkouts)
     if changed.findings:
         wider = command("fix", ".")
         screen.say(f"These findings are in the plans that your changes touch. `{wider}` takes every plan.")
         return changed
+
     screen.say("Your changes bring no findings. Checking the other plans…")
-    everything = worklist_of(None)
-    if findings := everything.findings:
-        files = counted(len({finding.file for finding in findings}), "file")
-        question = f"Go through {counted(len(findings), 'finding')} in {files} that you have not changed? [y/N]"
-        with suppress(EOFError):
-            if screen.ask(question).lower() in ("y", "yes"):
-                return everything
+    everything = Worklist(check, None, checkouts)
+    if everything.findings and not _wants_to_see(everything.findings, screen):
         return changed
     return everything
+
+
+def _wants_to_see(findings: list[api.Finding], screen: Screen) -> bool:
+    files = counted(len({finding.file for finding in findings}), "file")
+    question = f"Go through {counted(len(findings), 'finding')} in {files} that you have not changed? [y/N]"
+    with suppress(EOFError):
+        return screen.ask(question).lower() in ("y", "yes")
+    return False
 
 
 def _check(names: Sequence[str] | None, **options: Any) -> api.Report:
@@ -111,16 +134,20 @@ def _say_what_is_left(work: Worklist, screen: Screen) -> None:
         screen.say(f"  and {len(blocking) - _LISTED_FINDINGS} more")
     if run.found_no_files:
         screen.say("No plans were found. Name a file, or list its folder under `plans.include`.")
-    for note in skip_notes(run, verbose=False) if not run.checked else ():
-        screen.say(note)
+    if not run.checked:
+        for note in skip_notes(run, verbose=False):
+            screen.say(note)
 
 
 def _say_what_to_stage(work: Worklist, screen: Screen) -> None:
     workspace, changed = work.workspace, work.changed
-    for line in [f"Changed {workspace.shown(name)}." for name in changed] or ["Nothing was changed."]:
-        screen.say(line)
+    for name in changed:
+        screen.say(f"Changed {workspace.shown(name)}.")
+    if not changed:
+        screen.say("Nothing was changed.")
     # A plan is checked as the disk has it, and committed as the index has it.
     unstaged = dict.fromkeys([*changed, *staged_in_part(workspace)])
-    if workspace.is_git and (names := [workspace.shown(name) for name in unstaged if not is_outside(name)]):
+    names = [workspace.shown(name) for name in unstaged if not is_outside(name)]
+    if workspace.is_git and names:
         dashes = ["--"] if any(name.startswith("-") for name in names) else []
         screen.say(f"Stage before you commit: {shell_line(['git', 'add', *dashes, *names])}", BOLD)

@@ -78,14 +78,20 @@ def _add_to_agents(agents: list[str]) -> None:
 
 
 def _add_to_hook_runner(origin: HookRepository | None, wants_config: bool) -> None:
+    """Report on the project's plans, add the hook to its runner, and say what is left to do.
+
+    `wants_config` tells that the user gave --repo or --rev, which are meant for pre-commit and prek.
+    """
     workspace = open_workspace()
     names = files_below(workspace, "")
     with progress_line() as progress:
         report = api.check(workspace.root, progress=progress, processes=processes())
     emit_lines([*survey(workspace, names), *account_of(report)])
 
-    plans, runner = PlanNames(workspace, names), other_runner(workspace, names)
+    plans = PlanNames(workspace, names)
+    runner = other_runner(workspace, names)  # None stands for pre-commit or prek.
     configs = _configs_run(workspace, runner)
+    # Our hook goes into each configuration of pre-commit or prek. Failing any, it goes into the runner's own file.
     outcomes = [add_to_config(workspace, each, origin, files_pattern(workspace, names), plans) for each in configs]
     if runner and not configs:
         outcomes.append(_add_to_runner(workspace, runner, origin, plans))
@@ -141,7 +147,7 @@ def _configs_run(workspace: Workspace, runner: HookRunner | None) -> list[str]:
     config = config_handed_to(workspace, runner)
     if config is None:  # The runner hands over to neither tool.
         return []
-    has_its_own_name = config not in ("", *CONFIGS)
+    has_its_own_name = config not in ("", *CONFIGS)  # "" means that the tool picks its usual file.
     if has_its_own_name:
         name = workspace.name_of(workspace.path(config))
         if workspace.exists(name) and not is_outside(name):
@@ -187,6 +193,7 @@ def _trial_lines(workspace: Workspace, trial: str, configs: list[str]) -> list[s
 
 
 def _origin(repo: str | None, rev: str | None) -> HookRepository | None:
+    """Return the repository and revision from which a runner can install plan-gates, or None if they are unknown."""
     installed = installed_from()
     if installed and repo in (None, installed.repo):
         return HookRepository(installed.repo, rev or installed.rev)

@@ -1,8 +1,9 @@
-"""plan-gates review"""
+"""The command `plan-gates review` runs the gates on a plan, has a model grade it, and saves the review."""
 
 import os
 import sys
 from argparse import ArgumentParser
+from collections.abc import Iterator
 from importlib.util import find_spec
 
 from plan_gates.cli.boundary import BLOCKED, PASSED, ask, emit_lines, say
@@ -33,13 +34,18 @@ def run(argv: list[str]) -> int:
     asker = asker_for(flags)
     if flags.with_code and asker is None:
         raise UsageError("--with-code needs a model. Give --agent, --reviewer-command, or --model with --base-url.")
-    workspace = open_workspace(arguments=[flags.target] if flags.target and os.path.exists(flags.target) else [])
+    target_is_a_path = flags.target and os.path.exists(flags.target)  # Otherwise it is a feature's name, or absent.
+    workspace = open_workspace(arguments=[flags.target] if target_is_a_path else [])
     subject = find_subject(workspace, flags.target, _choose)
 
     def announce(seats: list[Seat]) -> None:
-        lines = [f"  {seat.persona.name}: {seat.why}" for seat in seats]
-        heading = [f"Personas, played by {asker.reviewer.label}:" if asker else "Personas that a model would play:"]
-        emit_lines([f"Reviewing {workspace.shown(subject.original.name)}", *(heading if seats else []), *lines])
+        lines = [f"Reviewing {workspace.shown(subject.original.name)}"]
+        if seats and asker:
+            lines.append(f"Personas, played by {asker.reviewer.label}:")
+        elif seats:
+            lines.append("Personas that a model would play:")
+        lines += (f"  {seat.persona.name}: {seat.why}" for seat in seats)
+        emit_lines(lines)
 
     def check_facts() -> list[Finding]:
         assert asker
@@ -77,6 +83,7 @@ def _parser() -> ArgumentParser:
 
 
 def _choose(features: list[str]) -> str:
+    """Ask the user which feature to review. The reply may be its number or its name."""
     if not sys.stdin.isatty():
         raise UsageError(f"name one of the features: {', '.join(features)}.")
     numbered = {str(number): name for number, name in enumerate(features, 1)}
@@ -89,30 +96,46 @@ def _choose(features: list[str]) -> str:
 
 
 def _closing_lines(workspace: Workspace, review: Review, run: ReviewRun) -> list[str]:
-    lines = []
-    for gate in (gate for gate in review.gates if gate.findings):
-        shown = gate.findings[:_SHOWN_FINDINGS]
-        lines += ["", f"{gate.name}{' blocks' if gate.blocks else ''}:"]
-        lines += (
-            f"  {workspace.shown(each.file)}:{each.line}:{each.column}: {each.kind} {each.message}" for each in shown
-        )
-        lines += [f"  and {len(gate.findings) - len(shown)} more"] if len(gate.findings) > len(shown) else []
-    asked = [each for each in review.opinions if each.was_asked]
-    lines += ["", *(f"{each.persona.name}: {each.grade} — {each.key_finding}" for each in asked)]
-    lines += (
-        f"Not judged ({each.persona.name}): {', '.join(point.id for point in each.persona.points)}"
-        for each in asked
-        if each.failure
-    )
-    if review.not_applicable:
-        lines.append(f"Not applicable: {', '.join(each.graded.point.id for each in review.not_applicable)}")
-    lines += review.score.lines() if review.score else [review.why_ungraded]
-    counts = ", ".join(f"{priority}: {len(review.at(priority))}" for priority in PRIORITIES)
+    """Return the review in short, and where the whole of it was saved."""
     folder = workspace.shown(run.folder)
     return [
-        *lines,
-        counts if review.score else f"{counts} (with no grades)",
+        *_gate_lines(workspace, review),
+        "",
+        *_persona_lines(review),
+        *_score_lines(review),
         f"Review: {folder}/summary.md",
         f"Page:   {workspace.shown(run.pages)}/summary.html",
         f"The plan is unchanged. To see the proposed changes: plan-gates apply {folder}",
     ]
+
+
+def _gate_lines(workspace: Workspace, review: Review) -> Iterator[str]:
+    for gate in review.gates:
+        if not gate.findings:
+            continue
+        yield ""
+        yield f"{gate.name} blocks:" if gate.blocks else f"{gate.name}:"
+        for each in gate.findings[:_SHOWN_FINDINGS]:
+            yield f"  {workspace.shown(each.file)}:{each.line}:{each.column}: {each.kind} {each.message}"
+        if len(gate.findings) > _SHOWN_FINDINGS:
+            yield f"  and {len(gate.findings) - _SHOWN_FINDINGS} more"
+
+
+def _persona_lines(review: Review) -> Iterator[str]:
+    opinions = [opinion for opinion in review.opinions if opinion.was_asked]
+    for opinion in opinions:
+        yield f"{opinion.persona.name}: {opinion.grade} — {opinion.key_finding}"
+    for opinion in opinions:
+        if opinion.failure:
+            points = ", ".join(point.id for point in opinion.persona.points)
+            yield f"Not judged ({opinion.persona.name}): {points}"
+    if review.not_applicable:
+        points = ", ".join(each.graded.point.id for each in review.not_applicable)
+        yield f"Not applicable: {points}"
+
+
+def _score_lines(review: Review) -> list[str]:
+    counts = ", ".join(f"{priority}: {len(review.at(priority))}" for priority in PRIORITIES)
+    if review.score:
+        return [*review.score.lines(), counts]
+    return [review.why_ungraded, f"{counts} (with no grades)"]
