@@ -9,11 +9,11 @@ from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
 from plan_gates.core.source import Source
+from plan_gates.documents.passages import lines_of, on_lines
 from plan_gates.review.answers import Graded, PersonaAnswer, ProposedEdit
 from plan_gates.review.enhance import improve
 from plan_gates.review.masking import Masks
 from plan_gates.review.panel import Opinion
-from plan_gates.review.passages import lines_of, on_lines
 from plan_gates.review.personas import personas
 from plan_gates.review.result import Review
 from plan_gates.review.subject import Subject

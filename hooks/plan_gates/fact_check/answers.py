@@ -3,9 +3,9 @@
 import json
 from typing import Any, NamedTuple
 
-from plan_gates.review.prompt import Schema, record
 from plan_gates.reviewers.contract import BadAnswer
 from plan_gates.reviewers.replies import json_in
+from plan_gates.reviewers.schemas import Schema, record
 
 _MOST_FAULTS = 100
 

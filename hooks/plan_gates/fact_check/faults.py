@@ -5,13 +5,13 @@ import re
 from typing import Any, NamedTuple
 
 from plan_gates.core.locations import nfc
+from plan_gates.core.plain_text import one_line
 from plan_gates.core.source import Source
+from plan_gates.documents.passages import Passage, lines_of, occurrences, without_line_numbers
 from plan_gates.engine.rules import FACT_CONTRADICTED
 from plan_gates.fact_check.answers import Verdict
 from plan_gates.fact_check.code import Code, Withheld
 from plan_gates.gates.contract import Problem
-from plan_gates.review.passages import Passage, lines_of, occurrences, without_line_numbers
-from plan_gates.review.plain_text import one_line
 
 # Both count characters.
 _LONGEST_REMARK = 1000

@@ -6,8 +6,8 @@ from collections.abc import Collection
 from plan_gates.core.source import Source
 from plan_gates.fact_check.secret_shapes import shaped_secrets
 from plan_gates.fact_check.secret_values import named_secrets
+from plan_gates.gates.leaks.account_names import name_spans
 from plan_gates.gates.leaks.scan import scan
-from plan_gates.review.account_names import name_spans
 
 SECRET, ACCOUNT = "{secret}", "{user}"
 

@@ -6,8 +6,8 @@ from string import Template
 from plan_gates.core.source import Source
 from plan_gates.core.text import counted, printable
 from plan_gates.data import data_text
+from plan_gates.documents.passages import lines_of
 from plan_gates.fact_check.code import Code, Withheld
-from plan_gates.review.passages import lines_of
 
 TURNS = 4  # _LOOK_BY_ASKING spells this number out, so change both together.
 MOST_REQUESTS = 40  # in one turn

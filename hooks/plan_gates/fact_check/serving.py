@@ -10,12 +10,12 @@ from itertools import islice
 from plan_gates.core.locations import is_markdown, nfc
 from plan_gates.core.source import Source
 from plan_gates.core.text import counted, printable
+from plan_gates.documents.passages import lines_of
 from plan_gates.fact_check.code import Code, Withheld
 from plan_gates.fact_check.matcher import Matcher
 from plan_gates.fact_check.patterns import glob_expression, search_pattern
 from plan_gates.fact_check.requests import List, Read, Refused, Search, members_of, read_request
 from plan_gates.fact_check.results import Result, Row, line_of
-from plan_gates.review.passages import lines_of
 
 _MOST_MATCHES = 200  # for one search
 _FILES_AT_ONCE = 16  # that are handed to the matcher

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from plan_gates.core.source import Source
-from plan_gates.review.passages import Passage, file_name, lines_of, occurrences, on_lines, without_line_numbers
+from plan_gates.documents.passages import Passage, file_name, lines_of, occurrences, on_lines, without_line_numbers
 from plan_gates.review.personas import Persona, Point
 from plan_gates.review.prompt import accepted_schema
 from plan_gates.review.scoring import NOT_APPLICABLE, mean_grade, priority

@@ -12,9 +12,9 @@ from math import ceil
 from typing import NamedTuple
 
 from plan_gates.core.findings import Edit
+from plan_gates.core.plain_text import legible
 from plan_gates.core.source import Source
 from plan_gates.documents.layout import Layout, Leaf
-from plan_gates.review.plain_text import legible
 
 # Matches `<!-- [from: Architect] Say who is told. -->`, and captures the author and the text.
 COMMENT = re.compile(r"<!-- \[from: ([^\]\n]{1,60})\] ((?:(?!<!--|-->).)*)-->")

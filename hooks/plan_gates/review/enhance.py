@@ -14,14 +14,14 @@ from itertools import islice
 from typing import NamedTuple
 
 from plan_gates.core.findings import Edit, Finding
+from plan_gates.core.plain_text import legible
 from plan_gates.core.source import Source
 from plan_gates.documents.layout import Layout, growth
+from plan_gates.documents.passages import Passage, file_name, occurrences
 from plan_gates.review.answers import Graded, ProposedEdit
 from plan_gates.review.comments import COMMENT, PlanComment, comment_markup, commented_html, commented_markdown
 from plan_gates.review.notes import Note, wording_of
-from plan_gates.review.passages import Passage, file_name, occurrences
 from plan_gates.review.placing import Places, last_character
-from plan_gates.review.plain_text import legible
 from plan_gates.review.result import PersonaRemark, Review
 
 _MAX_OCCURRENCES = 1000  # of one quote; this bounds the work for a quote such as "the"

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from plan_gates.core.findings import Edit
 from plan_gates.core.source import Source
+from plan_gates.gates.leaks.account_names import name_spans
 from plan_gates.gates.leaks.scan import scan
-from plan_gates.review.account_names import name_spans
 
 Origins = Mapping[str, tuple[int, int]]  # For each numbered mask, this gives the range of the plan that it hides.
 

@@ -4,15 +4,13 @@ import hashlib
 import json
 from collections.abc import Sequence
 from string import Template
-from typing import Any
 
 from plan_gates.core.source import Source
 from plan_gates.data import data_text
-from plan_gates.review.passages import file_name, lines_of, numbered
+from plan_gates.documents.passages import file_name, lines_of, numbered
 from plan_gates.review.personas import Persona
 from plan_gates.review.scoring import NOT_APPLICABLE, VALUES
-
-Schema = dict[str, Any]
+from plan_gates.reviewers.schemas import Schema, record
 
 _MAX_OTHER_FAULTS = 3
 _HASH_LENGTH = 12
@@ -80,10 +78,6 @@ def _answer(persona: Persona, point: Schema, faults: Schema) -> Schema:
         key_finding=_TEXT,
     )
     return answer | {"$defs": {"point": point}}
-
-
-def record(**members: Schema) -> Schema:
-    return {"type": "object", "properties": members, "required": list(members), "additionalProperties": False}
 
 
 def _one_of(*choices: str) -> Schema:

@@ -7,15 +7,15 @@ from urllib.parse import quote
 
 from plan_gates.core.errors import Unreadable
 from plan_gates.core.findings import Finding
+from plan_gates.core.plain_text import legible, one_line
 from plan_gates.core.source import Source
+from plan_gates.documents.passages import Passage, file_name
 from plan_gates.review.answers import Graded, PersonaAnswer
 from plan_gates.review.enhance import EditOutcome, Improvement
 from plan_gates.review.gate_results import GateResult
 from plan_gates.review.masking import mask_legend
 from plan_gates.review.panel import Opinion
-from plan_gates.review.passages import Passage, file_name
 from plan_gates.review.personas import Persona
-from plan_gates.review.plain_text import legible, one_line
 from plan_gates.review.result import PRIORITIES, Recommendation, Review
 from plan_gates.review.subject import Subject
 

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 from plan_gates.core.findings import Finding
 from plan_gates.core.source import Source
 from plan_gates.core.text import counted
+from plan_gates.documents.passages import Passage, file_name, on_lines
 from plan_gates.review.answers import Graded
 from plan_gates.review.gate_results import GateResult
 from plan_gates.review.masking import Masks
 from plan_gates.review.panel import Opinion
-from plan_gates.review.passages import Passage, file_name, on_lines
 from plan_gates.review.personas import Persona
 from plan_gates.review.scoring import BLOCKING_GATE, FAILED_REVIEWER, NOT_APPLICABLE, Score, caveat_for, standing_of
 from plan_gates.review.subject import Subject

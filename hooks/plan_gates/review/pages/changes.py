@@ -7,8 +7,8 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from plan_gates.core.source import Source
+from plan_gates.documents.passages import lines_of
 from plan_gates.review.pages.direction import Direction, line_directions
-from plan_gates.review.passages import lines_of
 
 _WORD = r"`[^`\n]+`|\w+|\s+|."  # a code span is one word, so that it can be laid out as one
 MAX_WORDS = 4000  # comparing is quadratic; a longer stretch is marked whole

@@ -5,7 +5,7 @@ import unicodedata
 from typing import Literal
 
 from plan_gates.core.source import Source
-from plan_gates.review.passages import lines_of
+from plan_gates.documents.passages import lines_of
 from plan_gates.review.subject import blocks_of
 
 Direction = Literal["ltr", "rtl"]

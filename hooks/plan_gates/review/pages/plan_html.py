@@ -15,13 +15,13 @@ from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 from markupsafe import Markup
 
+from plan_gates.core.plain_text import legible
 from plan_gates.core.source import Source
 from plan_gates.documents.markdown import readable_markdown
 from plan_gates.review.comments import COMMENT, unescaped
 from plan_gates.review.notes import Note
 from plan_gates.review.pages.direction import direction
 from plan_gates.review.pages.marks import with_marks
-from plan_gates.review.plain_text import legible
 
 _CODE_BLOCK = "<pre><code>%s</code></pre>"
 # The HTML around each kind of token that holds words.

@@ -7,6 +7,7 @@ from typing import Any
 
 from markupsafe import Markup
 
+from plan_gates.core.plain_text import legible
 from plan_gates.repo.workspace import Workspace
 from plan_gates.review.enhance import Improvement
 from plan_gates.review.folder import ReviewRun
@@ -18,7 +19,6 @@ from plan_gates.review.pages.links import plan_link, summary_to_open
 from plan_gates.review.pages.plan_html import plan_html
 from plan_gates.review.pages.sources import SourcePages
 from plan_gates.review.pages.templates import render
-from plan_gates.review.plain_text import legible
 from plan_gates.review.record import record_of
 from plan_gates.review.reports import source_prd
 from plan_gates.review.result import PRIORITIES, Review

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from plan_gates.core.findings import Finding
 from plan_gates.core.source import Source
+from plan_gates.documents.passages import Passage, file_name, lines_of
 from plan_gates.review.enhance import Improvement
 from plan_gates.review.gate_results import priority_of
 from plan_gates.review.pages.direction import Direction, line_directions
-from plan_gates.review.passages import Passage, file_name, lines_of
 from plan_gates.review.result import PersonaRemark, Review
 
 _LONGEST_PAGE_NAME = 60

@@ -10,11 +10,11 @@ from jinja2 import Environment, FunctionLoader, StrictUndefined, pass_context
 from jinja2.runtime import Context
 from markupsafe import Markup, escape
 
+from plan_gates.core.plain_text import legible
 from plan_gates.core.text import counted
 from plan_gates.data import data_text
 from plan_gates.review.masking import Masks, mask_legend
 from plan_gates.review.pages.direction import direction
-from plan_gates.review.plain_text import legible
 
 _CODE_SPAN = r"`([^`]+)`"  # matches `a`, and captures what is between the backticks
 # Matches a block of fenced code, and captures the fence and the code.

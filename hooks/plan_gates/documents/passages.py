@@ -1,4 +1,4 @@
-"""Finds passages of the documents under review, by their lines or by their words."""
+"""Finds passages of a document, by their lines or by their words."""
 
 import re
 from collections.abc import Iterator, Sequence
