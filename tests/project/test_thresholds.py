@@ -99,6 +99,11 @@ def test_with_two_new_files_the_edits_do_not_count(code, new, expected):
     assert state(code.commit(written(NEW[:new]))) == expected
 
 
+def test_with_one_new_file_the_edits_count(code):
+    code.commit({PLAN: steps("Create", NEW[:1]) + steps("Modify", OLD[:3])})
+    assert state(code.commit(written([NEW[0], *OLD[:3]]))) == "built"
+
+
 @pytest.mark.parametrize(
     ("paths", "expected"), [([OLD[0]], "built"), (["docs/index.md"], "under_way"), (["docs/index.md", OLD[0]], "built")]
 )
