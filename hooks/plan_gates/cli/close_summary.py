@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from plan_gates.core.invocation import command, shell_line
 from plan_gates.core.text import counted
 from plan_gates.repo.workspace import Workspace
-from plan_gates.status.close.candidates import NEUTRAL, Candidate
+from plan_gates.status.close.candidates import NEUTRAL, ClosingCandidate
 from plan_gates.status.close.closing import Closing
-from plan_gates.status.close.drafting import Draft
+from plan_gates.status.close.drafting import ClosingDraft
 from plan_gates.status.close.references import Reference
 from plan_gates.status.close.rehearsal import Reasons
 from plan_gates.status.fields import PlanStatus
@@ -16,7 +16,7 @@ from plan_gates.status.fields import PlanStatus
 _MOST_LISTED_NAMES = 10
 
 
-def passed_over(candidates: Sequence[Candidate]) -> str:
+def passed_over(candidates: Sequence[ClosingCandidate]) -> str:
     """Count the plans that `--yes` does not take."""
     stale = sum(each.row["state"] == "stale" for each in candidates)
     doubtful = len(candidates) - stale
@@ -29,7 +29,7 @@ def passed_over(candidates: Sequence[Candidate]) -> str:
 
 
 def changes(
-    workspace: Workspace, candidates: Sequence[Candidate], closings: Sequence[Closing], draft: Draft
+    workspace: Workspace, candidates: Sequence[ClosingCandidate], closings: Sequence[Closing], draft: ClosingDraft
 ) -> Iterator[str]:
     """Yield a line for each plan that was closed, and then for each other file that was written."""
     rows = {each.name: each.row for each in candidates}

@@ -11,7 +11,7 @@ from plan_gates.project.project import Project
 from plan_gates.report import status_words as words
 from plan_gates.report.status_text import StatusText
 from plan_gates.status.close.archives import Archives
-from plan_gates.status.close.candidates import NEUTRAL, Candidate
+from plan_gates.status.close.candidates import NEUTRAL, ClosingCandidate
 from plan_gates.status.close.closing import Closing, closing_in_place
 from plan_gates.status.fields import FileStatus, PlanStatus, StatusReport
 
@@ -25,7 +25,7 @@ _MOST_LISTED_FILES = 8
 class Choice(NamedTuple):
     """A plan to close."""
 
-    candidate: Candidate
+    candidate: ClosingCandidate
     archives: bool  # whether the plan is also moved to the archive
 
 
@@ -37,7 +37,7 @@ class CloseWalk:
         self._archives_all = archives_all
         self._screen = Screen(wants_colour())
 
-    def choices(self, candidates: Sequence[Candidate]) -> Iterator[Choice]:
+    def choices(self, candidates: Sequence[ClosingCandidate]) -> Iterator[Choice]:
         """Ask about each plan, and yield those that the user chooses. Raises EOFError if the input ends."""
         waiting = list(candidates)
         while waiting:
@@ -54,7 +54,7 @@ class CloseWalk:
             if picked is not _SKIP:
                 yield Choice(candidate, archives=picked.letter == _ARCHIVE)
 
-    def _show(self, candidate: Candidate, left: int) -> None:
+    def _show(self, candidate: ClosingCandidate, left: int) -> None:
         say, row = self._screen.say, candidate.row
         say()
         say(f"({left} to go) {row['file']}: {words.state_name(row)}", BOLD)
@@ -68,7 +68,7 @@ class CloseWalk:
             say(f"  and {len(files) - _MOST_LISTED_FILES} more")
         say()
 
-    def _ask(self, candidate: Candidate, surely_built: int) -> Option:
+    def _ask(self, candidate: ClosingCandidate, surely_built: int) -> Option:
         """Offer the menu until the user picks something other than a view of the plan."""
         menu = [*self._ways_to_close(candidate), _SKIP]
         if surely_built > 1:
@@ -80,7 +80,7 @@ class CloseWalk:
             emit(StatusText(wants_colour(), None, whole_lists=True).render(report, in_full=True))
         return picked
 
-    def _ways_to_close(self, candidate: Candidate) -> Iterator[Option]:
+    def _ways_to_close(self, candidate: ClosingCandidate) -> Iterator[Option]:
         """Yield the options to close the plan and to archive it, or say why one of them is not on offer."""
         try:
             closing = closing_in_place(self._project, candidate.names, candidate.word)

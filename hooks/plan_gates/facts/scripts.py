@@ -16,7 +16,7 @@ from plan_gates.facts.manifests import Manifest, read_justfile, read_makefile, r
 _LEAST_LIKENESS = 60  # of 100, for a name to be offered as a hint
 
 
-class Kind(NamedTuple):
+class ManifestKind(NamedTuple):
     """A kind of manifest, and how to read one."""
 
     noun: str  # what it defines
@@ -25,22 +25,24 @@ class Kind(NamedTuple):
     generators: tuple[str, ...] = ()  # files, such as CMakeLists.txt, from which a build generates the manifest
 
 
-_PACKAGE = Kind("script", ("package.json",), read_package)
+_PACKAGE = ManifestKind("script", ("package.json",), read_package)
 # The kind of manifest that each program reads.
 KINDS = {
     "npm": _PACKAGE,
     "pnpm": _PACKAGE,
     "yarn": _PACKAGE,
     "bun": _PACKAGE,
-    "make": Kind("target", ("Makefile", "makefile", "GNUmakefile"), read_makefile, ("CMakeLists.txt", "Makefile.am")),
-    "just": Kind("recipe", ("justfile", "Justfile", "JUSTFILE", ".justfile"), read_justfile),
+    "make": ManifestKind(
+        "target", ("Makefile", "makefile", "GNUmakefile"), read_makefile, ("CMakeLists.txt", "Makefile.am")
+    ),
+    "just": ManifestKind("recipe", ("justfile", "Justfile", "JUSTFILE", ".justfile"), read_justfile),
 }
 
 
 class Scripts:
     """The manifests of one kind, in the given folders or in all. They are read only until a name is found."""
 
-    def __init__(self, contents: Contents, kind: Kind, folders: frozenset[str] | None = None) -> None:
+    def __init__(self, contents: Contents, kind: ManifestKind, folders: frozenset[str] | None = None) -> None:
         self._folders = folders
         self._contents = contents
         self.kind = kind

@@ -23,9 +23,9 @@ from plan_gates.project.project import Project
 from plan_gates.repo.workspace import Workspace
 from plan_gates.status.advice import tools_own_step
 from plan_gates.status.close.archives import Archives
-from plan_gates.status.close.candidates import Candidate, candidates_among
+from plan_gates.status.close.candidates import ClosingCandidate, candidates_among
 from plan_gates.status.close.closing import Closing, closing_in_place
-from plan_gates.status.close.drafting import Draft
+from plan_gates.status.close.drafting import ClosingDraft
 from plan_gates.status.close.moves import moved_files
 from plan_gates.status.close.references import Reference, broken_references
 from plan_gates.status.close.rehearsal import Reasons, rehearse
@@ -104,7 +104,7 @@ class _Command:
         for line in summary.held_back(self._workspace, self._held_back, closings):
             say(line)
 
-    def _candidates(self) -> list[Candidate]:
+    def _candidates(self) -> list[ClosingCandidate]:
         flags = self._flags
         with progress_line() as progress:
             report = api.status(
@@ -118,7 +118,7 @@ class _Command:
         named = set(map(self._workspace.name_of, flags.plans))
         return candidates_among(self._project, report["plans"], named, drops_named=flags.dropped)
 
-    def _is_ours_to_close(self, candidate: Candidate) -> bool:
+    def _is_ours_to_close(self, candidate: ClosingCandidate) -> bool:
         """Whether there is anything for this command to do; if not, say why. Raises UsageError for a bad file."""
         row = candidate.row
         if row["unreadable"]:
@@ -133,7 +133,7 @@ class _Command:
             return False
         return True
 
-    def _choose_among(self, candidates: list[Candidate]) -> list[Choice]:
+    def _choose_among(self, candidates: list[ClosingCandidate]) -> list[Choice]:
         if not _asks(self._flags):
             return self._take_the_sure_ones(candidates)
         walk = CloseWalk(self._project, self._archives, archives_all=self._flags.archive)
@@ -142,7 +142,7 @@ class _Command:
         except EOFError:
             return []
 
-    def _take_the_sure_ones(self, candidates: list[Candidate]) -> list[Choice]:
+    def _take_the_sure_ones(self, candidates: list[ClosingCandidate]) -> list[Choice]:
         """Choose the named plans and those that are surely built, and count the others."""
         choices, others = [], []
         for candidate in candidates:
@@ -165,7 +165,7 @@ class _Command:
             self._held_back[candidate.name] = str(error)
         return prepared if prepared and prepared.changes_anything else None
 
-    def _stop_if_a_named_plan_is_held_back(self, candidates: list[Candidate]) -> None:
+    def _stop_if_a_named_plan_is_held_back(self, candidates: list[ClosingCandidate]) -> None:
         """Raise UsageError if a named plan is held back, unless we ask. A script wants all its plans or none."""
         if _asks(self._flags):
             return
@@ -174,7 +174,7 @@ class _Command:
                 shown, reason = self._workspace.shown(candidate.name), self._held_back[candidate.name]
                 raise UsageError(f"nothing was closed, because of {shown}: {reason}")
 
-    def _print_patch(self, draft: Draft) -> None:
+    def _print_patch(self, draft: ClosingDraft) -> None:
         only_moved = (name for name in moved_files(self._workspace, draft.moves) if name not in draft.revisions)
         # To `diff_lines`, two empty texts under different names are a bare rename.
         renames = [Revision(Source(name, ""), Source(draft.moves.new_name(name), "")) for name in only_moved]

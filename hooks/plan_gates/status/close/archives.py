@@ -9,7 +9,7 @@ from functools import cache
 from plan_gates.plan.conventions.names import ARCHIVES, finished_folder, is_feature_file
 from plan_gates.plan.conventions.table import CONVENTIONS
 from plan_gates.project.project import Project
-from plan_gates.status.close.moves import Moves, files_at
+from plan_gates.status.close.moves import ArchiveMoves, files_at
 from plan_gates.status.close.obstacles import Obstacles
 
 _NEW_ARCHIVE = "archive"
@@ -24,13 +24,13 @@ class Archives:
         self._obstacles = Obstacles(project.workspace)
         self._archive_of = cache(self._find_archive)
 
-    def moves_for(self, names: Sequence[str]) -> Moves:
+    def moves_for(self, names: Sequence[str]) -> ArchiveMoves:
         """Return the moves that archive a feature's documents; none if they are archived. Raises UsageError."""
         if _is_in_an_archive(names[0]):
-            return Moves()
+            return ArchiveMoves()
         self._obstacles.refuse_if_placed_by_a_tool(names[0])
         moved = [posixpath.dirname(names[0])] if is_own_folder(self._project, names) else names
-        moves = Moves({name: self._archived_name(name) for name in moved})
+        moves = ArchiveMoves({name: self._archived_name(name) for name in moved})
         for old, new in moves.items():
             self._obstacles.refuse_a_harmful_move(old, new)
         return moves

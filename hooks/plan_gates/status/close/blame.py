@@ -9,13 +9,13 @@ from plan_gates.core.findings import Finding
 from plan_gates.project.files import Role, planned_files
 from plan_gates.project.project import Project
 from plan_gates.status.close.closing import Closing
-from plan_gates.status.close.drafting import Draft
+from plan_gates.status.close.drafting import ClosingDraft
 
 
 class Blame:
     """Names the likeliest cause. If that was not the only one, the next rehearsal meets the finding again."""
 
-    def __init__(self, project: Project, closings: Sequence[Closing], draft: Draft) -> None:
+    def __init__(self, project: Project, closings: Sequence[Closing], draft: ClosingDraft) -> None:
         self._project = project
         self._closings = closings
         self._draft = draft

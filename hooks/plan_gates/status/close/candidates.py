@@ -14,7 +14,7 @@ from plan_gates.status.fields import PlanStatus
 DONE, NEUTRAL, DROPPED = "done", "closed", "abandoned"
 
 
-class Candidate(NamedTuple):
+class ClosingCandidate(NamedTuple):
     """A plan that the user named, or that is built or stale."""
 
     row: PlanStatus
@@ -34,7 +34,7 @@ class Candidate(NamedTuple):
 
 def candidates_among(
     project: Project, rows: list[PlanStatus], named: Collection[str], *, drops_named: bool
-) -> list[Candidate]:
+) -> list[ClosingCandidate]:
     """Return the candidates in the report's order. `named` holds the files and folders that the user gave."""
     certainty = Certainty(project)
     candidates = []
@@ -45,7 +45,7 @@ def candidates_among(
         if is_named or looks_over:
             word = _word_for(row, is_dropped=drops_named and is_named)
             doubt = certainty.doubt_about(names, row["files"]) if row["state"] == "built" else None
-            candidates.append(Candidate(row, names, is_named, word, doubt))
+            candidates.append(ClosingCandidate(row, names, is_named, word, doubt))
     return candidates
 
 

@@ -7,7 +7,7 @@ from plan_gates.core.errors import UsageError
 from plan_gates.core.source import Source
 from plan_gates.project.project import Project
 from plan_gates.project.state import why_finished
-from plan_gates.status.close.moves import Moves
+from plan_gates.status.close.moves import ArchiveMoves
 from plan_gates.status.close.obstacles import refuse_unless_writable
 from plan_gates.status.close.status_line import with_status
 
@@ -18,7 +18,7 @@ class Closing(NamedTuple):
     names: Sequence[str]
     word: str  # the new status
     closed: dict[str, Source]  # the documents that need a new status, with it
-    moves: Moves
+    moves: ArchiveMoves
 
     @property
     def name(self) -> str:
@@ -29,7 +29,7 @@ class Closing(NamedTuple):
     def changes_anything(self) -> bool:
         return bool(self.closed or self.moves)
 
-    def with_moves(self, moves: Moves) -> "Closing":
+    def with_moves(self, moves: ArchiveMoves) -> "Closing":
         return self._replace(moves=moves)
 
 
@@ -46,4 +46,4 @@ def closing_in_place(project: Project, names: Sequence[str], word: str) -> Closi
             shown = project.workspace.shown(name)
             raise UsageError(f"the status of {shown} has an unusual form. Set it to `{word}` by hand.")
         closed[name] = source
-    return Closing(names, word, closed, Moves())
+    return Closing(names, word, closed, ArchiveMoves())

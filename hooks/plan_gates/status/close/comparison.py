@@ -10,7 +10,7 @@ from plan_gates.engine.baseline import Accepted, Baseline, entries_of, parse_bas
 from plan_gates.engine.fixing import Revision
 from plan_gates.engine.moved_plans import sketch_of
 from plan_gates.engine.run import Run
-from plan_gates.status.close.moves import Moves
+from plan_gates.status.close.moves import ArchiveMoves
 
 
 class Comparison(NamedTuple):
@@ -18,7 +18,7 @@ class Comparison(NamedTuple):
     baseline: Revision | None  # accepts the old findings under their new names and wordings; None if it need not change
 
 
-def compare(before: Run, after: Run, moves: Moves) -> Comparison:
+def compare(before: Run, after: Run, moves: ArchiveMoves) -> Comparison:
     workspace = before.workspace
     source = workspace.read(BASELINE_FILE) if workspace.exists(BASELINE_FILE) else None
     baseline = source.parsed(parse_baseline) if source else Baseline(entries_of([]))
@@ -38,7 +38,7 @@ def compare(before: Run, after: Run, moves: Moves) -> Comparison:
     return Comparison(new, Revision(source, source.rewritten(text)))
 
 
-def _paired(before: Run, after: Run, moves: Moves) -> list[tuple[Finding | None, Finding]]:
+def _paired(before: Run, after: Run, moves: ArchiveMoves) -> list[tuple[Finding | None, Finding]]:
     """Return each later finding, after the earlier one that it continues, or after None."""
     unpaired: defaultdict[tuple[str, str, str], list[Finding]] = defaultdict(list)
     for finding in before.findings:

@@ -16,27 +16,27 @@ from plan_gates.project.state import why_finished
 from plan_gates.repo.workspace import Workspace
 from plan_gates.status.close.closing import Closing
 from plan_gates.status.close.links import link_edits, path_edits
-from plan_gates.status.close.mentions import Mentions
-from plan_gates.status.close.moves import Moves, emptied_folders
+from plan_gates.status.close.moves import ArchiveMoves, emptied_folders
 from plan_gates.status.close.obstacles import refuse_unless_writable
+from plan_gates.status.close.stems import StemFinder
 
 
-class Draft(NamedTuple):
+class ClosingDraft(NamedTuple):
     revisions: dict[str, Revision]  # by the old name; each `after` has the new one
-    moves: Moves
-    emptied: Moves  # the subfolders that the moves leave empty
+    moves: ArchiveMoves
+    emptied: ArchiveMoves  # the subfolders that the moves leave empty
 
     @property
-    def followed(self) -> Moves:
+    def followed(self) -> ArchiveMoves:
         """Everything that a link must follow."""
-        return Moves(self.moves | self.emptied)
+        return ArchiveMoves(self.moves | self.emptied)
 
 
-def draft_of(project: Project, closings: Sequence[Closing]) -> Draft:
+def draft_of(project: Project, closings: Sequence[Closing]) -> ClosingDraft:
     """Return the closings as one change, with the links to and from the moved plans rewritten."""
     workspace = project.workspace
-    moves = Moves(move for each in closings for move in each.moves.items())
-    draft = Draft({}, moves, emptied_folders(workspace, moves))
+    moves = ArchiveMoves(move for each in closings for move in each.moves.items())
+    draft = ClosingDraft({}, moves, emptied_folders(workspace, moves))
     followed = draft.followed
     texts = {name: source for each in closings for name, source in each.closed.items()}
     being_closed = {name for each in closings for name in each.names}
@@ -57,19 +57,19 @@ def draft_of(project: Project, closings: Sequence[Closing]) -> Draft:
     return draft
 
 
-def _edits_of_an_open_plan(project: Project, name: str, moves: Moves) -> list[Edit]:
+def _edits_of_an_open_plan(project: Project, name: str, moves: ArchiveMoves) -> list[Edit]:
     if not project.is_plan(name) or why_finished(project.plan(name)):
         return []
     return list(path_edits(project.plan(name), moves))
 
 
-def _linking_files(workspace: Workspace, moves: Moves) -> Iterator[str]:
+def _linking_files(workspace: Workspace, moves: ArchiveMoves) -> Iterator[str]:
     """Yield the Markdown files that move, or that mention something which does."""
     if not moves:
         return
-    mentions = Mentions(moves)
+    stem_finder = StemFinder(moves)
     for name in files_below(workspace, ""):
         if is_markdown(name) and not os.path.islink(workspace.path(name)):
             content = workspace.working_tree.read(name, MAX_BYTES) or b""
-            if moves.affects(name) or mentions.stems_in(content.decode(errors="replace")):
+            if moves.affects(name) or stem_finder.stems_in(content.decode(errors="replace")):
                 yield name

@@ -12,7 +12,7 @@ from plan_gates.documents.markdown import Markdown
 from plan_gates.plan.claim import Syntax
 from plan_gates.project.plan import ProjectPlan
 from plan_gates.repo.workspace import Workspace
-from plan_gates.status.close.moves import Moves
+from plan_gates.status.close.moves import ArchiveMoves
 
 # Each of these three patterns has the destination in group 1 or in group 2.
 _INLINE_LINK = re.compile(
@@ -47,7 +47,7 @@ _ESCAPED_MARK = r"\\([^\w\s]|_)"  # `\(` or `\_`
 _ENTITY = r"&#?\w+;"  # `&amp;` or `&#32;`
 
 
-def link_edits(workspace: Workspace, document: Markdown, moves: Moves) -> Iterator[Edit]:
+def link_edits(workspace: Workspace, document: Markdown, moves: ArchiveMoves) -> Iterator[Edit]:
     """Yield an edit for each link that the moves would break."""
     text = document.source.text
     for start, end in _destinations(document):
@@ -58,7 +58,7 @@ def link_edits(workspace: Workspace, document: Markdown, moves: Moves) -> Iterat
             yield Edit(start, start + len(written), _spelled_like(written, new))
 
 
-def path_edits(plan: ProjectPlan, moves: Moves) -> Iterator[Edit]:
+def path_edits(plan: ProjectPlan, moves: ArchiveMoves) -> Iterator[Edit]:
     """Yield an edit for each moved file that an open plan names outside a link, since the gates check those too."""
     for claim in plan.claims:
         written, place = claim.shape.path, plan.resolver.resolve(claim)
@@ -99,7 +99,7 @@ def _destination_in(link: re.Match[str]) -> tuple[int, int]:
     return link.span(1) if link[1] is not None else link.span(2)
 
 
-def _redirected(workspace: Workspace, file: str, path: str, moves: Moves) -> str | None:
+def _redirected(workspace: Workspace, file: str, path: str, moves: ArchiveMoves) -> str | None:
     """Return what a link in the file must have in place of `path`; None if that is still right."""
     if _counts_from_the_root(workspace, file, path):
         base = new_base = ""

@@ -6,7 +6,7 @@ import posixpath
 from plan_gates.repo.workspace import Workspace
 
 
-class Moves(dict[str, str]):
+class ArchiveMoves(dict[str, str]):
     """The old name of each file or folder that moves, with its new name."""
 
     def new_name(self, name: str) -> str:
@@ -31,16 +31,16 @@ def files_at(workspace: Workspace, name: str) -> list[str]:
     return sorted(map(workspace.name_of, paths))
 
 
-def moved_files(workspace: Workspace, moves: Moves) -> list[str]:
+def moved_files(workspace: Workspace, moves: ArchiveMoves) -> list[str]:
     """Return the old name of every regular file that moves."""
     names = (file for old in moves for file in files_at(workspace, old))
     return [name for name in names if os.path.isfile(workspace.path(name))]
 
 
-def emptied_folders(workspace: Workspace, moves: Moves) -> Moves:
+def emptied_folders(workspace: Workspace, moves: ArchiveMoves) -> ArchiveMoves:
     """Return the subfolders whose whole content moves to a subfolder of the same name, innermost first."""
     parents = {posixpath.dirname(old): posixpath.dirname(new) for old, new in moves.items()}
-    emptied = Moves()
+    emptied = ArchiveMoves()
     for old, new in parents.items():
         keeps_its_name = posixpath.basename(old) == posixpath.basename(new)
         if keeps_its_name and all(posixpath.join(old, name) in moves for name in workspace.names_in(old)):

@@ -12,9 +12,9 @@ from plan_gates.core.source import MAX_BYTES, Source
 from plan_gates.engine.discovery import files_below, is_text
 from plan_gates.plan.conventions.table import MARKDOWN
 from plan_gates.repo.workspace import Workspace
-from plan_gates.status.close.drafting import Draft
+from plan_gates.status.close.drafting import ClosingDraft
 from plan_gates.status.close.links import decoded, is_there, joined
-from plan_gates.status.close.mentions import Mentions, without_extension
+from plan_gates.status.close.stems import StemFinder, without_extension
 
 _PATH_CHARACTERS = r"[\w./-]*"
 _LONGEST_PATH = 300  # characters that are read backwards from a stem
@@ -37,7 +37,7 @@ class Reference(NamedTuple):
     path: str  # as it is written
 
 
-def broken_references(workspace: Workspace, draft: Draft) -> list[Reference]:
+def broken_references(workspace: Workspace, draft: ClosingDraft) -> list[Reference]:
     """Return one reference for each line that may lead nowhere once the draft is carried out."""
     if not draft.moves:
         return []
@@ -52,11 +52,11 @@ def broken_references(workspace: Workspace, draft: Draft) -> list[Reference]:
 class _Search:
     """Searches files for references that the draft's moves break. A stem is a moved file's name without extension."""
 
-    def __init__(self, workspace: Workspace, draft: Draft) -> None:
+    def __init__(self, workspace: Workspace, draft: ClosingDraft) -> None:
         self._workspace = workspace
         self._revisions = draft.revisions
         self._moves = draft.followed
-        self._mentions = Mentions(self._moves)
+        self._stem_finder = StemFinder(self._moves)
         # The next two hold names without their extension.
         self._new_names = {without_extension(old): without_extension(new) for old, new in self._moves.items()}
         self._lost_tails: set[str] = set()  # such as `plans/tax`, once that has become `plans/archive/tax`
@@ -67,7 +67,7 @@ class _Search:
     def references_in(self, name: str) -> Iterator[Reference]:
         """Yield the file's references to what moves and, if the file moves itself, its relative paths that break."""
         text = self._text_of(name)
-        stems = self._mentions.stems_in(text)
+        stems = self._stem_finder.stems_in(text)
         if not stems and not self._moves.affects(name):
             return
         # Decoding line by line keeps the numbers of the lines.

@@ -24,8 +24,8 @@ from plan_gates.repo.workspace import Workspace
 from plan_gates.status.close.blame import Blame
 from plan_gates.status.close.closing import Closing
 from plan_gates.status.close.comparison import compare
-from plan_gates.status.close.drafting import Draft, draft_of
-from plan_gates.status.close.moves import Moves, moved_files
+from plan_gates.status.close.drafting import ClosingDraft, draft_of
+from plan_gates.status.close.moves import ArchiveMoves, moved_files
 from plan_gates.status.close.obstacles import refuse_unless_writable
 
 Reasons = dict[str, str]  # the name of each closing that is held back, with the reason
@@ -33,7 +33,7 @@ Reasons = dict[str, str]  # the name of each closing that is held back, with the
 
 class Rehearsed(NamedTuple):
     closings: list[Closing]  # those that are safe
-    draft: Draft  # of those, with the baseline's revision
+    draft: ClosingDraft  # of those, with the baseline's revision
     held_back: Reasons  # these plans stay open, or only stay in place
 
 
@@ -58,7 +58,7 @@ def _without_the_harm(closings: Sequence[Closing], harmful: Container[str]) -> l
         if closing.name not in harmful:
             remaining.append(closing)
         elif closing.moves and closing.closed:
-            remaining.append(closing.with_moves(Moves()))
+            remaining.append(closing.with_moves(ArchiveMoves()))
     return remaining
 
 
@@ -103,7 +103,7 @@ class _Rehearsal:
         self._workspace = project.workspace
         self._progress = progress
 
-    def try_out(self, closings: Sequence[Closing]) -> tuple[Draft, Reasons]:
+    def try_out(self, closings: Sequence[Closing]) -> tuple[ClosingDraft, Reasons]:
         """Return the draft of the closings, and those of them that do harm."""
         draft = draft_of(self._project, closings)
         with closed_afterwards(self._as_drafted(draft)) as drafted:
@@ -123,9 +123,9 @@ class _Rehearsal:
 
     @cached_property
     def _before(self) -> Run:
-        return self._check(self._with_texts({}), Moves())
+        return self._check(self._with_texts({}), ArchiveMoves())
 
-    def _as_drafted(self, draft: Draft) -> Workspace:
+    def _as_drafted(self, draft: ClosingDraft) -> Workspace:
         """Return a workspace with the draft's texts. It cannot lack a file, so each old name holds an empty one."""
         texts = {}
         for old in moved_files(self._workspace, draft.moves):
@@ -144,7 +144,7 @@ class _Rehearsal:
         copy.texts = texts
         return copy
 
-    def _check(self, workspace: Workspace, moves: Moves) -> Run:
+    def _check(self, workspace: Workspace, moves: ArchiveMoves) -> Run:
         """Run the gates on every plan, less the empty files at the old names, and less moved files that are no text."""
 
         def is_checked(name: str) -> bool:
@@ -174,9 +174,9 @@ def _left_open(drafted: Project, closings: Sequence[Closing]) -> Reasons:
 class _ChangeWithMoves(Change):
     """Gives a moved plan its earlier version, as git will once the move is staged."""
 
-    def __init__(self, workspace: Workspace, moves: Moves) -> None:
+    def __init__(self, workspace: Workspace, moves: ArchiveMoves) -> None:
         super().__init__(workspace.repository, workspace.snapshot)
-        self._back = Moves((new, old) for old, new in moves.items())
+        self._back = ArchiveMoves((new, old) for old, new in moves.items())
 
     def earlier_id(self, path: str) -> str | None:
         return super().earlier_id(self._back.new_name(path))

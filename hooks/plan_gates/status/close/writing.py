@@ -9,14 +9,14 @@ from plan_gates.core.errors import UsageError
 from plan_gates.core.locations import nfc
 from plan_gates.repo.repository import Repository
 from plan_gates.repo.workspace import Workspace
-from plan_gates.status.close.drafting import Draft
-from plan_gates.status.close.moves import Moves
+from plan_gates.status.close.drafting import ClosingDraft
+from plan_gates.status.close.moves import ArchiveMoves
 from plan_gates.status.close.obstacles import is_tracked
 
 _REMOVING_MODE = "0"  # `git update-index --index-info` takes an entry with this mode out
 
 
-def carry_out(workspace: Workspace, draft: Draft) -> list[str]:
+def carry_out(workspace: Workspace, draft: ClosingDraft) -> list[str]:
     """Write the draft, and return the files that are left to stage. Raises UsageError, after undoing what it did.
 
     The gates look paths up in the index, so a move is staged, and with it each edit to a file that had no other.
@@ -47,7 +47,7 @@ def carry_out(workspace: Workspace, draft: Draft) -> list[str]:
     return [draft.moves.new_name(name) for name in draft.revisions if name not in staged]
 
 
-def _without_other_edits(workspace: Workspace, repository: Repository, draft: Draft) -> set[str]:
+def _without_other_edits(workspace: Workspace, repository: Repository, draft: ClosingDraft) -> set[str]:
     """Return the revised files that git tracks, and in which the user has nothing unstaged."""
     edited = set(repository.git.fields("diff", "-z", "--name-only", "--no-renames"))
     return {name for name in draft.revisions if is_tracked(workspace, name) and name not in edited}
@@ -67,7 +67,7 @@ def _rename(workspace: Workspace, old: str, new: str) -> None:
     os.rename(workspace.path(old), workspace.path(new))
 
 
-def _stage_moves(repository: Repository, moves: Moves, undo: ExitStack) -> None:
+def _stage_moves(repository: Repository, moves: ArchiveMoves, undo: ExitStack) -> None:
     """Rename the files in the index, all at once: `git mv` would rewrite the whole index for each destination."""
     forwards, backwards = [], []
     only_marked = set(repository.intended)  # by `git add -N`; a plain entry would commit such a file empty

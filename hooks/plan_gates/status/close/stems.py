@@ -16,7 +16,7 @@ def without_extension(name: str) -> str:
     return posixpath.splitext(name)[0] if is_markdown(name) else name
 
 
-class Mentions:
+class StemFinder:
     """Looks for many names at once, by their *stems*: `tax` is the stem of `docs/plans/tax.md`."""
 
     def __init__(self, names: Iterable[str]) -> None:
