@@ -18,7 +18,7 @@ _LONGEST_REMARK = 1000
 _LONGEST_QUOTE = 200
 
 
-class Subject(NamedTuple):
+class PlanAndCode(NamedTuple):
     """A plan, and the code that it is checked against."""
 
     plan: Source
@@ -36,7 +36,7 @@ class _Unverified(Exception):
     """A fault's evidence does not hold. The message says why."""
 
 
-def verify(verdict: Verdict, subject: Subject) -> Faults:
+def verify(verdict: Verdict, subject: PlanAndCode) -> Faults:
     """Sort the verdict's faults into those whose evidence holds and those that are dropped. A repeat counts once."""
     problems, dropped = {}, []
     for fault in verdict.faults:
@@ -48,7 +48,7 @@ def verify(verdict: Verdict, subject: Subject) -> Faults:
     return Faults(list(problems.values()), dropped)
 
 
-def _problem(fault: dict[str, Any], subject: Subject) -> Problem:
+def _problem(fault: dict[str, Any], subject: PlanAndCode) -> Problem:
     """Return the fault as a problem on its line of the plan. Raises _Unverified."""
     plan, line = subject.plan, int(fault["line"])
     if not 1 <= line <= len(lines_of(plan)):
@@ -63,7 +63,7 @@ def _problem(fault: dict[str, Any], subject: Subject) -> Problem:
     return Problem(FACT_CONTRADICTED, plan, plan.line_span(line)[0], file, message, fix, identity=quote)
 
 
-def _quoted_passage(evidence: dict[str, Any], line_of_fault: int, subject: Subject) -> Passage:
+def _quoted_passage(evidence: dict[str, Any], line_of_fault: int, subject: PlanAndCode) -> Passage:
     """Return the passage with the quote that is nearest to the cited line.
 
     Only masked text is searched, or a finding could tell a secret. An agent quotes the original, so its quote is
@@ -81,7 +81,7 @@ def _quoted_passage(evidence: dict[str, Any], line_of_fault: int, subject: Subje
     return min(passages, key=lambda each: abs(each.first_line - evidence["line"]))
 
 
-def _cited_file(cited: str, subject: Subject) -> Source:
+def _cited_file(cited: str, subject: PlanAndCode) -> Source:
     """Return the masked file that a fault cites, which may be the plan itself. Raises _Unverified."""
     name = posixpath.normpath(nfc(cited).replace("\\", "/"))
     plan = subject.masked_plan

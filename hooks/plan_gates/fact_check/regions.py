@@ -22,7 +22,7 @@ _FENCE = re.compile(r"(?ms)^[ \t]*+(?P<mark>`{3,}+|~{3,}+) ?(?P<language>\w*)[^\
 _LANGUAGES = {"python", "typescript", "javascript", "rust", "golang", "kotlin", "ruby", "csharp", "elixir"}
 
 
-class Kind(Enum):
+class RegionKind(Enum):
     CODE = auto()
     TEXT = auto()  # prose, or a program's string or comment
     SETTINGS = auto()  # YAML, INI, shell and whatever else may have values with no quotes
@@ -30,7 +30,7 @@ class Kind(Enum):
 
 class Region(NamedTuple):
     start: int
-    kind: Kind
+    kind: RegionKind
 
 
 class Regions:
@@ -38,7 +38,7 @@ class Regions:
         self._file_name = file_name
         self._text = text
 
-    def at(self, offset: int) -> tuple[Kind, int]:
+    def at(self, offset: int) -> tuple[RegionKind, int]:
         """Return the kind of the region that holds the offset, and where that region ends."""
         following = bisect_right(self._regions, offset, key=lambda region: region.start)
         end = self._regions[following].start if following < len(self._regions) else len(self._text)
@@ -50,20 +50,20 @@ class Regions:
             return list(self._of_program(0, len(self._text)))
         if is_markdown(self._file_name):
             return list(self._of_markdown())
-        return [Region(0, Kind.SETTINGS)]
+        return [Region(0, RegionKind.SETTINGS)]
 
     def _of_program(self, start: int, end: int) -> Iterator[Region]:
-        yield Region(start, Kind.CODE)
+        yield Region(start, RegionKind.CODE)
         for found in _STRING_OR_COMMENT.finditer(self._text, start, end):
-            yield Region(found.start() + 1, Kind.TEXT)  # The opening quote belongs to the code.
-            yield Region(found.end() - 1 if found[0][0] in "\"'`" else found.end(), Kind.CODE)
+            yield Region(found.start() + 1, RegionKind.TEXT)  # The opening quote belongs to the code.
+            yield Region(found.end() - 1 if found[0][0] in "\"'`" else found.end(), RegionKind.CODE)
 
     def _of_markdown(self) -> Iterator[Region]:
-        yield Region(0, Kind.TEXT)
+        yield Region(0, RegionKind.TEXT)
         for fence in _FENCE.finditer(self._text):
             language = fence["language"].lower()
             if language in _LANGUAGES or is_program(f".{language}"):
                 yield from self._of_program(*fence.span("code"))
             else:
-                yield Region(fence.start("code"), Kind.SETTINGS)
-            yield Region(fence.end("code"), Kind.TEXT)
+                yield Region(fence.start("code"), RegionKind.SETTINGS)
+            yield Region(fence.end("code"), RegionKind.TEXT)

@@ -9,14 +9,14 @@ _LONGEST_LINE = 1000
 _LONGEST_LIST_OF_FILES = 300  # characters, in the note on a cut
 
 
-class Row(NamedTuple):
+class ResultLine(NamedTuple):
     text: str
     file: str | None = None  # the file that it is a line of
 
 
 class Result(NamedTuple):
     request: str
-    rows: list[Row]
+    rows: list[ResultLine]
 
     @property
     def length(self) -> int:
@@ -27,11 +27,11 @@ class Result(NamedTuple):
         return "".join(f"{line}\n" for line in (f"\n>>> {self.request}", *(row.text for row in self.rows)))
 
 
-def line_of(file: str, number: int, line: str) -> Row:
+def line_of(file: str, number: int, line: str) -> ResultLine:
     """Return a numbered line. Its number keeps it from posing as a part of the prompt."""
     if len(line) > _LONGEST_LINE:
         line = f"{line[:_LONGEST_LINE]}… (line cut)"
-    return Row(f"{number}| {printable(line)}", file)
+    return ResultLine(f"{number}| {printable(line)}", file)
 
 
 def fitted(results: Sequence[Result], room: int) -> list[Result]:
@@ -58,9 +58,9 @@ def _cut(result: Result, share: int) -> Result:
         count -= 1
 
 
-def _note_on_cut(rows: Sequence[Row]) -> Row:
+def _note_on_cut(rows: Sequence[ResultLine]) -> ResultLine:
     files = ", ".join(dict.fromkeys(row.file for row in rows if row.file))
     if len(files) > _LONGEST_LIST_OF_FILES:
         files = f"{files[:_LONGEST_LIST_OF_FILES].rpartition(', ')[0]} and others"
     origin = f", from {files}" if files else ""
-    return Row(f"(Cut for want of room: {len(rows)} more lines{origin}.)")
+    return ResultLine(f"(Cut for want of room: {len(rows)} more lines{origin}.)")

@@ -15,7 +15,7 @@ from plan_gates.engine.run import Run
 from plan_gates.engine.selection import Scope, select_files
 from plan_gates.fact_check.answers import ASKED_ANSWER, Verdict, read_answer
 from plan_gates.fact_check.code import Code
-from plan_gates.fact_check.faults import Faults, Subject, verify
+from plan_gates.fact_check.faults import Faults, PlanAndCode, verify
 from plan_gates.fact_check.secret_files import holds_a_private_key
 from plan_gates.fact_check.turns import Turns
 from plan_gates.gates.contract import Context, Options, Outcome
@@ -57,7 +57,7 @@ class FactCheck:
         self._project_before = Project(before)
         self._code = Code(before)
 
-    def subjects(self, names: Sequence[str], searched: Collection[str] = ()) -> list[Subject]:
+    def subjects(self, names: Sequence[str], searched: Collection[str] = ()) -> list[PlanAndCode]:
         """Return the plans that are to be checked.
 
         `searched` has the names that the user did not give one by one. Those are skipped if their work is over.
@@ -111,13 +111,13 @@ class FactCheck:
         before = self._project_before
         return before.plan_of(before.workspace.source(name, self._workspace.read(name).to_bytes()))
 
-    def _subject(self, name: str) -> Subject:
+    def _subject(self, name: str) -> PlanAndCode:
         plan = self._workspace.read(name)
         # The folders of a plan outside the repository may name an account.
         short_name = posixpath.basename(name) if is_outside(name) else name
         masked_name = self._code.masked(Source("", printable(short_name))).text
         masked_plan = Source(masked_name, self._code.masked(plan).text)
-        return Subject(plan, masked_plan, self._code, self._code.names_of(self._named_files(name)))
+        return PlanAndCode(plan, masked_plan, self._code, self._code.names_of(self._named_files(name)))
 
     def _named_files(self, name: str) -> list[str]:
         """Return the tracked files that the plan names, in its own order."""
@@ -129,7 +129,7 @@ class FactCheck:
                 named += sorted(paths)
         return [path for path in dict.fromkeys(named) if path != name]
 
-    def start(self, subjects: Sequence[Subject]) -> list[Turns]:
+    def start(self, subjects: Sequence[PlanAndCode]) -> list[Turns]:
         """Return each plan at its first turn. One that is too long counts as unread."""
         started = []
         for subject in subjects:
@@ -139,7 +139,7 @@ class FactCheck:
                 self.run.add(Outcome(subject.plan.name, unreadable=[error]))
         return started
 
-    def ask(self, asker: Asker, subjects: Sequence[Subject]) -> None:
+    def ask(self, asker: Asker, subjects: Sequence[PlanAndCode]) -> None:
         """Have the reviewer check the plans, and add its faults to `run`. A plan on which it fails counts as unread."""
         started = self.start(subjects)
         if started:
@@ -153,7 +153,7 @@ class FactCheck:
             else:
                 self._add_faults(turns.subject, result)
 
-    def take_answer(self, subject: Subject, reply: str) -> None:
+    def take_answer(self, subject: PlanAndCode, reply: str) -> None:
         """Add to `run` the faults that a reader with its own tools has found."""
         try:
             answer = read_answer(reply)
@@ -176,7 +176,7 @@ class FactCheck:
 
         return Question(turns.prompt, ASKED_ANSWER, turns.read, turns.activity, on_news, on_end)
 
-    def _add_faults(self, subject: Subject, faults: Faults) -> None:
+    def _add_faults(self, subject: PlanAndCode, faults: Faults) -> None:
         for description in faults.dropped:
             self._tell_about(subject, f"dropped the fault on {description}")
         self.dropped += len(faults.dropped)
@@ -184,11 +184,11 @@ class FactCheck:
             self.run.add(Outcome(subject.plan.name, [problem]))
         self.run.add(Outcome(subject.plan.name))  # A plan with no fault counts as checked too.
 
-    def _add_failure(self, subject: Subject, cause: str, next_step: str) -> None:
+    def _add_failure(self, subject: PlanAndCode, cause: str, next_step: str) -> None:
         name = subject.plan.name
         self.run.add(Outcome(name, unreadable=[Unreadable(name, cause, next_step)]))
 
-    def _tell_about(self, subject: Subject, news: str) -> None:
+    def _tell_about(self, subject: PlanAndCode, news: str) -> None:
         """Tell news of a plan. An indented line goes on from the last, so it needs no name."""
         self._tell(news if news.startswith(" ") else f"{self._workspace.shown(subject.plan.name)}: {news}")
 

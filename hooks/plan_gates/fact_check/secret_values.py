@@ -7,7 +7,7 @@ on the region that it lies in: code has expressions, a setting runs to the end o
 import re
 from collections.abc import Iterator
 
-from plan_gates.fact_check.regions import STRING, Kind, Regions
+from plan_gates.fact_check.regions import STRING, RegionKind, Regions
 from plan_gates.fact_check.secret_names import Name, secret_names
 from plan_gates.fact_check.secret_shapes import Span
 
@@ -155,7 +155,7 @@ class _Values:
 
     def _is_in_settings(self, offset: int) -> bool:
         kind, _ = self._regions.at(offset)
-        return kind is Kind.SETTINGS
+        return kind is RegionKind.SETTINGS
 
     def _value_at(self, start: int, name: Name) -> Iterator[Span]:
         """Yield the literals in the value that starts there."""
@@ -163,7 +163,7 @@ class _Values:
         kind, end = self._regions.at(start)
         if text.startswith('\\"', start):  # JSON inside a string
             start += len('\\"')
-        if kind is Kind.CODE:
+        if kind is RegionKind.CODE:
             if (number := _NUMBER.match(text, start)) and _is_literal(number[0], name):
                 yield number.span()
             yield from self._strings_in_expression(start, len(text))
@@ -171,7 +171,7 @@ class _Values:
             yield from self._lines_below(mark.end(), end, name)
         elif _START_OF_CODE.match(text, start, end):
             yield from self._strings_in_expression(start, end)
-        elif kind is Kind.SETTINGS:
+        elif kind is RegionKind.SETTINGS:
             yield from self._rest_of_line(start, name)
         else:
             yield from _if_literal(_FIRST_WORD.match(text, start, end), name)
@@ -186,7 +186,7 @@ class _Values:
 
     def _string_at(self, start: int) -> Iterator[Span]:
         kind, end = self._regions.at(start)
-        if kind is Kind.CODE:
+        if kind is RegionKind.CODE:
             end = len(self._text)
         if string := _STRING.match(self._text, start, end):
             yield from _content_of(string["quoted"], string.start("quoted"))

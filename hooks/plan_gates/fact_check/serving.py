@@ -15,7 +15,7 @@ from plan_gates.fact_check.code import Code, Withheld
 from plan_gates.fact_check.matcher import Matcher
 from plan_gates.fact_check.patterns import glob_expression, search_pattern
 from plan_gates.fact_check.requests import List, Read, Refused, Search, members_of, read_request
-from plan_gates.fact_check.results import Result, Row, line_of
+from plan_gates.fact_check.results import Result, ResultLine, line_of
 
 _MOST_MATCHES = 200  # for one search
 _FILES_AT_ONCE = 16  # that are handed to the matcher
@@ -46,7 +46,7 @@ class _Server:
         self._matcher = matcher
         self._scopes: dict[str | None, list[str]] = {}
 
-    def rows_for(self, request: object) -> list[Row]:
+    def rows_for(self, request: object) -> list[ResultLine]:
         self._matcher.start_request()
         try:
             match read_request(request):
@@ -55,9 +55,9 @@ class _Server:
                 case Read() as read:
                     return self._read(read)
                 case List(glob):
-                    return [Row(name) for name in self._named_by(glob)]
+                    return [ResultLine(name) for name in self._named_by(glob)]
         except Refused as reason:
-            return [Row(f"(Not served. {printable(str(reason))})")]
+            return [ResultLine(f"(Not served. {printable(str(reason))})")]
 
     def _named_by(self, glob: str) -> list[str]:
         """Return the files that match the glob. Their names are searched as the lines of one text."""
@@ -67,7 +67,7 @@ class _Server:
             raise Refused("No tracked file matches the glob.")
         return [names[number - 1] for number in numbers]
 
-    def _read(self, request: Read) -> list[Row]:
+    def _read(self, request: Read) -> list[ResultLine]:
         name = posixpath.normpath(nfc(request.file).replace("\\", "/"))
         try:
             lines = lines_of(self._code.source(name))
@@ -77,7 +77,7 @@ class _Server:
             raise Refused(f"The file has only {counted(len(lines), 'line')}.")
         last = min(request.last or len(lines), len(lines))
         numbers = range(request.first, last + 1)
-        heading = Row(f"=== {name} ({counted(len(lines), 'line')})")
+        heading = ResultLine(f"=== {name} ({counted(len(lines), 'line')})")
         return [heading, *(line_of(name, number, lines[number - 1]) for number in numbers)]
 
     def _other_meaning(self, name: str) -> str:
@@ -91,17 +91,17 @@ class _Server:
         namesakes = [each for each in names if f"/{each}".endswith(ending)][:_MOST_NAMESAKES]
         return f" Git does track {', '.join(namesakes)}." if namesakes else ""
 
-    def _search(self, request: Search) -> list[Row]:
+    def _search(self, request: Search) -> list[ResultLine]:
         """Return the matching lines with their context, up to the limit on matches."""
         rows, matches_left = [], _MOST_MATCHES
         for source, numbers in self._matches(request):
             if matches_left:
                 rows += _excerpt(source, numbers[:matches_left], request.context)
             if len(numbers) > matches_left:
-                return [*rows, Row(f"(Cut at {_MOST_MATCHES} matches. There are more, so narrow the search.)")]
+                return [*rows, ResultLine(f"(Cut at {_MOST_MATCHES} matches. There are more, so narrow the search.)")]
             matches_left -= len(numbers)
         left_out = "Withheld files" if request.glob else "Markdown and withheld files"
-        return rows or [Row(f"(No match. {left_out} are not searched.)")]
+        return rows or [ResultLine(f"(No match. {left_out} are not searched.)")]
 
     def _matches(self, request: Search) -> Iterator[tuple[Source, list[int]]]:
         """Yield each file that has matches, with the numbers of their lines."""
@@ -121,16 +121,16 @@ class _Server:
         return self._scopes[glob]
 
 
-def _excerpt(source: Source, matches: Sequence[int], context: int) -> list[Row]:
+def _excerpt(source: Source, matches: Sequence[int], context: int) -> list[ResultLine]:
     """Return the matching lines, each with `context` lines on both sides. No line is shown twice."""
     lines = lines_of(source)
-    rows = [Row(f"=== {source.name}")]
+    rows = [ResultLine(f"=== {source.name}")]
     last_shown = 0
     for match in matches:
         first = max(match - context, last_shown + 1)
         skips_lines = last_shown > 0 and first > last_shown + 1
         if context and skips_lines:
-            rows.append(Row("..."))
+            rows.append(ResultLine("..."))
         last_shown = min(match + context, len(lines))
         rows += (line_of(source.name, number, lines[number - 1]) for number in range(first, last_shown + 1))
     return rows

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from plan_gates.core.errors import Unreadable
 from plan_gates.core.text import counted, printable
 from plan_gates.fact_check.answers import Look, Verdict, read_answer
-from plan_gates.fact_check.faults import Faults, Subject, verify
+from plan_gates.fact_check.faults import Faults, PlanAndCode, verify
 from plan_gates.fact_check.prompt import MOST_REQUESTS, ROOM_FOR_A_TURN, TURNS, first_prompt
 from plan_gates.fact_check.results import Result, fitted
 from plan_gates.fact_check.serving import serve
@@ -23,7 +23,7 @@ _SHARE_OF_AN_EARLY_TURN = 2 / 3  # of what is left of the budget. Most reviewers
 class Turns:
     """The exchange with the reviewer on one plan. `tell` is given a line for each file from which code is sent."""
 
-    def __init__(self, subject: Subject, budget: int, tell: Callable[[str], None]) -> None:
+    def __init__(self, subject: PlanAndCode, budget: int, tell: Callable[[str], None]) -> None:
         """Raises Unreadable if the plan leaves no room for code."""
         self.subject = subject
         self.files_seen: set[str] = set()

@@ -11,7 +11,7 @@ from plan_gates.core.source import Source
 from plan_gates.documents.layout import Layout, growth
 
 
-class Place(NamedTuple):
+class CommentPlace(NamedTuple):
     offset: int  # the character of the edited plan that a comment is about
     is_in_gap: bool = False  # Whole blocks were deleted here, so there is no such character.
 
@@ -24,17 +24,17 @@ class Places:
         self._edits = edits
         # For each number of edits, this is how far that many move the text that follows them.
         self._shifts = list(accumulate(map(growth, edits), initial=0))
-        self.of_edits: list[Place] = []
+        self.of_edits: list[CommentPlace] = []
         for edit, shift in zip(edits, self._shifts, strict=False):
-            place = Place(last_character(edit.start, edit.text)) if is_html else _end_of_change(plan, edit)
+            place = CommentPlace(last_character(edit.start, edit.text)) if is_html else _end_of_change(plan, edit)
             self.of_edits.append(place._replace(offset=max(place.offset + shift, 0)))
 
-    def of_offset(self, offset: int) -> Place:
+    def of_offset(self, offset: int) -> CommentPlace:
         """Return where that character is now. One that an edit replaced has the place of that edit."""
         edits_before = bisect_right(self._edits, offset, key=lambda edit: edit.start)
         if edits_before > 0 and offset < self._edits[edits_before - 1].end:
             return self.of_edits[edits_before - 1]
-        return Place(offset + self._shifts[edits_before])
+        return CommentPlace(offset + self._shifts[edits_before])
 
 
 def last_character(start: int, text: str) -> int:
@@ -42,22 +42,22 @@ def last_character(start: int, text: str) -> int:
     return start + max(len(text.rstrip()) - 1, 0)
 
 
-def _end_of_change(plan: Source, edit: Edit) -> Place:
+def _end_of_change(plan: Source, edit: Edit) -> CommentPlace:
     """Return where the edit's change to a Markdown plan ends, if no other edit is made."""
     start, end, new_text = _without_repeated_lines(plan.text, edit)
     if new_text.strip():
-        return Place(last_character(start, new_text))
+        return CommentPlace(last_character(start, new_text))
 
     # The edit only deletes.
     cut_blocks = [block for block in plan.parsed(Layout).leaves if block.start < end and start < block.end]
     if not cut_blocks:
-        return Place(start)
+        return CommentPlace(start)
     keeps_start_of_block = cut_blocks[0].start < start
     if keeps_start_of_block:
         kept = plan.text[:start].rstrip("> \t\n")
-        return Place(len(kept) - 1)
+        return CommentPlace(len(kept) - 1)
     keeps_end_of_block = end < cut_blocks[-1].end
-    return Place(start, is_in_gap=not keeps_end_of_block)
+    return CommentPlace(start, is_in_gap=not keeps_end_of_block)
 
 
 def _without_repeated_lines(text: str, edit: Edit) -> Edit:
