@@ -39,7 +39,7 @@ class Config:
         self.cues: dict[str, list[str]] = {name: words or [] for name, words in (paths.get("cues") or {}).items()}
         self.retired: Mapping[str, str | None] = document.get("retired") or {}
         self.never_ignored: list[str] = ignores.get("forbid") or []
-        self.files = files  # the names of the files that were read, the one that extends the others first
+        self.files = files  # the names of the files that were read: the main one, then those that it extends
 
 
 def config_schema(kinds: Iterable[str]) -> dict[str, Any]:

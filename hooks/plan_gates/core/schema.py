@@ -55,7 +55,10 @@ def _holds(value: Any, schema: Schema | bool, root: Schema) -> bool:
 
 
 def _meets_keyword(value: Any, keyword: str, schema: Schema, root: Schema) -> bool:
-    """Whether the value meets one keyword of the schema. A keyword for one type holds for every other type."""
+    """Whether the value meets one keyword of the schema.
+
+    A keyword passes any value of a type that it is not about: a number meets `minLength`.
+    """
     wanted = schema[keyword]
     is_text = type(value) is str
     match keyword:

@@ -50,7 +50,10 @@ class Source:
         return cast("T", self._parsed[parser])
 
     def forget_parses(self) -> None:
-        """Drop the parses. They point back at this source, so otherwise only the garbage collector could free them."""
+        """Drop the parses, and call `forget` on each that has such a method.
+
+        The parses point back at this source, so otherwise only the garbage collector could free them.
+        """
         for parse in self._parsed.values():
             if forget := getattr(parse, "forget", None):
                 forget()

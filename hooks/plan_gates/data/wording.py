@@ -10,8 +10,8 @@ Each table maps a group's name to its entries, and the comment above a group say
 
 The entries of SHAPES are separated by white space. All others are separated by commas, and match in any letter case.
 
-A project adds its own under `paths.cues` in .plan-gates.yaml. This is Python because every run loads it, and a parser
-for another format would cost a twentieth of the run.
+An entry is also called a *cue*. A project adds its own under `paths.cues` in .plan-gates.yaml.
+This file is Python because every run loads it, and a parser for another format would cost a twentieth of the run.
 """
 
 # In "add a column to x", the verb's *object* is "a column", and its *place* is x.
@@ -64,7 +64,7 @@ WORDS = {
     "negations": "not, never, don't, doesn't, won't, without, avoid, nor, instead of, rather than",
     # The path after these is where the verb's result goes: "write it to x".
     "places": "in, into, to, at, under, inside, within, as, onto, →, ->, =>, ⇒",
-    # After a path, these make it a place in Japanese.
+    # After a path, these make it a place in Japanese: "x に追加".
     "particles": "に, で, から, へ, の",
     # The path after these is only drawn on, whatever the verb: "build it from x".
     "sources": """from, like, per, using, via, by, with, against, following, mirroring, matching, alongside, beside,
@@ -78,12 +78,12 @@ WORDS = {
     # These say that the path is not there, or no longer: "the former x".
     "gone": """old, former, formerly, previously, stale, legacy, obsolete, dead, nonexistent, non-existent, missing,
         untracked, opt-in, no, was""",
-    # These words of "gone" may also describe a file that is still there: "modify the old x".
+    # These entries of the group "gone" may also describe a file that is still there: "modify the old x".
     "aged": "old, legacy, stale, obsolete",
-    # What "new" must describe for the path itself to be new.
+    # After "new", these show that the path itself is new: "a new module x", but not "a new flag in x".
     "files": """file, files, module, modules, package, directory, dir, folder, script, component, page, doc, document,
         test, tests, suite, fixture, crate, workflow, skill, helper, adapter, class, service""",
-    # Alone in a remark, as in "x (new)", these are about the file. Other verbs may be a function's name.
+    # Alone beside a path, as in "x (new)", these are about the file. Other verbs may be a function's name.
     "tags": "new, net-new, create, created, add, added",
     # After a path, these show that only a part of the file is meant: "remove the x entry".
     "parts": """entry, entries, section, sections, reference, references, import, imports, row, rows, line, lines,
@@ -95,9 +95,9 @@ WORDS = {
     # With these, a verb makes a label for the files below it, as in "Files to create".
     "labels": """to, be, the, these, following, and, or, key, source, code, path, paths, will, are, that, we,
         directories, expected, intent""",
-    # With the words of "files", these make the name of a field that holds a path: "Target file: x".
+    # With the words of the group "files", these make the name of a field that holds a path: "Target file: x".
     "fields": "path, paths, location, target, and, or",
-    # As a label, in "Spec: x", these cite a file that is there. GSD's links have `from:` and `to:`.
+    # As a label, in "Spec: x", these cite a file that is there. Some plans link files with `from:` and `to:`.
     "citations": "spec, origin, source, related, research, report, learning, from, to",
     # Under a heading that starts with one of these, a plan gives no steps.
     "background": """patterns to, relevant code, references, sources, institutional, learnings, background, problem,
@@ -108,18 +108,20 @@ WORDS = {
     # ---- Tasks ----
     # A task that starts with one of these makes what it names next.
     "builds": "add, create, implement, introduce",
-    # These may stand before a word such as "skipped" that is said of a task: "this step was skipped".
-    "remark_leads": "this, task, step, it, is, was, now, intentionally, deliberately, partially, and, but, so",
-    # These may stand after such a word: "skipped because of the freeze".
-    "remark_links": "to, for, as, by, in, because, since, until, per, see, due, with, after, from",
-    # These are said of the task itself, whatever stands around them.
-    "always_remarks": "instead, covered by, not needed, won't do",
+    # A task's *outcome* is a phrase such as "skipped", from PHRASES["put_off"] or PHRASES["waivers"].
+    # Only these words may stand before an outcome in its clause: "this step was skipped".
+    "before_outcome": "this, task, step, it, is, was, now, intentionally, deliberately, partially, and, but, so",
+    # Only these words may come straight after an outcome: "skipped because of the freeze".
+    "after_outcome": "to, for, as, by, in, because, since, until, per, see, due, with, after, from",
+    # These outcomes count whatever words stand around them: "used a queue instead".
+    "sure_outcomes": "instead, covered by, not needed, won't do",
     #
     # ---- Names of functions and classes ----
     # Before a name, these say that it exists: "the existing `parse`".
-    "there": "existing, 既存",
-    # After a name, these say that it exists: "`parse` already does this".
-    "remarks": "already, currently, (existing",
+    "exists_before_name": "existing, 既存",
+    # After a name, these say that it exists: "`parse` already does this", "`parse` (existing helper)".
+    # The open bracket is part of the last entry.
+    "exists_after_name": "already, currently, (existing",
     # Just before a name, these point to code that exists: "inside `parse`", "like `parse`".
     "landmarks": "in, inside, within, after, before, like",
     # Before "like", these show that the name is only a proposal.
@@ -129,7 +131,7 @@ WORDS = {
     # In a name's clause, these say that the name is imported.
     "imports": "import, imports, imported, importing, require, reexport, reexports, re-export, re-exports",
     # Among the verbs that edit, these may bring in a new thing: "register `handler`".
-    "brings": "wire, register, integrate, append, insert, touch, mod",
+    "edits_that_may_add": "wire, register, integrate, append, insert, touch, mod",
     # Among the verbs that use, these say that a function is there.
     "reuses": "reuse, reuses, reusing, mirror, mirrors, mirroring",
     # Among the verbs that write, these make a function.
@@ -149,17 +151,18 @@ WORDS = {
 
 PHRASES = {
     # ---- Whether a path is there ----
-    # Anywhere near the path: it may be absent.
+    # The first four groups each let a path be absent. They differ in where the phrase must stand.
+    # In the path's clause, a condition or a denial: "update x if it exists".
     "excuses": """if it exists, if exists, if they exist, if one exists, if present, if absent, if missing,
         when present, if available, if not present, if it does not exist, if it doesn't exist, does not exist,
         doesn't exist, do not exist, don't exist, not exist, no longer exists, never existed, not yet""",
-    # Anywhere in the path's clause: the author does not know, or mind, whether it is there.
+    # In the path's clause, a choice that makes the path needless: "x or equivalent".
     "alternatives": """or equivalent, or similar, or create, create or, create if, or new, or a new, no longer have,
         no longer has, there is no, there's no""",
-    # Straight after the path: it is absent, or may be, as in "x is gone".
-    "absences": "is gone, is absent, is missing, are gone, are absent, are missing, if it, if they",
-    # Later in a path's sentence, these may say that it is not there.
-    "not_there": "does not exist, doesn't exist, do not exist",
+    # As the two words straight after the path: "x is gone".
+    "absent_next": "is gone, is absent, is missing, are gone, are absent, are missing, if it, if they",
+    # Anywhere later in the path's sentence: "x, which the old guide cites, does not exist".
+    "absent_later": "does not exist, doesn't exist, do not exist",
     # In a path's sentence: the author knows that the repository never had it.
     "never_there": """never existed, was never there, was never created, was never committed, was never written,
         was never added, was never built, no such file, not in the repo, not in this repo, not in the repository""",
@@ -175,11 +178,11 @@ PHRASES = {
     "examples": "e.g, eg, for example, for instance, such as, suppose, imagine, hypothetical, optionally",
     # Where they describe the path itself, as in "an example x": this mention is an illustration.
     "samples": "example, examples, say, optional",
-    # Near a name: the author is not sure of it.
+    # Within a few words of a path or a name: the author is unsure what it is called, as in "probably x".
     "hedges": """or equivalent, or similar, or a sibling, or extend, or wherever, likely, probably, possibly, perhaps,
         maybe, e.g, such as, if needed""",
-    # Near a path: a step may write it, but need not.
-    "perhaps": """if needed, if necessary, if required, if applicable, if any, if not already, only if, as needed,
+    # In a path's sentence, table row or label: the step itself is optional, as in "update x if needed".
+    "optional_step": """if needed, if necessary, if required, if applicable, if any, if not already, only if, as needed,
         may change, may need, might, possibly, potentially, probably, maybe, alternatively, option a, option b""",
     #
     # ---- What happens to a path ----
@@ -187,10 +190,10 @@ PHRASES = {
     "leaving": """migrate, migrates, migrating, migration, replace, replaces, replacing, replaced, deprecate,
         deprecated, retire, retired, retiring, obsolete, superseded, supersedes, port, instead of, away from,
         stop using, do not use, legacy, switch from, move off""",
-    # Near a path: it stays as it is.
+    # Said of a path: it stays as it is, as in "x (no changes)".
     "left_alone": """no change, no changes, no edit, no edits, no modification, no modifications, no code change,
         no code changes, no update, no updates, unchanged, untouched, unmodified, read-only, as-is""",
-    # Near a prohibition: it holds only for a while, for a part of the file, or for edits by hand.
+    # With a ban such as "do not edit x yet": it holds only for a while, for a part of the file, or for edits by hand.
     "limits": """this task, this step, this phase, this unit, this commit, here, yet, until, before, unless, except,
         if, when, beyond, other than, outside, only, by hand, manually, directly, generated, regenerate, regenerated,
         auto-generated""",
@@ -198,7 +201,7 @@ PHRASES = {
     # ---- Labels and headings ----
     # Labels that list new files and old ones alike.
     "listings": "files_modified, owned_files",
-    # Labels that say nothing, though they look like cues.
+    # Labels that do not tell whether their files are new or old, though they hold a verb.
     "neutral": "files changed, files touched, changed files",
     # In a heading or label: what follows is not the plan's work.
     "asides": """non-goals, non-goal, out of scope, alternatives, alternative, rejected, future, deferred, example,
@@ -225,17 +228,19 @@ PHRASES = {
     "not_begun": "not started, pending",
     #
     # ---- Tasks ----
-    # Of any task, ticked or not: it is not to be done for now, as in "Add the cache (postponed)".
+    # The next two groups answer different questions, so a phrase may be in both.
+    # Is a task, ticked or not, left out of the work for now? "Add the cache (postponed)".
     "put_off": "deferred, postponed, skipped, dropped, superseded, not needed, n/a, cancelled, canceled, won't do",
-    # Of a ticked task: the tick does not mean that it was done as written, as in "(covered by task 2)".
+    # Was a ticked task not done as written? "[x] Add the cache (covered by task 2)".
     "waivers": """skipped, skip, deferred, dropped, superseded, not needed, n/a, covered by, instead, cancelled,
         won't do""",
     # At the start of an open task: it tests, checks or ships work that is there.
     "wrap_up": """test, tests, testing, e2e, verify, verification, confirm, run, re-run, rerun, manual, manually, smoke,
         lint, commit, push, pr, pull request, review, docs, documentation, readme, changelog,
         テスト, 検証, 確認, 测试""",
-    # After one of the verbs in WORDS["builds"], only these do: "add tests" wraps up, and "add push alerts" does not.
-    "by_products": "test, tests, testing, e2e, smoke, pr, pull request, docs, documentation, readme, changelog",
+    # This shorter list replaces "wrap_up" for a task that starts with a verb such as "add".
+    # So "add tests" wraps up the work, and "add push alerts" is new work.
+    "wrap_up_after_add": "test, tests, testing, e2e, smoke, pr, pull request, docs, documentation, readme, changelog",
 }
 
 # For languages whose grammar is not read, a cue counts anywhere in the path's sentence.

@@ -25,7 +25,7 @@ _SHAPES = {
 def parse_settings(source: Source, kinds: Iterable[str]) -> dict[str, Any]:
     """Return the settings in the file. Raises UsageError for the first thing in it that the schema forbids."""
     document = load_yaml(source)
-    schema = config_schema(_enough_of(kinds, document))
+    schema = config_schema(_kinds_to_validate_with(kinds, document))
     problems = [problem for error in schema_errors(document, schema) for problem in _problems(error)]
     if problems:
         (line, column), message = min((position_in_yaml(source, path), message) for path, message in problems)
@@ -33,8 +33,12 @@ def parse_settings(source: Source, kinds: Iterable[str]) -> dict[str, Any]:
     return document or {}
 
 
-def _enough_of(kinds: Iterable[str], document: object) -> list[str]:
-    """Return the kinds up to the last one that the file names, since listing them all loads every gate."""
+def _kinds_to_validate_with(kinds: Iterable[str], document: object) -> list[str]:
+    """Take from `kinds` until each kind that the file names has been seen, and return those taken.
+
+    `kinds` is lazy, and loads the gates one by one. A misspelt kind is never seen, so it gets the whole list to
+    draw a suggestion from.
+    """
     unseen = _kinds_named_in(document)
     if not unseen:
         return []
@@ -77,7 +81,7 @@ def _problems(error: "ValidationError") -> Iterator[tuple[list[Any], str]]:
     elif error.validator == "type":
         main_type = wanted if isinstance(wanted, str) else wanted[0]
         yield path, f"{_subject(path)} must be {_SHAPES[main_type]}."
-    else:
+    else:  # a least length, such as `minLength`
         yield path, f"{_subject(path)} must not be empty."
 
 

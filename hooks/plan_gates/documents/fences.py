@@ -86,7 +86,7 @@ class FenceTracker:
         if label and self._allows_nesting:
             self._inner_fences += 1
             return line.replace(marks[0], "'")
-        if self._inner_fences:
+        if self._inner_fences:  # There are some only if nesting is allowed, so this fence is a bare one.
             self._inner_fences -= 1
             return line.replace(marks[0], "'")
         if not label:

@@ -27,7 +27,7 @@ _TOKEN = f"{_STRING}|{_BRACKET}|{_NUMBER_OR_KEYWORD}"
 # Matches '[\n  "a"\n]': an array whose first item is on a line of its own.
 _TALL_ARRAY = r"(?s)\[(?P<before_item>\s*\n\s*)\S.*?(?P<before_end>\s*)\]$"
 
-_MOST_DIGITS = 100  # No number in a plan needs more, and Python refuses very long ones.
+_MOST_DIGITS = 100  # A longer integer is cut to this: no plan needs more, and Python refuses very long ones.
 _LONGEST_INDENT = 200  # how much of the white space before a key is copied for a new one
 # What the text at an error starts with, and what that shows.
 _COMMON_MISTAKES = {
@@ -169,8 +169,8 @@ class JsonDocument:
         line, _ = self.source.position(self.node(path).start)
         return line
 
-    def setting(self, owner: Path, members: dict[str, Any], key: str, value: str | list[str]) -> Edit:
-        """Return the edit that sets a key of the object at `owner`, which now holds `members`.
+    def edit_to_set(self, owner: Path, members: dict[str, Any], key: str, value: str | list[str]) -> Edit:
+        """Return the edit that sets a key of the object at `owner`, which now holds `members`, at least one.
 
         A new value is laid out like the old one. A new key goes last, and is indented like the one before it.
         """
@@ -181,7 +181,7 @@ class JsonDocument:
         last_key = list(members)[-1]
         last = self.node((*owner, last_key))
         before = text[max(last.key_start - _LONGEST_INDENT, 0) : last.key_start]
-        gap = before.removeprefix(before.rstrip())
+        gap = before[len(before.rstrip()) :]  # the white space before the last key
         return Edit(last.end, last.end, f',{gap}"{key}": {json.dumps(value)}')
 
 

@@ -1,8 +1,11 @@
 """Tells whether a change to a Markdown plan leaves the rest of it parsing as before.
 
 No list of harmful changes is ever complete, so this parses both texts and compares them character by character.
-What it compares is each character's *role*: the tags around the character. In `- **Done**`, the role of the `D` is
-"List Item Strong Text".
+The gates read Markdown inside XML-like tags, where a renderer sees only HTML, so each character has two *roles*.
+For the `D` of `- **Done**`:
+
+    its rendered role  "List Item Strong Text": the tags around it, as a CommonMark renderer sees them
+    its gate role      "text": the kind of block in which the gates see it
 """
 
 import re
@@ -44,17 +47,14 @@ class _Event(NamedTuple):
 
 
 class Layout:
-    """How a text parses: its leaves, where its HTML starts, and the role of each character.
-
-    The text is read twice, since the gates read Markdown inside XML-like tags, where a renderer sees only HTML.
-    """
+    """How a text parses: its leaves, where its HTML starts, and the two roles of each character."""
 
     def __init__(self, source: Source) -> None:
         self.text = source.text
         self.leaves: list[Leaf] = []
         self.html_starts: set[int] = set()
-        self._rendered_roles = [""] * len(self.text)  # as a CommonMark renderer sees each character
-        self._gate_roles = [""] * len(self.text)  # the kind of block in which the gates see each character
+        self._rendered_roles = [""] * len(self.text)
+        self._gate_roles = [""] * len(self.text)
         self._has_valid_yaml = False
         document = readable_markdown(source)
         self.is_readable = document is not None
@@ -64,23 +64,33 @@ class Layout:
             _assign(self._gate_roles, block.start, block.end, block.kind)
         body_start = 0
         if document.front_matter:
-            start, end = document.front_matter
-            body_start = end + len("---")
+            yaml_start, yaml_end = document.front_matter
+            body_start = yaml_end + len("---")
             self.leaves.append(Leaf(_FRONT_MATTER, 0, body_start))
             _assign(self._gate_roles, 0, body_start, _FRONT_MATTER)
-            self._has_valid_yaml = _is_yaml(self.text[start:end])
-        body = _BodyReader(self.text, self._rendered_roles)
+            self._has_valid_yaml = _is_yaml(self.text[yaml_start:yaml_end])
+        self._read_body(body_start)
+
+    def _read_body(self, body_start: int) -> None:
+        """Find the leaves, the starts of HTML and the rendered roles in the text below the front matter."""
+        leaf_finder = _LeafFinder(self.text)
+        open_tags = _OpenTags(self.text)
         for event in _events(self.text, body_start):
-            body.read(event)
-        self.leaves += body.leaves
-        self.html_starts = body.html_starts
+            leaf_finder.read(event, parent_tag=open_tags.innermost())
+            if event.tag in ("HtmlBlock", "InlineHtml"):
+                self.html_starts.add(self.text.find("<", event.start))
+            if event.kind == "Content":
+                _assign(self._rendered_roles, event.start, event.end, open_tags.role_of(event))
+            else:
+                open_tags.follow(event)
+        self.leaves += leaf_finder.leaves
 
     def is_code(self, offset: int) -> bool:
         """Return whether the offset lies where indentation has a meaning: in a code block or the front matter."""
         return self._gate_roles[offset] in ("code", _FRONT_MATTER)
 
     def is_kept_in(self, after: "Layout", edits: Sequence[Edit]) -> bool:
-        """Return whether each character outside the edits has the same role in `after`, the edited text."""
+        """Return whether each character outside the edits keeps its roles in `after`, the edited text."""
         if not (self.is_readable and after.is_readable):
             return False
         if self._has_valid_yaml and not after._has_valid_yaml:
@@ -95,40 +105,30 @@ class Layout:
         return self._keeps_roles(range(start, len(self.text)), after, shift)
 
     def _keeps_roles(self, offsets: range, after: "Layout", shift: int) -> bool:
-        return all(self._has_same_role(offset, after, offset + shift) for offset in offsets)
+        """Return whether these characters have the same roles in `after`, where each lies `shift` places later."""
+        for offset in offsets:
+            character = self.text[offset]
+            if character.isspace():  # White space may change its roles freely.
+                continue
+            if self._rendered_roles[offset] != after._rendered_roles[offset + shift]:
+                return False
+            # Only a letter must keep its gate role. A marker, such as the `>` of a quote, has none on the first line
+            # of a block, but takes the block's role on a later line.
+            if character.isalpha() and self._gate_roles[offset] != after._gate_roles[offset + shift]:
+                return False
+        return True
 
-    def _has_same_role(self, offset: int, after: "Layout", moved: int) -> bool:
-        """Return whether the character at `offset` has the same role in `after`, where it lies at `moved`."""
-        character = self.text[offset]
-        if self._rendered_roles[offset] != after._rendered_roles[moved]:
-            return character.isspace()  # White space may change its role freely.
-        if not character.isalpha():  # A gate's block also spans the markers between its lines, so only letters count.
-            return True
-        return self._gate_roles[offset] == after._gate_roles[moved]
 
+class _LeafFinder:
+    """Is given the parser's events in order, and collects the leaves."""
 
-class _BodyReader:
-    """Follows the parser's events. It collects the leaves and the starts of HTML, and fills in `roles`."""
-
-    def __init__(self, text: str, roles: list[str]) -> None:
+    def __init__(self, text: str) -> None:
         self.leaves: list[Leaf] = []
-        self.html_starts: set[int] = set()
         self._text = text
-        self._roles = roles
-        self._open_tags: list[str] = []
-        self._column = 0  # of the current table cell, from 1
-        self._is_in_item_text = False
+        self._is_in_item_text = False  # whether the last leaf is a list item's text, which may go on
 
-    def read(self, event: _Event) -> None:
-        self._note_leaf(event)
-        if event.tag in ("HtmlBlock", "InlineHtml"):
-            self.html_starts.add(self._text.find("<", event.start))
-        # A blank line anywhere in a list wraps every item in a paragraph, which changes no meaning.
-        if event.tag != "Paragraph":
-            self._note_role(event)
-
-    def _note_leaf(self, event: _Event) -> None:
-        is_directly_in_item = self._open_tags[-1:] == ["Item"]
+    def read(self, event: _Event, parent_tag: str | None) -> None:
+        """Take in one event. `parent_tag` is the innermost tag that was open before the event."""
         if event.tag in _CONTAINERS:
             self._is_in_item_text = False
         elif event.tag in _LEAVES:
@@ -136,32 +136,54 @@ class _BodyReader:
             if event.kind != "End":
                 content = self._text[event.start : event.end].rstrip()
                 self.leaves.append(Leaf(event.tag, event.start, event.start + len(content)))
-        elif is_directly_in_item and event.tag != "TaskListMarker":
+        elif parent_tag == "Item" and event.tag != "TaskListMarker":
             self._add_item_text(event)
 
     def _add_item_text(self, event: _Event) -> None:
-        """Gather the pieces of an item's text into one leaf. In a tight list, the parser reports no paragraph."""
+        """Gather the pieces of an item's text into one leaf.
+
+        The parser reports no paragraph around that text if the list has no blank lines.
+        """
         if self._is_in_item_text:
             self.leaves[-1] = self.leaves[-1]._replace(end=event.end)
         else:
             self.leaves.append(Leaf("Paragraph", event.start, event.end))
             self._is_in_item_text = True
 
-    def _note_role(self, event: _Event) -> None:
-        if event.kind == "Start":
-            if event.tag in ("TableHead", "TableRow"):
-                self._column = 0
-            elif event.tag == "TableCell":
-                self._column += 1
-            self._open_tags.append(self._exact_tag(event))
-        elif event.kind == "End":
-            self._open_tags.pop()
-        else:
-            role = " ".join([*self._open_tags[-_MAX_TAGS:], event.tag])
-            _assign(self._roles, event.start, event.end, role)
+
+class _OpenTags:
+    """Knows which tags are open at the parser's current event.
+
+    Paragraphs are left out: one blank line in a list wraps every item in a paragraph, which changes no meaning.
+    """
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._tags: list[str] = []  # the outermost first
+        self._column = 0  # of the current table cell, from 1
+
+    def innermost(self) -> str | None:
+        return self._tags[-1] if self._tags else None
+
+    def role_of(self, content: _Event) -> str:
+        """Return the rendered role of a piece of content, such as "List Item Text"."""
+        return " ".join([*self._tags[-_MAX_TAGS:], content.tag])
+
+    def follow(self, event: _Event) -> None:
+        """Open the tag of a start event, or close that of an end event."""
+        if event.tag == "Paragraph":
+            return
+        if event.kind == "End":
+            self._tags.pop()
+            return
+        if event.tag in ("TableHead", "TableRow"):
+            self._column = 0
+        elif event.tag == "TableCell":
+            self._column += 1
+        self._tags.append(self._exact_tag(event))
 
     def _exact_tag(self, event: _Event) -> str:
-        """Return the tag with enough detail that text in another column, or other code or HTML, has another role."""
+        """Return the tag with any detail that affects its meaning, as in "TableCell2", "Fence" or "HtmlBlock<div"."""
         if event.tag == "TableCell":
             return f"TableCell{self._column}"
         if event.tag == "CodeBlock" and self._text.startswith(("```", "~~~"), event.start):
@@ -212,6 +234,7 @@ def _name_of(value: str | dict[str, Any]) -> str:
 
 
 def _assign(roles: list[str], start: int, end: int, role: str) -> None:
+    """Give the role to each character in the range. Equal roles share one string, which saves memory."""
     roles[start:end] = [sys.intern(role)] * (end - start)
 
 

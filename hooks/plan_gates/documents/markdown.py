@@ -195,6 +195,7 @@ class _Container:
             self.last_paragraph = block
             if self.tag == "Item" and self.is_empty:
                 block.is_item = True
+                # The item's later blocks hang from this text, and not from what the list hangs from.
                 self.parent = block
                 self.lead = None
         self.is_empty = False
@@ -274,7 +275,7 @@ class _Builder:
             self._open_cell(end)
         elif tag == "HtmlBlock":
             self._read_html_block(start, end)
-        else:
+        else:  # such as "Paragraph": the next text starts a new block
             self._current = None
 
     def _end(self, tag: str) -> None:

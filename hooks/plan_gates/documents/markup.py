@@ -6,8 +6,9 @@ Plans put Markdown inside XML-like tags, indented at will, where CommonMark woul
         - Modify `src/cart.py`
     </task>
 
-In the copy made here, such tags and comments are blanked, and the list item starts its line. The indentation that an
-element's content shares is called its *margin*. The copy is as long as the original, so its offsets hold for both.
+The copy made here is *unwrapped*: such tags and comments are blanked, and the list item starts its line.
+The indentation that an element's content shares is called its *margin*. A margin is not deleted but moved to the end
+of the line above, so the copy is as long as the original, and a word has the same offset in both.
 """
 
 import re
@@ -48,6 +49,13 @@ class Prepared(NamedTuple):
     comments: list[tuple[int, int]]
 
 
+class _Unwrapped(NamedTuple):
+    """A text without its tags, comments and margins, and the ranges at which the comments stood."""
+
+    text: str
+    comments: list[tuple[int, int]]
+
+
 def prepare(text: str) -> Prepared:
     """Return the copy of the text that the parser should read."""
     text = without_outer_fence(text)
@@ -56,23 +64,30 @@ def prepare(text: str) -> Prepared:
     if "---" in text[:_FRONT_MATTER_REACH] and (found := re.match(_FRONT_MATTER, text)):
         front_matter = found.span("yaml")
         plain = " " * found.end() + plain[found.end() :]
+    unwrapped = _unwrap_with_nested_fences(text, plain) or _unwrap(text, plain)
+    return Prepared(unwrapped.text, front_matter, unwrapped.comments)
 
-    if may_nest_fences(plain):
-        fences = FenceTracker(allows_nesting=True)
-        unwrapper = _Unwrapper(text, plain, fences)
-        unwrapped = unwrapper.run()
-        if not fences.open_marks:  # Otherwise nothing was nested: the author had left a fence open.
-            return Prepared(unwrapped, front_matter, unwrapper.comments)
 
+def _unwrap_with_nested_fences(original: str, plain: str) -> _Unwrapped | None:
+    """Unwrap the text on the guess that it has a code fence inside another; None if that guess is wrong."""
+    if not may_nest_fences(plain):
+        return None
+    fences = FenceTracker(allows_nesting=True)
+    unwrapped = _Unwrapper(original, plain, fences).run()
+    if fences.open_marks:  # A fence is open at the end, so the author had only forgotten to close one.
+        return None
+    return unwrapped
+
+
+def _unwrap(original: str, plain: str) -> _Unwrapped:
+    """Unwrap a text whose code fences are not nested."""
     if not _OPENS_WITH_A_TAG.search(f"\n{plain}"):
-        return Prepared(plain, front_matter, [])
-    unwrapper = _Unwrapper(text, plain, FenceTracker(allows_nesting=False))
-    unwrapped = unwrapper.run()
-    return Prepared(unwrapped, front_matter, unwrapper.comments)
+        return _Unwrapped(plain, comments=[])
+    return _Unwrapper(original, plain, FenceTracker(allows_nesting=False)).run()
 
 
 def _simplified(text: str) -> str:
-    """Return the text in ASCII, with letters in place of `_` and `**`, each of which would cost the parser an event."""
+    """Return the text in ASCII and at the same length. `_` and `**` become letters, which are quicker to parse."""
     in_ascii = text.replace("\xa0", " ").encode("ascii", "replace").decode()
     return in_ascii.replace("_", "x").replace("**", "xx")
 
@@ -100,7 +115,10 @@ class _Elements:
             self._close(name)
         elif name in self._ever_closed and not tag.group().endswith("/>"):
             self.open_names.append(name)
-        self._margin = None if self.open_names else 0
+        if self.open_names:
+            self._margin = None
+        else:  # Outside all elements, indentation is Markdown's own.
+            self._margin = 0
 
     def _close(self, name: str) -> None:
         """Close the element, and any that were left open inside it."""
@@ -124,24 +142,24 @@ class _Unwrapper:
     """Copies a text line by line, without its tags, its comments and its margins. Tags in a code fence stay."""
 
     def __init__(self, original: str, plain: str, fences: FenceTracker) -> None:
-        self.comments: list[tuple[int, int]] = []
         self._original = original  # Tags are read here, since `plain` has lost the underscores of their names.
-        self._plain = plain
+        self._plain = plain  # the simplified text, which is what gets copied
         self._fences = fences
         self._elements = _Elements(original)
         self._last_comment_end = plain.rfind("-->")
         self._copied: list[str] = []  # Each piece ends in a line end.
+        self._comments: list[tuple[int, int]] = []
 
-    def run(self) -> str:
-        """Return the copy, and fill in `comments`."""
+    def run(self) -> _Unwrapped:
         start = 0
         while start < len(self._plain):
-            start = self._copy_line(start)
+            start = self._copy_next(start)
         # The last line was given a line end, which it may not have had.
-        return "".join(self._copied)[: len(self._plain)]
+        text = "".join(self._copied)[: len(self._plain)]
+        return _Unwrapped(text, self._comments)
 
-    def _copy_line(self, start: int) -> int:
-        """Copy the line that starts at the offset, and return the offset at which to go on."""
+    def _copy_next(self, start: int) -> int:
+        """Copy the line that starts at the offset, or blank the comment that opens it. Return where to go on."""
         end = self._plain.find("\n", start)
         if end < 0:
             end = len(self._plain)
@@ -149,23 +167,34 @@ class _Unwrapper:
         content = line.lstrip(" \t")
         indent = len(line) - len(content)
 
-        if not content:
-            margin = self._elements.margin_of_blank_line(indent)
-        elif self._fences.open_marks or not content.startswith("<"):
-            line = self._fences.follow(line)
-            margin = self._elements.margin_of_line(indent)
-        elif content.startswith("<!--") and (comment_end := self._end_of_comment(start + indent)):
-            self.comments.append((start + indent, comment_end))
-            self._copied.append(_blank_line(comment_end - start))
-            return comment_end
-        else:
-            line = self._blank_leading_tags(line, start, indent)
-            margin = indent
+        if content.startswith("<!--") and not self._fences.open_marks:
+            comment_end = self._end_of_comment(start + indent)
+            if comment_end is not None:
+                self._comments.append((start + indent, comment_end))
+                self._copied.append(_blank_line(comment_end - start))
+                return comment_end
 
-        if content.endswith(">") and not self._fences.open_marks:
+        if not content:
+            self._append(line, self._elements.margin_of_blank_line(indent))
+        elif content.startswith("<") and not self._fences.open_marks:
+            self._copy_tag_line(line, start, indent)
+        else:
+            self._copy_content_line(line, start, indent)
+        return end + 1
+
+    def _copy_tag_line(self, line: str, start: int, indent: int) -> None:
+        """Copy a line such as `  <verify>Run the tests</verify>`. All of its indentation is margin."""
+        line = self._blank_leading_tags(line, start, indent)
+        line = self._blank_closing_tag(line, start)
+        self._append(line, margin=indent)
+
+    def _copy_content_line(self, line: str, start: int, indent: int) -> None:
+        """Copy a line of Markdown, or one in a code fence."""
+        line = self._fences.follow(line)
+        margin = self._elements.margin_of_line(indent)
+        if not self._fences.open_marks:
             line = self._blank_closing_tag(line, start)
         self._append(line, margin)
-        return end + 1
 
     def _end_of_comment(self, opening: int) -> int | None:
         """Return the offset just after the comment that opens at `opening`; None if that comment is never closed."""
@@ -183,7 +212,10 @@ class _Unwrapper:
         self._copied.append(f"{line}\n")
 
     def _blank_leading_tags(self, line: str, start: int, indent: int) -> str:
-        """Return a line that opens with `<`, with a break between blocks in place of the tags that open it."""
+        r"""Return the line with its opening tags blanked, so that what follows them starts a new block.
+
+        The blank is as long as the tags, and ends in two line ends: "<task>Run" becomes "    \n\nRun".
+        """
         column = indent
         while True:
             tag = re.compile(_TAG).match(self._original, start + column, start + len(line))
@@ -193,10 +225,13 @@ class _Unwrapper:
             column = _after_gap(line, tag.end() - start)
         if column == indent:  # The `<` is a placeholder's, or a stray one, and must not open an HTML block.
             return line.replace("<", "?", 1)
-        return _BLOCK_BREAK.rjust(column) + line[column:]
+        blank = " " * (column - len(_BLOCK_BREAK)) + _BLOCK_BREAK
+        return blank + line[column:]
 
     def _blank_closing_tag(self, line: str, start: int) -> str:
         """Return the line with its last tag blanked, if that closes an open element, as in `Run the tests</verify>`."""
+        if not line.endswith(">"):
+            return line
         column = line.rfind("</")
         if column < 0 or not self._elements.open_names:
             return line

@@ -41,7 +41,7 @@ class Files:
         real_path = self.snapshot.real_path(path)
         if real_path is not None and self.snapshot.holds(real_path):
             return Presence.TRACKED
-        if workspace.view.to_ref or workspace.view.as_cloned:
+        if workspace.view.to_ref or workspace.view.hides_untracked:
             return Presence.ABSENT
         is_on_disk = workspace.disk.spelling(real_path or path) is not None
         return Presence.UNTRACKED if is_on_disk else Presence.ABSENT

@@ -96,7 +96,7 @@ def _wraps_up(plan: Plan, task: Task) -> bool:
 
 def _opens_as_wrap_up(plan: Plan, opening: str) -> bool:
     """Return whether the words are like "run the linter" or "add tests". "Add push alerts" is not, despite "push"."""
-    group = "by_products" if _makes_something(opening) else "wrap_up"
+    group = "wrap_up_after_add" if _makes_something(opening) else "wrap_up"
     return bool(plan.wording.phrases[group].found_in(opening))
 
 

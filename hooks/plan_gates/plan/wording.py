@@ -57,7 +57,7 @@ class Wording:
         self.phrases = {name: Phrases(_entries(text)) for name, text in wording.PHRASES.items()}
         # "Updates `x`" tells what new code will do, so only the plain forms say that `x` is there.
         plain = {verb for verb in verbs_of(Verb.EDITS) if not verb.endswith(("s", "ed", "ing", "ion"))}
-        self.editing = (plain - WORDS["brings"]) | {phrase.lower() for phrase in added.get("edits", ())}
+        self.editing = (plain - WORDS["edits_that_may_add"]) | {phrase.lower() for phrase in added.get("edits", ())}
         self.making = verbs_of(Verb.CREATES, Verb.ADDS) | {phrase.lower() for phrase in added.get("creates", ())}
         self.removing = verbs_of(Verb.REMOVES, Verb.MOVES) - WORDS["replaces"]
         self.phrases["finished"] = Phrases([*_entries(wording.PHRASES["finished"]), *added.get("finished", ())])

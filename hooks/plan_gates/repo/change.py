@@ -1,4 +1,11 @@
-"""What a commit does: the staged changes, or those between two commits."""
+r"""What a change does to the files. The change is either what is staged, or what lies between two refs.
+
+Two refs are compared from their *fork point*, as in a pull request. Here the change is C and D, and its start is A:
+
+    A---B          from_ref
+     \
+      C---D        to_ref
+"""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -21,13 +28,6 @@ class Difference(NamedTuple):
 
     status: str  # git's letter: Added, Deleted, Modified, changed in Type, or Unmerged
     old_id: str  # of the content before the change
-
-
-class _Range(NamedTuple):
-    """The ids of the two commits that are compared."""
-
-    start: str
-    end: str
 
 
 class Change:
@@ -54,39 +54,41 @@ class Change:
         self._published = published
 
     @cached_property
-    def _ends(self) -> _Range | None:
-        """The commits that the two refs name; None for staged changes."""
+    def _from_commit(self) -> str | None:
+        """The commit that `from_ref` names, or without one `to_ref`; None for staged changes."""
         if self._repository is None or self._to_ref is None:
             return None
-        git = self._repository.git
-        return _Range(git.commit_id(self._from_ref or self._to_ref), git.commit_id(self._to_ref))
+        return self._repository.git.commit_id(self._from_ref or self._to_ref)
+
+    @cached_property
+    def _to_commit(self) -> str | None:
+        """The commit that `to_ref` names; None for staged changes."""
+        if self._repository is None or self._to_ref is None:
+            return None
+        return self._repository.git.commit_id(self._to_ref)
 
     @cached_property
     def fork_point(self) -> str | None:
-        """The commit at which the two refs parted; None if this clone lacks it."""
-        if self._repository and self._ends:
+        """The commit at which the two refs parted; None for staged changes, or if this clone lacks that commit."""
+        if self._repository and self._from_commit and self._to_commit:
             with suppress(GitFailed):
-                return self._repository.git.run("merge-base", *self._ends).decode().strip()
+                return self._repository.git.run("merge-base", self._from_commit, self._to_commit).decode().strip()
         return None
 
     @property
-    def _range(self) -> _Range | None:
-        """The commits to compare, starting at the refs' fork point if this clone has it; None for staged changes."""
-        if self._ends is None:
-            return None
-        return _Range(self.fork_point or self._ends.start, self._ends.end)
-
-    @property
     def start(self) -> str:
-        """The commit that the change is made to."""
-        return self._range.start if self._range else "HEAD"
+        """The commit that the change is made to. A clone that lacks the fork point makes do with `from_ref`."""
+        if self._from_commit is None:
+            return "HEAD"
+        return self.fork_point or self._from_commit
 
     @property
     def _comparison(self) -> tuple[str, ...]:
         """The git command that lists the change."""
-        if self._range:
-            return "diff-tree", "-r", *self._range
-        return "diff-index", "--cached", "--ita-invisible-in-index", "HEAD"
+        start = self.start
+        if self._to_commit:
+            return "diff-tree", "-r", start, self._to_commit
+        return "diff-index", "--cached", "--ita-invisible-in-index", start
 
     @cached_property
     def differences(self) -> dict[str, Difference]:
@@ -99,7 +101,8 @@ class Change:
         except GitFailed:
             if self._to_ref or self._repository.git.has_commit():
                 raise
-            return dict.fromkeys(self._after.files, Difference("A", ""))  # the first commit
+            # There is no HEAD to compare with before the first commit, which adds every file.
+            return dict.fromkeys(self._after.files, Difference(status="A", old_id=""))
 
     @property
     def written(self) -> list[str]:
@@ -111,7 +114,7 @@ class Change:
         return SortedPaths(path for path, difference in self.differences.items() if difference.status == "D")
 
     def removes(self, path: str) -> bool:
-        """Whether it deletes or renames the file, or a file in the folder."""
+        """Whether the change deletes or renames the file, or a file in the folder."""
         return self._deleted.has(path)
 
     @cached_property
@@ -127,6 +130,7 @@ class Change:
 
     @cached_property
     def moves_with_folders(self) -> Moves:
+        """The same as `moves`, with an entry also for each folder that files leave."""
         return with_folder_moves(self.moves)
 
     @cached_property
@@ -148,28 +152,35 @@ class Change:
         if difference is None:  # The file is unchanged.
             entry = self._after.entry(nfc(path))
             return entry.blob_id if entry else None
-        return None if difference.status in ("A", "U") else difference.old_id
+        if difference.status in ("A", "U"):  # added or unmerged
+            return None
+        return difference.old_id
 
     def earlier_content(self, path: str) -> bytes | None:
         """Return what the file held before this commit; None if it is new, or if a partial clone lacks that."""
         blob_id = self.earlier_id(path)
-        return self._repository.blob(blob_id) if self._repository and blob_id else None
+        if self._repository is None or not blob_id:
+            return None
+        return self._repository.blob(blob_id)
 
     @cached_property
     def push(self) -> "Push | None":
         """The push that sends the change, if one is being judged."""
-        if self._repository is None or self._remote is None or self._ends is None:
+        if self._repository is None or self._remote is None:
+            return None
+        if self._from_commit is None or self._to_commit is None:
             return None
         from plan_gates.repo.push import Push
         from plan_gates.repo.remotes import Destination
 
         git = self._repository.git
         if self._published is not None:
-            return Push(git, self._ends.end, self._published)
+            return Push(git, self._to_commit, self._published)
+        # There is no fresh word from the remote here, so its tracking branches are taken as they stand.
         published = Destination(git, self._remote).known_commits(reported={})
-        if self._from_ref:
-            published.append(self._ends.start)
-        return Push(git, self._ends.end, published)
+        if self._from_ref:  # In a push, `from_ref` is the commit that the remote already has.
+            published.append(self._from_commit)
+        return Push(git, self._to_commit, published)
 
     @cached_property
     def _merged_commits(self) -> list[str]:
@@ -179,12 +190,14 @@ class Change:
         merged or was rebased on.
         """
         assert self._repository
-        if self._ends is None:
+        if self._to_commit is None:
             return self._repository.merge_heads
         if self.push is None:
             return []
-        bases = self.push.bases or [self.push.tip]
-        return [base for base in dict.fromkeys(bases) if base != self.start]
+        commits = self.push.bases  # the remote's commits that the pushed ones are built on
+        if not commits:  # The remote has the tip already, as in a push of no new commits, or has none of its history.
+            commits = [self.push.tip]
+        return [commit for commit in dict.fromkeys(commits) if commit != self.start]
 
     def merged_contents(self, path: str) -> list[bytes]:
         """Return the file's content in each merged commit that has the file, following a rename."""
@@ -205,8 +218,8 @@ class Change:
         git = self._repository.git
         old_paths = {}
         for commit in self._merged_commits:
-            if self._ends:
-                moves = moves_in(git, "diff-tree", "-r", commit, self._ends.end)
+            if self._to_commit:
+                moves = moves_in(git, "diff-tree", "-r", commit, self._to_commit)
             else:
                 moves = moves_in(git, "diff-index", "--cached", commit)
             old_paths[commit] = _old_paths(moves)
@@ -214,9 +227,9 @@ class Change:
 
     def has_had(self, path: str) -> bool:
         """Whether any of the commits between the two refs wrote the file."""
-        if self._repository is None or self._range is None:
+        if self._repository is None or self._from_commit is None:
             return False
-        commits = "..".join(self._range)
+        commits = f"{self.start}..{self._to_commit}"
         return bool(self._repository.git.run("rev-list", "-1", "--full-history", commits, "--", f":(literal){path}"))
 
 

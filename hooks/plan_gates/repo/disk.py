@@ -88,7 +88,9 @@ class Disk:
             return None
         full_path = f"{self.root}/{path}"
         status = os.lstat(full_path)
-        if stat.S_ISLNK(status.st_mode) and not leaves(self.root, path):
+        if stat.S_ISLNK(status.st_mode):
+            if leaves(self.root, path):
+                return None
             status = os.stat(full_path)
         return status.st_size if stat.S_ISREG(status.st_mode) else None
 

@@ -1,4 +1,4 @@
-"""Runs the git program, offline, on the index that is being committed."""
+"""Runs the git program, offline. In a hook, git inherits GIT_INDEX_FILE, and so reads the index being committed."""
 
 import os
 import subprocess
@@ -32,7 +32,7 @@ class GitProgram:
             "GIT_OPTIONAL_LOCKS": "0",
             "GIT_NO_REPLACE_OBJECTS": "1",  # A push sends the true commits, and a clone gets no replacements.
         }
-        if self._env.get("GIT_WORK_TREE"):
+        if self._env.get("GIT_WORK_TREE"):  # A relative value would mean another folder once git runs in the root.
             self._env["GIT_WORK_TREE"] = root
         self._kept: dict[tuple[str, ...], subprocess.Popen[bytes]] = {}  # the running processes, by their command
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 from plan_gates.core.locations import nfc
@@ -41,7 +42,9 @@ class Push:
     @cached_property
     def bases(self) -> list[str]:
         """The remote's commits that the pushed ones are built on. The last is the one that was merged in last."""
-        return [parent for parents in self.parents.values() for parent in parents if parent not in self.parents]
+        pushed = self.parents.keys()
+        all_parents = chain.from_iterable(self.parents.values())
+        return [parent for parent in all_parents if parent not in pushed]
 
     @property
     def _commit_lines(self) -> bytes:

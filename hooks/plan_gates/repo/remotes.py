@@ -72,7 +72,7 @@ class Destination:
             address = f"{short['host']}/{short['path']}"
         elif "://" in url and not url.startswith("file://"):
             address = re.sub(_SCHEME, "", url)
-        else:
+        else:  # a local path, where `shop` and `shop.git` are two folders
             return os.path.realpath(os.path.join(self._git.root, url.removeprefix("file://")))
         return address.rstrip("/").removesuffix(".git")
 

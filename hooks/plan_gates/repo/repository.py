@@ -65,6 +65,7 @@ class Repository:
         for row in self.git.fields("ls-tree", "-r", "-z", commit):
             details, _, path = row.partition("\t")
             mode, _type, blob_id = details.split(" ")
+            # `H` marks an ordinary tracked file, and stage 0 one that is in no conflict.
             index_rows.append(f"H {mode} {blob_id} 0\t{path}\0")
         return Listing("".join(index_rows))
 

@@ -1,6 +1,7 @@
 """The files of one state of the project: the index, a commit or the disk, with unsaved texts on top.
 
 An *unsaved text* stands in for a file, as an editor's buffer does. A *blob* is a file's content as git stores it.
+A *sparse* file is one that git tracks, but that a sparse checkout leaves off the disk.
 """
 
 import os
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from plan_gates.repo.repository import Repository
 
 # A file of up to this size is read whole, even if only its start is wanted, so that it can be compared with its blob.
-_ALWAYS_VERIFIED = 256 * 1024
+_WHOLE_READ_BYTES = 256 * 1024
 _SHA_1_LENGTH = 40  # in hexadecimal digits
 
 
@@ -61,7 +62,7 @@ class Snapshot(ABC):
         self._texts[nfc(name)] = text
 
     def holds(self, path: str) -> bool:
-        """Whether there is such a file or folder."""
+        """Whether there is such a file or folder. The empty path is the root."""
         return not path or self._saved.has(path) or self._unsaved.has(path)
 
     def has_file(self, path: str) -> bool:
@@ -105,6 +106,7 @@ class Snapshot(ABC):
         return sorted(path for path in namesakes if path.endswith(ending))
 
     def first_starting(self, prefix: str) -> str | None:
+        """Return a file whose path starts with the prefix; None if there is none."""
         return self._saved.first_starting(prefix) or self._unsaved.first_starting(prefix)
 
 
@@ -126,8 +128,9 @@ class GitSnapshot(Snapshot):
 
     def _read(self, path: str, limit: int, is_searched: bool) -> bytes | None:
         entry = self.entry(path)
-        if entry is None or entry.is_link:
-            return self._read_through_links(path, limit)
+        if entry is None or entry.is_link:  # Git lists a linked folder, but has no entry for a path through it.
+            target = self._linked_file(path)
+            return self.read(target, limit) if target else None
         if entry.is_submodule:
             return None
         data = self._copy_on_disk(entry, limit)
@@ -136,23 +139,29 @@ class GitSnapshot(Snapshot):
             data = read_blob(entry.blob_id)
         return None if data is None else data[:limit]
 
-    def _read_through_links(self, path: str, limit: int) -> bytes | None:
-        """Read the file that the path leads to; None if the path is no link, and passes through none."""
-        target = self.real_path(path)
-        if target == path:  # Git has no link on the way, but the disk may.
-            target = self.disk.link_target(path)
-        return self.read(target, limit) if target else None
+    def _linked_file(self, path: str) -> str | None:
+        """Return where the links on the path lead; None if there are none, or if they leave the repository.
+
+        If `docs` is a link to `site/docs`, then `docs/a.md` leads to `site/docs/a.md`.
+        """
+        by_tracked_links = self.real_path(path)
+        if by_tracked_links != path:
+            return by_tracked_links
+        return self.disk.link_target(path)  # The disk may have a link that git does not track.
 
     def _copy_on_disk(self, entry: Entry, limit: int) -> bytes | None:
-        """Return the file from the disk, if that can stand for the blob. It nearly always can, and is the quickest."""
-        largest_verified = max(limit, _ALWAYS_VERIFIED)
-        data = self.disk.read(entry.name, largest_verified + 1)
+        """Return the file from the disk, which is quicker than asking git; None if it may differ from the blob."""
+        most_bytes = max(limit, _WHOLE_READ_BYTES)
+        data = self.disk.read(entry.name, most_bytes + 1)  # The extra byte shows whether the file is longer.
         if data is None:
             return None
         if entry.is_in_conflict:  # The index has no one blob for such a file.
             return data
-        is_cut_short = len(data) > largest_verified
-        if is_cut_short and self._commit is None:  # A part cannot be verified, and is assumed to be as in the index.
+        # The start of a longer file cannot be checked against the blob's id. It is trusted for the index, which the
+        # disk nearly always matches, and not for a commit, which may be of any age.
+        is_only_the_start = len(data) > most_bytes
+        is_index = self._commit is None
+        if is_only_the_start and is_index:
             return data
         return data if is_blob(data, entry.blob_id) else None
 
@@ -164,7 +173,8 @@ class DiskSnapshot(Snapshot):
     def _saved(self) -> SortedPaths:
         if self._repository is None:
             return SortedPaths(map(nfc, self.disk.walk()))
-        tracked = {*self._repository.index.files, *self._repository.intended}
+        marked_to_add = self._repository.intended  # by `git add -N`
+        tracked = {*self._repository.index.files, *marked_to_add}
         # A row is `R gone.py` for a deleted file, `? new.py` for an untracked one, or `? lib/` for a nested repository.
         rows = self._repository.git.fields("ls-files", "-z", "-t", "--deleted", "--others", "--exclude-standard")
         deleted_or_untracked = {nfc(row[len("R ") :].rstrip("/")) for row in rows}
@@ -176,7 +186,10 @@ class DiskSnapshot(Snapshot):
         return self._repository.index.entry(path) if self._repository else None
 
     def _is_sparse(self, path: str) -> bool:
-        """Whether a sparse checkout leaves out the file or, for a folder, the first file in it."""
+        """Whether the path is a sparse file, or a folder of them.
+
+        The index marks only files as sparse, so a folder's first file answers for the folder.
+        """
         if self._repository is None:
             return False
         first_inside = self._repository.index.first_starting(f"{path}/")
@@ -184,17 +197,21 @@ class DiskSnapshot(Snapshot):
         return entry is not None and entry.is_sparse
 
     def holds(self, path: str) -> bool:
-        if not path or self.disk.spelling(path) is not None:
+        if not path or self._is_on_disk(path):
             return True
         return self._unsaved.has(path) or self._is_sparse(path)
 
+    def _is_on_disk(self, path: str) -> bool:
+        return self.disk.spelling(path) is not None
+
     def has_file(self, path: str) -> bool:
-        spelling = self.disk.spelling(path)
+        spelling = self.disk.spelling(path)  # The disk may store an accent in another Unicode form.
         if spelling is not None:
             return os.path.isfile(os.path.join(self.disk.root, spelling))
         if path in self._texts:
             return True
-        return self.entry(path) is not None and self._is_sparse(path)
+        is_tracked_file = self.entry(path) is not None  # A folder has no entry.
+        return is_tracked_file and self._is_sparse(path)
 
     def names_in(self, folder: str) -> list[str]:
         staged = self._repository.index.names_in(folder) if self._repository else ()

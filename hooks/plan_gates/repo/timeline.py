@@ -1,7 +1,13 @@
-"""When each file came, changed and went, from one pass over the history.
+r"""When each file came, changed and went, from one pass over the history.
 
-A commit's *age* is its place in the log: 0 for the newest, 1 for the next, and so on.
+A commit's *age* is its place in the log: 0 for the newest, 1 for the one before, and so on.
+So a greater age means an earlier commit, and every list here runs from the newest to the oldest.
 A commit is on the *trunk* if no branch runs beside it, so that every newer commit descends from it.
+Here A, D and E are on the trunk, and B and C are not:
+
+    root---A---B---D---E
+            \     /
+             `-C-'
 """
 
 import posixpath
@@ -55,19 +61,21 @@ class _Trunk:
 class Timeline:
     """The history of the commit `tip`. Commits are *read*, that is compared, only as far back as a question needs.
 
-    The git program does this five times as fast as pygit2. Every method may raise MissingHistory.
+    The git program compares them, since it is five times as fast as pygit2.
+    Every method may raise MissingHistory.
     """
 
     def __init__(self, git: GitProgram, tip: str) -> None:
         self._git = git
         self.tip = tip
-        self.trees = Trees(git, id_bytes=len(tip) // 2)
+        self.trees = Trees(git, id_bytes=len(tip) // 2)  # An id has two hexadecimal digits to a byte.
+        # These grow with each batch of commits that is read, and know nothing of older ones.
         self.commits: list[Commit] = []  # by age
-        self.last_written: dict[str, int] = {}  # the time of the newest commit that adds or edits each file
-        self.last_deleted: dict[str, int] = {}  # the age of the newest commit that deletes each file
-        self._changes: dict[str, list[int]] = {}  # the ages of the commits that touch each file
+        self.time_of_last_write: dict[str, int] = {}  # of the newest commit that adds or edits each file
+        self.age_of_last_deletion: dict[str, int] = {}  # of the newest commit that deletes each file
+        self._change_ages: dict[str, list[int]] = {}  # the ages of the commits that touch each file
         self._trunk = _Trunk()
-        self._last_moves: dict[str, _Move] = {}  # by the file's new path
+        self._last_moves: dict[str, _Move] = {}  # the newest move to each path
         try:
             log = git.run("rev-list", "--date-order", "--timestamp", "--parents", tip, "--")
         except GitFailed as error:
@@ -84,22 +92,22 @@ class Timeline:
 
     def commits_changing(self, path: str, age: int) -> list[Commit]:
         """Return the commits that touch the file, from the newest back to that age, which must have been read."""
-        return [self.commits[each] for each in self._changes.get(path, ()) if each <= age]
+        return [self.commits[each] for each in self._change_ages.get(path, ()) if each <= age]
 
     def age_of_last_change(self, path: str) -> int:
         """Return the age of the newest commit that touches the file, which must have been read."""
-        return self._changes[path][0]
+        return self._change_ages[path][0]
 
     def addition_of(self, path: str, least_age: int = 0) -> int:
         """Return the age of the newest commit, of that age or more, that adds the file."""
         while True:
-            for age in self._changes.get(path, ()):
+            for age in self._change_ages.get(path, ()):
                 if age >= least_age and path in self.commits[age].added:
                     return age
-            self._read_more()
+            self._read_more()  # This ends the search, with MissingHistory, once every commit has been read.
 
     def commits_since(self, time: int) -> int:
-        """Return how many of the newest commits were made after that time."""
+        """Return how many of the newest commits were made after that time, and read those commits."""
         count = 0
         while count < len(self._log) and self._time_at(count) > time:
             count += 1
@@ -108,37 +116,52 @@ class Timeline:
         return count
 
     def path_before(self, path: str, age: int) -> str:
-        """Return where the file lay before the commit of that age, which must have been read."""
+        """Return where the file lay before the commit of that age, which must have been read.
+
+        If the file moved from `a/` to `b/` at age 5, and on to `c/` at age 2, then it lay in `b/` before age 3,
+        and in `a/` before age 5.
+        """
         move = self._last_moves.get(path)
-        while move and move.age <= age:
+        while move and move.age <= age:  # Undo each move that this commit or a newer one made.
             path = move.old_path
-            earlier = self._last_moves.get(path)
-            if earlier and earlier.age <= move.age:  # That is another file, which took the path after this one left.
-                break
-            move = earlier
+            move = self._move_before(move)
         return path
+
+    def _move_before(self, move: _Move) -> _Move | None:
+        """Return the move that had brought the same file to its old path; None if none is known."""
+        arrival = self._last_moves.get(move.old_path)
+        if arrival is None:
+            return None
+        # An arrival that is not older is that of another file, which took the path after this one left.
+        is_older = arrival.age > move.age
+        return arrival if is_older else None
 
     def id_before(self, path: str, age: int) -> str | None:
         """Return the id of the file's content in a parent of the commit of that age; None if none has the file."""
         parents = self.commits[age].parents
         if age in self._trunk.ages and len(parents) == 1:
-            return self._id_from_next_change(path, age)
+            return self._id_before_trunk_commit(path, age)
         for parent in parents:
             if blob_id := self.trees.file_id(parent, path):
                 return blob_id
         return None
 
-    def _id_from_next_change(self, path: str, age: int) -> str | None:
+    def _id_before_trunk_commit(self, path: str, age: int) -> str | None:
         """Return the file's id just before a commit on the trunk, without reading an old tree.
 
-        From then on, the file stayed as it was until some commit changed it, and that commit records what it replaced.
+        The first commit to change the file from then on records the id that it replaced. If none did, the tip still
+        has the same content.
         """
-        ages = self._changes.get(path, [])
-        changes_since = bisect_right(ages, age)  # how many there are, counting one by the commit of that age
-        if changes_since == 0:
+        ages = self._change_ages.get(path, [])
+        ages_from_then_on = ages[: bisect_right(ages, age)]  # `age` itself, and the newer ones
+        if not ages_from_then_on:
             return self.trees.file_id(self.tip, path)
-        first_change = self.commits[ages[changes_since - 1]]
-        return first_change.edited.get(path) or first_change.deleted.get(path)
+        oldest_change = self.commits[ages_from_then_on[-1]]
+        if path in oldest_change.edited:
+            return oldest_change.edited[path]
+        if path in oldest_change.deleted:
+            return oldest_change.deleted[path]
+        return None  # That change added the file, so the file was not there yet.
 
     def _read_more(self) -> None:
         """Read the next batch of commits. Raises MissingHistory if none is left."""
@@ -154,6 +177,7 @@ class Timeline:
             self._record(commit_id, commit)
 
     def _fill_in_differences(self, batch: dict[str, Commit]) -> None:
+        """Ask git what each commit adds, edits and deletes. The batch has the commits by their ids."""
         commit_ids = "".join(f"{commit_id}\n" for commit_id in batch)
         try:
             fields = iter(self._git.fields(*_EACH_COMMIT, stdin=commit_ids.encode()))
@@ -173,11 +197,11 @@ class Timeline:
         self._trunk.follow(age, commit_id, commit.parents)
         self._record_moves(commit, age)
         for path in (*commit.added, *commit.edited, *commit.deleted):
-            self._changes.setdefault(path, []).append(age)
+            self._change_ages.setdefault(path, []).append(age)
         for path in (*commit.added, *commit.edited):
-            self.last_written.setdefault(path, commit.time)
+            self.time_of_last_write.setdefault(path, commit.time)
         for path in commit.deleted:
-            self.last_deleted.setdefault(path, age)
+            self.age_of_last_deletion.setdefault(path, age)
 
     def _record_moves(self, commit: Commit, age: int) -> None:
         """Note each file that the commit deletes, and adds in another folder with the same name and content."""

@@ -2,6 +2,10 @@
 
 A file goes by its *name*: its path from the root, with forward slashes, and with `../` if it lies outside.
 The workspace reads the files that are checked. Its `snapshot` holds the files that they are checked against.
+A *job* is one piece of a gate's work, such as checking one plan.
+
+If git is missing or fails, the repository raises a UsageError. Some methods here catch it and answer without git,
+because the gate that looks for leaked secrets must work even then.
 """
 
 import os
@@ -25,15 +29,23 @@ if TYPE_CHECKING:
 
 
 class View(NamedTuple):
-    """Which state of the project is judged. By default it is the index."""
+    """Which state of the project is judged. These are the usual views:
+
+    View()                                             plans on the disk, against the index
+    View(working_tree=True)                            plans on the disk, against the disk
+    View(reads_git=True)                               plans in the index, against the index
+    View(from_ref="main", to_ref="x", reads_git=True)  plans in the commit x, against that commit
+
+    For a push, the last of these also has a `remote`.
+    """
 
     working_tree: bool = False
-    from_ref: str | None = None
+    from_ref: str | None = None  # the commit that `to_ref` is compared with, to tell what has changed
     to_ref: str | None = None
-    reads_git: bool = False  # the plans themselves then come from `to_ref` or the index, whatever the disk has
+    reads_git: bool = False  # whether the plans themselves come from git, whatever the disk has
     remote: str | None = None  # the one that `to_ref` is being pushed to
-    as_cloned: bool = False  # a file that is only on the disk then counts as absent
-    published: tuple[str, ...] | None = None  # the commits that the remote has, if the caller knows them
+    hides_untracked: bool = False  # whether the gates take a file that is only on the disk for absent
+    published: tuple[str, ...] | None = None  # the commits that `remote` has, if the caller knows them
 
 
 class Workspace:
@@ -88,13 +100,13 @@ class Workspace:
         return Change(self.repository, self.snapshot, view.from_ref, view.to_ref, view.remote, view.published)
 
     def as_cloned(self, commit: str | None) -> "Workspace":
-        """Return the project as a clone of the commit would have it, with nothing staged. None means the index."""
+        """Return the project as a fresh clone of the commit would have it; with no commit, a clone of the index."""
         from plan_gates.repo.change import Change
 
-        clone = Workspace(self.root, view=View(to_ref=commit, reads_git=True, as_cloned=True))
+        clone = Workspace(self.root, view=View(to_ref=commit, reads_git=True, hides_untracked=True))
         clone.config = self.config
         clone.repository = self.repository
-        clone.change = Change(None, clone.snapshot)
+        clone.change = Change(repository=None, after=clone.snapshot)  # an empty change
         return clone
 
     def unopened(self) -> "Workspace":
@@ -131,7 +143,7 @@ class Workspace:
 
         try:
             index = self.repository.index if self.repository else SortedPaths(())
-        except UsageError:  # Leaks are reported even where git is of no use.
+        except UsageError:  # Git failed, so the name stays as it was typed.
             return name
         return respelled(name, index, self.disk)
 
@@ -196,7 +208,7 @@ class Workspace:
         return data
 
     def source(self, name: str, data: bytes) -> Source:
-        """Return the one `Source` of the file with this content, whose parses all share. Raises Unreadable."""
+        """Return the one `Source` of the file with this content, so that it is parsed only once. Raises Unreadable."""
         return self._sources.source(name, data)
 
     def snapshot_around(self, source: Source) -> "Snapshot":
@@ -206,7 +218,9 @@ class Workspace:
         """
         if self.view.reads_git or self.view.to_ref:
             return self.snapshot
-        return self.snapshot if self._is_staged(source) else self.working_tree
+        if self._is_staged(source):
+            return self.snapshot
+        return self.working_tree
 
     def _is_staged(self, source: Source) -> bool:
         """Whether the index has the file as it was last saved."""
@@ -219,7 +233,8 @@ class Workspace:
             return False
         if source.name not in self.texts:
             return is_blob(source.to_bytes(), entry.blob_id)
-        # The source is an unsaved text, such as a fix on trial, and that must not turn a staged plan into a draft.
+        # The source is an unsaved text, such as a fix on trial. The saved file is compared in its place, so that an
+        # unsaved edit does not turn a staged plan into a draft.
         saved = self.disk.read(source.name, MAX_BYTES)
         return saved is None or is_blob(saved, entry.blob_id)
 
@@ -237,10 +252,10 @@ class Workspace:
         self._read_in_this_job.clear()
         self._sources.trim()
 
-    def read_committed(self, name: str) -> Source:
+    def read_contained(self, name: str) -> Source:
         """Read a file as `read` does, but refuse a link that leaves the repository.
 
-        This is for a file that the user did not name, and that anyone may have committed, such as a plan's neighbour.
+        Use this for a file that the user did not name, such as a plan's neighbour: anyone may have made it a link.
         """
         if self.links_out(name):
             raise Unreadable(name, "it is a link that leaves the repository", "Put the file itself there.")
@@ -252,7 +267,7 @@ class Workspace:
             return False
         try:
             entry = self.working_tree.entry(nfc(name))
-        except UsageError:  # Git is of no use here, so the file is reported as absent.
+        except UsageError:  # Git failed, so the file is reported as absent.
             return False
         return entry is not None and entry.is_sparse
 
@@ -263,7 +278,7 @@ class Workspace:
     def is_ignored(self, name: str) -> bool:
         """Whether git ignores a file that is read from the disk. It never ignores one that it tracks."""
         if self.repository and not self._is_read_from_git(name):
-            with suppress(UsageError):  # Leaks are reported even where git is of no use.
+            with suppress(UsageError):  # If git fails, the file counts as not ignored, and so is checked.
                 return self.repository.git.is_ignored(name)
         return False
 

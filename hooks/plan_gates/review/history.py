@@ -43,6 +43,6 @@ def readable_record(workspace: Workspace, run: ReviewRun) -> ReviewRecord | None
 def past_standing(workspace: Workspace, folder: str) -> Standing | None:
     """Return how the run ended, or None if its grades.json is absent or damaged."""
     try:
-        return standing_of(json.loads(workspace.read_committed(f"{folder}/grades.json").text))
+        return standing_of(json.loads(workspace.read_contained(f"{folder}/grades.json").text))
     except (Unreadable, UsageError, ValueError, RecursionError):
         return None

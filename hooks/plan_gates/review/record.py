@@ -48,9 +48,9 @@ def read_record(workspace: Workspace, folder: str) -> ReviewRecord:
     name = f"{folder}/{RECORD}"
     if not workspace.exists(name):
         plan = posixpath.normpath(f"{folder}/../../../plan.md")
-        return ReviewRecord(plan, digest(workspace.read_committed(f"{folder}/source-plan.md")), {})
+        return ReviewRecord(plan, digest(workspace.read_contained(f"{folder}/source-plan.md")), {})
     try:
-        record = json.loads(workspace.read_committed(name).text)
+        record = json.loads(workspace.read_contained(name).text)
         if record["version"] > _VERSION:
             raise UsageError(
                 f"{name} has format version {record['version']}; this release reads up to {_VERSION}. Upgrade."

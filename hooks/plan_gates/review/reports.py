@@ -39,7 +39,7 @@ def source_prd(subject: Subject) -> str | None:
     if not feature.workspace.exists(name):
         return None
     try:
-        meta = json.loads(feature.workspace.read_committed(name).text)
+        meta = json.loads(feature.workspace.read_contained(name).text)
         kind, rubric = meta.get("type", "unknown"), meta.get("rubric_version", "unknown")
         return f"Source PRD: prd.md (type: {kind}, rubric: {rubric})"
     except (Unreadable, ValueError, AttributeError, RecursionError):

@@ -79,7 +79,7 @@ def _flagged_files(workspace: Workspace, subject: Subject, gates: list[GateResul
     files = {}
     for name in dict.fromkeys(finding.file for gate in gates for finding in gate.findings):
         with suppress(Unreadable):  # The finding then says that the file cannot be read.
-            files[name] = known.get(name) or workspace.read_committed(name)
+            files[name] = known.get(name) or workspace.read_contained(name)
     return files
 
 

@@ -151,13 +151,13 @@ def _of_feature(feature: Feature, named: str | None = None) -> Subject:
     """Return a feature as the subject. Its plan is the `named` file, if the user named one."""
     workspace = feature.workspace
     # These go to a model, so no link may lead out of the repository.
-    source = workspace.read_committed(named or _plan_of(feature) or "")
+    source = workspace.read_contained(named or _plan_of(feature) or "")
     design = feature.trd or posixpath.join(feature.folder, "plan-architecture.md")
     others = (design, posixpath.join(feature.folder, "plan.md"), feature.plan_json)
     companions = []
     for name in filter(None, others):
         if name != source.name and workspace.exists(name):
-            companions.append(workspace.read_committed(name))
+            companions.append(workspace.read_contained(name))
     return Subject(feature.project, feature, source, _as_markdown(source), companions)
 
 

@@ -180,7 +180,7 @@ class PlanPast:
 
     def has_gone_since(self, path: str) -> bool:
         """Return whether the file is absent now, but was there before the plan or at some time after it."""
-        was_deleted = self._timeline.last_deleted.get(path, self._age) < self._age
+        was_deleted = self._timeline.age_of_last_deletion.get(path, self._age) < self._age
         return not self._now.has_file(path) and (was_deleted or bool(self._id_before(path)))
 
     def _id_before(self, path: str) -> str | None:
@@ -215,7 +215,7 @@ class Pasts:
         if not names:
             return self._of_draft(documents[0])
         age = max(map(self._age_of, names))
-        changed = max(self.timeline.last_written[name] for name in names)
+        changed = max(self.timeline.time_of_last_write[name] for name in names)
         added = self.timeline.commits[age].time
         edit_age = min(map(self.timeline.age_of_last_change, names))
         return PlanPast(self.timeline, self._workspace, age, added, changed, edit_age)

@@ -21,8 +21,8 @@ from plan_gates.plan.extract.shape import has_extension
 from plan_gates.plan.mentions import is_withdrawn
 from plan_gates.plan.wording import SHAPES, WORDS, Wording, verbs_of
 
-_ADJECTIVES = WORDS["there"]
-_REMARKS = WORDS["remarks"]
+_ADJECTIVES = WORDS["exists_before_name"]
+_REMARKS = WORDS["exists_after_name"]
 _ADDING_VERBS = verbs_of(Verb.ADDS)
 _LANDMARK_WORDS = ("to", *WORDS["landmarks"])
 

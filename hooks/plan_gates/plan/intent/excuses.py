@@ -67,7 +67,7 @@ def _condition(behind: str, ahead: str, wording: Wording) -> Reading | None:
         return _allows_absence("create it if", Strength.EXCUSE)
 
     next_two_words = words_of(ahead.lstrip(" ,(")[:_ABSENCE_REACH])[:2]
-    if phrase := wording.phrases["absences"].found_in(" ".join(next_two_words)):
+    if phrase := wording.phrases["absent_next"].found_in(" ".join(next_two_words)):
         return _allows_absence(phrase, Strength.EXCUSE)
 
     phrase = wording.phrases["excuses"].found_in(near)
@@ -150,7 +150,7 @@ def remarks_on_a_task(lower_case_text: str, phrases: Phrases) -> bool:
         phrase = phrases.found_in(clause)
         if not phrase:
             continue
-        if phrase in WORDS["always_remarks"] or _stands_alone(phrase, clause):
+        if phrase in WORDS["sure_outcomes"] or _stands_alone(phrase, clause):
             return True
     return False
 
@@ -158,7 +158,7 @@ def remarks_on_a_task(lower_case_text: str, phrases: Phrases) -> bool:
 def _stands_alone(phrase: str, clause: str) -> bool:
     """Whether the clause has only the phrase, with at most a lead and a reason: "this was skipped for now"."""
     before, _, after = clause.partition(phrase)
-    if any(word.isalpha() and word not in WORDS["remark_leads"] for word in before.split()):
+    if any(word.isalpha() and word not in WORDS["before_outcome"] for word in before.split()):
         return False
     next_word = next(iter(after.split()), "")
-    return not next_word.isalpha() or next_word in WORDS["remark_links"]
+    return not next_word.isalpha() or next_word in WORDS["after_outcome"]

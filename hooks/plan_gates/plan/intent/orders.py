@@ -108,7 +108,7 @@ def _is_optional(plan: Plan, claim: PathClaim) -> bool:
     context = " | ".join([before + THING + after, *rest_of_row(plan, claim), label_of(plan, claim.block)])
     if re.search(_OPTIONAL_TAG, f"{context} | {heading_of(plan, claim.block)}"):
         return True
-    if plan.wording.phrases["perhaps"].found_in(context):
+    if plan.wording.phrases["optional_step"].found_in(context):
         return True
     return plan.is_put_off(claim.block)
 

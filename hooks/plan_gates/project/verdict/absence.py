@@ -309,7 +309,7 @@ class AbsentPath:
         return all(self.plan.is_hedged(claim) for claim in in_prose or self.sure_claims)
 
     def is_called_absent(self) -> bool:
-        return self._is_followed_by("not_there")
+        return self._is_followed_by("absent_later")
 
     def may_be_split_up(self) -> bool:
         return any(is_a_split(each.cue) for each in self.exact_declarations)

@@ -53,7 +53,7 @@ def check_links(feature: Feature, sidecar: Sidecar) -> Iterator[Problem]:
         canonical = feature.canonical(component)
         if not feature.has(canonical):
             return None
-        return sidecar.type_of(component) or likeliest_type(DesignDocument(feature.workspace.read_committed(canonical)))
+        return sidecar.type_of(component) or likeliest_type(DesignDocument(feature.workspace.read_contained(canonical)))
 
     for story, path, ref in sidecar.refs("lld"):
         component = ref["component"]
@@ -66,4 +66,4 @@ def check_links(feature: Feature, sidecar: Sidecar) -> Iterator[Problem]:
             problem = problem_in(
                 sidecar, UNDOCUMENTED_LLD, (*path, "anchor_url"), f"{story['id']}:{component}", message, fix
             )
-            yield problem._replace(edits=[sidecar.setting(path, ref, "anchor_url", url)] if is_exact else [])
+            yield problem._replace(edits=[sidecar.edit_to_set(path, ref, "anchor_url", url)] if is_exact else [])

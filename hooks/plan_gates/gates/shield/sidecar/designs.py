@@ -45,7 +45,7 @@ def touches_drift(sidecar: Sidecar) -> Iterator[Problem]:
         message = f"{name} says that it touches {stored_json}, but its stories refer to {wanted_json}."
         fix = f'In {name}, replace {stored_json} with "touches_lld": {wanted_json}; --fix does that.'
         problem = problem_in(sidecar, TOUCHES_LLD_DRIFT, (*path, "touches_lld"), name, message, fix)
-        edit = sidecar.setting(path, milestone, "touches_lld", wanted)
+        edit = sidecar.edit_to_set(path, milestone, "touches_lld", wanted)
         yield problem._replace(edits=[edit], identity=stored_json + wanted_json)
 
 
@@ -140,7 +140,7 @@ def fork_drift(feature: Feature, sidecar: Sidecar) -> Iterator[Problem]:
         canonical = feature.canonical(name)
         if not entry.get("fork_blob_sha") or not feature.has(canonical):
             continue
-        possible_ids = blob_ids(feature.workspace.read_committed(canonical).to_bytes())
+        possible_ids = blob_ids(feature.workspace.read_contained(canonical).to_bytes())
         if entry["fork_blob_sha"] in possible_ids:
             continue
         current_id = possible_ids[0]
