@@ -1,6 +1,13 @@
-"""Recognises a home folder such as `/Users/sam`, given where the word `home` or `Users` stands."""
+"""Recognises a home folder such as `/Users/sam`, given where the word `home` or `Users` stands.
+
+The parts of a line have these names:
+
+    Open     C:/     Users    /sam       /shop/a.py     and read it
+    lead     root    word     account    below_home     following
+"""
 
 import re
+from typing import NamedTuple
 
 from plan_gates.gates.leaks.path_start import ends_with_a_label, starts_a_path
 from plan_gates.gates.leaks.path_text import SLASH, Home, end_of_path
@@ -14,14 +21,17 @@ _LONGEST_METHOD = 40
 _MOST_PARTS_OF_A_ROUTE = 2  # after its first two, as in /home/feed/a/b
 _FEWEST_PARTS_IN_A_DIFF = 2  # a checkout and a file in it
 
-# A root is what stands before the word. Each pattern has samples of it.
-# C:\  c:/  C%3A%2F, but not the end of a longer word
-_DRIVE = rf"(?:(?<![A-Za-z0-9])|(?<=%2[Ff])|(?<=\\[nt]))[A-Za-z](?::|%3[Aa]){SLASH}"
+# The roots. Above each pattern are samples of what it matches.
+# Where a drive's letter may stand: after no letter or digit, after the `%2F` of a URL, or after a written `\n` or `\t`
+_BEFORE_A_DRIVE = r"(?:(?<![A-Za-z0-9])|(?<=%2[Ff])|(?<=\\[nt]))"
+# C:\  c:/  C%3A%2F
+_DRIVE = rf"{_BEFORE_A_DRIVE}[A-Za-z](?::|%3[Aa]){SLASH}"
 # /c/  /mnt/c/  /cygdrive/c/  /run/desktop/mnt/host/c/
 _MOUNTED_DRIVE = rf"{SLASH}(?:(?:mnt|cygdrive|host_mnt|(?:run/desktop/)?mnt/host){SLASH})?[a-zA-Z]{SLASH}"
 # \\wsl.localhost\Ubuntu\  \\wsl$\Ubuntu\
 _WSL_SHARE = rf"{SLASH}{{2}}(?i:wsl(?:\.localhost|\$)){SLASH}[\w.-]+{SLASH}"
 # /  /var/  /System/Volumes/Data/  /Volumes/Macintosh HD/
+# The last slash may be escaped as in JSON, `\/`, or encoded as in a URL, `%2F`.
 _POSIX_ROOT = r"""(?x)
     (?: /(?: var | usr | export | host_mnt | run/desktop/mnt/host | System/Volumes/Data
            | Volumes/[\w.+%-]{1,40} (?:\\?[ ][\w.+-]{1,20}){0,4} ) )?
@@ -36,7 +46,8 @@ _END_OF_A_DRIVE = r"(?i)(?::|%3a|[/\\][a-z])(?:[/\\]+|%2f|%5c)$"
 _ACCOUNT = SLASH + r"(?P<account>(?:\w|%[89A-Fa-f][0-9A-Fa-f])(?:[\w.@+-]|%20|%[89A-Fa-f][0-9A-Fa-f]){0,100})"
 # Matches the folders in `Users` that belong to nobody.
 _NO_ACCOUNT = r"(?i)(?:Shared|Public|Default(?: User)?|All(?: |%20)Users)(?![\w@+-]|\.\w)"
-# Matches `src/pages/` and `https://example.com/`.
+# Matches `src/pages/` and `https://example.com/`. The last folder must end in two lower-case letters, which leaves
+# drives such as `/c/` to the full check.
 _PLAINLY_NO_ROOT = r"(?a)(?:https?://|`?\w)[\w./-]*+(?<=[a-z]{2}/)"
 # Matches `--- a`, `+++ b` and `diff --git a`.
 _DIFF_HEADER = r"^[ \t>]*(?:--- a|\+\+\+ b|diff --git (?:a|\S+ b))$"
@@ -44,16 +55,23 @@ _DIFF_HEADER = r"^[ \t>]*(?:--- a|\+\+\+ b|diff --git (?:a|\S+ b))$"
 _HTTP_METHOD = r"""(?:\b(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)[ `*|]{1,12}|\b(?:app|router)\.[a-z]{3,7}\(["'])$"""
 
 
+class _Line(NamedTuple):
+    """The text around a possible home folder."""
+
+    before: str  # the lead and the root
+    word: str
+    below_home: str
+    following: str
+
+
 def absolute_home(text: str, start: int, end: int) -> Home | None:
     """Return the home folder around the word at `text[start:end]`, or None if that is no absolute path."""
     word = text[start:end]
-    roots = _roots_for(word, text[max(start - _LONGEST_DRIVE, 0) : start])
-    if not roots:
+    root_patterns = _roots_for(word, just_before=text[max(start - _LONGEST_DRIVE, 0) : start])
+    if not root_patterns:
         return None
-    name = re.compile(_ACCOUNT).match(text, end)
+    name = _account_after(word, text, end)
     if name is None:
-        return None
-    if word != "home" and re.compile(_NO_ACCOUNT).match(text, name.start("account")):
         return None
     before = text[max(start - _REACH, 0) : start].rpartition("\n")[2]
     if _plainly_has_no_root(before):
@@ -62,18 +80,38 @@ def absolute_home(text: str, start: int, end: int) -> Home | None:
     account = name["account"].rstrip(".")
     home_end = name.start("account") + len(account)
     path_end = end_of_path(text, home_end)
-    below, following = text[home_end:path_end], text[path_end : path_end + _REACH]
-    for pattern in roots:
-        root = re.compile(f"{pattern}$").search(before, max(len(before) - _LONGEST_ROOT, 0))
-        if root is None:
+    line = _Line(before, word, below_home=text[home_end:path_end], following=text[path_end : path_end + _REACH])
+    root = _root_in(line, root_patterns)
+    if root is None:
+        return None
+    return Home(start - len(root), home_end, account)
+
+
+def _account_after(word: str, text: str, word_end: int) -> re.Match[str] | None:
+    """Match the `/sam` after the word. Return None if no name follows, or one such as `Shared` in `Users`."""
+    name = re.compile(_ACCOUNT).match(text, word_end)
+    if name is None:
+        return None
+    if word != "home" and re.compile(_NO_ACCOUNT).match(text, name.start("account")):
+        return None
+    return name
+
+
+def _root_in(line: _Line, root_patterns: tuple[str, ...]) -> str | None:
+    """Return the first root that stands right before the word and starts an absolute path. A web route has none."""
+    search_start = max(len(line.before) - _LONGEST_ROOT, 0)
+    for pattern in root_patterns:
+        match = re.compile(f"{pattern}$").search(line.before, search_start)
+        if match is None:
             continue
-        lead = before[: root.start()]
-        if root[0] == "/" and _is_a_route(lead, below):
+        lead, root = line.before[: match.start()], match[0]
+        if root == "/" and _is_a_route(lead, line.below_home):
             return None
         # A label such as `[main]` counts only before `/Users`. Before `/home`, it is more often a route's folder.
-        is_labelled = word == "Users" and ends_with_a_label(lead)
-        if is_labelled or _is_in_a_diff(before, word, below) or starts_a_path(lead, root[0], below, following):
-            return Home(start - len(root[0]), home_end, account)
+        if line.word == "Users" and ends_with_a_label(lead):
+            return root
+        if _is_in_a_diff(line) or starts_a_path(lead, root, line.below_home, line.following):
+            return root
     return None
 
 
@@ -102,8 +140,11 @@ def _is_a_route(lead: str, below_home: str) -> bool:
     return may_be_a_route and bool(re.search(_HTTP_METHOD, lead[-_LONGEST_METHOD:]))
 
 
-def _is_in_a_diff(before: str, word: str, below_home: str) -> bool:
-    """Whether a diff's header names a home folder. `a/home/feed/index.ts` is as likely a folder of the repository."""
-    if not re.search(_DIFF_HEADER, before.removesuffix("/")):
+def _is_in_a_diff(line: _Line) -> bool:
+    """Whether a diff's header names a home folder, as `--- a/Users/sam/a.py` does."""
+    if not re.search(_DIFF_HEADER, line.before.removesuffix("/")):
         return False
-    return word == "Users" or below_home.count("/") >= _FEWEST_PARTS_IN_A_DIFF or below_home.startswith("/.")
+    if line.word == "Users":
+        return True
+    # `a/home/feed/index.ts` is as likely a folder of the repository, so the path must be deeper, or a hidden one.
+    return line.below_home.count("/") >= _FEWEST_PARTS_IN_A_DIFF or line.below_home.startswith("/.")

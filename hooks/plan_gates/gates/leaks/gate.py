@@ -35,7 +35,8 @@ def check_file(context: Context, name: str) -> Iterator[Outcome]:
     if beside_the_text := list(_in_name_and_target(workspace, name, target)):
         yield Outcome(name, beside_the_text)
     if target is not None and not workspace.was_named(name):
-        return  # git holds only the link, and a search finds the file itself if the repository has it
+        # git holds only the link. Its target is read only if the user asked for this file by name.
+        return
     source = workspace.read(name)
     leaks = _leaks_in(workspace, source.text)
     first_leaks = list(islice(leaks, _MAX_LEAKS))
@@ -100,7 +101,7 @@ def _findings(context: Context, source: Source, leaks: list[Leak]) -> Iterator[P
 
 
 def _vouching_command(context: Context, name: str, folder: str) -> str:
-    """Return the command that fixes the file with this folder, and those given already, taken for checkouts."""
+    """Return the command that fixes the file. It adds `--checkout FOLDER` to the run's own `--checkout` flags."""
     from plan_gates.core.invocation import command
 
     flags = [word for each in (*context.options.checkouts, folder) for word in ("--checkout", each)]

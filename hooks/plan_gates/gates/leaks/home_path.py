@@ -96,10 +96,12 @@ def is_an_agents_own(text: str, leak: Leak) -> bool:
 
 def _is_flattened(home: str) -> bool:
     """Whether the home folder is written with dashes, as in `-Users-sam-shop`."""
-    return not re.search(r"[/\\%$~]", home)
+    has_a_slash_or_a_variable = re.search(r"[/\\%$~]", home)
+    return not has_a_slash_or_a_variable
 
 
 def _is_private(below: Folders) -> bool:
+    """Whether the path is one such as `.claude/plans/a.md`. In a worktree, `plans` is the repository's own folder."""
     is_hidden = bool(below) and below[0].startswith(".")
     return is_hidden and any(name in _PRIVATE_FOLDERS for name in below) and not _is_in_a_worktree(below)
 

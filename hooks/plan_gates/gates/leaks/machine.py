@@ -62,7 +62,11 @@ class Machine:
         return folder in self._repository_names
 
     def _meanings_of(self, home: Folders) -> list[Folders]:
-        """Return the folders that a home may stand for: a variable for any known one, and a link for its target."""
+        """Return the folders that a home may stand for.
+
+        An empty `home` was written as a variable, and may be any known home. The user's own home goes by both its
+        usual path and its real one, which differ if it is a symbolic link.
+        """
         if not home:
             return self._homes
         return self._own_homes if home in self._own_homes else [home]

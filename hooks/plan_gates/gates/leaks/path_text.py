@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 # Matches `/`, `\`, either one escaped as in JSON (`\/`, `\\`), and either one percent-encoded.
 SLASH = r"(?:\\{0,4}/|\\{1,4}|%2[Ff]|%5[Cc])"
+# Matches a word or a path, up to a space, a quote or punctuation.
+WORD = r"[^\s`'\"<>|*(),;:=#\[\]{}]+"
 # Matches a slash and what follows it, up to a space, a quote, a bracket or other punctuation.
 _REST_OF_THE_PATH = rf"""{SLASH}[^\s`'"<>|*(),;\[\]{{}}“”‘’、。，）」]{{0,1000}}"""
 

@@ -3,12 +3,18 @@
 A wrong rewrite is worse than the leak, since an agent will carry it out. So a path is rewritten only if `Machine`
 knows where it lies, and only to a spelling that names the same file.
 
-A mention is a leak with the text around it. A draft is what a mention would become, before the last checks.
+There are three such spellings. With a checkout at `/Users/sam/shop`:
+
+    relative               /Users/sam/shop/src/a.py    becomes    src/a.py
+    by the root command    cd /Users/sam/shop/src      becomes    cd "$(git rev-parse --show-toplevel)/src"
+    from home              /Users/sam/.cache           becomes    ~/.cache
+
+A "mention" is a leak that only names a file, with the text around it. Its `spot.setting` tells what kind of text that
+is, and its `spot.script` is the shell text that holds it, if any.
 """
 
 import posixpath
 import re
-from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -23,12 +29,12 @@ from plan_gates.gates.leaks.folder_changes import FolderChanges
 from plan_gates.gates.leaks.home_path import HomePath, folders_of, is_an_agents_own, read_home_path
 from plan_gates.gates.leaks.machine import InCheckout, Machine
 from plan_gates.gates.leaks.mentions import Mention, read_mention
+from plan_gates.gates.leaks.path_text import WORD
 from plan_gates.gates.leaks.scan import Leak
 from plan_gates.gates.leaks.surroundings import Setting, TextAround
+from plan_gates.gates.leaks.twins import Twins
 
 _TILDE_EXPANDS = (Setting.PROSE, Setting.INCLUDE, Setting.CD, Setting.SHELL_WORD)
-# Matches a word or a path, up to a space, a quote or punctuation.
-_WORD = r"[^\s`'\"<>|*(),;:=#\[\]{}]+"
 # Matches a whole shell word that would mean the same without its quotes: "$HOME/.cache" or '/Users/sam/shop'.
 _NEEDLESS_QUOTES = r"""(?:"(?:\$HOME|\$\{HOME\})?/[\w./@+-]+"|'/[\w./@+-]+')(?![^\s;|&)<`])"""
 # Matches a command after which `~` may be another account's home: `ssh box`, `sudo -i`, `HOME=/tmp`.
@@ -41,7 +47,7 @@ class Rewrite(NamedTuple):
 
 
 class Rewriter:
-    """Answers for the leaks of one file."""
+    """Works out the new spellings for the leaks of one file."""
 
     def __init__(self, machine: Machine, source: Source, leaks: Sequence[Leak]) -> None:
         self._machine = machine
@@ -52,11 +58,20 @@ class Rewriter:
 
     def rewrites(self) -> dict[Leak, Rewrite]:
         """Return the new spelling of each leak that has one."""
-        return {
-            leak: rewrite
-            for leak, rewrite in self._drafts.items()
-            if not _names_the_account(leak, rewrite) and not self._has_a_twin(self._mentions[leak])
-        }
+        proposals: dict[Mention, Rewrite] = {}
+        for mention in self._mentions.values():
+            if proposal := self._propose(mention):
+                proposals[mention] = proposal
+
+        twins = Twins(self._text, {mention: proposal.edit.text for mention, proposal in proposals.items()})
+        rewrites = {}
+        for mention, proposal in proposals.items():
+            if _names_the_account(mention.leak, proposal):
+                continue
+            is_a_link = mention.spot.setting is Setting.LINK  # A link's text may well repeat its target.
+            if is_a_link or not twins.has_a_twin(mention, self._with_a_tilde(mention)):
+                rewrites[mention.leak] = proposal
+        return rewrites
 
     def is_in_a_checkout(self, leak: Leak) -> bool:
         return leak.start in self._in_checkouts
@@ -82,26 +97,26 @@ class Rewriter:
         mentions = (read_mention(self._text, around, leak, path) for leak, path in self._paths.items())
         return {mention.leak: mention for mention in mentions if mention}
 
-    @cached_property
-    def _drafts(self) -> dict[Leak, Rewrite]:
-        """Return what each mention would become if it stood alone, in the order of the text."""
-        return {leak: draft for leak, mention in self._mentions.items() if (draft := self._draft(mention))}
-
-    def _draft(self, mention: Mention) -> Rewrite | None:
-        """Choose between a relative path, the command that gives the root, and `~`."""
-        setting = mention.spot.setting
-        if mention.leak.account and mention.spot.script and mention.start > self._change_of_account:
-            return None  # The command may run on the other machine.
+    def _propose(self, mention: Mention) -> Rewrite | None:
+        """Return what the mention would become if it stood alone, or None if no spelling is safe there."""
+        if self._may_run_as_another_account(mention):
+            return None
         place = self._in_checkouts.get(mention.leak.start)
         if place is None or self._has_several_checkouts:
             return self._from_home(mention)
-        if setting is Setting.SHELL_WORD:
-            return self._from_home(mention)  # The command may run in any folder.
-        if setting is Setting.CD:
+        if mention.spot.setting is Setting.CD:
             return self._from_the_root_command(mention, place) or self._from_home(mention)
-        if not place.path:
-            return self._from_home(mention)  # In a sentence, `.` would say nothing.
-        return self._relative(mention, place)
+        # A command may run in any folder. And the checkout itself would become `.`, which says nothing in a sentence.
+        can_be_relative = mention.spot.setting is not Setting.SHELL_WORD and bool(place.path)
+        if can_be_relative:
+            return self._relative(mention, place)
+        return self._from_home(mention)
+
+    def _may_run_as_another_account(self, mention: Mention) -> bool:
+        """Whether the path names an account, in a command that comes after one such as `ssh box`."""
+        if not mention.leak.account or not mention.spot.script:
+            return False
+        return mention.start > self._offset_of_first_login
 
     def _relative(self, mention: Mention, place: InCheckout) -> Rewrite | None:
         """Return `src/a.py` for `/Users/sam/shop/src/a.py`, unless the plan has moved to another folder by then."""
@@ -127,19 +142,25 @@ class Rewriter:
         return Rewrite(Edit(*word, f'"{folder}"'))
 
     def _from_home(self, mention: Mention) -> Rewrite | None:
-        """Return `~/.cache` for `/Users/sam/.cache`, where a tilde would be expanded."""
+        """Return `~/.cache` for `/Users/sam/.cache`, or None where a tilde would not be expanded or would not help."""
         leak, path = mention.leak, mention.path
         if mention.spot.setting not in _TILDE_EXPANDS or not path.below:
             return None
         if is_an_agents_own(self._text, leak) and not self.is_in_a_checkout(leak):
             return None
-        is_in_a_url = mention.start < leak.start or "%" in self._text[leak.home_end : mention.end]
+        if self._is_in_a_url(mention):
+            return None
         word = self._shell_word(mention) if mention.spot.script else (mention.start, mention.end)
-        if is_in_a_url or word is None:
+        if word is None:
             return None
         is_known = self.is_in_a_checkout(leak) or path.is_in_a_tools_folder
         is_sure = is_known and self._machine.is_in_the_authors_home(path)
         return Rewrite(Edit(*word, self._with_a_tilde(mention)), is_sure)
+
+    def _is_in_a_url(self, mention: Mention) -> bool:
+        """Whether the path follows `file://`, or is percent-encoded."""
+        has_a_scheme = mention.start < mention.leak.start  # A mention includes the `file://`, and its leak does not.
+        return has_a_scheme or "%" in self._text[mention.leak.home_end : mention.end]
 
     def _with_a_tilde(self, mention: Mention) -> str:
         return "~" + re.sub(r"[/\\]+", "/", self._text[mention.leak.home_end : mention.end])
@@ -154,41 +175,17 @@ class Rewriter:
         quoted = re.compile(_NEEDLESS_QUOTES).match(self._text, mention.start - 1)
         return quoted.span() if quoted else None
 
-    def _has_a_twin(self, mention: Mention) -> bool:
-        """Whether another path of the same statement would read the same, so that "Change A to B" loses its sense."""
-        if mention.spot.setting is Setting.LINK:
-            return False  # A link's text may well repeat its target.
-        spellings = {_plain(self._drafts[mention.leak].edit.text), _plain(self._with_a_tilde(mention))}
-        return self._statement_has_one_of(spellings, mention) or self._another_leak_becomes_one_of(spellings, mention)
-
-    def _statement_has_one_of(self, spellings: set[str], mention: Mention) -> bool:
-        start, end = mention.statement
-        words = re.findall(_WORD, f"{self._text[start : mention.start]} {self._text[mention.end : end]}")
-        return any(_plain(word.lstrip("@").rstrip(".!?")) in spellings for word in words)
-
-    def _another_leak_becomes_one_of(self, spellings: set[str], mention: Mention) -> bool:
-        """Whether a leak of the same statement, which is written differently, would get one of these spellings."""
-        start, end = mention.statement
-        first = bisect_left(self._drafted, start, key=lambda each: each.start)
-        last = bisect_left(self._drafted, end, key=lambda each: each.start)
-        written = _plain(self._text[mention.start : mention.end])
-        for other in self._drafted[first:last]:
-            rewritten = _plain(self._drafts[other.leak].edit.text)
-            if rewritten in spellings and _plain(self._text[other.start : other.end]) != written:
-                return True
-        return False
-
-    @cached_property
-    def _drafted(self) -> list[Mention]:
-        return [self._mentions[leak] for leak in self._drafts]
-
     @cached_property
     def _in_checkouts(self) -> dict[int, InCheckout]:
         """Return each path that lies in a checkout, by its offset. Those that start with `~` count too."""
         paths = {leak.start: path for leak, path in self._paths.items()}
-        for tilde in re.finditer(f"~(/{_WORD})", self._text):
+        for tilde in re.finditer(f"~(/{WORD})", self._text):
             paths[tilde.start()] = HomePath((), folders_of(tilde[1].rstrip(".")))
-        return {offset: place for offset, path in paths.items() if (place := self._machine.locate(path))}
+        places = {}
+        for offset, path in paths.items():
+            if place := self._machine.locate(path):
+                places[offset] = place
+        return places
 
     @cached_property
     def _has_several_checkouts(self) -> bool:
@@ -203,15 +200,10 @@ class Rewriter:
         return FolderChanges(self._text, self._machine, self._in_checkouts)
 
     @cached_property
-    def _change_of_account(self) -> int:
+    def _offset_of_first_login(self) -> int:
         """Return where the plan first logs in elsewhere, or the end of the text if it never does."""
         change = re.search(_CHANGE_OF_ACCOUNT, self._text)
         return change.start() if change else len(self._text)
-
-
-def _plain(path: str) -> str:
-    """Return the path in a normal form, for comparing."""
-    return posixpath.normpath(path.replace("\\", "/"))
 
 
 def _names_the_account(leak: Leak, rewrite: Rewrite) -> bool:

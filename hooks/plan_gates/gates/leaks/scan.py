@@ -69,7 +69,7 @@ def _home_folders(text: str, plain: bytes) -> Iterator[Leak]:
                 continue
             if text[end] == "-":
                 home = flattened_home(text, start, end)
-            elif plain[start - 1 : start] in _ENDS_OF_A_SLASH:
+            elif start == 0 or plain[start - 1] in _ENDS_OF_A_SLASH:
                 home = absolute_home(text, start, end)
             else:
                 continue
@@ -80,6 +80,7 @@ def _home_folders(text: str, plain: bytes) -> Iterator[Leak]:
 
 def _variables(text: str, lower_case: bytes) -> Iterator[Leak]:
     """Yield each variable that stands for the home folder or the account, such as `$HOME` or `%USERNAME%`."""
+    # A search for one byte is quick, and rules out most needles.
     needles = [needle for needle in _STARTS_OF_A_VARIABLE if needle[:1] in lower_case]
     for start in sorted(start for needle in needles for start in _occurrences(lower_case, needle)):
         variable = re.compile(_VARIABLE).match(text, start)

@@ -1,4 +1,8 @@
-"""Tells what kind of text a leak stands in. Whatever is not recognised is `Setting.OTHER`, and is never rewritten."""
+"""Tells what kind of text a leaked path stands in: prose, a link, a list of files or a command.
+
+That decides how the path may be rewritten. Whatever is not recognised is `Setting.OTHER`, and is never rewritten.
+A "block" is a paragraph, a heading, a table's cell or a code block. Its "lead" is the paragraph that introduces it.
+"""
 
 import re
 from enum import Enum, auto
@@ -11,7 +15,8 @@ from plan_gates.gates.leaks.shell_words import Use, uses_by_offset
 from plan_gates.plan.wording import SHAPES
 
 _REACH = 400  # how many characters are read on each side of a path
-_LABEL_LENGTH = 200
+_COMMAND_REACH = 2 * _REACH  # how many characters of a command in plain text are read after a path
+_LABEL_LENGTH = 200  # how many characters are read from the end of a lead, or of another label
 _POSIX_SHELLS = frozenset({"sh", "bash", "zsh", "shell", "console", "shell-session", "terminal"})
 _PLAIN_LANGUAGES = frozenset({"", "text", "markdown", "md"})
 
@@ -23,9 +28,11 @@ _INCLUDE_LEAD = r"(?:^|[\s(>])@$"
 _PATH_SUFFIX = r"(?:[:#*{<]\S*)?"
 # Matches a flag, a prompt, `&&`, `||`, an assignment, a backslash, or a closing pipe or redirection.
 _SHELL_SYNTAX = r"(?:^|\s)(?:--?[A-Za-z]|\$ )|&&|\|\||[=\\]|\s[|<>]\s*$"
-# Matches a full stop, or the line end before a label such as `Expected:`.
+# A sentence is read for what it says about a path.
+# This matches a full stop, or the line end before a label such as `Expected:`.
 _SENTENCE_END = r"[.!?]\s|\n(?=[ \t>*]*[A-Z][\w ]{0,30}[:*])"
-# Matches a full stop, a colon, or the line end before a capital letter or before the path itself.
+# A clause is read for whether it starts with a command, so it also ends at the colon of "Run: cat a.py".
+# This matches a full stop, a colon, or the line end before a capital letter or before the path itself.
 _CLAUSE_END = r"[.:!?](?:\*\*)?\s|\n(?=[ \t]*(?:[A-Z/]|\Z))"
 # Matches a line, with those that a backslash joins to it.
 _COMMAND_LINE = r"(?:\\\n|.)+"
@@ -93,18 +100,28 @@ class TextAround:
         return self._in_plain_text(block, path)
 
     def line_before(self, offset: int) -> str:
+        """Return the offset's line as far as the offset."""
         return self._text[max(offset - _REACH, 0) : offset].rpartition("\n")[2]
 
     def sentence_around(self, inner: Range) -> Sentence:
+        """Return the rest of the sentence on each side of the range, with the labels that it stands under."""
         block, text = self._document.block_at(inner.start), self._text
         if block is None:
             return Sentence("", "", "")
-        first_cell = block.row[0] if block.row else None
-        labels = filter(None, (block.lead, block.parent, block.column, first_cell))
-        above = " ".join(text[max(label.start, label.end - _LABEL_LENGTH) : label.end] for label in labels)
         before = re.split(_SENTENCE_END, text[max(block.start, inner.start - _REACH) : inner.start])[-1]
         after = re.split(_SENTENCE_END, text[inner.end : min(block.end, inner.end + _REACH)])[0]
-        return Sentence(above, before, after)
+        return Sentence(self._labels_of(block), before, after)
+
+    def _labels_of(self, block: Block) -> str:
+        """Return the text that tells what a block is about, such as "Files to change:" above a list."""
+        enclosing_item, column_header = block.parent, block.column
+        row_header = block.row[0] if block.row else None
+        texts = []
+        for label in (block.lead, enclosing_item, column_header, row_header):
+            if label:
+                start = max(label.start, label.end - _LABEL_LENGTH)
+                texts.append(self._text[start : label.end])
+        return " ".join(texts)
 
     def statement_around(self, path: Range) -> Range:
         """Return the sentence, the command or the table row that holds the path."""
@@ -120,7 +137,7 @@ class TextAround:
         return block.heading.start if block and block.heading else 0
 
     def _in_front_matter(self, path: Range) -> Spot:
-        """Only a path that is a whole item of a list such as `files_modified` is recognised."""
+        """Return FILE_LIST for a path that is a whole item of a list such as `files_modified`, and otherwise OTHER."""
         field = next((each for each in self._document.fields if each.start <= path.start < each.end), None)
         if field is None or field.parent is None or "files" not in field.parent.key:
             return _UNKNOWN
@@ -163,18 +180,27 @@ class TextAround:
         return _UNKNOWN
 
     def _in_plain_text(self, block: Block, path: Range) -> Spot:
-        """Text without code marks is prose, unless it holds a command, as GSD's `<automated>` does."""
-        text = self._text
-        if text.endswith("<automated>", 0, block.start):
+        """Return the setting of a path outside any code marks. That is prose, unless the text looks like a command."""
+        if self._text.endswith("<automated>", 0, block.start):  # GSD plans keep a command in this element.
             return self._in_shell(Range(block.start, block.end), path)
-        clause = re.split(_CLAUSE_END, text[max(block.start, path.start - _REACH) : path.start])[-1].lstrip()
+        clause = self._clause_before(block, path)
         if _is_command(clause):
-            rest = re.compile(_COMMAND_LINE).match(text, path.start, min(block.end, path.end + 2 * _REACH))
-            return self._in_shell(Range(path.start - len(clause), rest.end() if rest else path.end), path)
-        may_be_an_unknown_command = block.kind == "text" and re.match(r"[a-z]", clause)
-        if may_be_an_unknown_command or _reads_as_code(clause):
+            command = Range(path.start - len(clause), self._end_of_command(block, path))
+            return self._in_shell(command, path)
+        if _may_be_an_unknown_command(block, clause) or _reads_as_code(clause):
             return _UNKNOWN
         return Spot(Setting.PROSE)
+
+    def _clause_before(self, block: Block, path: Range) -> str:
+        """Return the path's clause as far as the path: "cat " in "Then run: cat /Users/sam/a.py"."""
+        before = self._text[max(block.start, path.start - _REACH) : path.start]
+        return re.split(_CLAUSE_END, before)[-1].lstrip()
+
+    def _end_of_command(self, block: Block, path: Range) -> int:
+        """Return where the path's line ends, with any lines that a backslash joins to it."""
+        limit = min(block.end, path.end + _COMMAND_REACH)
+        rest = re.compile(_COMMAND_LINE).match(self._text, path.start, limit)
+        return rest.end() if rest else path.end
 
     def _in_shell(self, script: Range, path: Range) -> Spot:
         """A path is recognised if it starts a word, with or without a quote before it."""
@@ -191,6 +217,12 @@ def _is_command(text: str) -> bool:
     """Whether the text starts with a prompt, or with the name of a well-known program."""
     first = next(iter(text.split(None, 1)), "")
     return first == "$" or first in SHAPES["commands"]
+
+
+def _may_be_an_unknown_command(block: Block, clause: str) -> bool:
+    """Whether a paragraph's clause starts in lower case, as `mytool build` does. Headings and cells are not judged."""
+    is_a_paragraph = block.kind == "text"
+    return is_a_paragraph and bool(re.match(r"[a-z]", clause))
 
 
 def _reads_as_code(clause: str) -> bool:
