@@ -81,21 +81,21 @@ def _problem(owner: Feature, sidecar: Sidecar, places: list[str], links: list[Pa
     """Word the problem. `places` are the link's target and, for a draft, its canonical file."""
     target = places[0]
     moves = owner.workspace.change.moves  # each removed path, with its new name if it is renamed
-    removed = next((place for place in map(nfc, places) if place in moves), None)
+    removed_path = next((place for place in map(nfc, places) if place in moves), None)
     verb = "leads" if len(links) == 1 else "lead"
-    leading = f"{counted(len(links), 'link')} in this plan {verb}"
-    if removed is None:
-        message = f"{leading} to {target}, which does not exist."
+    links_lead = f"{counted(len(links), 'link')} in this plan {verb}"
+    if removed_path is None:
+        message = f"{links_lead} to {target}, which does not exist."
         fix = 'Add the file, or set each "anchor_url" to null until it is written.'
-    elif renamed := moves[removed]:
-        message = f"{leading} to {removed}, which this commit renames to {renamed}."
+    elif new_path := moves[removed_path]:
+        message = f"{links_lead} to {removed_path}, which this commit renames to {new_path}."
         fix = 'Point each "anchor_url" at the new name, or keep the old one.'
     else:
-        message = f"{leading} to {removed}, which this commit deletes."
+        message = f"{links_lead} to {removed_path}, which this commit deletes."
         fix = 'Keep the file, or point each "anchor_url" at another design.'
     token = posixpath.relpath(f"/{target}", f"/{owner.folder}")  # so that a baseline outlives a move of the folder
     finding = Problem(DESIGN_FILE_MISSING, sidecar.source, sidecar.node(links[0]).start, token, message, fix)
-    return finding._replace(is_escalated=bool(removed))
+    return finding._replace(is_escalated=bool(removed_path))
 
 
 def removed_design_jobs(context: Context) -> Iterator[Job]:

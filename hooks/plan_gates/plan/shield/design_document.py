@@ -6,7 +6,7 @@ A section's heading looks like `## §3 Data model {#data-model}`. The part in br
 import json
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -99,9 +99,9 @@ class DesignDocument:
         ends = [*(heading.start for heading in dividers[1:]), len(self.text)]
         return {heading: (heading.end, end) for heading, end in zip(dividers, ends, strict=False)}
 
-    def place_for(self, slug: str, sections: dict[str, TemplateSection]) -> int:
+    def place_for(self, slug: str, slugs_in_order: Iterable[str]) -> int:
         """Return the offset where an absent section belongs: at the first later section, or else on the last line."""
-        slugs = list(sections)
+        slugs = list(slugs_in_order)
         later_slugs = slugs[slugs.index(slug) + 1 :]
         for heading in self.headings:
             if heading.slug in later_slugs:

@@ -7,6 +7,8 @@ A template has required sections, and optional ones (`on_demand`). An optional s
     <summary>§9 Configuration {#configuration}</summary>
     ...
     </details>
+
+`{#configuration}` is the section's "anchor", and `configuration` its "slug".
 """
 
 import re
@@ -38,6 +40,7 @@ _SECTION_AFTER_THE_SUBSECTIONS = "open-questions"  # §13; the subsections are t
 _WRITE_OR_OPT_OUT = "write its content, or opt out with `n/a — <reason>`"
 
 _Sections = dict[str, TemplateSection]  # by slug, in the template's order
+_Bodies = dict[str, tuple[int, int]]  # by slug: where the text under a section's heading starts and ends
 
 
 class _Details(NamedTuple):
@@ -102,31 +105,44 @@ def check_draft(outline: DesignDocument, kind: str) -> Iterator[Problem]:
     yield from _absent(outline, LLD_MISSING_SUBSECTION, template(f"{kind} subsections"))
 
     blocks = list(_details_blocks(outline))
-    section_blocks = [block for block in blocks if block.slug in sections]
-    # A section's block either names the section in its summary, or is the first block under the section's heading.
-    block_by_slug = {block.slug: block for block in section_blocks if block.slug}
-    for slug, (start, end) in _bodies_by_slug(outline, sections).items():
-        section = sections[slug]
-        if not section.on_demand:
-            yield from _first_placeholder(outline, section, start, end, section_blocks)
-            continue
-        first_block = next((block for block in blocks if start <= block.start < end), None)
-        if first_block and not first_block.slug:
-            block_by_slug[slug] = first_block
-
-    for slug, block in block_by_slug.items():
-        if sections[slug].on_demand and block.is_open:
+    bodies = _bodies_by_slug(outline, sections)
+    naming_a_section = [block for block in blocks if block.slug in sections]
+    for slug, (start, end) in bodies.items():
+        if not sections[slug].on_demand:
+            yield from _first_placeholder(outline, sections[slug], start, end, ignored=naming_a_section)
+    for slug, block in _blocks_of_optional_sections(sections, blocks, bodies).items():
+        if block.is_open:
             yield from _lifted_and_empty(outline, sections[slug], block)
 
 
-def _bodies_by_slug(outline: DesignDocument, sections: _Sections) -> dict[str, tuple[int, int]]:
+def _bodies_by_slug(outline: DesignDocument, sections: _Sections) -> _Bodies:
     """Return the range of text under each section's heading. If two headings have one anchor, the first counts."""
     dividers = [heading for heading in outline.headings if heading.level == _TOP_LEVEL or heading.slug in sections]
     bodies = {}
+    # Going backwards lets an earlier heading overwrite a later one.
     for heading, body in reversed(outline.bodies(dividers).items()):
         if heading.slug in sections:
             bodies[heading.slug] = body
     return bodies
+
+
+def _blocks_of_optional_sections(sections: _Sections, blocks: list[_Details], bodies: _Bodies) -> dict[str, _Details]:
+    """Return the `<details>` block of each optional section, by slug.
+
+    Such a block either has the section's anchor in its summary, or has no anchor and comes first under its heading.
+    """
+    optional_slugs = {slug for slug, section in sections.items() if section.on_demand}
+    found = {}
+    for block in blocks:
+        if block.slug and block.slug in optional_slugs:
+            found[block.slug] = block
+    for slug, (start, end) in bodies.items():
+        if slug not in optional_slugs:
+            continue
+        first_block = next((block for block in blocks if start <= block.start < end), None)
+        if first_block and not first_block.slug:
+            found[slug] = first_block
+    return found
 
 
 def _lifted_and_empty(outline: DesignDocument, section: TemplateSection, block: _Details) -> Iterator[Problem]:
@@ -166,11 +182,11 @@ def _headings_without_anchor(outline: DesignDocument, section: TemplateSection) 
 
 def _place_for(outline: DesignDocument, section: TemplateSection, sections: _Sections) -> int:
     """Return the offset at which an absent section belongs, which is at the next section that is there."""
-    in_order = dict(sections)
+    slugs_in_order = list(sections)
     if _is_a_subsection(section):
-        # If no later subsection is there, the place is at the next top section. `place_for` reads only the slugs.
-        in_order[_SECTION_AFTER_THE_SUBSECTIONS] = section
-    return outline.place_for(section.slug, in_order)
+        # If no later subsection is there, the place is at the next top section.
+        slugs_in_order.append(_SECTION_AFTER_THE_SUBSECTIONS)
+    return outline.place_for(section.slug, slugs_in_order)
 
 
 def _is_a_subsection(section: TemplateSection) -> bool:
@@ -189,11 +205,11 @@ LLD_VAGUE_SECTION = Rule(
 
 
 def _first_placeholder(
-    outline: DesignDocument, section: TemplateSection, start: int, end: int, section_blocks: list[_Details]
+    outline: DesignDocument, section: TemplateSection, start: int, end: int, ignored: list[_Details]
 ) -> Iterator[Problem]:
-    """Report the first placeholder line of a required section. One inside a section's `<details>` does not count."""
+    """Report the first placeholder line of a required section. One inside an `ignored` block does not count."""
     for line in outline.find(_PLACEHOLDER_LINE, start, end):
-        if any(block.start <= line.start() < block.end for block in section_blocks[:_MAX_COMPARED_BLOCKS]):
+        if any(block.start <= line.start() < block.end for block in ignored[:_MAX_COMPARED_BLOCKS]):
             continue
         message = f"{section.label} has the placeholder `{line['placeholder']}`."
         fix = f"In {section.label} of {outline.source.name}, {_WRITE_OR_OPT_OUT}."

@@ -140,6 +140,7 @@ def fork_drift(feature: Feature, sidecar: Sidecar) -> Iterator[Problem]:
         canonical = feature.canonical(name)
         if not entry.get("fork_blob_sha") or not feature.has(canonical):
             continue
+        # A file with CRLF has two ids. The first is that of its LF form, and the second that of its bytes as they are.
         possible_ids = blob_ids(feature.workspace.read_contained(canonical).to_bytes())
         if entry["fork_blob_sha"] in possible_ids:
             continue

@@ -69,7 +69,7 @@ def check_block(trd: Trd, feature: Feature) -> Iterator[Problem]:
         yield Problem(UNBOUNDED_MARKERS, trd.source, begin.start(), _SLUG, message, fix)
     elif feature.sidecar() is None:
         yield _missing_sidecar(trd, feature, begin.start())
-    elif sidecar := sound_sidecar(feature):
+    elif sidecar := sound_sidecar(feature):  # An unsound plan.json is left to the sidecar gate.
         yield from _drift(trd, sidecar, begin.end(), end.start())
 
 

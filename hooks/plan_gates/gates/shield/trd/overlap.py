@@ -1,61 +1,45 @@
-"""The longest text that two texts share, in linear time."""
+"""Finds the longest passage that two texts share, in linear time.
+
+A quick pass with hashes first picks out the passages that may be shared. Usually there are none. Only if there are some
+does an exact search run on them, with a suffix automaton.
+"""
+
+from plan_gates.gates.shield.trd.suffix_automaton import SuffixAutomaton
 
 # The automaton takes some 500 bytes for each character.
 _MAX_SHARED = 1_000_000
 
 
 def longest_shared(first: str, second: str, at_least: int) -> str:
-    """Empty if it is shorter than `at_least`. Of over a million shared characters, only the first million count."""
+    """Return the longest passage that is in both texts, or "" if that is shorter than `at_least`.
+
+    Of over a million shared characters, only the first million count.
+    """
     short, long = sorted((first, second), key=len)
-    windows = {hash(short[start : start + at_least]) for start in range(len(short) - at_least + 1)}
-    runs: list[list[int]] = []  # usually none, and then the automaton is never built
-    for start in range(len(long) - at_least + 1) if windows else ():
-        if hash(long[start : start + at_least]) in windows:
-            if runs and start <= runs[-1][1]:
-                runs[-1][1] = start + at_least
-            else:
-                runs.append([start, start + at_least])
-    suspects = "\0".join(long[start:end] for start, end in runs)[:_MAX_SHARED]
-    found = _longest_substring_of(suspects, short) if runs else ""
+    passages = _passages_maybe_shared(long, short, width=at_least)
+    if not passages:
+        return ""
+    automaton = SuffixAutomaton("\0".join(passages)[:_MAX_SHARED])
+    found = automaton.longest_substring_in(short)
     return found if len(found) >= at_least else ""
 
 
-def _longest_substring_of(text: str, other: str) -> str:
-    """Walks `other` through the suffix automaton of `text`."""
-    moves, link, length = _suffix_automaton(text)
-    state = matched = best = best_end = 0
-    for position, character in enumerate(other, 1):
-        while state and character not in moves[state]:
-            state = link[state]
-            matched = length[state]
-        if character in moves[state]:
-            state, matched = moves[state][character], matched + 1
-        if matched > best:
-            best, best_end = matched, position
-    return other[best_end - best : best_end]
+def _passages_maybe_shared(text: str, other: str, width: int) -> list[str]:
+    """Return each window of `text` that has the same hash as a window of `other`. Windows that touch are joined.
 
-
-def _suffix_automaton(text: str) -> tuple[list[dict[str, int]], list[int], list[int]]:
-    moves: list[dict[str, int]] = [{}]
-    link, length, last = [-1], [0], 0
-    for character in text:
-        state, last = last, len(moves)
-        moves.append({})
-        link.append(0)
-        length.append(length[state] + 1)
-        while state >= 0 and character not in moves[state]:
-            moves[state][character] = last
-            state = link[state]
-        if state < 0:
+    A window is any `width` characters in a row.
+    """
+    other_hashes = {hash(other[start : start + width]) for start in range(len(other) - width + 1)}
+    if not other_hashes:
+        return []
+    starts: list[int] = []
+    ends: list[int] = []
+    for start in range(len(text) - width + 1):
+        if hash(text[start : start + width]) not in other_hashes:
             continue
-        target = link[last] = moves[state][character]
-        if length[target] > length[state] + 1:
-            clone = len(moves)
-            moves.append(dict(moves[target]))
-            link.append(link[target])
-            length.append(length[state] + 1)
-            link[target] = link[last] = clone
-            while state >= 0 and moves[state].get(character) == target:
-                moves[state][character] = clone
-                state = link[state]
-    return moves, link, length
+        if ends and start <= ends[-1]:
+            ends[-1] = start + width
+        else:
+            starts.append(start)
+            ends.append(start + width)
+    return [text[start:end] for start, end in zip(starts, ends, strict=True)]

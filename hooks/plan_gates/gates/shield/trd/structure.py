@@ -170,7 +170,9 @@ def _is_unexpected(heading: Heading) -> bool:
     """Whether a heading that opens no section is foreign, and not just a section's heading that lacks its anchor."""
     if heading.slug:
         return True
-    return heading.is_bare and not any(heading.is_titled(section) for section in template("trd").values())
+    if not heading.is_bare:
+        return False  # The heading has an anchor, but a malformed one.
+    return not any(heading.is_titled(section) for section in template("trd").values())
 
 
 OUT_OF_ORDER = Rule(

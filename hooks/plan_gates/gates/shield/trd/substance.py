@@ -1,4 +1,7 @@
-"""Gates 0d and 0e: the TRD neither repeats the PRD nor stands in for an LLD."""
+"""Gates 0d and 0e: the technical requirements (TRD) neither repeat the product requirements (PRD) nor list the code.
+
+Long code belongs in a low-level design (LLD). A section of the TRD is known by its slug, such as `problem-statement`.
+"""
 
 import re
 from collections.abc import Iterator
@@ -8,14 +11,17 @@ from plan_gates.gates.contract import Problem, Rule
 from plan_gates.gates.shield.examples import DESIGN_HEADING, LONG_CODE, PAIN, PROBLEM_HEADING, trd_with
 from plan_gates.gates.shield.trd.overlap import longest_shared
 from plan_gates.gates.shield.trd.structure import DESIGN, Trd
-from plan_gates.plan.shield.design_document import DesignDocument, template
+from plan_gates.plan.shield.design_document import DesignDocument, Heading, template
 
+# For each section of the TRD that is compared, how the title of its counterpart in the PRD starts.
 _PRD_TITLES = {"problem-statement": "problem", "functional-requirements": "functional requirements"}
 # Matches the `1. ` or `2.1) ` before a title.
 _NUMBERING = r"^[\d\s.):*—–-]+"
 # Matches a blank line.
 _PARAGRAPH_BREAK = r"\n[^\S\n]*\n"
-_MAX_SHARED = 80
+_SECTION_LEVEL = 2  # a section has a `##` heading
+_MAX_SHARED = 80  # characters
+_MAX_QUOTED = 60  # how many of the shared characters a message shows
 _MAX_CODE_LINES = 20
 
 
@@ -31,26 +37,39 @@ PRD_TRD_DUPLICATION = Rule(
 
 
 def check_duplication(trd: Trd, prd: DesignDocument) -> Iterator[Problem]:
-    bodies = prd.bodies([heading for heading in prd.headings if heading.level <= 2])
+    """Report each compared section of the TRD that shares a long passage with its counterpart in the PRD."""
+    dividers = [heading for heading in prd.headings if heading.level <= _SECTION_LEVEL]  # `#` ends a section too
+    prd_bodies = prd.bodies(dividers)
     for slug, title in _PRD_TITLES.items():
-        titled = (each for each in bodies if re.sub(_NUMBERING, "", _flat(each.title)).startswith(title))
-        heading = next((each for each in titled if each.level == 2), None)
+        heading = _section_titled(title, dividers)
         if heading is None:
             continue
-        shared = longest_shared(_flat(trd.body(slug)), _flat(prd.text[slice(*bodies[heading])]), _MAX_SHARED + 1)
+        start, end = prd_bodies[heading]
+        shared = longest_shared(_flat(trd.body(slug)), _flat(prd.text[start:end]), at_least=_MAX_SHARED + 1)
         if shared:
-            label, where = template("trd")[slug].label, f"{prd.source.name}:{prd.source.position(heading.start)[0]}"
-            yield Problem(
-                PRD_TRD_DUPLICATION,
-                trd.source,
-                trd.sections[slug].start,
-                f"{slug}:{len(shared)}",
-                f'{label} repeats {len(shared)} characters of the PRD: "{shared.strip()[:60]}…".',
-                f'Reword the {len(shared)} characters that {label} shares with "{heading.title}" ({where}).',
-            )
+            yield _duplication(trd, slug, prd, heading, shared)
+
+
+def _section_titled(title: str, headings: list[Heading]) -> Heading | None:
+    """Return the first `##` heading that starts with the title. `## 1. Problem and goals` starts with "problem"."""
+    for heading in headings:
+        unnumbered = re.sub(_NUMBERING, "", _flat(heading.title))
+        if heading.level == _SECTION_LEVEL and unnumbered.startswith(title):
+            return heading
+    return None
+
+
+def _duplication(trd: Trd, slug: str, prd: DesignDocument, prd_heading: Heading, shared: str) -> Problem:
+    label = template("trd")[slug].label
+    line, _column = prd.source.position(prd_heading.start)
+    count = len(shared)
+    message = f'{label} repeats {count} characters of the PRD: "{shared.strip()[:_MAX_QUOTED]}…".'
+    fix = f'Reword the {count} characters that {label} shares with "{prd_heading.title}" ({prd.source.name}:{line}).'
+    return Problem(PRD_TRD_DUPLICATION, trd.source, trd.sections[slug].start, f"{slug}:{count}", message, fix)
 
 
 def _flat(text: str) -> str:
+    """Return the text in lower case, with single spaces between its words."""
     return " ".join(text.lower().split())
 
 
@@ -68,13 +87,26 @@ IMPLEMENTATION_MANUAL = Rule(
 
 
 def check_code(trd: Trd) -> Iterator[Problem]:
-    paragraphs = filter(None, map(str.strip, re.split(_PARAGRAPH_BREAK, trd.body("alternatives-considered"))))
-    if any(not paragraph.lower().startswith("n/a") for paragraph in paragraphs):
+    """Report each long code block in the design (§7), unless §8 weighs an alternative. A diagram is not code."""
+    if _weighs_an_alternative(trd):
         return
-    start, end = trd.span(DESIGN)
+    design_start, design_end = trd.span(DESIGN)
     for block in trd.fences:
+        if not block.fence or block.language == "mermaid":
+            continue
+        fence_start, _fence_end = block.fence
+        is_in_the_design = design_start <= fence_start < design_end
         lines = trd.text.count("\n", block.start, block.end)
-        if block.fence and start <= block.fence[0] < end and block.language != "mermaid" and lines > _MAX_CODE_LINES:
+        if is_in_the_design and lines > _MAX_CODE_LINES:
             message = f"§7 holds {lines} lines of code, and §8 weighs no alternative."
             fix = f"Move the {lines} lines to an LLD, or say in §8 why this design beat the others."
-            yield Problem(IMPLEMENTATION_MANUAL, trd.source, block.fence[0], str(lines), message, fix)
+            yield Problem(IMPLEMENTATION_MANUAL, trd.source, fence_start, str(lines), message, fix)
+
+
+def _weighs_an_alternative(trd: Trd) -> bool:
+    """Whether §8 has a paragraph that does not start with `n/a`."""
+    for paragraph in re.split(_PARAGRAPH_BREAK, trd.body("alternatives-considered")):
+        text = paragraph.strip().lower()
+        if text and not text.startswith("n/a"):
+            return True
+    return False
