@@ -154,7 +154,7 @@ class Job(NamedTuple):
 
     subject: str  # a file or a folder. Jobs run sorted by subject, so that gates share each parse
     run: Callable[[], Iterable[Outcome]]
-    runs_last: bool = False  # after the other jobs of every subject, in the process that ran this subject's
+    runs_last: bool = False  # after all other jobs, in the same process as the other jobs on its subject
 
 
 def each_file(

@@ -6,7 +6,7 @@ from plan_gates.core.findings import Alias, Edit
 from plan_gates.core.locations import percent_encoded
 from plan_gates.facts.suggestions import Basis, Suggestion
 from plan_gates.gates.contract import Problem, Rule
-from plan_gates.gates.renames import came_after_the_plan, is_written, names_it_otherwise, uses_it_as_it_is
+from plan_gates.gates.renames import also_names_the_new_path, came_after_the_plan, is_written, means_todays_file
 from plan_gates.plan.claim import PathClaim, Syntax, claims_between
 from plan_gates.project.paths import NamedPath
 from plan_gates.project.places import Place
@@ -58,7 +58,7 @@ def advised(problem: Problem, path: NamedPath, suggestion: Suggestion | None) ->
     is_a_rename = suggestion.basis is Basis.RENAME
     if is_a_rename:
         advice, promise = f"git records a rename to `{suggestion.path}`", "--fix follows it"
-    else:
+    else:  # Basis.LETTER_CASE
         advice, promise = f"The letter case differs: write `{suggestion.path}`", "--fix does that"
     edits = edits_to(suggestion.path, path)
     if _has_both_names(path, suggestion.path, edits):
@@ -66,7 +66,7 @@ def advised(problem: Problem, path: NamedPath, suggestion: Suggestion | None) ->
     if not edits:
         return problem._replace(fix=f"{advice}.", edits=edits)
     if is_a_rename:
-        sure_offsets = {claim.start for claim in path.claims if uses_it_as_it_is(path.plan, claim)}
+        sure_offsets = {claim.start for claim in path.claims if means_todays_file(path.plan, claim)}
         sure_edits = [edit for edit in edits if edit.start in sure_offsets]
         if len(sure_edits) < len(edits):
             # To rewrite only some mentions makes one file look like two, so that is for a person to accept.
@@ -80,7 +80,7 @@ def advised(problem: Problem, path: NamedPath, suggestion: Suggestion | None) ->
 
 def _has_both_names(path: NamedPath, new_path: str, edits: tuple[Edit, ...]) -> bool:
     """Whether the plan has the new path already, in full or as one of the edits would spell it."""
-    return names_it_otherwise(path, new_path) or any(is_written(path.plan, edit.text, path) for edit in edits)
+    return also_names_the_new_path(path, new_path) or any(is_written(path.plan, edit.text, path) for edit in edits)
 
 
 def _with_a_guess(problem: Problem, path: NamedPath, guess: Suggestion) -> Problem:

@@ -2,6 +2,9 @@
 
 Say that `src/a.py` has become `src/b.py`. "Modify `src/a.py`" means the file, whatever it is called, and may be
 rewritten. "Check that `src/a.py` is gone" means the old name, and may not.
+
+A "claim" is one mention of a path. A "cue" is a sign of what the plan does with the path, such as the verb "Modify".
+`cues_of` gives all the cues of a claim, and `cue_of` the strongest. A cue `is_own` if it is in the path's own sentence.
 """
 
 import posixpath
@@ -27,6 +30,8 @@ _WORKS_ON_THE_FILE = (
     r"(?:git add|cat|head|tail|wc|sed|awk|grep|rg|diff|(?:ba)?sh|source|python3?|node|pytest|ruff|mypy|eslint|prettier"
     r"|jest|vitest|tsc|tsx|go|cargo|npx|npm|pnpm|yarn|bun|uv|poetry) "
 )
+# A path that is to be removed, may be absent, or is only an example.
+_NEEDS_NO_FILE = (Action.REMOVE, Action.ALLOW_ABSENCE, Action.ILLUSTRATE)
 # The ways in which a sentence draws on a file's content: its kind of verb, and how the path relates to the verb.
 _DRAWS_ON_THE_FILE = (
     (Verb.USES, Relation.OBJECT),  # Read x
@@ -70,7 +75,7 @@ def came_after_the_plan(path: NamedPath) -> bool:
         return False
 
 
-def names_it_otherwise(path: NamedPath, new_path: str) -> bool:
+def also_names_the_new_path(path: NamedPath, new_path: str) -> bool:
     """Whether the plan has the new path too, or another path that a fix would turn into the new one."""
     plan = path.plan
     if is_written(plan, new_path, beside=path):
@@ -108,40 +113,61 @@ def _after_fixing(path: NamedPath) -> str:
         return path.place.path
     path = path.as_removed() or path  # `a.py` may stand for a `src/a.py` that this commit moves
     facts, old = path.plan.facts, path.place.path
-    if any(uses_it_as_it_is(path.plan, claim) for claim in path.claims):
+    staged_rename = facts.change.moves_with_folders.get(old)
+    if staged_rename:
+        return staged_rename
+    if any(means_todays_file(path.plan, claim) for claim in path.claims):
         suggestion = facts.suggestions.for_absent(old, may_search=False)
     else:
-        # No fix would follow a rename here. `near_miss` finds a difference in letter case without reading the history.
+        # No fix would follow an earlier rename here, so the history need not be read. `near_miss` finds letter case.
         suggestion = facts.suggestions.near_miss(old)
-    if staged_rename := facts.change.moves_with_folders.get(old):
-        return staged_rename
     if suggestion and suggestion.basis in (Basis.RENAME, Basis.LETTER_CASE):
         return suggestion.path
     return old
 
 
-def uses_it_as_it_is(plan: ProjectPlan, claim: PathClaim) -> bool:
+def means_todays_file(plan: ProjectPlan, claim: PathClaim) -> bool:
     """Whether the mention plainly edits, reads, runs or lists today's file, whatever that is called."""
     cue = plan.cue_of(claim)
-    if any(each.action in (Action.REMOVE, Action.ALLOW_ABSENCE, Action.ILLUSTRATE) for each in plan.cues_of(claim)):
-        return False
-    before, after = plan.sentences.around(claim)
-    if _speaks_of_a_change(f"{before} {after}") or re.match(_BECOMES_ANOTHER, after):
+    if _may_mean_the_old_name(plan, claim):
         return False
     if claim.syntax is Syntax.COMMAND:
         return cue.action is not Action.CREATE and _is_worked_on(plan, claim, cue)
     if claim.syntax is Syntax.LINK:
         return True
+    return _text_means_the_file(plan, claim, cue)
+
+
+def _may_mean_the_old_name(plan: ProjectPlan, claim: PathClaim) -> bool:
+    """Whether anything around the mention, even a weak cue, hints that the name matters and not the file."""
+    if any(cue.action in _NEEDS_NO_FILE for cue in plan.cues_of(claim)):
+        return True
+    before, after = plan.sentences.around(claim)
+    return _speaks_of_a_change(f"{before} {after}") or bool(re.match(_BECOMES_ANOTHER, after))
+
+
+def _text_means_the_file(plan: ProjectPlan, claim: PathClaim, cue: Cue) -> bool:
+    """Whether a mention in a sentence or a list, as opposed to a command or a link, is about the file's content."""
     if cue.action is Action.CREATE:
         return plan.is_done(claim.block)  # Only a step that is done has made the file that was renamed.
-    if cue.is_own(Kind.VERB) and (cue.group, cue.relation) == (Verb.EDITS, Relation.PLACE):
+    if _is_the_place_of_an_edit(cue):
         # "Update the totals in x" is about the file, but "Update the references to x" is about its name.
         return cue.words.endswith((" in", " inside", " within"))
-    if is_an_edit(cue) or cue.is_own(Kind.LINK, Kind.CITATION):
-        return True
-    if cue.is_own(Kind.VERB, Kind.REMARK) and (cue.group, cue.relation) in _DRAWS_ON_THE_FILE:
+    if is_an_edit(cue) or _draws_on_the_file(cue):
         return True
     return _is_a_bare_item(plan, claim, cue) and not _is_listed_as_past(plan, claim)
+
+
+def _is_the_place_of_an_edit(cue: Cue) -> bool:
+    """Whether the path's sentence edits something else, and the path follows a preposition: "Update y in x"."""
+    return cue.is_own(Kind.VERB) and cue.group == Verb.EDITS and cue.relation == Relation.PLACE
+
+
+def _draws_on_the_file(cue: Cue) -> bool:
+    """Whether the path's sentence links to the file, cites it, reads it or adds to it."""
+    if cue.is_own(Kind.LINK, Kind.CITATION):
+        return True
+    return cue.is_own(Kind.VERB, Kind.REMARK) and (cue.group, cue.relation) in _DRAWS_ON_THE_FILE
 
 
 def _speaks_of_a_change(sentence: str) -> bool:

@@ -109,6 +109,7 @@ def _check_open_plan(context: Context, name: str, plan: ProjectPlan, lookup: Loo
         found = list(_problems(path, answer))
         if not found:
             continue
+        # A box that this commit ticks is checked even where the path would be skipped.
         if answer.is_ticked_now or not context.is_skipped(path):
             problems += found
     problems += not_deleted(plan, plan.tasks)

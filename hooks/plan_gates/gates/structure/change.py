@@ -63,7 +63,7 @@ class Delta:
     @property
     def may_retire(self) -> bool:
         """Whether the change allows archiving to delete a main spec that it leaves empty."""
-        return marker(self._unit, "retire_capabilities") is not None
+        return enabled_setting(self._unit, "retire_capabilities") is not None
 
     def nearest(self, name: str) -> str | None:
         """Return the name in the main spec that is most like this one, if any is close."""
@@ -123,17 +123,17 @@ def spec_files(unit: Unit, change: str) -> Iterator[str]:
     return (name for name in unit.files_below(f"{change}/specs") if "/." not in name[len(change) :])
 
 
-def marker(unit: Unit, key: str) -> Label | None:
+def enabled_setting(unit: Unit, key: str) -> Label | None:
     """Return the key's place in the change's .openspec.yaml, if it is set to true."""
     name = f"{unit.path}/.openspec.yaml"
     if name not in unit.names_in(unit.path):
         return None
-    return unit.read(name, partial(_marker_in, key))
+    return unit.read(name, partial(_enabled_setting_in, key))
 
 
-def _marker_in(key: str, source: Source) -> Label | None:
+def _enabled_setting_in(key: str, source: Source) -> Label | None:
     """Return the key's place in this YAML file, if it is set to true."""
-    if key not in source.text:  # most changes set no marker, and the parser is slow to load
+    if key not in source.text:  # most changes have no such setting, and the parser is slow to load
         return None
     settings = YamlValues(source, 0, len(source.text), wanted=(key,))
     values = [value.lower() for value in settings.values(key)]

@@ -18,7 +18,7 @@ class Target(NamedTuple):
     name: Label
     section: str
     found: Requirement | None
-    respelled: str | None = None  # the name that is there, if it differs only in letter case and spacing
+    alike_name: str | None = None  # the spec's first name that is this one or is alike; a hint if nothing was found
     renamed_to: str | None = None  # if the delta itself has taken the name away
 
 
@@ -44,7 +44,8 @@ class Merge:
         self.clashes: list[Clash] = []
         self.added_again: list[Addition] = []
         self._delta = delta
-        self._merged: dict[str, dict[str, Requirement]] = {}  # by the loose name, and then by the exact one
+        # The spec so far, by `loosely(name)`, which names that are alike share, and then by the exact name.
+        self._merged: dict[str, dict[str, Requirement]] = {}
         self._renames: dict[str, str] = {}  # from the old name to the new
         self._new_names: dict[str, Label] = {}  # where each rename gives its new name
         # The new names of renames that failed. Later uses of these are not reported, since they have the same cause.
@@ -96,8 +97,8 @@ class Merge:
     def _put(self, name: Label, requirement: Requirement) -> None:
         self._merged.setdefault(loosely(name.text), {})[name.text] = requirement
 
-    def _take_out(self, name: Label) -> Requirement | None:
-        return self._merged.get(loosely(name.text), {}).pop(name.text, None)
+    def _take_out(self, name: Label) -> None:
+        self._merged.get(loosely(name.text), {}).pop(name.text, None)
 
     def _note_target(self, name: Label, section: str, renamed_to: str | None) -> None:
         """Record that the delta expects this name, with what the merged spec has under it so far."""
@@ -107,29 +108,40 @@ class Merge:
             self.targets.append(Target(name, section, found=None, renamed_to=renamed_to))
             return
         alike = self._alike(name)
-        self.targets.append(Target(name, section, found=alike.get(name.text), respelled=next(iter(alike), None)))
+        self.targets.append(Target(name, section, found=alike.get(name.text), alike_name=next(iter(alike), None)))
 
     def _rename(self, old: Label, new: Label) -> None:
-        """Move a requirement to its new name. This fails if the old name is absent, or the new one is taken."""
-        renamed_to = self._renames.get(old.text)
+        """Apply one rename, or record why it fails."""
+        earlier_new_name = self._renames.get(old.text)
         can_be_found = self._has(old) or self._is_already_renamed(old, new)
-        if renamed_to or not can_be_found:
-            self._note_target(old, RENAMED, renamed_to)
+        if earlier_new_name or not can_be_found:
+            self._note_target(old, RENAMED, renamed_to=earlier_new_name)
             self._failed_names.add(new.text)
             return
 
-        moved = self._take_out(old)  # None if the main spec has the new name already
-        taken = self._new_names.get(new.text)
-        if moved and not taken:
-            # A rename to the very same name clashes with itself.
-            taken = old if old.text == new.text else self._where_given(new)
-        if taken:
-            self.clashes.append(Clash(new, taken))
-            self._failed_names.add(new.text)
-        elif moved:
-            self._put(new, moved)
+        if self._has(old):
+            self._move(old, new)
+        elif new.text in self._new_names:  # The spec has the new name only because another rename gave it.
+            self._fail_rename(new, taken=self._new_names[new.text])
+        # Even after a clash, the rest of the delta is read as its author meant it: with the old name gone.
         self._renames[old.text] = new.text
         self._new_names[new.text] = new
+
+    def _move(self, old: Label, new: Label) -> None:
+        """Take a requirement from its old name, and put it under the new one unless that is taken."""
+        requirement = self._merged[loosely(old.text)].pop(old.text)
+        if new.text in self._new_names:
+            self._fail_rename(new, taken=self._new_names[new.text])
+        elif new.text == old.text:
+            self._fail_rename(new, taken=old)
+        elif taken := self._where_given(new):
+            self._fail_rename(new, taken)
+        else:
+            self._put(new, requirement)
+
+    def _fail_rename(self, new: Label, taken: Label) -> None:
+        self.clashes.append(Clash(new, taken))
+        self._failed_names.add(new.text)
 
     def _is_already_renamed(self, old: Label, new: Label) -> bool:
         """Whether the spec has the new name, and no other that is like the old one."""
@@ -142,6 +154,11 @@ class Merge:
         return None
 
     def _remove(self, names: list[Label]) -> None:
+        """Take out the REMOVED requirements.
+
+        A name that is merely alike to a renamed one counts as renamed here, or its removal would pass as that of an
+        absent name. MODIFIED needs no such care, since any absent name fails there.
+        """
         renames = {loosely(old): new for old, new in self._renames.items()}
         seen: set[str] = set()
         for name in names:

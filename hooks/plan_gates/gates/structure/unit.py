@@ -1,12 +1,12 @@
 """Reads a unit: the files of one OpenSpec change, Spec Kit or Kiro feature, or GSD phase.
 
-A commit may name only `tasks.md`, while the rules also need the `spec.md` beside it. A file that the run names is read
-as the user has it. The unit's other files come from a snapshot, so that a laptop and CI agree.
+A run may be given only `tasks.md`, while the rules also need the `spec.md` beside it. A given file is read as the user
+has it. The unit's other files come from a "snapshot", which is one version of all the project's files. As a rule that
+is the version being committed, so that a laptop and CI agree.
 """
 
 import os
 from collections.abc import Callable, Hashable, Iterator
-from contextlib import suppress
 from functools import cached_property
 from typing import TypeVar, cast
 
@@ -22,16 +22,16 @@ T = TypeVar("T")
 class Unit:
     """One unit's files, with the errors met in reading them.
 
-    `given` are the files of this unit that the run names. `named_in_run` are all that it names, in any unit.
+    `given` are the files that the run was given in this unit, and `given_in_any_unit` are all of the run's files.
     """
 
-    def __init__(self, workspace: Workspace, path: str, given: list[str], named_in_run: frozenset[str]) -> None:
+    def __init__(self, workspace: Workspace, path: str, given: list[str], given_in_any_unit: frozenset[str]) -> None:
         self.path = path  # a folder, or a file that stands alone
         self.unreadable: list[Unreadable] = []
         self._workspace = workspace
         self._given = given
-        self._named_in_run = named_in_run
-        self._spellings = {nfc(name): name for name in given}
+        self._given_in_any_unit = given_in_any_unit
+        self._spellings = {nfc(name): name for name in given}  # by the Unicode form that snapshots use
         self._note_unreadable(given)
 
     def _note_unreadable(self, names: list[str]) -> None:
@@ -46,17 +46,22 @@ class Unit:
     def _snapshot(self) -> Snapshot | None:
         """Return the snapshot from which the unit's other files are read, or None for a unit outside the project.
 
-        That is the commit's snapshot. But a given file may be a draft, which the commit does not hold as it stands.
-        The whole unit is then read from the working tree, which is the snapshot around a draft.
+        That is the version being committed. But if a given file is not staged as it stands, the user is still at work
+        on the unit, and the whole unit is read from the working tree.
         """
         if is_outside(self.path):
             return None
-        for name in self._given:
-            with suppress(Unreadable):  # `_note_unreadable` records the error
-                around_the_file = self._workspace.snapshot_around(self._workspace.read(name))
-                if around_the_file is not self._workspace.snapshot:
-                    return around_the_file
+        if any(self._is_unstaged(name) for name in self._given):
+            return self._workspace.working_tree
         return self._workspace.snapshot
+
+    def _is_unstaged(self, name: str) -> bool:
+        """Whether the file belongs with the working tree, and not with the version being committed."""
+        try:
+            its_snapshot = self._workspace.snapshot_around(self._workspace.read(name))
+        except Unreadable:
+            return False  # `_note_unreadable` records the error.
+        return its_snapshot is not self._workspace.snapshot
 
     def names_in(self, folder: str) -> list[str]:
         """Return the whole path of each file and folder directly inside. A given file keeps the run's spelling."""
@@ -69,6 +74,7 @@ class Unit:
         folders = [folder]
         while folders:
             for name in self.names_in(folders.pop()):
+                # A folder or a broken link called `spec.md` is yielded too, and is reported when it is read.
                 if is_markdown(name) or self._is_file(name):
                     yield name
                 elif not os.path.islink(self._workspace.path(name)):
@@ -98,7 +104,8 @@ class Unit:
 
     def source(self, name: str) -> Source:
         """Return the file's text. Raises Unreadable."""
-        if name in self._named_in_run or self._snapshot is None:
+        # A rule may read another unit's file, such as a main spec. If that was given, both units must see one text.
+        if name in self._given_in_any_unit or self._snapshot is None:
             return self._workspace.read(name)
         data = self._snapshot.read(nfc(name), MAX_BYTES + 1)
         if data is None:

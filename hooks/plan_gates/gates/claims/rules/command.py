@@ -62,7 +62,7 @@ def _is_undefined(claim: ScriptClaim, plan: ProjectPlan) -> bool:
 def _runs_a_file(claim: ScriptClaim, plan: ProjectPlan) -> bool:
     """Whether the name stands for a file, which the runner can handle with no definition."""
     snapshot, name = plan.facts.snapshot, claim.name
-    if claim.runner == "make":  # make has built-in rules, such as the one that builds `app` from `app.c`.
+    if claim.runner == "make":  # make has built-in rules, such as the one that builds `app` from `app.c` or `app.cpp`.
         return bool(snapshot.holds(name) or snapshot.first_starting(f"{name}.c"))
     if claim.runner == "bun":
         files = [f"{stem}.{extension}" for stem in (name, f"{name}/index") for extension in _BUN_EXTENSIONS]
@@ -90,6 +90,7 @@ def _is_defined_only_elsewhere(claim: ScriptClaim, plan: ProjectPlan) -> bool:
     at_the_roots = plan.facts.scripts(claim.runner, roots)
     if not at_the_roots.lacks(name, claim.may_be_program):
         return False
+    # Only a script counts as defined elsewhere. A program that some other package brings does not.
     return not anywhere.lacks(name, may_be_program=False)
 
 

@@ -2,6 +2,10 @@
 
 This takes two passes, so that the repository is searched only once. `SymbolSearch.add` first gathers the names of
 every plan. `symbol_missing` then judges each plan.
+
+A "claim" is one place where a plan calls a name existing. `claim.written` is the name that is searched for and
+reported. `claim.name` is the same, except that a flag has no dashes there: `dry-run` for `--dry-run`.
+A plan's "siblings" are the documents that belong with it, such as the `spec.md` beside a `tasks.md`.
 """
 
 from collections.abc import Iterator
@@ -56,19 +60,23 @@ class SymbolSearch:
         claims = [claim for claim in _claims_to_check(plan) if claim.written not in reported]
         if claims:
             names = {claim.written for claim in claims}
-            self.symbols.want(names, [nfc(plan.name), *plan.sibling_names], _likely_files(plan))
+            own_documents = [nfc(plan.name), *plan.sibling_names]
+            self.symbols.want(names, documents=own_documents, likely_files=_likely_files(plan))
             self.wanted[plan.name] = claims
+
+    def is_outside_every_plan(self, name: str) -> bool:
+        """Whether the name is in a file other than the gathered plans and their siblings."""
+        return self.symbols.has(name)
 
 
 def symbol_missing(plan_name: str, search: SymbolSearch) -> Iterator[Problem | Unchecked]:
     """Report each name of the plan that no other file has. Call this once every plan's names are gathered."""
     claims = search.wanted.pop(plan_name, ())
     wanted = {claim.written for claim in claims}
-    # By default, `has` leaves out the documents of all plans. If every name is found even so, nothing can be missing,
-    # and the plan need not be read again.
-    if all(search.symbols.has(name) for name in wanted):
-        return
+    if all(search.is_outside_every_plan(name) for name in wanted):
+        return  # This is the usual case, and saves reading the plan again.
 
+    # A name that stands only in some other plan counts as found too.
     plan, symbols = search.project.plan(plan_name), search.symbols
     own_documents = {nfc(plan_name), *plan.sibling_names}
     missing = {name for name in wanted if not symbols.has(name, besides=own_documents)}
@@ -156,13 +164,14 @@ def _is_surely_a_path(claim: PathClaim) -> bool:
 
 def _problem(plan: Plan, claim: SymbolClaim, nearest: str | None) -> Problem:
     name = claim.written
-    end = claim.start + len(claim.name)
-    start = end - len(name)
+    start = claim.start
+    if claim.is_flag:
+        start -= len("--")  # A flag's claim starts after its dashes.
+    end = start + len(name)
     message = f"`{name}` is treated as existing, but no file of the repository has it."
     advice = f"Did you mean `{nearest}`?" if nearest else "Look up its real name in the code."
-    problem = Problem(
-        SYMBOL_MISSING, plan.source, start, name, message, f'{advice} If it is new, say so: "Add `{name}`".'
-    )
+    fix = f'{advice} If it is new, say so: "Add `{name}`".'
+    problem = Problem(SYMBOL_MISSING, plan.source, start, name, message, fix)
     if nearest:
         return problem._replace(suggestion=(Edit(start, end, nearest),))
     return problem

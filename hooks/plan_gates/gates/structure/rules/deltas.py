@@ -11,7 +11,7 @@ from plan_gates.core.findings import Severity
 from plan_gates.core.locations import is_markdown
 from plan_gates.core.source import Source
 from plan_gates.gates.contract import Example, Problem, Rule
-from plan_gates.gates.structure.change import Delta, capability_of, marker, spec_files
+from plan_gates.gates.structure.change import Delta, capability_of, enabled_setting, spec_files
 from plan_gates.gates.structure.problems import problem_at
 from plan_gates.gates.structure.rules import targets
 from plan_gates.gates.structure.rules.duplicates import requirement_duplicate, task_id_duplicate
@@ -84,7 +84,8 @@ def empties_spec(delta: Delta) -> Iterator[Problem]:
 def cramped_heading(delta: Delta) -> Iterator[Problem]:
     """Report a delta's `###Requirement:`, with no space, if it would be the first heading in the merged spec.
 
-    OpenSpec merges such a requirement, and then does not see its heading. That fails only if no other stands above.
+    OpenSpec merges such a requirement, and then does not see its heading. Archiving fails only if no requirement
+    stands above that heading.
     """
     first = delta.merge.first
     if first and not first.has_space and first.name.source is delta.spec.source:
@@ -136,7 +137,7 @@ RULES = (DELTA_MALFORMED, *targets.RULES, REQUIREMENT_OUTSIDE_DELTA, CHANGE_NO_D
 def check_unit(unit: Unit) -> Iterator[Problem]:
     """Check a change: each file under its specs/, and then its tasks."""
     files = sorted(spec_files(unit, unit.path))
-    skip = marker(unit, "skip_specs")
+    skip = enabled_setting(unit, "skip_specs")
     # Unreadable settings may have `skip_specs` in them.
     may_skip_specs = skip or any(error.file.endswith("/.openspec.yaml") for error in unit.unreadable)
     if skip and files:

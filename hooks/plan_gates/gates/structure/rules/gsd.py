@@ -107,13 +107,13 @@ TASK_DEPENDENCY_UNKNOWN = Rule(
 def dependency_unknown(phase: Phase) -> Iterator[Problem]:
     for plan in phase.plans:
         for label in plan.dependencies:
-            meant = phase.meant_by(plan, label)
-            needed = dependency_id(label.text, plan.phase)
-            if meant and meant.is_superseded:
+            named_plan = phase.meant_by(plan, label)  # None unless it is a plan of this phase
+            named_id = dependency_id(label.text, plan.phase)
+            if named_plan and named_plan.is_superseded:
                 message = f"This plan depends on `{label.text}`, which is superseded and will not be run."
                 yield problem_at(TASK_DEPENDENCY_UNKNOWN, label, message, "Name the plan that replaces it.")
-            elif meant is None and needed and phase.lacks(needed):
-                number = "-".join(needed.phase)
+            elif named_plan is None and named_id and phase.lacks(named_id):
+                number = "-".join(named_id.phase)
                 message = f"This plan depends on `{label.text}`, but phase {number} has no such PLAN or SUMMARY."
                 fix = "Correct the id, or add that plan to the commit."
                 yield problem_at(TASK_DEPENDENCY_UNKNOWN, label, message, fix)

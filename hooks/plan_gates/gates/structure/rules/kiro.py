@@ -19,7 +19,7 @@ from plan_gates.plan.outline import Label, Outline
 from plan_gates.plan.task_ids import dotted_ids
 
 # Below this share, the authors do not mean to cite every criterion.
-_CITES_EVERYTHING = 0.75
+_MIN_CITED_SHARE = 0.75
 
 
 class _Feature(NamedTuple):
@@ -56,7 +56,7 @@ def uncovered(feature: _Feature) -> Iterator[Problem]:
     cited = _CitedRanges([*feature.citations, *kiro.table_citations(feature.tasks)])
     uncited = [number for number in criteria if not cited.covers(number)]
     cited_count = len(criteria) - len(uncited)
-    if cited_count < _CITES_EVERYTHING * len(criteria):
+    if cited_count < _MIN_CITED_SHARE * len(criteria):
         return
     for number in uncited:
         label = criteria[number]._replace(text=kiro.dotted(number))

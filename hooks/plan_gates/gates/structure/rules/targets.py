@@ -39,7 +39,7 @@ def _is_a_harmless_removal(delta: Delta, target: Target) -> bool:
     """Whether the absent target is a REMOVED entry that archiving will simply pass over."""
     if target.section != REMOVED:
         return False
-    if target.respelled or target.renamed_to:
+    if target.alike_name or target.renamed_to:
         return False  # The requirement is there, under another name.
     would_create_an_empty_spec = delta.main is None and delta.merge.leaves_nothing
     if would_create_an_empty_spec:
@@ -96,9 +96,10 @@ def _explain_absence(delta: Delta, target: Target) -> _Explanation:
         return _Explanation(cause, "Keep one of the two entries.")
 
     cause = f"{delta.main_name} has no such requirement"
-    if target.respelled:
-        return _Explanation(cause, f"Write `{target.respelled}`: letter case and spacing count.")
+    if target.alike_name:
+        return _Explanation(cause, f"Write `{target.alike_name}`: letter case and spacing count.")
     # OpenSpec strips an entry's closing backtick, even one that belongs to a name which ends in a code span.
+    # So it reads "Support `--all`" as "Support `--all".
     with_closing_backtick = target.name.text + "`"
     if with_closing_backtick in delta.main.by_name:
         return _Explanation(cause, "Put the whole heading in backticks. Otherwise OpenSpec drops the name's last one.")
