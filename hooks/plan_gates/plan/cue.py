@@ -13,7 +13,7 @@ class Action(Enum):
     """What the plan does with a path. Each value completes "the path is ..."."""
 
     CREATE = "created"
-    WRITE = "perhaps created"
+    WRITE = "perhaps created"  # written to, whether or not it is there yet
     LIST = "listed among the files that the plan writes"
     USE = "treated as there"
     REMOVE = "deleted or renamed"
@@ -94,6 +94,7 @@ class Cue(NamedTuple):
     is_direct: bool = False  # said of this very path, not inferred from the sentence around it
     # The verb makes something else, and the path only holds that: "save the total in x", "add the tests (x)".
     is_container: bool = False
+    # Unlike `is_container`, this matters only in a ticked task.
     # The path follows "in" and a verb other than "create": "implement retries in x". Once that is ticked, x is there.
     is_place_of_work: bool = False
     is_the_projects: bool = False  # the project itself added these words, under `paths.cues` in its settings

@@ -123,15 +123,15 @@ class Plan:
         task = self.task_of(block)
         return task is not None and self.says_of_itself(task, "put_off")
 
-    def says_of_itself(self, task: Task, phrases: str) -> bool:
+    def says_of_itself(self, task: Task, group: str) -> bool:
         """Whether a phrase of the named group is said of the task, as "(skipped)" is and "skipped rows" is not.
 
         A task with text that is struck out counts for every group.
         """
-        if (task.block, phrases) not in self._remarks:
-            found = remarks_on_a_task(self.sentences.prose_of(task.block), self.wording.phrases[phrases])
-            self._remarks[task.block, phrases] = found or any(span.kind == "struck" for span in task.block.spans)
-        return self._remarks[task.block, phrases]
+        if (task.block, group) not in self._remarks:
+            found = remarks_on_a_task(self.sentences.prose_of(task.block), self.wording.phrases[group])
+            self._remarks[task.block, group] = found or any(span.kind == "struck" for span in task.block.spans)
+        return self._remarks[task.block, group]
 
     def claims_of(self, task: Task) -> list[PathClaim]:
         """Return the claims in the task's own text."""

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from plan_gates.core.locations import is_markdown, is_test
 from plan_gates.documents.markdown import Block
+from plan_gates.plan.claim import PathClaim
 from plan_gates.plan.cue import NEW, Cue
 from plan_gates.plan.intent.grammar import THING
 from plan_gates.plan.intent.instructions import changes_the_file
@@ -50,18 +51,23 @@ def _is_a_legend(plan: Plan, task: Task) -> bool:
 def open_criteria(plan: Plan) -> list[Task]:
     """Return the open boxes under a heading such as "Success criteria", which describe the result and are no steps.
 
-    A plan whose only boxes are criteria tracks its work by them, so there they are steps, and none is returned.
+    A plan with no other steps tracks its work by its criteria, so there they are steps, and none is returned.
+    The boxes of a checklist, such as "Prerequisites", do not count as other steps.
     """
-    is_criterion = {task: _is_under(plan, task.block, "criteria") for task in plan.tasks}
-    others = (task for task in plan.tasks if not is_criterion[task])
-    has_own_steps = any(not _is_under(plan, task.block, "checklists") for task in others)
-    if not has_own_steps:
+    criteria = []
+    others = []
+    for task in plan.tasks:
+        if _is_under(plan, task.block, "criteria"):
+            criteria.append(task)
+        else:
+            others.append(task)
+    if all(_is_under(plan, task.block, "checklists") for task in others):
         return []
-    return [task for task in plan.tasks if is_criterion[task] and task.state is TaskState.OPEN]
+    return [task for task in criteria if task.state is TaskState.OPEN]
 
 
 def _is_under(plan: Plan, block: Block, group: str) -> bool:
-    """Return whether the heading of the block's section, or of a section around that, opens with such a phrase."""
+    """Return whether a heading above the block, at any level, opens with a phrase of the named group of wording."""
     heading = block.heading
     while heading and heading.level > 1:  # The title names the work, whatever its words.
         label = re.sub(_BEFORE_THE_WORDS, "", plan.document.text_of(heading)[:_LONGEST_HEADING].lower())
@@ -75,23 +81,35 @@ def _is_under(plan: Plan, block: Block, group: str) -> bool:
 def _wraps_up(plan: Plan, task: Task) -> bool:
     """Return whether the task only tests, documents, checks or ships the work.
 
-    The files that the task writes decide. If it writes none, its opening words decide, or else the files it names.
+    The files that the task writes decide, where it writes any.
     """
     opening = _opening(plan, task)
     opens_as_wrap_up = _opens_as_wrap_up(plan, opening)
-    implements = opening.startswith("implement ") and not opens_as_wrap_up
-    if implements and re.match(_AND_BEFORE_ANY_PATH, plan.sentences.start_of(task.block)):
-        return False  # The task has two parts, and its files may belong only to the second.
-
     files = [claim for claim in plan.claims_of(task) if claim.shape.is_file]
-    written = [claim.shape.path for claim in files if _writes(plan.cue_of(claim))]
-    if written and implements:  # To implement something in a Markdown file is more than to update a document.
-        return all(is_test(path) for path in written)
-    if written:
+    if opening.startswith("implement ") and not opens_as_wrap_up:
+        return _implements_only_tests(plan, task, files)
+    if written := _written_paths(plan, files):
         return all(is_test(path) or is_markdown(path) for path in written)
-    if opens_as_wrap_up:
-        return True
-    return bool(files) and all(is_test(claim.shape.path) for claim in files)
+    return opens_as_wrap_up or _are_all_tests([claim.shape.path for claim in files])
+
+
+def _implements_only_tests(plan: Plan, task: Task, files: list[PathClaim]) -> bool:
+    """Return whether a task that opens with "implement" works only on tests. Here, a Markdown file is real work."""
+    has_two_parts = re.match(_AND_BEFORE_ANY_PATH, plan.sentences.start_of(task.block))
+    if has_two_parts:  # The files may belong only to the second part.
+        return False
+    if written := _written_paths(plan, files):
+        return _are_all_tests(written)
+    return _are_all_tests([claim.shape.path for claim in files])
+
+
+def _written_paths(plan: Plan, files: list[PathClaim]) -> list[str]:
+    return [claim.shape.path for claim in files if _writes(plan.cue_of(claim))]
+
+
+def _are_all_tests(paths: list[str]) -> bool:
+    """Return whether there are paths, and each is a test's."""
+    return bool(paths) and all(is_test(path) for path in paths)
 
 
 def _opens_as_wrap_up(plan: Plan, opening: str) -> bool:

@@ -38,7 +38,7 @@ def stated_status(document: Markdown, wording: Wording) -> TaskState | None:
     """Return whether the plan's own status says open or done. None means that it has none, or says neither."""
     status = _status_text(document).lower()
     if _is_done(wording, status):
-        if _is_partial(wording, _without_remarks(status)):  # "Done, with phase 2 pending"
+        if _is_partial(wording, _telling_sentences(status)):  # "Done, with phase 2 pending"
             return TaskState.OPEN
         return TaskState.DONE
     if wording.phrases["open"].found_in(status[:_OPENING_OF_STATUS]) or _is_partial(wording, status):
@@ -54,7 +54,7 @@ def says_in_progress(document: Markdown, wording: Wording) -> bool:
     return stated_status(document, wording) is TaskState.OPEN
 
 
-def _without_remarks(status: str) -> str:
+def _telling_sentences(status: str) -> str:
     """Return the status's first sentence, with those later ones that may tell of work left.
 
     Such a sentence is about a numbered part, or ends as "The API is pending" does. A denial, such as "nothing pending",
@@ -125,7 +125,8 @@ def _status_text(document: Markdown) -> str:
 def status_span(document: Markdown) -> tuple[int, int] | None:
     """Return the range of the plan's own status, less its label.
 
-    That status is in the front matter or at the head of the text. One further down belongs to a task.
+    That status is in the front matter, at the head of the text or in a list of facts about the plan.
+    One further down belongs to a task.
     """
     for field in document.fields:
         if field.key == "status" and field.depth == 0:

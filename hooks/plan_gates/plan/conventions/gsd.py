@@ -121,6 +121,7 @@ def _is_changed(entry: str, remark: str) -> bool:
 
 
 def _is_glob_or_folder(path: str) -> bool:
+    """Whether the path may stand for many files. A name in lower case with no dot is taken for a folder's."""
     if any(mark in path for mark in "*?{"):
         return True
     name = posixpath.basename(path)

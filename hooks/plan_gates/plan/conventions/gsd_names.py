@@ -18,14 +18,17 @@ _NESTED_PLAN = r"plans/(?:[^/]+-)?PLAN-\d[^/]*"  # matches `plans/PLAN-03-tax`
 _PLAN = rf"(?:^|/){PHASE_FOLDER}/(?:{_FLAT_PLAN}|{_NESTED_PLAN}){NO_GSD_PLAN}{MD}$"
 _PLAN_OR_SUMMARY = r"(?:^|-)(?:PLAN|SUMMARY)(?=-|$)"  # matches `-PLAN` in `02-03-PLAN`
 
-# Matches `02`, `02a` and `02.1`, before a dash or at the end.
-_NUMBER = r"\d++[A-Za-z]?(?:\.\d++)*+(?![^-])"
+# A name is made of parts, with dashes between them.
+_PART_START = r"(?:^|(?<=-))"
+_PART_END = r"(?=-|\Z)"
+# Matches `02`, `02a` and `02.1`, up to the end of a part.
+_NUMBER = rf"\d++[A-Za-z]?(?:\.\d++)*+{_PART_END}"
 # Matches `02-03`, and `SHOP-02-03`, which starts with the project's code.
 _NUMBERS = rf"(?:[A-Z][A-Z0-9_]*+-)?(?P<numbers>{_NUMBER}(?:-{_NUMBER})*+)"
 # Matches `PLAN-01` in `PLAN-01-404-page`, with all that comes before.
 _UP_TO_PLAN_NUMBER = rf"(?:.*-)?(?:PLAN|SUMMARY)-{_NUMBER}"
 # Matches `02-03` and `02-PLAN-03`.
-_PHASE_AND_PLAN = rf"(?<![^-])(?P<phase>{_NUMBER})-(?:PLAN-)?(?P<plan>{_NUMBER})"
+_PHASE_AND_PLAN = rf"{_PART_START}(?P<phase>{_NUMBER})-(?:PLAN-)?(?P<plan>{_NUMBER})"
 _LEADING_ZEROS = r"(?<!\d)0+(?=\d)"  # matches the zeros of `007`, but not those of `100`
 
 Numbers = tuple[str, ...]  # without leading zeros: `02-03` is ("2", "3")
@@ -52,14 +55,19 @@ def _bare_name(name: str) -> str:
     return re.sub(f"{MD}$", "", posixpath.basename(name))
 
 
-def _numbers(name: str) -> Numbers:
-    """Return the numbers that open the name of a file or folder: ("2", "3") for `02-03-PLAN.md`.
+def _without_title(name: str) -> str:
+    """Return the name less any title after the plan's number: `PLAN-01` for `PLAN-01-404-page.md`.
 
-    A number just after the word PLAN or SUMMARY is the last, so the 404 of `PLAN-01-404-page.md` does not count.
+    A name in another form, such as `02-03-PLAN.md`, is returned whole.
     """
-    if without_title := re.match(_UP_TO_PLAN_NUMBER, _bare_name(name)):
-        name = without_title.group()
-    found = re.match(_NUMBERS, stem_of(name))
+    found = re.match(_UP_TO_PLAN_NUMBER, _bare_name(name))
+    return found.group() if found else name
+
+
+def _numbers(name: str) -> Numbers:
+    """Return the numbers that open the name of a file or folder: ("2", "3") for `02-03-PLAN.md`."""
+    stem = stem_of(_without_title(name))  # `02-03`; a title could start with a number of its own
+    found = re.match(_NUMBERS, stem)
     if found is None:
         return ()
     numbers = re.sub(_LEADING_ZEROS, "", found["numbers"].lower())
@@ -110,12 +118,12 @@ def id_in(name: str, phase: Numbers) -> PlanId | None:
     numbers = _numbers(name)
     if not numbers:
         return None
-    if len(numbers) == 1:
-        return PlanId(phase, numbers[0])
-    phase_length = 1
-    if phase and len(numbers) > len(phase):
-        phase_length = len(phase)
-    return PlanId(phase=numbers[:phase_length], plan=numbers[phase_length])
+    if len(numbers) == 1:  # `03`
+        return PlanId(phase, plan=numbers[0])
+    has_milestone = len(phase) == 2
+    if has_milestone and len(numbers) >= 3:  # `01-02-03`
+        return PlanId(phase=numbers[:2], plan=numbers[2])
+    return PlanId(phase=numbers[:1], plan=numbers[1])  # `02-03`
 
 
 def dependency_id(written: str, phase: Numbers) -> PlanId | None:

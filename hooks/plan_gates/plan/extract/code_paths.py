@@ -58,6 +58,7 @@ def _single_path(content: str) -> str | None:
         one_line = re.sub(_BREAK_BETWEEN_WORDS, " ", one_line)
         if " " not in one_line or _is_path_with_spaces(one_line.split()):
             return one_line
+    # The span has no line break, or joining its lines gave no path. Either way it is tried as written.
     words = content.split()
     if len(words) == 1 or _is_path_with_spaces(words):
         return content

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from itertools import dropwhile
 from typing import NamedTuple
 
-from plan_gates.documents.shell import ROOT_COMMAND, Word, commands_in
+from plan_gates.documents.shell import ROOT_COMMAND, Command, Word, commands_in
 from plan_gates.plan.cue import Action, Cue, Kind
 from plan_gates.plan.extract.shape import MAX_LENGTH
 
@@ -45,18 +45,24 @@ _TEXT_FLAGS = frozenset(
 )
 # Matches `-o`, `--output` and `--report-file`.
 _OUTPUT_FLAG = r"-o|--?(?:out|output|outfile|dest|target|report|save)(?:-\w+)?"
-_ON_EVERY_ARGUMENT = {
+# What a program does to each of its operands. A program that is not listed uses them.
+_ON_EVERY_OPERAND = {
     "mkdir": Action.CREATE,
     "touch": Action.CREATE,
     "tee": Action.CREATE,
     "rm": Action.REMOVE,
     "rmdir": Action.REMOVE,
-    "check-ignore": Action.ILLUSTRATE,
-    "add": Action.MENTION,
+    "check-ignore": Action.ILLUSTRATE,  # tests a name, which needs no file
+    "add": Action.MENTION,  # these two tend to follow the work, so the file may be old or new
     "chmod": Action.MENTION,
 }
-# These create their last operand, and do this to the others.
-_ON_THE_SOURCES = {"cp": Action.USE, "ln": Action.ILLUSTRATE, "mv": Action.REMOVE, "clone": Action.ILLUSTRATE}
+# The copying programs create their last operand, and do this to the others, which are their sources.
+_ON_THE_SOURCES = {
+    "cp": Action.USE,
+    "mv": Action.REMOVE,
+    "ln": Action.ILLUSTRATE,  # a link's target need not exist
+    "clone": Action.ILLUSTRATE,  # its source is another repository
+}
 # Matches `/<name>/` and `/[feature name]/`.
 _PLACEHOLDER_FOLDER = r"/[<\[][\w -]+[>\]]/"
 # Finds the mark in `~/notes`, `/tmp/build` and `$SCRATCH`.
@@ -77,12 +83,14 @@ class Shell:
         for command in commands_in(self._text, start, end):
             for output in command.outputs:
                 yield self._argument(output, Cue(Kind.COMMAND, Action.CREATE, ">", is_direct=True))
-            words = list(dropwhile(lambda word: word.text in ("git", "xargs"), command.run))
-            if words:
-                is_condition = command.words[0].text in ("if", "!")
-                yield from self._in_command(words, is_condition)
+            yield from self._in_command(command)
 
-    def _in_command(self, words: list[Word], is_condition: bool) -> Iterator[Argument]:
+    def _in_command(self, command: Command) -> Iterator[Argument]:
+        """Yield the command's operands, and before them its program if that is a path."""
+        # `command.run` starts at the program, past any prompt, assignment or keyword such as `if`.
+        words = list(dropwhile(lambda word: word.text in ("git", "xargs"), command.run))
+        if not words:
+            return
         program, *rest = words
         name = program.text
         if name in _TAKE_NO_PATHS or _starts_a_sentence(name):
@@ -92,15 +100,12 @@ class Shell:
         operands = _operands(rest)
         if name in _TAKE_A_PATTERN_FIRST and all(word.text != "-e" for word in rest):
             operands = operands[1:]
-        expects_absence = is_condition or any(word.text == "!" for word in rest)
-        is_template = any(re.search(_PLACEHOLDER_FOLDER, word.text) for word in rest)
-        for operand in operands:
-            if name not in _ON_THE_SOURCES:
-                action = _action(name, operand.flag, is_template, expects_absence)
-            elif operand is operands[-1]:
-                action = Action.CREATE
-            else:
-                action = _ON_THE_SOURCES[name]
+        if name in _ON_THE_SOURCES:
+            actions = _actions_of_a_copy(name, operands)
+        else:
+            usual = _usual_action(command, name, rest)
+            actions = [Action.CREATE if _is_an_output(operand) else usual for operand in operands]
+        for operand, action in zip(operands, actions, strict=True):
             yield self._argument(operand.word, _cue(name, action))
         if name in ("cd", "pushd"):
             folder = operands[0].word.text if operands else ""
@@ -122,16 +127,30 @@ def _is_quoted(word: str) -> bool:
     return len(word) > len("''") and word[0] in "\"'" and word[-1] == word[0]
 
 
-def _action(program: str, flag: str, is_template: bool, expects_absence: bool) -> Action:
-    """Return what the program does to an operand that follows the flag."""
-    if flag and re.fullmatch(_OUTPUT_FLAG, flag):
-        return Action.CREATE
-    action = _ON_EVERY_ARGUMENT.get(program, Action.USE)
-    if is_template and action is Action.USE:
+def _actions_of_a_copy(program: str, operands: list[_Operand]) -> list[Action]:
+    """Return the action on each operand of a copying program: `mv a b` removes a and creates b."""
+    if not operands:
+        return []
+    on_sources = [_ON_THE_SOURCES[program] for _ in operands[:-1]]
+    return [*on_sources, Action.CREATE]
+
+
+def _usual_action(command: Command, program: str, arguments: list[Word]) -> Action:
+    """Return what a program that does not copy does to its operands, other than to its output."""
+    action = _ON_EVERY_OPERAND.get(program, Action.USE)
+    is_a_template = any(re.search(_PLACEHOLDER_FOLDER, word.text) for word in arguments)
+    if is_a_template and action is Action.USE:  # `cat specs/<name>/a.md` reads no real file.
         return Action.ILLUSTRATE
-    if expects_absence:
+    is_a_condition = command.words[0].text in ("if", "!")  # `if test -f a.py`, `! ls a.py`
+    has_a_negation = any(word.text == "!" for word in arguments)  # `test ! -f a.py`
+    if is_a_condition or has_a_negation:  # The author reckons with a failure, even of `mkdir` or `rm`.
         return Action.ALLOW_ABSENCE
     return action
+
+
+def _is_an_output(operand: _Operand) -> bool:
+    """Whether the operand follows a flag such as `--output`."""
+    return bool(operand.flag and re.fullmatch(_OUTPUT_FLAG, operand.flag))
 
 
 def _cue(program: str, action: Action) -> Cue:

@@ -1,13 +1,14 @@
 """Tells which task a code block belongs to, and which file it is written into.
 
 A task starts at GSD's `<task>`, or at any heading but a step's. A block's file is the one in its opening comment, such
-as `// src/cart.ts`, or else the one that its task names above it.
+as `// src/cart.ts`, or else the one that its task names above it. A block's *lead* is the paragraph that introduces it.
 """
 
 import posixpath
 import re
 from bisect import bisect_right
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from plan_gates.documents.markdown import Block
 from plan_gates.plan.claim import PathClaim, Syntax, claims_between
@@ -37,15 +38,22 @@ _CODE_SPAN = r"`[^`]*`"
 _SENTENCE_END = r"\.\s"
 # Matches `// src/cart.ts` and `# File: cart.py`.
 _CAPTION = r"\s*(?://|#) *(?:[Ii]n |[Ff]ile: )?(?P<path>[\w@./\[\]()-]{1,200}\.[a-z]{1,6})(?![\w(])"
-# Finds the word that announces old code or an example, in "The current code is:" or "For example:".
-_LEADS_TO_OLD = (
+# Finds a word that hints at old code or an example, in "The current code is:" or "For example:".
+_HINT_OF_OLD_CODE = (
     r"(?i)\b(?:current(?:ly)?|existing|old|original|before|was|from|find|locate|remove|delete|drop|replace|change"
     r"|examples?|e\.g|like|pattern|reference|expected|output|commit)\b"
 )
 # Finds the first word of "Add this before the loop:", and the last of "Replace it with:".
-_LEADS_TO_NEW = r"(?i)^\W*(?:add|insert|append|create|write)\b|\b(?:with|to|becomes|after|add|insert|append)\W*$"
+_ORDER_TO_WRITE = r"(?i)^\W*(?:add|insert|append|create|write)\b|\b(?:with|to|becomes|after|add|insert|append)\W*$"
 # Matches the comments `// Before` and `# old`, inside a block.
 _COMMENT_ON_OLD = r"(?im)^[ \t]*(?://|#|--|/\*) *(?:before|old|current|existing|remove|delete|replace|from|was)\b"
+
+
+class _PlacedBlock(NamedTuple):
+    """A block of code, and the file that it is written into."""
+
+    block: Block
+    path: str
 
 
 class Destinations:
@@ -72,21 +80,16 @@ class Destinations:
         """Return the block's file, as the plan spells it. Return None if no file, or more than one, could be meant."""
         if caption := re.compile(_CAPTION).match(self._text, block.start, block.end):
             return caption["path"] if _fits(caption["path"], block.language) else None
-        paths = [claim.shape.path for claim in self._candidates(block)]
-        if paths and all(is_same_file(paths[0], path) for path in paths):
-            return paths[0]
-        return None
-
-    def _candidates(self, block: Block) -> list[PathClaim]:
-        """Return the mentions that could be the block's file: as a rule, those of the nearest paragraph with any."""
         named = self._narrowed_to_files_element(self.named_for(block))
         if not named:
-            return []
+            return None
         nearest = named[0].block
         introduces_the_block = nearest in (block.parent, block.lead)
         if nearest.is_item and not introduces_the_block:
-            return named  # the last item of a task's list of files is no likelier than the others
-        return [claim for claim in named if claim.block is nearest]
+            # The last item in a task's list of files is no likelier than the others, so all of them must agree.
+            return _only_file(named)
+        in_nearest_paragraph = [claim for claim in named if claim.block is nearest]
+        return _only_file(in_nearest_paragraph)
 
     def _narrowed_to_files_element(self, named: list[PathClaim]) -> list[PathClaim]:
         """Keep the files that GSD's `<files>` lists, if it lists any. The task only reads the others."""
@@ -103,17 +106,25 @@ class Destinations:
     def last_written(self, path: str, end: int) -> dict[str, int]:
         """Return the lines, with their offsets, of the last task before `end` that writes code into the file.
 
-        Return none if a later task describes an edit of the file without showing code, since that edit may take
-        the lines out again.
+        The result is empty if a later task describes an edit of the file without showing code, since that edit may
+        take the lines out again.
         """
-        namesakes = self._blocks_by_basename.get(posixpath.basename(path), ())
-        blocks = [block for block, file in namesakes if block.start < end and is_same_file(file, path)]
+        blocks = self._blocks_written_into(path, end)
         if not blocks:
             return {}
-        last_task = self.task_start(blocks[-1].start)
-        if self._is_edited_after(last_task, path, end):
+        last_task_start = self.task_start(blocks[-1].start)
+        if self._is_edited_after(last_task_start, path, end):
             return {}
-        return self._cached_new_lines(tuple(block for block in blocks if block.start >= last_task))
+        blocks_of_last_task = tuple(block for block in blocks if block.start >= last_task_start)
+        return self._cached_new_lines(blocks_of_last_task)
+
+    def _blocks_written_into(self, path: str, end: int) -> list[Block]:
+        """Return the blocks before `end` whose file is the given one, in order."""
+        blocks = []
+        for placed in self._blocks_by_basename.get(posixpath.basename(path), ()):
+            if placed.block.start < end and is_same_file(placed.path, path):
+                blocks.append(placed.block)
+        return blocks
 
     def _is_edited_after(self, task_start: int, path: str, end: int) -> bool:
         """Whether a task after the given one, and before `end`, says to edit the file."""
@@ -125,14 +136,14 @@ class Destinations:
         return False
 
     @cached_property
-    def _blocks_by_basename(self) -> dict[str, list[tuple[Block, str]]]:
-        """Each block of code whose file is known, with that file's path."""
-        blocks: dict[str, list[tuple[Block, str]]] = {}
+    def _blocks_by_basename(self) -> dict[str, list[_PlacedBlock]]:
+        """The blocks of code whose file is known, by the last part of that file's path."""
+        blocks: dict[str, list[_PlacedBlock]] = {}
         for block in self._plan.document.blocks:
             if not block.fence or block.language in _NO_CODE:
                 continue
             if path := self.file_of(block):
-                blocks.setdefault(posixpath.basename(path), []).append((block, path))
+                blocks.setdefault(posixpath.basename(path), []).append(_PlacedBlock(block, path))
         return blocks
 
     def _new_lines(self, blocks: tuple[Block, ...]) -> dict[str, int]:
@@ -155,10 +166,7 @@ class Destinations:
             return False
         if re.search(_COMMENT_ON_OLD, self._plan.document.text_of(block)):
             return False
-        sentence = self._sentence_before(block)
-        if re.search(_LEADS_TO_NEW, sentence):
-            return True
-        return not re.search(_LEADS_TO_OLD, sentence)
+        return not _announces_old_code(self._sentence_before(block))
 
     def _sentence_before(self, block: Block) -> str:
         """Return the sentence that introduces the block, with an "x" for each code span."""
@@ -174,7 +182,26 @@ def is_same_file(one: str, other: str) -> bool:
     return one == other or one.endswith(f"/{other}") or other.endswith(f"/{one}")
 
 
+def _only_file(claims: list[PathClaim]) -> str | None:
+    """Return the path of the first claim, or None if another claim names a different file."""
+    first = claims[0].shape.path
+    if all(is_same_file(first, claim.shape.path) for claim in claims):
+        return first
+    return None
+
+
+def _announces_old_code(sentence: str) -> bool:
+    """Whether the sentence introduces old code or an example, as "Replace this:" does.
+
+    An order to write outweighs any hint of old code, so "Replace it with:" and "Add this before the loop:" do not.
+    """
+    if re.search(_ORDER_TO_WRITE, sentence):
+        return False
+    return bool(re.search(_HINT_OF_OLD_CODE, sentence))
+
+
 def _task_starts(plan: Plan) -> list[int]:
+    """Return the offsets at which tasks start, in order. The text before the first task counts as one too."""
     starts = {0}
     for heading in plan.document.headings:
         if not re.match(_STEP_HEADING, plan.document.text_of(heading)):

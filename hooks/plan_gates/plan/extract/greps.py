@@ -61,7 +61,7 @@ class Grep(NamedTuple):
     start: int
     block: Block
     pattern: str  # as grep receives it
-    matcher: re.Pattern[str]  # matches no line that grep would not
+    matcher: re.Pattern[str]  # grep matches every line that this matches, and perhaps more
     path: str
     expected: int
 
@@ -86,12 +86,11 @@ def greps_in(document: Markdown) -> Iterator[Grep]:
         arguments = _arguments(text[start:end])
         if arguments is None:
             continue
+        if found["negated"] and _is_piped(text, end):
+            continue  # the `!` is about the last command of the pipeline
+        expected: int | None = 0  # `! grep` expects no match
         if not found["negated"]:
             expected = _stated_count(_what_follows(document, block, end), prints_count="c" in arguments.flags)
-        elif _is_piped(text, end):
-            continue  # the `!` is about the last command of the pipeline
-        else:
-            expected = 0
         if expected is None:
             continue
         if matcher := _matcher(arguments.pattern, arguments.flags):

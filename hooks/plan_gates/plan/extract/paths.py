@@ -125,7 +125,7 @@ def _in_link_definitions(document: Markdown) -> Iterator[PathClaim]:
     if "]: " not in text:  # far quicker than the pattern
         return
     for definition in re.finditer(_LINK_DEFINITION, text):
-        if not document.covers(definition.start()):
+        if not document.covers(definition.start()):  # A true definition lies in no block and no comment.
             block = Block("text", definition.start(), definition.end())
             yield from _in_target(definition["target"], definition.start("target"), block, definition.span())
 
@@ -137,6 +137,7 @@ def _in_target(target: str, start: int, block: Block, outer: tuple[int, int]) ->
     path_and_query, hash_mark, fragment = target.partition("#")
     written = path_and_query.partition("?")[0]
     for shape in shapes_of(percent_decoded(written)):
+        # The suffix is `:12` in `cart.py:12`, and `#usage` in `guide.md#usage`.
         suffix = shape.suffix or percent_decoded(hash_mark + fragment)
         linked = shape._replace(written=written.removesuffix(shape.suffix), suffix=suffix)
         yield PathClaim(linked, start + len(shape.sigil), Syntax.LINK, block, outer)

@@ -78,7 +78,10 @@ def quotes_in(document: Markdown) -> Iterator[Quote]:
 
 
 def _is_nested_by_mistake(document: Markdown, previous: _Fence, fence: _Fence) -> bool:
-    """Whether a bare fence opens just as the previous one closes. What such a fence holds is really prose."""
+    """Whether a bare fence opens just as the previous one closes. What such a fence holds is really prose.
+
+    This comes of a fence written inside another: the inner one's end closes the outer, whose own end opens a new one.
+    """
     if fence.block.language:
         return False
     return not document.source.text[previous.end : fence.start].strip()
@@ -186,7 +189,7 @@ def _task_heading(document: Markdown, section: Block) -> Block | None:
     while heading:
         if re.match(_TASK_HEADING, document.text_of(heading)[:_HEADING_REACH]):
             return heading
-        heading = heading.heading
+        heading = heading.heading  # that of the enclosing section
     parent = section.heading
     if parent and parent.level > 1:
         return parent

@@ -1,4 +1,7 @@
-"""Tells which arguments of npm, make or another runner name a script. Where it cannot tell, it names none."""
+"""Tells which arguments of npm, make or another runner name a script. Where it cannot tell, it names none.
+
+In `pnpm --dir web run build`, the runner is pnpm, the operands are `run` and `build`, and the script is `build`.
+"""
 
 import re
 from typing import NamedTuple
@@ -9,17 +12,24 @@ from plan_gates.plan.extract.shape import has_extension
 from plan_gates.plan.wording import SHAPES
 
 RUNNERS = tuple(runners.FLAGS)
-# The group of each flag, by runner. The group says whether the flag takes a value, and what that value is.
+
+# The groups into which data/runners.py sorts the flags that matter here, each with a sample.
+_SETS_AN_OPTION = "valued"  # --loglevel warn
+_ENTERS_A_FOLDER = "folder"  # --prefix web
+_PICKS_ONE_PACKAGE = "package"  # --workspace shop
+_PICKS_ALL_PACKAGES = "packages"  # --recursive
+_GROUPS_WITH_A_VALUE = (_SETS_AN_OPTION, _ENTERS_A_FOLDER, _PICKS_ONE_PACKAGE)
+# The group of each flag, by runner: `_FLAGS["npm"]["--prefix"]` is "folder".
 _FLAGS = {
     runner: {flag: group for group, text in groups.items() for flag in text.split()}
     for runner, groups in runners.FLAGS.items()
 }
 _BUILT_IN = {runner: frozenset(text.split()) for runner, text in runners.BUILT_IN.items()}
 _PROGRAMS = frozenset(runners.NAMES["programs"].split()) | SHAPES["commands"]
+# Words that show a command to be a sentence. "All" is not among them, since `make all` is a usual command.
 _PROSE = frozenset(runners.NAMES["prose"].split()) - {"all"}
 _RUN = ("run", "run-script")
 _HAVE_A_DEFAULT = ("env", "start", "restart")  # these run even if no script has the name
-_GROUPS_WITH_A_VALUE = ("valued", "folder", "package")
 _NAME = r"[A-Za-z_][A-Za-z0-9_:.-]{0,100}(?<![:.-])"  # matches `build` and `test:e2e`, but not `test:`
 
 
@@ -48,7 +58,9 @@ def invocation_of(words: list[Word], is_surely_shell: bool) -> Invocation | None
         scripts = _targets(runner, arguments.operands, is_surely_shell)
         may_be_program = False
     else:
-        scripts, may_be_program = _package_script(runner, arguments.operands)
+        script = _package_script(runner, arguments.operands)
+        scripts = [script] if script else []
+        may_be_program = _falls_back_on_a_program(runner, arguments.operands)
     names = []
     for script in map(_unquoted, scripts):
         is_known_program = may_be_program and script.text in _PROGRAMS
@@ -78,9 +90,9 @@ def _arguments(runner: str, words: list[Word]) -> _Arguments | None:
             return None
         if group in _GROUPS_WITH_A_VALUE and not equals:
             value = next(remaining, word).text
-        if group == "folder":
+        if group == _ENTERS_A_FOLDER:
             folders.append(value)
-        if group in ("package", "packages"):
+        if group in (_PICKS_ONE_PACKAGE, _PICKS_ALL_PACKAGES):
             picks_packages = True
     return _Arguments(operands, folders, picks_packages)
 
@@ -89,7 +101,7 @@ def _is_for_the_script(runner: str, operands: list[Word], flag: str) -> bool:
     """Whether an unknown flag comes after the script's name, and so cannot change which script must exist."""
     if runner == "make":  # more targets may follow
         return False
-    if flag == "--if-present":
+    if flag == "--if-present":  # with this flag, the script need not exist at all
         return False
     return any(word.text not in _RUN for word in operands)
 
@@ -105,19 +117,26 @@ def _targets(runner: str, operands: list[Word], is_surely_shell: bool) -> list[W
     return operands
 
 
-def _package_script(runner: str, operands: list[Word]) -> tuple[list[Word], bool]:
-    """Return the script that a package manager runs, in a list of at most one, and whether a program would do."""
+def _package_script(runner: str, operands: list[Word]) -> Word | None:
+    """Return the script that a package manager must find: `build` in `npm run build` and in `yarn build`."""
     if not operands:
-        return [], True
+        return None
     first, *rest = operands
     if first.text in _RUN:
-        may_be_program = runner in ("yarn", "bun")
-        if rest and rest[0].text in _HAVE_A_DEFAULT:
-            return [], may_be_program
-        return rest[:1], may_be_program
-    if runner == "npm" or first.text in _BUILT_IN[runner]:
-        return [], True
-    return [first], True
+        if not rest or rest[0].text in _HAVE_A_DEFAULT:
+            return None
+        return rest[0]
+    is_the_runners_own_command = runner == "npm" or first.text in _BUILT_IN[runner]  # `npm ci`, `yarn install`
+    if is_the_runners_own_command:
+        return None
+    return first
+
+
+def _falls_back_on_a_program(runner: str, operands: list[Word]) -> bool:
+    """Whether the package manager runs an installed program if no script has the name, as in `pnpm eslint`."""
+    if operands and operands[0].text in _RUN:
+        return runner in ("yarn", "bun")
+    return runner != "npm"
 
 
 def _unquoted(word: Word) -> Word:

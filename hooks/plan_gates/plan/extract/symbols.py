@@ -51,7 +51,9 @@ _NON_ASCII_LETTER = "[\xc0-\u052f]"  # Latin with accents, Greek and Cyrillic
 _IN_A_FILE = r"\**\s+in\s+\**(?P<file>`[^`]+`)"  # matches " in `cart.py`"
 _CLAUSE_BREAK = r"[.;:,]\s|\b(?:and|then|that|which)\b"  # matches ", " and "then"
 _GAP_AFTER_VERB = r"(?i)[*:]*\s+(?:the\s+)?\**(?=`)"  # matches ":** the ", up to a backtick
-_GAP_AFTER_ADJECTIVE = r"の?[\s*]{0,12}"  # matches "** ", and the particle in "既存の"
+_NEGATION = r"[ \n(]?no |non-|not "  # matches " no ", "(no ", "non-" and "not "
+_GAP_AFTER_ENGLISH = r"の[\s*]{0,12}|[\s*]{1,12}"  # matches "** "; never nothing, which rules out `existingCart`
+_GAP_AFTER_JAPANESE = r"の?[\s*]{0,12}"  # matches the particle in "既存の", or nothing, as words there need no space
 _WORD_BETWEEN = r"(?P<word>[A-Za-z][\w-]{0,40})\**\s[\s*]{0,12}"  # matches "helper " in "the existing helper `x`"
 
 
@@ -64,7 +66,8 @@ class SymbolClaim(NamedTuple):
     block: Block
     outer: tuple[int, int]  # the code span or the word that holds it
     cue: str  # the word that calls it existing, in lower case
-    file: tuple[int, int] | None = None  # the code span after "in", if that is all that calls it existing
+    # The range of `cart.py` in "`total()` in `cart.py`". It is set only where the name has no other cue.
+    file: tuple[int, int] | None = None
 
     @property
     def written(self) -> str:
@@ -100,23 +103,29 @@ def _adjectives_and_remarks(text: str) -> Iterator[tuple[str, int]]:
 
 
 def _verbs_before_spans(document: Markdown, wording: Wording) -> Iterator[tuple[str, int]]:
-    """Yield each verb that edits or reuses and that a span follows, with its offset.
+    """Yield each verb that edits or reuses and that stands just before a span, with its offset.
 
-    The search starts from the spans, since a plan has far fewer spans than words.
+    This is a rough search, which starts from the spans since a plan has far fewer spans than words. It may yield too
+    much: `_name_after_verb` makes the exact test.
     """
     text = document.source.text
     verbs = tuple(sorted(wording.editing | WORDS["reuses"]))
     for block in document.blocks:
         for span in block.spans:
             lead_start = max(span.start - _CLAUSE_REACH, 0)
-            lead = _lower_case(text[lead_start : span.start]).rstrip("* \n\t\xa0")
-            lead = lead.removesuffix("the").rstrip("*: \n\t\xa0")
+            lead = _up_to_last_word(text[lead_start : span.start])
             if not lead.endswith(verbs):
                 continue
             for verb in verbs:
                 verb_start = len(lead) - len(verb)
                 if lead.endswith(verb) and not _is_inside_a_word(lead, verb_start):
                     yield verb, lead_start + verb_start
+
+
+def _up_to_last_word(lead: str) -> str:
+    """Return the text in lower case, less any marks and "the" at its end: "then update" for "Then update the **"."""
+    trimmed = _lower_case(lead).rstrip("* \n\t\xa0")
+    return trimmed.removesuffix("the").rstrip("*: \n\t\xa0")
 
 
 def _lower_case(text: str) -> str:
@@ -173,13 +182,11 @@ def _name_after_verb(text: str, block: Block, verb: str, start: int) -> SymbolCl
 
 def _name_after_adjective(text: str, block: Block, adjective: str, start: int) -> SymbolClaim | None:
     """Return the claim on X in "the existing X" or "the existing helper X"."""
-    before = text[max(start - _NEGATION_REACH, 0) : start].lower().lstrip(" \n(")
-    if before.startswith(("no ", "non-", "not ")):
+    if _is_negated(text, start):
         return None
-    gap = re.compile(_GAP_AFTER_ADJECTIVE).match(text, start + len(adjective), block.end)
+    gap_pattern = _GAP_AFTER_ENGLISH if adjective == "existing" else _GAP_AFTER_JAPANESE
+    gap = re.compile(gap_pattern).match(text, start + len(adjective), block.end)
     if gap is None:
-        return None
-    if adjective == "existing" and not gap.group():  # the start of a longer word, such as `existingCart`
         return None
     if claim := _name_at(text, block, gap.end(), adjective):
         return claim
@@ -187,6 +194,12 @@ def _name_after_adjective(text: str, block: Block, adjective: str, start: int) -
     if between is None or _ends_the_phrase(between["word"].lower()):
         return None
     return _name_at(text, block, between.end(), adjective)
+
+
+def _is_negated(text: str, start: int) -> bool:
+    """Whether the adjective at `start` is denied, as in "no existing" and "non-existing"."""
+    before = text[max(start - _NEGATION_REACH, 0) : start]
+    return bool(re.match(_NEGATION, before.lower()))
 
 
 def _ends_the_phrase(word: str) -> bool:
@@ -199,16 +212,21 @@ def _landmark_claims(document: Markdown) -> Iterator[SymbolClaim]:
     text = document.source.text
     for block in document.blocks:
         for span in block.spans:
-            if not _may_be_landmark(text, span):
-                continue
-            claim = _name_in_span(text, block, span.start, cue="")
-            if claim is None or is_withdrawn(block, claim.start):
-                continue
-            before = text[max(block.start, span.start - _CLAUSE_REACH) : span.start]
-            if cue := _landmark_cue(before):
-                yield claim._replace(cue=cue)
-            elif place := re.compile(_IN_A_FILE).match(text, span.end, block.end):
-                yield claim._replace(cue="in", file=place.span("file"))
+            if _may_be_landmark(text, span) and (claim := _landmark_claim(text, block, span)):
+                yield claim
+
+
+def _landmark_claim(text: str, block: Block, span: Span) -> SymbolClaim | None:
+    """Return the claim on the span's name, if a landmark word precedes the span, or "in" and a file follow it."""
+    name = _name_in_span(text, block, span.start, cue="")  # Most spans hold no name, so the cue is sought second.
+    if name is None or is_withdrawn(block, name.start):
+        return None
+    before = text[max(block.start, span.start - _CLAUSE_REACH) : span.start]
+    if cue := _landmark_cue(before):  # "after `total()`"
+        return name._replace(cue=cue)
+    if place := re.compile(_IN_A_FILE).match(text, span.end, block.end):  # "`total()` in `cart.py`"
+        return name._replace(cue="in", file=place.span("file"))
+    return None
 
 
 def _may_be_landmark(text: str, span: Span) -> bool:

@@ -36,33 +36,29 @@ _CLAUSE_END = (
     r" ?(?:$|[.;:(—–]|- )"
 )
 
-# No other subject makes a ban: "the command must not modify x" is about a program.
-_BAN_BEFORE = re.compile(
-    rf"(?:(?:^\W*|[:;—–] )(?:do not|don['’]t|never) {_TOUCH}"  # "do not modify"
-    rf"|\b(?:we|you|this plan|this change) {_DO_NOT} {_TOUCH}"  # "we will not touch"
-    rf"|^\W*(?:must not {_TOUCH}|(?:make )?no (?:changes|edits) to))"  # "must not edit", "no changes to"
-    rf":? {_ANYTHING_IN}{_OTHER_PATHS}$"
-)
+# The three wordings of a ban before the path.
+_COMMAND = rf"(?:^\W*|[:;—–] )(?:do not|don['’]t|never) {_TOUCH}"  # "do not modify"
+# No other subject makes a promise: "the command must not modify x" is about a program.
+_PROMISE = rf"\b(?:we|you|this plan|this change) {_DO_NOT} {_TOUCH}"  # "we will not touch"
+_RULE = rf"^\W*(?:must not {_TOUCH}|(?:make )?no (?:changes|edits) to)"  # "must not edit", "no changes to"
+_BAN_BEFORE = re.compile(rf"(?:{_COMMAND}|{_PROMISE}|{_RULE}):? {_ANYTHING_IN}{_OTHER_PATHS}$")
 _BAN_AROUND = re.compile(rf"\W*leave {_OTHER_PATHS} (?:alone|untouched|unchanged){_CLAUSE_END}")  # "leave ¤ alone"
-_BAN_AFTER = re.compile(
-    rf"{_OTHER_PATHS}[(:#—–-]* ?"
-    rf"(?:{_DO_NOT} (?:be )?{_TOUCH}(?: it)?"  # "must not be changed", "do not edit it"
-    r"|must (?:stay|remain) un(?:changed|touched))"  # "must stay unchanged"
-    rf"\)?{_CLAUSE_END}"
-)
+_NOT_TO_BE_TOUCHED = rf"{_DO_NOT} (?:be )?{_TOUCH}(?: it)?"  # "must not be changed", "do not edit it"
+_MUST_STAY = r"must (?:stay|remain) un(?:changed|touched)"  # "must stay unchanged"
+_BAN_AFTER = re.compile(rf"{_OTHER_PATHS}[(:#—–-]* ?(?:{_NOT_TO_BE_TOUCHED}|{_MUST_STAY})\)?{_CLAUSE_END}")
 _BAN_LABEL = re.compile(
     r"\W*(?:(?:files?|paths|what) (?:that |we |you )?)?"  # "files that ", or nothing
     rf"(?:(?:{_DO_NOT}|not to) (?:be )?{_TOUCH}|off.limits)"  # "must not be changed", "not to touch", "off limits"
     r"(?: (?:these|the following)(?: files)?)?\W*"  # " these files:", or nothing
 )
-# Matches the words after a path that narrow a ban to a part of the file.
-_NARROWED = re.compile(
-    rf" {THING}"  # a name straight after the path
-    rf"|{_OTHER_PATHS}[(:—–-]+ ?"  # or a remark that starts with:
-    rf"(?:(?:the )?{THING}"  # a name: " (the ¤"
-    r"|lines? "  # a line: " (lines "
-    rf"|{_DO_NOT} (?!{_TOUCH}\W*$))"  # a ban on something else: " - never log tokens"
-)
+
+# Three kinds of remark after a path narrow a ban to a part of the file.
+_REMARK_START = rf"{_OTHER_PATHS}[(:—–-]+ ?"  # " (" or " - "
+_ON_A_NAME = rf"(?:the )?{THING}"  # "the ¤"
+_ON_LINES = r"lines? "  # the start of "lines 4-9"
+_ON_ANOTHER_ACT = rf"{_DO_NOT} (?!{_TOUCH}\W*$)"  # the start of "never log tokens", but not of "never edit."
+_NARROWING_REMARK = re.compile(rf"{_REMARK_START}(?:{_ON_A_NAME}|{_ON_LINES}|{_ON_ANOTHER_ACT})")
+
 # Matches "not modify", "n't need to change" and "without breaking".
 _NEGATED = re.compile(rf"(?:\b(?:not|never|nor|without|avoid)|n['’]t) (?:to |be |need to )?(?:{_ONE_TOUCH}|\w+ing\b)")
 # Matches a mark that follows a word, such as the comma in "unchanged, but read".
@@ -72,22 +68,39 @@ _END_OF_FIRST_CLAUSE = r"(?<=\w)[;,:(—–]"
 def has_a_ban(plan: Plan, claim: PathClaim) -> bool:
     """Whether the path is banned in one of the four forms."""
     before, after = plan.sentences.around(claim)
-    is_whole_file = _is_about_the_whole_file(after)
-    if is_whole_file and _BAN_BEFORE.search(before):
+    if _is_banned_before(before, after):
         return True
-
     opens_its_sentence = re.fullmatch(rf"\W*{_ANYTHING_IN}{_OTHER_PATHS}", before)
-    if not opens_its_sentence:
-        return bool(_BAN_AROUND.match(before + THING + after))
-    if is_whole_file and _BAN_LABEL.fullmatch(label_of(plan, claim.block)):
-        return True
+    if opens_its_sentence:  # Only then is a label or a remark surely about this path.
+        return _is_banned_by_label(plan, claim, after) or _is_banned_after(plan, claim, after)
+    return _is_banned_around(before, after)
+
+
+def _is_banned_before(before: str, after: str) -> bool:
+    return _is_about_the_whole_file(after) and bool(_BAN_BEFORE.search(before))
+
+
+def _is_banned_by_label(plan: Plan, claim: PathClaim, after: str) -> bool:
+    return _is_about_the_whole_file(after) and bool(_BAN_LABEL.fullmatch(label_of(plan, claim.block)))
+
+
+def _is_banned_after(plan: Plan, claim: PathClaim, after: str) -> bool:
+    """Whether a ban follows the path, in its sentence or in a later cell of its table row."""
     return any(_BAN_AFTER.match(remark) for remark in (after, *rest_of_row(plan, claim)))
 
 
+def _is_banned_around(before: str, after: str) -> bool:
+    return bool(_BAN_AROUND.match(before + THING + after))
+
+
 def _is_about_the_whole_file(after: str) -> bool:
-    """Whether the clause ends with the path or its list, and no remark narrows it to a part of the file."""
+    """Whether the clause ends with the path or its list, and nothing narrows it to a part of the file."""
     ends_the_clause = re.match(_OTHER_PATHS + _CLAUSE_END, after)
-    return bool(ends_the_clause) and not _NARROWED.match(after)
+    if not ends_the_clause:
+        return False
+    if after.startswith(f" {THING}"):  # "Do not modify `a.py` `total()`"
+        return False
+    return not _NARROWING_REMARK.match(after)
 
 
 def is_left_alone(plan: Plan, claim: PathClaim) -> bool:

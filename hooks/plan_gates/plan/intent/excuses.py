@@ -1,13 +1,15 @@
 """Finds the words by which a plan says that a path may be absent, is only an example, or is a guess.
 
 A phrase that is about the path itself, as in "Update x if present", has the strength `EXCUSE`, and outweighs the
-verb. One that is about something else, as in "Update x to warn if missing", is only `BACKGROUND`.
+verb. One that is about something else, as in "Update x to warn if missing", is only `BACKGROUND`: it
+is listed among the path's cues, but does not decide what the plan does with the path.
 
 In the texts read here, `THING` (`¤`) stands for a path or a code span.
 """
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from plan_gates.documents.markdown import Block
 from plan_gates.plan.cue import Action, Cue, Kind, Reading, Strength
@@ -28,8 +30,10 @@ _READ_AFTER = 100
 _MOST_WORDS_BETWEEN = 2  # A condition with more words between it and the path is about something else.
 _UNCOUNTED_WORDS = ("and", "or", "a", "the", "file")
 
-# Matches a semicolon, or the path in "like ¤". It does not match one that goes on with a list: ", ¤" or "and ¤".
-_NEXT_SUBJECT = rf";|(?<=\w )(?<!and )(?<!or ){THING}"
+_AFTER_A_WORD = r"(?<=\w )"
+_NOT_AFTER_AND_OR = r"(?<!and )(?<!or )"
+# Matches the path in "like ¤", but not one that goes on with a list, as in ", ¤" and "and ¤".
+_UNRELATED_PATH = _AFTER_A_WORD + _NOT_AFTER_AND_OR + THING
 # Matches "¤, ¤ and " at the end of a text.
 _EARLIER_ITEMS = rf"(?:{THING}(?:[,/ ]|and|or)*)+$"
 # Matches "if ¤ exists" and "unless a ¤ is present".
@@ -45,63 +49,82 @@ _OPEN_IF_CLAUSE = (
 _BETWEEN_CLAUSES = r"[()\[\]:;,.—–]| - "
 
 
+class _Clause(NamedTuple):
+    """The part of a sentence that is about one path: the words to its left, and those to its right."""
+
+    left: str
+    right: str
+
+    @property
+    def text(self) -> str:
+        return f"{self.left}{THING}{self.right}"
+
+    def between_path_and(self, phrase: str) -> str:
+        """Return the text between the phrase and the path, on whichever side the phrase stands."""
+        if phrase in self.left:
+            return self.left.rpartition(phrase)[2]
+        return self.right.partition(phrase)[0]
+
+
 def excuses_in(before: str, after: str, wording: Wording) -> Iterator[Reading]:
-    """Yield the conditions, alternatives and examples in the words before and after a path."""
-    # A condition belongs to the nearest path, or to a whole list of paths, so the words stop at any other.
-    behind = re.split(f";|{THING}", before)[-1][-_CONDITION_REACH:]
-    ahead = re.split(_NEXT_SUBJECT, after, maxsplit=1)[0][:_CONDITION_REACH]
-    if condition := _condition(behind, ahead, wording):
+    """Yield the conditions, alternatives and examples in a path's sentence, given its text on either side."""
+    clause = _clause_of_path(before, after)
+    if condition := _condition_on_the_path(clause, wording) or _condition_in_the_clause(clause, wording):
         yield condition
-    if alternative := _alternative(behind, ahead, wording):
+    if alternative := _alternative(clause, wording):
         yield alternative
     if example := _example(before, wording):
         yield example
 
 
-def _condition(behind: str, ahead: str, wording: Wording) -> Reading | None:
-    """Return the reading of a phrase such as "if it exists" or "is gone"."""
-    near = f"{behind}{THING}{ahead}"
-    if re.search(_IF_IT_EXISTS, near):
+def _clause_of_path(before: str, after: str) -> _Clause:
+    """Cut the sentence at the nearest semicolon or other path on each side. A list that the path opens is kept."""
+    left = re.split(f";|{THING}", before)[-1]
+    right = re.split(f";|{_UNRELATED_PATH}", after, maxsplit=1)[0]
+    return _Clause(left[-_CONDITION_REACH:], right[:_CONDITION_REACH])
+
+
+def _condition_on_the_path(clause: _Clause, wording: Wording) -> Reading | None:
+    """Return the reading of words that can only be about the path: "if x exists", "x (create it if", "x is gone"."""
+    if re.search(_IF_IT_EXISTS, clause.text):
         return _allows_absence("if … exists", Strength.EXCUSE)
-    if "creat" in ahead and re.search(_MADE_IF_ABSENT, ahead):
+    if "creat" in clause.right and re.search(_MADE_IF_ABSENT, clause.right):
         return _allows_absence("create it if", Strength.EXCUSE)
-
-    next_two_words = words_of(ahead.lstrip(" ,(")[:_ABSENCE_REACH])[:2]
-    if phrase := wording.phrases["absent_next"].found_in(" ".join(next_two_words)):
+    next_two_words = words_of(clause.right.lstrip(" ,(")[:_ABSENCE_REACH])[:2]
+    if phrase := wording.phrases["absent_next"].found_in(" ".join(next_two_words)):  # "is gone", "are missing"
         return _allows_absence(phrase, Strength.EXCUSE)
+    return None
 
-    phrase = wording.phrases["excuses"].found_in(near)
+
+def _condition_in_the_clause(clause: _Clause, wording: Wording) -> Reading | None:
+    """Return the reading of a phrase such as "if present", whose position tells whether it is about the path."""
+    phrase = wording.phrases["excuses"].found_in(clause.text)
     if not phrase:
         return None
-    between = _text_between(phrase, behind, ahead)
-    governs_the_step = phrase in behind and "exist" in phrase  # "If it exists, add the new tab to x"
-    opens_a_bracket = phrase not in behind and between.endswith("(")  # "x - add a new tab (if present)"
+    between = clause.between_path_and(phrase)
+    precedes_the_path = phrase in clause.left
+    governs_the_step = precedes_the_path and "exist" in phrase  # "If it exists, add the new tab to x"
+    opens_a_bracket = not precedes_the_path and between.endswith("(")  # "x - add a new tab (if present)"
     if governs_the_step or opens_a_bracket or _is_adjacent(between):
         return _allows_absence(phrase, Strength.EXCUSE)
     return _allows_absence(phrase, Strength.BACKGROUND)
 
 
-def _alternative(behind: str, ahead: str, wording: Wording) -> Reading | None:
+def _alternative(clause: _Clause, wording: Wording) -> Reading | None:
     """Return the reading of a phrase such as "or equivalent"."""
-    phrase = wording.phrases["alternatives"].found_in(f"{behind}{THING}{ahead}")
+    phrase = wording.phrases["alternatives"].found_in(clause.text)
     if not phrase:
         return None
-    between = _text_between(phrase, behind, ahead)
-    is_in_brackets_after = phrase not in behind and between.lstrip().startswith("(")  # "x (our main router or similar)"
-    if is_in_brackets_after or _is_adjacent(between):
+    between = clause.between_path_and(phrase)
+    follows_the_path = phrase not in clause.left
+    is_in_brackets = follows_the_path and between.lstrip().startswith("(")  # "x (our main router or similar)"
+    if is_in_brackets or _is_adjacent(between):
         return _allows_absence(phrase, Strength.EXCUSE)
     return _allows_absence(phrase, Strength.BACKGROUND)
 
 
 def _allows_absence(phrase: str, strength: Strength) -> Reading:
     return Reading(Cue(Kind.CONDITION, Action.ALLOW_ABSENCE, phrase), strength)
-
-
-def _text_between(phrase: str, behind: str, ahead: str) -> str:
-    """Return the text between the phrase and the path, on whichever side the phrase stands."""
-    if phrase in behind:
-        return behind.rpartition(phrase)[2]
-    return ahead.partition(phrase)[0]
 
 
 def _is_adjacent(between: str) -> bool:
@@ -114,9 +137,13 @@ def _example(before: str, wording: Wording) -> Reading | None:
     """Return the reading of a phrase such as "for example" or "optional" that introduces the path, or its list."""
     before_list = re.sub(_EARLIER_ITEMS, "", before[-_EXAMPLE_LIST_REACH:])
     introduction = re.split(rf"[);{THING}]", before_list)[-1][-_EXAMPLE_REACH:]
-    if phrase := wording.phrases["examples"].found_in(introduction):
+    if phrase := wording.phrases["examples"].found_in(introduction):  # "such as" and "e.g." cover all that follows
         return Reading(Cue(Kind.EXAMPLE, Action.ILLUSTRATE, phrase), Strength.EXCUSE)
+    return _example_by_adjective(introduction, wording)
 
+
+def _example_by_adjective(introduction: str, wording: Wording) -> Reading | None:
+    """Return the reading of a word such as "optional" or "example", which may describe the path or something else."""
     phrase = wording.phrases["samples"].found_in(introduction)
     if not phrase:
         return None

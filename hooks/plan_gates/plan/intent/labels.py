@@ -20,8 +20,11 @@ from plan_gates.plan.wording import ANYWHERE, VERBS, WORDS, Wording
 
 _TOO_LONG_FOR_AN_ASIDE = 80  # characters; such a label is a sentence, and no title
 _MOST_OTHER_WORDS = 2  # in an aside's title, as "considered" is in "Alternatives considered"
-# A label that may not be about the path itself proves neither that the path is new nor that it goes.
-_WEAKER = {Action.CREATE: Action.WRITE, Action.REMOVE: Action.ILLUSTRATE}
+# What is left of an action when the label may not be about the path itself.
+_WEAKER = {
+    Action.CREATE: Action.WRITE,  # the path is only perhaps new
+    Action.REMOVE: Action.ILLUSTRATE,  # the path may go or stay, so like an example it asserts nothing
+}
 
 
 class Labels:
@@ -37,13 +40,8 @@ class Labels:
         """Return the cue that a path takes from the nearest label that has one. `before` leads up to the path."""
         for label in _labels_of(block):
             cue = self.cue_of(label)
-            if cue is None:
-                continue
-            if _path_stands_alone(before):
-                return cue._replace(origin=Origin.LABEL)
-            if not cue.is_direct:  # A vague label says nothing of a path in the middle of a sentence.
-                return None
-            return Cue(cue.kind, _weakened(cue.action), cue.words, is_container=True, origin=Origin.SECTION)
+            if cue is not None:
+                return _handed_down(cue, before)
         return None
 
     def cue_of(self, label: Block) -> Cue | None:
@@ -74,17 +72,33 @@ class Labels:
         return None
 
     def _read_aside(self, label: Block) -> Reading | None:
-        """Return the reading of a label that has a word such as "non-goals" or "examples"."""
+        """Return the reading of a label that has a word such as "non-goals" or "examples".
+
+        Under the title "Examples", a path that is mentioned or used becomes an example. "Update the examples" is work:
+        its reading changes no path's action, but it does end the search for an aside further out.
+        """
         if label.end - label.start >= _TOO_LONG_FOR_AN_ASIDE:
             return None
         text = self._sentences.start_of(label)
         phrase = self._wording.phrases["asides"].found_in(text)
         if phrase is None:
             return None
-        if not _is_the_title(phrase, text):  # "Update the examples" is work, so the reading corrects nothing.
+        if not _is_the_title(phrase, text):
             return Reading(Cue(Kind.ASIDE, Action.MENTION, phrase), Strength.BACKGROUND)
         cue = Cue(Kind.ASIDE, Action.ILLUSTRATE, phrase)
         return Reading(cue, Strength.BACKGROUND, corrects=(Action.MENTION, Action.USE))
+
+
+def _handed_down(cue: Cue, before: str) -> Cue | None:
+    """Return what a label's cue says of a path below the label. `before` leads up to the path in its sentence."""
+    if _path_stands_alone(before):
+        return cue._replace(origin=Origin.LABEL)
+    # The path stands in a sentence, as in "A cache in x". Only a label as plain as "Files to create" reaches it there.
+    is_plainly_about_files = cue.is_direct
+    if not is_plainly_about_files:
+        return None
+    # What is created may be the cache, and then x is only its container.
+    return Cue(cue.kind, _weakened(cue.action), cue.words, is_container=True, origin=Origin.SECTION)
 
 
 def _is_the_title(phrase: str, label: str) -> bool:

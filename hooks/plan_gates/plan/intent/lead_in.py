@@ -78,9 +78,10 @@ def _without_earlier_items(words: list[str]) -> list[str]:
 
 def _noun_phrase(words: Sequence[str]) -> Sequence[str]:
     """Return the words between the last preposition and the path, or the last few if no preposition is near."""
-    for length, word in enumerate(reversed(words[-LONGEST_NOUN_PHRASE - 1 :])):
-        if is_a_preposition(word):
-            return words[len(words) - length :]
+    nearby = words[-(LONGEST_NOUN_PHRASE + 1) :]  # the longest phrase, and its preposition
+    for position in reversed(range(len(nearby))):
+        if is_a_preposition(nearby[position]):
+            return nearby[position + 1 :]
     return words[-LONGEST_NOUN_PHRASE:]
 
 

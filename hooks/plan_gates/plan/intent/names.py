@@ -29,11 +29,13 @@ _RENAMING = r"\brenam\w+\b.*(?:\b(?:to|as)\b|→|->)"  # matches "rename the hel
 
 # These match the code before a name that is being defined.
 _KEYWORD = (
-    r"\b(?:def|func|fn|fun|class|function\*?|const|let|var|val|type|interface|struct|enum|trait|static|table|exists)"
+    r"\b(?:def|func|fn|fun|class|function\*?|const|let|var|val|type|interface|struct|enum|trait|static"
+    r"|table|exists)"  # SQL: `create table ` and `create table if not exists `
     r"\s+(?:\([^()]*\)\s*)?"  # a Go receiver: `func (c *Cart) `
     r"(?:mut\s+)?$"  # `let mut `
 )
-_OPENING_QUOTE = r"[\"']-{0,2}$"  # the `"` before a key, or the `"--` before a flag
+# Code often defines a key or a flag as a string, as in `add_argument("--dry-run")`, so any quoted name counts.
+_OPENING_QUOTE = r"[\"']-{0,2}$"  # `"` or `"--`
 # These match the code after one.
 _ASSIGNMENT = r"\??\s*(?::(?!:)|=(?!=))"  # ` =`, `:` or `?:`, but not `==` or `::`
 _METHOD_BODY = r"\(.*\)[^;()]*\{\s*$"  # `(item): void {`
@@ -97,7 +99,7 @@ class Names:
 
     def _sentence_makes(self, name: str, start: int, block: Block) -> bool:
         """Whether the sentence around the mention says that the name is new."""
-        claim = self._claims.get(start)
+        claim = self._claims.get(start)  # None, unless this mention treats the name as already there
         as_path = self._as_path(name, start, block)
         before, after = self._plan.sentences.around(as_path)
         if words_of(after[:_TAG_REACH])[:2] == ["(", "new"]:  # "`reset` (new)"
@@ -106,16 +108,16 @@ class Names:
             return False
         if re.search(_RENAMING, before[-_RENAMING_REACH:]):  # "Rename `clear` to `reset`"
             return True
+        return self._verb_makes(before, self._plan.cue_of(as_path), claim)
 
-        cue = self._plan.cue_of(as_path)
+    def _verb_makes(self, before: str, cue: Cue, claim: SymbolClaim | None) -> bool:
+        """Whether the verb before a name makes the name. `cue` is what the sentence would say of a path there."""
         words = words_of(before[-_VERB_REACH:])
         if cue.action is Action.USE and self._points_to_existing_code(words):  # "Add a field to `Cart`"
             return False
         if has_any(words, "defines") or any(word in self._plan.wording.making for word in words):  # "Add `reset`"
             return True
-        # A claim that the name is there outweighs the cue, unless the claim names a file: "Write `reset` in `a.py`"
-        # has the form of such a claim, but says where the function will go.
-        if claim is not None and claim.file is None:
+        if _is_surely_there(claim):
             return False
         return _cue_makes_a_name(cue, before)
 
@@ -149,6 +151,14 @@ def _line_defines(before: str, after: str) -> bool:
         return False
     is_an_enum_member = after in ("", ",")
     return is_an_enum_member or bool(re.match(_FIELD_TYPE, after))
+
+
+def _is_surely_there(claim: SymbolClaim | None) -> bool:
+    """Whether the mention treats the name as existing, as "after `reset`" does.
+
+    A claim that rests only on a file is not sure: "Write `reset` in `a.py`" may say where a new function will go.
+    """
+    return claim is not None and claim.file is None
 
 
 def _cue_makes_a_name(cue: Cue, before: str) -> bool:

@@ -69,15 +69,15 @@ def _only_runs_a_test(before: str, after: str) -> bool:
 
 def _is_an_order(cue: Cue, before: str) -> bool:
     """Whether the cue tells the reader to do something, as "Update x" does. "The updated x" only describes."""
-    if cue.origin is Origin.SECTION:
+    if cue.origin is Origin.SECTION:  # "Files to create", above a sentence that holds x
         return False
-    if cue.origin is Origin.LABEL:
+    if cue.origin is Origin.LABEL:  # "Files to create", above x alone
         return cue.is_direct or cue.kind in (Kind.FILE_LIST, Kind.TWO_VERBS)
     if cue.kind is Kind.ADJECTIVE:
         return cue.is_direct
     if cue.kind is Kind.VERB and cue.verb:
         return _verb_gives_an_order(cue, words_of(before))
-    return cue.kind is not Kind.ARROW
+    return cue.kind is not Kind.ARROW  # Any other cue, such as "x (new)", is an order, but "a → x" only describes.
 
 
 def _verb_gives_an_order(cue: Cue, words: list[str]) -> bool:
@@ -88,7 +88,9 @@ def _verb_gives_an_order(cue: Cue, words: list[str]) -> bool:
         return True
     if cue.relation is Relation.SOURCE:
         return False
-    is_plain_form = not cue.verb.endswith(("s", "ed", "ing", "new"))
+    if cue.verb.endswith("new"):  # "New" and "net-new" are listed among the verbs, but give no order.
+        return False
+    is_plain_form = not cue.verb.endswith(("s", "ed", "ing"))
     return is_plain_form and _opens_a_clause(cue.verb, words)
 
 

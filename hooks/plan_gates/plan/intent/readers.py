@@ -98,9 +98,11 @@ class Readers:
         cue = self._in_sentence(before, after)
         if cue is None:
             return True
-        # After a verb that adds, moves or writes, the path may be where the thing goes, and not where it is.
-        is_added = cue.kind is Kind.VERB and cue.group is Verb.ADDS
-        return cue.action is Action.USE and not is_added
+        # In two cases the path may be where the thing goes, and not where it is.
+        if cue.action is not Action.USE:  # "Move the existing helper in x"
+            return False
+        is_added = cue.kind is Kind.VERB and cue.group is Verb.ADDS  # "Add the existing helper in x"
+        return not is_added
 
     def _is_in_a_reading_list(self, offset: int) -> bool:
         """Whether the offset is in a `<read_first>` element, in which a GSD plan lists what a task must read."""
@@ -113,7 +115,13 @@ class Readers:
         """Return the cue, or a replacement where the path's name or its task speaks against the path being new."""
         if cue.kind is Kind.TEST and not re.search("(?i)test|spec", claim.shape.path):
             return NO_CUE  # In "Test the cache in cache.py", the path is what is tested, and no new test.
-        if cue.action is not Action.WRITE or self._is_named_after_its_work(claim):
+        if cue.action is Action.WRITE and claim.shape.is_file:
+            return self._fitted_write(claim, cue)
+        return cue
+
+    def _fitted_write(self, claim: PathClaim, cue: Cue) -> Cue:
+        """Return a cue that says a file is perhaps created, or a replacement if the file is not likely to be new."""
+        if self._is_named_after_its_work(claim):  # Such a file is likely to come with the work.
             return cue
         if cue.is_place_of_work and self._is_done(claim.block):
             # "[x] Implement retries in client.py" says that work was done in the file, so the file is there.
@@ -124,12 +132,7 @@ class Readers:
         return cue
 
     def _is_named_after_its_work(self, claim: PathClaim) -> bool:
-        """Whether the text nearby has each word of the file's name, as in "Implement RetryPolicy in retry_policy.py".
-
-        A path that is not plainly a file always passes.
-        """
-        if not claim.shape.is_file:
-            return True
+        """Whether the text nearby has each word of the file's name: "Implement RetryPolicy in retry_policy.py"."""
         start, end = claim.outer
         text_before = self._text[max(claim.block.start, start - _NAME_REACH_BEFORE) : start]
         text_after = self._text[end : min(claim.block.end, end + _NAME_REACH_AFTER)]
@@ -190,9 +193,19 @@ def _by_grammar(before: str, after: str) -> Cue | None:
     remark = read_after(words_of(after[:_LONGEST_REMARK]))
     if lead_in is None:
         return remark
-    migrates_the_path = lead_in.verb == "migrate" and lead_in.relation is Relation.OBJECT
-    if migrates_the_path and THING not in after:  # With no path to move to, "migrate x" is an edit.
+    if _migrates_in_place(lead_in, after):
         return lead_in._replace(action=Action.USE, group=Verb.EDITS)
+    return _weightier(lead_in, remark)
+
+
+def _migrates_in_place(lead_in: Cue, after: str) -> bool:
+    """Whether the sentence is like "migrate x to the new API", which is an edit, as it names no path to move to."""
+    migrates_the_path = lead_in.verb == "migrate" and lead_in.relation is Relation.OBJECT
+    return migrates_the_path and THING not in after
+
+
+def _weightier(lead_in: Cue, remark: Cue | None) -> Cue:
+    """Choose between the cue of the words before a path and that of the words after it."""
     if lead_in.is_direct and lead_in.action is not Action.USE:  # "Create x - update it later" creates x.
         return lead_in
     if remark and remark.is_direct:  # "Update x (new)" creates x too.

@@ -4,7 +4,9 @@
     a tag       x (modified)        a verb that stands alone
     a remark    x - add metadata    a verb with more words
 
-The words are those of `grammar.words_of`, in which `THING` stands for another path or code span.
+The words are those of `grammar.words_of`, in which `THING` stands for another path or code span. A verb has one
+effect *on its object* and another *on its place*: "add x" creates x, but "add a column to x" only uses x. A path is a
+*container* if the verb makes something else, which the path only holds.
 """
 
 import re
@@ -28,6 +30,7 @@ from plan_gates.plan.wording import VERBS, WORDS
 _LONGEST_PASSIVE = 4  # words, as in "will now be deleted"
 _MARKS_THAT_MOVE_ON = (",", ";", ")", "]", "+", "/")  # what follows these is no longer about the path
 _FILLERS = PAUSES | {"a", "to", "be", "will"}  # these may come before a remark: "x (to be created)"
+_WORDS_FOR_NEW = "tags"  # the group in WORDS that holds "new", "create", "added" and the like
 _STAND_INS = ("file", "it", "this", "entirely")  # "x - delete it" says no more than "x - delete"
 # Matches "( new )" and ", new file", in words that are joined by spaces.
 _CLOSING_NEW = r"[(\[,—-] new(?: file| folder| directory| dir| module| package)?(?: [)\],]|$)"
@@ -93,7 +96,7 @@ def _pair_of_tags(remark: list[str]) -> str | None:
     """Return the opening words if they offer "new" as one of two choices, as "modify or new" does."""
     opening = remark[:3]
     match opening:
-        case [_, "/" | "or", *_] if has_any(opening, "tags"):
+        case [_, "/" | "or", *_] if has_any(opening, _WORDS_FOR_NEW):
             return " ".join(opening)
     return None
 
@@ -111,10 +114,12 @@ def _by_tag(verb: str) -> Cue:
     """Return the cue of a verb that stands alone after the path."""
     group = VERBS[verb]
     on_object, on_place = EFFECTS[group]
-    if group in (Verb.REMOVES, Verb.MOVES, Verb.EDITS) or verb in WORDS["tags"]:
+    if group in (Verb.REMOVES, Verb.MOVES, Verb.EDITS) or verb in WORDS[_WORDS_FOR_NEW]:
         return Cue(Kind.TAG, on_object, verb, is_direct=True, group=group, relation=Relation.OBJECT)
+    if verb.endswith("ed"):  # "x (generated)" is said of the file itself.
+        return Cue(Kind.REMARK, on_place, verb, verb=verb)
     # Any other verb, as in "x (save)", may be the name of a function in the file.
-    return Cue(Kind.REMARK, on_place, verb, is_container=not verb.endswith("ed"), verb=verb)
+    return Cue(Kind.REMARK, on_place, verb, is_container=True, verb=verb)
 
 
 def _by_remark(verb: str, rest: list[str]) -> Cue:
@@ -125,10 +130,30 @@ def _by_remark(verb: str, rest: list[str]) -> Cue:
     if is_passive and on_object is not Action.USE:
         return Cue(Kind.PASSIVE, on_object, verb)
 
-    names_a_file = has_any(rest[:LONGEST_NOUN_PHRASE], "files")  # "x - write a small helper"
-    may_write_the_file = group is Verb.WRITES and (names_a_file or verb.startswith("implement"))
-    if group is Verb.CREATES or may_write_the_file:
-        return Cue(Kind.REMARK, on_place, verb, is_container=not names_a_file)
+    if _may_make_the_file(verb, rest):
+        return Cue(Kind.REMARK, on_place, verb, is_container=not _object_is_a_file(rest))
+    return _work_on_a_part(verb)
+
+
+def _may_make_the_file(verb: str, rest: list[str]) -> bool:
+    """Whether a remark leaves open that the file is new, as "x - create the cache" and "x - write a module" do."""
+    group = VERBS[verb]
+    if group is Verb.CREATES:
+        return True
+    if group is not Verb.WRITES:
+        return False
+    # "x - implement the cache" may tell of the whole file, where "x - write the total" tells what its code does.
+    return verb.startswith("implement") or _object_is_a_file(rest)
+
+
+def _object_is_a_file(rest: list[str]) -> bool:
+    """Whether the words after a verb open with a noun for a kind of file, such as "a small module"."""
+    return has_any(rest[:LONGEST_NOUN_PHRASE], "files")
+
+
+def _work_on_a_part(verb: str) -> Cue:
+    """Return the cue of a remark such as "x - add metadata", which needs the file to be there."""
+    group = VERBS[verb]
     is_an_edit = group is Verb.EDITS
     return Cue(Kind.REMARK, Action.USE, verb, is_direct=is_an_edit, verb=verb, group=group, relation=Relation.PART)
 

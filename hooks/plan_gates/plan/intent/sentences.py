@@ -18,7 +18,7 @@ _LONGEST_PROSE = 10 * _REACH
 _MOST_CELLS = 20
 
 _FILLER = "\x01"  # replaces each character of a path or a code span, so that offsets still hold
-_RUN_OF_FILLERS = re.compile(f"{_FILLER}{_FILLER}*")  # this spelling lets the search skip to the first
+_RUN_OF_FILLERS = re.compile(f"{_FILLER}{_FILLER}*")  # means the same as `+`, but is searched for faster
 _SENTENCE_END = re.compile(
     r"[.!?](?<!e\.g.)(?<!i\.e.)(?<!etc.)(?<!vs.)(?<!\d.)[*_]*\s"  # ". " or ".** ", but not in "e.g. " or "1. "
     r"|。"

@@ -2,6 +2,9 @@
 
 In "then add a column to x", the verb is "add", and the words *between* are "a column to". The *link* is the word
 before the path's noun phrase, here "to". It makes x the verb's place; in "add x", x is the verb's object.
+
+A cue is *direct* if the verb is surely said of the path itself, and its relation is *loose* if the path is only known
+to be in the verb's clause. A path is a *container* if it only holds what the verb makes.
 """
 
 from collections.abc import Sequence
@@ -125,19 +128,27 @@ def _path_is_the_object(between: list[str]) -> bool:
 
 def _as_object(clause: _Clause) -> Cue:
     """Return the cue of a path that follows its verb with no preposition, as in "delete the helper x"."""
-    on_object, on_place = clause.effects
+    on_object = clause.effects.on_object
     if clause.between[-1:] == ["("] and on_object is not Action.USE:
-        # In "add the tests (x)", the tests are the object, and x only holds them.
-        action = Action.WRITE if on_object is Action.CREATE else on_place
-        return clause.cue(Relation.LOOSE, action, f"{clause.verb} … (")._replace(is_container=True)
-
+        return _in_brackets_after_the_object(clause)
     if clause.group is Verb.USES:
-        if all(word in ("the", ":") for word in clause.between):
-            return clause.cue(Relation.OBJECT, on_object, clause.verb)
-        return clause.cue(Relation.LOOSE, on_object, clause.verb)  # may be a noun: "the inventory check (x)"
-
+        return _after_a_verb_of_use(clause)
     is_next_to_verb = len(clause.between) <= 1
     return clause.cue(Relation.OBJECT, on_object, clause.verb)._replace(is_direct=is_next_to_verb)
+
+
+def _in_brackets_after_the_object(clause: _Clause) -> Cue:
+    """Return the cue of x in "add the tests (x)", where the tests are the true object, and x only holds them."""
+    on_object, on_place = clause.effects
+    action = Action.WRITE if on_object is Action.CREATE else on_place
+    return clause.cue(Relation.LOOSE, action, f"{clause.verb} … (")._replace(is_container=True)
+
+
+def _after_a_verb_of_use(clause: _Clause) -> Cue:
+    """Return the cue of a path after a word such as "see" or "check". It is never direct, as the word may be a noun."""
+    if all(word in ("the", ":") for word in clause.between):  # "check the x"
+        return clause.cue(Relation.OBJECT, Action.USE, clause.verb)
+    return clause.cue(Relation.LOOSE, Action.USE, clause.verb)  # "the inventory check (x)"
 
 
 def _by_link(clause: _Clause) -> Cue | None:
@@ -159,17 +170,21 @@ def _by_link(clause: _Clause) -> Cue | None:
 
 def _as_place(clause: _Clause) -> Cue | None:
     """Return the cue of a path that is where the verb's work goes, as in "add a column to x"."""
-    cue = _plain_place(clause)
     if _makes_a_file(clause):
-        if clause.group is Verb.ADDS and clause.link == "to":  # "add tests to x" needs x
-            return cue
-        return cue._replace(relation=Relation.RESULT, action=Action.WRITE)  # "write a test in x" makes x
-
+        return _place_of_a_file(clause)
     is_far = len(clause.between) > LONGEST_CLAUSE
-    if is_far and cue.action is Action.WRITE:
+    if is_far and clause.effects.on_place is Action.WRITE:  # So distant a verb is no sign that the path is new.
         return None
-    opens_with_an_edit = clause.group is Verb.EDITS and not clause.before_verb
-    return cue._replace(is_direct=opens_with_an_edit, is_container=not _is_a_destination(clause))
+    opens_with_an_edit = clause.group is Verb.EDITS and not clause.before_verb  # "Update the header in x" edits x.
+    return _plain_place(clause)._replace(is_direct=opens_with_an_edit, is_container=_is_a_container(clause))
+
+
+def _place_of_a_file(clause: _Clause) -> Cue:
+    """Return the cue of a path that is the place of a new file: in "write a test in x", x is that test."""
+    cue = _plain_place(clause)
+    if clause.group is Verb.ADDS and clause.link == "to":  # "add tests to x" needs x to be there
+        return cue
+    return cue._replace(relation=Relation.RESULT, action=Action.WRITE)
 
 
 def _plain_place(clause: _Clause) -> Cue:
@@ -188,8 +203,11 @@ def _makes_a_file(clause: _Clause) -> bool:
     return clause.effects.on_object in NEW and has_any(clause.between[:_LONGEST_OBJECT], "files")
 
 
-def _is_a_destination(clause: _Clause) -> bool:
-    """Whether the path may itself come from the work, as in "create the store in x" and "extract it into x"."""
-    if clause.group is Verb.CREATES:
+def _is_a_container(clause: _Clause) -> bool:
+    """Whether the path only holds the verb's object, as against being made along with it."""
+    if clause.group is Verb.CREATES:  # "create the store in x" may make x
+        return False
+    if clause.link == "in":  # "save the total in x"
         return True
-    return clause.link != "in" and len(clause.between) <= _LONGEST_OBJECT
+    # "Extract the parser into x" may make x. After more words than an object has, x is too far off for that.
+    return len(clause.between) > _LONGEST_OBJECT

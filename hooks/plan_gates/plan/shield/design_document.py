@@ -27,7 +27,7 @@ class TemplateSection(NamedTuple):
     slug: str
     number: str
     title: str
-    on_demand: bool = False
+    on_demand: bool = False  # a document may leave the section out
 
     @property
     def label(self) -> str:

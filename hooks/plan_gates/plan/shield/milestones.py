@@ -72,7 +72,7 @@ def _passes(by_number: list[Milestone]) -> dict[str, int]:
         passes[name] = 0
         for other in dependencies[name]:
             earliest = passes[other]
-            if position[other] > position[name]:  # that pass has gone by `name` when it takes `other`
+            if position[other] > position[name]:  # `other` comes later in its pass, so `name` waits for the next
                 earliest += 1
             passes[name] = max(passes[name], earliest)
     return passes

@@ -16,7 +16,7 @@ from plan_gates.documents.json_document import JsonDocument, Path
 NEWEST_VERSION = (1, 6)
 _VERSION = r"[0-9]{1,9}(\.[0-9]{1,9})+"  # matches `1.6` and `1.6.0`
 
-Entry = tuple[Path, dict[str, Any]]  # a JSON object, after its place in the document
+Entry = tuple[Path, dict[str, Any]]  # a place in the document, and the JSON object there
 
 
 @cache

@@ -13,6 +13,8 @@ from plan_gates.gates.structure.rules.duplicates import requirement_duplicate, t
 from plan_gates.gates.structure.rules.gsd import TASK_DEPENDENCY_UNKNOWN
 from plan_gates.gates.structure.unit import Unit
 from plan_gates.plan.conventions import spec_kit
+from plan_gates.plan.conventions.spec_kit_blanks import first_placeholder, open_clarifications
+from plan_gates.plan.conventions.spec_kit_dependencies import unknown_dependencies
 from plan_gates.plan.outline import Label, Outline
 from plan_gates.plan.task import TaskState
 
@@ -40,7 +42,7 @@ CLARIFICATION_OPEN = Rule(
 
 
 def clarification_open(outline: Outline) -> Iterator[Problem]:
-    for label in spec_kit.open_clarifications(outline):
+    for label in open_clarifications(outline):
         message = f"The feature has tasks, but this is still open: {label.text}"
         yield problem_at(
             CLARIFICATION_OPEN,
@@ -61,7 +63,7 @@ TEMPLATE_PLACEHOLDER = Rule(
 
 
 def template_placeholder(outline: Outline) -> Iterator[Problem]:
-    if label := spec_kit.first_placeholder(outline):
+    if label := first_placeholder(outline):
         fix = "Fill it in or delete it. Only the first in a file is reported, so look for others."
         yield problem_at(TEMPLATE_PLACEHOLDER, label, f"`{label.text}` is left from the template.", fix)
 
@@ -138,7 +140,7 @@ def _parallel_groups(tasks: list[spec_kit.FeatureTask]) -> list[list[spec_kit.Fe
 
 
 def dependency_unknown(feature: _TaskList) -> Iterator[Problem]:
-    for label in spec_kit.unknown_dependencies(feature.outline, feature.tasks):
+    for label in unknown_dependencies(feature.outline, feature.tasks):
         message = f"A task depends on `{label.text}`, but this file has no such task."
         yield problem_at(TASK_DEPENDENCY_UNKNOWN, label, message, "Correct the id, or drop the dependency.")
 
