@@ -5,8 +5,8 @@ comments into their slots and parses the result. A slot is harmless if the rest 
 """
 
 import re
-from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Sequence
 from html.parser import HTMLParser
 from math import ceil
 from typing import NamedTuple
@@ -14,7 +14,8 @@ from typing import NamedTuple
 from plan_gates.core.findings import Edit
 from plan_gates.core.plain_text import legible
 from plan_gates.core.source import Source
-from plan_gates.documents.layout import Layout, Leaf
+from plan_gates.documents.layout import Layout
+from plan_gates.review.slots import Slot, slots_near
 
 # Matches `<!-- [from: Architect] Say who is told. -->`, and captures the author and the text.
 COMMENT = re.compile(r"<!-- \[from: ([^\]\n]{1,60})\] ((?:(?!<!--|-->).)*)-->")
@@ -22,9 +23,7 @@ COMMENT = re.compile(r"<!-- \[from: ([^\]\n]{1,60})\] ((?:(?!<!--|-->).)*)-->")
 _MARKUP = ("<!--", "-->", "--!>", "</", "|", "\n")
 # Releases up to 0.4 wrote such markup into their notes, in these disguises.
 _OLD_ESCAPES = {"<! --": "<!--", "< /": "</", "¦": "|", "-- >": "-->", "--! >": "--!>"}
-_TASK_BOX = r"\[[ xX]\]\s+$"  # the end of `- [x] `
-_MAX_TRIALS = 32  # Each trial parses the whole plan.
-_BLOCKS_TRIED = 3  # the block that a comment is about, and the next two
+_MAX_BATCHES = 32  # Each batch of slots costs a trial, which parses the whole plan.
 _CLOSED_TO_COMMENTS = ("pre", "code", "table", "script", "style", "textarea", "title")
 
 
@@ -34,16 +33,7 @@ class PlanComment(NamedTuple):
     is_in_gap: bool = False  # It is about whole blocks that were deleted, and so belongs in the gap that they left.
 
 
-class _Slot(NamedTuple):
-    """A place for comments, with the text that goes before each of them and after the last."""
-
-    offset: int
-    before: str
-    after: str = ""
-
-
-_FilledSlots = dict[_Slot, list[str]]  # each slot, with the markup of its comments
-_START_OF_PLAN = _Slot(0, before="\n", after="\n\n")
+_FilledSlots = dict[Slot, list[str]]  # each slot, with the markup of its comments
 
 
 def fits_in_a_comment(text: str) -> bool:
@@ -69,120 +59,61 @@ def commented_markdown(source: Source, comments: Sequence[PlanComment]) -> Sourc
     A trial parses the whole plan, so in each round all the comments that still wait try their next slot together.
     """
     layout = source.parsed(Layout)
-    waiting = {comment: _slots_near(layout, comment) for comment in comments}  # each with its untried slots
-    filled: _FilledSlots = {}
+    untried_slots = {comment: slots_near(layout, comment.offset, comment.is_in_gap) for comment in comments}
+    trials = _Trials(source)
+    waiting = list(untried_slots)
     while waiting:
-        choices = _next_choices(waiting)
-        harmless = _harmless_slots(source, filled, _wanted_slots(choices, filled))
-        filled.update(harmless)
-        waiting = {comment: waiting[comment] for comment, slot in choices.items() if slot not in harmless}
-    return source.edited(_insertions(filled))
-
-
-def _next_choices(waiting: dict[PlanComment, Iterator[_Slot]]) -> dict[PlanComment, _Slot]:
-    """Take each comment's next slot. A comment that has tried all its slots is dropped."""
-    choices = {}
-    for comment, untried_slots in waiting.items():
-        if slot := next(untried_slots, None):
+        choices = {}
+        for comment in waiting:
+            slot = next(untried_slots[comment], None)
+            if slot is None:  # Every slot did harm, so this comment is left out.
+                continue
             choices[comment] = slot
-    return choices
+        waiting = trials.place_and_return_rejected(choices)
+    return source.edited(_insertions(trials.filled))
 
 
-def _wanted_slots(choices: dict[PlanComment, _Slot], filled: _FilledSlots) -> _FilledSlots:
-    """Return each chosen slot with what it would hold: the comments that it has already, and then the new ones."""
-    wanted: _FilledSlots = {}
-    for comment, slot in choices.items():
-        if slot not in wanted:
-            wanted[slot] = list(filled.get(slot, ()))
-        wanted[slot].append(comment.markup)
-    return wanted
+class _Trials:
+    """Puts comments into the slots that prove harmless, and keeps them in `filled`."""
 
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self.filled: _FilledSlots = {}
 
-def _slots_near(layout: Layout, comment: PlanComment) -> Iterator[_Slot]:
-    """Yield the slots that are worth a trial, the nearest first."""
-    text, blocks = layout.text, layout.leaves
-    index = bisect_right(blocks, comment.offset, key=lambda block: block.end)  # of the block that it is about
-    if comment.is_in_gap:
-        block_above = blocks[index - 1] if index else None
-        yield from _slots_in_gap(text, block_above)
-    for block in blocks[index : index + _BLOCKS_TRIED]:
-        # A line of marks alone, such as `$$` or `:::`, closes a block in some dialects, and must stay alone.
-        if block.kind == "Paragraph" and re.search(r"\w", _last_line(text, block)):
-            yield _Slot(block.end, before=" ")
-        if not _ends_in_ignore_comment(text, block):
-            yield _slot_below(text, block)
-    yield _end_of_plan(text)
-    # The last block may be a fence that was never closed, which would swallow a comment at the end. So the last resorts
-    # are below the last block but one, below the first block, and at the very start.
-    if len(blocks) > 1:
-        yield _slot_below(text, blocks[-2])
-    if blocks:
-        yield _slot_below(text, blocks[0])
-    yield _START_OF_PLAN
+    def place_and_return_rejected(self, choices: dict[PlanComment, Slot]) -> list[PlanComment]:
+        """Put each comment into its chosen slot if that is harmless, and return the other comments."""
+        wanted: _FilledSlots = {}
+        for comment, slot in choices.items():
+            if slot not in wanted:
+                wanted[slot] = list(self.filled.get(slot, ()))  # A slot keeps the comments of earlier rounds.
+            wanted[slot].append(comment.markup)
+        accepted = self._fill_harmless(wanted)
+        return [comment for comment, slot in choices.items() if slot not in accepted]
 
+    def _fill_harmless(self, wanted: _FilledSlots) -> set[Slot]:
+        """Fill the wanted slots that are harmless, and return them.
 
-def _slots_in_gap(text: str, block_above: Leaf | None) -> Iterator[_Slot]:
-    """Yield the slot where deleted blocks stood. Outside a list or a quote, a blank line sets it apart."""
-    if block_above is None:
-        yield _START_OF_PLAN
-    elif not _ends_in_ignore_comment(text, block_above):
-        slot = _slot_below(text, block_above)
-        is_at_top_level = slot.before == "\n"
-        if is_at_top_level:
-            slot = slot._replace(before="\n\n")
-        yield slot
+        Nearly always, one trial shows that all are. Otherwise they are tried in batches. A batch is a single slot,
+        unless that would take too many trials. One harmful slot then makes its whole batch fail.
+        """
+        if not wanted or self._fill_if_harmless(wanted):
+            return set(wanted)
+        accepted: set[Slot] = set()
+        slots = list(wanted.items())
+        batch_size = ceil(len(slots) / _MAX_BATCHES)
+        for first in range(0, len(slots), batch_size):
+            batch = dict(slots[first : first + batch_size])
+            if self._fill_if_harmless(batch):
+                accepted.update(batch)
+        return accepted
 
-
-def _end_of_plan(text: str) -> _Slot:
-    if text.endswith("\n"):
-        return _Slot(len(text), before="\n", after="\n")
-    return _Slot(len(text), before="\n\n")
-
-
-def _ends_in_ignore_comment(text: str, block: Leaf) -> bool:
-    """Return whether the block's last line has an ignore comment, which must stay directly above the next line."""
-    return "plan-gates:" in _last_line(text, block)
-
-
-def _last_line(text: str, block: Leaf) -> str:
-    return text[text.rfind("\n", 0, block.end) + 1 : block.end]
-
-
-def _slot_below(text: str, block: Leaf) -> _Slot:
-    """Return the slot on a new line below the block, inside the same list item or quote."""
-    line_end = text.find("\n", block.end)
-    offset = len(text) if line_end < 0 else line_end
-    margin = _margin_of(text, block)
-    # Only a blank line ends these blocks for every parser. Inside a list, one would spread the items apart.
-    if block.kind in ("Table", "HtmlBlock") and not margin:
-        return _Slot(offset, before="\n\n")
-    return _Slot(offset, before=f"\n{margin}")
-
-
-def _margin_of(text: str, block: Leaf) -> str:
-    """Return what a new line must start with to stay in the block's list item or quote: `>   ` for `> - [ ] Go`."""
-    markers = text[text.rfind("\n", 0, block.start) + 1 : block.start]
-    without_box = re.sub(_TASK_BOX, "", markers)
-    margin = re.sub(r"[^\t>]", " ", without_box)  # Bullets and numbers become spaces.
-    is_indented_code = block.kind == "CodeBlock" and not text.startswith(("```", "~~~"), block.start)
-    if is_indented_code:  # With the code's own indent, the comment would be one more line of it.
-        indent = "\t" if margin.endswith("\t") else "    "
-        return margin.removesuffix(indent)
-    return margin
-
-
-def _harmless_slots(source: Source, filled: _FilledSlots, wanted: _FilledSlots) -> _FilledSlots:
-    """Return the wanted slots that can be filled as well. Nearly always that is all of them, which one trial shows."""
-    if not wanted or _is_harmless(source, filled | wanted):
-        return wanted
-    harmless: _FilledSlots = {}
-    slots = list(wanted.items())
-    batch_size = ceil(len(slots) / _MAX_TRIALS)
-    for first in range(0, len(slots), batch_size):
-        batch = dict(slots[first : first + batch_size])
-        if _is_harmless(source, filled | harmless | batch):
-            harmless.update(batch)
-    return harmless
+    def _fill_if_harmless(self, slots: _FilledSlots) -> bool:
+        """Fill all these slots or none, and return whether they were filled."""
+        with_slots = self.filled | slots
+        if not _is_harmless(self._source, with_slots):
+            return False
+        self.filled = with_slots
+        return True
 
 
 def _is_harmless(source: Source, slots: _FilledSlots) -> bool:
@@ -202,8 +133,9 @@ def _is_harmless(source: Source, slots: _FilledSlots) -> bool:
 def _insertions(slots: _FilledSlots) -> list[Edit]:
     """Return one edit for each offset, in order. What stays on the line comes before what starts a new one."""
     texts: dict[int, str] = {}
-    for slot in sorted(slots, key=lambda slot: (slot.offset, slot.before != " ")):
-        added = "".join(slot.before + markup for markup in dict.fromkeys(slots[slot])) + slot.after
+    for slot in sorted(slots, key=lambda slot: (slot.offset, not slot.continues_line)):
+        without_repeats = dict.fromkeys(slots[slot])
+        added = "".join(slot.before + markup for markup in without_repeats) + slot.after
         texts[slot.offset] = texts.get(slot.offset, "") + added
     return [Edit(offset, offset, text) for offset, text in texts.items()]
 
@@ -216,7 +148,7 @@ def commented_html(source: Source, comments: Sequence[PlanComment]) -> Source:
     slots: _FilledSlots = {}
     for comment in comments:
         next_tag = offsets[bisect_left(offsets, comment.offset)]
-        slots.setdefault(_Slot(next_tag, before=""), []).append(comment.markup)
+        slots.setdefault(Slot(next_tag, before=""), []).append(comment.markup)
     return source.edited(_insertions(slots))
 
 

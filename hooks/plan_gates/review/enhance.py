@@ -1,273 +1,100 @@
-"""Writes a review's fixes into the plan. Models only propose edits; this module makes them, and keeps every other byte.
+"""Writes the improved plan: the plan with a review's edits, and with comments that explain them.
 
-Each edit that is made gets a tag, a comment that names its author: `<!-- [from: Architect] -->`. Advice that is not
-carried out becomes a note, which is such a comment with a text. Where an edit deletes whole blocks, the place that they
-leave is called a gap, and the comment goes there.
+An edit gets a comment that names its author: `<!-- [from: Architect] -->`. Advice that was not carried out gets one
+with a text: `<!-- [from: SRE] Add an alert. -->`.
+
+The review's HTML pages must find the note behind each comment, and tell it from a comment that an earlier review left.
+So the plan is written in three steps, and the result of each is kept:
+
+1. The edits are made.
+2. The comments are added. Each ends in a stamp, as in `<!-- [from: SRE] Add an alert. 3fa9c2d1e07b-4 -->`.
+3. The stamps are removed.
 """
 
 import hashlib
-import html
 import re
-from bisect import bisect_right, insort
-from collections.abc import Iterator, Sequence
-from itertools import islice
 from typing import NamedTuple
 
-from plan_gates.core.findings import Edit, Finding
-from plan_gates.core.plain_text import legible
+from plan_gates.core.findings import Edit
 from plan_gates.core.source import Source
-from plan_gates.documents.layout import Layout, growth
-from plan_gates.documents.passages import Passage, file_name, occurrences
-from plan_gates.review.answers import Graded, ProposedEdit
 from plan_gates.review.comments import COMMENT, PlanComment, comment_markup, commented_html, commented_markdown
+from plan_gates.review.editor import Editor, EditOutcome
 from plan_gates.review.notes import Note, wording_of
-from plan_gates.review.placing import Places, last_character
-from plan_gates.review.result import PersonaRemark, Review
+from plan_gates.review.result import Review
 
-_MAX_OCCURRENCES = 1000  # of one quote; this bounds the work for a quote such as "the"
-_STAMP_LENGTH = 12
-
-
-class EditOutcome(NamedTuple):
-    """What became of an edit that a reviewer proposed."""
-
-    remark: PersonaRemark
-    edit: ProposedEdit  # If the edit was made, this is exactly the text that went and the text that came.
-    target: Passage | None
-    why_not_made: str | None
+_HASH_LENGTH = 12  # hexadecimal digits in a stamp
 
 
 class Improvement(NamedTuple):
-    """The improved plan. Its own text is not masked yet, and its comments hold no leak."""
+    """The improved plan. The local paths in its own text are not masked yet, and its comments have none."""
 
-    plan: Source
-    without_comments: Source
-    stamped: Source  # a copy for the pages, in which each of this run's comments ends in a stamp
+    without_comments: Source  # after step 1, for the list of changes
+    stamped: Source  # after step 2, for the pages
+    plan: Source  # after step 3, for the user
     comments: dict[str, Note]  # by their markup in the stamped copy
     outcomes: dict[str, EditOutcome]  # by the point's id
 
     @property
     def notes(self) -> list[Note]:
+        """Return the notes that give advice, without those that only name an edit's author."""
         return [note for note in self.comments.values() if note.cause]
 
 
 def improve(review: Review, run_folder: str) -> Improvement:
     """Return the plan with the review's edits and comments. The notes point to the files in `run_folder`."""
-    editor = _Editor(review)
+    editor = Editor(review)
     for gate in review.gates:
         for finding in gate.findings:
             editor.take_finding(gate.name, finding)
-    for remark in sorted(review.remarks, key=lambda each: each.graded.priority or ""):
-        if remark.graded.priority:
-            editor.take_remark(remark)
+    with_priority = [remark for remark in review.remarks if remark.graded.priority]
+    for remark in sorted(with_priority, key=lambda each: str(each.graded.priority)):  # P0 comes first.
+        editor.take_remark(remark)
     return _with_comments(review, editor, run_folder)
 
 
-def _with_comments(review: Review, editor: "_Editor", run_folder: str) -> Improvement:
-    """Write the editor's tags and notes into the edited plan.
-
-    The pages must find the note behind each comment, and tell it from a comment that an earlier review left. So each
-    comment is first written with a stamp and a number: `<!-- [from: SRE] Add an alert. 3fa9c2d1e07b-4 -->`.
-    The pages get that copy, and the plan is that copy without the stamps. The stamp is a hash of the plan, so that no
-    text in the plan can already have it.
-    """
+def _with_comments(review: Review, editor: Editor, run_folder: str) -> Improvement:
+    """Write the editor's notes into the edited plan as comments."""
     edited = editor.edited_plan()
-    stamp = hashlib.sha256(edited.text.encode()).hexdigest()[:_STAMP_LENGTH]
-    numbers: dict[tuple[str, bool], int] = {}  # Equal notes share a number, so that one place gets only one of them.
+    stamps = _Stamps(edited)
     comments = []
     notes_by_markup = {}
     for offset, note in editor.placed_notes():
-        number = numbers.setdefault((note.text, note.is_in_gap), len(numbers))
         wording = wording_of(note, run_folder, review.masks)
-        markup = comment_markup(note.author, f"{wording} {stamp}-{number}".lstrip())
+        markup = comment_markup(note.author, f"{wording} {stamps.stamp_for(note)}".lstrip())
         comments.append(PlanComment(offset, markup, note.is_in_gap))
         notes_by_markup[markup] = note
 
     write_comments = commented_html if review.subject.is_html else commented_markdown
     stamped = write_comments(edited, comments)
-    stamps = re.finditer(rf" {stamp}-\d+", stamped.text)
-    plan = stamped.edited(Edit(found.start(), found.end(), "") for found in stamps)
-    # A comment for which there was no harmless place is not in the text.
-    markups = (found[0] for found in COMMENT.finditer(stamped.text))
-    written = {markup: notes_by_markup[markup] for markup in markups if markup in notes_by_markup}
-    return Improvement(plan, edited, stamped, written, editor.outcomes)
+    return Improvement(
+        without_comments=edited,
+        stamped=stamped,
+        plan=stamps.removed_from(stamped),
+        comments=_notes_written_in(stamped, notes_by_markup),
+        outcomes=editor.outcomes,
+    )
 
 
-class _NotMade(Exception):
-    """An edit cannot be made. The message gives the reason, to follow "Edit not made, as"."""
+def _notes_written_in(plan: Source, notes_by_markup: dict[str, Note]) -> dict[str, Note]:
+    """Return the notes whose comments are in the plan. A comment that would harm the Markdown was left out."""
+    markups = (found[0] for found in COMMENT.finditer(plan.text))
+    return {markup: notes_by_markup[markup] for markup in markups if markup in notes_by_markup}
 
 
-class _Editor:
-    """Takes proposals, the most urgent first. One that it cannot carry out becomes a note."""
+class _Stamps:
+    """Makes stamps such as `3fa9c2d1e07b-4`: a hash of the plan, which the plan cannot already hold, and a number."""
 
-    def __init__(self, review: Review) -> None:
-        self._review = review
-        self._subject = review.subject
-        self._plan = review.subject.editable  # the text before any edit, in which every offset here counts
-        self._edits: list[Edit] = []  # in the order of the text
-        self._layout: Layout | None = None  # The latest parse is kept, since the next edit starts from it.
-        self._authors: dict[Edit, str] = {}
-        self._notes: list[tuple[int, Note]] = []  # each with the offset that it is about
-        self.outcomes: dict[str, EditOutcome] = {}
+    def __init__(self, plan: Source) -> None:
+        self._hash = hashlib.sha256(plan.text.encode()).hexdigest()[:_HASH_LENGTH]
+        self._numbers: dict[tuple[str, bool], int] = {}
 
-    def edited_plan(self) -> Source:
-        return self._plan.edited(self._edits)
+    def stamp_for(self, note: Note) -> str:
+        """Return the note's stamp. Equal notes share one, so that their comments are equal and a repeat is dropped."""
+        key = (note.text, note.is_in_gap)
+        if key not in self._numbers:
+            self._numbers[key] = len(self._numbers)
+        return f"{self._hash}-{self._numbers[key]}"
 
-    def placed_notes(self) -> Iterator[tuple[int, Note]]:
-        """Yield each tag and note, with the offset in the edited plan of the character that it is about."""
-        places = Places(self._plan, self._edits, self._subject.is_html)
-        for edit, place in zip(self._edits, places.of_edits, strict=True):
-            yield place.offset, Note(self._authors[edit], is_in_gap=place.is_in_gap)
-        for offset, note in self._notes:
-            place = places.of_offset(offset)
-            yield place.offset, note._replace(is_in_gap=place.is_in_gap)
-
-    def take_finding(self, author: str, finding: Finding) -> None:
-        """Make a gate's fix, or else leave its finding as a note."""
-        note = Note(author, f"{finding.message} {finding.fix or ''}", finding)
-        # The gates read an HTML or JSON plan as Markdown, so their offsets do not fit the file itself.
-        was_converted = self._subject.plan is not self._subject.original
-        if was_converted or finding.file != self._plan.name:
-            self._add_note(None, note._replace(other_file=finding.file.rpartition("/")[2]))
-        elif finding.edits and all(map(self._is_free, finding.edits)):
-            self._make(author, finding.edits)
-        else:
-            line_start, _ = self._plan.line_span(finding.line)
-            self._add_note(line_start + finding.column - 1, note)
-
-    def take_remark(self, remark: PersonaRemark) -> None:
-        """Make a reviewer's edit, or else leave the advice as a note."""
-        persona, graded = remark
-        note = Note(persona.name, graded.advice or "", remark)
-        about = graded.evidence
-        if graded.edit:
-            outcome = self._try_edit(remark, graded.edit)
-            self.outcomes[graded.point.id] = outcome
-            if outcome.why_not_made is None:
-                return
-            note = note._replace(why_not_made=outcome.why_not_made, edit=graded.edit)
-            about = outcome.target or about
-        if note.text or note.edit:
-            self._add_note(self._offset_of(about), note)
-
-    def _try_edit(self, remark: PersonaRemark, proposed: ProposedEdit) -> EditOutcome:
-        """Make the proposed edit if that is safe, and return what became of it."""
-        targets = self._targets(remark.graded, proposed.quote)
-        if len(targets) != 1:
-            why = "its quote occurs more than once" if targets else "its quote is not in the plan"
-            return EditOutcome(remark, proposed, None, why)
-        [target] = targets
-        try:
-            edit = self._checked_edit(remark.graded, target, proposed)
-        except _NotMade as reason:
-            return EditOutcome(remark, proposed, target, str(reason))
-        self._make(remark.persona.name, [edit])
-        return EditOutcome(remark, ProposedEdit(self._plan.text[edit.start : edit.end], edit.text), target, None)
-
-    def _checked_edit(self, graded: Graded, target: Passage, proposed: ProposedEdit) -> Edit:
-        """Return the edit that carries out the proposal, or raise _NotMade."""
-        if target.source is not self._plan:
-            raise _NotMade(f"it is for {file_name(target.source)}, which a review does not change")
-        if graded.priority == "P2":
-            raise _NotMade("a P2 is left to the author")
-        quote = _with_plain_line_ends(self._spelt(proposed.quote))
-        replacement = _with_plain_line_ends(self._spelt(proposed.replacement))
-        edit = _with_outer_spaces(target, quote, legible(replacement))
-        if not self._is_free(edit):
-            raise _NotMade("it overlaps an edit that came first")
-        # The words around a path decide whether it is a leak, so the whole plan is compared.
-        before = self.edited_plan()
-        if self._review.masks.adds_leak(before.text, self._plan.edited([*self._edits, edit]).text):
-            raise _NotMade("it would add a machine-local reference")
-        if self._subject.is_html:
-            return edit
-        is_misquoted = self._plan.text[edit.start : edit.end].strip("\n") != quote.strip("\n")
-        spans_lines = "\n" in target.text or "\n" in replacement.strip()
-        if is_misquoted and spans_lines and self._is_code(target):
-            raise _NotMade("its quote is not indented as the code in the plan is")
-        return self._set_apart(edit, before)
-
-    def _is_code(self, passage: Passage) -> bool:
-        return any(map(self._plan.parsed(Layout).is_code, range(passage.start, passage.end)))
-
-    def _set_apart(self, edit: Edit, before: Source) -> Edit:
-        """Return the edit in a form that leaves the Markdown around it as it was, or raise _NotMade.
-
-        A replacement that ends in a list or a quote may swallow the next line, so up to two line ends are added to it.
-        `before` is the plan with the edits that were made so far.
-        """
-        if self._layout is None or self._layout.text != before.text:
-            self._layout = Layout(before)
-        shift = sum(growth(other) for other in self._edits if other < edit)  # how far those edits moved this one
-        for line_ends in ("", "\n", "\n\n"):
-            moved = Edit(edit.start + shift, edit.end + shift, edit.text + line_ends)
-            after = Layout(before.edited([moved]))
-            if self._layout.is_kept_in(after, [moved]):
-                self._layout = after
-                return edit._replace(text=moved.text)
-        raise _NotMade("it would change how the Markdown around it is read")
-
-    def _targets(self, graded: Graded, quote: str) -> list[Passage]:
-        """Return the passages that the quote could mean: in the cited lines, else in the plan, else in a companion."""
-        in_plan = list(islice(occurrences([self._plan], self._spelt(quote)), _MAX_OCCURRENCES))
-        in_companions = list(islice(occurrences(self._subject.companions, quote), _MAX_OCCURRENCES))
-        if graded.evidence:
-            cited = [passage for passage in in_plan + in_companions if graded.evidence.overlaps(passage)]
-            if cited:
-                return cited
-        # No companion is edited, so one passage is enough to tell which file was meant.
-        return in_plan or in_companions[:1]
-
-    def _offset_of(self, passage: Passage | None) -> int | None:
-        """Return the offset in the plan that a note on the passage is about, or None if it lies in another file."""
-        if passage and self._subject.is_html and passage.source is self._subject.plan:
-            # The reviewer read the Markdown form, so the same words are looked for in the HTML.
-            passage = next(occurrences([self._plan], self._spelt(passage.text)), None)
-        if passage is None or passage.source is not self._plan:
-            return None
-        # The last character is taken, since a cited line may begin with a marker that belongs to no block.
-        return last_character(passage.start, passage.text)
-
-    def _spelt(self, text: str) -> str:
-        """Return a reviewer's text as the plan's file would spell it."""
-        return html.escape(text, quote=False) if self._subject.is_html else text
-
-    def _is_free(self, edit: Edit) -> bool:
-        """Return whether the edit overlaps none that was made."""
-        position = bisect_right(self._edits, edit)
-        neighbours = self._edits[max(position - 1, 0) : position + 1]
-        return not any(other.start < edit.end and edit.start < other.end for other in neighbours)
-
-    def _make(self, author: str, edits: Sequence[Edit]) -> None:
-        for edit in edits:
-            insort(self._edits, edit)
-            self._authors[edit] = author
-
-    def _add_note(self, about: int | None, note: Note) -> None:
-        """Keep a note about that offset. With none, it goes at the end of the plan."""
-        self._notes.append((len(self._plan.text) if about is None else about, note))
-
-
-def _with_plain_line_ends(text: str) -> str:
-    """Return the text with the line ends that the plan's text has, by letting a Source normalise them."""
-    return Source("", text).text
-
-
-def _with_outer_spaces(target: Passage, quote: str, replacement: str) -> Edit:
-    """Return the edit that replaces the target, without doubling the white space around it.
-
-    The target was found by the quote's words alone. If the quote starts with white space that the plan has too, the
-    edit takes that in. Otherwise that space is dropped from the replacement. The same goes for the end.
-    """
-    text, start, end = target.source.text, target.start, target.end
-    leading = quote.removesuffix(quote.lstrip())
-    trailing = quote.removeprefix(quote.rstrip())
-    if text.endswith(leading, 0, start):
-        start -= len(leading)
-    else:
-        replacement = replacement.removeprefix(leading)
-    if text.startswith(trailing, end):
-        end += len(trailing)
-    else:
-        replacement = replacement.removesuffix(trailing)
-    return Edit(start, end, replacement)
+    def removed_from(self, stamped: Source) -> Source:
+        stamps = re.finditer(rf" {self._hash}-\d+", stamped.text)
+        return stamped.edited(Edit(found.start(), found.end(), "") for found in stamps)

@@ -106,8 +106,9 @@ def _claim(workspace: Workspace, run: ReviewRun) -> ReviewRun:
             with suppress(FileExistsError):
                 os.mkdir(workspace.path(run.folder))
                 return run
-        others = [run, *(ReviewRun(run.feature, name) for name in os.listdir(workspace.path(parent)))]
-        _, highest = max(each.order for each in others if each.date == run.date)
+        on_disk = [ReviewRun(run.feature, name) for name in os.listdir(workspace.path(parent))]
+        taken = [run, *on_disk]  # This run's name is taken too, even if only its pages exist.
+        _, highest = max(each.order for each in taken if each.date == run.date)
         run = ReviewRun(run.feature, f"{run.date}_{highest + 1}")
 
 

@@ -38,8 +38,10 @@ _ROWS = {
     "claims": _Row("Symbols, commands and quoted code", "Symbols, commands or quotes do not match the code"),
     _READING: _Row("Every file could be read", "A file or an ignore comment could not be read"),
 }
+# This replaces the advice of a finding on a leak.
 # The gate's own advice quotes the end of the path, which in `/home/CORP/ann/notes` has a name that no mask would find.
 _LEAK_ADVICE = "Run check-plan-safety on the file, which says how to mend it."
+_FACTS = "facts"  # the key of the row that `--with-code` adds to those above
 # Each of these rows has all the findings of one hook.
 _HOOK_OF_ROW = {"leaks": SAFETY, "paths": PATHS, "structure": STRUCTURE, "claims": CLAIMS}
 _ALWAYS_SHOWN = ("leaks", "paths")
@@ -60,7 +62,7 @@ class GateResult(NamedTuple):
         """Return the id of the gate's hook or, for one of Shield's nine gates, "Gate" and its number."""
         if self.gate == _READING:
             return "plan-gates"
-        if self.gate == "facts":
+        if self.gate == _FACTS:
             return FACT_CHECK
         if self.gate in _HOOK_OF_ROW:
             return _HOOK_OF_ROW[self.gate].name
@@ -146,7 +148,7 @@ def facts_result(findings: list[Finding]) -> GateResult:
     """Return the row of `--with-code`."""
     is_unchecked = any(finding.kind == UNREADABLE.kind for finding in findings)
     fault = "The plan could not be checked against the code" if is_unchecked else "The code contradicts the plan"
-    return GateResult("facts", "What the plan says of the code", fault, findings, None)
+    return GateResult(_FACTS, "What the plan says of the code", fault, findings, None)
 
 
 def _why_not_run(workspace: Workspace, subject: Subject) -> dict[str, str]:

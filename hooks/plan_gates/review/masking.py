@@ -104,7 +104,7 @@ class Masks:
     def _scan(self, text: str) -> Iterator[_Secret]:
         """Yield each variable for a home folder, and each account's name that is not allowed."""
         for leak in scan(text):
-            if not leak.account:
+            if not leak.account:  # The leak is then a variable, such as `$HOME` or `%USERNAME%`.
                 found = re.search(_VARIABLE_NAME, text[leak.start : leak.home_end])
                 name = found[0] if found else "HOME"
                 yield _Secret(leak.start, leak.home_end, _VARIABLE + name)

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
-from itertools import accumulate, takewhile
+from itertools import accumulate
 from typing import NamedTuple
 
 from plan_gates.core.findings import Edit
@@ -76,4 +76,10 @@ def _lines_and_line_ends(text: str) -> list[str]:
 
 
 def _shared_start(old: list[str], new: list[str]) -> list[str]:
-    return [line for line, _ in takewhile(lambda pair: pair[0] == pair[1], zip(old, new, strict=False))]
+    """Return the items with which both lists start."""
+    shared = []
+    for old_item, new_item in zip(old, new, strict=False):
+        if old_item != new_item:
+            break
+        shared.append(old_item)
+    return shared

@@ -11,7 +11,8 @@ from plan_gates.core.plain_text import legible, one_line
 from plan_gates.core.source import Source
 from plan_gates.documents.passages import Passage, file_name
 from plan_gates.review.answers import Graded, PersonaAnswer
-from plan_gates.review.enhance import EditOutcome, Improvement
+from plan_gates.review.editor import EditOutcome
+from plan_gates.review.enhance import Improvement
 from plan_gates.review.gate_results import GateResult
 from plan_gates.review.masking import mask_legend
 from plan_gates.review.panel import Opinion
@@ -156,16 +157,19 @@ class Reports:
             (each.point.id, self._text(each.point.title), each.grade, self._notes(each))
             for each in (*answer.points, *answer.other_faults)
         )
-        weak = sorted(
+        c_or_below = sorted(
             (str(each.priority), each.point.id, self._text(each.advice or ""))
             for each in answer.findings
             if each.grade in ("C", "D", "F")
         )
+        advice = "No point is graded C or below."
+        if c_or_below:
+            advice = _table(("Priority", "Point", "Recommendation"), c_or_below)
         parts = [
             f"{marks} {persona.name} Review (Grade: {answer.grade})",
             _table(("#", "Evaluation Point", "Grade", "Notes"), grades),
             f"**Key Finding:** {self._text(answer.key_finding)}",
-            _table(("Priority", "Point", "Recommendation"), weak) if weak else "No point is graded C or below.",
+            advice,
         ]
         return "\n\n".join(parts)
 
@@ -177,9 +181,9 @@ class Reports:
         return self._text(" ".join(notes))
 
     def _details(self, persona: Persona, answer: PersonaAnswer) -> Iterator[str]:
-        if weak := [each for each in answer.findings if each.priority]:
+        if to_address := [each for each in answer.findings if each.priority]:
             yield "## Points to Address"
-            for graded in weak:
+            for graded in to_address:
                 yield from self._point(graded)
         for name, rows in answer.tables.items():
             if rows:

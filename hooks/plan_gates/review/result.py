@@ -79,8 +79,8 @@ class Review:
             grades["abstained"] = [{"name": opinion.persona.slug} for opinion in abstaining]
         if self.not_applicable:
             grades["not_applicable"] = [remark.graded.point.id for remark in self.not_applicable]
-        if unjudged := [point.id for opinion in self._failed for point in opinion.persona.points]:
-            grades["unjudged"] = unjudged
+        if points_of_failed := [point.id for opinion in self._failed for point in opinion.persona.points]:
+            grades["unjudged"] = points_of_failed
         return grades
 
     @property

@@ -74,6 +74,7 @@ def _proposed_edits(opinions: list[Opinion]) -> list[ProposedEdit]:
 
 def _flagged_files(workspace: Workspace, subject: Subject, gates: list[GateResult]) -> dict[str, Source]:
     """Return the files that have findings, read before the grading, as the author may go on editing."""
+    # A finding's line counts in the text that the gates read: an HTML plan's Markdown, or else the file itself.
     checked = subject.plan if subject.is_html else subject.original
     known = {source.name: source for source in (checked, *subject.companions)}
     files = {}

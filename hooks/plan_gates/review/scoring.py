@@ -1,4 +1,11 @@
-"""Turns grades into a verdict, in exact arithmetic."""
+"""Turns grades into a verdict, in exact arithmetic.
+
+Each reviewer, or persona, gives the plan a letter from A (4) to F (0). The composite is the weighted mean of those.
+Each finding has a priority, from P0 (the most urgent) to P2. The grades are read from a grades.json such as:
+
+    {"personas": [{"name": "architect", "grade": "B"}],
+     "findings": [{"id": "CA1", "severity": "Critical", "grade": "D"}]}
+"""
 
 from collections.abc import Iterable
 from fractions import Fraction
@@ -12,10 +19,19 @@ VALUES = {"A": 4, "B": 3, "C": 2, "D": 1, "F": 0}
 NOT_APPLICABLE = "N/A"
 # In grades.json, these open the id of a finding that is no persona's point.
 FAILED_REVIEWER, BLOCKING_GATE = "failed reviewer ", "gate "
-_SEVERITIES = ("Critical", "Important", "Warning")
+# A finding's priority, by its severity and its grade.
+_PRIORITIES = {
+    "Critical": {"B": "P2", "C": "P1", "D": "P0", "F": "P0"},
+    "Important": {"B": "P2", "C": "P1", "D": "P1", "F": "P1"},
+    "Warning": {"B": "P2", "C": "P2", "D": "P2", "F": "P2"},
+}
+_LOWEST_READY = Fraction("2.5")  # the lowest composite that rounds to a B
+_LOWEST_NEEDS_WORK = Fraction("1.5")  # the lowest that rounds to a C
+_LONGEST_SHOWN_VALUE = 40  # characters of a wrong value that an error repeats
 
 
 def letter(score: Fraction) -> str:
+    """Return the letter whose value is nearest to the score. A half rounds up, so 2.5 is a B."""
     return next(grade for grade, value in VALUES.items() if score >= value - Fraction(1, 2))
 
 
@@ -25,11 +41,10 @@ def mean_grade(grades: Iterable[str]) -> str:
 
 
 def priority(severity: str, grade: str) -> str | None:
+    """Return "P0", "P1" or "P2" for a finding, or None if its grade leaves nothing to do."""
     if grade in ("A", NOT_APPLICABLE):
         return None
-    if grade == "B" or severity == "Warning":
-        return "P2"
-    return "P0" if severity == "Critical" and grade != "C" else "P1"
+    return _PRIORITIES[severity][grade]
 
 
 class Score(NamedTuple):
@@ -53,14 +68,18 @@ class Score(NamedTuple):
 
     @property
     def label(self) -> str:
-        if self.composite < Fraction(3, 2):
+        if self.composite < _LOWEST_NEEDS_WORK:
             return "Not Ready"
-        return "Needs Work" if self.composite < Fraction(5, 2) or self.p0_count else "Ready"
+        if self.composite < _LOWEST_READY or self.p0_count > 0:
+            return "Needs Work"
+        return "Ready"
 
     @property
     def verdict(self) -> str:
-        is_blocked = self.p0_count and self.composite >= Fraction(5, 2)
-        blocked = f", blocked by {counted(self.p0_count, 'P0')}" if is_blocked else ""
+        """Return a verdict such as "Needs Work (composite 3.10, blocked by 1 P0)"."""
+        blocked = ""
+        if self.composite >= _LOWEST_READY and self.p0_count > 0:
+            blocked = f", blocked by {counted(self.p0_count, 'P0')}"
         return f"{self.label} (composite {self.number}{blocked}){self._from_share}"
 
     @property
@@ -91,48 +110,77 @@ def caveat_for(score: Score | None) -> str | None:
 
 def score_of(grades: object) -> Score:
     """Return the score for the content of a grades.json. Raise UsageError if that is malformed, or grades nothing."""
-    score = standing_of(grades).score if isinstance(grades, dict) else None
-    if score is None:
-        raise UsageError('there are no personas: give {"personas": [{"name": "architect", "grade": "A"}]}.')
-    return score
+    if isinstance(grades, dict) and (score := standing_of(grades).score):
+        return score
+    raise UsageError('there are no personas: give {"personas": [{"name": "architect", "grade": "A"}]}.')
 
 
 def standing_of(grades: object) -> Standing:
     """Return how a run ended, from the content of its grades.json. Raise UsageError if that is malformed."""
     if not isinstance(grades, dict):
         raise UsageError("the grades must be an object.")
-    values: dict[str, int] = {}
-    for where, row in _rows(grades, "personas"):
-        name = _one_of(row, "name", personas(), where)
-        if name in values:
-            raise UsageError(f"{where} grades {name} a second time.")
-        values[name] = VALUES[_one_of(row, "grade", VALUES, where)]
-    findings, choices = _rows(grades, "findings"), (*VALUES, NOT_APPLICABLE)
-    priorities = [
-        priority(_one_of(row, "severity", _SEVERITIES, where), _one_of(row, "grade", choices, where))
-        for where, row in findings
-    ]
-    ids = [str(row.get("id")) for _, row in findings]
-    gates, failed = (sum(each.startswith(prefix) for each in ids) for prefix in (BLOCKING_GATE, FAILED_REVIEWER))
-    score, p0_count = None, priorities.count("P0")
+    values = _values_by_persona(grades)
+    findings = _entries(grades, "findings")
+    p0_count = [_priority_of(finding) for finding in findings].count("P0")
+    blocking_gates = _count_ids_starting_with(BLOCKING_GATE, findings)
+    failed_reviewers = _count_ids_starting_with(FAILED_REVIEWER, findings)
+    score = None
     if values:
-        weights = {name: personas()[name].weight for name in values}
-        composite = sum((weights[name] * value for name, value in values.items()), Fraction()) / sum(weights.values())
-        score = Score(composite, p0_count, len(values), len(values) + failed + len(_rows(grades, "abstained")))
-    return Standing(score, p0_count, gates, failed)
+        graders = len(values)
+        reviewers = graders + failed_reviewers + len(_entries(grades, "abstained"))
+        score = Score(_weighted_mean(values), p0_count, graders, reviewers)
+    return Standing(score, p0_count, blocking_gates, failed_reviewers)
 
 
-def _rows(grades: dict[str, Any], key: str) -> list[tuple[str, dict[str, Any]]]:
-    rows = grades.get(key) or []
-    if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
+class _Entry(NamedTuple):
+    """An object in one of the arrays of grades.json."""
+
+    where: str  # such as `findings[2]`
+    members: dict[str, Any]
+
+    def one_of(self, key: str, choices: Iterable[str]) -> str:
+        """Return the choice that the member `key` names, in capitals or not. Raise UsageError if it names none."""
+        given = self.members.get(key)
+        for choice in choices:
+            if isinstance(given, str) and given.strip().lower() == choice.lower():
+                return choice
+        found = f"is `{str(given)[:_LONGEST_SHOWN_VALUE]}`" if key in self.members else "is absent"
+        raise UsageError(f"{self.where}.{key} {found}, but must be one of {', '.join(choices)}.")
+
+
+def _entries(grades: dict[str, Any], key: str) -> list[_Entry]:
+    array = grades.get(key) or []
+    if not isinstance(array, list) or not all(isinstance(members, dict) for members in array):
         raise UsageError(f"`{key}` must be an array of objects.")
-    return [(f"{key}[{number}]", row) for number, row in enumerate(rows)]
+    return [_Entry(f"{key}[{number}]", members) for number, members in enumerate(array)]
 
 
-def _one_of(row: dict[str, Any], key: str, choices: Iterable[str], where: str) -> str:
-    given = row.get(key)
-    for choice in choices:
-        if isinstance(given, str) and given.strip().lower() == choice.lower():
-            return choice
-    found = f"is `{str(given)[:40]}`" if key in row else "is absent"
-    raise UsageError(f"{where}.{key} {found}, but must be one of {', '.join(choices)}.")
+def _values_by_persona(grades: dict[str, Any]) -> dict[str, int]:
+    """Return the value of each persona's grade, such as `{"architect": 3}`."""
+    values: dict[str, int] = {}
+    for entry in _entries(grades, "personas"):
+        name = entry.one_of("name", personas())
+        if name in values:
+            raise UsageError(f"{entry.where} grades {name} a second time.")
+        values[name] = VALUES[entry.one_of("grade", VALUES)]
+    return values
+
+
+def _priority_of(finding: _Entry) -> str | None:
+    severity = finding.one_of("severity", _PRIORITIES)
+    grade = finding.one_of("grade", (*VALUES, NOT_APPLICABLE))
+    return priority(severity, grade)
+
+
+def _count_ids_starting_with(prefix: str, findings: list[_Entry]) -> int:
+    return sum(1 for finding in findings if str(finding.members.get("id")).startswith(prefix))
+
+
+def _weighted_mean(values_by_persona: dict[str, int]) -> Fraction:
+    total = Fraction(0)
+    total_weight = Fraction(0)
+    for name, value in values_by_persona.items():
+        weight = personas()[name].weight
+        total += weight * value
+        total_weight += weight
+    return total / total_weight

@@ -55,6 +55,15 @@ class Subject(NamedTuple):
         return is_html(self.original.name)
 
     @property
+    def is_converted(self) -> bool:
+        """Return whether the plan's file is HTML or JSON, and so had to be converted to Markdown."""
+        return self.plan is not self.original
+
+    def is_markdown_of_html(self, source: Source) -> bool:
+        """Return whether the source is the Markdown that this plan's HTML was converted to."""
+        return self.is_html and source is self.plan
+
+    @property
     def editable(self) -> Source:
         """Return the text that the improved plan is made from. An HTML plan stays HTML."""
         return self.original if self.is_html else self.plan
@@ -118,16 +127,19 @@ def _of_path(workspace: Workspace, name: str, project: ShieldProject) -> Subject
         feature = Feature(workspace, name)
         if _is_a_shield_feature(feature):
             return _of_feature(feature)
-        plan = _plan_of(feature)
-    else:
-        feature = Feature(workspace, posixpath.dirname(name))
-        if _is_a_shield_feature(feature) and posixpath.basename(name) in PLAN_FILES:
-            if name == feature.plan_json:  # That stands for the whole feature, whose best plan is then chosen.
-                return _of_feature(feature)
-            return _of_feature(feature, named=name)
-        plan = name
+        return _of_lone_plan(workspace, project, _plan_of(feature), named=name)
+    feature = Feature(workspace, posixpath.dirname(name))
+    if _is_a_shield_feature(feature) and posixpath.basename(name) in PLAN_FILES:
+        if name == feature.plan_json:  # That stands for the whole feature, whose best plan is then chosen.
+            return _of_feature(feature)
+        return _of_feature(feature, named=name)
+    return _of_lone_plan(workspace, project, name, named=name)
+
+
+def _of_lone_plan(workspace: Workspace, project: ShieldProject, plan: str | None, named: str) -> Subject:
+    """Return the subject for a plan that is part of no feature. The user `named` that file, or its folder."""
     if plan is None or not (is_markdown(plan) or is_html(plan)):
-        raise UsageError(f"{workspace.shown(name)} is no plan. Name a Markdown file, or a feature's folder.")
+        raise UsageError(f"{workspace.shown(named)} is no plan. Name a Markdown file, or a feature's folder.")
     source = workspace.read(plan)
     return Subject(project, feature=None, original=source, plan=_as_markdown(source), companions=[])
 

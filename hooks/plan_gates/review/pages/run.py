@@ -28,7 +28,7 @@ from plan_gates.review.scoring import standing_of
 def run_pages(
     workspace: Workspace, review: Review, improvement: Improvement, run: ReviewRun, index: str | None
 ) -> Iterator[tuple[str, str]]:
-    """Yield the name and the content of each page."""
+    """Yield the name and the content of each page. `index` is the list of all reviews, which they link back to."""
     subject, masks, sources = review.subject, review.masks, SourcePages(review, improvement)
     shared = {
         "review": review,

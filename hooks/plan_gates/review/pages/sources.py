@@ -89,9 +89,14 @@ class SourcePages:
             outcome = improvement.outcomes.get(point.id)
             edited = outcome.target if outcome else None
             # If the edit and the evidence begin on one line, only the evidence is cited.
-            by_line = {(each.source, each.first_line): each for each in (edited, graded.evidence) if each}
-            for passage in by_line.values():
+            if edited and graded.evidence and _begin_on_one_line(edited, graded.evidence):
+                edited = None
+            for passage in filter(None, (edited, graded.evidence)):
                 yield LineCitation(passage, f"{point.id} {point.title}: {graded.grade}", self.link_to(remark))
+
+
+def _begin_on_one_line(one: Passage, other: Passage) -> bool:
+    return one.source == other.source and one.first_line == other.first_line
 
 
 def _page_name(number: int, source: Source) -> str:
