@@ -31,6 +31,7 @@ class Code:
     def _paths(self) -> dict[str, str]:
         """Return each file's path, by its masked name."""
         paths = self._snapshot.files
+        # A path may hold a secret too. Masking keeps the lines, so all paths are masked in one call, a path to a line.
         names = self.masked(Source("", "\n".join(map(printable, paths)))).text.split("\n")
         return dict(zip(names, paths, strict=False))  # With no paths, there is still one empty name.
 

@@ -90,6 +90,7 @@ def _cited_file(cited: str, subject: PlanAndCode) -> Source:
     try:
         return subject.code.source(name)
     except Withheld as reason:
+        # No such file can be read. If it has the plan's file name, it is taken for the plan under a wrong folder.
         if posixpath.basename(name) == posixpath.basename(plan.name):
             return plan
         raise _Unverified(f"{_cut(cited, _LONGEST_QUOTE)} {reason}") from reason

@@ -56,7 +56,9 @@ class Regions:
         yield Region(start, RegionKind.CODE)
         for found in _STRING_OR_COMMENT.finditer(self._text, start, end):
             yield Region(found.start() + 1, RegionKind.TEXT)  # The opening quote belongs to the code.
-            yield Region(found.end() - 1 if found[0][0] in "\"'`" else found.end(), RegionKind.CODE)
+            is_string = found[0].startswith(('"', "'", "`"))
+            end_of_text = found.end() - 1 if is_string else found.end()  # So does the closing quote.
+            yield Region(end_of_text, RegionKind.CODE)
 
     def _of_markdown(self) -> Iterator[Region]:
         yield Region(0, RegionKind.TEXT)

@@ -45,13 +45,14 @@ def fitted(results: Sequence[Result], room: int) -> list[Result]:
 
 
 def _cut(result: Result, share: int) -> Result:
+    """Return the result with as many of its first rows as fit in `share` characters, and a note on the rest."""
     if result.length <= share:
         return result
     count, room = 0, share - Result(result.request, []).length
     while count < len(result.rows) and len(result.rows[count].text) < room:
         room -= len(result.rows[count].text) + len("\n")
         count += 1
-    while True:
+    while True:  # The note needs room too, so rows are given up until it fits.
         shorter = Result(result.request, [*result.rows[:count], _note_on_cut(result.rows[count:])])
         if shorter.length <= share or count == 0:
             return shorter

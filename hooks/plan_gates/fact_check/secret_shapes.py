@@ -36,13 +36,13 @@ _SHAPES = [
     _shape(["hook"], r"(?:hooks\.slack\.com/\w+|/api/webhooks|\.office\.com/webhook\w*)/([\w/@-]+)"),
     # Bearer abc123, but not "Bearer token" or "Basic authentication"
     _shape(["bearer ", "basic "], r"\b(?i:bearer|basic) +(?![A-Z]?[a-z-]+(?![\w=+/-]))([\w.~+/=-]{6,})"),
-    # curl -u app:pass
+    # curl -u app:pass, but not -u $LOGIN:x or docker's -u 1000:1000
     _shape(["curl"], r"""(?<!\S)(?:-u ?|--user[ =])["']?(?!\$|\d+:\d)([^\s:"']*:[^\s"']+)"""),
-    # mysql -ppass
+    # mysql -ppass, but not -p$PASS
     _shape(["mysql", "mariadb"], r"\b(?:mysql|mariadb)\w* (?:[^\n]{0,200}? )?-p(?!\$)(\S+)"),
-    # docker login -p pass, sshpass -p pass
+    # docker login -p pass, sshpass -p pass, but not -p "$PASS"
     _shape(["login ", "sshpass", "mongo"], r"\b(?:login|sshpass|mongo(?:sh)?) (?:[^\n]{0,200}? )?-p +(?!\"?\$)(\S+)"),
-    # redis-cli -a pass
+    # redis-cli -a pass, but not -a "$PASS"
     _shape(["redis-cli"], r"redis-cli (?:[^\n]{0,200}? )?-a +(?!\"?\$)(\S+)"),
     # IDENTIFIED BY 'pass'
     _shape(["identified "], r"""(?i)identified (?:with \w+ )?by ["']([^\n"']+)"""),
@@ -78,6 +78,7 @@ _HEXADECIMAL_KEY = re.compile(
     r"[0-9a-f]{32,}"
 )
 # In random text, two of three characters differ in kind from the one before. In `loadOrderV2`, far fewer do.
+# This share lies between the two.
 _CHANGES_IN_RANDOM_TEXT = 0.45
 
 

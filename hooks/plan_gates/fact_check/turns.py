@@ -32,7 +32,7 @@ class Turns:
         self._turn = 1
         # The prompt says how much room a turn has, which depends on the prompt's own length. So it is written twice.
         self.prompt = self._first_prompt(ROOM_FOR_A_TURN)
-        if self._is_last_turn:
+        if self._is_last_turn:  # If the first turn is already the last, no code can ever be sent.
             cause = f"its prompt has {len(self.prompt):,} characters, which leaves no room for code in {budget:,}"
             raise Unreadable(
                 subject.plan.name, cause, "Split it, or raise --max-prompt-chars if the model can read more."
