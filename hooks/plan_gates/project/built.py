@@ -2,6 +2,14 @@
 
 The first row of the table that applies decides. While its author keeps a plan up, its status and its ticks are
 believed. Once the plan is idle, which means unedited for weeks, the code tells more.
+
+The rows use these terms, for a plan that says "Create `a.py` with `total_price`" and "Modify `b.py`":
+
+- a.py is a *new file*, which is *made* once it exists. b.py is an *edited file*.
+- A file is *written* if it was made or, for an edited file, if history shows a change soon after the plan.
+- `work.evidence` maps the files by which the plan is judged to whether each was written. It holds the new files.
+  If there are fewer than two and history is at hand (`work.past`), it holds the edited files too.
+- `total_price` is a *new name*, which has *arrived* once the plan's files contain it.
 """
 
 from collections.abc import Callable, Collection, Iterator
@@ -47,11 +55,14 @@ def _has_ticked_its_coding_steps(work: Work) -> bool:
 
 
 def _has_ticks_but_no_new_code(work: Work) -> bool:
-    """Whether the coding steps look done, yet no new file of code was made. A step may have no box to leave open."""
+    """Whether the coding steps look done, yet no new file of code was made.
+
+    The ticks then mislead: a step that is written as prose has no checkbox, and so never looks open.
+    """
     if not _has_ticked_its_coding_steps(work):
         return False
-    code_made = [is_made for path, is_made in work.new_files.items() if not is_test(path)]
-    return len(code_made) >= _FEWEST_UNMADE_FILES and not any(code_made)
+    code_files = [path for path in work.new_files if not is_test(path)]
+    return len(code_files) >= _FEWEST_UNMADE_FILES and not any(work.new_files[path] for path in code_files)
 
 
 def _has_outrun_its_ticks(work: Work) -> bool:
@@ -66,7 +77,8 @@ def _has_outrun_its_ticks(work: Work) -> bool:
 
 
 def _has_an_open_step_with_an_unwritten_file(work: Work) -> bool:
-    return any(path in work.evidence and not work.evidence[path] for path in work.files_of_coding_steps_left())
+    judged_files = (path for path in work.files_of_coding_steps_left() if path in work.evidence)
+    return any(not work.evidence[path] for path in judged_files)
 
 
 def _is_nearly_all_ticked(work: Work) -> bool:
@@ -74,59 +86,62 @@ def _is_nearly_all_ticked(work: Work) -> bool:
 
 
 def _has_written_most_files(work: Work) -> bool:
+    """Whether most of the evidence was written, be it new files or edited ones."""
     return _are_most_true(work.evidence.values(), at_least=_FEWEST_FILES)
 
 
 def _has_made_most_new_files(work: Work) -> bool:
-    return work.counts_new_files and _has_written_most_files(work)
+    """Whether the evidence holds only new files, and most of those were made."""
+    return work.is_judged_by_new_files and _are_most_true(work.new_files.values(), at_least=_FEWEST_FILES)
 
 
-def _lacks_most_new_files(work: Work) -> bool:
+def _has_made_under_half_its_new_files(work: Work) -> bool:
     made = sum(work.new_files.values())
     return made < len(work.new_files) * _HALF_MADE
 
 
 def _came_with_its_work(work: Work) -> bool:
-    """Whether the commit that added the plan also changed most of the files that the plan writes.
-
-    One changed file is enough if all are code. A Markdown file may be only an index that lists the plan.
-    If the plan names no file to write, every existing file that it names counts.
-    """
+    """Whether the commit that added the plan also changed most of the plan's files."""
     if work.past is None:
         return False
-    paths = list(work.evidence)
-    if not paths:
+    if not work.evidence:  # The plan names no file to write, so every existing file that it names counts.
         paths = [file.path for file in work.files if work.holds(file.path)]
+        fewest = _FEWEST_FILES
+    elif any(is_markdown(path) for path in work.evidence):  # One changed document may be only an index of plans.
+        paths = list(work.evidence)
+        fewest = _FEWEST_FILES
+    else:
+        paths = list(work.evidence)
+        fewest = 1
     changed = [work.past.changed_with_the_plan(path) for path in paths]
-    writes_only_code = bool(work.evidence) and not any(is_markdown(path) for path in paths)
-    if writes_only_code:
-        return _are_most_true(changed, at_least=1)
-    return _are_most_true(changed, at_least=_FEWEST_FILES)
+    return _are_most_true(changed, at_least=fewest)
 
 
 def _has_most_new_names(work: Work) -> bool:
-    return _are_most_true(work.new_names, at_least=_FEWEST_ARRIVED_NAMES)
+    return _are_most_true(work.name_arrivals, at_least=_FEWEST_ARRIVED_NAMES)
 
 
 def _new_names_in_words(work: Work) -> str:
-    return f"{sum(work.new_names)} of its {len(work.new_names)} new names are in the code"
+    return f"{sum(work.name_arrivals)} of its {len(work.name_arrivals)} new names are in the code"
 
 
 def _only_edits_and_lacks_its_names(work: Work) -> bool:
     """Whether the plan has no new file, and none of its new names has arrived. Any edits were then other work."""
     if work.new_files:
         return False
-    return work.lacks_every_new_name and len(work.new_names) >= _FEWEST_ABSENT_NAMES
+    return work.lacks_every_new_name and len(work.name_arrivals) >= _FEWEST_ABSENT_NAMES
 
 
 def _is_idle_with_its_one_file_made(work: Work) -> bool:
-    """Whether an idle plan has a new file and most of its files were written, even if that is a single file."""
+    """Whether an idle plan is judged by a single file, which is new and was made."""
     if not work.new_files or not work.is_idle:
         return False
-    return _are_most_true(work.evidence.values(), at_least=1)
+    return len(work.evidence) == 1 and all(work.new_files.values())
 
 
 class Row(NamedTuple):
+    """One case of the table, with its answer to whether the plan is built."""
+
     name: str
     applies: Callable[[Work], bool]
     is_built: bool
@@ -134,6 +149,7 @@ class Row(NamedTuple):
 
 
 _BY_ITS_STATUS = (Row("its status says that it is in progress", _is_actively_in_progress, is_built=False),)
+# These rows are skipped for a plan without a tick.
 _BY_ITS_TICKS = (
     Row("its status says that it is open", _is_actively_open, is_built=False),
     Row("it is ticked, but made none of its new files", _has_ticks_but_no_new_code, is_built=False),
@@ -146,8 +162,8 @@ _BY_ITS_TICKS = (
 _BY_THE_CODE = (
     Row("most of its new files were made", _has_made_most_new_files, is_built=True, in_words=Work.evidence_in_words),
     Row("only history could tell more", lambda work: work.past is None, is_built=False),
-    # Other work changes the same files all the time, so no row below makes up for new files that are mostly absent.
-    Row("most of its new files are absent", _lacks_most_new_files, is_built=False),
+    # The rows below go by edits, which other work may have made. So they first need half of the new files to exist.
+    Row("under half of its new files were made", _has_made_under_half_its_new_files, is_built=False),
     Row("it was committed along with its work", _came_with_its_work, is_built=True),
     Row("most of its new names are in the code", _has_most_new_names, is_built=True, in_words=_new_names_in_words),
     Row("none of its new names is in the code", _only_edits_and_lacks_its_names, is_built=False),

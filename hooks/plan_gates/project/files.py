@@ -68,8 +68,9 @@ def _path_of(named: NamedPath) -> str | None:
 
 
 def _role(named: NamedPath) -> Role:
-    """Return the strongest role that the path's claims give it. A file that is not to be touched is never edited."""
-    from plan_gates.plan.intent.orders import may_be_written  # Its patterns would cost every commit a thirtieth.
+    """Return the strongest role that the path's claims give it. "Do not modify `a.py`" does not count as an edit."""
+    # Imported late, since compiling that module's patterns would add a thirtieth to the time of every commit.
+    from plan_gates.plan.intent.orders import may_be_written
 
     by_action = {
         Action.CREATE: Role.CREATE,

@@ -10,6 +10,8 @@ from plan_gates.project.plan import ProjectPlan, once_per_plan
 
 
 class NamedPath:
+    """One path, with all the claims of a plan that lead to it."""
+
     def __init__(self, plan: ProjectPlan, claims: list[PathClaim], places: list[Place]) -> None:
         self.plan = plan
         self.claims = claims
@@ -24,7 +26,10 @@ class NamedPath:
         return {self.plan.cue_of(claim).action for claim in self.claims}
 
     def as_removed(self) -> "NamedPath | None":
-        """The path, placed at the one path that this commit takes away and that it is the tail of."""
+        """Return the path placed at the removed file that it is short for, as `cart.py` may be for src/cart.py.
+
+        Return None unless exactly one of the paths that this commit takes away ends in it.
+        """
         facts, tail = self.plan.facts, f"/{self.claims[0].shape.path}"
         olds = [old for old in facts.change.moves_with_folders if old.endswith(tail) and not facts.snapshot.holds(old)]
         if len(olds) != 1:

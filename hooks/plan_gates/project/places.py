@@ -4,7 +4,8 @@ Such a folder is a *base*. For the plan web/docs/plans/tax.md, the usual bases a
 own folder. So `src/a.ts` may mean web/src/a.ts, src/a.ts or web/docs/plans/src/a.ts, in that order.
 
 A claim may also bring a folder of its own, in `claim.base`: that of a `cd` before it, or its parents in a tree diagram.
-That field is "" if there is no such folder, and None if the folder is outside the repository.
+That field is "" if there is no such folder, and None if the folder is outside the repository. A claim in a tree is
+*drawn*. Its `shape` holds the path both as `written` and, without a leading `/` or `./`, as `path`.
 """
 
 import posixpath
@@ -54,42 +55,44 @@ class Resolver:
         self.files = files
         self.folder = "" if is_outside(plan) else posixpath.dirname(plan)
         self._places: dict[tuple[str, str, str | None, Syntax], Place] = {}
-        self._depths: dict[tuple[str, str], int] = {}
+        self._depths: dict[tuple[str, str], int] = {}  # the answers of `_count_existing_folders`
         self._usual_bases = list(dict.fromkeys([*self._enclosing_projects(), "", self.folder]))
 
     def _enclosing_projects(self) -> list[str]:
         """Return the folders above the plan that are projects of their own, innermost first, without the root."""
         projects = []
-        folder, child = self.folder, ""
+        folder, subfolder_name = self.folder, ""
         while folder:
-            parent, _, name = folder.rpartition("/")
-            # HOMES are the folders that hold plans, such as docs/ and .kiro/. A project lies just above the outermost:
-            # web/ for web/docs/plans, and also for web/.kiro/specs.
-            is_above_the_homes = child in HOMES and name not in HOMES
-            if is_above_the_homes or self._has_a_project_file(folder):
+            if _holds_the_outermost_home(folder, subfolder_name) or self._has_a_project_file(folder):
                 projects.append(folder)
-            folder, child = parent, name
+            folder, subfolder_name = posixpath.split(folder)
         return projects
 
     def _has_a_project_file(self, folder: str) -> bool:
         return any(self.files.snapshot.has_file(f"{folder}/{name}") for name in _PROJECT_FILES)
 
     def from_the_root(self, claim: PathClaim) -> PathClaim:
-        """Return the claim with a relative path if it is an absolute path into this checkout, and else unchanged."""
+        """Return the claim with its path made relative, if that is an absolute path into this checkout.
+
+        In the checkout /srv/shop, `/srv/shop/src/a.py` becomes `src/a.py`. Any other claim is returned unchanged.
+        """
         shape = claim.shape
         if not self._is_into_this_checkout(shape):
             return claim
-        relative = f"./{shape.path[len(self.files.root) :]}"
+        below_the_root = shape.path[len(self.files.root) :]
         if shape.is_folder:
-            relative += "/"
-        readings = shapes_of(relative)
-        if not readings:
+            below_the_root += "/"
+        # The rest is parsed afresh, since a doubt about the spelling may have come from the root, as from `C:`.
+        # With `./` before it, even a bare name is parsed as a path.
+        shapes = shapes_of(f"./{below_the_root}")
+        if not shapes:
             return claim
-        return claim._replace(shape=shape._replace(path=readings[0].path, doubt=readings[0].doubt), base="")
+        relative = shapes[0]
+        return claim._replace(shape=shape._replace(path=relative.path, doubt=relative.doubt), base="")
 
     def _is_into_this_checkout(self, shape: Shape) -> bool:
-        root = self.files.root
-        if root == "/":
+        root = self.files.root  # "srv/shop/" for the checkout /srv/shop
+        if root == "/":  # The checkout is the whole file system, so there is nothing to cut off.
             return False
         if shape.doubt == ON_A_DRIVE:  # Windows ignores case.
             return shape.path[: len(root)].lower() == root.lower()
@@ -105,6 +108,7 @@ class Resolver:
         return [Candidate(f"{base}/{path}" if base else path, base) for base in bases]
 
     def _bases_for(self, claim: PathClaim) -> list[str]:
+        """Return the folders from which the claim's path may count, likeliest first."""
         if claim.base and claim.is_drawn:
             return self._bases_in_a_tree(claim, parents=claim.base)
         if claim.base:  # after a `cd`
@@ -118,7 +122,7 @@ class Resolver:
         """Return the bases for an entry that a tree diagram draws below `parents`, such as "shop/src"."""
         bases = self._below_the_usual_bases(parents)
         top, _, below_the_top = parents.partition("/")
-        # A top folder that exists nowhere is often the checkout's own folder, under whatever name it has.
+        # If there is no folder shop/, that is often the author's name for the checkout. The base is then "src".
         if not any(self.files.holds(posixpath.join(base, top)) for base in self._usual_bases):
             bases.append(below_the_top)
         if "/" in claim.shape.path:  # The entry may spell out its whole path.
@@ -168,15 +172,12 @@ class Resolver:
         return self._depths[start, folder]
 
     def _unwritten_start(self, claim: PathClaim, candidate: Candidate) -> str:
-        """Return the leading folders of a candidate that come from its base, and not from the plan's text."""
-        path, base = candidate
-        if claim.is_drawn and base not in self._usual_bases:
-            # The plan does write a tree's parents. So of the base "web/src" with the parents "src", only "web" is left.
-            parents = f"/{claim.base}"
-            return base.removesuffix(parents) if base.endswith(parents) else ""
-        if path.startswith(f"{base}/"):
-            return base
-        return ""
+        """Return the leading folders of a candidate that the plan does not write: "web" for `src/a.ts` below web/."""
+        if claim.is_drawn and candidate.base not in self._usual_bases:
+            return _above_the_tree(candidate.base, parents=claim.base)
+        if candidate.path.startswith(f"{candidate.base}/"):
+            return candidate.base
+        return ""  # The base is the root, or the path has left the base by `../`.
 
     def _count_existing_folders(self, start: str, end: str) -> int:
         """Return how many levels exist on the way down from the folder `start` to the folder `end`."""
@@ -237,6 +238,26 @@ class Resolver:
             if self.files.snapshot.has_file(source) or self.files.snapshot.ending_in(source):
                 return source
         return None
+
+
+def _holds_the_outermost_home(folder: str, subfolder_name: str) -> bool:
+    """Whether the subfolder is a home of plans, such as docs/ or .kiro/, and the folder itself is not.
+
+    For web/docs/plans that is true of web/ alone, which is therefore taken for a project.
+    """
+    return subfolder_name in HOMES and posixpath.basename(folder) not in HOMES
+
+
+def _above_the_tree(base: str, parents: str | None) -> str:
+    """Return the part of a tree entry's base that the tree does not draw.
+
+    For an entry drawn below "shop/src", that is "web" of the base "web/shop/src". It is "" of the bases "shop/src"
+    and "src", which the tree draws whole.
+    """
+    drawn_part = f"/{parents}"
+    if base.endswith(drawn_part):
+        return base.removesuffix(drawn_part)
+    return ""
 
 
 def _joined(base: str, path: str) -> str:

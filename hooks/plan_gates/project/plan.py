@@ -53,7 +53,8 @@ class ProjectPlan(Plan):
     def forget(self) -> None:
         """Drop the cached parts that point back at the plan, so that its memory is freed at once."""
         self.answers.clear()
-        for part in ("declarations", "earlier", "_paths_before", "_readers"):
+        cached_properties = ("declarations", "earlier", "_paths_before", "_readers")  # The last is inherited.
+        for part in cached_properties:
             self.__dict__.pop(part, None)
 
     def may_search_for(self, token: str) -> bool:
@@ -135,7 +136,7 @@ class ProjectPlan(Plan):
 
     @cached_property
     def is_untouched(self) -> bool:
-        """Whether a parent of this commit holds the plan exactly as it stands."""
+        """Whether a parent of this commit holds the plan exactly as it stands, as the earlier or a merged version."""
         if not self._is_in_a_repository:
             return False
         return not self._differs_from_earlier or self.is_only_merged

@@ -40,7 +40,8 @@ class Feature:
         for name, path in paths.items():
             if draft := re.fullmatch(_DRAFT, name):
                 self.drafts[draft["component"]] = path
-        # Stays False if only a canonical design led here. Then only the gates that read such designs need run.
+        # Whether one of the feature's own files, or its settings, is being checked. A feature that only uses a changed
+        # canonical design is not touched, and needs only the gates that read such designs.
         self.is_touched = False
 
     @cached_property
@@ -52,6 +53,7 @@ class Feature:
         return posixpath.join(self.project.home, "docs/lld", f"{component}.md")
 
     def has(self, name: str) -> bool:
+        """Whether the project has the file, even if a sparse checkout leaves it off the disk."""
         return self.workspace.exists(name) or self.workspace.is_off_disk(name)
 
     def sidecar(self) -> Sidecar | None:

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections import defaultdict
 from functools import lru_cache
+from itertools import islice
 
 from plan_gates.core.locations import is_markdown, is_outside
 from plan_gates.core.source import MAX_BYTES
@@ -12,7 +13,7 @@ from plan_gates.repo.snapshot import Snapshot
 
 _MAX_SIBLINGS = 40
 _MOST_BYTES = 256 * 1024  # of a plan that is only asked whether it creates a file
-_ONE_PLAN_IN_PARTS = r"plans/\d{4}-?\d\d-?\d\d[^/]*$"  # a dated folder of phases
+_ONE_PLAN_IN_PARTS = r"plans/\d{4}-?\d\d-?\d\d[^/]*$"  # a dated folder of phases, such as "plans/2026-01-05-cache"
 
 
 class Siblings:
@@ -24,22 +25,32 @@ class Siblings:
         self._groups = lru_cache(maxsize=64)(_by_key)
 
     def of(self, snapshot: Snapshot, name: str) -> list[str]:
-        """All the Markdown in a feature's own folder; in a folder of many plans, those of the same topic or day."""
-        folder, own_name = posixpath.split(name)
+        """Return the names of the plan's siblings.
+
+        In a feature's own folder, that is all the Markdown. In a folder of many plans, it is those of one topic or day.
+        """
         if is_outside(name):
             return []
+        folder = posixpath.dirname(name)
         if folder and (is_feature_file(name) or re.search(_ONE_PLAN_IN_PARTS, folder)):
-            places = [
-                (each, other)
-                for each in feature_folders(name)
-                for other in snapshot.names_in(each)
-                if is_markdown(other)
-            ]
+            related = _markdown_of_feature(snapshot, name)
         else:
-            groups = self._groups(snapshot, folder)
-            places = list(dict.fromkeys((folder, other) for key in _keys(own_name) for other in groups[key]))
-        names = (posixpath.join(each, other) for each, other in places[:_MAX_SIBLINGS] if other[0] != ".")
-        return [other for other in names if other != name]
+            related = self._of_same_topic_or_day(snapshot, name)
+        visible = (other for other in related[:_MAX_SIBLINGS] if not posixpath.basename(other).startswith("."))
+        return [other for other in visible if other != name]
+
+    def _of_same_topic_or_day(self, snapshot: Snapshot, name: str) -> list[str]:
+        folder, own_name = posixpath.split(name)
+        groups = self._groups(snapshot, folder)
+        names = dict.fromkeys(other for key in _keys(own_name) for other in groups[key])
+        return [posixpath.join(folder, other) for other in islice(names, _MAX_SIBLINGS)]
+
+
+def _markdown_of_feature(snapshot: Snapshot, name: str) -> list[str]:
+    names = []
+    for folder in feature_folders(name):
+        names += [posixpath.join(folder, other) for other in snapshot.names_in(folder) if is_markdown(other)]
+    return names
 
 
 def _content(snapshot: Snapshot, name: str) -> bytes:

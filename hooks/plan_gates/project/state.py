@@ -120,7 +120,7 @@ def why_finished(plan: ProjectPlan) -> str | None:
     is_inside = not is_outside(plan.name)
     if is_inside:
         lanes = lanes_of(plan)
-        if any(lanes):  # Spec Kitty keeps its record up to date, and nobody the text, so the record alone decides.
+        if any(lanes):  # Spec Kitty updates its record but not the plan's text, so the record alone decides.
             return "Spec Kitty's record says so" if LAST_LANES.issuperset(lanes) else None
     if plan.status is TaskState.OPEN:
         return None

@@ -146,19 +146,19 @@ class Work:
         return changed | self.new_files
 
     @property
-    def counts_new_files(self) -> bool:
+    def is_judged_by_new_files(self) -> bool:
         """Whether the evidence consists of new files alone, which show more than edited ones do."""
-        return len(self.evidence) == len(self.new_files)
+        return self.evidence.keys() == self.new_files.keys()
 
     def evidence_in_words(self) -> str:
         """Return a summary such as "2 of 3 files made"."""
         share = f"{sum(self.evidence.values())} of {counted(len(self.evidence), 'file')}"
-        if self.counts_new_files:
+        if self.is_judged_by_new_files:
             return f"{share} made"
         return f"{share} changed soon after it was added"
 
     @cached_property
-    def new_names(self) -> list[bool]:
+    def name_arrivals(self) -> list[bool]:
         """For each name, such as `total_price`, that the plan would add to its files: whether they have it now.
 
         The list is empty without history, which alone tells which names are new.
@@ -171,7 +171,7 @@ class Work:
     @property
     def lacks_every_new_name(self) -> bool:
         """Whether the plan would add names to its files, and none of them has arrived."""
-        return bool(self.new_names) and not any(self.new_names)
+        return bool(self.name_arrivals) and not any(self.name_arrivals)
 
     @property
     def needed(self) -> list[str]:

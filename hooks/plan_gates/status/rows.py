@@ -43,7 +43,7 @@ def plan_row(documents: list[ProjectPlan], past: PlanPast | None) -> PlanStatus:
 def _kind_of_evidence(state: PlanState) -> str | None:
     if not state.evidence:
         return None
-    return "made" if state.counts_new_files else "changed"
+    return "made" if state.is_judged_by_new_files else "changed"
 
 
 def unreadable_row(file: str, error: Unreadable) -> PlanStatus:

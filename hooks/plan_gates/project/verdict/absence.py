@@ -7,6 +7,10 @@ Take a plan that says "Create `src/tax.py`", and later "Import `tax.py`". For th
 - `declarations` are all that the plan says of the path under any spelling, each with its cue: here both places.
 - `exact_declarations` leave out the vague ones. The second is vague, since a bare `tax.py` may be another file.
 
+A *cue* is what the words around a claim say of the file. Its action is CREATE, WRITE (create or overwrite), LIST (named
+in a list of files, so perhaps new), USE, REMOVE or ALLOW_ABSENCE. The *mark* is the explicit tag [to-be-created].
+*Siblings* are the other documents of the plan's feature.
+
 Most methods are the question of one row of the table. One that returns a declaration or a text gives its evidence,
 which -v prints, or None for no. The rows after `is_no_path` can count on at least one sure claim.
 """
@@ -14,6 +18,7 @@ which -v prints, or None for no. The rows after `is_no_path` can count on at lea
 import posixpath
 import re
 from functools import cached_property
+from itertools import takewhile
 
 from plan_gates.core.locations import is_outside, is_test
 from plan_gates.plan.claim import PathClaim, Syntax
@@ -34,7 +39,7 @@ from plan_gates.project.state import is_left_from_past_work, versions_that_named
 from plan_gates.project.verdict.neighbours import Neighbours
 from plan_gates.project.verdict.recognition import Recognition
 
-_MOST_MAKERS = 20  # that are read for one folder in one document
+_MOST_MAKERS = 20  # `folder_makers` takes no more declarations than this for one folder from one document.
 _FEWEST_WITHOUT_FOLDER = 2  # A single file in an absent folder does not yet point to another repository.
 _IN_A_HOME_FOLDER = r"/(?:Users|home)/[^/]+/"  # matches the start of "/home/sam/notes.md"
 _MAY_CREATE = (*NEW, Action.LIST)
@@ -64,7 +69,11 @@ class AbsentPath:
         return whole + pieces
 
     def _is_known_to_be_a_path(self) -> bool:
-        """Whether --strict is to take the token for a path, because the plan excuses it or it is out of reach."""
+        """Whether the token must count as a path, so that --strict can report it.
+
+        Only --strict reports a path that the plan's wording excuses, or that is ignored or outside the repository.
+        Other runs let such a token pass, and need not know whether it is a path.
+        """
         if not self.strict:
             return False
         return bool(self._excuse or self._resolver.unreachable(self.claims[0], self.place))
@@ -120,40 +129,41 @@ class AbsentPath:
     def need(self) -> Declaration | None:
         """The first instruction that needs the file to be there, such as "Modify `a.py`".
 
-        There is none if the plan creates the file or lets it be absent, or if an earlier step may write it.
+        There is none if the plan creates the file or lets it be absent. Where the file may be new, only an edit counts.
         """
         if Action.CREATE in self._exact_actions or Action.ALLOW_ABSENCE in self._exact_actions:
             return None
-        for each in self.exact_declarations:
-            if each.cue.action is Action.WRITE:
-                return None
-            if not is_an_instruction(each.claim, each.cue):
-                continue
-            if not self._may_be_new(each.claim) or is_an_edit(each.cue):
-                return each
-        return None
+        before_it_is_written = takewhile(lambda each: each.cue.action is not Action.WRITE, self.exact_declarations)
+        return next(filter(self._needs_the_file, before_it_is_written), None)
+
+    def _needs_the_file(self, declaration: Declaration) -> bool:
+        if not is_an_instruction(declaration.claim, declaration.cue):
+            return False
+        if self._may_be_new(declaration.claim):
+            return is_an_edit(declaration.cue)
+        return True
 
     def _may_be_new(self, claim: PathClaim) -> bool:
-        """Whether the file may be new though this claim uses it: the plan writes it too, or it is a test being run."""
+        """Whether the file may be new though this claim uses it: the plan writes or lists it, or runs it as a test."""
         if Action.WRITE in self._exact_actions or Action.LIST in self._exact_actions:
             return True
         return is_test(self.place.path) and claim.syntax is Syntax.COMMAND
 
     @cached_property
-    def _absent_folders(self) -> list[str]:
-        """The path itself, and each folder above it that is absent too."""
-        folders = []
+    def _absent_levels(self) -> list[str]:
+        """The path and its absent parents: src/tax/a.py and src/tax, if only src/ exists."""
+        levels = []
         path = self.place.path
         while path and not is_outside(path) and not self.plan.facts.snapshot.holds(path):
-            folders.append(path)
+            levels.append(path)
             path = posixpath.dirname(path)
-        return folders
+        return levels
 
     @cached_property
     def folder_makers(self) -> list[Declaration]:
         """Where the plan or a sibling creates one of the path's absent folders, or another file inside one."""
         makers = []
-        for folder in self._absent_folders:
+        for folder in self._absent_levels:
             for document in (self.plan, *self.plan.siblings_naming(folder)):
                 makers += document.declarations.creating_within(folder, besides=self.place.path)[:_MOST_MAKERS]
         return makers
@@ -173,17 +183,26 @@ class AbsentPath:
         return None
 
     def mark_on_its_folder(self) -> Declaration | None:
-        """Return a mark on anything inside the path, or on a folder at or inside one of its absent parents."""
-        if not self.plan.has_marks:
+        """Return a mark that shows the path, or an absent folder above it, to be a new folder.
+
+        If only src/ exists, a mark on `src/tax/a.py` covers the path src/tax. A mark on the folder `src/tax/` or
+        `src/tax/rates/` covers src/tax/b.py, but a mark on the file `src/tax/a.py` does not.
+        """
+        if not self.plan.has_marks or not self._absent_levels:
             return None
-        path = self.place.path
-        for folder in self._absent_folders:
-            for maker in self.plan.declarations.creating_within(folder, besides=path):
-                if maker.cue != MARK:
-                    continue
-                if folder == path or not maker.claim.shape.is_file:
-                    return maker
+        path, *parents = self._absent_levels
+        if marks := self._marks_within(path):
+            return marks[0]
+        for parent in parents:
+            for mark in self._marks_within(parent):
+                if not mark.claim.shape.is_file:
+                    return mark
         return None
+
+    def _marks_within(self, folder: str) -> list[Declaration]:
+        """Return the marks on the folder and on anything inside it, other than the absent path itself."""
+        makers = self.plan.declarations.creating_within(folder, besides=self.place.path)
+        return [each for each in makers if each.cue == MARK]
 
     # Can it be checked, and is it really absent?
 
@@ -221,7 +240,7 @@ class AbsentPath:
             return None
         can_ask_the_disk = reason in (Unreachable.OUTSIDE, Unreachable.IGNORED) and claim.base is not None
         if self.strict and can_ask_the_disk and not self._is_on_disk(claim):
-            return None
+            return None  # The disk has told: the path is absent.
         return reason.value
 
     def _is_on_disk(self, claim: PathClaim) -> bool:
@@ -279,7 +298,10 @@ class AbsentPath:
         return None
 
     def creation_of_its_folder(self) -> Declaration | None:
-        """Return where the plan itself creates a folder at or inside one of the path's absent folders."""
+        """Return where the plan itself creates an absent folder of the path, or a subfolder of that one.
+
+        For src/tax/a.py, that may be "Create `src/tax/`" or "Create `src/tax/rates/`".
+        """
         for maker in self.folder_makers:
             if maker.plan is not self.plan:
                 continue
@@ -306,15 +328,18 @@ class AbsentPath:
             return False
         # A command, such as the `git add` that ends a task, only repeats the name that the prose has guessed.
         in_prose = [claim for claim in self.sure_claims if claim.syntax is not Syntax.COMMAND]
-        return all(self.plan.is_hedged(claim) for claim in in_prose or self.sure_claims)
+        deciding_claims = in_prose or self.sure_claims
+        return all(self.plan.is_hedged(claim) for claim in deciding_claims)
 
     def is_called_absent(self) -> bool:
+        """Whether words after the path speak of an absence, though less plainly than `is_said_not_to_be_there` asks."""
         return self._is_followed_by("absent_later")
 
     def may_be_split_up(self) -> bool:
         return any(is_a_split(each.cue) for each in self.exact_declarations)
 
     def is_put_off(self) -> bool:
+        """Whether the path is named only in work that the plan postpones."""
         return all(self.plan.is_put_off(claim.block) for claim in self.sure_claims)
 
     def is_a_feature_document(self) -> bool:
@@ -355,9 +380,9 @@ class AbsentPath:
         return self._looks_local() and not self.plan.facts.suggestions.near_miss(self.place.path)
 
     def _looks_local(self) -> bool:
-        """Whether the path is absolute, hidden or a bare name.
+        """Whether the path is absolute (`/tmp/out.log`), hidden (`.cache/a.json`) or a bare name (`out.json`).
 
-        A relative path that a step edits counts only if it is the bare name of a data file.
+        If a step edits the file, a relative path more likely means source code. Only a bare data file then counts.
         """
         shape = self.sure_claims[0].shape
         if shape.written.startswith("/") and not self.place.anchored:

@@ -64,9 +64,9 @@ class Dependencies:
             plan = self._plan.other(name)
             if plan is None or why_finished(plan):
                 continue
-            if settings := self._read(plan):
-                found.append(_Dependency(plan, frozenset(settings.files)))
-                waiting += _needed_by(settings)
+            if phase_plan := self._read(plan):
+                found.append(_Dependency(plan, frozenset(phase_plan.files)))
+                waiting += _needed_by(phase_plan)
         return found
 
     @cached_property
@@ -93,17 +93,20 @@ class Dependencies:
         from plan_gates.plan.conventions.gsd import PhasePlan
 
         try:
-            settings = PhasePlan(plan.source, self._phase_in(folder_of(plan.name)))
+            phase_plan = PhasePlan(plan.source, self._phase_in(folder_of(plan.name)))
         except Unreadable:  # the structure gate reports it
             return None
-        return settings if settings.id and "PLAN" in settings.name else None
+        is_named_as_a_plan = "PLAN" in phase_plan.name  # 01-02-PLAN.md, but not 01-02-SUMMARY.md
+        if phase_plan.id and is_named_as_a_plan:
+            return phase_plan
+        return None
 
 
-def _needed_by(settings: "PhasePlan | None") -> list[PlanId]:
+def _needed_by(phase_plan: "PhasePlan | None") -> list[PlanId]:
     """Return the ids in a plan's `depends_on`, less any that cannot be read."""
-    if settings is None:
+    if phase_plan is None:
         return []
-    return list(filter(None, (dependency_id(each.text, settings.phase) for each in settings.dependencies)))
+    return list(filter(None, (dependency_id(each.text, phase_plan.phase) for each in phase_plan.dependencies)))
 
 
 def _relies_on(plan: ProjectPlan, path: str) -> bool:

@@ -69,7 +69,7 @@ class Promises:
         return bool(self._recognition.doubt(claim, place) or self._plan.resolver.unreachable(claim, place))
 
     def is_done_before(self, claim: PathClaim) -> bool:
-        """Whether its task was ticked by an earlier commit."""
+        """Whether the claim lies in a task that was ticked by an earlier commit."""
         return self._plan.is_done(claim.block) and self._plan.task_of(claim.block) not in self._new_ticks
 
     @cached_property

@@ -2,6 +2,10 @@
 
 Much looks like a path and is not: `feature/tax` may be a branch, `Node.js` a product, and `./cart` an import. An absent
 token is only reported if its spelling, its sentence or the repository's folders show that a path is meant.
+
+A *claim* is one such token in the plan, and its *place* is where it would lie. A place is *anchored* if its first
+folder exists. `claim.base` is the folder of a `cd` before the token or, if the token is *drawn* in a tree diagram, its
+parents there. A *doubt* is a reason why a spelling may not be meant literally, as with `src/*.py` or `src/<name>.py`.
 """
 
 import posixpath
@@ -54,6 +58,7 @@ class Recognition:
         return claim.shape.doubt
 
     def _is_meant_literally(self, claim: PathClaim, place: Place) -> bool:
+        """Whether the repository shows that a doubtful spelling is a real path. Only three doubts can be dropped."""
         doubt = claim.shape.doubt
         if doubt == UNKNOWN_KIND:  # `src/cart.total` is a file if other files have that extension.
             extension = posixpath.splitext(place.path)[1]
@@ -61,13 +66,16 @@ class Recognition:
         if doubt == ROUTE_FOLDER:  # `app/[id]/page.tsx` has no placeholder if the folder app/[id] exists.
             route_folder = place.path[: place.path.rindex("]") + 1]
             return self._files.holds(route_folder)
-        if doubt == BELOW_A_FILE:
+        if doubt == BELOW_A_FILE:  # `a.py/b.py` mostly means "a.py or b.py", but `a.py/util/b.py` may be a wrong path.
             return self._takes_a_file_for_a_folder(claim, place)
         return False
 
     def _takes_a_file_for_a_folder(self, claim: PathClaim, place: Place) -> bool:
-        """Whether the plan links to, or relies on, a path that leads through a tracked file as if it were a folder."""
-        parents = (place.path[: slash.start()] for slash in re.finditer("/", place.path))
+        """Whether the plan links to, or relies on, a path that leads through a tracked file as if it were a folder.
+
+        That is a mistake in a real path, and so is worth reporting.
+        """
+        parents = (place.path[: slash.start()] for slash in re.finditer("/", place.path))  # "a" and "a/b" for a/b/c
         if not any(self._files.snapshot.has_file(parent) for parent in parents):
             return False
         if claim.syntax is Syntax.LINK:
@@ -81,7 +89,7 @@ class Recognition:
         """Whether the claim may be what an import names: `./cart.js`, `@/cart.js`, or a path after "import"."""
         if claim.syntax is Syntax.LINK:
             return False
-        is_an_alias = bool(claim.shape.sigil) and claim.shape.written.startswith("/")
+        is_an_alias = bool(claim.shape.sigil) and claim.shape.written.startswith("/")  # The sigil is the @ of `@/`.
         return _starts_with_dots(claim) or is_an_alias or self._follows_an_import(claim)
 
     def _follows_an_import(self, claim: PathClaim) -> bool:
@@ -93,12 +101,13 @@ class Recognition:
     def is_a_path(self, claim: PathClaim, place: Place, is_known_to_be_one: bool) -> bool:
         """Whether the claim surely names a path. Each way of writing one has its own test.
 
+        Callers ask `doubt` first, and check no further if there is one.
         `is_known_to_be_one` says that the caller has other evidence, such as a step that creates the file.
         Less is then asked of the claim's own sentence.
         """
         if self._plan.cue_of(claim).action is Action.ILLUSTRATE:
             return False
-        if claim.shape.doubt:  # A doubtful spelling is judged by the method `doubt` alone.
+        if claim.shape.doubt:  # The method `doubt` has dropped this doubt, having found that a real path is meant.
             return True
         if claim.syntax is Syntax.LINK:
             return _is_a_link_to_a_path(claim, place)
@@ -146,12 +155,16 @@ class Recognition:
     def _is_bare_name_a_path(self, claim: PathClaim, is_known_to_be_one: bool) -> bool:
         """Whether a name without a folder is a file of this repository, and not of some other project.
 
-        It is if a command names it after a `cd` into an existing folder, or if a step opens by editing it.
+        Any of three things shows that it is:
+        - a command names it after a `cd` into an existing folder;
+        - its sentence opens by editing it, as in "Modify: `a.py`";
+        - it stands in a code span, and the caller has other evidence.
         """
         if not claim.shape.is_file:
             return False
         if claim.syntax is Syntax.COMMAND:
             return bool(claim.base and self._files.holds(claim.base))
+        # "Update Node.js" names a product. In a code span, such a name is more likely a file, as `Button.js` is.
         if claim.syntax is Syntax.PROSE and re.fullmatch(_PRODUCT, claim.shape.path):
             return False
         if self._opening(claim) in self._plan.wording.editing:
@@ -198,7 +211,7 @@ def _is_a_choice_of_names(path: str) -> bool:
     first, _, second = path.rpartition("/")
     if not has_extension(first):
         return False
-    is_an_extension = has_extension(f"a.{second}")
+    is_an_extension = has_extension(f"a.{second}")  # "tsx" is one, since a.tsx would be a file's name.
     return has_extension(second) or is_an_extension or second.isupper()
 
 

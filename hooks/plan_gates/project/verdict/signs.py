@@ -56,7 +56,7 @@ def _is_named_like_the_plan(path: AbsentPath) -> bool:
     folder, title = posixpath.split(path.plan.name)
     if is_feature_file(title):  # A name such as tasks.md tells nothing, but its folder's does.
         title = posixpath.basename(folder)
-    topic = _words(title) - {"design", "tests"}
+    topic = _words(title) - {"design", "tests"}  # These words tell the kind of work, and not its topic.
     stem = posixpath.basename(path.place.path).partition(".")[0]
     return any(word in topic for word in _words(stem))
 

@@ -1,4 +1,9 @@
-"""The verdict on an absent path: the first row of a table that applies or, if none does, a score."""
+"""Gives the verdict on an absent path, by the first row of a table that applies.
+
+Each row puts one question to absence.py, and names the status that follows. Most statuses pass in silence, DOUBTFUL
+is a warning, and those in `Answer.blocks` stop the commit. A *scored* row warns only if the path looks enough like a
+real fault: each sign that signs.py finds has a weight, and their sum is the score.
+"""
 
 from collections.abc import Callable
 from enum import Enum
@@ -8,8 +13,12 @@ from plan_gates.plan.claim import PathClaim
 from plan_gates.project.verdict.absence import AbsentPath
 from plan_gates.project.verdict.signs import shipped_weights, signs_of
 
+_MOST_TAILS_SHOWN = 3
+
 
 class Status(Enum):
+    """What a path turned out to be. The last two are given outside this module."""
+
     PRESENT = "present"
     NEW = "to be created"
     EXCUSED = "excused"
@@ -24,13 +33,15 @@ class Status(Enum):
 
 
 class Answer(NamedTuple):
+    """The verdict on one path."""
+
     status: Status
     why: str
-    claim: PathClaim  # the one to report
-    found: str | None = None  # where it turned out to be
-    signs: tuple[str, ...] | None = None  # the names of those that it has, if it was scored
-    is_ticked_now: bool = False  # by this commit
-    is_strict: bool = False  # only the mark then excuses it
+    claim: PathClaim  # the mention of the path at which a finding is reported
+    found: str | None = None  # the tracked file that the path turned out to mean
+    signs: tuple[str, ...] | None = None  # the names of the path's signs, if it was scored
+    is_ticked_now: bool = False  # this commit ticks the task that names the path
+    is_strict: bool = False  # judged under --strict, where only the mark [to-be-created] excuses an absence
 
     @property
     def blocks(self) -> bool:
@@ -42,18 +53,36 @@ class Answer(NamedTuple):
         return self.blocks or self.status is Status.DOUBTFUL
 
 
+# A low score leaves the path unreported, whatever the row's reason. The path then counts among those to be created.
+_UNREPORTED = Status.NEW
+
+
 class Decision(NamedTuple):
+    """One row of a table."""
+
     name: str  # -v prints it
-    applies: Callable[[AbsentPath], object]  # anything true; text, or what the plan says, is printed too
+    # Returns something false if the row does not apply. Otherwise it returns True, or evidence for -v to print.
+    applies: Callable[[AbsentPath], object]
     status: Status
-    is_scored: bool = False  # the score may then turn a doubt into silence
+    is_scored: bool = False
 
 
-def _doubt(name: str, applies: Callable[[AbsentPath], object]) -> Decision:
+def _warn(name: str, applies: Callable[[AbsentPath], object]) -> Decision:
+    """Return a row whose paths always get a warning."""
+    return Decision(name, applies, Status.DOUBTFUL)
+
+
+def _warn_by_score(name: str, applies: Callable[[AbsentPath], object]) -> Decision:
     """Return a row whose paths get a warning or nothing, by their score."""
     return Decision(name, applies, Status.DOUBTFUL, is_scored=True)
 
 
+def _first_tails(path: AbsentPath) -> str:
+    """Return a few of the tracked paths that end in the path, or "" if none does."""
+    return ", ".join(path.tails[:_MOST_TAILS_SHOWN])
+
+
+# The rows that both tables share.
 _MARKS = (
     Decision("its spelling proves nothing", AbsentPath.doubt, Status.NOT_CHECKABLE),
     Decision("it is marked as new, but called existing", AbsentPath.mark_on_an_existing_file, Status.MISSING),
@@ -64,7 +93,7 @@ _NO_PATH = Decision("nothing shows that it is a path of this repository", Absent
 _OUT_OF_REACH = Decision("it is out of reach", AbsentPath.why_out_of_reach, Status.NOT_CHECKABLE)
 _ELSEWHERE = (
     Decision("it is there in another spelling", AbsentPath.other_spelling, Status.PRESENT),
-    Decision("it is the tail of a tracked path", lambda path: ", ".join(path.tails[:3]), Status.PRESENT),
+    Decision("it is the tail of a tracked path", _first_tails, Status.PRESENT),
 )
 
 DECISIONS = (
@@ -80,23 +109,26 @@ DECISIONS = (
     Decision("a sibling creates it", AbsentPath.creation_by_a_sibling, Status.NEW),
     _OUT_OF_REACH,
     Decision("a plan that it depends on writes it", AbsentPath.dependency_that_writes_it, Status.NEW),
-    # From here on the path may be a fault. Whatever is only doubtful gets a warning or nothing, by its score.
-    Decision("it is the author's guess", AbsentPath.is_a_guess, Status.DOUBTFUL),
-    _doubt("no step plainly needs it", lambda path: not path.need),
-    _doubt("its sentence speaks of an absent file", AbsentPath.is_called_absent),
-    _doubt("the plan splits it, and may have done so", AbsentPath.may_be_split_up),
-    _doubt("its task is put off", AbsentPath.is_put_off),
-    _doubt("its tool writes it later", AbsentPath.is_written_by_its_tool),
-    _doubt("it may be of another repository", AbsentPath.is_in_another_repository),
-    _doubt("it may be made when a program runs", AbsentPath.may_be_on_the_users_machine),
-    _doubt("other work may make it", AbsentPath.may_be_made_by_other_work),
+    # From here on the path may be a fault. Each row but the last is a reason to do no more than warn.
+    _warn("it is the author's guess", AbsentPath.is_a_guess),
+    _warn_by_score("no step plainly needs it", lambda path: not path.need),
+    _warn_by_score("its sentence speaks of an absent file", AbsentPath.is_called_absent),
+    _warn_by_score("the plan splits it, and may have done so", AbsentPath.may_be_split_up),
+    _warn_by_score("its task is put off", AbsentPath.is_put_off),
+    _warn_by_score("its tool writes it later", AbsentPath.is_written_by_its_tool),
+    _warn_by_score("it may be of another repository", AbsentPath.is_in_another_repository),
+    _warn_by_score("it may be made when a program runs", AbsentPath.may_be_on_the_users_machine),
+    _warn_by_score("other work may make it", AbsentPath.may_be_made_by_other_work),
     # A path that was committed before has passed once. Where the code has moved on since, a warning is enough.
-    Decision("no work that is left needs it", AbsentPath.is_unneeded_by_open_work, Status.DOUBTFUL),
-    Decision("the plan is over", AbsentPath.is_left_from_past_work, Status.DOUBTFUL),
-    _doubt("an open plan creates it", AbsentPath.creation_by_another_plan),
-    _doubt("it depends on a plan that is not there yet", lambda path: path.neighbours.dependencies.is_one_absent),
-    Decision("it has no extension", AbsentPath.has_no_extension, Status.DOUBTFUL),
-    Decision("it is only a sample or a source", AbsentPath.is_only_drawn_on, Status.DOUBTFUL),
+    _warn("no work that is left needs it", AbsentPath.is_unneeded_by_open_work),
+    _warn("the plan is over", AbsentPath.is_left_from_past_work),
+    _warn_by_score("an open plan creates it", AbsentPath.creation_by_another_plan),
+    _warn_by_score(
+        "it depends on a plan that is not there yet", lambda path: path.neighbours.dependencies.is_one_absent
+    ),
+    _warn("it has no extension", AbsentPath.has_no_extension),
+    _warn("it is only a sample or a source", AbsentPath.is_only_drawn_on),
+    # This row takes every path that is left, since "no step plainly needs it" has taken those without a need.
     Decision("a step needs it", lambda path: path.need, Status.MISSING),
 )
 STRICT_DECISIONS = (
@@ -113,21 +145,32 @@ STRICT_DECISIONS = (
 
 
 def verdict_on(path: AbsentPath) -> Answer:
+    """Return the answer of the first row that applies."""
     table = STRICT_DECISIONS if path.strict else DECISIONS
-    decision, detail = next((each, detail) for each in table if (detail := each.applies(path)))
-    answer = Answer(
-        decision.status,
-        decision.name if detail is True else f"{decision.name}: {detail}",
-        (path.sure_claims or path.claims)[0],
-        is_strict=path.strict,
-    )
+    for decision in table:
+        if evidence := decision.applies(path):
+            return _answer(path, decision, evidence)
+    raise AssertionError("the last row of a table takes every path that is left")
+
+
+def _answer(path: AbsentPath, decision: Decision, evidence: object) -> Answer:
+    why = decision.name
+    if evidence is not True:
+        why += f": {evidence}"
+    claims = path.sure_claims or path.claims
+    answer = Answer(decision.status, why, claims[0], is_strict=path.strict)
     if decision.status is Status.PRESENT and len(path.tails) == 1:
         return answer._replace(found=path.tails[0])
-    return _scored(path, answer) if decision.is_scored else answer
+    if decision.is_scored:
+        return _scored(path, answer)
+    return answer
 
 
 def _scored(path: AbsentPath, answer: Answer) -> Answer:
-    signs, weights = signs_of(path), shipped_weights()
+    """Return the answer with its score. It stays a warning if the score is high, or a step directly needs the file."""
+    signs = signs_of(path)
+    weights = shipped_weights()
     score = round(sum(weights.signs.get(name, 0) for name in signs), 1)
-    status = Status.DOUBTFUL if score >= weights.warn_from or path.is_needed_here() else Status.NEW
+    deserves_a_warning = score >= weights.warn_from or path.is_needed_here()
+    status = Status.DOUBTFUL if deserves_a_warning else _UNREPORTED
     return answer._replace(status=status, why=f"{answer.why}, and it scores {score:+.1f}", signs=signs)
