@@ -8,36 +8,24 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from plan_gates.core.errors import UsageError
-from plan_gates.core.locations import SHIELD_FOLDER, is_markdown, is_outside, nfc
+from plan_gates.core.locations import is_outside, nfc
 from plan_gates.engine.registry import SAFETY, Gate, Reads
 from plan_gates.project.shield_settings import SHIELD_FILE, shield_project
+from plan_gates.project.whereabouts import is_in_a_conventional_place, is_plan
 from plan_gates.repo.workspace import Workspace
 
 _TEXT_EXTENSIONS = (".md", ".json", ".txt", ".log", ".yaml", ".yml", ".mdx", ".markdown")
 _SNIFFED_BYTES = 8000  # git reads as many to tell whether a file is binary
-_SHIELD_DOCUMENTS = ("plan.json", "plan.md", "trd.md", "prd.md")
 _PLAN_FOLDERS = ("plan", "plans", ".planning", ".gsd")
 
 
 def is_in_place(workspace: Workspace, gate: Gate, name: str) -> bool:
     """Whether a file lies where the gate looks, once the project's settings are applied."""
-    if gate.reads is not Reads.SHIELD and name in workspace.config.included_plans:
-        return gate.reads is Reads.ANY_TEXT or is_markdown(name)
-    return gate.looks_at(name) or _is_in_shields_output(workspace, gate, name)
-
-
-def _is_in_shields_output(workspace: Workspace, gate: Gate, name: str) -> bool:
-    """Whether the file is one for the gate, in a feature's folder under the `output_dir` of Shield's settings."""
-    project = shield_project(workspace, posixpath.dirname(name))
-    if project is None or not name.startswith(posixpath.join(project.output_dir, "")):
-        return False
-    feature, _, rest = name.removeprefix(project.output_dir).lstrip("/").partition("/")
-    # The gate's patterns know only Shield's default folder, so they are asked about the name that the file has there.
-    if not gate.looks_at(f"{SHIELD_FOLDER}/{feature}/{rest}"):
-        return False
-    # `output_dir` may be a folder such as docs/, where not every subfolder is a feature.
-    folder = posixpath.join(project.output_dir, feature)
-    return any(workspace.exists(posixpath.join(folder, document)) for document in _SHIELD_DOCUMENTS)
+    if gate.reads is Reads.ANY_TEXT and name in workspace.config.included_plans:
+        return True
+    if gate.reads is Reads.PLANS and name in workspace.config.included_plans:
+        return is_plan(workspace, name)
+    return is_in_a_conventional_place(workspace, name, gate.looks_at)
 
 
 def files_below(workspace: Workspace, folder: str) -> list[str]:

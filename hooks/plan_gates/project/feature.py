@@ -5,14 +5,14 @@ Any other plan is a feature by itself.
 """
 
 import posixpath
-import re
 
 from plan_gates.core.errors import Unreadable
 from plan_gates.core.locations import is_outside
-from plan_gates.plan.conventions.names import PLAN_PATTERN, is_feature_file, shares_tasks
+from plan_gates.plan.conventions.names import is_feature_file, shares_tasks
 from plan_gates.plan.task import TaskState
 from plan_gates.project.files import PlannedFile, Role, planned_files, strongest
 from plan_gates.project.plan import ProjectPlan
+from plan_gates.project.whereabouts import is_plan
 
 _FEATURE_PLANS = ("tasks.md", "plan.md", "design.md", "proposal.md")
 _GSD_FOLDER = ".planning/"
@@ -38,7 +38,7 @@ def files_of_feature(documents: list[ProjectPlan]) -> list[PlannedFile]:
     roles: dict[str, list[Role]] = {}
     for document in documents:
         for path, role in planned_files(document):
-            is_a_document = path.startswith((own_prefix, _GSD_FOLDER)) or re.search(PLAN_PATTERN, path)
+            is_a_document = path.startswith((own_prefix, _GSD_FOLDER)) or is_plan(document.workspace, path)
             if not is_a_document:
                 roles.setdefault(path, []).append(role)
     return [PlannedFile(path, strongest(its_roles)) for path, its_roles in roles.items()]

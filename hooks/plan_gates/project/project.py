@@ -1,15 +1,12 @@
 """The plans of one run."""
 
-import re
-
-from plan_gates.core.locations import is_markdown
 from plan_gates.core.source import Source
 from plan_gates.facts.citations import Citations
 from plan_gates.facts.facts import Facts
-from plan_gates.plan.conventions.names import PLAN_PATTERN
 from plan_gates.plan.wording import Wording
 from plan_gates.project.plan import ProjectPlan
 from plan_gates.project.siblings import Siblings
+from plan_gates.project.whereabouts import is_plan
 from plan_gates.repo.workspace import Workspace
 
 
@@ -28,9 +25,7 @@ class Project:
 
     def is_plan(self, name: str) -> bool:
         """Whether the file lies where plans do, by convention or by the settings."""
-        return is_markdown(name) and (
-            bool(re.search(PLAN_PATTERN, name)) or name in self.workspace.config.included_plans
-        )
+        return is_plan(self.workspace, name)
 
     def plan_of(self, source: Source) -> ProjectPlan:
         """Raises Unreadable."""

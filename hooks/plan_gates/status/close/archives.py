@@ -9,6 +9,7 @@ from functools import cache
 from plan_gates.plan.conventions.names import ARCHIVES, finished_folder, is_feature_file
 from plan_gates.plan.conventions.table import CONVENTIONS
 from plan_gates.project.project import Project
+from plan_gates.project.whereabouts import is_in_a_conventional_place
 from plan_gates.status.close.moves import ArchiveMoves, files_at
 from plan_gates.status.close.obstacles import Obstacles
 
@@ -65,13 +66,18 @@ def is_own_folder(project: Project, names: Sequence[str]) -> bool:
     plan = names[0]
     if not is_feature_file(plan):
         return False
-    if any(each.feature_files and re.search(each.pattern, plan) for each in CONVENTIONS):
+    if is_in_a_conventional_place(project.workspace, plan, _is_in_a_tools_feature_folder):
         return True
     folder = posixpath.dirname(plan)
     if posixpath.basename(folder) == _OPEN_PLANS or not _holds_plans(project, posixpath.dirname(folder)):
         return False
     plans_in_it = filter(project.is_plan, files_at(project.workspace, folder))
     return all(name in names for name in plans_in_it)
+
+
+def _is_in_a_tools_feature_folder(plan: str) -> bool:
+    """Whether the plan belongs to a planning tool that gives each feature a folder."""
+    return any(each.feature_files and re.search(each.pattern, plan) for each in CONVENTIONS)
 
 
 def _is_in_an_archive(name: str) -> bool:
