@@ -32,14 +32,20 @@ _END_OF_CLAUSE = r"\s*(?:$|[.!,;:()\]|—–→-])"  # the full stop of "depreca
 _EXPLANATION = r" (?:by|in favou?r|since|as of|use|and|on \d|in v?\d)\b"  # " since", in "deprecated since May"
 _ENDS_OR_EXPLAINS = rf"(?={_END_OF_CLAUSE}|{_EXPLANATION})"  # so "deprecated flags" is no statement
 _NO_DENIAL = r"(?!: *(?:false|no|null|\[|\{))"  # so "deprecated: false" is no statement
+_NO_COMPOUND = r"(?!-\w)"  # so "deprecated-api" is no statement
+_ENDS_THE_WARNING = r"(?=\s*(?:$|[.!,;:(—–-]))"  # so "do not use tabs" is no statement
+_STARTS_THE_NAME = r"(?<![\w./@-])"  # so "old.sh" is not cut out of "bin/old.sh"
+_ENDS_THE_NAME = r"(?![\w/@-]|\.\w)"  # so "old.sh" is not cut out of "old.sh.bak"
+_NO_CONDITION = r"(?! (?:for|to|in|when|with|without|directly|unless|on)\b)"  # so "... old.sh on CI" is no statement
 
-_ABOUT_ITSELF = (
-    rf"(?i)(?:status|state)\W{{1,4}}{_RETIRED}"  # Status: retired
-    rf"|{_RETIRED}[_-]by:"  # superseded_by:
-    rf"|{_RETIRED}{_NO_DENIAL}(?!-\w){_ENDS_OR_EXPLAINS}"  # Deprecated since May
-    rf"|{_DO_NOT_USE}(?: this(?: \w+)?| any ?more)?(?=\s*(?:$|[.!,;:(—–-]))"  # Do not use this script.
-    rf"|this(?: [\w-]+)? {_IS} {_RETIRED}"  # This script is obsolete
-)
+# The five ways in which a line calls its own file deprecated.
+_STATUS_FIELD = rf"(?:status|state)\W{{1,4}}{_RETIRED}"  # Status: retired
+_SUCCESSOR_FIELD = rf"{_RETIRED}[_-]by:"  # superseded_by:
+_THE_WORD_ALONE = rf"{_RETIRED}{_NO_DENIAL}{_NO_COMPOUND}{_ENDS_OR_EXPLAINS}"  # Deprecated since May
+_WARNING = rf"{_DO_NOT_USE}(?: this(?: \w+)?| any ?more)?{_ENDS_THE_WARNING}"  # Do not use this script.
+_SENTENCE = rf"this(?: [\w-]+)? {_IS} {_RETIRED}"  # This script is obsolete
+_ABOUT_ITSELF = rf"(?i){_STATUS_FIELD}|{_SUCCESSOR_FIELD}|{_THE_WORD_ALONE}|{_WARNING}|{_SENTENCE}"
+
 _RETIRED_TITLE = rf"(?i)[(\[—–:-] ?{_RETIRED}[)\]]?$"  # the end of "Deploying (deprecated)"
 _ABOUT_A_PART = (  # This function is deprecated
     r"(?i)this (?:function|method|option|flag|field|parameter|argument|section|setting|endpoint|property|key)\b"
@@ -48,22 +54,21 @@ _ABOUT_THE_WHOLE = r"(?i)this (?:file|module|script|package)\b"
 
 # Matches "old.sh is retired" and "old.sh | deprecated".
 _SUBJECT_FIRST = (
-    rf"(?<![\w./@-])(?P<first>{_NAMES})(?: \w+)?"  # old.sh script
+    rf"{_STARTS_THE_NAME}(?P<first>{_NAMES})(?: \w+)?"  # old.sh script
     rf"(?: {_IS} |\s*[—–:|(\[-]+\s*)"  # "is", or a dash
     rf"(?:{_RETIRED}|{_DO_NOT_USE}){_ENDS_OR_EXPLAINS}"
 )
 # Matches "Deprecated: old.sh" and "Do not use old.sh".
-_SUBJECT_LAST = (
-    rf"(?:^{_RETIRED}: |\b{_DO_NOT_USE} )"
-    rf"(?P<last>{_NAMES})(?![\w/@-]|\.\w)"
-    r"(?! (?:for|to|in|when|with|without|directly|unless|on)\b)"  # "Do not use old.sh on CI" only limits its use.
-)
+_SUBJECT_LAST = rf"(?:^{_RETIRED}: |\b{_DO_NOT_USE} )(?P<last>{_NAMES}){_ENDS_THE_NAME}{_NO_CONDITION}"
 # Matches "Replaces old.sh" and "This script supersedes the legacy bin/old".
 _REPLACES = (
     r"(?i)(?:^|[.;—–(-] ?)"  # the start of a clause
     rf"(?:{_THIS} |it )?(?:replaces|supersedes):? +"
     rf"(?:the )?(?:old |legacy )?[\[\"']*(?P<name>{_NAME})"
-    r"(?![\w/]|'s| (?:with|by|in)\b|\.\w)"  # "Replaces a.txt with b.txt" tells what the code does.
+    r"(?![\w/]"  # What follows is not more of the name,
+    r"|'s"  # nor a part of the file, as in "Replaces old.sh's parser",
+    r"| (?:with|by|in)\b"  # nor what the code does, as in "Replaces a.txt with b.txt",
+    r"|\.\w)"  # nor another extension.
 )
 
 # Matches "use new.sh" and "→ bin/new".
@@ -137,11 +142,12 @@ def _reads_as_a_notice(line: str, is_prose: bool) -> bool:
     if not _has(RETIRING_WORDS, line):
         return False
     bare = _bare(line)
+    if re.match(_ABOUT_A_PART, bare):
+        return False
     is_title = is_prose and line.startswith("# ")
-    has_retired_title = is_title and re.search(_RETIRED_TITLE, bare)
-    if has_retired_title or re.match(_ABOUT_ITSELF, bare):
-        return not re.match(_ABOUT_A_PART, bare)
-    return False
+    if is_title and re.search(_RETIRED_TITLE, bare):
+        return True
+    return bool(re.match(_ABOUT_ITSELF, bare))
 
 
 def _is_about_a_section(lines: list[str], index: int) -> bool:
@@ -152,14 +158,14 @@ def _is_about_a_section(lines: list[str], index: int) -> bool:
         return True
     if not re.match(_SECTION_ITEM_OR_ROW, line):
         return False
-    # Even in a list, "Status: retired" and "This guide is retired" speak of the whole document.
+    # Even in a list, "Status: retired", "State: retired" and "This guide is retired" speak of the whole document.
     return not _bare(line).lower().startswith(("stat", "this"))
 
 
 def _is_about_nearby_code(lines: list[str], index: int) -> bool:
     """Return whether a notice in code covers only the code next to it.
 
-    That is so if the notice is indented, follows an import, or is the comment on a declaration.
+    That is so if the notice is indented, follows an import, or is a C-style comment on a declaration.
     """
     line = lines[index]
     if re.match(_ABOUT_THE_WHOLE, _bare(line)):
@@ -168,13 +174,14 @@ def _is_about_nearby_code(lines: list[str], index: int) -> bool:
         return True
     if any(re.match(_IMPORT, earlier) for earlier in lines[:index]):
         return True
-    if not _is_comment(line):
+    if not _is_c_style_comment(line):
         return False
-    next_code = next((later for later in lines[index:] if not _is_comment(later)), "")
+    next_code = next((later for later in lines[index:] if not _is_c_style_comment(later)), "")
     return bool(re.match(_DECLARATION, next_code))
 
 
-def _is_comment(line: str) -> bool:
+def _is_c_style_comment(line: str) -> bool:
+    """Return whether the line is in a `//` or `/* */` comment, or is an annotation such as `@Deprecated`."""
     return line.lstrip().startswith(_COMMENT_OR_ANNOTATION)
 
 
@@ -198,14 +205,16 @@ def about_others(text: str) -> Iterator[Statement]:
             continue
         bare = _bare(line)
         for found in re.finditer(f"(?i){_SUBJECT_FIRST}|{_SUBJECT_LAST}", bare):
-            subject = "first" if found["first"] else "last"
-            rest_of_line = bare[found.end(subject) :]
-            for name in re.findall(_NAME, found[subject]):
+            group = "first" if found["first"] else "last"  # whichever of the two patterns has matched
+            rest_of_line = bare[found.end(group) :]
+            for name in re.findall(_NAME, found[group]):
                 yield Statement(number, name.rstrip("."), _replacement(rest_of_line))
 
 
 def about_predecessors(text: str) -> Iterator[Statement]:
     """Yield the statements, near the top, on files that this one replaces, such as "supersedes: 0003-queue.md"."""
     for number, line in enumerate(text.split("\n", HEAD_LINES)[:HEAD_LINES], 1):
-        if _has(REPLACING_WORDS, line) and (found := re.search(_REPLACES, _bare(line))):
+        if not _has(REPLACING_WORDS, line):
+            continue
+        if found := re.search(_REPLACES, _bare(line)):
             yield Statement(number, found["name"].rstrip("."), None)

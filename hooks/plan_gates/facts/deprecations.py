@@ -121,6 +121,7 @@ class Deprecations:
         from plan_gates.documents.yaml_file import load_yaml, position_in_yaml
 
         places = {}
+        # The file that extends the others is listed first. It is read last, so that its entries win.
         for file in reversed(self._workspace.config.files):
             source = self._workspace.read(file)
             settings = load_yaml(source) or {}

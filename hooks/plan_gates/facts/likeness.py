@@ -1,4 +1,9 @@
-"""Ranks a repository's files by how like an absent one they are: in the words of their names, and in their folders."""
+"""Ranks a repository's files by how like an absent one they are: in the words of their names, and in their folders.
+
+A file's score starts as the share of the wanted name's words that it has, from 0 to 1. Bonuses are added for a name
+with no other words, and for a similar folder. So for `src/cart_total.py`, `src/total_cart.py` ranks above
+`lib/cart_total_cache.py`.
+"""
 
 import math
 import posixpath
@@ -14,12 +19,14 @@ _MAIN_NAMES = frozenset({"main", "index", "mod", "lib"})
 _MAX_CANDIDATES = 1000  # for one word or folder; a word that more files have tells nothing
 _MAX_NAMESAKES = 2  # If more files have the very name, as with README.md, none is likelier than the next.
 _MOST_HINTS = 2
-# A file with all the words of the name scores 1, and each of these adds at most its value to that.
-_NO_OTHER_WORDS = 0.3
-_SAME_FOLDER_NAMES = 0.6
-_SAME_FOLDER = 0.15
-_FOLDERS_MAIN_FILE = 0.35
+
+# The bonuses, each at its greatest.
+_BONUS_FOR_NO_OTHER_WORDS = 0.3  # Every word of the file's name is in the wanted path.
+_BONUS_FOR_FOLDER_WORDS = 0.6  # The two folders' paths have the same words.
+_BONUS_FOR_SAME_FOLDER = 0.15
+_BONUS_FOR_MAIN_FILE = 0.35  # The file is that same folder's main one, such as its index.ts.
 _WORTH_A_HINT = 1.1  # the least score, so the name's words alone are not enough
+
 _LEADING_NUMBER = r"\d[\d_-]*"  # the start of `2025-03-01-notes`
 _WORD = r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W\d_]+"  # finds `HTTP`, `Cache` and `key` in `HTTPCache_key2`
 
@@ -33,13 +40,15 @@ class _Parts(NamedTuple):
 
 
 class Likeness:
+    """Finds the files that are most like an absent path. The answers are cached."""
+
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         self._cached_paths_named_with = cache(self._paths_named_with)
         self._found: dict[str, list[str]] = {}
 
     def most_like(self, path: str) -> list[str]:
-        """Return up to two files, the likelier first. One that is only a little like it would mislead."""
+        """Return up to two files that are much like the path, with the likelier first."""
         if path not in self._found:
             wanted = _parts(path)
             scores = {each: self._score(wanted, _parts(each)) for each in sorted(self._candidates(path))}
@@ -82,17 +91,17 @@ class Likeness:
         score = self._share_of_name_found(wanted, other)
 
         expected_words = wanted.name_words | wanted.folder_words
-        score += _NO_OTHER_WORDS * _share(other.name_words & expected_words, other.name_words)
+        score += _BONUS_FOR_NO_OTHER_WORDS * _share(other.name_words & expected_words, other.name_words)
 
         shared_folder_words = wanted.folder_words & other.folder_words
         all_folder_words = wanted.folder_words | other.folder_words
-        score += _SAME_FOLDER_NAMES * _share(shared_folder_words, all_folder_words)
+        score += _BONUS_FOR_FOLDER_WORDS * _share(shared_folder_words, all_folder_words)
 
         if wanted.folder != other.folder:
             return score
         if _is_main_file(other):
-            return score + (_SAME_FOLDER + _FOLDERS_MAIN_FILE)
-        return score + _SAME_FOLDER
+            return score + (_BONUS_FOR_SAME_FOLDER + _BONUS_FOR_MAIN_FILE)
+        return score + _BONUS_FOR_SAME_FOLDER
 
     def _share_of_name_found(self, wanted: _Parts, other: _Parts) -> float:
         """Return how much of the wanted name the other path has, from 0 to 1.
@@ -103,7 +112,8 @@ class Likeness:
         missing_from_name = wanted.name_words - other.name_words
         new_in_folders = other.folder_words - wanted.folder_words
         found = self._rarity(in_name) + self._rarity(missing_from_name & new_in_folders) / 2
-        return found / (self._rarity(wanted.name_words) or 1)
+        total = self._rarity(wanted.name_words)
+        return found / total if total else 0
 
 
 def _is_main_file(file: _Parts) -> bool:
@@ -112,13 +122,26 @@ def _is_main_file(file: _Parts) -> bool:
 
 
 def _may_be_meant(path: str, other: str) -> bool:
-    """Return whether the two files are of one kind: in related languages, both tests or neither, and of one date."""
+    """Return whether the other file could be the one that the path means, whatever its score."""
     stem, extension = posixpath.splitext(posixpath.basename(path))
     other_stem, other_extension = posixpath.splitext(posixpath.basename(other))
+    if not are_kindred(extension, other_extension):
+        return False
+    if is_test(path) != is_test(other):
+        return False
+    return _fits_leading_number(stem, other_stem)
+
+
+def _fits_leading_number(stem: str, other_stem: str) -> bool:
+    """Return whether the other name fits the date or serial number with which the wanted name may start.
+
+    `003-add-tax` is fitted by `003-tax`, which has its number, and by `004-add-tax`, which has all the same words.
+    It is not fitted by `004-add-cart`.
+    """
     number = re.match(_LEADING_NUMBER, stem)
-    has_another_number = number is not None and not other_stem.startswith(number[0])
-    is_of_another_day = has_another_number and _words(stem) != _words(other_stem)
-    return are_kindred(extension, other_extension) and is_test(path) == is_test(other) and not is_of_another_day
+    if number is None:
+        return True
+    return other_stem.startswith(number[0]) or _words(stem) == _words(other_stem)
 
 
 def _share(part: frozenset[str], whole: frozenset[str]) -> float:
@@ -127,8 +150,13 @@ def _share(part: frozenset[str], whole: frozenset[str]) -> float:
 
 def _words(text: str) -> frozenset[str]:
     """Return the words to compare, in the singular. Numbers, `test` and `spec` are left out, as they tell nothing."""
-    singulars = (word.lower().removesuffix("s") or "s" for word in re.findall(_WORD, text))
-    return frozenset(singulars) - {"test", "spec"}
+    return frozenset(map(_singular, re.findall(_WORD, text))) - {"test", "spec"}
+
+
+def _singular(word: str) -> str:
+    """Return the word in lower case, without a final `s` unless that is its only letter."""
+    word = word.lower()
+    return word if word == "s" else word.removesuffix("s")
 
 
 def _parts(path: str) -> _Parts:

@@ -53,13 +53,13 @@ class Modules:
     def __init__(self, contents: Contents) -> None:
         self._contents = contents
         self._snapshot = contents.snapshot
-        self.script = cache(self._resolve_script_import)
-        self.go_package = cache(self._resolve_go_package)
+        self.script = cache(self._script)
+        self.go_package = cache(self._go_package)
         self.may_have = cache(self._may_have)
         self._now = lru_cache(maxsize=_FILES_KEPT)(contents.now)
         self._before = lru_cache(maxsize=_FILES_KEPT)(contents.before)
 
-    def _resolve_script_import(self, specifier: str, importers: Module) -> Module:
+    def _script(self, specifier: str, importers: Module) -> Module:
         """Return the files that a JavaScript or TypeScript import may mean.
 
         A relative import counts from the folders of `importers`, the files in which it may stand. Any other import,
@@ -85,7 +85,7 @@ class Modules:
             paths.extend(self._snapshot.ending_in(tail + ending))
         return paths
 
-    def _resolve_go_package(self, name: str) -> Module:
+    def _go_package(self, name: str) -> Module:
         """Return the Go files in every folder of that name, unless the standard library has such a package."""
         if name in _STANDARD_GO.split():
             return ()

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Iterator
 
 _FEW = 32  # up to here, a search for each is quicker than splitting the text into words
 _BATCH_BYTES = 128 * 1024  # a long text is searched twice as fast as many short ones
-_SEPARATORS = bytes(
-    byte if chr(byte).isascii() and (chr(byte).isalnum() or byte in b"_-") else 32 for byte in range(256)
-)
+_WORD_BYTES = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-"
+# This table for `bytes.translate` turns every other byte into a space.
+_SEPARATORS = bytes(byte if byte in _WORD_BYTES else ord(" ") for byte in range(256))
 
 
 def words_in(data: bytes) -> list[bytes]:
@@ -24,7 +24,9 @@ def _batches(files: Iterable[tuple[str, bytes]]) -> Iterator[list[tuple[str, byt
     batch, size = [], 0
     for file in files:
         batch.append(file)
-        if (size := size + len(file[1])) >= _BATCH_BYTES:
+        _, data = file
+        size += len(data)
+        if size >= _BATCH_BYTES:
             yield batch
             batch, size = [], 0
     yield batch
@@ -53,5 +55,6 @@ class Needles:
 
 
 def stands_whole(needle: bytes, data: bytes) -> bool:
-    """The pattern starts with the needle itself, since only then is the search a fast one."""
+    """Return whether the data has the needle as a whole word."""
+    # The pattern starts with the needle, and only then looks behind it, since that makes the search a fast one.
     return bool(re.search(rb"%b(?<!\w%b)(?!\w)" % (re.escape(needle), re.escape(needle)), data))

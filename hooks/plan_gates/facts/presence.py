@@ -22,7 +22,8 @@ class Files:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self.snapshot = workspace.snapshot
-        self.root = nfc(workspace.root.replace(os.sep, "/")).strip("/") + "/"  # as a claim's path would start
+        # The root as it starts a claim's path, which has no leading slash: `home/sam/shop/`.
+        self.root = nfc(workspace.root.replace(os.sep, "/")).strip("/") + "/"
         self._presence: dict[str, Presence] = {}
         self._lacks_ignore_file: dict[str, bool] = {}
 
@@ -41,7 +42,7 @@ class Files:
         real_path = self.snapshot.real_path(path)
         if real_path is not None and self.snapshot.holds(real_path):
             return Presence.TRACKED
-        if workspace.view.to_ref or workspace.view.hides_untracked:
+        if workspace.view.to_ref or workspace.view.hides_untracked:  # Only what git holds is being judged.
             return Presence.ABSENT
         is_on_disk = workspace.disk.spelling(real_path or path) is not None
         return Presence.UNTRACKED if is_on_disk else Presence.ABSENT

@@ -68,7 +68,8 @@ class Scripts:
                 return True
             self._names.update(manifest.names)
             self._programs.update(manifest.programs)
-            self._has_met_an_open_one = manifest.is_open
+            if manifest.is_open:
+                self._has_met_an_open_one = True
         return False
 
     def _may_be_defined(self, name: str, may_be_program: bool) -> bool:
@@ -78,7 +79,10 @@ class Scripts:
         return may_be_program and name in self._programs
 
     def nearest(self, name: str) -> str | None:
-        """Return the defined name that is most like this one, if any is near enough."""
+        """Return the defined name that is most like this one, if any is near enough.
+
+        Call this after `lacks` has returned True, since only then have all the manifests been read.
+        """
         from rapidfuzz import fuzz, process
 
         best = process.extractOne(name, sorted(self._names), scorer=fuzz.ratio, score_cutoff=_LEAST_LIKENESS)

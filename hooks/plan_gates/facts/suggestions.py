@@ -105,8 +105,8 @@ class Suggestions:
         similar = self._likeness.most_like(path)
         if not similar:
             return None
-        best, *second_best = similar
-        return Suggestion(best, Basis.LIKENESS, *second_best)
+        second_best = similar[1] if len(similar) > 1 else None
+        return Suggestion(similar[0], Basis.LIKENESS, other=second_best)
 
     def _follow_renames(self, path: str) -> Suggestion | None:
         """Return the present path that a chain of renames leads to."""
@@ -138,6 +138,7 @@ class Suggestions:
             return None
         found = [posixpath.join(folder, other) for other in neighbours if _is_a_slip(name, other)]
         # The author may have taken a module for a folder, and written `shop/mod.rs` for `shop.rs`.
+        # If there is no folder `shop` at all, any file in it may be that slip.
         stem, dot, extension = name.partition(".")
         if stem in _MAIN_FILE_STEMS or not neighbours:
             folder_as_file = f"{folder}{dot}{extension}"
