@@ -22,12 +22,14 @@ from plan_gates.status.close.stems import StemFinder
 
 
 class ClosingDraft(NamedTuple):
+    """The new texts and the moves that close some plans. None of it is written yet."""
+
     revisions: dict[str, Revision]  # by the old name; each `after` has the new one
     moves: ArchiveMoves
     emptied: ArchiveMoves  # the subfolders that the moves leave empty
 
     @property
-    def followed(self) -> ArchiveMoves:
+    def moves_with_emptied_folders(self) -> ArchiveMoves:
         """Everything that a link must follow."""
         return ArchiveMoves(self.moves | self.emptied)
 
@@ -37,7 +39,7 @@ def draft_of(project: Project, closings: Sequence[Closing]) -> ClosingDraft:
     workspace = project.workspace
     moves = ArchiveMoves(move for each in closings for move in each.moves.items())
     draft = ClosingDraft({}, moves, emptied_folders(workspace, moves))
-    followed = draft.followed
+    followed = draft.moves_with_emptied_folders
     texts = {name: source for each in closings for name, source in each.closed.items()}
     being_closed = {name for each in closings for name in each.names}
     for name in _linking_files(workspace, followed):

@@ -61,13 +61,14 @@ def link_edits(workspace: Workspace, document: Markdown, moves: ArchiveMoves) ->
 def path_edits(plan: ProjectPlan, moves: ArchiveMoves) -> Iterator[Edit]:
     """Yield an edit for each moved file that an open plan names outside a link, since the gates check those too."""
     for claim in plan.claims:
-        written, place = claim.shape.path, plan.resolver.resolve(claim)
+        path, place = claim.shape.path, plan.resolver.resolve(claim)
         if claim.syntax is Syntax.LINK or not moves.affects(place.path):
             continue
-        start = plan.source.text.find(written, claim.start, claim.start + len(claim.shape.written))
+        end_of_claim = claim.start + len(claim.shape.written)  # A claim may be more than its path, as `a.md:12` is.
+        start = plan.source.text.find(path, claim.start, end_of_claim)
         if start >= 0:
             new = _relative(plan.workspace, moves.new_name(place.path), moves.new_name(place.base))
-            yield Edit(start, start + len(written), new)
+            yield Edit(start, start + len(path), new)
 
 
 def decoded(written: str) -> str:

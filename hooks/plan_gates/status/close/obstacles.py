@@ -93,7 +93,7 @@ class Obstacles:
             raise UsageError(f"{shown} is a submodule, is in conflict or is not checked out. Move it with `git mv`.")
 
     def _refuse_to_expose_or_hide(self, old: str, new: str) -> None:
-        """Refuse to move a file that git ignores, or to move one out of the gates' sight."""
+        """Refuse to move an untracked file from or to a place that git ignores, or any file out of the gates' sight."""
         workspace = self._workspace
         shown = workspace.shown
         if not is_tracked(workspace, old):

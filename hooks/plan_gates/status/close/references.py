@@ -1,4 +1,11 @@
-"""Lists the references that a move may break, and that are not rewritten since they are no Markdown links."""
+"""Lists the references that a move may break, and that are not rewritten since they are no Markdown links.
+
+Say that `docs/plans/tax.md` moves to `docs/plans/archive/tax.md`. Two kinds of reference may break:
+- one *to* the plan, such as `see plans/tax.md` in a comment, or `plans/tax` in a site's menu;
+- one *from* the plan, such as `../assets/rates.csv`.
+
+The first kind is found by the plan's *stem*, `tax`. A *tail* is an end of a path with a slash in it, as `plans/tax` is.
+"""
 
 import os
 import posixpath
@@ -14,9 +21,10 @@ from plan_gates.plan.conventions.table import MARKDOWN
 from plan_gates.repo.workspace import Workspace
 from plan_gates.status.close.drafting import ClosingDraft
 from plan_gates.status.close.links import decoded, is_there, joined
+from plan_gates.status.close.moves import ArchiveMoves
 from plan_gates.status.close.stems import StemFinder, without_extension
 
-_PATH_CHARACTERS = r"[\w./-]*"
+_PATH_CHARACTER = re.compile(r"[\w./-]")
 _LONGEST_PATH = 300  # characters that are read backwards from a stem
 # After a stem, this matches the rest of its name: `.md`, a folder's `/`, or nothing. It fails on `-notes` or `.png`.
 _END_OF_NAME = re.compile(rf"{MARKDOWN}\b|/|(?![\w-]|\.\w)")
@@ -49,20 +57,40 @@ def broken_references(workspace: Workspace, draft: ClosingDraft) -> list[Referen
     return sorted(by_line.values())
 
 
+class _OldPlaces:
+    """Tells whether a path, written without its extension, names the place that a file or folder is leaving."""
+
+    def __init__(self, moves: ArchiveMoves) -> None:
+        self._moves = moves
+        self._new_by_old = {without_extension(old): without_extension(new) for old, new in moves.items()}
+        self._lost_tails: set[str] = set()  # such as `plans/tax`, once that has become `plans/archive/tax`
+        for old, new in self._new_by_old.items():
+            self._lost_tails.update(tail for tail in _tails(old) if not new.endswith(f"/{tail}"))
+
+    def is_broken(self, file: str, path: str) -> bool:
+        """Whether the path, written in the file, leads to something now and will no longer do so after the moves."""
+        # The path may count from the file's folder. It then still works if the two move together.
+        old_target = joined(posixpath.dirname(file), path)
+        if old_target in self._new_by_old:
+            new_folder = posixpath.dirname(self._moves.new_name(file))
+            return joined(new_folder, path) != self._new_by_old[old_target]
+        # It may count from the root.
+        if path in self._new_by_old:
+            return True
+        # It may count from an unknown folder, so only its end can be compared.
+        return any(tail in self._lost_tails for tail in _tails(path))
+
+
 class _Search:
-    """Searches files for references that the draft's moves break. A stem is a moved file's name without extension."""
+    """Searches files for references that the draft's moves break."""
 
     def __init__(self, workspace: Workspace, draft: ClosingDraft) -> None:
         self._workspace = workspace
         self._revisions = draft.revisions
-        self._moves = draft.followed
+        self._moves = draft.moves_with_emptied_folders
         self._stem_finder = StemFinder(self._moves)
-        # The next two hold names without their extension.
-        self._new_names = {without_extension(old): without_extension(new) for old, new in self._moves.items()}
-        self._lost_tails: set[str] = set()  # such as `plans/tax`, once that has become `plans/archive/tax`
-        for old, new in self._new_names.items():
-            self._lost_tails.update(tail for tail in _tails(old) if not new.endswith(f"/{tail}"))
-        self._arrivals = set(self._moves.values())
+        self._old_places = _OldPlaces(self._moves)
+        self._destinations = set(self._moves.values())
 
     def references_in(self, name: str) -> Iterator[Reference]:
         """Yield the file's references to what moves and, if the file moves itself, its relative paths that break."""
@@ -70,7 +98,7 @@ class _Search:
         stems = self._stem_finder.stems_in(text)
         if not stems and not self._moves.affects(name):
             return
-        # Decoding line by line keeps the numbers of the lines.
+        # Escapes such as `%20` are decoded line by line, so that a decoded line break shifts no line's number.
         lines = (decoded(line).replace("\n", " ") for line in text.split("\n"))
         source = Source(name, "\n".join(lines))
         found = [each for stem in stems for each in self._to_what_moves(source, stem)]
@@ -92,24 +120,10 @@ class _Search:
 
     def _to_what_moves(self, source: Source, stem: str) -> Iterator[tuple[int, str]]:
         """Yield the offset and the text of each path that ends in the stem, and names its old place."""
-        text = source.text
-        position = text.find(stem)
-        while position >= 0:
-            start, end = _start_of_path(text, position), position + len(stem)
-            path, ending = text[start:end], _END_OF_NAME.match(text, end)
-            if ending:
-                is_a_plain_word = "/" not in path and not ending[0]
-                if not is_a_plain_word and self._names_an_old_place(source.name, path):
-                    yield start, path + ending[0]
-            position = text.find(stem, end)
-
-    def _names_an_old_place(self, file: str, path: str) -> bool:
-        """Whether the path leads to what moves, from the file's folder, from the root or from some folder between."""
-        target = joined(posixpath.dirname(file), path)
-        if target in self._new_names:
-            new_folder = posixpath.dirname(self._moves.new_name(file))
-            return joined(new_folder, path) != self._new_names[target]
-        return path in self._new_names or any(tail in self._lost_tails for tail in _tails(path))
+        for start, path, ending in _paths_ending_in(stem, source.text):
+            is_a_plain_word = "/" not in path and not ending
+            if not is_a_plain_word and self._old_places.is_broken(source.name, path):
+                yield start, path + ending
 
     def _from_a_moved_file(self, source: Source) -> Iterator[tuple[int, str]]:
         """Yield the offset and the text of each path that leads to a file from the old folder, but not from the new."""
@@ -120,15 +134,33 @@ class _Search:
             if is_outside(old_target) or not is_there(self._workspace, old_target):
                 continue
             moves_along = self._moves.new_name(old_target) == new_target
-            if not (moves_along or new_target in self._arrivals or is_there(self._workspace, new_target)):
+            if moves_along or new_target in self._destinations:
+                continue
+            if not is_there(self._workspace, new_target):
                 yield path.start(), path[0]
+
+
+def _paths_ending_in(stem: str, text: str) -> Iterator[tuple[int, str, str]]:
+    """Yield the offset of each path that ends in the stem, the path up to the stem's end, and what ends its name.
+
+    For `tax`, the text `see plans/tax.md` gives (4, "plans/tax", ".md"), and `see plans/tax` gives the ending "".
+    """
+    position = text.find(stem)
+    while position >= 0:
+        end = position + len(stem)
+        if ending := _END_OF_NAME.match(text, end):
+            start = _start_of_path(text, position)
+            yield start, text[start:end], ending[0]
+        position = text.find(stem, end)
 
 
 def _start_of_path(text: str, offset: int) -> int:
     """Return where the path that reaches up to the offset begins."""
-    backwards = text[max(0, offset - _LONGEST_PATH) : offset][::-1]
-    folders = re.match(_PATH_CHARACTERS, backwards)
-    return offset - len(folders[0]) if folders else offset
+    earliest = max(0, offset - _LONGEST_PATH)
+    start = offset
+    while start > earliest and _PATH_CHARACTER.match(text, start - 1):
+        start -= 1
+    return start
 
 
 def _tails(path: str) -> list[str]:

@@ -1,4 +1,8 @@
-"""Checks the repository as a draft would leave it, so that closing plans brings no new finding."""
+"""Checks the repository as a draft would leave it, so that closing plans brings no new finding.
+
+A closing sets a plan's status, moves the plan to an archive, or both. It does *harm* if it would bring a new finding,
+break a symbolic link, collide with another move, or leave its plan open. Such a closing is *held back*.
+"""
 
 import os
 import posixpath
@@ -32,6 +36,8 @@ Reasons = dict[str, str]  # the name of each closing that is held back, with the
 
 
 class Rehearsed(NamedTuple):
+    """The outcome of a rehearsal."""
+
     closings: list[Closing]  # those that are safe
     draft: ClosingDraft  # of those, with the baseline's revision
     held_back: Reasons  # these plans stay open, or only stay in place
@@ -52,12 +58,17 @@ def rehearse(project: Project, closings: Sequence[Closing], progress: Progress |
 
 
 def _without_the_harm(closings: Sequence[Closing], harmful: Container[str]) -> list[Closing]:
-    """Return the closings that go ahead. A harmful one loses its move or, if it had none, is left out."""
+    """Return the closings to try next.
+
+    A harmful closing that both sets a status and moves its plan is tried again without the move. Any other harmful
+    closing is left out.
+    """
     remaining = []
     for closing in closings:
+        sets_a_status = bool(closing.closed)
         if closing.name not in harmful:
             remaining.append(closing)
-        elif closing.moves and closing.closed:
+        elif sets_a_status and closing.moves:
             remaining.append(closing.with_moves(ArchiveMoves()))
     return remaining
 
@@ -91,6 +102,7 @@ def _broken_symlinks(workspace: Workspace, closings: Sequence[Closing]) -> Reaso
 
 
 def _with_its_folders(name: str) -> list[str]:
+    """Return `docs`, `docs/plans` and `docs/plans/a.md` for `docs/plans/a.md`."""
     parts = name.split("/")
     return [posixpath.join(*parts[:length]) for length in range(1, len(parts) + 1)]
 
@@ -104,10 +116,16 @@ class _Rehearsal:
         self._progress = progress
 
     def try_out(self, closings: Sequence[Closing]) -> tuple[ClosingDraft, Reasons]:
-        """Return the draft of the closings, and those of them that do harm."""
+        """Return the draft of the closings, and those of them that do harm.
+
+        If none does, the draft also gets the baseline's revision, where one is needed. Raises UsageError if a new
+        finding is no closing's fault, or if the baseline cannot be written.
+        """
         draft = draft_of(self._project, closings)
         with closed_afterwards(self._as_drafted(draft)) as drafted:
-            comparison = compare(self._before, self._check(drafted, draft.moves), draft.moves)
+            before = self._run_before
+            after = self._check(drafted, draft.moves)
+            comparison = compare(before, after, draft.moves)
             harm = _left_open(Project(drafted), closings)
         blame = Blame(self._project, closings, draft)
         for finding in comparison.new_findings:
@@ -122,11 +140,16 @@ class _Rehearsal:
         return draft, harm
 
     @cached_property
-    def _before(self) -> Run:
+    def _run_before(self) -> Run:
+        """The gates' run on the repository as it is."""
         return self._check(self._with_texts({}), ArchiveMoves())
 
     def _as_drafted(self, draft: ClosingDraft) -> Workspace:
-        """Return a workspace with the draft's texts. It cannot lack a file, so each old name holds an empty one."""
+        """Return a workspace that shows the repository as the draft would leave it.
+
+        Texts in memory can be laid over the disk, but cannot hide a file. So a moved file is shown under its new name,
+        and an empty *placeholder* is left under its old one.
+        """
         texts = {}
         for old in moved_files(self._workspace, draft.moves):
             texts[old] = b""
@@ -138,6 +161,7 @@ class _Rehearsal:
         return drafted
 
     def _with_texts(self, texts: dict[str, bytes]) -> Workspace:
+        """Return a copy of the workspace, in which these texts are laid over the files on the disk."""
         copy = Workspace(self._workspace.root)
         copy.config = self._workspace.config
         copy.repository = self._workspace.repository
@@ -145,10 +169,11 @@ class _Rehearsal:
         return copy
 
     def _check(self, workspace: Workspace, moves: ArchiveMoves) -> Run:
-        """Run the gates on every plan, less the empty files at the old names, and less moved files that are no text."""
+        """Run the gates on every plan. Placeholders are left out, and so are moved files that are not text."""
 
         def is_checked(name: str) -> bool:
-            return not moves.affects(name) and is_text(name, workspace.texts.get(name, b""))
+            is_a_placeholder = moves.affects(name)  # The moves are keyed by the old names.
+            return not is_a_placeholder and is_text(name, workspace.texts.get(name, b""))
 
         gates = [gate for gate in FILE_GATES if gate.has_work(workspace)]
         chosen = select_files(workspace, gates, (), Scope.NAMED_OR_ALL)
@@ -176,7 +201,8 @@ class _ChangeWithMoves(Change):
 
     def __init__(self, workspace: Workspace, moves: ArchiveMoves) -> None:
         super().__init__(workspace.repository, workspace.snapshot)
-        self._back = ArchiveMoves((new, old) for old, new in moves.items())
+        self._reverse_moves = ArchiveMoves((new, old) for old, new in moves.items())
 
     def earlier_id(self, path: str) -> str | None:
-        return super().earlier_id(self._back.new_name(path))
+        old_path = self._reverse_moves.new_name(path)
+        return super().earlier_id(old_path)

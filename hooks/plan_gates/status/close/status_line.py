@@ -1,4 +1,9 @@
-"""Reads and sets a plan's status, in the place and the style that it already has."""
+"""Reads and sets a plan's status, in the place and the style that it already has.
+
+A status may stand in front matter, below a heading "Status", or after a label on its line. To set it, several edits are
+proposed, and the first after which the plan reads as finished is taken. A *mark* is a character or two of emphasis or
+quoting, such as `**`. A *bare* status is a few words with no remark, such as `In progress`.
+"""
 
 import re
 from collections.abc import Iterator
@@ -28,8 +33,8 @@ _LABELLED_LINE = re.compile(r"(?im)^[ >*_]*+(?:\w+ )?status[*_]*:(?P<value>.*)")
 # Matches the start of a file with TOML front matter, or with YAML that is never closed.
 _UNREAD_FRONT_MATTER = r"(?:---|\+\+\+)[ \t]*\n[^\s#]"
 _MARK = r"\*\*|__|[*_`\"']"  # a mark that may enclose a status, as in `**Draft**` or `'draft'`
-# Matches the bullet in `* Status:`, and the marks inside `plan_status` and `Sam's`.
-_NO_MARK = r"^[\s>]*\* |(?<=[^\W_])['_](?=[^\W_])"
+# Matches what only looks like a mark: the bullet in `* Status:`, the `_` of `plan_status` and the `'` of `Sam's`.
+_FALSE_MARK = r"^[\s>]*\* |(?<=[^\W_])['_](?=[^\W_])"
 _MOST_ERASED_WORDS = 10  # A longer status is a remark.
 
 
@@ -60,7 +65,7 @@ def _labelled_statuses(document: Markdown) -> Iterator[tuple[int, int]]:
 
 
 def with_status(source: Source, word: str, wording: Wording) -> Source | None:
-    """Return the plan with one edit that makes the gates read it as over; None if no harmless edit does."""
+    """Return the plan with one edit that makes the gates read it as finished; None if no harmless edit does."""
     for edit in _ways_to_set(source.parsed(Markdown), word):
         if _erases_too_much(source.text[edit.start : edit.end]):
             continue
@@ -80,12 +85,19 @@ def _ways_to_set(document: Markdown, word: str) -> Iterator[Edit]:
     span = status_span(document)
     if span is None:
         yield from _new_status_line(document, word)
-    elif document.front_matter and span[0] <= document.front_matter[1]:
+    elif _is_in_front_matter(document, span):
         yield from _in_front_matter(document, span, word)
     elif heading := _status_heading(document, span):
         yield from _under_a_heading(document, heading, span, word)
     else:
         yield from _in_place(document.source.text, span, word)
+
+
+def _is_in_front_matter(document: Markdown, span: tuple[int, int]) -> bool:
+    if not document.front_matter:
+        return False
+    _, end_of_front_matter = document.front_matter
+    return span[0] <= end_of_front_matter
 
 
 def _new_status_line(document: Markdown, word: str) -> Iterator[Edit]:
@@ -100,13 +112,16 @@ def _new_status_line(document: Markdown, word: str) -> Iterator[Edit]:
 
 
 def _in_front_matter(document: Markdown, span: tuple[int, int], word: str) -> Iterator[Edit]:
-    """Turn `status: draft` into `status: done`. A value that goes on over more lines is left alone."""
+    """Turn `status: draft` into `status: done`. A `status:` with fields nested below it is left alone."""
     following = next((field for field in document.fields if field.start > span[0]), None)
     has_nested_fields = following is not None and following.depth > 0
-    if not has_nested_fields:
-        text = document.source.text
-        start, end = _value_in(text, span)
-        yield _replacement(text, start, end, word.upper() if text[start:end].isupper() else word)
+    if has_nested_fields:
+        return
+    text = document.source.text
+    start, end = _value_in(text, span)
+    if text[start:end].isupper():
+        word = word.upper()
+    yield _replacement(text, start, end, word)
 
 
 def _status_heading(document: Markdown, span: tuple[int, int]) -> Block | None:
@@ -128,24 +143,27 @@ def _under_a_heading(document: Markdown, heading: Block, span: tuple[int, int], 
 
 
 def _in_place(text: str, span: tuple[int, int], word: str) -> Iterator[Edit]:
-    """Turn `Draft` into `Done`, and a message such as `Blocked, do not ship` into `Done. Was: Blocked, do not ship`.
-
-    A message that would keep the plan open even so, as `phase 2 pending` does, is replaced.
-    """
+    """Yield the edits that set the status where it stands, the best one first."""
     start, end = _value_in(text, span)
     old = text[start:end]
-    if not _BARE_STATUS.fullmatch(old):
+    new = _in_the_case_of(old, word)
+    if _BARE_STATUS.fullmatch(old):
+        # `Draft.` becomes `Done.`, with its full stop.
+        end_of_words = start + len(old.removesuffix("."))
+        yield _replacement(text, start, end_of_words, new)
+    else:
+        # It is best to keep a remark: `Blocked, do not ship` becomes `Done. Was: Blocked, do not ship`.
         yield Edit(start, start, f"{word.capitalize()}. Was: ")
-    elif old.endswith("."):
-        end -= 1
-    yield _replacement(text, start, end, _in_the_case_of(old, word))
+        # Some remarks, such as `phase 2 pending`, keep the plan open even so, and must go.
+        yield _replacement(text, start, end, new)
 
 
 def _value_in(text: str, span: tuple[int, int]) -> tuple[int, int]:
     """Return the range of the status itself: its first line, from after the opening marks up to the next field."""
-    line = text[slice(*span)].partition("\n")[0]
+    span_start, span_end = span
+    line = text[span_start:span_end].partition("\n")[0]
     unmarked = line.lstrip(_OPENING_MARKS)
-    start = span[0] + len(line) - len(unmarked)
+    start = span_start + len(line) - len(unmarked)
     value = _NEXT_FIELD.split(unmarked, maxsplit=1)[0].rstrip()
     return start, start + len(value)
 
@@ -153,11 +171,18 @@ def _value_in(text: str, span: tuple[int, int]) -> tuple[int, int]:
 def _in_the_case_of(old: str, word: str) -> str:
     if old.isupper():
         return word.upper()
-    return word if old.islower() else word.capitalize()
+    if old.islower():
+        return word
+    return word.capitalize()
 
 
 def _replacement(text: str, start: int, end: int, word: str) -> Edit:
-    """Return the edit that puts the word in place of a value, and keeps the marks around it: `**Draft**`, `'draft'`."""
+    """Return the edit that puts the word in place of a value, and keeps the marks around it.
+
+    A value starts after its opening marks, but runs over its closing ones: that of `Status: **Draft**` is `Draft**`.
+    So the marks that the old value closed are written again after the word. A mark that closes further on, as in
+    `**Status: Draft | Owner: Sam**`, is not erased and needs no such care.
+    """
     old = text[start:end]
     open_marks = _open_marks(text[_start_of_line(text, start) : start])
     closing_marks = "".join(mark for mark in reversed(open_marks) if mark in old)
@@ -169,7 +194,7 @@ def _replacement(text: str, start: int, end: int, word: str) -> Edit:
 def _open_marks(start_of_line: str) -> list[str]:
     """Return the marks that the text opens and does not close: `**` for `**Status: `, and none for `**Status:** `."""
     marks: list[str] = []
-    for mark in re.findall(_MARK, re.sub(_NO_MARK, "", start_of_line)):
+    for mark in re.findall(_MARK, re.sub(_FALSE_MARK, "", start_of_line)):
         if marks and marks[-1] == mark:
             marks.pop()
         else:
@@ -187,6 +212,7 @@ def _end_of_line(text: str, offset: int) -> int:
 
 
 def _end_of_heading(text: str, heading: Block) -> int:
+    """Return the end of the heading's line or, if it is underlined with `===` or `---`, of that underline."""
     end = _end_of_line(text, heading.end)
     is_underlined = "#" not in text[_start_of_line(text, heading.start) : heading.start]
     return _end_of_line(text, end + 1) if is_underlined else end

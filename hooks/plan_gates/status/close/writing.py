@@ -19,24 +19,22 @@ _REMOVING_MODE = "0"  # `git update-index --index-info` takes an entry with this
 def carry_out(workspace: Workspace, draft: ClosingDraft) -> list[str]:
     """Write the draft, and return the files that are left to stage. Raises UsageError, after undoing what it did.
 
-    The gates look paths up in the index, so a move is staged, and with it each edit to a file that had no other.
+    The gates look paths up in the index, so a move of tracked files is staged at once. The draft's edits are staged
+    with it, except in files where the user has unstaged work of their own. Without such a move, nothing is staged.
     """
     repository = workspace.repository
     moves_tracked_files = any(is_tracked(workspace, old) for old in draft.moves)
-    staged = _without_other_edits(workspace, repository, draft) if repository and moves_tracked_files else set()
+    to_stage: set[str] = set()
+    if repository and moves_tracked_files:
+        to_stage = _safe_to_stage(workspace, repository, draft)
     try:
         with ExitStack() as undo:
-            for name, (before, after) in draft.revisions.items():
-                workspace.write(name, after.to_bytes(), was=before.to_bytes())
-                undo.callback(workspace.write, name, before.to_bytes(), was=after.to_bytes())
-            for old, new in draft.moves.items():
-                _make_folder(workspace, posixpath.dirname(new), undo)
-                _rename(workspace, old, new)
-                undo.callback(_rename, workspace, new, old)
+            _write_revisions(workspace, draft, undo)
+            _move_on_disk(workspace, draft.moves, undo)
             if repository and moves_tracked_files:
                 _stage_moves(repository, draft.moves, undo)
-                _stage_edits(repository, [draft.moves.new_name(name) for name in staged])
-            undo.pop_all()
+                _stage_edits(repository, [draft.moves.new_name(name) for name in to_stage])
+            undo.pop_all()  # All went well, so nothing is undone.
     except (UsageError, OSError) as error:
         raise UsageError(f"nothing was closed: {error}") from error
     for folder in draft.emptied:
@@ -44,13 +42,26 @@ def carry_out(workspace: Workspace, draft: ClosingDraft) -> list[str]:
             os.rmdir(workspace.path(folder))
     if repository is None:
         return []
-    return [draft.moves.new_name(name) for name in draft.revisions if name not in staged]
+    return [draft.moves.new_name(name) for name in draft.revisions if name not in to_stage]
 
 
-def _without_other_edits(workspace: Workspace, repository: Repository, draft: ClosingDraft) -> set[str]:
+def _safe_to_stage(workspace: Workspace, repository: Repository, draft: ClosingDraft) -> set[str]:
     """Return the revised files that git tracks, and in which the user has nothing unstaged."""
     edited = set(repository.git.fields("diff", "-z", "--name-only", "--no-renames"))
     return {name for name in draft.revisions if is_tracked(workspace, name) and name not in edited}
+
+
+def _write_revisions(workspace: Workspace, draft: ClosingDraft, undo: ExitStack) -> None:
+    for name, (before, after) in draft.revisions.items():
+        workspace.write(name, after.to_bytes(), was=before.to_bytes())
+        undo.callback(workspace.write, name, before.to_bytes(), was=after.to_bytes())
+
+
+def _move_on_disk(workspace: Workspace, moves: ArchiveMoves, undo: ExitStack) -> None:
+    for old, new in moves.items():
+        _make_folder(workspace, posixpath.dirname(new), undo)
+        _rename(workspace, old, new)
+        undo.callback(_rename, workspace, new, old)
 
 
 def _make_folder(workspace: Workspace, name: str, undo: ExitStack) -> None:
@@ -68,15 +79,20 @@ def _rename(workspace: Workspace, old: str, new: str) -> None:
 
 
 def _stage_moves(repository: Repository, moves: ArchiveMoves, undo: ExitStack) -> None:
-    """Rename the files in the index, all at once: `git mv` would rewrite the whole index for each destination."""
+    """Rename the files in the index, all at once: `git mv` would rewrite the whole index for each destination.
+
+    A file that is only marked with `git add -N` loses its mark, and undoing does not bring that back. An ordinary
+    entry in its place would get the file committed empty.
+    """
     forwards, backwards = [], []
-    only_marked = set(repository.intended)  # by `git add -N`; a plain entry would commit such a file empty
+    only_marked = set(repository.intended)
     for entry in repository.git.fields("ls-files", "-z", "--stage"):
         details, _, old = entry.partition("\t")
         new = moves.new_name(old)
         if new == old:
             continue
-        removal = f"{_REMOVING_MODE} {details.split()[1]}"
+        _mode, blob_id, _stage = details.split()
+        removal = f"{_REMOVING_MODE} {blob_id}"
         forwards.append(f"{removal}\t{old}")
         if nfc(old) not in only_marked:
             forwards.append(f"{details}\t{new}")
@@ -86,8 +102,10 @@ def _stage_moves(repository: Repository, moves: ArchiveMoves, undo: ExitStack) -
 
 
 def _stage_edits(repository: Repository, names: Sequence[str]) -> None:
-    """Stage the files. The refresh keeps git from taking the other moved files for edited."""
-    _update_index(repository, names, "-q", "--unmerged", "--refresh", "--stdin")
+    """Stage the files, and have git look afresh at the other moved files, which it would else take for edited."""
+    # `-q` and `--unmerged` let the refresh go on past edited and conflicted files, and must come before it.
+    refresh = ("-q", "--unmerged", "--refresh")
+    _update_index(repository, names, *refresh, "--stdin")
 
 
 def _update_index(repository: Repository, rows: Sequence[str], *options: str) -> None:
