@@ -39,12 +39,12 @@ class Symbols:
         self._similar_names = SimilarNames(contents.snapshot, partial(self._read, contents.now))
         self.is_complete = True  # false once a file could not be read
 
-    def want(self, names: Iterable[str], companions: Iterable[str], likely_files: Iterable[str]) -> None:
-        """Add a plan's names to the search. `likely_files` are those most likely to hold them."""
+    def want(self, names: Iterable[str], documents: Iterable[str], likely_files: Iterable[str]) -> None:
+        """Add a plan's names to the search. `documents` are the plan and its companions."""
         for name in names:
             for spelling in _spellings_of(name):
                 self._names_by_spelling.setdefault(spelling, set()).add(name)
-        self._companions.update(companions)
+        self._companions.update(documents)
         self._likely.update(dict.fromkeys(likely_files))
 
     def has(self, name: str, besides: Collection[str] | None = None) -> bool:

@@ -1,5 +1,7 @@
 """Says how to start each coding agent so that its model can do nothing but answer.
 
+An agent is started in an empty temporary folder. The files of its setup are written in the folder above that.
+
 `make test-agents` tests these with the real agents. On Windows npm starts an agent through cmd.exe, so no argument
 here is empty, or has a double quote or a path of the user's.
 """
@@ -47,8 +49,9 @@ def _codex() -> ReviewerSetup:
     arguments = ["exec", "--json", "--skip-git-repo-check", "--ephemeral", "--sandbox=read-only"]
     arguments += [f"--disable={feature}" for feature in _CODEX_FEATURES]
     arguments += [f"--config={setting}" for setting in settings]
-    # No flag removes the patch tool, whose errors tell whether a file has a line. This leaves it no disk to work on.
-    return ReviewerSetup("Codex", arguments, {"CODEX_EXEC_SERVER_URL": "none"}, files={})
+    # No flag removes the patch tool, and its errors would tell the model whether a file has a given line.
+    without_a_disk = {"CODEX_EXEC_SERVER_URL": "none"}
+    return ReviewerSetup("Codex", arguments, without_a_disk, files={})
 
 
 def _codex_mcp_servers() -> list[str]:

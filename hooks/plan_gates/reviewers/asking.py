@@ -54,7 +54,7 @@ class Asker(NamedTuple):
             while isinstance(step, NextTurn):
                 question.on_news(step.activity)
                 step = await self._take_turn(question, step.prompt)
-        except OutOfRoom as fault:
+        except OutOfRoom as fault:  # a kind of BadAnswer
             return ReviewerFailed(str(fault), LARGER_CONTEXT)
         except BadAnswer as fault:
             cause = f"its second answer was refused too: {fault}"

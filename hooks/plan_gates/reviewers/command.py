@@ -55,8 +55,8 @@ class _Listener(asyncio.SubprocessProtocol):
     def __init__(self) -> None:
         self.printed = {_STDOUT: bytearray(), _STDERR: bytearray()}
         self.is_too_much = False
-        self.done = asyncio.Event()
-        self.exited = asyncio.Event()
+        self.done = asyncio.Event()  # set when there is no more to read, or too much
+        self.exited = asyncio.Event()  # set when the process itself has ended
 
     def pipe_data_received(self, fd: int, data: bytes) -> None:
         self.printed[fd] += data

@@ -140,7 +140,7 @@ async def _limit_body(response: Any) -> None:
                 yield piece
         except Exception as error:  # Which HTTP library raises it depends on the client's version.
             raise ReviewerFailed("the server's answer broke off", "Check the server.", str(error)) from error
-        if size > MAX_REPLY_BYTES:
+        if size > MAX_REPLY_BYTES:  # This is raised outside the `try`, which would report it as a broken answer.
             step = "Limit the length of its answers." if response.is_success else "Check the server."
             raise ReviewerFailed(f"the server sent over 4 MiB (HTTP {response.status_code})", step)
 

@@ -71,7 +71,7 @@ def _gsd_step(plan: ProjectPlan) -> str | None:
     if not is_gsd or not summaries or summary_beside(plan):
         return None
     name = posixpath.basename(summaries[0])
-    if plan.snapshot.has_file(summaries[0]):
+    if plan.snapshot.has_file(summaries[0]):  # `summary_beside` passes over a summary that says it is blocked.
         return f"take `status: blocked` out of `{name}`"
     return f"have GSD write `{name}` beside it"
 

@@ -6,8 +6,8 @@ from plan_gates.core.locations import is_outside
 from plan_gates.project.plan import ProjectPlan
 from plan_gates.repo.trees import MissingHistory
 from plan_gates.repo.workspace import Workspace
+from plan_gates.status.dating import Pasts
 from plan_gates.status.fields import PlanStatus
-from plan_gates.status.past import Pasts
 from plan_gates.status.rows import plan_row
 
 _WITHOUT_HISTORY = "Without history, no plan is called stale, and one that only edits files is never called built."

@@ -4,27 +4,29 @@ A commit's age is its place in the timeline: 0 is the newest commit, and a great
 since the epoch. A file's id is that of its content in git.
 """
 
-import os
-from collections.abc import Iterable, Sequence
-from functools import cached_property
+from collections.abc import Iterable
 
-from plan_gates.core.locations import is_markdown, nfc
+from plan_gates.core.locations import is_markdown
 from plan_gates.core.source import MAX_BYTES
 from plan_gates.facts.needles import words_in
-from plan_gates.plan.plan import Plan
-from plan_gates.repo.repository import Repository
 from plan_gates.repo.timeline import Commit, Timeline
 from plan_gates.repo.workspace import Workspace
-from plan_gates.status.renames import Renames, lines_of
 
-_UNCOMMITTED = -1  # as an age, newer than any commit
+UNCOMMITTED = -1  # as an age, newer than any commit
 _TWO_WEEKS = 14 * 24 * 60 * 60  # Work on a plan starts within that time, and a plan in use is edited as often.
 
 
 class PlanPast:
     """Answers how each file has changed since one plan was added.
 
-    What the plan's own commit did counts as done after the plan, since a squashed commit has the work too.
+    The *plan's commit* is the one that added the plan. What that commit did counts as done after the plan, since a
+    squashed commit has the work too. But if it is the repository's first commit, the files that it adds are called
+    *imported*: they may have been written long before, so their arrival is no sign of work on the plan.
+
+    Three of the questions are alike:
+    - `has_changed_since`: has the file changed at any time since the plan?
+    - `changed_soon`: did it change in a way that looks like the plan's work?
+    - `changed_with_the_plan`: did the plan's commit do such work?
     """
 
     def __init__(
@@ -38,7 +40,8 @@ class PlanPast:
     ) -> None:
         """`age` is that of the commit that added the plan, and `edit_age` that of the last commit to touch it.
 
-        `added` and `changed` are the times at which the plan was added and last written, if they are known.
+        `added` is the time at which the plan was committed, and is None for an uncommitted plan. `changed` is the time
+        at which it was last written, if that is known.
         """
         self.added = added
         self.changed = changed
@@ -47,11 +50,15 @@ class PlanPast:
         self._now = workspace.snapshot
         self._age = age
         self._edit_age = edit_age
-        if age == _UNCOMMITTED:  # An empty commit on top of the tip stands in for the plan's own.
-            self._commit = Commit(0, [timeline.tip], {}, {}, {})
+        if age == UNCOMMITTED:  # An empty commit on top of the tip stands in for the plan's own.
+            self._commit = Commit(time=0, parents=[timeline.tip], added={}, edited={}, deleted={})
         else:
             self._commit = timeline.commits[age]
-        self._came_in_first_commit = not self._commit.parents
+        self._is_in_first_commit = not self._commit.parents
+
+    def _is_imported(self, path: str) -> bool:
+        """Return whether the file came with the plan in the repository's first commit."""
+        return self._is_in_first_commit and path in self._commit.added
 
     @property
     def is_idle(self) -> bool:
@@ -62,10 +69,10 @@ class PlanPast:
         return self.changed is not None and self._timeline.newest_time - self.changed > _TWO_WEEKS
 
     def was_there_before(self, path: str) -> bool | None:
-        """Return whether the file is older than the plan, or None if both came in the repository's first commit."""
+        """Return whether the file is older than the plan, or None if it is imported, so that nothing tells."""
         if self._id_before(path):
             return True
-        if self._came_in_first_commit and path in self._commit.added:
+        if self._is_imported(path):
             return None
         return False
 
@@ -78,18 +85,18 @@ class PlanPast:
         return entry.blob_id != first_id
 
     def changed_with_the_plan(self, path: str) -> bool:
-        """Return whether the commit that added the plan also wrote the file.
-
-        A repository's first commit does not count, since it adds files that were written long before.
-        """
-        was_added = path in self._commit.added and not self._came_in_first_commit
+        """Return whether the plan's commit also wrote the file, and that work has not been undone."""
+        is_plan_committed = self.added is not None
+        if not is_plan_committed:
+            return False
+        was_added = path in self._commit.added and not self._is_imported(path)
         was_written = was_added or path in self._commit.edited
-        is_committed = self.added is not None
-        return was_written and is_committed and self.changed_soon(path)
+        return was_written and self.changed_soon(path)
 
     def was_added_after_last_edit(self, path: str) -> bool:
         """Return whether a commit added the file after the last commit that touched the plan."""
-        later_commits = self._timeline.commits_changing(path, self._edit_age - 1)
+        age_of_next_commit = self._edit_age - 1
+        later_commits = self._timeline.commits_changing(path, age_of_next_commit)
         return any(path in commit.added for commit in later_commits)
 
     def changed_soon(self, path: str) -> bool:
@@ -100,9 +107,9 @@ class PlanPast:
         if not self._now.has_file(path):
             return self._was_edited_soon_before_it_went(path)
         if not self._id_before(path):
-            if self._came_in_first_commit:  # That commit adds files that were written long before.
+            if self._is_in_first_commit:  # The file may be imported, and then only a later change counts.
                 return self.has_changed_since(path)
-            return True
+            return True  # The file was made after the plan.
         if not self.has_changed_since(path):
             return False
         edited_at = self._time_of_first_lasting_edit(path)
@@ -117,6 +124,7 @@ class PlanPast:
         return edited_at is not None and self._is_soon(edited_at)
 
     def _is_soon(self, time: int) -> bool:
+        """Return whether the time is at most two weeks after the plan. Any time is, if the plan has no date."""
         planned_at = self.added or self.changed
         return not planned_at or time - planned_at <= _TWO_WEEKS
 
@@ -168,10 +176,10 @@ class PlanPast:
         return [name in arrived for name in new_names]
 
     def _original_id(self, path: str) -> str | None:
-        """Return the file's id before the plan. What a repository's first commit adds counts as already there."""
+        """Return the file's id before the plan or, for an imported file, as it was imported."""
         old_id = self._id_before(path)
-        if not old_id and self._came_in_first_commit:
-            return self._commit.added.get(path)
+        if not old_id and self._is_imported(path):
+            return self._commit.added[path]
         return old_id
 
     def _since(self, path: str) -> list[Commit]:
@@ -180,13 +188,16 @@ class PlanPast:
 
     def has_gone_since(self, path: str) -> bool:
         """Return whether the file is absent now, but was there before the plan or at some time after it."""
-        was_deleted = self._timeline.age_of_last_deletion.get(path, self._age) < self._age
-        return not self._now.has_file(path) and (was_deleted or bool(self._id_before(path)))
+        if self._now.has_file(path):
+            return False
+        age_of_deletion = self._timeline.age_of_last_deletion.get(path)
+        was_deleted_after_the_plan = age_of_deletion is not None and age_of_deletion < self._age
+        return was_deleted_after_the_plan or bool(self._id_before(path))
 
     def _id_before(self, path: str) -> str | None:
         """Return the file's id just before the plan's commit, under this name or a former one; None if it had none."""
         timeline, age = self._timeline, self._age
-        if age == _UNCOMMITTED:
+        if age == UNCOMMITTED:
             return timeline.trees.file_id(timeline.tip, path)
         return timeline.id_before(path, age) or timeline.id_before(timeline.path_before(path, age), age)
 
@@ -198,66 +209,3 @@ def _undoes(revert: Commit, original: Commit) -> bool:
     if not all(map(is_markdown, additions_left + edits_left)):
         return False
     return all(path in original.deleted for path in revert.added)
-
-
-class Pasts:
-    """Gives each plan its past, from one timeline."""
-
-    def __init__(self, workspace: Workspace, repository: Repository, tip: str) -> None:
-        self._workspace = workspace
-        self._repository = repository
-        self.timeline = Timeline(repository.git, tip)
-        self._renames = Renames(repository.blob)
-
-    def of(self, documents: Sequence[Plan]) -> PlanPast:
-        """Return the past of a feature, which is as old as the oldest of its documents. Raises MissingHistory."""
-        names = list(filter(None, map(self._committed_name, documents)))
-        if not names:
-            return self._of_draft(documents[0])
-        age = max(map(self._age_of, names))
-        changed = max(self.timeline.time_of_last_write[name] for name in names)
-        added = self.timeline.commits[age].time
-        edit_age = min(map(self.timeline.age_of_last_change, names))
-        return PlanPast(self.timeline, self._workspace, age, added, changed, edit_age)
-
-    def _of_draft(self, plan: Plan) -> PlanPast:
-        """Return the past of an uncommitted plan, which counts as added by the first commit after it was saved."""
-        try:
-            saved = int(os.path.getmtime(self._workspace.path(plan.name)))
-        except OSError:  # it is only in the index
-            return PlanPast(self.timeline, self._workspace, _UNCOMMITTED, added=None, changed=None)
-        age = self.timeline.commits_since(saved) - 1
-        return PlanPast(self.timeline, self._workspace, age, added=None, changed=saved, edit_age=age + 1)
-
-    def _committed_name(self, plan: Plan) -> str | None:
-        """Return the plan's name in the newest commit, which is another if its move is not committed yet."""
-        if self.timeline.trees.file_id(self.timeline.tip, plan.name):
-            return nfc(plan.name)
-        return self._renames.former_name(nfc(plan.name), lines_of(plan.source.to_bytes()), self._deleted_since_the_tip)
-
-    @cached_property
-    def _deleted_since_the_tip(self) -> dict[str, str]:
-        """The committed files that have left the index or the disk, with the id of their content."""
-        differences = self._workspace.change.differences
-        deleted = {path: each.old_id for path, each in differences.items() if each.status == "D"}
-        for path in self._repository.git.fields("ls-files", "-z", "--deleted"):
-            if blob_id := self.timeline.trees.file_id(self.timeline.tip, path):
-                deleted[nfc(path)] = blob_id
-        return deleted
-
-    def _age_of(self, name: str, least_age: int = 0) -> int:
-        """Return the age of the commit that first added the plan, following its renames back from `least_age`."""
-        age = self.timeline.addition_of(name, least_age)
-        if former_name := self._name_before(self.timeline.commits[age], name):
-            return self._age_of(former_name, age + 1)
-        return age
-
-    def _name_before(self, commit: Commit, name: str) -> str | None:
-        """Return the file that the commit renamed to `name`, or None if the commit added a new file."""
-        if not commit.deleted:
-            return None
-        blob_id = commit.added[name]
-        for old_name, old_id in commit.deleted.items():
-            if old_id == blob_id:
-                return old_name
-        return self._renames.former_name(name, self._renames.lines_in(blob_id), commit.deleted)

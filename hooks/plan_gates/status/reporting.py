@@ -36,7 +36,8 @@ def status_report(
         try:
             documents = sorted(feature_of(project.plan(name)), key=_precedence)
             if branch:
-                report["plans"] += branch.rows_of(documents, history)
+                if row := branch.row_of(documents, history):
+                    report["plans"].append(row)
             elif include_finished or workspace.was_named(name) or not why_finished(documents[0]):
                 report["plans"].append(history.row_of(documents))
             else:
@@ -47,6 +48,7 @@ def status_report(
                 report["plans"].append(unreadable_row(workspace.shown(name), error))
     report["plans"].sort(key=lambda row: (_STATE_ORDER.index(row["state"]), row["file"]))
     if branch:
+        branch.withdraw_allowed_changes()
         report["unnamed_files"] = branch.unnamed_files if report["plans"] else []
         report["notes"] += branch.notes
     return report

@@ -41,6 +41,7 @@ def plan_row(documents: list[ProjectPlan], past: PlanPast | None) -> PlanStatus:
 
 
 def _kind_of_evidence(state: PlanState) -> str | None:
+    """Return what a file must be to show that the plan was carried out: "made" or "changed"; None if none counts."""
     if not state.evidence:
         return None
     return "made" if state.is_judged_by_new_files else "changed"

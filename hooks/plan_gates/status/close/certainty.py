@@ -11,8 +11,8 @@ from plan_gates.project.state import state_of
 from plan_gates.repo.repository import BLANK_BLOBS
 from plan_gates.repo.trees import MissingHistory
 from plan_gates.status.close.status_line import statuses_in
+from plan_gates.status.dating import Pasts
 from plan_gates.status.fields import FileStatus
-from plan_gates.status.past import Pasts
 
 # Any other status, such as "Blocked" or "Phase 1 done", is someone's message.
 _NOT_YET_DONE = ("draft", "proposed", "approved", "ready", "active", "in progress")
@@ -31,7 +31,7 @@ class Certainty:
         """Return why the feature with these documents and files is not surely built; None if it is."""
         for name in names:
             for status in statuses_in(self._project.plan(name).document):
-                if not _is_a_plain_word(status):
+                if not _only_says_not_yet_done(status):
                     return f'its status is "{status}"'
         for file in files:
             is_new_code = file["role"] in _NEW_FILE_ROLES and not is_test(file["path"])
@@ -65,11 +65,12 @@ class Certainty:
         timeline, path = self._pasts.timeline, file["path"]
         if blob_id := timeline.trees.file_id(timeline.tip, path):
             return blob_id
-        was_reverted = file["evidence"] is False
+        was_reverted = file["evidence"] is False  # A file that has gone still counts, unless a revert took it.
         if was_reverted or file["outcome"] not in _GONE_SINCE:
             return None
         changes = timeline.commits_changing(path, timeline.addition_of(path))
-        return changes[0].deleted.get(path)
+        last_change = changes[0]
+        return last_change.deleted.get(path)
 
     @cached_property
     def _pasts(self) -> Pasts | None:
@@ -79,5 +80,5 @@ class Certainty:
         return Pasts(self._project.workspace, repository, repository.git.commit_id("HEAD"))
 
 
-def _is_a_plain_word(status: str) -> bool:
+def _only_says_not_yet_done(status: str) -> bool:
     return " ".join(re.findall(_WORD, status.lower())) in _NOT_YET_DONE
