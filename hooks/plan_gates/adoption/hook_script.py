@@ -4,9 +4,9 @@ import os
 import re
 
 from plan_gates.adoption.hook_entry import HookRepository
+from plan_gates.adoption.hook_setup import HookSetup
 from plan_gates.adoption.install_advice import refusal_without_the_program
 from plan_gates.adoption.other_runners import HUSKY, HookRunner, text_of
-from plan_gates.adoption.outcome import Outcome
 from plan_gates.adoption.plan_names import PlanNames
 from plan_gates.adoption.shell_commands import CHECK, runs_the_check
 from plan_gates.core.invocation import shell_line
@@ -25,7 +25,9 @@ _SHEBANG_OF_A_SHELL = r"#!.*\b(?:ba|da|k|z)?sh\b"
 _EXECUTABLE_IN_GIT = b"100755"
 
 
-def add_to_script(workspace: Workspace, runner: HookRunner, origin: HookRepository | None, plans: PlanNames) -> Outcome:
+def add_to_script(
+    workspace: Workspace, runner: HookRunner, origin: HookRepository | None, plans: PlanNames
+) -> HookSetup:
     """Add the check to the runner's script, unless it is there already.
 
     The check goes first, since a script may end in `exec` or `exit`, and its last command gives its status.
@@ -34,9 +36,9 @@ def add_to_script(workspace: Workspace, runner: HookRunner, origin: HookReposito
     text = text_of(workspace, name)
     shown = workspace.path(name) if is_outside(name) else workspace.shown(name)
     if runs_the_check(text, stops_on_error=runner.name == HUSKY):
-        return Outcome([f"{shown} already runs plan-gates; nothing changed."], refused_trials=plans.trials())
+        return HookSetup([f"{shown} already runs plan-gates; nothing changed."], refused_trials=plans.trials())
     if not _is_for_a_shell(text) or not _is_the_projects_own(workspace, name):
-        return Outcome(obstacles=[f"Have {shown} run `{_LINE}` first; init cannot safely write to it."])
+        return HookSetup(obstacles=[f"Have {shown} run `{_LINE}` first; init cannot safely write to it."])
     told = [f"Added `{CHECK}` to {shown}, for {runner.name}. Everyone who commits needs plan-gates on PATH."]
     lines = f"{refusal_without_the_program(origin)}\n{_LINE}\n"
     if workspace.exists(name):
@@ -45,7 +47,7 @@ def add_to_script(workspace: Workspace, runner: HookRunner, origin: HookReposito
         workspace.write(name, new.to_bytes(), was=old.to_bytes())
     else:
         told += _create(workspace, runner, lines)
-    return Outcome(told, refused_trials=plans.trials())
+    return HookSetup(told, refused_trials=plans.trials())
 
 
 def _is_for_a_shell(script: str) -> bool:

@@ -16,8 +16,8 @@ from contextlib import suppress
 from typing import Any
 
 from plan_gates.adoption.hook_entry import HookRepository
+from plan_gates.adoption.hook_setup import HookSetup, hiding
 from plan_gates.adoption.install_advice import refusal_without_the_program
-from plan_gates.adoption.outcome import Outcome, hiding
 from plan_gates.adoption.plan_names import PlanNames, matches_a_glob
 from plan_gates.adoption.shell_commands import CHECK, runs_the_check
 from plan_gates.core.errors import UsageError
@@ -46,10 +46,10 @@ def sure_commands(workspace: Workspace, file: str) -> list[str]:
     return [str(job.get("run", "")) for job in _sure_jobs(hook, hook)]
 
 
-def add_to_lefthook(workspace: Workspace, file: str, origin: HookRepository | None, plans: PlanNames) -> Outcome:
+def add_to_lefthook(workspace: Workspace, file: str, origin: HookRepository | None, plans: PlanNames) -> HookSetup:
     """Add a job for the check, unless a sure job runs it. If the file cannot be edited, say what to add by hand."""
     if any(map(runs_the_check, sure_commands(workspace, file))):
-        return Outcome([f"{file} already runs plan-gates; nothing changed."], refused_trials=plans.trials())
+        return HookSetup([f"{file} already runs plan-gates; nothing changed."], refused_trials=plans.trials())
     hook = _pre_commit_hook(workspace, file)
     old = workspace.read(file)
     job = {"run": CHECK}
@@ -62,10 +62,10 @@ def add_to_lefthook(workspace: Workspace, file: str, origin: HookRepository | No
     if new is None or _would_be_filtered(hook, job):
         settings = " and ".join(f"`{key}: {value}`" for key, value in job.items())
         step = f"In {file}, give `pre-commit.commands.{_NAME}` {settings}, and no other filter or excluded tag."
-        return Outcome(obstacles=[step])
+        return HookSetup(obstacles=[step])
     workspace.write(file, new.to_bytes(), was=old.to_bytes())
     told = f"Added `{CHECK}` to {file}, for lefthook. Everyone who commits needs plan-gates on PATH."
-    return Outcome([told], refused_trials=plans.trials())
+    return HookSetup([told], refused_trials=plans.trials())
 
 
 def _would_be_filtered(hook: dict[str, Any], job: dict[str, str]) -> bool:

@@ -9,7 +9,7 @@ from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import Array
 
 from plan_gates.adoption.hook_entry import HOOK, HookRepository, entry_for, gates_of, missing_settings
-from plan_gates.adoption.outcome import Outcome
+from plan_gates.adoption.hook_setup import HookSetup
 from plan_gates.adoption.plan_names import PlanNames
 from plan_gates.adoption.repos_list import repo_insertion
 from plan_gates.adoption.runner_filters import reach_of
@@ -25,7 +25,7 @@ CONFIGS = ("prek.toml", PRE_COMMIT_CONFIG, ".pre-commit-config.yml")
 
 def add_to_config(
     workspace: Workspace, name: str, origin: HookRepository | None, files: str, plans: PlanNames
-) -> Outcome:
+) -> HookSetup:
     """Add the hook to the configuration, unless it has one of ours. `files` is the pattern that the hook needs."""
     old = workspace.read(name) if workspace.exists(name) else None
     source = old or Source(name, "")

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from plan_gates.adoption.hook_entry import gates_of
-from plan_gates.adoption.outcome import Outcome, hiding
+from plan_gates.adoption.hook_setup import HookSetup, hiding
 from plan_gates.adoption.plan_names import SAMPLES, PlanNames, matches_a_glob
 from plan_gates.adoption.shell_commands import COMMIT_STAGES
 from plan_gates.core.errors import UsageError
@@ -15,12 +15,14 @@ _HOOK_FILTERS = ("files", "exclude", "types", "types_or", "exclude_types")
 _TYPE_BY_EXTENSION = {"md": "markdown", "yml": "yaml", "txt": "plain-text", "sh": "shell", "py": "python"}
 
 
-def reach_of(file: str, config: dict[str, Any], hooks: Sequence[dict[str, Any]], plans: PlanNames) -> Outcome:
+def reach_of(file: str, config: dict[str, Any], hooks: Sequence[dict[str, Any]], plans: PlanNames) -> HookSetup:
     """Judge our hooks in a configuration. One that is kept for another stage is fine beside one for commits."""
     at_commit = [_with_manifest(hook) for hook in hooks if _runs_at_commit(config, hook)]
     if not at_commit:
         key = "its `stages`" if hooks[0].get("stages") else "`default_stages`"
-        return Outcome(obstacles=[f"In {file}, {hooks[0]['id']} does not run at a commit. Add `pre-commit` to {key}."])
+        return HookSetup(
+            obstacles=[f"In {file}, {hooks[0]['id']} does not run at a commit. Add `pre-commit` to {key}."]
+        )
     try:
         obstacles = [each for hook in at_commit for each in _obstacles(file, config, hook, plans)]
         leak_hooks = [hook for hook in at_commit if SAFETY in gates_of(hook)]
@@ -30,7 +32,7 @@ def reach_of(file: str, config: dict[str, Any], hooks: Sequence[dict[str, Any]],
     if COMMIT_STAGES.isdisjoint(config.get("default_install_hook_types", COMMIT_STAGES)):
         obstacles.append(f"In {file}, add `pre-commit` to `default_install_hook_types`, or no commit runs a hook.")
     told = [] if leak_hooks else ["No hook there looks for leaks at a commit. `plan-gates` and `check-plan-safety` do."]
-    return Outcome(told, list(dict.fromkeys(obstacles)), trials)
+    return HookSetup(told, list(dict.fromkeys(obstacles)), trials)
 
 
 def _with_manifest(hook: dict[str, Any]) -> dict[str, Any]:

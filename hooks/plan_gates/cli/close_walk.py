@@ -22,8 +22,8 @@ _QUIT = Option("Quit, and close those chosen so far", "q")
 _MOST_LISTED_FILES = 8
 
 
-class Choice(NamedTuple):
-    """A plan to close."""
+class PlanToClose(NamedTuple):
+    """A plan that the user, or `--yes`, has chosen to close."""
 
     candidate: ClosingCandidate
     archives: bool  # whether the plan is also moved to the archive
@@ -37,7 +37,7 @@ class CloseWalk:
         self._archives_all = archives_all
         self._screen = Screen(wants_colour())
 
-    def choices(self, candidates: Sequence[ClosingCandidate]) -> Iterator[Choice]:
+    def choices(self, candidates: Sequence[ClosingCandidate]) -> Iterator[PlanToClose]:
         """Ask about each plan, and yield those that the user chooses. Raises EOFError if the input ends."""
         waiting = list(candidates)
         while waiting:
@@ -47,12 +47,12 @@ class CloseWalk:
             if picked is _QUIT:
                 return
             if picked.letter == _CLOSE_ALL:
-                yield from (Choice(each, archives=self._archives_all) for each in surely_built)
+                yield from (PlanToClose(each, archives=self._archives_all) for each in surely_built)
                 waiting = [each for each in waiting if not each.is_surely_built]
                 continue
             candidate = waiting.pop(0)
             if picked is not _SKIP:
-                yield Choice(candidate, archives=picked.letter == _ARCHIVE)
+                yield PlanToClose(candidate, archives=picked.letter == _ARCHIVE)
 
     def _show(self, candidate: ClosingCandidate, left: int) -> None:
         say, row = self._screen.say, candidate.row

@@ -11,7 +11,7 @@ from contextlib import closing
 from plan_gates import api
 from plan_gates.cli import close_summary as summary
 from plan_gates.cli.boundary import BLOCKED, PASSED, emit_lines, emit_patch, say
-from plan_gates.cli.close_walk import Choice, CloseWalk
+from plan_gates.cli.close_walk import CloseWalk, PlanToClose
 from plan_gates.cli.progress import progress_line
 from plan_gates.core.errors import UsageError
 from plan_gates.core.interrupts import ctrl_c_held_back
@@ -133,7 +133,7 @@ class _Command:
             return False
         return True
 
-    def _choose_among(self, candidates: list[ClosingCandidate]) -> list[Choice]:
+    def _choose_among(self, candidates: list[ClosingCandidate]) -> list[PlanToClose]:
         if not _asks(self._flags):
             return self._take_the_sure_ones(candidates)
         walk = CloseWalk(self._project, self._archives, archives_all=self._flags.archive)
@@ -142,18 +142,18 @@ class _Command:
         except EOFError:
             return []
 
-    def _take_the_sure_ones(self, candidates: list[ClosingCandidate]) -> list[Choice]:
+    def _take_the_sure_ones(self, candidates: list[ClosingCandidate]) -> list[PlanToClose]:
         """Choose the named plans and those that are surely built, and count the others."""
         choices, others = [], []
         for candidate in candidates:
             if candidate.is_named or candidate.is_surely_built:
-                choices.append(Choice(candidate, archives=self._flags.archive))
+                choices.append(PlanToClose(candidate, archives=self._flags.archive))
             else:
                 others.append(candidate)
         self._tell(summary.passed_over(others))
         return choices
 
-    def _prepare(self, choice: Choice) -> Closing | None:
+    def _prepare(self, choice: PlanToClose) -> Closing | None:
         """Return as much of the choice as can be done, and note what cannot. None means that nothing is to do."""
         candidate = choice.candidate
         prepared = None  # If only the move fails, the plan is still closed in place.

@@ -7,6 +7,7 @@ from argparse import ArgumentParser
 from plan_gates import api
 from plan_gates.adoption.hook_entry import HookRepository, files_pattern, installed_from
 from plan_gates.adoption.hook_script import add_to_script, mode_obstacles
+from plan_gates.adoption.hook_setup import HookSetup
 from plan_gates.adoption.lefthook import add_to_lefthook, hook_obstacles
 from plan_gates.adoption.old_plans import account_of
 from plan_gates.adoption.other_runners import (
@@ -19,7 +20,6 @@ from plan_gates.adoption.other_runners import (
     switched_off,
     text_of,
 )
-from plan_gates.adoption.outcome import Outcome
 from plan_gates.adoption.plan_names import PlanNames
 from plan_gates.adoption.runner_config import CONFIGS, PRE_COMMIT_CONFIG, add_to_config
 from plan_gates.adoption.shell_commands import CHECK
@@ -92,14 +92,14 @@ def _add_to_hook_runner(origin: HookRepository | None, wants_config: bool) -> No
     runner = other_runner(workspace, names)  # None stands for pre-commit or prek.
     configs = _configs_run(workspace, runner)
     # Our hook goes into each configuration of pre-commit or prek. Failing any, it goes into the runner's own file.
-    outcomes = [add_to_config(workspace, each, origin, files_pattern(workspace, names), plans) for each in configs]
+    setups = [add_to_config(workspace, each, origin, files_pattern(workspace, names), plans) for each in configs]
     if runner and not configs:
-        outcomes.append(_add_to_runner(workspace, runner, origin, plans))
+        setups.append(_add_to_runner(workspace, runner, origin, plans))
         if wants_config:
             emit_lines([f"With {runner.name}, --repo and --rev only tell a teammate what to install."])
-    emit_lines(line for outcome in outcomes for line in outcome.told)
+    emit_lines(line for setup in setups for line in setup.told)
 
-    obstacles = [obstacle for outcome in outcomes for obstacle in outcome.obstacles]
+    obstacles = [obstacle for setup in setups for obstacle in setup.obstacles]
     obstacles += _obstacles_around_the_hook(workspace, runner, plans, configs)
     if obstacles:
         raise UsageError(f"not every plan is checked yet. {' '.join(obstacles)} Then run `{command('init')}` again.")
@@ -109,7 +109,7 @@ def _add_to_hook_runner(origin: HookRepository | None, wants_config: bool) -> No
     if not (is_on_path or is_installed_by_the_runner):
         emit_lines([_NOT_ON_PATH])
     emit_lines(_next_steps(workspace, report, runner, configs))
-    if trials := outcomes[0].refused_trials:
+    if trials := setups[0].refused_trials:
         emit_lines(_trial_lines(workspace, trials[0], configs))
 
 
@@ -162,14 +162,14 @@ def _configs_run(workspace: Workspace, runner: HookRunner | None) -> list[str]:
 
 def _add_to_runner(
     workspace: Workspace, runner: HookRunner, origin: HookRepository | None, plans: PlanNames
-) -> Outcome:
+) -> HookSetup:
     if runner.name == LEFTHOOK:
         return add_to_lefthook(workspace, runner.file, origin, plans)
     if runner.name in (HUSKY, HOOKS_PATH):
         return add_to_script(workspace, runner, origin, plans)
     if CHECK in text_of(workspace, runner.file):
-        return Outcome([f"{runner.file} already runs plan-gates; nothing changed."], refused_trials=plans.trials())
-    return Outcome(obstacles=[f"{runner.name} runs the hooks. In {runner.file}, have its pre-commit run `{CHECK}`."])
+        return HookSetup([f"{runner.file} already runs plan-gates; nothing changed."], refused_trials=plans.trials())
+    return HookSetup(obstacles=[f"{runner.name} runs the hooks. In {runner.file}, have its pre-commit run `{CHECK}`."])
 
 
 def _install_step(config: str) -> str | None:

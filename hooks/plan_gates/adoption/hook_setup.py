@@ -6,7 +6,7 @@ from typing import NamedTuple
 from plan_gates.core.config import CONFIG_FILE
 
 
-class Outcome(NamedTuple):
+class HookSetup(NamedTuple):
     told: Sequence[str] = ()
     obstacles: Sequence[str] = ()  # Each says what keeps plans from the check, and how to remove it.
     refused_trials: Sequence[str] = ()  # A leak in any of these files would be refused.
