@@ -8,7 +8,7 @@ from plan_gates.core.errors import Unreadable, UsageError
 from plan_gates.core.locations import is_markdown, is_outside
 from plan_gates.core.source import Source
 from plan_gates.core.text import counted, printable
-from plan_gates.engine.discovery import matching
+from plan_gates.engine.changed_plans import changed_plans
 from plan_gates.engine.registry import CLAIMS
 from plan_gates.engine.rules import FACT_CONTRADICTED
 from plan_gates.engine.run import Run
@@ -33,11 +33,10 @@ _MOST_NAMESAKES = 4  # A name such as `index.ts` that fits more files names none
 
 def plans_to_check(workspace: Workspace, arguments: Sequence[str]) -> list[str]:
     """Return the named plans or, with no names, those that are staged, edited or new, or that the branch changes."""
-    names = select_files(workspace, [CLAIMS], arguments, Scope.NAMED_OR_CHANGED)[CLAIMS]
-    if workspace.repository and not arguments and not workspace.view.from_ref:
-        unstaged = workspace.repository.git.fields("ls-files", "-z", "--modified", "--others", "--exclude-standard")
-        names += matching(workspace, CLAIMS, unstaged)
-    return sorted(set(names))
+    if arguments:
+        return sorted(select_files(workspace, [CLAIMS], arguments, Scope.NAMED_OR_ALL)[CLAIMS])
+    changed = changed_plans(workspace, [CLAIMS])
+    return sorted({*changed.in_git, *changed.on_disk})
 
 
 class FactCheck:

@@ -5,19 +5,16 @@ The findings of other files are then stale, and are refreshed just before they a
 """
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from plan_gates import api
 from plan_gates.api import Finding, Report, recheck
 from plan_gates.core.atomic import current_bytes
 from plan_gates.core.findings import SEVERITIES
 from plan_gates.core.source import Source
-from plan_gates.engine.discovery import matching
 from plan_gates.engine.fixing import Fixes, draft_fixes
-from plan_gates.engine.registry import FILE_GATES, MOVES, SIDECAR
+from plan_gates.engine.registry import SIDECAR
 from plan_gates.project.siblings import Siblings
-from plan_gates.repo.workspace import Workspace
 
 Check = Callable[..., Report]  # `api.check`, with its root and the user's flags filled in
 
@@ -187,27 +184,3 @@ def _without_repeats(findings: list[Finding]) -> list[Finding]:
         fault = (each.file, each.line, each.column, each.kind, each.token, each.identity)
         by_fault[fault] = each  # A graver finding comes later, and replaces this one.
     return list(by_fault.values())
-
-
-def changed_plans(workspace: Workspace, config: str | None) -> list[str]:
-    """Return the staged plans, those that need a file which the commit removes, and then the edited and new ones."""
-    if workspace.repository is None:
-        return []
-    broken = api.check(workspace.folder, gates=[MOVES.name], config=config)
-    needing = [each.file for each in broken.run.findings if each.severity.reaches(broken.fail_on)]
-    # A refused `git commit -a` leaves nothing staged.
-    unstaged = workspace.repository.git.fields("ls-files", "-z", "--modified", "--others", "--exclude-standard")
-    return list(dict.fromkeys([*_plans(workspace, workspace.change.written), *needing, *_plans(workspace, unstaged)]))
-
-
-def staged_in_part(workspace: Workspace) -> list[str]:
-    """Return the staged plans that have been edited since."""
-    if workspace.repository is None:
-        return []
-    edited = workspace.repository.git.fields("ls-files", "-z", "--modified")
-    return _plans(workspace, set(edited) & set(workspace.change.written))
-
-
-def _plans(workspace: Workspace, names: Iterable[str]) -> list[str]:
-    names = list(names)
-    return sorted({name for gate in FILE_GATES for name in matching(workspace, gate, names)})

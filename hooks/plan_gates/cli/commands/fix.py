@@ -15,11 +15,13 @@ from plan_gates.core.errors import UsageError
 from plan_gates.core.invocation import command, shell_line
 from plan_gates.core.locations import is_outside
 from plan_gates.core.text import counted
-from plan_gates.engine.registry import FILE_GATES, GATES
+from plan_gates.engine.changed_plans import changed_plans, staged_in_part
+from plan_gates.engine.registry import FILE_GATES, GATES, MOVES
 from plan_gates.engine.settings import open_workspace
 from plan_gates.fix.screen import BOLD, Screen
 from plan_gates.fix.walk import Quit, Walk
-from plan_gates.fix.worklist import Worklist, changed_plans, staged_in_part
+from plan_gates.fix.worklist import Worklist
+from plan_gates.repo.workspace import Workspace
 from plan_gates.report.notes import skip_notes
 
 _LISTED_FINDINGS = 10
@@ -92,7 +94,7 @@ def _worklist(flags: Namespace, screen: Screen) -> Worklist:
         return Worklist(check, flags.files or None, checkouts)
 
     screen.say("Checking the plans that you changed…")
-    names = [workspace.shown(name) for name in changed_plans(workspace, flags.config)]
+    names = [workspace.shown(name) for name in _plans_touched(workspace, flags.config)]
     changed = Worklist(check, names, checkouts)
     if changed.findings:
         wider = command("fix", ".")
@@ -104,6 +106,14 @@ def _worklist(flags: Namespace, screen: Screen) -> Worklist:
     if everything.findings and not _wants_to_see(everything.findings, screen):
         return changed
     return everything
+
+
+def _plans_touched(workspace: Workspace, config: str | None) -> list[str]:
+    """Return the staged plans, those that need a file which the commit removes, and then the edited and new ones."""
+    moves = api.check(workspace.folder, gates=[MOVES.name], config=config)
+    broken = [each.file for each in moves.run.findings if each.severity.reaches(moves.fail_on)]
+    changed = changed_plans(workspace, FILE_GATES)
+    return list(dict.fromkeys([*changed.in_git, *broken, *changed.on_disk]))
 
 
 def _wants_to_see(findings: list[api.Finding], screen: Screen) -> bool:
