@@ -25,7 +25,7 @@ StrPath = str | os.PathLike[str]
 
 
 class Report:
-    """The result of `check`. Its file names are spelled for the user, where those of `run` count from the root."""
+    """The result of `check`. File names are as the user gave them; only in `run` do they count from the root."""
 
     def __init__(self, run: Run, fail_on: Severity) -> None:
         # These two are for this package's own commands and formats, and may change.
@@ -83,8 +83,30 @@ def check(
 ) -> Report:
     """Check the named files and folders or, with no names, every plan of the project. Raises UsageError.
 
-    Names are absolute or relative to `root`, which may be any folder of the project. `texts` stand in for files.
     It prints nothing, writes nothing, and keeps nothing from one call to the next.
+
+    What is checked:
+        root: any folder of the project. Other names are absolute, or relative to it.
+        names: files and folders. None asks for every plan, and an empty list for none.
+        texts: unsaved texts by name, which stand in for those files.
+        gates: hook ids, such as "check-plan-paths". None asks for those of `plan-gates check`.
+        from_runner: a hook runner gave the names, so the changed files that it cannot pass are added.
+
+    Which state of the project is judged (by default, the plans on the disk against git's index):
+        working_tree: judge against the disk, so that a file which is not staged counts.
+        staged: read the plans from the index. With no names, check only the staged ones.
+        from_ref, to_ref: judge against the commit `to_ref` (by default, HEAD), and the changes since `from_ref`.
+        pushed: read the plans from git too, and not from the disk.
+        remote: judge a push of `to_ref` to this remote, with the leaks in every commit that it lacks.
+        published: the commits that `remote` has, if the caller knows them.
+
+    How it runs:
+        baseline: if False, also report the findings that the baseline accepts.
+        checkouts: folders that hold this repository on other machines, so that leaked paths in them can be fixed.
+        processes: the most processes that a large run may use.
+        progress: a function that is given the number of jobs done, and of all jobs.
+
+    The other options are the command-line flags of the same names.
     """
     if fail_on not in SEVERITIES:
         raise UsageError(f"`fail_on` must be one of {', '.join(SEVERITIES)}.")
@@ -103,8 +125,8 @@ def check(
     if published is not None:
         view = view._replace(published=tuple(published))
     options = Options(verbose, strict, include_finished, strict_design_refs, sidecar, prd, _as_checkouts(checkouts))
-    if _is_an_empty_list(names, arguments):
-        chosen = []
+    if _asks_for_no_plan(names, arguments):
+        chosen = []  # No gate runs, but faulty settings are still reported.
     try:
         workspace = open_workspace(os.fspath(root), arguments, view, unsaved, _as_text(config))
         if staged and not workspace.is_git:
@@ -166,7 +188,8 @@ def status(
     except Unreadable as error:
         raise UsageError(error.in_full) from error
     with closing(workspace):
-        if _is_an_empty_list(names, arguments):
+        if _asks_for_no_plan(names, arguments):
+            # `status_report` has the opposite convention to ours: None is no plan, and an empty list is every plan.
             return status_report(workspace, None, include_finished, progress)
         return status_report(workspace, arguments, include_finished, progress)
 
@@ -191,8 +214,8 @@ def _as_arguments(names: Iterable[StrPath] | None) -> list[str]:
     return [os.fspath(name) for name in names or ()]
 
 
-def _is_an_empty_list(names: Iterable[StrPath] | None, arguments: list[str]) -> bool:
-    """Whether the caller gave a list with no names. That asks for no plan, whereas None asks for every plan."""
+def _asks_for_no_plan(names: Iterable[StrPath] | None, arguments: list[str]) -> bool:
+    """Whether the caller gave an empty list of names, and not None. `arguments` is empty in both cases."""
     return names is not None and not arguments
 
 
@@ -207,7 +230,11 @@ def _as_text(path: StrPath | None) -> str | None:
 
 
 def _as_checkouts(folders: Iterable[StrPath]) -> list[str]:
-    """Return the folders as text. Raises UsageError for one that lies in no home folder, even if nothing leaks."""
+    """Return the folders as text. Raises UsageError for one that is not inside a home folder.
+
+    A checkout, such as `/Users/sam/shop`, is used only to fix leaked home paths. It is tested here, so that a wrong one
+    is refused in every run, and not just in one that finds a leak.
+    """
     arguments = _as_arguments(folders)
     if arguments:
         from plan_gates.gates.leaks.machine import read_checkout

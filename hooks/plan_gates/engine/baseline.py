@@ -88,7 +88,8 @@ class Accepted:
     def take(self, finding: Finding) -> bool:
         """Use up an entry that covers the finding, and return whether there was one.
 
-        The entry may be under a name that the plan had before it was moved, and for any spelling of the finding.
+        The entry may be under a name that the plan had before it was moved.
+        It may also be for one of the finding's aliases, which `spellings` lists after the finding itself.
         """
         spellings = finding.spellings()
         kinds = {fault_of(spelling.kind) for spelling in spellings}

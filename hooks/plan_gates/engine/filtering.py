@@ -52,7 +52,8 @@ class Filter:
             silencer = self._workspace.read(file).parsed(Silencer)
         except Unreadable:
             return []
-        self.ignores.update(dict.fromkeys(silencer.ignores, 0))
+        for ignore in silencer.ignores:
+            self.ignores.setdefault(ignore, 0)
         return list(silencer.unknown_kinds())
 
     def is_forbidden(self, kind: str) -> bool:
@@ -68,6 +69,7 @@ class Filter:
             return None
         if not (rule.escalation and problem.is_escalated):
             return severity
+        # An escalation only ever raises the severity, and not for a rule that the settings have lowered.
         is_lowered_by_settings = not severity.reaches(rule.severity)
         if is_lowered_by_settings or severity.reaches(rule.escalation.severity):
             return severity

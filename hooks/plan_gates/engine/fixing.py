@@ -11,7 +11,7 @@ from plan_gates.core.source import Source
 from plan_gates.engine.run import Run
 from plan_gates.repo.workspace import Workspace
 
-# One fix can call for another: a fixed `touches_lld` changes the milestone block.
+# One fix can call for another: a fix in plan.json can outdate the text that is generated from that file.
 _MAX_PASSES = 5
 _LINE = r"[^\n]*\n|[^\n]+"  # Matches a line with its LF, or a last line that has none.
 _CONTEXT = 60  # how many characters are shown on each side of what changes in a line

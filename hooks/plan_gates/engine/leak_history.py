@@ -1,4 +1,8 @@
-"""Finds the commit in which each leak first appears, among the commits of a push or a range."""
+"""Finds the commit in which each leak first appears, among the commits of a push or a range.
+
+The versions of each plan are read from the oldest on. A leak is known if the remote has it already, if the last commit
+accepts it, or if an earlier version had it. Any other is new. Leaks are counted: a second copy of a known one is new.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -47,7 +51,7 @@ class LeakHistory:
         self._push = push
         self._workspace = run.workspace
         self._use_baseline = run.request.use_baseline
-        self._files_of_the_run = set(run.request.files[SAFETY])
+        self._chosen_files = set(run.request.files[SAFETY])  # those that were checked in the last commit
         self._scans: dict[tuple[str, str], _Scan] = {}
 
     def new_leaks(self) -> Iterator[tuple[Version, Finding]]:
@@ -60,36 +64,43 @@ class LeakHistory:
                 continue
             file = frozenset(self._push.names_of(version.name))  # A file that is renamed stays one file.
             if file not in known_by_file:
-                known_by_file[file] = self._excused(version.name)
+                known_by_file[file] = self._known_from_the_start(version.name)
             known = known_by_file[file]
-            # A known leak that this version accepts is still in the file, so it cannot excuse a second copy too.
-            for finding in _unknown(found.findings, known - found.accepted):
+            # Say one copy of a leak is known, and this version has two, of which a comment accepts one.
+            # The accepted copy uses up the known one, so the other copy is new.
+            unused = known - found.accepted
+            for finding in _unknown(found.findings, unused):
                 yield version, finding
             known_by_file[file] = _merged(known, found.all_leaks)
 
     def _versions_of_plans(self) -> list[Version]:
+        """Return each version of a plan that the commits write, the oldest first."""
         versions = list(self._push.written())
-        offered = self._files_offered_to_the_run()
+        candidates = self._candidate_files()
         names = {version.name for version in versions}
-        plans = {name for name in names if self._is_to_be_scanned(name, offered)}
+        plans = {name for name in names if self._is_to_be_scanned(name, candidates)}
         return [version for version in versions if version.name in plans]
 
-    def _files_offered_to_the_run(self) -> set[str]:
-        """Return the files of the last commit from which the run's own files were chosen."""
+    def _candidate_files(self) -> set[str]:
+        """Return the files that could have been chosen for the check of the last commit.
+
+        These are the files changed since `from_ref`. The first push of a history has no such ref, so all files count.
+        """
         workspace = self._workspace
         names = workspace.change.written if workspace.view.from_ref else self._repository.index.files
         return {name for name in names if workspace.snapshot.has_file(name)}
 
-    def _is_to_be_scanned(self, name: str, offered: set[str]) -> bool:
+    def _is_to_be_scanned(self, name: str, candidates: set[str]) -> bool:
+        """Whether to scan the file's history. For a file that nobody could choose, as it has gone, its path decides."""
         if name in self._workspace.config.excluded_files:
             return False
-        if name in self._files_of_the_run:
+        if name in self._chosen_files:
             return True
-        if name in offered:  # It was left out on purpose, perhaps by a hook runner's `exclude:`.
+        if name in candidates:  # It was not chosen, perhaps because of a hook runner's `exclude:`.
             return False
         return is_in_place(self._workspace, SAFETY, name) or is_plan_folder(name)
 
-    def _excused(self, name: str) -> Counter[_Leak]:
+    def _known_from_the_start(self, name: str) -> Counter[_Leak]:
         """Return the leaks that the remote has in the file, and those that the last commit accepts."""
         excused: Counter[_Leak] = Counter()
         for version in self._push.on_the_remote(name):
@@ -143,18 +154,28 @@ def _merged(first: Counter[_Leak], second: Counter[_Leak]) -> Counter[_Leak]:
     return first | second
 
 
-def _unknown(findings: list[Finding], known: Counter[_Leak]) -> Iterator[Finding]:
-    """Yield the findings that no known leak accounts for.
+def _unknown(findings: list[Finding], known: Counter[_Leak]) -> list[Finding]:
+    """Return the findings that no known leak accounts for.
 
     Each known leak accounts for one finding: the same leak or, if that has gone, the same token in other words.
     """
-    unclaimed = known.copy()
-    gone = known - _counted(findings)
-    reworded = Counter((leak.kind, leak.token) for leak in gone.elements())
+    unused = known.copy()
+    unmatched = []
     for finding in findings:
-        if unclaimed[_leak_of(finding)]:
-            unclaimed[_leak_of(finding)] -= 1
-        elif reworded[finding.kind, finding.token]:
-            reworded[finding.kind, finding.token] -= 1
+        if unused[_leak_of(finding)]:
+            unused[_leak_of(finding)] -= 1
         else:
-            yield finding
+            unmatched.append(finding)
+    return _without_rewordings(unmatched, gone=unused)
+
+
+def _without_rewordings(findings: list[Finding], gone: Counter[_Leak]) -> list[Finding]:
+    """Drop one finding for each leak that has gone and had the same token, since only the words around it changed."""
+    gone_tokens = Counter((leak.kind, leak.token) for leak in gone.elements())
+    new = []
+    for finding in findings:
+        if gone_tokens[finding.kind, finding.token]:
+            gone_tokens[finding.kind, finding.token] -= 1
+        else:
+            new.append(finding)
+    return new

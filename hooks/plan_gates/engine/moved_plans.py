@@ -42,7 +42,7 @@ def _are_alike(sketch: str, other: str) -> bool:
     return len(shared) >= _LEAST_SHARED * len(sample)
 
 
-def _less_archives(name: str) -> list[str]:
+def _without_archives(name: str) -> list[str]:
     """Return the parts of the path, without folders such as `archive` and `active`."""
     return [part for part in name.split("/") if part.lower() not in (*ARCHIVES, "active")]
 
@@ -62,46 +62,64 @@ class MovedPlans:
         names = [name]
         if before_archiving := unarchived(name):
             names.append(before_archiving)
-        names += self._by_last_part.get(posixpath.basename(name), [])
+        names += self._by_file_name.get(posixpath.basename(name), [])
         names += self._gone
         return list(dict.fromkeys(names))
 
     def is_same(self, old: str, name: str) -> bool:
-        """Whether the file `name` is the plan whose entries are under `old`."""
+        """Whether the file `name` is the plan whose entries are under `old`.
+
+        Even equal names do not settle that, since a new plan may have taken the name of an old one.
+        """
         if (old, name) not in self._verdicts:
             if old == name:
-                self._verdicts[old, name] = not self._is_successor(name)
+                self._verdicts[old, name] = not self._takes_over_the_name(name)
             else:
                 self._verdicts[old, name] = self._was_moved(old, name)
         return self._verdicts[old, name]
 
     @cached_property
     def _gone(self) -> list[str]:
+        """Return the baseline's names under which there is no file now."""
         return sorted(name for name in self._names if not self._workspace.exists(name))
 
     @cached_property
-    def _by_last_part(self) -> dict[str, list[str]]:
+    def _by_file_name(self) -> dict[str, list[str]]:
         names: dict[str, list[str]] = {}
         for name in sorted(self._names):
             names.setdefault(posixpath.basename(name), []).append(name)
         return names
 
-    def _is_successor(self, name: str) -> bool:
+    def _takes_over_the_name(self, name: str) -> bool:
         """Whether the file is a new plan that only takes over the name of one in the baseline."""
-        return self._has_another_text(name) and self._is_new(name)
+        return self._has_another_text(name) and self._is_added_afresh(name)
 
     def _was_moved(self, old: str, name: str) -> bool:
         """Whether the plan that was at `old` is now at `name`. A copy does not count."""
-        if unarchived(name) == old:
+        if unarchived(name) == old:  # `plans/archive/a.md` was `plans/a.md`.
             return True
-        is_still_at_old_name = old not in self._gone and not self._has_another_text(old)
-        if is_still_at_old_name:
+        if self._is_still_at(old):  # Then `name` is at most a copy.
             return False
-        if self._is_new(name) and not self._may_be_moving_unnoticed(old):
+        if not self._could_come_from(old, name):
             return False
-        if _less_archives(name) == _less_archives(old):
+        if _without_archives(name) == _without_archives(old):  # as from `active/a.md` to `archive/a.md`
             return True
         return self._fits_sketch(name, stored_under=old) or name in self._later_names(old)
+
+    def _is_still_at(self, old: str) -> bool:
+        """Whether the plan that the baseline knows under this name has stayed there."""
+        if old in self._gone:
+            return False
+        return not self._has_another_text(old)
+
+    def _could_come_from(self, old: str, name: str) -> bool:
+        """Whether git's view of the next commit allows that `name` came from `old`.
+
+        A move removes one file as it adds the other. So a file that is added now needs `old` to be leaving now.
+        """
+        if self._is_added_afresh(name):
+            return self._may_be_moving_unnoticed(old)
+        return True
 
     def _may_be_moving_unnoticed(self, old: str) -> bool:
         """Whether the file is just being removed, and git knows of no new name for it.
@@ -115,10 +133,10 @@ class MovedPlans:
     def _is_deleted_only_on_disk(self, name: str) -> bool:
         return name in self._gone and self._workspace.snapshot.has_file(name)
 
-    def _is_new(self, name: str) -> bool:
-        """Whether the next commit adds the file.
+    def _is_added_afresh(self, name: str) -> bool:
+        """Whether the next commit adds the file, and git does not take that for a rename.
 
-        No file counts as new between two refs, since that range may have both added a plan and moved it.
+        No file counts as added between two refs, since that range may have both added a plan and moved it.
         """
         workspace = self._workspace
         return workspace.is_git and not workspace.view.to_ref and workspace.change.earlier_id(name) is None

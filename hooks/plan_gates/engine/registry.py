@@ -35,7 +35,7 @@ class Gate(NamedTuple):
     module: str
     places: tuple[str, ...]  # patterns, kept apart so that the gates share one compiled PLAN_PATTERN
     reads: Reads
-    # It finds for itself the committed plans that the commit's deletions may break, so a project opts in to it.
+    # Whether the gate finds for itself the committed plans that the commit's deletions may break.
     judges_deletions: bool = False
 
     def has_work(self, workspace: Workspace) -> bool:

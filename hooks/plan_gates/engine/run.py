@@ -11,7 +11,7 @@ from plan_gates.engine.registry import CLAIMS, PATHS, Gate
 from plan_gates.engine.rules import unreadable_finding
 from plan_gates.gates.contract import Context, Job, Outcome
 
-_PLANS_FOR_A_PROCESS = 20  # fewer are checked before another process is of use
+_PLANS_FOR_A_PROCESS = 20  # With fewer, the work is done before a new process has started.
 
 
 class RunRequest(NamedTuple):

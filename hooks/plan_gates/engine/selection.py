@@ -1,4 +1,8 @@
-"""Turns the names on a command line into the files of each gate."""
+"""Turns the names on a command line into the files of each gate.
+
+A gate's places are the paths where it looks by itself, such as `docs/plans/`. A file that the user names is checked
+wherever it lies. A file that is found in a folder, or among the changes, is checked only if it is in a gate's places.
+"""
 
 import os
 from collections.abc import Sequence
@@ -13,59 +17,78 @@ from plan_gates.repo.workspace import Workspace
 class Scope(Enum):
     """Which files are checked beside the named ones."""
 
-    NAMED_OR_ALL = auto()
-    NAMED_OR_CHANGED = auto()
-    FROM_RUNNER = auto()  # also the changed ones that a hook runner cannot pass: links, and files that are off the disk
+    NAMED_OR_ALL = auto()  # With no names, the whole project is searched.
+    NAMED_OR_CHANGED = auto()  # With no names, the files that the commit or the range writes are searched.
+    FROM_RUNNER = auto()  # A hook runner gave the names. The changed files that it cannot pass are searched too.
 
 
 def select_files(
     workspace: Workspace, gates: Sequence[Gate], arguments: Sequence[str], scope: Scope
 ) -> dict[Gate, list[str]]:
-    """Return each gate's files. A named file is taken wherever it lies; any other, only in the gate's own places."""
+    """Return each gate's files: first the named ones, and then those that are found in its places."""
     names = [workspace.adopt(argument) for argument in arguments]
     if not names and scope is Scope.NAMED_OR_ALL:
         names = [""]  # the root folder
     folders = {name for name in names if os.path.isdir(workspace.path(name))}
     named = [name for name in names if name not in folders]
-    found = [name for folder in sorted(folders) for name in files_below(workspace, folder)]
+
+    found: list[str] = []
+    for folder in sorted(folders):
+        found += files_below(workspace, folder)
     if scope is Scope.FROM_RUNNER:
         found += _out_of_a_runners_reach(workspace)
     elif scope is Scope.NAMED_OR_CHANGED and not names:
         found += workspace.change.written
-    if all(gate.judges_deletions for gate in gates):  # a draft is in no clone, so it must not block a deletion here
+    if all(gate.judges_deletions for gate in gates):
+        # An untracked plan is in no clone, so its need of a file must not block that file's deletion.
         found = [name for name in found if workspace.snapshot.has_file(nfc(name))]
-    shares = {gate: named if len(gates) == 1 else _share_of(workspace, gate, named) for gate in gates}
-    return {gate: list(dict.fromkeys([*files, *matching(workspace, gate, found)])) for gate, files in shares.items()}
+
+    files_by_gate = {}
+    for gate in gates:
+        files = named
+        if len(gates) > 1:
+            files = [name for name in named if _is_meant_for(workspace, gate, name)]
+        files_by_gate[gate] = list(dict.fromkeys([*files, *matching(workspace, gate, found)]))
+    return files_by_gate
 
 
 def _out_of_a_runners_reach(workspace: Workspace) -> list[str]:
-    """Where nothing has changed, the runner is checking all files, or the first push of a history."""
+    """Return the changed files that a hook runner never passes: links, and files that git has but the disk lacks."""
     change = workspace.change
+    # Where nothing has changed, the runner is checking all files, or the first push of a history.
     names = change.written if change.differences else workspace.snapshot.files
-    is_pushed = workspace.view.reads_git
-    return [
-        name
-        for name in names
-        if ((entry := workspace.snapshot.entry(name)) and entry.is_link)
-        or (is_pushed and not os.path.isfile(workspace.path(name)))
-    ]
+    missed = []
+    for name in names:
+        entry = workspace.snapshot.entry(name)
+        is_link = entry is not None and entry.is_link
+        if is_link or _is_only_in_git(workspace, name):
+            missed.append(name)
+    return missed
 
 
-def _share_of(workspace: Workspace, gate: Gate, named: list[str]) -> list[str]:
-    """When all gates run, a file in a known place goes to the gates of that place. Any other goes by its name."""
+def _is_only_in_git(workspace: Workspace, name: str) -> bool:
+    """Whether the file is to be read from git, as in a push, and is not on the disk."""
+    return workspace.view.reads_git and not os.path.isfile(workspace.path(name))
 
-    def is_own(name: str) -> bool:
-        if is_in_place(workspace, gate, name):
-            return True
-        return gate.reads is _kind_by_name(name) and not any(
-            is_in_place(workspace, other, name) for other in (STRUCTURE, SIDECAR, SAFETY)
-        )
 
-    return named if gate.reads is Reads.ANY_TEXT else list(filter(is_own, named))
+def _is_meant_for(workspace: Workspace, gate: Gate, name: str) -> bool:
+    """Whether the gate gets a named file, when several gates run.
+
+    A file in a known place goes to the gates of that place. For any other file, its own name decides.
+    """
+    if gate.reads is Reads.ANY_TEXT or is_in_place(workspace, gate, name):
+        return True
+    if gate.reads is not _kind_by_name(name):
+        return False
+    is_in_a_known_place = any(is_in_place(workspace, other, name) for other in (STRUCTURE, SIDECAR, SAFETY))
+    return not is_in_a_known_place
 
 
 def _kind_by_name(name: str) -> Reads:
-    last = name.rpartition("/")[2].lower()
-    if last in ("plan.json", "trd.md", "prd.md") or last.startswith("lld-"):
+    """Return what the file seems to be: one of the Shield planning tool's documents, a plan, or other text."""
+    file_name = name.rpartition("/")[2].lower()
+    if file_name in ("plan.json", "trd.md", "prd.md") or file_name.startswith("lld-"):
         return Reads.SHIELD
-    return Reads.PLANS if is_markdown(last) else Reads.ANY_TEXT
+    if is_markdown(file_name):
+        return Reads.PLANS
+    return Reads.ANY_TEXT

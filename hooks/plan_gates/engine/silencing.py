@@ -70,7 +70,10 @@ def ignores_in(source: Source) -> list[Ignore]:
 
 
 def _covered_lines(source: Source, comment: re.Match[str], fence_ends: dict[int, int]) -> range | None:
-    """Return the lines on which the comment silences findings, or None for the whole file."""
+    """Return the lines on which the comment silences findings, or None for the whole file.
+
+    `fence_ends` gives the last line of each fenced code block, by its first line.
+    """
     if comment["verb"] == "ignore-file":
         return None
     below = _line_at(source, comment.end()) + 1

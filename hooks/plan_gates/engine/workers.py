@@ -47,7 +47,7 @@ def spread(context: Context, files: Files, jobs: list[Job], processes: int, prog
         try:
             assignment = _Assignment(Context(context.workspace.unopened(), context.options), files, os.getcwd())
             with chdir(_STANDARD_LIBRARY):
-                # This starts the resource tracker, which lets Ctrl-C through again, so it comes first.
+                # This starts Python's resource tracker, which would undo `ctrl_c_held_back` if it started inside.
                 taken = multiprocessing.Value("i", 0)
                 with ctrl_c_held_back():  # A worker that got it too early would print a traceback.
                     pipes = [_start(workers, assignment, taken) for _ in range(processes - 1)]
@@ -83,7 +83,7 @@ def _work(assignment: _Assignment, taken: "Synchronized[int]", parents_end: "Con
         os.chdir(working_folder)  # Variables such as GIT_WORK_TREE may count from there.
         with closing(context.workspace):
             jobs = jobs_of(context, files)
-            share = _take_a_share(context, jobs, taken, _end_if_orphaned)
+            share = _take_a_share(context, jobs, taken, progress=_end_if_orphaned)  # It is called between jobs.
         pipe.send(([job.subject for job in jobs], share))
 
 
