@@ -36,7 +36,7 @@ def add_to_script(
     text = text_of(workspace, name)
     shown = workspace.path(name) if is_outside(name) else workspace.shown(name)
     if runs_the_check(text, stops_on_error=runner.name == HUSKY):
-        return HookSetup([f"{shown} already runs plan-gates; nothing changed."], refused_trials=plans.trials())
+        return HookSetup([f"{shown} already runs plan-gates; nothing changed."], trial_names=plans.trials())
     if not _is_for_a_shell(text) or not _is_the_projects_own(workspace, name):
         return HookSetup(obstacles=[f"Have {shown} run `{_LINE}` first; init cannot safely write to it."])
     told = [f"Added `{CHECK}` to {shown}, for {runner.name}. Everyone who commits needs plan-gates on PATH."]
@@ -47,7 +47,7 @@ def add_to_script(
         workspace.write(name, new.to_bytes(), was=old.to_bytes())
     else:
         told += _create(workspace, runner, lines)
-    return HookSetup(told, refused_trials=plans.trials())
+    return HookSetup(told, trial_names=plans.trials())
 
 
 def _is_for_a_shell(script: str) -> bool:

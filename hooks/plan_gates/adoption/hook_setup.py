@@ -7,9 +7,9 @@ from plan_gates.core.config import CONFIG_FILE
 
 
 class HookSetup(NamedTuple):
-    told: Sequence[str] = ()
+    told: Sequence[str] = ()  # lines for the user
     obstacles: Sequence[str] = ()  # Each says what keeps plans from the check, and how to remove it.
-    refused_trials: Sequence[str] = ()  # A leak in any of these files would be refused.
+    trial_names: Sequence[str] = ()  # A new plan under any of these free names would be checked by the hook.
 
 
 def hiding(setting: str, hidden: Sequence[str], advice: str) -> list[str]:

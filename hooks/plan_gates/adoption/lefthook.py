@@ -49,7 +49,7 @@ def sure_commands(workspace: Workspace, file: str) -> list[str]:
 def add_to_lefthook(workspace: Workspace, file: str, origin: HookRepository | None, plans: PlanNames) -> HookSetup:
     """Add a job for the check, unless a sure job runs it. If the file cannot be edited, say what to add by hand."""
     if any(map(runs_the_check, sure_commands(workspace, file))):
-        return HookSetup([f"{file} already runs plan-gates; nothing changed."], refused_trials=plans.trials())
+        return HookSetup([f"{file} already runs plan-gates; nothing changed."], trial_names=plans.trials())
     hook = _pre_commit_hook(workspace, file)
     old = workspace.read(file)
     job = {"run": CHECK}
@@ -65,7 +65,7 @@ def add_to_lefthook(workspace: Workspace, file: str, origin: HookRepository | No
         return HookSetup(obstacles=[step])
     workspace.write(file, new.to_bytes(), was=old.to_bytes())
     told = f"Added `{CHECK}` to {file}, for lefthook. Everyone who commits needs plan-gates on PATH."
-    return HookSetup([told], refused_trials=plans.trials())
+    return HookSetup([told], trial_names=plans.trials())
 
 
 def _would_be_filtered(hook: dict[str, Any], job: dict[str, str]) -> bool:

@@ -26,13 +26,16 @@ _HUSKY_CALL = rf"""(?x)
 """
 # Matches `core.hooksPath tools/hooks`.
 _HOOKS_PATH_SETTING = rf"core\.hooksPath +{_FOLDER}"
-# Each of these writes git's hook afresh when it is installed. init cannot add to their settings.
-_RARE_BY_KEY = {"simple-git-hooks": "simple-git-hooks", "husky": "Husky 4", "gitHooks": "yorkie"}
+# Runners whose settings init cannot add to. Each writes git's hook afresh when it is installed.
+# They are known by a key of package.json, or by a file.
+_UNSUPPORTED_BY_PACKAGE_KEY = {"simple-git-hooks": "simple-git-hooks", "husky": "Husky 4", "gitHooks": "yorkie"}
 # These match files such as `.simple-git-hooks.json` and `.huskyrc.yml`.
-_RARE_BY_FILE = {r"\.?simple-git-hooks\.\w+": "simple-git-hooks", r"\.huskyrc.*|husky\.config\.js": "Husky 4"}
+_UNSUPPORTED_BY_FILE = {r"\.?simple-git-hooks\.\w+": "simple-git-hooks", r"\.huskyrc.*|husky\.config\.js": "Husky 4"}
 
 
 class HookRunner(NamedTuple):
+    """A tool that runs git's hooks, as one project has set it up."""
+
     name: str
     file: str  # This script or configuration says what runs before a commit.
     install: str | None = None  # This command, run in the top folder, has git use it.
@@ -48,22 +51,33 @@ def other_runner(workspace: Workspace, names: Sequence[str]) -> HookRunner | Non
     if workspace.repository is None:
         return None
     script = git_hook(workspace)
-    declared = list(_declared_runners(workspace, names))
+    from_npm = list(_declared_runners(workspace, names))
     has_hooks_path = bool(workspace.repository.git.run("config", "--get", "core.hooksPath", statuses=(0, 1)))
-    if not has_hooks_path:
-        if declared:
-            return declared[0]
-        return _runner_known_by_its_file(workspace, script)
+    if has_hooks_path:
+        return _runner_under_hooks_path(workspace, script, from_npm)
+    if from_npm:
+        return from_npm[0]
+    return _runner_known_by_its_file(workspace, script)
 
+
+def _runner_under_hooks_path(workspace: Workspace, script: str, from_npm: list[HookRunner]) -> HookRunner:
+    """Return the runner that `core.hooksPath` has git run, unless `npm install` would set up another."""
     active = _runner_of(workspace, script)
-    active_as_declared = next((each for each in declared if each.file == active.file), None)
-    if declared and active_as_declared is None:  # The next `npm install` will replace the active runner.
-        return declared[0]
-    # Husky 9 has git run a generated script. If `git clean` has removed that, Husky must be installed again.
-    is_husky_9 = active.name == HUSKY and not active.is_run_by_git
-    if is_husky_9 and not workspace.exists(script):
-        return active_as_declared or active._replace(install="npx husky")
-    return active
+    same_from_npm = [each for each in from_npm if each.file == active.file]
+    if from_npm and not same_from_npm:
+        return from_npm[0]
+    if not _has_lost_its_generated_script(workspace, active, script):
+        return active
+    # The runner must be installed again, so return it with the command for that.
+    if same_from_npm:
+        return same_from_npm[0]
+    return active._replace(install="npx husky")
+
+
+def _has_lost_its_generated_script(workspace: Workspace, runner: HookRunner, script: str) -> bool:
+    """Whether the runner is Husky 9, and the script that it generates for git is gone, as after `git clean`."""
+    is_husky_9 = runner.name == HUSKY and not runner.is_run_by_git  # Earlier ones have git run the project's script.
+    return is_husky_9 and not workspace.exists(script)
 
 
 def _runner_known_by_its_file(workspace: Workspace, script: str) -> HookRunner | None:
@@ -147,7 +161,7 @@ def _declared_runners(workspace: Workspace, names: Sequence[str]) -> Iterator[Ho
         if runner := _runner_in_install_scripts(workspace, home):
             yield runner
     if not workspace.exists(".husky"):
-        yield from _rare_runners(workspace)
+        yield from _unsupported_runners(workspace)
 
 
 def _runner_in_install_scripts(workspace: Workspace, home: str) -> HookRunner | None:
@@ -155,8 +169,9 @@ def _runner_in_install_scripts(workspace: Workspace, home: str) -> HookRunner | 
     scripts = _member(_package(workspace, home), "scripts")
     command = "\n".join(str(scripts.get(each, "")) for each in _INSTALL_SCRIPTS)
     husky = re.search(_HUSKY_CALL, command)
-    leaves_its_folder = re.search(r"\bcd ", command)
-    if husky and (not home or leaves_its_folder):  # Husky installs nothing from a subfolder.
+    # Husky works only in the top folder. A package below gets there with `cd .. && husky`; any `cd` is taken for that.
+    runs_at_the_top = not home or re.search(r"\bcd ", command)
+    if husky and runs_at_the_top:
         folder = posixpath.normpath(husky["folder"] or ".husky")
         return _husky(workspace, home, folder, says_install=bool(husky["install"]))
     hooks_path = re.search(_HOOKS_PATH_SETTING, command)
@@ -167,12 +182,12 @@ def _runner_in_install_scripts(workspace: Workspace, home: str) -> HookRunner | 
     return None
 
 
-def _rare_runners(workspace: Workspace) -> Iterator[HookRunner]:
+def _unsupported_runners(workspace: Workspace) -> Iterator[HookRunner]:
     package = _package(workspace, "")
-    for key, tool in _RARE_BY_KEY.items():
+    for key, tool in _UNSUPPORTED_BY_PACKAGE_KEY.items():
         if _member(package, key):
             yield HookRunner(tool, "package.json")
-    for pattern, tool in _RARE_BY_FILE.items():
+    for pattern, tool in _UNSUPPORTED_BY_FILE.items():
         for name in workspace.names_in(""):
             if re.fullmatch(pattern, name):
                 yield HookRunner(tool, name)

@@ -41,8 +41,8 @@ def add_to_config(
         told = [f"Added the hook plan-gates to {name}. With `--fix`, it mends what has one right answer."]
         if not origin:
             told.append("It is a local hook, which needs plan-gates on PATH. For pre-commit.ci, give --repo and --rev.")
-    reach = reach_of(name, _configuration(source), _own_hooks(source), plans)
-    return reach._replace(told=[*told, *reach.told])
+    setup = reach_of(name, _configuration(source), _own_hooks(source), plans)  # Do the hooks see every plan?
+    return setup._replace(told=[*told, *setup.told])
 
 
 def _advice_on_settings(source: Source, missing: dict[str, Any]) -> list[str]:

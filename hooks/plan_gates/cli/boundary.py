@@ -54,7 +54,7 @@ def _set_up_own_process() -> None:
     _is_own_process = True
     # A run makes little cyclic garbage, yet searching for it takes a tenth of the time. So search rarely.
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
-    atexit.register(gc.freeze)
+    atexit.register(gc.freeze)  # This spares the last search, as Python exits.
     if sys.platform == "win32":  # Windows would otherwise prefer a git.exe that lies in the repository.
         os.environ["NoDefaultCurrentDirectoryInExePath"] = "1"  # noqa: SIM112
 

@@ -110,10 +110,10 @@ def _telling_files(row: PlanStatus) -> list[FileStatus]:
     for file in row["files"]:
         if file["outcome"] == "gone":
             gone.append(file)
-        elif file["evidence"] is False:
+        elif file["evidence"] is False:  # None would mean that the file tells nothing either way.
             undone.append(file)
         elif file["evidence"] is True:
             done.append(file)
-    if row["state"] == "stale":
+    if row["state"] == "stale":  # The gone files are what makes it stale.
         return [*gone, *undone, *done]
     return [*undone, *gone, *done]

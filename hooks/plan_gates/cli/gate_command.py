@@ -3,17 +3,18 @@
 import os
 import sys
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from plan_gates import api
 from plan_gates.cli.boundary import BLOCKED, PASSED, emit, emit_patch, guarded, processes, say, wants_colour
 from plan_gates.cli.flags import Flags, parse_flags
 from plan_gates.cli.progress import progress_line
-from plan_gates.core.errors import ChangedMeanwhile, UsageError
+from plan_gates.cli.revisions import published_commits, revisions_of
+from plan_gates.core.errors import ChangedMeanwhile
 from plan_gates.engine.registry import SAFETY, Gate
 from plan_gates.engine.rules import UNREADABLE
 from plan_gates.engine.run import Run
-from plan_gates.repo.workspace import View, Workspace
+from plan_gates.repo.workspace import Workspace
 from plan_gates.report import text
 from plan_gates.report.notes import (
     AFTER_A_LEAKING_PUSH,
@@ -31,6 +32,11 @@ if TYPE_CHECKING:
 _MAX_REPEATED_NAMES = 3  # With more files than this, the advice to run `plan-gates fix` names none.
 
 
+class _AfterFixing(NamedTuple):
+    report: api.Report  # on the files as they are left
+    files_with_fixes: list[str]  # those that `--fix` wrote, or that `--diff` has a patch for
+
+
 def gate_main(gate: Gate, about: str, own_flags: Sequence[str], argv: Sequence[str] | None) -> int:
     return guarded(gate.name, lambda words: check([gate], parse_flags(gate.name, about, own_flags, words)), argv)
 
@@ -41,18 +47,18 @@ def check(gates: Sequence[Gate], flags: Flags, texts: Mapping[str, bytes] | None
     `texts` holds a plan that was read from stdin.
     """
     report = _check(gates, flags, texts or {})
-    report, changed = _fix_if_asked(report, gates, flags)
+    report, files_with_fixes = _fix_if_asked(report, gates, flags)
     emit(rendered(report, flags.format, gates, flags.verbose))
     _say_what_was_checked(report, gates, flags)
     blocking = report.blocking
-    if flags.audit:
+    if flags.audit:  # An audit lists the findings, and fails only for a file that it could not read.
         blocking = [finding for finding in blocking if finding.kind == UNREADABLE.kind]
     if _prints_text(flags):
         _say_how_to_go_on(report, blocking, flags, is_from_stdin=bool(texts))
     if _is_a_hook(flags) and not flags.diff:
-        for line in what_to_stage(report.run.workspace, changed):
+        for line in what_to_stage(report.run.workspace, files_with_fixes):
             say(line)
-    return BLOCKED if changed or blocking else PASSED
+    return BLOCKED if files_with_fixes or blocking else PASSED
 
 
 def _say_what_was_checked(report: api.Report, gates: Sequence[Gate], flags: Flags) -> None:
@@ -66,7 +72,7 @@ def _say_what_was_checked(report: api.Report, gates: Sequence[Gate], flags: Flag
 
 
 def _say_how_to_go_on(report: api.Report, blocking: list[api.Finding], flags: Flags, is_from_stdin: bool) -> None:
-    for line in overview(report, _would_fix_help(report, flags), _is_a_hook(flags), _options(flags)):
+    for line in overview(report, _would_fix_help(report, flags), _is_a_hook(flags), _shared_flags(flags)):
         say(line)
     if flags.fix and _judges_commits(flags) and blocking:
         say("--fix changed nothing, since commits were judged and not your files.")
@@ -77,7 +83,7 @@ def _say_how_to_go_on(report: api.Report, blocking: list[api.Finding], flags: Fl
     blocking_in_files = len(blocking) - len(in_history)
     if blocking_in_files > 0 and not is_from_stdin:
         vouched_for = [f"--checkout={folder}" for folder in flags.checkout or ()]
-        say(next_step([*_options(flags), *vouched_for, *_files_for_fix(flags)]))
+        say(next_step([*_shared_flags(flags), *vouched_for, *_files_for_fix(flags)]))
 
 
 def _would_fix_help(report: api.Report, flags: Flags) -> bool:
@@ -93,7 +99,8 @@ def _prints_text(flags: Flags) -> bool:
 
 def _judges_commits(flags: Flags) -> bool:
     """Whether a range or a push is being judged. The files on the disk are then not the ones that were read."""
-    return bool(_view(flags).from_ref or _remote(flags))
+    revisions = revisions_of(flags)
+    return bool(revisions.from_ref or revisions.remote)
 
 
 def _is_a_hook(flags: Flags) -> bool:
@@ -106,7 +113,7 @@ def _is_merging(run: Run) -> bool:
     return bool(repository and repository.merge_heads)
 
 
-def _options(flags: Flags) -> list[str]:
+def _shared_flags(flags: Flags) -> list[str]:
     """Return the flags that another command needs to see the same findings."""
     words = []
     if flags.strict:
@@ -134,7 +141,7 @@ def _files_for_fix(flags: Flags) -> list[str]:
 
 
 def _check(gates: Sequence[Gate], flags: Flags, texts: Mapping[str, bytes]) -> api.Report:
-    view = _view(flags)
+    revisions = revisions_of(flags)
     with progress_line() as progress:
         return api.check(
             flags.root,
@@ -144,11 +151,11 @@ def _check(gates: Sequence[Gate], flags: Flags, texts: Mapping[str, bytes]) -> a
             progress=progress,
             processes=processes(),
             gates=[gate.name for gate in gates],
-            from_ref=view.from_ref,
-            to_ref=view.to_ref,
-            pushed=view.reads_git,  # This is the API's name for reading the plans from git, in a push or not.
-            remote=_remote(flags),
-            published=_published(flags, view),
+            from_ref=revisions.from_ref,
+            to_ref=revisions.to_ref,
+            pushed=revisions.reads_git,  # The API says `pushed` for any reading of plans from git.
+            remote=revisions.remote,
+            published=published_commits(flags, revisions),
             staged=flags.staged,
             from_runner=flags.from_runner,
             baseline=not flags.no_baseline,
@@ -163,65 +170,24 @@ def _check(gates: Sequence[Gate], flags: Flags, texts: Mapping[str, bytes]) -> a
         )
 
 
-def _remote(flags: Flags) -> str | None:
-    """Return the remote, if a push is being judged."""
-    if flags.pre_push:
-        return flags.pre_push
-    if flags.from_ref or flags.staged:  # The flags outrank what a hook runner says.
-        return None
-    return os.environ.get("PRE_COMMIT_REMOTE_NAME") or None
-
-
-def _published(flags: Flags, view: View) -> Sequence[str] | None:
-    """Return the commits that the remote has, if a push is being judged."""
-    remote = _remote(flags)
-    if remote is None or flags.pre_push:
-        return flags.published
-    from plan_gates.cli.pre_push import published_under_a_runner
-
-    return published_under_a_runner(flags.root, remote, view.from_ref)
-
-
-def _view(flags: Flags) -> View:
-    """Return the commits that the flags name, or else those that a hook runner is judging."""
-    if flags.to_ref and not (flags.from_ref or flags.pre_push):
-        raise UsageError("--to-ref needs --from-ref.")
-    if flags.staged and flags.from_ref:
-        raise UsageError("give either --staged, or --from-ref.")
-    if flags.from_ref or flags.staged or flags.pre_push:
-        return View(from_ref=flags.from_ref, to_ref=flags.to_ref, reads_git=True)
-    return _view_of_the_runner()
-
-
-def _view_of_the_runner() -> View:
-    """Return the commits that pre-commit or prek names in the environment. Without any, the index is judged."""
-    from_ref = os.environ.get("PRE_COMMIT_FROM_REF") or None
-    to_ref = os.environ.get("PRE_COMMIT_TO_REF") or None
-    if os.environ.get("PRE_COMMIT_REMOTE_NAME"):
-        # The first push of a history has no refs to compare, only the branch.
-        to_ref = to_ref or os.environ.get("PRE_COMMIT_LOCAL_BRANCH") or "HEAD"
-        return View(from_ref=from_ref, to_ref=to_ref, reads_git=True)
-    if from_ref:
-        return View(from_ref=from_ref, to_ref=to_ref, reads_git=True)
-    return View()
-
-
-def _fix_if_asked(report: api.Report, gates: Sequence[Gate], flags: Flags) -> tuple[api.Report, list[str]]:
-    """Carry out `--fix` or `--diff` where that is allowed. The result is that of `_fix`."""
-    if not (flags.diff or flags.fix) or not any(finding.edits for finding in report.run.findings):
-        return report, []
+def _fix_if_asked(report: api.Report, gates: Sequence[Gate], flags: Flags) -> _AfterFixing:
+    """Carry out `--fix` or `--diff`, if one was given and is allowed."""
+    untouched = _AfterFixing(report, files_with_fixes=[])
+    is_asked = flags.diff or flags.fix
+    if not is_asked or not any(finding.edits for finding in report.run.findings):
+        return untouched
     if flags.diff:  # This writes nothing, and so is always allowed.
         return _fix(report, gates, flags)
     if _judges_commits(flags):
-        return report, []
+        return untouched
     if _is_merging(report.run):
         say("--fix changed nothing, since a merge is under way.")
-        return report, []
+        return untouched
     return _fix(report, gates, flags)
 
 
-def _fix(report: api.Report, gates: Sequence[Gate], flags: Flags) -> tuple[api.Report, list[str]]:
-    """Make or show the fixes. Return a report on the files as they are left, and the names of those that change."""
+def _fix(report: api.Report, gates: Sequence[Gate], flags: Flags) -> _AfterFixing:
+    """Write the fixes or, for `--diff`, print them as a patch."""
     from plan_gates.engine.fixing import at_its_target, diff_lines, draft_fixes
 
     workspace = report.run.workspace
@@ -237,7 +203,7 @@ def _fix(report: api.Report, gates: Sequence[Gate], flags: Flags) -> tuple[api.R
         stream = sys.stdout if _prints_text(flags) else sys.stderr
         for change in fixes.changes:
             emit_patch(diff_lines(at_its_target(workspace, change)), stream)
-        return report, [change.after.name for change in fixes.changes]
+        return _AfterFixing(report, [change.after.name for change in fixes.changes])
     written = {}
     for change in fixes.changes:
         if _write(workspace, change, flags):
@@ -245,7 +211,7 @@ def _fix(report: api.Report, gates: Sequence[Gate], flags: Flags) -> tuple[api.R
     remaining = fixes.remaining
     if len(written) < len(fixes.changes):  # The findings of a file that was not written are still there.
         remaining = run_again(written)
-    return api.Report(remaining, report.fail_on), list(written)
+    return _AfterFixing(api.Report(remaining, report.fail_on), list(written))
 
 
 def _write(workspace: Workspace, change: "Revision", flags: Flags) -> bool:

@@ -31,33 +31,52 @@ def pushed_ranges(root: str, remote: str, lines: Iterable[str]) -> list[PushedRa
     """Return a range for each ref in git's list that sends a commit."""
     updates = [_parsed(line) for line in lines if line.strip()]
     with closing(GitProgram(root)) as git:
-        reported = _refs_at_the_remote(git, updates)
-        known = Destination(git, remote).known_commits(reported)
-        published = (*known, *filter(None, reported.values()))
+        remote_refs = _refs_at_the_remote(git, updates)
+        published = _published_commits(git, remote, remote_refs)
         ranges = []
         for update in updates:
-            tip = _pushed_commit(git, update)
-            if tip is None:
-                continue
-            push = Push(git, tip, published)
-            if replaced := reported.get(update.ref):
-                ranges.append(PushedRange(replaced, tip, published))
-            elif push.parents:  # The ref's old commit is unknown, and the push brings commits that the remote lacks.
-                base = push.bases[-1] if push.bases else None
-                ranges.append(PushedRange(base, tip, published))
+            if pushed := _range_of(git, update, remote_refs.get(update.ref), published):
+                ranges.append(pushed)
     return list(dict.fromkeys(ranges))
+
+
+def _published_commits(git: GitProgram, remote: str, remote_refs: dict[str, str | None]) -> tuple[str, ...]:
+    """Return the commits that the remote has: by our tracking branches, and by what git has just heard from it."""
+    tracked = Destination(git, remote).known_commits(remote_refs)
+    just_heard = [commit for commit in remote_refs.values() if commit]
+    return (*tracked, *just_heard)
+
+
+def _range_of(git: GitProgram, update: _Update, replaced: str | None, published: tuple[str, ...]) -> PushedRange | None:
+    """Return what the update sends, or None if that is no commit.
+
+    `replaced` is the ref's commit at the remote. It is None if the ref is new, or if this clone lacks that commit.
+    """
+    tip = _pushed_commit(git, update)
+    if tip is None:
+        return None
+    if replaced:
+        return PushedRange(replaced, tip, published)
+    push = Push(git, tip, published)
+    new_commits = push.parents.keys()
+    if not new_commits:  # The ref only names a commit that the remote has, as a new tag may.
+        return None
+    if not push.bases:  # The new commits build on none of the remote's.
+        return PushedRange(None, tip, published)
+    last_merged_base = push.bases[-1]  # Starting there leaves out the remote's own work that was merged in.
+    return PushedRange(last_merged_base, tip, published)
 
 
 def published_under_a_runner(root: str, remote: str, from_ref: str | None) -> list[str]:
     """Return the commits that the remote has, when pre-commit or prek runs the hook.
 
-    For a ref that is new at the remote, a runner works out `from_ref` from the tracking branches, which may be out of
-    date. So `from_ref` counts as published only if every tracking branch is known to be.
+    The runner claims that the remote has `from_ref`. But for a new branch, it takes that commit from tracking branches
+    such as `origin/main`, which may not mirror the push's destination. So the claim is believed only if they all do.
     """
     with closing(GitProgram(root)) as git:
         published = Destination(git, os.environ.get("PRE_COMMIT_REMOTE_URL") or remote).known_commits({})
-        are_tracking_branches_sound = all(commit in published for commit in tracking_branches(git, remote).values())
-        if from_ref and are_tracking_branches_sound:
+        tracking_tips = tracking_branches(git, remote).values()
+        if from_ref and all(tip in published for tip in tracking_tips):
             published.append(git.commit_id(from_ref))
     return published
 
@@ -70,7 +89,10 @@ def _parsed(line: str) -> _Update:
 
 
 def _refs_at_the_remote(git: GitProgram, updates: Iterable[_Update]) -> dict[str, str | None]:
-    """Return the commit that each ref has at the remote, or None if it is new. One that the clone lacks is left out."""
+    """Return the commit that each ref has at the remote, or None for a ref that the remote lacks.
+
+    A ref is left out if this clone lacks its commit, since nothing can be learnt from it.
+    """
     refs: dict[str, str | None] = {}
     for update in updates:
         if _is_null(update.old_id):

@@ -1,6 +1,9 @@
 """Finds the ways in which a finding can be mended, for `plan-gates fix` and for editors.
 
-A remark or an ignore comment is offered only if it works: the plan is checked with the edit in place.
+A remark is a few words after a path, which say that the plan creates the file: "(new)", or the formal mark
+"[to-be-created] (reason)". It may follow any mention of the path, which is any place where the plan names it.
+
+A remark, or an ignore comment for one line, is offered only if it works: the plan is checked with the edit in place.
 Where an edit needs the user's reason, it is tried with a stand-in for that reason.
 """
 
@@ -37,6 +40,8 @@ _MAX_MENTIONS = 3  # each costs a check of the plan
 # Matches what carries a word on after a path: the `s` of "`job`s", and the `'s` of "`cart.py`'s".
 _REST_OF_A_WORD = r"[A-Za-z0-9/]|['’-]\w"
 
+EditForReason = Callable[[str], Edit | None]  # It gives None for a reason with which the edit would not work.
+
 
 class Remedy(Enum):
     SAFE_FIX = auto()
@@ -53,7 +58,7 @@ class Choice(NamedTuple):
     source: Source  # of the plan, or of the settings
     edits: tuple[Edit, ...]  # with a stand-in, where they need a reason
     question: str = ""  # which asks for that reason
-    with_reason: Callable[[str], Edit | None] | None = None  # it gives None for a reason that would not work
+    with_reason: EditForReason | None = None  # which makes the real edit from the user's answer
 
 
 class Mender:
@@ -75,7 +80,8 @@ class Mender:
     def choices(self, finding: Finding) -> list[Choice]:
         """Return the ways to mend the finding, best first."""
         if finding not in self._choices:
-            found = self._choices[finding] = []
+            found: list[Choice] = []
+            self._choices[finding] = found
             with suppress(Unreadable):  # too deep to parse, which is a finding of its own
                 found.extend(self._in_order(finding))
         return self._choices[finding]
@@ -129,10 +135,11 @@ class Mender:
         return self._remark_that_works(finding, f" {MARK.words} ({reason})")
 
     def _remark_that_works(self, finding: Finding, remark: str) -> Edit | None:
-        """Return the first placing of the remark that takes the finding away, and brings no other."""
+        """Return the first edit that adds the remark, takes the finding away, and brings no other."""
         other_faults = _faults(self._findings) - _faults([finding])
-        for edit in _placings_of(remark, self._source, finding):
-            if _faults(self._findings_after(edit)) <= other_faults:
+        for edit in _insertions_of(remark, self._source, finding):
+            unwanted_faults = _faults(self._findings_after(edit)) - other_faults
+            if not unwanted_faults:
                 return edit
         return None
 
@@ -140,7 +147,8 @@ class Mender:
     def _findings(self) -> list[Finding]:
         """Return the findings with which those after an edit are compared.
 
-        A changed plan is judged a little differently from an unchanged one, so this check adds a blank line.
+        Some rules run only for a plan that has changed, such as those for Shield's designs. Any edit would wake them,
+        and be blamed for their findings. So this check makes a harmless change too: it adds a blank line.
         """
         end = len(self._source.text)
         return self._findings_after(Edit(end, end, "\n"))
@@ -155,19 +163,15 @@ class Mender:
             return
         alike = [each for each in self._findings if fault_of(each.kind) == fault_of(finding.kind)]
         on_the_line = [each for each in alike if _is_on_line(each, finding.line)]
-        yield from self._ignore_comment(
-            title=f"Ignore {finding.kind} here{_how_many(on_the_line, ' on this line')}",
-            with_reason=partial(self._comment_that_silences, on_the_line, finding),
-        )
-        yield from self._ignore_comment(
-            title=f"Ignore {finding.kind} in this file{_how_many(alike)}",
-            with_reason=partial(ignore_everywhere, self._source, finding),
-        )
-
-    def _ignore_comment(self, title: str, with_reason: Callable[[str], Edit | None]) -> Iterator[Choice]:
-        """Yield the choice to add a comment, if there is a place for the comment."""
-        if edit := with_reason(_STAND_IN_REASON):
-            yield Choice(title, Remedy.IGNORE, self._source, (edit,), "Why is it right as it is?", with_reason)
+        edit_for_line: EditForReason = partial(self._comment_that_silences, on_the_line, finding)
+        edit_for_file: EditForReason = partial(ignore_everywhere, self._source, finding)
+        question = "Why is it right as it is?"
+        if edit := edit_for_line(_STAND_IN_REASON):
+            title = f"Ignore {finding.kind} here{_how_many(on_the_line, ' on this line')}"
+            yield Choice(title, Remedy.IGNORE, self._source, (edit,), question, with_reason=edit_for_line)
+        if edit := edit_for_file(_STAND_IN_REASON):
+            title = f"Ignore {finding.kind} in this file{_how_many(alike)}"
+            yield Choice(title, Remedy.IGNORE, self._source, (edit,), question, with_reason=edit_for_file)
 
     def _comment_that_silences(self, meant: list[Finding], finding: Finding, reason: str) -> Edit | None:
         """Return the first comment near the finding that silences those in `meant`, and leaves every other as it is."""
@@ -204,10 +208,12 @@ def _is_on_line(finding: Finding, line: int) -> bool:
 
 
 def _faults(findings: Iterable[Finding]) -> Counter[tuple[str, str]]:
+    """Count the findings by what is wrong and with which text, wherever they stand."""
     return Counter((fault_of(each.kind), each.token) for each in findings)
 
 
 def _places(findings: Iterable[Finding]) -> Counter[tuple[int, str, str]]:
+    """Count the findings by their line, what is wrong, and with which text."""
     return Counter((each.line, fault_of(each.kind), each.token) for each in findings)
 
 
@@ -225,7 +231,7 @@ def _new_text(edits: tuple[Edit, ...]) -> str:
     return f": write {printable(text)}"
 
 
-def _placings_of(remark: str, source: Source, finding: Finding) -> list[Edit]:
+def _insertions_of(remark: str, source: Source, finding: Finding) -> list[Edit]:
     """Return an edit for each mention of the finding's path that can be followed by the remark."""
     document = source.parsed(Markdown)
     mentions = [claim for claim in _mentions(source, finding) if _takes_a_remark(document, claim)]

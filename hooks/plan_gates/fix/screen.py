@@ -125,6 +125,6 @@ def _cut(text: str, columns: int) -> str:
     if _width(text) <= columns:
         return text
     text = text[:columns]
-    while text and _width(text) >= columns:
+    while text and _width(text) >= columns:  # One column must stay free for the ellipsis.
         text = text[:-1]
     return f"{text}…" if columns else ""

@@ -1,8 +1,13 @@
-"""Changes one setting by editing the file's text, so that its comments and layout stay."""
+"""Changes one setting by editing the file's text, so that its comments and layout stay.
+
+YAML has two styles. Block style has a key or an item to a line; flow style has brackets, as in `{a: [b, c]}`.
+An addition takes the style of what it is added to.
+"""
 
 import json
 import re
 from contextlib import suppress
+from typing import Any, NamedTuple
 
 from ruamel.yaml import YAML, MappingNode, SequenceNode
 
@@ -12,63 +17,114 @@ from plan_gates.core.source import Source
 from plan_gates.documents.yaml_edits import member_insertion
 from plan_gates.documents.yaml_file import load_yaml
 
+_INDENT = 2  # spaces
+_COMMENT_AS_LAST_LINE = r"(?m)^ *#.*\n\Z"  # Matches `  # why` and its line end, at the very end of a text.
+
+
+class _Reached(NamedTuple):
+    """How far a path of keys leads into the file. For `rules`, `x` in a file with `rules: {}`, it leads to `rules`."""
+
+    key: Any  # the YAML node of the last key that the file has, or None if it lacks even the first
+    value: Any  # the YAML node of that key's value, or else of the whole file
+    absent_keys: list[str]
+
 
 def setting_edit(source: Source, section: str, key: str, value: str | list[str]) -> Edit | None:
-    """Text replaces the setting, and a list's one item is added to it. None if the file's layout allows no edit."""
-    wanted = load_yaml(source) or {}
-    members = wanted[section] = dict(wanted.get(section) or {})
-    members[key] = value if isinstance(value, str) else [*(members.get(key) or ()), *value]
+    """Return the edit that changes a setting, or None if the file's layout allows none.
+
+    A string replaces the setting's value. A list must have one item, which is added to the setting's items.
+    """
+    wanted = _settings_after(source, section, key, value)
     edit = _edit(source, [section, key], value)
-    with suppress(UsageError):
+    with suppress(UsageError):  # The edit may have broken the YAML.
         if load_yaml(source.edited([edit])) == wanted:
             return edit
     return None
 
 
+def _settings_after(source: Source, section: str, key: str, value: str | list[str]) -> Any:
+    """Return the data that the file should hold after the change."""
+    settings = load_yaml(source) or {}
+    members = dict(settings.get(section) or {})
+    if isinstance(value, str):
+        members[key] = value
+    else:
+        old_items = members.get(key) or ()
+        members[key] = [*old_items, *value]
+    settings[section] = members
+    return settings
+
+
 def _edit(source: Source, keys: list[str], value: str | list[str]) -> Edit:
-    node, name, absent = YAML(typ="safe", pure=True).compose(source.text), None, list(keys)
-    while absent and isinstance(node, MappingNode):
-        member = next((each for each in node.value if each[0].value == absent[0]), None)
-        if member is None:
-            break
-        (name, node), absent = member, absent[1:]
+    """Return the edit that suits what the file has under the keys. The caller must test the result."""
+    key, node, absent_keys = _follow(source, keys)
     if isinstance(node, SequenceNode):
         return _item_added(source, node, value[0])
     if isinstance(node, MappingNode) and node.flow_style:
-        return _first_in_brackets(node, _in_flow_style(absent, value).removeprefix("{").removesuffix("}"))
-    if name is None or isinstance(node, MappingNode):
+        member = _in_flow_style(absent_keys, value).removeprefix("{").removesuffix("}")
+        return _first_in_brackets(node, member)
+    if key is None or isinstance(node, MappingNode):
         return _above_comments(source, member_insertion(source, keys, value))
-    if node.value:  # a severity, or a null that is spelled out
-        return Edit(node.start_mark.index, node.end_mark.index, _in_flow_style(absent, value))
-    line_end = source.line_span(name.start_mark.line + 1)[1]
-    below = "".join(f"{key}: " for key in absent) + _in_flow_style([], value)
-    return Edit(line_end, line_end, f"\n{' ' * (name.start_mark.column + 2)}{below}")
+    if node.value:  # A word such as `high` or `null` is replaced.
+        return Edit(node.start_mark.index, node.end_mark.index, _in_flow_style(absent_keys, value))
+
+    # Nothing follows the key, as in `rules:`, so the setting goes on a new line below.
+    indent = " " * (key.start_mark.column + _INDENT)
+    new_keys = "".join(f"{each}: " for each in absent_keys)
+    return _line_below(source, key.start_mark.line, indent + new_keys + _in_flow_style([], value))
+
+
+def _follow(source: Source, keys: list[str]) -> _Reached:
+    """Follow the nested keys as far as the file has them."""
+    root = YAML(typ="safe", pure=True).compose(source.text)
+    reached = _Reached(key=None, value=root, absent_keys=keys)
+    while reached.absent_keys and isinstance(reached.value, MappingNode):
+        next_key, *later_keys = reached.absent_keys
+        members = reached.value.value
+        matches = [_Reached(key, value, later_keys) for key, value in members if key.value == next_key]
+        if not matches:
+            break
+        reached = matches[0]
+    return reached
 
 
 def _item_added(source: Source, items: SequenceNode, item: str) -> Edit:
+    """Return the edit that puts the item last in the list."""
     if not items.value:
         return _first_in_brackets(items, _quoted(item))
-    last = items.value[-1].end_mark
+    end_of_last = items.value[-1].end_mark
     if items.flow_style:
-        return Edit(last.index, last.index, f", {_quoted(item)}")
-    line_end = source.line_span(last.line + 1)[1]
-    return Edit(line_end, line_end, f"\n{' ' * items.start_mark.column}- {_quoted(item)}")
+        return Edit(end_of_last.index, end_of_last.index, f", {_quoted(item)}")
+    indent = " " * items.start_mark.column
+    return _line_below(source, end_of_last.line, f"{indent}- {_quoted(item)}")
+
+
+def _line_below(source: Source, yaml_line: int, text: str) -> Edit:
+    """Return the edit that adds a line below another. The YAML parser counts lines from 0, and Source from 1."""
+    _, line_end = source.line_span(yaml_line + 1)
+    return Edit(line_end, line_end, f"\n{text}")
 
 
 def _first_in_brackets(node: MappingNode | SequenceNode, text: str) -> Edit:
+    """Return the edit that puts the text just after the opening bracket."""
     inside = node.start_mark.index + 1
-    return Edit(inside, inside, f"{text}, " if node.value else text)
+    if node.value:
+        text += ", "
+    return Edit(inside, inside, text)
 
 
-def _above_comments(source: Source, edit: Edit) -> Edit:
-    """A comment stays with the key below it."""
-    start = edit.start
-    while start < len(source.text) and (comment := re.search(r"(?m)^ *#.*\n\Z", source.text[:start])):
+def _above_comments(source: Source, insertion: Edit) -> Edit:
+    """Move the insertion above the comment lines that it follows, since those describe the key below them."""
+    start = insertion.start
+    if start >= len(source.text):  # No key follows.
+        return Edit(start, start, insertion.text)
+    while comment := re.search(_COMMENT_AS_LAST_LINE, source.text[:start]):
         start = comment.start()
-    return Edit(start, start, edit.text)
+    return Edit(start, start, insertion.text)
 
 
 def _in_flow_style(keys: list[str], value: str | list[str]) -> str:
+    """Return the value under the nested keys, such as `{rules: {path_missing: off}}`."""
     text = value if isinstance(value, str) else f"[{_quoted(value[0])}]"
     for key in reversed(keys):
         text = f"{{{key}: {text}}}"

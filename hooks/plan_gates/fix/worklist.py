@@ -27,25 +27,38 @@ class _SkipKey(NamedTuple):
     token: str
 
 
+class _Trial(NamedTuple):
+    """A check of one file with a text that is not on the disk. It can be repeated quickly with another text."""
+
+    name: str
+    report: Report
+
+
 class Worklist:
     """Keeps the findings of a walk up to date. File names here count from the root, as in the engine."""
 
     def __init__(self, check: Check, names: Sequence[str] | None, checkouts: Sequence[str] = ()) -> None:
         self._check = check
-        self.checkouts = list(checkouts)  # the folders that the user vouches for
-        self._names = names
+        self._names = names  # as the user gave them; None is every plan
+        self.checkouts = list(checkouts)  # the folders that the user says are this repository on other machines
+
+        # The first check covers every file of the walk.
+        self.first = check(names, checkouts=self.checkouts)
+        self.workspace = self.first.run.workspace
+        self._walk_files: set[str] = set()  # the files that it gave to some gate
+        self._walk_files.update(*self.first.run.request.files.values())
+
+        # Later checks keep these up to date.
+        self.report = self.first  # the latest, which may be of only a few files
+        self._found = self.first.run.findings  # of all the files
+        self.sources = dict(self.first.run.sources)  # the text that each file's findings point into
+        self._stale: set[str] = set()  # the files with findings from before the last change
+        self._last_trial: _Trial | None = None
+
+        # What the user has done.
         self._skipped: Counter[_SkipKey] = Counter()
         self._originals: dict[str, bytes | None] = {}  # what each file held before the walk could change it
-        self.first = check(names, checkouts=self.checkouts)
-        self.report = self.first  # the latest, which may be of only a few files
-        self.workspace = self.first.run.workspace
-        self.sources = dict(self.first.run.sources)
-        self._found = self.first.run.findings
-        self._gates_files: set[str] = set()  # the files that the first check gave to some gate
-        self._gates_files.update(*self.first.run.request.files.values())
-        self._stale: set[str] = set()  # the files with findings from before the last change
         self.has_opened_an_editor = False
-        self._trials: dict[str, Report] = {}  # the last check of `findings_with`, which the next can repeat quickly
 
     def vouch_for(self, folders: Sequence[str]) -> None:
         """Take the folders for checkouts of this repository, and check afresh. Call this before any change."""
@@ -60,58 +73,66 @@ class Worklist:
         siblings, snapshot = Siblings(), self.workspace.working_tree
         names = set(changed)
         for name in changed:
-            names.update(other for other in siblings.of(snapshot, name) if other in self._gates_files)
-        self._replace(names)
+            names.update(other for other in siblings.of(snapshot, name) if other in self._walk_files)
+        self._update(names)
 
     def refresh(self, name: str) -> bool:
         """Bring the findings of a file up to date. Return whether that took a check."""
         if name not in self._stale:
             return False
-        self._replace([name])
+        self._update([name])
         return True
 
     def finish(self) -> None:
         """Refresh every stale file if the user has opened an editor, where any file may have been changed."""
         if self.has_opened_an_editor and self._stale:
-            self._replace(self._stale)
+            self._update(self._stale)
 
-    def _replace(self, names: Collection[str]) -> None:
+    def _update(self, names: Collection[str]) -> None:
         """Check the files again, and put their new findings in place of the old."""
         scope = self._scope(names)
         self.report = self._checked(scope, {})
-        run = self.report.run
         if scope is None:
-            self._found = list(run.findings)
-            self._stale = set()
+            self._take_all_findings()
         else:
-            kept = [each for each in self._found if each.file not in scope]
-            fresh = [each for each in run.findings if each.file in scope]
-            self._found = kept + fresh
-            self._stale = self._stale - scope
-        for name, source in run.sources.items():
-            if name not in self._stale:
+            self._take_findings_of(scope)
+        for name, source in self.report.run.sources.items():
+            if name not in self._stale:  # A stale file keeps the text that its old findings point into.
                 self.sources[name] = source
-        self._trials.clear()
+        self._last_trial = None
+
+    def _take_all_findings(self) -> None:
+        self._found = list(self.report.run.findings)
+        self._stale = set()
+
+    def _take_findings_of(self, names: set[str]) -> None:
+        kept = [each for each in self._found if each.file not in names]
+        fresh = [each for each in self.report.run.findings if each.file in names]
+        self._found = kept + fresh
+        self._stale = self._stale - names
 
     def _scope(self, names: Collection[str]) -> set[str] | None:
-        """Return the files to check in order to get all the findings of these. None means the whole first check."""
+        """Return the files to check in order to get all the findings of these.
+
+        Return None if no list of names would do, so that the first check must be repeated in full.
+        """
         if not all(map(self._can_be_checked_by_name, names)):
             return None
         scope = set(names)
         if any(map(SIDECAR.looks_at, names)):  # Shield's files are judged against each other.
-            scope.update(filter(SIDECAR.looks_at, self._gates_files))
+            scope.update(filter(SIDECAR.looks_at, self._walk_files))
         return scope
 
     def _can_be_checked_by_name(self, name: str) -> bool:
         """Whether a check that names the file treats it as the first check did."""
-        if name not in self._gates_files:  # Its findings came from the check of some other file.
+        if name not in self._walk_files:  # Its findings came from the check of some other file.
             return False
         if self.workspace.link_text(name):  # A link is followed only if it is named.
             return self.workspace.was_named(name)
         return True
 
     def _checked(self, scope: set[str] | None, texts: Mapping[str, str | bytes]) -> Report:
-        """Check the files of the scope, with these texts in place of what the disk has."""
+        """Check the files of the scope (for None, all those of the walk), with these texts in place of their files."""
         shown = self.workspace.shown
         names = self._names if scope is None else sorted(map(shown, scope))
         unsaved = {shown(name): text for name, text in texts.items()}
@@ -119,11 +140,12 @@ class Worklist:
 
     def findings_with(self, name: str, text: str) -> list[Finding]:
         """Return what would be found if the file had this text."""
-        earlier = self._trials.get(name)
-        if earlier:
-            return recheck(earlier, self.workspace.shown(name), text).run.findings
-        self._trials = {name: self._checked(self._scope([name]), {name: text})}
-        return self._trials[name].run.findings
+        trial = self._last_trial
+        if trial and trial.name == name:
+            return recheck(trial.report, self.workspace.shown(name), text).run.findings
+        report = self._checked(self._scope([name]), {name: text})
+        self._last_trial = _Trial(name, report)
+        return report.run.findings
 
     def safe_fixes(self) -> Fixes:
         return draft_fixes(self.first.run, lambda texts: self._checked(self._scope(texts), texts).run)

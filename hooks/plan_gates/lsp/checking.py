@@ -59,18 +59,43 @@ class Surroundings:
         return state
 
 
+class _LastReport:
+    """Holds a report for quick checks to reuse. It holds only one, since a report has the list of every file."""
+
+    def __init__(self) -> None:
+        self._uri: str | None = None
+        self._report: Report | None = None
+
+    def keep(self, uri: str, report: Report) -> None:
+        self._uri, self._report = uri, report
+
+    def of(self, uri: str) -> Report | None:
+        return self._report if uri == self._uri else None
+
+    def drop(self, uri: str) -> None:
+        if uri == self._uri:
+            self._report = None
+
+    def take(self, uri: str) -> Report | None:
+        """Return the document's report and drop it, so that it is not used again if the next check fails."""
+        report = self.of(uri)
+        self.drop(uri)
+        return report
+
+
 class Checker:
     """Schedules and runs the checks of the open documents, and publishes their diagnostics."""
 
     def __init__(self, server: LanguageServer) -> None:
         self._server = server
-        # Each of these is keyed by a document's URI.
-        self._pages: dict[str, Page] = {}
-        self._menders: dict[str, Mender] = {}
-        self._timers: dict[str, asyncio.TimerHandle] = {}  # the checks that are scheduled
+        # These four are keyed by a document's URI, and last until the document is closed.
         self._surroundings: dict[str, Surroundings] = {}
-        self._published: set[str] = set()
-        self._latest: dict[str, Report] = {}  # of one document at most, since a report holds the list of every file
+        self._pages: dict[str, Page] = {}  # a plan's text and findings at its last check, for hovers
+        self._menders: dict[str, Mender] = {}  # the ways to mend those findings, for code actions
+        self._published: set[str] = set()  # the documents for which the editor has our diagnostics
+
+        self._timers: dict[str, asyncio.TimerHandle] = {}  # the scheduled check of each document that has one
+        self._last_report = _LastReport()
 
     def check_later(self, uri: str, delay: float, *, quickly: bool = False) -> None:
         self._cancel(uri)
@@ -82,7 +107,7 @@ class Checker:
         for document in self._documents():
             timer = self._timers.get(document.uri)
             is_about_to_be_checked = timer is not None and timer.when() <= now + AT_ONCE
-            if not is_about_to_be_checked:
+            if not is_about_to_be_checked:  # A new timer would replace that one, and so delay an edit's check.
                 self.check_later(document.uri, AFTER_A_PAUSE)
 
     def watch(self) -> None:
@@ -110,7 +135,7 @@ class Checker:
         self._menders.pop(uri, None)
         self._pages.pop(uri, None)
         self._surroundings.pop(uri, None)
-        self._latest.pop(uri, None)
+        self._last_report.drop(uri)
         self._withdraw(uri)
 
     def stop(self) -> None:
@@ -135,17 +160,21 @@ class Checker:
         return paths or [os.getcwd()]
 
     def _check(self, uri: str, quickly: bool = False) -> None:
-        """Check the document, and publish its diagnostics. A quick check schedules the full one that must follow it."""
+        """Check the document now. The check is quick only if that is asked for, and there is a report to reuse."""
         self._cancel(uri)
-        earlier = self._latest.pop(uri, None) if quickly else None
-        if earlier:
-            self.check_later(uri, AFTER_A_PAUSE)
-        self._pages.pop(uri, None)
+        self._pages.pop(uri, None)  # The page is out of date. A check that succeeds stores a new one.
+        reusable = self._last_report.take(uri) if quickly else None
+        if reusable:
+            self.check_later(uri, AFTER_A_PAUSE)  # A full check must follow the quick one.
+        self._check_and_publish(uri, reusable)
+
+    def _check_and_publish(self, uri: str, reusable: Report | None) -> None:
+        """Send the editor the document's diagnostics: from a quick check if given a report, or else from a full one."""
         document, path = self._server.workspace.get_text_document(uri), _path_of(uri)
         if path is None:
             return
         try:
-            diagnostics = self._diagnostics_if_a_plan(document, path, earlier)
+            diagnostics = self._diagnostics_if_a_plan(document, path, reusable)
         except Exception as error:
             diagnostics = [not_checked(why_unchecked(error))]
         if diagnostics is None:
@@ -158,20 +187,21 @@ class Checker:
         gc.collect()  # a check leaves the list of every file in a cycle, and the commands put off collecting
 
     def _diagnostics_if_a_plan(
-        self, document: TextDocument, path: str, earlier: Report | None
+        self, document: TextDocument, path: str, reusable: Report | None
     ) -> list[types.Diagnostic] | None:
+        """Check the document, and return its diagnostics. Return None if it is no plan."""
         draft = draft_at(path, self._folders())
         if document.uri not in self._surroundings:  # Any file is watched, since settings may yet make it a plan.
             self._surroundings[document.uri] = Surroundings(draft)
-        if earlier:
-            return self._diagnostics(document, draft, recheck(earlier, draft.name, document.source))
+        if reusable:
+            return self._diagnostics(document, draft, recheck(reusable, draft.name, document.source))
         if may_be_plan(path, self._folders()) and draft.is_plan():
             return self._diagnostics(document, draft, self._full_check(draft))
         return None
 
     def _diagnostics(self, document: TextDocument, draft: Draft, report: Report) -> list[types.Diagnostic]:
         """Return the report's diagnostics for the document, and keep what hovers and code actions will need."""
-        self._latest = {document.uri: report}
+        self._last_report.keep(document.uri, report)
         page = Page(document, draft.name, self._server.workspace.position_codec)
         blocking = set(report.blocking)
         gaps = []
@@ -194,8 +224,8 @@ class Checker:
 
     def _findings_with(self, uri: str, draft: Draft, text: str) -> list[Finding]:
         """Return what would be found if the document had this text."""
-        report = self._latest.get(uri) or self._full_check(draft)
-        self._latest = {uri: report}
+        report = self._last_report.of(uri) or self._full_check(draft)
+        self._last_report.keep(uri, report)
         return recheck(report, draft.name, text).run.findings
 
     def _withdraw(self, uri: str) -> None:

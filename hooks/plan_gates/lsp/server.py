@@ -40,6 +40,7 @@ def _follow_changes(server: LanguageServer, checker: Checker) -> None:
     @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
     def edited(params: types.DidOpenTextDocumentParams | types.DidChangeTextDocumentParams) -> None:
         checker.check_all_later()
+        # This comes second, to replace the slower check that the line above has scheduled for this document.
         checker.check_later(params.text_document.uri, AT_ONCE, quickly=True)
 
     @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)

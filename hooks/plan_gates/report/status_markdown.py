@@ -20,7 +20,7 @@ _MARKUP = r"[\\`*_\[\]<>|&~#$]"
 
 
 def render(report: StatusReport, in_full: bool) -> str:
-    is_of_a_branch = "unnamed_files" in report
+    is_of_a_branch = "unnamed_files" in report  # Only the report of a branch has this field.
     if is_of_a_branch:
         blocks = _branch_report(report)
     elif in_full:

@@ -83,7 +83,7 @@ class StatusText:
         return [self._paint(_BOLD, self._row(header, widths)), *lines]
 
     def _fitted(self, widths: list[int]) -> list[int]:
-        """Return widths that fit the terminal. Names are cut first, and then the last columns are dropped."""
+        """Return widths that fit the terminal. The last columns are dropped only if cut names would be too short."""
         widths = list(widths)
         whole_name = widths[_PLAN_COLUMN]
         shortest_name = min(whole_name, _SHORTEST_NAME)

@@ -39,6 +39,7 @@ def _files_in_short(plan: PlanStatus) -> str:
     """Return the cell under "Files": how many of the files that can show the plan's work do show it."""
     if plan["state"] == "stale":
         return f"{plan['files_gone']} needed, gone"
+    # A file's evidence is True (done), False (not done) or None (it cannot tell). A plan's is a word for the reader.
     telling = [file for file in plan["files"] if file["evidence"] is not None]
     if not telling:
         return ""

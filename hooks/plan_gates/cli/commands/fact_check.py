@@ -128,6 +128,7 @@ def _answer_in(file: str) -> str:
 def _print(check: FactCheck, texts: list[str]) -> int:
     """Print the texts, and say on stderr which plans have none."""
     emit("\n".join(texts))
+    # No reviewer was asked, so each finding is of an unread plan. Report only spells the names; any severity does.
     unread = Report(check.run, Severity.CRITICAL).findings
     for finding in unread:
         say(f"{finding.file}:{finding.line}:{finding.column}: {finding.message} {finding.fix}")

@@ -104,7 +104,7 @@ def _worklist(flags: Namespace, screen: Screen) -> Worklist:
     screen.say("Your changes bring no findings. Checking the other plans…")
     everything = Worklist(check, None, checkouts)
     if everything.findings and not _wants_to_see(everything.findings, screen):
-        return changed
+        return changed  # which has no findings, so the walk ends at once
     return everything
 
 

@@ -80,6 +80,7 @@ def _add_to_agents(agents: list[str]) -> None:
 def _add_to_hook_runner(origin: HookRepository | None, wants_config: bool) -> None:
     """Report on the project's plans, add the hook to its runner, and say what is left to do.
 
+    `origin` is where a runner can install plan-gates from, if that is known.
     `wants_config` tells that the user gave --repo or --rev, which are meant for pre-commit and prek.
     """
     workspace = open_workspace()
@@ -90,13 +91,13 @@ def _add_to_hook_runner(origin: HookRepository | None, wants_config: bool) -> No
 
     plans = PlanNames(workspace, names)
     runner = other_runner(workspace, names)  # None stands for pre-commit or prek.
-    configs = _configs_run(workspace, runner)
-    # Our hook goes into each configuration of pre-commit or prek. Failing any, it goes into the runner's own file.
-    setups = [add_to_config(workspace, each, origin, files_pattern(workspace, names), plans) for each in configs]
+    configs = _configs_to_extend(workspace, runner)
     if runner and not configs:
-        setups.append(_add_to_runner(workspace, runner, origin, plans))
+        setups = [_add_to_runner(workspace, runner, origin, plans)]
         if wants_config:
             emit_lines([f"With {runner.name}, --repo and --rev only tell a teammate what to install."])
+    else:
+        setups = [add_to_config(workspace, each, origin, files_pattern(workspace, names), plans) for each in configs]
     emit_lines(line for setup in setups for line in setup.told)
 
     obstacles = [obstacle for setup in setups for obstacle in setup.obstacles]
@@ -109,8 +110,8 @@ def _add_to_hook_runner(origin: HookRepository | None, wants_config: bool) -> No
     if not (is_on_path or is_installed_by_the_runner):
         emit_lines([_NOT_ON_PATH])
     emit_lines(_next_steps(workspace, report, runner, configs))
-    if trials := setups[0].refused_trials:
-        emit_lines(_trial_lines(workspace, trials[0], configs))
+    if trial_names := setups[0].trial_names:  # free file names, under which the user can try the hook
+        emit_lines(_trial_lines(workspace, trial_names[0], configs))
 
 
 def _obstacles_around_the_hook(
@@ -133,6 +134,7 @@ def _next_steps(workspace: Workspace, report: api.Report, runner: HookRunner | N
     steps = []
     if report.blocking and not workspace.exists(BASELINE_FILE):
         steps.append(f"{command('baseline')}    # accept what the committed plans hold")
+    # Without another runner, there is always a configuration of pre-commit or prek.
     install_step = runner.install if runner else _install_step(configs[0])
     if install_step:
         steps.append(install_step)
@@ -142,22 +144,41 @@ def _next_steps(workspace: Workspace, report: api.Report, runner: HookRunner | N
     return [f"Next{where}:", *(f"  {step}" for step in steps)]
 
 
-def _configs_run(workspace: Workspace, runner: HookRunner | None) -> list[str]:
-    """Return the configurations of pre-commit and prek that a commit runs, or will."""
-    config = config_handed_to(workspace, runner)
-    if config is None:  # The runner hands over to neither tool.
+def _configs_to_extend(workspace: Workspace, runner: HookRunner | None) -> list[str]:
+    """Return the configurations of pre-commit and prek that get our hook. Without another runner, there is always one.
+
+    An empty list means that the other runner's own file gets the hook.
+    """
+    if runner is None:
+        config = config_handed_to(workspace, None) or ""
+        if _has_a_custom_name(config) and (custom := _file_in_the_project(workspace, config)):
+            return [custom]
+        return _usual_configs(workspace) or [PRE_COMMIT_CONFIG]
+
+    handed_to = config_handed_to(workspace, runner)
+    if handed_to is None:  # The runner calls neither pre-commit nor prek.
         return []
-    has_its_own_name = config not in ("", *CONFIGS)  # "" means that the tool picks its usual file.
-    if has_its_own_name:
-        name = workspace.name_of(workspace.path(config))
-        if workspace.exists(name) and not is_outside(name):
-            return [name]
-        if runner:  # That file cannot be added to, so the runner gets a line of its own.
-            return []
-    existing = list(filter(workspace.exists, CONFIGS))
-    if existing or runner:
-        return existing
-    return [PRE_COMMIT_CONFIG]
+    if not _has_a_custom_name(handed_to):
+        return _usual_configs(workspace)
+    custom = _file_in_the_project(workspace, handed_to)
+    return [custom] if custom else []
+
+
+def _has_a_custom_name(config: str) -> bool:
+    """Whether the configuration has a name such as `ci/hooks.yaml`. With "", the tool picks its usual file."""
+    return config not in ("", *CONFIGS)
+
+
+def _usual_configs(workspace: Workspace) -> list[str]:
+    return list(filter(workspace.exists, CONFIGS))
+
+
+def _file_in_the_project(workspace: Workspace, path: str) -> str | None:
+    """Return the file's name from the root, or None if it is absent or lies outside the project."""
+    name = workspace.name_of(workspace.path(path))
+    if workspace.exists(name) and not is_outside(name):
+        return name
+    return None
 
 
 def _add_to_runner(
@@ -168,7 +189,7 @@ def _add_to_runner(
     if runner.name in (HUSKY, HOOKS_PATH):
         return add_to_script(workspace, runner, origin, plans)
     if CHECK in text_of(workspace, runner.file):
-        return HookSetup([f"{runner.file} already runs plan-gates; nothing changed."], refused_trials=plans.trials())
+        return HookSetup([f"{runner.file} already runs plan-gates; nothing changed."], trial_names=plans.trials())
     return HookSetup(obstacles=[f"{runner.name} runs the hooks. In {runner.file}, have its pre-commit run `{CHECK}`."])
 
 
