@@ -35,13 +35,22 @@ def reach_of(file: str, config: dict[str, Any], hooks: Sequence[dict[str, Any]],
     return HookSetup(told, list(dict.fromkeys(obstacles)), trials)
 
 
+def _is_local(hook: dict[str, Any]) -> bool:
+    """Whether the configuration defines the hook in full. Any other takes its defaults from our manifest."""
+    return "entry" in hook
+
+
 def _with_manifest(hook: dict[str, Any]) -> dict[str, Any]:
-    return hook if "entry" in hook else {"files": "|".join(gate.pattern for gate in gates_of(hook))} | hook
+    """Return the hook with the `files` that our manifest gives it by default."""
+    if _is_local(hook):
+        return hook
+    return {"files": "|".join(gate.pattern for gate in gates_of(hook)), **hook}
 
 
 def _runs_at_commit(config: dict[str, Any], hook: dict[str, Any]) -> bool:
-    """A hook that is not local takes its stages from the manifest, which outranks `default_stages`."""
-    stages = hook.get("stages") or (config.get("default_stages") if "entry" in hook else None)
+    stages = hook.get("stages")
+    if not stages and _is_local(hook):  # For any other hook, the manifest's stages outrank `default_stages`.
+        stages = config.get("default_stages")
     return not stages or not COMMIT_STAGES.isdisjoint(stages)
 
 
@@ -57,8 +66,10 @@ def _obstacles(file: str, config: dict[str, Any], hook: dict[str, Any], plans: P
     for key in _HOOK_FILTERS:
         hidden = [name for name in names if _hides(hook, key, name)]
         # Where there is no plan yet, the hook's own `files` may tell where they will be.
-        if not (key == "files" and hidden != names and set(names) <= set(SAMPLES)):
-            yield from hiding(f"In {file}, the `{key}` of {hook['id']}", hidden, "Change it to let them through.")
+        has_only_samples = all(name in SAMPLES for name in names)
+        if key == "files" and has_only_samples and hidden != names:
+            continue
+        yield from hiding(f"In {file}, the `{key}` of {hook['id']}", hidden, "Change it to let them through.")
 
 
 def _passes(name: str, config: dict[str, Any], hook: dict[str, Any]) -> bool:
@@ -66,13 +77,28 @@ def _passes(name: str, config: dict[str, Any], hook: dict[str, Any]) -> bool:
 
 
 def _hides(settings: dict[str, Any], key: str, name: str) -> bool:
-    if (value := settings.get(key)) is None:
+    """Whether the filter under this key keeps the file from a hook."""
+    value = settings.get(key)
+    if value is None:
         return False
-    if key in ("files", "exclude"):
-        matches = matches_a_glob(name, value["glob"]) if isinstance(value, dict) else bool(re.search(value, name))
-        return matches == (key == "exclude")
+    if key == "files":
+        return not _matches(name, value)
+    if key == "exclude":
+        return _matches(name, value)
     extension = name.rpartition(".")[2].lower()
     types = {"file", "text", "non-executable", _TYPE_BY_EXTENSION.get(extension, extension)}
     if key == "types":
         return not types.issuperset(value)
-    return bool(value) and types.isdisjoint(value) == (key == "types_or")
+    if not value:
+        return False
+    has_a_listed_type = not types.isdisjoint(value)
+    if key == "types_or":
+        return not has_a_listed_type
+    return has_a_listed_type  # `exclude_types`
+
+
+def _matches(name: str, pattern: Any) -> bool:
+    """Whether the name matches a regular expression, or prek's `{glob: ...}`."""
+    if isinstance(pattern, dict):
+        return matches_a_glob(name, pattern["glob"])
+    return bool(re.search(pattern, name))

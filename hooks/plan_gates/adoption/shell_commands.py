@@ -5,27 +5,42 @@ import shlex
 from argparse import ArgumentParser
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import pairwise
 
 COMMIT_STAGES = frozenset({"pre-commit", "commit"})
 CHECK = "plan-gates check --staged"
+# Matches what hides a command's failure: `|| true`, `| tee log`, a closing `&`, or `; exit 0`.
 _SWALLOWS_THE_STATUS = r"\|\| *(?:true|:|exit 0|echo[^;&|]*)\s*$|(?<!\|)\|(?!\|)|& *$|; *(?:true|exit 0)\s*$"
+# Matches a line that acts on a failure: `exec x`, `if x`, `x || exit 1`, `x || {`, `x || failed=1`, or one with `$?`.
 _KEEPS_THE_STATUS = r"^\s*(?:exec|if)\b|\|\|.*\bexit\b|\|\| *\{|\|\| *\w+=|\$\?"
+_OUR_CALL = r"\bplan-gates[\"']? +check\b"  # Matches `plan-gates check`.
+_RUNNER_CALL = r"\b(?:pre[-_]commit|prek) +run\b|\bprek *$"  # Matches `pre-commit run`, and a bare `prek`.
+# Matches `hook-impl --config=ci.yaml`, as in the script that `pre-commit install` writes.
+_INSTALLED_HOOK = r"(?m)^[^#\n]*\bhook-impl\b(?:.*--config[= ][\"']?(?P<config>[^\s\"')]+))?"
+_COMMENT = r"(?:^|\s)#.*"  # Matches ` # why`.
+_STRICT_SHEBANG = r"#!.* -e"  # Matches `#!/bin/sh -e`.
+_STRICT_SETTING = r"set +(?:-[a-z]*e|-o errexit)"  # Matches `set -e`.
+_OPEN_ECHO = r"\b(?:echo|printf)\b[^;&|]*$"  # Matches `echo run `, after which a command is only printed.
+_END_OF_ARGUMENTS = r"[;&|]|\d?[<>]"  # Matches `;` and `2>`.
+_END_OF_SCRIPT = r"exit\b|exec +[^\d<>\s]"  # Matches `exit` and `exec npm`, but not the redirection `exec 1>&2`.
 
 
 def runs_the_check(text: str, stops_on_error: bool = False) -> bool:
-    for words in _calls(text, r"\bplan-gates[\"']? +check\b", stops_on_error):
+    """Whether the text runs `plan-gates check` without narrowing it to some files or to a range."""
+    for words in _calls(text, _OUR_CALL, stops_on_error):
         _, rest = _parsed(words, "--config", "--fail-on", "--format")
         names_files = any(not word.startswith(("-", "$", "{")) for word in rest)
-        if not names_files and not {"--from-ref", "--from-runner"} & set(rest):
+        is_narrowed = names_files or "--from-ref" in rest or "--from-runner" in rest
+        if not is_narrowed:
             return True
     return False
 
 
 def config_run_by(text: str, stops_on_error: bool = False) -> str | None:
     """Return the configuration of pre-commit or prek of which the text runs every hook: "" for the usual one."""
-    if installed := re.search(r"(?m)^[^#\n]*\bhook-impl\b(?:.*--config[= ][\"']?([^\s\"')]+))?", text):
-        return installed[1] or ""
-    for words in _calls(text, r"\b(?:pre[-_]commit|prek) +run\b|\bprek *$", stops_on_error):
+    if installed := re.search(_INSTALLED_HOOK, text):
+        return installed["config"] or ""
+    for words in _calls(text, _RUNNER_CALL, stops_on_error):
         flags, rest = _parsed(words, "--config -c", "--hook-stage --stage", "--color")
         picks_some = any(not word.startswith(("-", "$")) or word == "--files" for word in rest)
         if not picks_some and flags["hook_stage"] in (None, *COMMIT_STAGES):
@@ -35,21 +50,33 @@ def config_run_by(text: str, stops_on_error: bool = False) -> str | None:
 
 def _calls(text: str, program: str, stops_on_error: bool) -> Iterator[list[str]]:
     """Yield the arguments of each call of the program that is reached, and whose failure fails the script."""
-    lines = [re.sub(r"(?:^|\s)#.*", "", line) for line in text.replace("\\\n", " ").splitlines()]
-    lines = [line for line in lines if line.strip() not in ("", "fi")]
-    stops_on_error |= bool(re.match(r"#!.* -e", text))
-    for number, line in enumerate(lines):
-        stops_on_error |= bool(re.match(r"set +(?:-[a-z]*e|-o errexit)", line))
+    if re.match(_STRICT_SHEBANG, text):
+        stops_on_error = True
+    for line, next_line in pairwise([*_command_lines(text), ""]):
+        if re.match(_STRICT_SETTING, line):
+            stops_on_error = True
         call = re.search(program, line)
-        if call and not re.search(r"\b(?:echo|printf)\b[^;&|]*$", line[: call.start()]):
-            after = lines[number + 1] if lines[number + 1 :] else ""
-            is_last = not after or after.strip() == "else" or "$?" in after
-            fails = stops_on_error or is_last or re.search(_KEEPS_THE_STATUS, line)
-            if fails and not re.search(_SWALLOWS_THE_STATUS, line[call.end() :]):
-                with suppress(ValueError):
-                    yield shlex.split(re.split(r"[;&|]|\d?[<>]", line[call.end() :])[0])
-        if re.match(r"exit\b|exec +[^\d<>\s]", line):
+        if call and not re.search(_OPEN_ECHO, line[: call.start()]):
+            after_call = line[call.end() :]
+            failure_counts = stops_on_error or _passes_on_its_status(line, next_line)
+            if failure_counts and not re.search(_SWALLOWS_THE_STATUS, after_call):
+                arguments = re.split(_END_OF_ARGUMENTS, after_call)[0]
+                with suppress(ValueError):  # A quote is left open.
+                    yield shlex.split(arguments)
+        if re.match(_END_OF_SCRIPT, line):
             return
+
+
+def _command_lines(text: str) -> list[str]:
+    """Return the script's lines, with continued ones joined, and without comments, blank lines and `fi`."""
+    lines = [re.sub(_COMMENT, "", line) for line in text.replace("\\\n", " ").splitlines()]
+    return [line for line in lines if line.strip() not in ("", "fi")]
+
+
+def _passes_on_its_status(line: str, next_line: str) -> bool:
+    """Whether the line's failure counts even in a script that goes on after errors."""
+    is_last = next_line.strip() in ("", "else")
+    return is_last or "$?" in next_line or bool(re.search(_KEEPS_THE_STATUS, line))
 
 
 def _parsed(words: list[str], *options: str) -> tuple[dict[str, str | None], list[str]]:

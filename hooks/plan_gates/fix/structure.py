@@ -13,6 +13,7 @@ _HOLD_PROSE = frozenset(
     {"tasks", "task", "name", "files", "read_first", "action", "behavior", "done", "objective", "context", "output"}
     | {"acceptance_criteria", "success_criteria", "details", "summary", "div", "p", "ul", "ol", "li"}
 )
+_TAG = r"<(?P<closing>/?)(?P<name>[A-Za-z][\w-]*)(?:\s[^<>]*)?>"  # Matches `<task id="1">` and `</task>`.
 
 
 def keeps_structure(source: Source, edit: Edit) -> bool:
@@ -29,11 +30,11 @@ def _other_than_prose(source: Source) -> list[tuple[int, int]]:
     """Return the range of each element's content, unless the element is known to hold prose."""
     document, ranges = source.parsed(Markdown), []
     opened: defaultdict[str, list[int]] = defaultdict(list)
-    for tag in re.finditer(r"<(/?)([A-Za-z][\w-]*)(?:\s[^<>]*)?>", source.text):
-        name = tag[2].lower()
-        if not tag[1] and name not in _HOLD_PROSE and not document.code_around(tag.start()):
+    for tag in re.finditer(_TAG, source.text):
+        name = tag["name"].lower()
+        if not tag["closing"] and name not in _HOLD_PROSE and not document.code_around(tag.start()):
             opened[name].append(tag.end())
-        elif tag[1] and opened[name]:
+        elif tag["closing"] and opened[name]:
             start = opened[name].pop()
             # GSD's `<verify>` holds either a bare command, or elements that are judged by themselves.
             if name != "verify" or not source.text[start : tag.start()].lstrip().startswith("<"):
