@@ -1,7 +1,12 @@
 """A cue: one piece of evidence, in a plan's text, of what the plan does with a thing that it names.
 
-"Modify `a.py`" gives a cue of the kind VERB, whose action is USE. A path often has several cues. Each comes as a
-`Reading`, which adds its strength, and `strongest_cue` picks the one that decides.
+A path often has several cues. "Edit `a.py` if it exists" has two:
+
+    words            kind        action          strength
+    "edit"           VERB        USE             DIRECT
+    "if it exists"   CONDITION   ALLOW_ABSENCE   EXCUSE
+
+A cue with its strength is a `Reading`. `deciding_cue` chooses among the readings, here the second.
 """
 
 from collections.abc import Sequence
@@ -46,10 +51,10 @@ class Kind(Enum):
     LINK = auto()
     LINE_NUMBER = auto()
     TICKED_TASK = auto()  # "[x] Implement retries in x"
-    RUNS = auto()  # this and the rest are commands: `bash x`
+    RUNS = auto()  # `bash x`
     READS = auto()  # `cat x`
-    SWITCHES_BRANCH = auto()
-    COMMAND = auto()
+    SWITCHES_BRANCH = auto()  # `git checkout x`
+    COMMAND = auto()  # any other command, such as `rm x`
 
 
 class Verb(Enum):
@@ -92,10 +97,9 @@ class Cue(NamedTuple):
     action: Action
     words: str = ""  # as the plan has them; only ever shown
     is_direct: bool = False  # said of this very path, not inferred from the sentence around it
-    # The verb makes something else, and the path only holds that: "save the total in x", "add the tests (x)".
+    # The verb makes something other than the file: "add the tests (x)" makes tests, and x only holds them.
     is_container: bool = False
-    # Unlike `is_container`, this matters only in a ticked task.
-    # The path follows "in" and a verb other than "create": "implement retries in x". Once that is ticked, x is there.
+    # The work is done "in" the file, so the file is there once the task is ticked: "[x] Implement retries in x".
     is_place_of_work: bool = False
     is_the_projects: bool = False  # the project itself added these words, under `paths.cues` in its settings
     verb: str = ""  # the one that governs the path, in lower case
@@ -105,6 +109,7 @@ class Cue(NamedTuple):
 
     @property
     def creates_outright(self) -> bool:
+        """Whether the path itself is said to be created, as in "create x"."""
         return self.action is Action.CREATE and self.is_direct
 
     def is_own(self, *kinds: Kind) -> bool:
@@ -112,7 +117,7 @@ class Cue(NamedTuple):
         return self.kind in kinds and self.origin is Origin.SENTENCE
 
 
-NEW = (Action.CREATE, Action.WRITE)
+NEW = (Action.CREATE, Action.WRITE)  # the actions that may bring a path into being
 MARK = Cue(Kind.MARK, Action.CREATE, "[to-be-created]", is_direct=True)
 NO_CUE = Cue(Kind.NONE, Action.MENTION)
 
@@ -132,20 +137,24 @@ class Reading(NamedTuple):
 
     cue: Cue
     strength: Strength
-    corrects: tuple[Action, ...] = ()  # this cue replaces a stronger one that has one of these actions
+    # The actions that this reading overrules, however weak it is. A link corrects MENTION, since a file that is
+    # linked is taken to be there. It does not correct CREATE, so "create [x](x)" still creates x.
+    corrects: tuple[Action, ...] = ()
 
 
-def strongest_cue(evidence: Sequence[Reading]) -> Cue:
-    """Return the cue that decides: the strongest, or the first of several that are as strong.
-
-    A reading that corrects the winner's action then takes its place. So a link turns a mere mention into a use, but
-    leaves "create x" as it is.
-    """
-    winner = Reading(NO_CUE, Strength.BACKGROUND)
+def deciding_cue(evidence: Sequence[Reading]) -> Cue:
+    """Return the cue of the strongest reading, unless another reading corrects that cue's action."""
+    strongest = _strongest_cue(evidence)
     for reading in evidence:
-        if reading.strength > winner.strength:
-            winner = reading
-    for reading in evidence:
-        if winner.cue.action in reading.corrects:
+        if strongest.action in reading.corrects:
             return reading.cue
-    return winner.cue
+    return strongest
+
+
+def _strongest_cue(evidence: Sequence[Reading]) -> Cue:
+    """Return the cue of the first reading of the greatest strength, or NO_CUE if all are background."""
+    strongest = Reading(NO_CUE, Strength.BACKGROUND)
+    for reading in evidence:
+        if reading.strength > strongest.strength:
+            strongest = reading
+    return strongest.cue

@@ -75,11 +75,15 @@ class Declarations:
                 yield declaration
 
     def _at_or_below(self, path: str) -> Iterator[_Match]:
-        """Yield the claims on any spelling of the path, and on anything below such a spelling."""
+        """Yield the claims on any spelling of the path, and on anything below such a spelling.
+
+        For `api/a.py`, the spellings are its own tails, such as `a.py`, and longer ones, such as `src/api/a.py`.
+        """
         segments = path.split("/")
         claims_by_prefix = self._index.get(segments[-1], {})
-        spellings = ["/".join(segments[first:]) for first in range(len(segments))]  # the path's own tails
-        if len(claims_by_prefix) <= _MAX_CANDIDATES:
+        spellings = ["/".join(segments[first:]) for first in range(len(segments))]
+        is_a_generated_list = len(claims_by_prefix) > _MAX_CANDIDATES
+        if not is_a_generated_list:
             spellings += [longer for longer in claims_by_prefix if longer.endswith(f"/{path}")]
         for spelling in spellings:
             for claim in claims_by_prefix.get(spelling, ())[:_MAX_CANDIDATES]:

@@ -38,6 +38,7 @@ class Outline:
 
     def __init__(self, source: Source) -> None:
         self.source = source
+        # The document's own source has the same offsets, but any fence that CommonMark would end early is blanked.
         self.document = _without_ragged_fences(source).parsed(Markdown)
         self.text = self.document.source.text.replace("\xa0", " ")  # pasted text has no-break spaces
 

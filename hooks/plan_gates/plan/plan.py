@@ -6,12 +6,13 @@ from functools import cached_property
 from plan_gates.core.source import Source
 from plan_gates.documents.markdown import Block, Markdown
 from plan_gates.plan.claim import PathClaim, claims_between
-from plan_gates.plan.cue import Action, Cue, Kind, strongest_cue
+from plan_gates.plan.cue import Action, Cue, Kind, deciding_cue
 from plan_gates.plan.extract.paths import path_claims
 from plan_gates.plan.extract.symbols import SymbolClaim, symbol_claims
-from plan_gates.plan.intent.excuses import hedge_on, remarks_on_a_task
 from plan_gates.plan.intent.grammar import THING
+from plan_gates.plan.intent.hedges import hedge_on
 from plan_gates.plan.intent.instructions import is_a_statement, is_an_edit, is_an_instruction
+from plan_gates.plan.intent.outcomes import remarks_on_a_task
 from plan_gates.plan.intent.readers import Readers
 from plan_gates.plan.intent.sentences import Sentences
 from plan_gates.plan.status import progress, says_in_progress, stated_status
@@ -30,7 +31,7 @@ class Plan:
         self.source = source
         self.wording = wording
         self.document = source.parsed(Markdown)
-        self._remarks: dict[tuple[Block, str], bool] = {}
+        self._says_of_itself: dict[tuple[Block, str], bool] = {}
         self._deciding: dict[int, Cue] = {}
 
     @cached_property
@@ -68,7 +69,7 @@ class Plan:
     def cue_of(self, claim: PathClaim) -> Cue:
         """The cue that outweighs the claim's others."""
         if claim.start not in self._deciding:
-            self._deciding[claim.start] = strongest_cue(list(self._readers.evidence(claim)))
+            self._deciding[claim.start] = deciding_cue(list(self._readers.evidence(claim)))
         return self._deciding[claim.start]
 
     @cached_property
@@ -113,6 +114,7 @@ class Plan:
             return False
         if task:
             return task.state is TaskState.OPEN
+        # Outside a task, "Edit x" is work. "The existing x" only states that the file is there.
         if not is_an_instruction(claim, cue) or is_a_statement(cue):
             return False
         # In a plan whose boxes are being ticked, only the boxes tell what is left.
@@ -128,10 +130,10 @@ class Plan:
 
         A task with text that is struck out counts for every group.
         """
-        if (task.block, group) not in self._remarks:
+        if (task.block, group) not in self._says_of_itself:
             found = remarks_on_a_task(self.sentences.prose_of(task.block), self.wording.phrases[group])
-            self._remarks[task.block, group] = found or any(span.kind == "struck" for span in task.block.spans)
-        return self._remarks[task.block, group]
+            self._says_of_itself[task.block, group] = found or any(span.kind == "struck" for span in task.block.spans)
+        return self._says_of_itself[task.block, group]
 
     def claims_of(self, task: Task) -> list[PathClaim]:
         """Return the claims in the task's own text."""

@@ -1,11 +1,20 @@
-"""What a plan has yet to put into the code: its open steps, and its names."""
+"""What a plan has yet to put into the code: its open steps, and its names.
+
+Of these open tasks, only the first *builds*, which means that it has code to write:
+
+    - [ ] Add retries to `client.py`
+    - [ ] Run the tests                  *wraps up*: it only tests, documents, checks or ships the work
+    ## Success criteria
+    - [ ] A failed call is retried       a *criterion*: it describes the result
+
+A task's *opening* is its first few words, in lower case.
+"""
 
 import re
 from collections.abc import Iterator
 
 from plan_gates.core.locations import is_markdown, is_test
 from plan_gates.documents.markdown import Block
-from plan_gates.plan.claim import PathClaim
 from plan_gates.plan.cue import NEW, Cue
 from plan_gates.plan.intent.grammar import THING
 from plan_gates.plan.intent.instructions import changes_the_file
@@ -61,7 +70,8 @@ def open_criteria(plan: Plan) -> list[Task]:
             criteria.append(task)
         else:
             others.append(task)
-    if all(_is_under(plan, task.block, "checklists") for task in others):
+    has_other_steps = any(not _is_under(plan, task.block, "checklists") for task in others)
+    if not has_other_steps:
         return []
     return [task for task in criteria if task.state is TaskState.OPEN]
 
@@ -79,32 +89,24 @@ def _is_under(plan: Plan, block: Block, group: str) -> bool:
 
 
 def _wraps_up(plan: Plan, task: Task) -> bool:
-    """Return whether the task only tests, documents, checks or ships the work.
-
-    The files that the task writes decide, where it writes any.
-    """
+    """Return whether the task only tests, documents, checks or ships the work."""
     opening = _opening(plan, task)
     opens_as_wrap_up = _opens_as_wrap_up(plan, opening)
     files = [claim for claim in plan.claims_of(task) if claim.shape.is_file]
+    named = [claim.shape.path for claim in files]
+    written = [claim.shape.path for claim in files if _writes(plan.cue_of(claim))]
+
+    # "Implement" announces the work itself, so in "Implement the skill in skill.md" the Markdown is the product.
     if opening.startswith("implement ") and not opens_as_wrap_up:
-        return _implements_only_tests(plan, task, files)
-    if written := _written_paths(plan, files):
+        return not _has_two_parts(plan, task) and _are_all_tests(written or named)
+    if written:  # "Describe the flag in README.md"
         return all(is_test(path) or is_markdown(path) for path in written)
-    return opens_as_wrap_up or _are_all_tests([claim.shape.path for claim in files])
+    return opens_as_wrap_up or _are_all_tests(named)
 
 
-def _implements_only_tests(plan: Plan, task: Task, files: list[PathClaim]) -> bool:
-    """Return whether a task that opens with "implement" works only on tests. Here, a Markdown file is real work."""
-    has_two_parts = re.match(_AND_BEFORE_ANY_PATH, plan.sentences.start_of(task.block))
-    if has_two_parts:  # The files may belong only to the second part.
-        return False
-    if written := _written_paths(plan, files):
-        return _are_all_tests(written)
-    return _are_all_tests([claim.shape.path for claim in files])
-
-
-def _written_paths(plan: Plan, files: list[PathClaim]) -> list[str]:
-    return [claim.shape.path for claim in files if _writes(plan.cue_of(claim))]
+def _has_two_parts(plan: Plan, task: Task) -> bool:
+    """Return whether the task is like "implement retries and test them in x", where x is only the second part's."""
+    return bool(re.match(_AND_BEFORE_ANY_PATH, plan.sentences.start_of(task.block)))
 
 
 def _are_all_tests(paths: list[str]) -> bool:
@@ -113,9 +115,11 @@ def _are_all_tests(paths: list[str]) -> bool:
 
 
 def _opens_as_wrap_up(plan: Plan, opening: str) -> bool:
-    """Return whether the words are like "run the linter" or "add tests". "Add push alerts" is not, despite "push"."""
-    group = "wrap_up_after_add" if _makes_something(opening) else "wrap_up"
-    return bool(plan.wording.phrases[group].found_in(opening))
+    """Return whether the opening is like "run the linter" or "add tests"."""
+    if _makes_something(opening):
+        # After a verb such as "add", fewer words count: "tests" and "docs" do, but "add push alerts" is new work.
+        return bool(plan.wording.phrases["wrap_up_after_add"].found_in(opening))
+    return bool(plan.wording.phrases["wrap_up"].found_in(opening))
 
 
 def _writes(cue: Cue) -> bool:

@@ -38,6 +38,7 @@ def stated_status(document: Markdown, wording: Wording) -> TaskState | None:
     """Return whether the plan's own status says open or done. None means that it has none, or says neither."""
     status = _status_text(document).lower()
     if _is_done(wording, status):
+        # A status that says done is overruled only by those of its sentences that may tell of work left.
         if _is_partial(wording, _telling_sentences(status)):  # "Done, with phase 2 pending"
             return TaskState.OPEN
         return TaskState.DONE
@@ -132,7 +133,8 @@ def status_span(document: Markdown) -> tuple[int, int] | None:
         if field.key == "status" and field.depth == 0:
             written = document.source.text[field.start : field.end].rstrip()  # `status: draft`
             end = field.start + len(written)
-            return end - len(field.value), end
+            start_of_value = end - len(field.value)  # The value is the last thing in the field.
+            return start_of_value, end
     return _status_in_text(document) or status_among_facts(document)
 
 

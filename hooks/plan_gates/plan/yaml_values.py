@@ -67,6 +67,7 @@ class YamlValues:
                 if key in self._wanted and key in self.keys:
                     raise self._refusal(field.start, f"`{key}` is given twice", "Keep one of the two.")
                 self.keys[key] = Label(self._source, field.start, key)
+            # A deeper field belongs to the last top-level key, so that key's range grows to take it in.
             start_of_line = self.keys[key].start - indentation
             self._ranges[key] = start_of_line, field.end
 

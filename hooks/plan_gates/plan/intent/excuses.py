@@ -1,52 +1,45 @@
-"""Finds the words by which a plan says that a path may be absent, is only an example, or is a guess.
+"""Finds the words by which a plan says that a path may be absent, or is only an example. There are three kinds:
 
-A phrase that is about the path itself, as in "Update x if present", has the strength `EXCUSE`, and outweighs the
-verb. One that is about something else, as in "Update x to warn if missing", is only `BACKGROUND`: it
-is listed among the path's cues, but does not decide what the plan does with the path.
+    a condition       Update x if present
+    an alternative    Update x or equivalent
+    an example        a file such as x
 
-In the texts read here, `THING` (`¤`) stands for a path or a code span.
+A phrase that is about the path itself, as these are, has the strength `EXCUSE`, and outweighs the verb. One that is
+about something else, as in "Update x to warn if missing", is only `BACKGROUND`: it is listed among the path's cues,
+but does not decide what the plan does with the path.
+
+The texts read here are in lower case, and `THING` (`¤`) stands for a path or a code span.
 """
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from plan_gates.documents.markdown import Block
 from plan_gates.plan.cue import Action, Cue, Kind, Reading, Strength
 from plan_gates.plan.intent.grammar import THING, is_a_preposition, words_of
-from plan_gates.plan.wording import VERBS, WORDS, Phrases, Wording
+from plan_gates.plan.wording import VERBS, Wording
 
 # How many characters beside a path each kind of phrase may lie in. Any further off, it is about something else.
 _CONDITION_REACH = 80
 _ABSENCE_REACH = 30
 _EXAMPLE_REACH = 60
 _EXAMPLE_LIST_REACH = 120  # with the earlier paths of a list of examples
-_HEDGE_REACH_BEFORE = 60
-_HEDGE_REACH_AFTER = 25
-# How many characters are read for a hedge, before runs of white space are closed up.
-_READ_BEFORE = 300
-_READ_AFTER = 100
 
 _MOST_WORDS_BETWEEN = 2  # A condition with more words between it and the path is about something else.
 _UNCOUNTED_WORDS = ("and", "or", "a", "the", "file")
 
-_AFTER_A_WORD = r"(?<=\w )"
-_NOT_AFTER_AND_OR = r"(?<!and )(?<!or )"
-# Matches the path in "like ¤", but not one that goes on with a list, as in ", ¤" and "and ¤".
-_UNRELATED_PATH = _AFTER_A_WORD + _NOT_AFTER_AND_OR + THING
+# Matches the path in " like ¤", which starts a new matter. It does not match one in a list, as in ", ¤" and " and ¤".
+_UNRELATED_PATH = (
+    r"(?<=\w )"  # after a word,
+    r"(?<!and )(?<!or )"  # which is neither "and" nor "or",
+    f"{THING}"  # comes a path
+)
 # Matches "¤, ¤ and " at the end of a text.
 _EARLIER_ITEMS = rf"(?:{THING}(?:[,/ ]|and|or)*)+$"
 # Matches "if ¤ exists" and "unless a ¤ is present".
 _IF_IT_EXISTS = rf"\b(?:if|unless|whether|when) (?:an? |the )?{THING} (?:already )?(?:exists|is present)"
 # Matches " (create it if" and ", and create the file first if".
 _MADE_IF_ABSENT = r"^\W*(?:and )?creat\w+ (?:it|one|(?:the |this )?file)\b.{0,30}\bif\b"
-# Matches a last clause that opens with "if", as in "build it. if that fails, call".
-_OPEN_IF_CLAUSE = (
-    r"(?:^|[.;:(—\]] ?|^\w*\d )"  # the text's start, a clause's start, or a task's id
-    r"[*_]*if\b"
-    r"(?:[^.;]|\.\S)*$"  # no end of a sentence from there on
-)
-_BETWEEN_CLAUSES = r"[()\[\]:;,.—–]| - "
 
 
 class _Clause(NamedTuple):
@@ -78,7 +71,10 @@ def excuses_in(before: str, after: str, wording: Wording) -> Iterator[Reading]:
 
 
 def _clause_of_path(before: str, after: str) -> _Clause:
-    """Cut the sentence at the nearest semicolon or other path on each side. A list that the path opens is kept."""
+    """Return the part of the sentence that is about the path: up to a semicolon or another path on each side.
+
+    The right side runs on through a list, so that in "edit a, b and c if present" the condition reaches a.
+    """
     left = re.split(f";|{THING}", before)[-1]
     right = re.split(f";|{_UNRELATED_PATH}", after, maxsplit=1)[0]
     return _Clause(left[-_CONDITION_REACH:], right[:_CONDITION_REACH])
@@ -101,26 +97,36 @@ def _condition_in_the_clause(clause: _Clause, wording: Wording) -> Reading | Non
     phrase = wording.phrases["excuses"].found_in(clause.text)
     if not phrase:
         return None
-    between = clause.between_path_and(phrase)
-    precedes_the_path = phrase in clause.left
-    governs_the_step = precedes_the_path and "exist" in phrase  # "If it exists, add the new tab to x"
-    opens_a_bracket = not precedes_the_path and between.endswith("(")  # "x - add a new tab (if present)"
-    if governs_the_step or opens_a_bracket or _is_adjacent(between):
+    if _reaches_from_afar(phrase, clause) or _is_adjacent(clause.between_path_and(phrase)):
         return _allows_absence(phrase, Strength.EXCUSE)
     return _allows_absence(phrase, Strength.BACKGROUND)
+
+
+def _reaches_from_afar(condition: str, clause: _Clause) -> bool:
+    """Whether a condition is about the path, however many words lie between the two."""
+    if condition in clause.left:
+        return "exist" in condition  # "If it exists, add the new tab to x"
+    return clause.between_path_and(condition).endswith("(")  # It opens a bracket: "x - add a new tab (if present)".
 
 
 def _alternative(clause: _Clause, wording: Wording) -> Reading | None:
-    """Return the reading of a phrase such as "or equivalent"."""
+    """Return the reading of a phrase such as "or equivalent", which offers another file in the path's stead."""
     phrase = wording.phrases["alternatives"].found_in(clause.text)
     if not phrase:
         return None
-    between = clause.between_path_and(phrase)
-    follows_the_path = phrase not in clause.left
-    is_in_brackets = follows_the_path and between.lstrip().startswith("(")  # "x (our main router or similar)"
-    if is_in_brackets or _is_adjacent(between):
+    if _is_in_the_paths_bracket(phrase, clause) or _is_adjacent(clause.between_path_and(phrase)):
         return _allows_absence(phrase, Strength.EXCUSE)
     return _allows_absence(phrase, Strength.BACKGROUND)
+
+
+def _is_in_the_paths_bracket(phrase: str, clause: _Clause) -> bool:
+    """Whether a bracket opens straight after the path, and the phrase follows: "x (our main router or similar)".
+
+    Only that bracket describes the path. In "x - add a tab (or similar)", the alternative is to the tab.
+    """
+    if phrase in clause.left:
+        return False
+    return clause.between_path_and(phrase).lstrip().startswith("(")
 
 
 def _allows_absence(phrase: str, strength: Strength) -> Reading:
@@ -128,9 +134,11 @@ def _allows_absence(phrase: str, strength: Strength) -> Reading:
 
 
 def _is_adjacent(between: str) -> bool:
-    """Whether so little parts a phrase from the path that it is about the path. "To" starts another matter."""
+    """Whether the text between a phrase and the path is so short that the phrase is about the path."""
     words = [word for word in words_of(between) if word.isalpha() and word not in _UNCOUNTED_WORDS]
-    return len(words) <= _MOST_WORDS_BETWEEN and words[:1] != ["to"]
+    if words[:1] == ["to"]:  # "x to warn if missing" tells what the code will do.
+        return False
+    return len(words) <= _MOST_WORDS_BETWEEN
 
 
 def _example(before: str, wording: Wording) -> Reading | None:
@@ -152,40 +160,3 @@ def _example_by_adjective(introduction: str, wording: Wording) -> Reading | None
     if any(is_a_preposition(word) or word in VERBS for word in between):  # "add an optional id to x" needs x
         return Reading(cue, Strength.BACKGROUND, corrects=(Action.MENTION,))
     return Reading(cue, Strength.EXCUSE)  # "an optional x"
-
-
-def hedge_on(text: str, block: Block, start: int, end: int, wording: Wording) -> str | None:
-    """Return the words near `text[start:end]` that show the author to be unsure, such as "probably"."""
-    before = _closed_up(text[max(block.start, start - _READ_BEFORE) : start])
-    after = _closed_up(text[end : min(block.end, end + _READ_AFTER)])
-    near = f"{before[-_HEDGE_REACH_BEFORE:]} … {after[:_HEDGE_REACH_AFTER]}"
-    if re.search(r"\(or\b", near):
-        return "(or"
-    if re.search(_OPEN_IF_CLAUSE, before):
-        return "if"
-    return wording.phrases["hedges"].found_in(near)
-
-
-def _closed_up(text: str) -> str:
-    """Return the text in lower case, with one space between its words."""
-    return " ".join(text.lower().split())
-
-
-def remarks_on_a_task(lower_case_text: str, phrases: Phrases) -> bool:
-    """Whether one of the phrases is said of the task itself, as in "(skipped)" and unlike "count skipped rows"."""
-    for clause in re.split(_BETWEEN_CLAUSES, lower_case_text):
-        phrase = phrases.found_in(clause)
-        if not phrase:
-            continue
-        if phrase in WORDS["sure_outcomes"] or _stands_alone(phrase, clause):
-            return True
-    return False
-
-
-def _stands_alone(phrase: str, clause: str) -> bool:
-    """Whether the clause has only the phrase, with at most a lead and a reason: "this was skipped for now"."""
-    before, _, after = clause.partition(phrase)
-    if any(word.isalpha() and word not in WORDS["before_outcome"] for word in before.split()):
-        return False
-    next_word = next(iter(after.split()), "")
-    return not next_word.isalpha() or next_word in WORDS["after_outcome"]

@@ -6,25 +6,17 @@ A label is a heading, the paragraph that introduces a list, or the list item tha
     - `a.py`                    stands alone, so it takes the label's cue: created
     - A cache in `cache.py`     stands in a sentence, so it takes a weaker cue: perhaps created
 
-An aside is a label such as "Non-goals", which says that what follows is not the plan's work.
+A label's cue is *direct* if it is surely said of the files, as in "Files to create" but not in "Add retries".
 """
 
 from collections.abc import Iterator
 
 from plan_gates.documents.markdown import Block
-from plan_gates.plan.cue import Action, Cue, Kind, Origin, Reading, Strength
-from plan_gates.plan.intent.grammar import THING, has_any, words_of
+from plan_gates.plan.cue import Action, Cue, Kind, Origin
+from plan_gates.plan.intent.grammar import THING, words_of
 from plan_gates.plan.intent.lead_in import read_before
 from plan_gates.plan.intent.sentences import Sentences
 from plan_gates.plan.wording import ANYWHERE, VERBS, WORDS, Wording
-
-_TOO_LONG_FOR_AN_ASIDE = 80  # characters; such a label is a sentence, and no title
-_MOST_OTHER_WORDS = 2  # in an aside's title, as "considered" is in "Alternatives considered"
-# What is left of an action when the label may not be about the path itself.
-_WEAKER = {
-    Action.CREATE: Action.WRITE,  # the path is only perhaps new
-    Action.REMOVE: Action.ILLUSTRATE,  # the path may go or stay, so like an example it asserts nothing
-}
 
 
 class Labels:
@@ -33,12 +25,11 @@ class Labels:
     def __init__(self, sentences: Sentences, wording: Wording) -> None:
         self._sentences = sentences
         self._wording = wording
-        self._asides: dict[Block, Reading | None] = {}
         self._cues: dict[Block, Cue | None] = {}
 
     def inherited(self, block: Block, before: str) -> Cue | None:
         """Return the cue that a path takes from the nearest label that has one. `before` leads up to the path."""
-        for label in _labels_of(block):
+        for label in labels_of(block):
             cue = self.cue_of(label)
             if cue is not None:
                 return _handed_down(cue, before)
@@ -62,66 +53,36 @@ class Labels:
             return Cue(Kind.FILE_LIST, Action.MENTION, found)
         return None
 
-    def aside(self, block: Block) -> Reading | None:
-        """Return the reading of the nearest aside above the block."""
-        for label in _labels_of(block):
-            if label not in self._asides:
-                self._asides[label] = self._read_aside(label)
-            if aside := self._asides[label]:
-                return aside
-        return None
-
-    def _read_aside(self, label: Block) -> Reading | None:
-        """Return the reading of a label that has a word such as "non-goals" or "examples".
-
-        Under the title "Examples", a path that is mentioned or used becomes an example. "Update the examples" is work:
-        its reading changes no path's action, but it does end the search for an aside further out.
-        """
-        if label.end - label.start >= _TOO_LONG_FOR_AN_ASIDE:
-            return None
-        text = self._sentences.start_of(label)
-        phrase = self._wording.phrases["asides"].found_in(text)
-        if phrase is None:
-            return None
-        if not _is_the_title(phrase, text):
-            return Reading(Cue(Kind.ASIDE, Action.MENTION, phrase), Strength.BACKGROUND)
-        cue = Cue(Kind.ASIDE, Action.ILLUSTRATE, phrase)
-        return Reading(cue, Strength.BACKGROUND, corrects=(Action.MENTION, Action.USE))
-
 
 def _handed_down(cue: Cue, before: str) -> Cue | None:
     """Return what a label's cue says of a path below the label. `before` leads up to the path in its sentence."""
     if _path_stands_alone(before):
         return cue._replace(origin=Origin.LABEL)
-    # The path stands in a sentence, as in "A cache in x". Only a label as plain as "Files to create" reaches it there.
-    is_plainly_about_files = cue.is_direct
-    if not is_plainly_about_files:
+    # The path stands in a sentence, as in "A cache in x". Only a direct cue reaches it there.
+    if not cue.is_direct:
         return None
     # What is created may be the cache, and then x is only its container.
     return Cue(cue.kind, _weakened(cue.action), cue.words, is_container=True, origin=Origin.SECTION)
 
 
-def _is_the_title(phrase: str, label: str) -> bool:
-    """Whether the phrase is nearly all of the label, or of the part before its colon, as in "Future work: sync"."""
-    title = label.partition(":")[0]
-    if phrase not in title:
-        title = label
-    others = _plain_words(title.replace(phrase, ""))
-    is_a_sentence = has_any(others, "articles") or any(word in VERBS for word in others)
-    return len(others) <= _MOST_OTHER_WORDS and not is_a_sentence
-
-
 def _by_verbs(label: str) -> Cue | None:
     """Return the cue of the label's verbs. It is weak unless the label is only about files, as "Files to create" is."""
-    words = _plain_words(label)
+    words = plain_words(label)
     verbs = [word for word in words if word in VERBS or word in WORDS["existing"]]
     others = [word for word in words if word not in verbs]
     is_about_files = all(word in WORDS["files"] or word in WORDS["labels"] for word in others)
     if verbs and is_about_files and THING not in label:
         return _combined(verbs)
+    return _as_a_step(label)
 
-    # Any other label is read as if its sentence ran on to the path: "Add retries:" as "add retries in x".
-    cue = read_before([*words_of(label.rstrip(": *")), "in"])
+
+def _as_a_step(label: str) -> Cue | None:
+    """Return the cue of a label that names some work, of which the paths below are the place.
+
+    "Add retries:", above a list with x, means "add retries in x", so it is read as those words would be.
+    """
+    words_before_path = [*words_of(label.rstrip(": *")), "in"]
+    cue = read_before(words_before_path)
     if cue is None:
         return None
     return cue._replace(is_direct=False, action=_weakened(cue.action))
@@ -144,10 +105,10 @@ def _combined(verbs: list[str]) -> Cue:
 
 def _path_stands_alone(before: str) -> bool:
     """Whether the path opens its sentence, after at most a word such as "File:"."""
-    return all(word in WORDS["files"] or word in WORDS["fields"] for word in _plain_words(before))
+    return all(word in WORDS["files"] or word in WORDS["fields"] for word in plain_words(before))
 
 
-def _labels_of(block: Block) -> Iterator[Block]:
+def labels_of(block: Block) -> Iterator[Block]:
     """Yield the labels above the block, the nearest first."""
     inner: Block | None = block
     while inner is not None:
@@ -160,9 +121,14 @@ def _labels_of(block: Block) -> Iterator[Block]:
         yield block.heading
 
 
-def _plain_words(text: str) -> list[str]:
+def plain_words(text: str) -> list[str]:
     return [word for word in words_of(text) if word.isalpha()]
 
 
 def _weakened(action: Action) -> Action:
-    return _WEAKER.get(action, action)
+    """Return what is left of an action when the label may be about something in the file, and not the file itself."""
+    if action is Action.CREATE:  # The file is only perhaps new.
+        return Action.WRITE
+    if action is Action.REMOVE:  # The file may go or stay. ILLUSTRATE is the action that asserts neither.
+        return Action.ILLUSTRATE
+    return action

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from plan_gates.plan.cue import Action, Cue, Kind, Verb
+from plan_gates.plan.intent.governing import governing_verb
 from plan_gates.plan.intent.grammar import (
     JOINERS,
     LONGEST_NOUN_PHRASE,
@@ -16,7 +17,7 @@ from plan_gates.plan.intent.grammar import (
     has_any,
     is_a_preposition,
 )
-from plan_gates.plan.intent.verbs import cue_of_verb, governing_verb
+from plan_gates.plan.intent.verbs import cue_of_verb
 from plan_gates.plan.wording import VERBS, WORDS
 
 _CLOSING_BRACKETS = frozenset(")]）")
@@ -95,7 +96,7 @@ def _by_adjective(phrase: Sequence[str]) -> Cue | None:
         if word == "new":
             if touches_path or has_any(phrase, "files"):  # "a new x", "a new module x"
                 return Cue(Kind.ADJECTIVE, Action.CREATE, word, is_direct=True)
-            return Cue(Kind.ADJECTIVE, Action.WRITE, word)
+            return Cue(Kind.ADJECTIVE, Action.WRITE, word)  # "the new cache x" may only hold the cache
         if word in WORDS["existing"]:
             if ("no", word) in pairwise(phrase):
                 return Cue(Kind.ADJECTIVE, Action.ALLOW_ABSENCE, f"no {word}")
@@ -107,7 +108,9 @@ def _by_adjective(phrase: Sequence[str]) -> Cue | None:
 
 def _says_gone(adjective: str, phrase: Sequence[str]) -> bool:
     """Whether the adjective says that the path may be gone, as in "the old x". In "modify the old x" it does not."""
-    if adjective in WORDS["aged"] and VERBS.get(phrase[0]) is Verb.EDITS:
+    # With no preposition near, the phrase is simply the last few words, so it may open with the verb.
+    opens_with_an_edit = VERBS.get(phrase[0]) is Verb.EDITS
+    if opens_with_an_edit and adjective in WORDS["aged"]:
         return False
     return adjective in WORDS["gone"]
 

@@ -1,7 +1,13 @@
 """Reads what a plan says of a name that is no path, such as a function or a script.
 
-A name that the repository lacks is no fault if the plan makes it: by defining it in a sample of code, or by words such
-as "Add `reset()`". The words are read as they would be for a path in the name's place.
+A name that the repository lacks is no fault if the plan makes it, in a sample of code or in words:
+
+    def reset():                makes reset
+    Add `reset()`               makes reset
+    Add a field to `Cart`       does not make Cart
+
+A *mention* is any place where the name stands. A *claim* is a mention that treats the name as already there, as
+"after `reset`" does. A mention's *cue* is what its sentence would say of a path in the name's place.
 """
 
 import re
@@ -12,6 +18,7 @@ from plan_gates.documents.markdown import Block
 from plan_gates.plan.claim import PathClaim, Shape, Syntax, claims_between
 from plan_gates.plan.cue import Action, Cue, Kind, Verb
 from plan_gates.plan.extract.symbols import SymbolClaim
+from plan_gates.plan.intent.definitions import code_defines
 from plan_gates.plan.intent.grammar import has_any, words_of
 from plan_gates.plan.mentions import Mentions
 from plan_gates.plan.plan import Plan
@@ -19,27 +26,11 @@ from plan_gates.plan.wording import VERBS, WORDS
 
 _MAX_MENTIONS = 100  # of one name; any more are a generated list
 # How many characters beside a name are read for each sign.
-_CODE_REACH_BEFORE = 100
-_CODE_REACH_AFTER = 200
 _TAG_REACH = 20
 _VERB_REACH = 60
 _RENAMING_REACH = 2 * _VERB_REACH  # the old name stands between the verb and the new one
 
 _RENAMING = r"\brenam\w+\b.*(?:\b(?:to|as)\b|→|->)"  # matches "rename the helper to"
-
-# These match the code before a name that is being defined.
-_KEYWORD = (
-    r"\b(?:def|func|fn|fun|class|function\*?|const|let|var|val|type|interface|struct|enum|trait|static"
-    r"|table|exists)"  # SQL: `create table ` and `create table if not exists `
-    r"\s+(?:\([^()]*\)\s*)?"  # a Go receiver: `func (c *Cart) `
-    r"(?:mut\s+)?$"  # `let mut `
-)
-# Code often defines a key or a flag as a string, as in `add_argument("--dry-run")`, so any quoted name counts.
-_OPENING_QUOTE = r"[\"']-{0,2}$"  # `"` or `"--`
-# These match the code after one.
-_ASSIGNMENT = r"\??\s*(?::(?!:)|=(?!=))"  # ` =`, `:` or `?:`, but not `==` or `::`
-_METHOD_BODY = r"\(.*\)[^;()]*\{\s*$"  # `(item): void {`
-_FIELD_TYPE = r"\s+[\w*\[]"  # the start of ` string` or ` *Cart`
 
 
 class Names:
@@ -60,7 +51,7 @@ class Names:
         """
         code_counts = True
         for start, block in self._places_of(name):
-            if code_counts and self._code_defines(name, start, block):
+            if code_counts and code_defines(self._text, name, start, block):
                 return True
             if block.kind != "code" and self._sentence_makes(name, start, block):
                 return True
@@ -84,40 +75,33 @@ class Names:
             if block := self._plan.document.block_at(start):
                 yield start, block
 
-    def _code_defines(self, name: str, start: int, block: Block) -> bool:
-        """Whether the mention is a definition, in a block of code or in a code span such as `func reset()`."""
-        if block.kind == "code":
-            end = start + len(name)
-            before = self._text[max(block.start, start - _CODE_REACH_BEFORE) : start]
-            after = self._text[end : min(block.end, end + _CODE_REACH_AFTER)]
-            return _line_defines(before.rpartition("\n")[2], after.partition("\n")[0])
-        span = block.span_at(start)
-        if span is None:
-            return False
-        before = self._text[max(span.start, start - _CODE_REACH_BEFORE) : start]
-        return bool(re.search(_KEYWORD, before))
-
     def _sentence_makes(self, name: str, start: int, block: Block) -> bool:
-        """Whether the sentence around the mention says that the name is new."""
-        claim = self._claims.get(start)  # None, unless this mention treats the name as already there
+        """Whether the sentence around the mention says that the name is new.
+
+        Outright statements are tried first, then the words before the name, and last the sentence's cue.
+        """
+        claim = self._claims.get(start)
         as_path = self._as_path(name, start, block)
         before, after = self._plan.sentences.around(as_path)
+
         if words_of(after[:_TAG_REACH])[:2] == ["(", "new"]:  # "`reset` (new)"
             return True
         if claim and claim.is_called_existing:  # "Add a retry to the existing `fetch_all`"
             return False
         if re.search(_RENAMING, before[-_RENAMING_REACH:]):  # "Rename `clear` to `reset`"
             return True
-        return self._verb_makes(before, self._plan.cue_of(as_path), claim)
 
-    def _verb_makes(self, before: str, cue: Cue, claim: SymbolClaim | None) -> bool:
-        """Whether the verb before a name makes the name. `cue` is what the sentence would say of a path there."""
+        # "Add a field to `Cart`" and "Add `reset`" both have a verb that makes, so the former is ruled out first.
+        cue = self._plan.cue_of(as_path)
         words = words_of(before[-_VERB_REACH:])
-        if cue.action is Action.USE and self._points_to_existing_code(words):  # "Add a field to `Cart`"
+        if cue.action is Action.USE and self._points_to_existing_code(words):
             return False
-        if has_any(words, "defines") or any(word in self._plan.wording.making for word in words):  # "Add `reset`"
+        if self._has_a_verb_that_makes(words):
             return True
-        if _is_surely_there(claim):
+
+        # A cue is the weakest sign, and any claim outweighs it but one that only places the name in a file:
+        # "Write `reset` in `a.py`" may say where a new function will go.
+        if claim and claim.file is None:
             return False
         return _cue_makes_a_name(cue, before)
 
@@ -126,39 +110,19 @@ class Names:
         last = next((word for word in reversed(words_before) if word != "the"), "")
         return last in WORDS["positions"] or last in WORDS["reuses"] or last in self._plan.wording.editing
 
-    def _as_path(self, name: str, start: int, block: Block) -> PathClaim:
-        """Return the mention as a path's claim, which is the form that the readers of cues take.
+    def _has_a_verb_that_makes(self, words: list[str]) -> bool:
+        """Whether one of the words is a verb such as "define", "create" or "add"."""
+        return has_any(words, "defines") or any(word in self._plan.wording.making for word in words)
 
-        The plan caches cues by offset, so a real path that starts at the same offset is returned in its place.
-        """
+    def _as_path(self, name: str, start: int, block: Block) -> PathClaim:
+        """Return the mention in the form of a path, so that the plan can read its sentence and its cue."""
+        # A name such as `package.json` may be one of the plan's paths already, and a place has only one cue.
         if paths := claims_between(self._plan.claims, start, start + 1):
             return paths[0]
         shape = Shape(written=name, path=name, suffix="", is_file=False, is_folder=False)
         if span := block.span_at(start):
             return PathClaim(shape, start, Syntax.CODE, block, outer=(span.start, span.end))
         return PathClaim(shape, start, Syntax.PROSE, block, outer=(start, start + len(name)))
-
-
-def _line_defines(before: str, after: str) -> bool:
-    """Whether a line of code defines the name that stands between these two parts of it."""
-    if re.search(f"{_KEYWORD}|{_OPENING_QUOTE}", before.lower()):
-        return True
-    is_a_type = before.endswith(("-> ", ": "))  # as `Cart` is in `def load() -> Cart:`
-    if not is_a_type and re.match(f"{_ASSIGNMENT}|{_METHOD_BODY}", after):
-        return True
-    opens_the_line = not before.strip(" \t+-")
-    if not opens_the_line:
-        return False
-    is_an_enum_member = after in ("", ",")
-    return is_an_enum_member or bool(re.match(_FIELD_TYPE, after))
-
-
-def _is_surely_there(claim: SymbolClaim | None) -> bool:
-    """Whether the mention treats the name as existing, as "after `reset`" does.
-
-    A claim that rests only on a file is not sure: "Write `reset` in `a.py`" may say where a new function will go.
-    """
-    return claim is not None and claim.file is None
 
 
 def _cue_makes_a_name(cue: Cue, before: str) -> bool:

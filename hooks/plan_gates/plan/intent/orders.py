@@ -12,9 +12,10 @@ from itertools import pairwise
 from plan_gates.documents.markdown import Block
 from plan_gates.plan.claim import PathClaim
 from plan_gates.plan.cue import Action, Cue, Kind, Origin, Relation
-from plan_gates.plan.intent.bans import has_a_ban, is_left_alone
+from plan_gates.plan.intent.bans import has_a_ban
 from plan_gates.plan.intent.grammar import THING, words_of
 from plan_gates.plan.intent.instructions import changes_the_file
+from plan_gates.plan.intent.left_alone import is_left_alone
 from plan_gates.plan.intent.surroundings import heading_of, label_of, rest_of_row
 from plan_gates.plan.plan import Plan
 from plan_gates.plan.wording import WORDS
@@ -73,7 +74,7 @@ def _is_an_order(cue: Cue, before: str) -> bool:
         return False
     if cue.origin is Origin.LABEL:  # "Files to create", above x alone
         return cue.is_direct or cue.kind in (Kind.FILE_LIST, Kind.TWO_VERBS)
-    if cue.kind is Kind.ADJECTIVE:
+    if cue.kind is Kind.ADJECTIVE:  # "A new file x" is direct, and an order. "The new cache x" is neither.
         return cue.is_direct
     if cue.kind is Kind.VERB and cue.verb:
         return _verb_gives_an_order(cue, words_of(before))
@@ -82,11 +83,11 @@ def _is_an_order(cue: Cue, before: str) -> bool:
 
 def _verb_gives_an_order(cue: Cue, words: list[str]) -> bool:
     """Whether the cue's verb is a label or an imperative. In "the server stores it in x", it is neither."""
-    if cue.relation is Relation.LOOSE:
+    if cue.relation is Relation.LOOSE:  # "Add the tests (x)"
         return False
-    if words[:2] == [cue.verb, ":"]:  # "Modified: x"
+    if words[:2] == [cue.verb, ":"]:  # A label, as in "Modified: x", is an order whatever words follow it.
         return True
-    if cue.relation is Relation.SOURCE:
+    if cue.relation is Relation.SOURCE:  # "Remove the rule from x"
         return False
     if cue.verb.endswith("new"):  # "New" and "net-new" are listed among the verbs, but give no order.
         return False

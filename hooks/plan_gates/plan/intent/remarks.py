@@ -4,9 +4,13 @@
     a tag       x (modified)        a verb that stands alone
     a remark    x - add metadata    a verb with more words
 
-The words are those of `grammar.words_of`, in which `THING` stands for another path or code span. A verb has one
-effect *on its object* and another *on its place*: "add x" creates x, but "add a column to x" only uses x. A path is a
-*container* if the verb makes something else, which the path only holds.
+The words come in lower case, with marks as words of their own and `THING` in place of another path or code span:
+"x (New file)" gives `["(", "new", "file", ")"]`. A *pause* is a mark such as a bracket, a colon or a dash.
+
+A verb has one effect *on its object* and another *on its place*: "add x" creates x, but "add a column to x" only uses
+x. A cue is *direct* if it is surely said of the file itself. A path is a *container* if the verb makes something else,
+which the path only holds. Only a cue that has a `group` and a `relation` can later count as an order to edit the file,
+so the doubtful forms leave those out.
 """
 
 import re
@@ -30,7 +34,7 @@ from plan_gates.plan.wording import VERBS, WORDS
 _LONGEST_PASSIVE = 4  # words, as in "will now be deleted"
 _MARKS_THAT_MOVE_ON = (",", ";", ")", "]", "+", "/")  # what follows these is no longer about the path
 _FILLERS = PAUSES | {"a", "to", "be", "will"}  # these may come before a remark: "x (to be created)"
-_WORDS_FOR_NEW = "tags"  # the group in WORDS that holds "new", "create", "added" and the like
+_WORDS_FOR_NEW = WORDS["tags"]  # "new", "create", "added" and the like
 _STAND_INS = ("file", "it", "this", "entirely")  # "x - delete it" says no more than "x - delete"
 # Matches "( new )" and ", new file", in words that are joined by spaces.
 _CLOSING_NEW = r"[(\[,—-] new(?: file| folder| directory| dir| module| package)?(?: [)\],]|$)"
@@ -72,32 +76,40 @@ def _by_passive(words: Sequence[str]) -> Cue | None:
 
 
 def _by_tag_or_remark(words: Sequence[str]) -> Cue | None:
-    remark = list(dropwhile(lambda word: word in _FILLERS, words))
-    if not remark:
+    """Return the cue of the words that open the clause, or else of a "new" that closes it."""
+    follows_a_pause = words[0] in PAUSES
+    opening = list(dropwhile(lambda word: word in _FILLERS, words))
+    if not opening:
         return None
-    first, *rest = remark
-    if first in WORDS["existing"]:
-        return Cue(Kind.EXISTING, Action.USE, first, is_direct=True)
-    if pair := _pair_of_tags(remark):
-        return Cue(Kind.TWO_VERBS, Action.WRITE, pair, is_direct=True)
-
-    if first in VERBS:
-        if _is_a_tag(first, rest):
-            return _by_tag(first)
-        # With no pause before it, as in "x reads the config", a verb only goes on with the sentence.
-        if words[0] in PAUSES or first == "new":
-            return _by_remark(first, rest)
+    if cue := _by_opening(opening, follows_a_pause):
+        return cue
     if _closes_with_new(words):
         return Cue(Kind.TAG, Action.CREATE, "new", is_direct=True)
     return None
 
 
-def _pair_of_tags(remark: list[str]) -> str | None:
-    """Return the opening words if they offer "new" as one of two choices, as "modify or new" does."""
-    opening = remark[:3]
-    match opening:
-        case [_, "/" | "or", *_] if has_any(opening, _WORDS_FOR_NEW):
-            return " ".join(opening)
+def _by_opening(words: list[str], follows_a_pause: bool) -> Cue | None:
+    """Return the cue of the first words that carry meaning: "add metadata" in "x - add metadata"."""
+    first, *rest = words
+    if first in WORDS["existing"]:  # "x (existing)"
+        return Cue(Kind.EXISTING, Action.USE, first, is_direct=True)
+    if choice := _choice_with_new(words):
+        return Cue(Kind.TWO_VERBS, Action.WRITE, choice, is_direct=True)
+    if first not in VERBS:
+        return None
+    if _is_a_tag(first, rest):
+        return _by_tag(first)
+    if follows_a_pause or first == "new":
+        return _by_remark(first, rest)
+    return None  # With no pause, as in "x reads the config", the verb only goes on with the sentence.
+
+
+def _choice_with_new(words: list[str]) -> str | None:
+    """Return the first three words if they offer "new" as one of two choices, as "modify or new" does."""
+    choice = words[:3]
+    match choice:
+        case [_, "/" | "or", *_] if any(word in _WORDS_FOR_NEW for word in choice):
+            return " ".join(choice)
     return None
 
 
@@ -114,12 +126,12 @@ def _by_tag(verb: str) -> Cue:
     """Return the cue of a verb that stands alone after the path."""
     group = VERBS[verb]
     on_object, on_place = EFFECTS[group]
-    if group in (Verb.REMOVES, Verb.MOVES, Verb.EDITS) or verb in WORDS[_WORDS_FOR_NEW]:
+    is_about_the_file = group in (Verb.REMOVES, Verb.MOVES, Verb.EDITS) or verb in _WORDS_FOR_NEW
+    if is_about_the_file:  # "x (deleted)" and "x (new)" say as much as "delete x" and "create x".
         return Cue(Kind.TAG, on_object, verb, is_direct=True, group=group, relation=Relation.OBJECT)
-    if verb.endswith("ed"):  # "x (generated)" is said of the file itself.
-        return Cue(Kind.REMARK, on_place, verb, verb=verb)
-    # Any other verb, as in "x (save)", may be the name of a function in the file.
-    return Cue(Kind.REMARK, on_place, verb, is_container=True, verb=verb)
+    # Any other verb is doubtful. "x (generated)" tells of the file, but "x (save)" may name a function in the file.
+    may_name_a_function = not verb.endswith("ed")
+    return Cue(Kind.REMARK, on_place, verb, is_container=may_name_a_function, verb=verb)
 
 
 def _by_remark(verb: str, rest: list[str]) -> Cue:
@@ -130,9 +142,11 @@ def _by_remark(verb: str, rest: list[str]) -> Cue:
     if is_passive and on_object is not Action.USE:
         return Cue(Kind.PASSIVE, on_object, verb)
 
-    if _may_make_the_file(verb, rest):
-        return Cue(Kind.REMARK, on_place, verb, is_container=not _object_is_a_file(rest))
-    return _work_on_a_part(verb)
+    if not _may_make_the_file(verb, rest):
+        return _work_on_a_part(verb)
+    # "x - write a module" makes x itself. "x - create the cache" makes a cache, which x holds.
+    makes_something_else = not _object_is_a_file(rest)
+    return Cue(Kind.REMARK, on_place, verb, is_container=makes_something_else)
 
 
 def _may_make_the_file(verb: str, rest: list[str]) -> bool:

@@ -95,9 +95,16 @@ def _sentence_before(masked: str, offset: int) -> str:
     sentence = _SENTENCE_END.split(within_reach)[-1]
 
     is_deep_in_a_list = offset > _REACH and sentence.count(_FILLER) > _REACH // 2
-    if not is_deep_in_a_list:
-        return sentence
-    # The verb of so long a list of paths is out of reach, so the words before the block's first path are put in front.
+    if is_deep_in_a_list:
+        return _with_the_lists_introduction(sentence, masked)
+    return sentence
+
+
+def _with_the_lists_introduction(sentence: str, masked: str) -> str:
+    """Return a part of a long list of paths, with the words before the block's first path put in front.
+
+    In "Delete a, b, … x, y, z", the verb is out of reach of z. This turns "x, y, " into "Delete x, y, ".
+    """
     introduction = masked[: masked.find(_FILLER)]
     paths = sentence[sentence.find(_FILLER) :]
     return introduction[-_REACH:] + paths

@@ -1,13 +1,22 @@
-"""Finds the verb that governs a path, among the words before the path, and reads what the verb does to it.
+"""Reads what a verb does to a path that follows it.
 
-In "then add a column to x", the verb is "add", and the words *between* are "a column to". The *link* is the word
-before the path's noun phrase, here "to". It makes x the verb's place; in "add x", x is the verb's object.
+The words before the path are cut at the verb:
 
-A cue is *direct* if the verb is surely said of the path itself, and its relation is *loose* if the path is only known
-to be in the verb's clause. A path is a *container* if it only holds what the verb makes.
+    then   add    a column to   x
+           verb   between       path
+
+The *link* is the word that leads to the path, here "to". These parts tell what the path is to the verb:
+
+    its object    add x                   x is created
+    its place     add a column to x       x must be there
+    its source    copy the rule from x    x must be there
+    its result    add a guide at x        x is perhaps created
+    loose         add the tests (x)       x is only known to be in the verb's clause
+
+A cue is *direct* if the verb is surely said of the path itself. A path is a *container* if it only holds what the verb
+makes. Among the words, `THING` stands for another path or a code span.
 """
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from plan_gates.plan.cue import NEW, Action, Cue, Kind, Relation, Verb
@@ -23,60 +32,7 @@ from plan_gates.plan.intent.grammar import (
 )
 from plan_gates.plan.wording import VERBS, WORDS
 
-_NEAR = 3  # words; so few make no clause of their own
-_LONGEST_NUMBERING = 2  # words before a task's verb, as in "Step 3"
 _LONGEST_OBJECT = LONGEST_NOUN_PHRASE + 1  # words, with the preposition that follows the object
-_CONTINUING_WORDS = ("to", "that", "which", ",", "and", "or", "+", "/")
-
-
-def governing_verb(words: Sequence[str]) -> int | None:
-    """Return the position of the verb that governs the path which follows the words."""
-    found = None
-    for position, word in enumerate(words):
-        if word not in VERBS:
-            continue
-        if found is None:
-            if _acts_as_a_verb(words, position):
-                found = position
-        elif _takes_over(words, position, earlier=found):
-            found = position
-    return found
-
-
-def _acts_as_a_verb(words: Sequence[str], position: int) -> bool:
-    """Whether the word at the position is a verb there. In "the nightly update job", "update" is a noun."""
-    if _starts_a_clause(words, position):
-        return True
-    previous = words[position - 1]
-    is_inflected = words[position].endswith(("s", "ed"))
-    if is_inflected and (previous == THING or previous in WORDS["passives"]):  # "`f` reads", "is stored"
-        return True
-    match words[position + 1 :]:
-        case []:  # "please update x"
-            return True
-        case [only_word]:  # "please update: x", "please write to x"
-            return only_word in PAUSES or only_word in WORDS["places"]
-    return False
-
-
-def _takes_over(words: Sequence[str], position: int, earlier: int) -> bool:
-    """Whether the verb at the position governs the path in place of an earlier verb, as in "read it, then edit x"."""
-    if words[position] == "new" and position - earlier <= _NEAR:  # "add a new key to x" is about adding
-        return False
-    words_left = len(words) - position - 1
-    if words[position - 1] in _CONTINUING_WORDS and words_left > _NEAR:
-        return False  # "write a test that reads the main config in x" is still about writing
-    return words_left == 0 or _starts_a_clause(words, position)
-
-
-def _starts_a_clause(words: Sequence[str], position: int) -> bool:
-    """Whether the word comes first, or follows a pause, a word such as "then", or a task's number."""
-    if position == 0:
-        return True
-    previous = words[position - 1]
-    if previous in PAUSES or previous in WORDS["openers"]:
-        return True
-    return position <= _LONGEST_NUMBERING and any(map(str.isdigit, previous))
 
 
 class _Clause(NamedTuple):
@@ -86,11 +42,31 @@ class _Clause(NamedTuple):
     verb: str
     between: list[str]
     link: str
-    group: Verb
-    effects: Effects
+    group: Verb  # such as ADDS, for "add" and its like
+    effects: Effects  # what verbs of that group do to their object, and to their place
 
-    def cue(self, relation: Relation, action: Action, shown: str) -> Cue:
-        return Cue(Kind.VERB, action, shown, verb=self.verb, group=self.group, relation=relation)
+    def cue(
+        self,
+        relation: Relation,
+        action: Action,
+        shown: str,
+        *,
+        is_direct: bool = False,
+        is_container: bool = False,
+        is_place_of_work: bool = False,
+    ) -> Cue:
+        """Return a cue of this clause's verb. `shown` is how a finding quotes the clause, such as "add … to"."""
+        return Cue(
+            Kind.VERB,
+            action,
+            shown,
+            is_direct=is_direct,
+            is_container=is_container,
+            is_place_of_work=is_place_of_work,
+            verb=self.verb,
+            group=self.group,
+            relation=relation,
+        )
 
 
 def cue_of_verb(words: list[str], verb_at: int, link: str) -> Cue | None:
@@ -106,7 +82,11 @@ def cue_of_verb(words: list[str], verb_at: int, link: str) -> Cue | None:
         return Cue(Kind.TWO_VERBS, Action.WRITE, f"{other_verb} or {verb}", verb=verb)
     if _path_is_the_object(clause.between):
         return _as_object(clause)
-    return _by_link(clause) or _as_place(clause)
+    if cue := _by_link(clause):
+        return cue
+    if _makes_a_file(clause):
+        return _as_place_of_a_file(clause)
+    return _as_place(clause)
 
 
 def _alternative_verb(clause: _Clause) -> str | None:
@@ -134,14 +114,14 @@ def _as_object(clause: _Clause) -> Cue:
     if clause.group is Verb.USES:
         return _after_a_verb_of_use(clause)
     is_next_to_verb = len(clause.between) <= 1
-    return clause.cue(Relation.OBJECT, on_object, clause.verb)._replace(is_direct=is_next_to_verb)
+    return clause.cue(Relation.OBJECT, on_object, clause.verb, is_direct=is_next_to_verb)
 
 
 def _in_brackets_after_the_object(clause: _Clause) -> Cue:
     """Return the cue of x in "add the tests (x)", where the tests are the true object, and x only holds them."""
     on_object, on_place = clause.effects
     action = Action.WRITE if on_object is Action.CREATE else on_place
-    return clause.cue(Relation.LOOSE, action, f"{clause.verb} … (")._replace(is_container=True)
+    return clause.cue(Relation.LOOSE, action, f"{clause.verb} … (", is_container=True)
 
 
 def _after_a_verb_of_use(clause: _Clause) -> Cue:
@@ -168,39 +148,57 @@ def _by_link(clause: _Clause) -> Cue | None:
     return None
 
 
-def _as_place(clause: _Clause) -> Cue | None:
-    """Return the cue of a path that is where the verb's work goes, as in "add a column to x"."""
-    if _makes_a_file(clause):
-        return _place_of_a_file(clause)
-    is_far = len(clause.between) > LONGEST_CLAUSE
-    if is_far and clause.effects.on_place is Action.WRITE:  # So distant a verb is no sign that the path is new.
-        return None
-    opens_with_an_edit = clause.group is Verb.EDITS and not clause.before_verb  # "Update the header in x" edits x.
-    return _plain_place(clause)._replace(is_direct=opens_with_an_edit, is_container=_is_a_container(clause))
-
-
-def _place_of_a_file(clause: _Clause) -> Cue:
-    """Return the cue of a path that is the place of a new file: in "write a test in x", x is that test."""
-    cue = _plain_place(clause)
-    if clause.group is Verb.ADDS and clause.link == "to":  # "add tests to x" needs x to be there
-        return cue
-    return cue._replace(relation=Relation.RESULT, action=Action.WRITE)
-
-
-def _plain_place(clause: _Clause) -> Cue:
-    """Return the verb's usual effect on its place. Without a word such as "in" or "to", the relation is loose."""
-    relation, shown = Relation.LOOSE, clause.verb
-    if clause.link in WORDS["places"]:
-        shown = f"{clause.verb} … {clause.link}"
-        if len(clause.between) <= LONGEST_CLAUSE:
-            relation = Relation.PLACE
-    is_place_of_work = clause.link == "in" and not clause.verb.startswith("creat")
-    return clause.cue(relation, clause.effects.on_place, shown)._replace(is_place_of_work=is_place_of_work)
-
-
 def _makes_a_file(clause: _Clause) -> bool:
     """Whether the verb makes its object, and that object is a kind of file, as in "add a module under x"."""
     return clause.effects.on_object in NEW and has_any(clause.between[:_LONGEST_OBJECT], "files")
+
+
+def _as_place_of_a_file(clause: _Clause) -> Cue:
+    """Return the cue of a path that is where a new file goes. In "write a test in x", x is that very test."""
+    shown = _shown_with_place(clause)
+    if clause.group is Verb.ADDS and clause.link == "to":  # "add tests to x" needs x to be there
+        return clause.cue(_place_or_loose(clause), Action.USE, shown)
+    return clause.cue(Relation.RESULT, Action.WRITE, shown, is_place_of_work=_is_place_of_work(clause))
+
+
+def _as_place(clause: _Clause) -> Cue | None:
+    """Return the cue of a path that is where the verb's work goes, as in "add a column to x"."""
+    action = clause.effects.on_place
+    if _is_far(clause) and action is Action.WRITE:  # So distant a verb is no sign that the path is new.
+        return None
+    opens_with_an_edit = clause.group is Verb.EDITS and not clause.before_verb  # "Update the header in x" edits x.
+    return clause.cue(
+        _place_or_loose(clause),
+        action,
+        _shown_with_place(clause),
+        is_direct=opens_with_an_edit,
+        is_container=_is_a_container(clause),
+        is_place_of_work=_is_place_of_work(clause),
+    )
+
+
+def _is_far(clause: _Clause) -> bool:
+    return len(clause.between) > LONGEST_CLAUSE
+
+
+def _place_or_loose(clause: _Clause) -> Relation:
+    """Return PLACE if a word such as "in" or "to" ties the path to a verb that is near, and LOOSE otherwise."""
+    if clause.link in WORDS["places"] and not _is_far(clause):
+        return Relation.PLACE
+    return Relation.LOOSE
+
+
+def _shown_with_place(clause: _Clause) -> str:
+    """Return "add … to" for "add a column to x", or only the verb if the link names no place."""
+    if clause.link in WORDS["places"]:
+        return f"{clause.verb} … {clause.link}"
+    return clause.verb
+
+
+def _is_place_of_work(clause: _Clause) -> bool:
+    """Whether work is done in the file, as in "implement retries in x". Once such a task is ticked, x must be there."""
+    is_a_form_of_create = clause.verb.startswith("creat")
+    return clause.link == "in" and not is_a_form_of_create
 
 
 def _is_a_container(clause: _Clause) -> bool:

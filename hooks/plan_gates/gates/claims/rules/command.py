@@ -10,7 +10,7 @@ from plan_gates.core.locations import is_outside
 from plan_gates.facts.needles import holds_any
 from plan_gates.gates.contract import Problem, Rule, Unchecked, plan_example
 from plan_gates.plan.extract.scripts import ScriptClaim, is_named_outside_commands, script_claims
-from plan_gates.plan.intent.excuses import hedge_on
+from plan_gates.plan.intent.hedges import hedge_on
 from plan_gates.plan.intent.names import Names
 from plan_gates.plan.intent.working_folder import is_run_at_the_root
 from plan_gates.project.plan import ProjectPlan

@@ -19,7 +19,7 @@ from plan_gates.gates.contract import Problem, Rule, Unchecked, plan_example
 from plan_gates.plan.claim import PathClaim, Syntax, claims_between
 from plan_gates.plan.cue import Action
 from plan_gates.plan.extract.symbols import SymbolClaim
-from plan_gates.plan.intent.excuses import hedge_on
+from plan_gates.plan.intent.hedges import hedge_on
 from plan_gates.plan.intent.names import Names
 from plan_gates.plan.plan import Plan
 from plan_gates.project.paths import paths_of
