@@ -61,7 +61,7 @@ class Code:
     def sources_with(self, names: Iterable[str], words: list[bytes], any_case: bool) -> Iterator[Source]:
         """Yield those of the files that may be sent, and that had one of the words before they were masked.
 
-        This spares a search the masking of all the other files.
+        This spares a search the masking of all the other files. With `any_case`, the words must be in lower case.
         """
         for name in names:
             if name in self._unsearchable:

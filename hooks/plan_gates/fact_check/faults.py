@@ -66,8 +66,8 @@ def _problem(fault: dict[str, Any], subject: PlanAndCode) -> Problem:
 def _quoted_passage(evidence: dict[str, Any], line_of_fault: int, subject: PlanAndCode) -> Passage:
     """Return the passage with the quote that is nearest to the cited line.
 
-    Only masked text is searched, or a finding could tell a secret. An agent quotes the original, so its quote is
-    masked in turn.
+    The file is searched with its secrets masked, so that no finding can reveal one. An agent with its own tools reads
+    the unmasked file, so a quote that is not found as given is masked too and looked for again.
     """
     source = _cited_file(evidence["file"], subject)
     masked_quote = subject.code.masked(Source(source.name, evidence["quote"])).text

@@ -50,7 +50,7 @@ def first_prompt(plan: Source, code: Code, named_files: Sequence[str], room: int
 
 
 def task_for_an_agent(plan_name: str, commit: str | None) -> str:
-    """Return the task for a reader with its own tools. `commit` has the code, if the index does not."""
+    """Return the task for a reader with its own tools. It reads the code at `commit`, or else in git's index."""
     task = f"{_task(_LOOK_WITH_TOOLS, _ANSWER_AT_ONCE)}\n\nThe plan is {printable(plan_name)}.\n"
     if commit:
         return f"{task}Read the code as it was at the commit {commit}, with `git show` and `git grep`.\n"

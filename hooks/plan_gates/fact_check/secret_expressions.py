@@ -11,27 +11,42 @@ from plan_gates.fact_check.regions import STRING
 from plan_gates.fact_check.secret_literals import content_of
 from plan_gates.fact_check.secret_shapes import Span
 
-# Matches each part of an expression that tells where it ends, or that may hold a secret.
-_PART_OF_AN_EXPRESSION = re.compile(
-    rf"""  (?P<lookup>                                              # env[ or getenv( before a string
-             (?: \w\[ | (?i:get\w*|env|var|fetch|config|header|require|import)!?\( ) \s* (?=["']) )
-         | (?P<string> {STRING} ) (?P<colon>:)?                     # "x", or the name of a member, "x":
-         | (?P<function>                                            # the start of a function, or of an if's body
-             => | -> | \b(?:function|func|lambda)\b | && | (?<=[\w)"'])[ ]\{{ )
+# Matches `env[` in `env["KEY"]` and `getenv(` in `getenv("KEY")`. The string after a lookup is a name, and no secret.
+_LOOKUP = r"""(?: \w\[ | (?i:get\w*|env|var|fetch|config|header|require|import)!?\( ) \s* (?=["'])"""
+# Matches where other code starts, whose strings are not the value. This ends an expression even inside brackets.
+_OTHER_CODE = r"""
+      => | -> | \b(?:function|func|lambda)\b    # a function, as in: retry(() => log("failed"))
+    | &&                                        # a further condition, as in: key == given && mode == "test"
+    | (?<=[\w)"']) [ ]\{                        # the brace of a body, as in: if key == given { log("ok") }
+"""
+# Matches a line break after which the expression goes on, so that it is not taken for a separator.
+_CONTINUATION = r"""
+      \\\n                    # after a backslash
+    | \+[ ]*\n                # after +
+    | \n\s*(?:\+|\|\||\?\?)   # before +, || or ??
+"""
+# Matches what ends an expression if no bracket is open.
+_SEPARATOR = r"""
+      [,;\n>]                 # a comma, a semicolon, a line break or the end of a tag
+    | (?<=\s)[\w-]+=          # the next attribute, as id= in: <Map key="x" id="y">
+    | [ ]\# | [ ]//           # a comment
+"""
+_PART = re.compile(
+    rf"""  (?P<lookup> {_LOOKUP} )
+         | (?P<string> {STRING} ) (?P<colon>:)?    # "x", or the name of a member, "x":
+         | (?P<other_code> {_OTHER_CODE} )
          | (?P<opening> [(\[{{] )
          | (?P<closing> [)\]}}] )
-         | \\\n | \+[ ]*\n | \n\s*(?:\+|\|\||\?\?)                  # The expression goes on in the next line.
-         | (?P<end> [,;\n>] | (?<=\s)[\w-]+= | [ ]\# | [ ]// )      # a separator, the next attribute or a comment
+         | {_CONTINUATION}
+         | (?P<separator> {_SEPARATOR} )
     """,
     re.VERBOSE,
 )
+
+_LINE_BREAK = re.compile(r"\n\s*")  # with the next line's indent
+# Matches the quote that opens "x", but not that of an empty string or a docstring.
+_OPENING_QUOTE = re.compile(r"""["'`](?!["'])""")
 _LONGEST_EXPRESSION = 6000  # characters that are read of one value
-_BREAK_BEFORE_A_VALUE = re.compile(
-    r"""  (?<!:) \n\s*               # a line break after `token =`, but not after `if token:` or `class Token:`
-        | \n\s* (?=["'`](?!["']))    # any line break before a string, unless that is empty or a docstring
-    """,
-    re.VERBOSE,
-)
 
 
 class ExpressionReader:
@@ -43,20 +58,24 @@ class ExpressionReader:
 
     def __init__(self, text: str) -> None:
         self._text = text
-        self._skip_before = 0  # An expression that starts before this offset lies inside one that was read.
+        self._outer_start = 0  # where the last expression that was read starts
+        self._read_up_to = 0  # where the last part that was read starts
 
     def strings(self, start: int, limit: int) -> Iterator[Span]:
         """Yield the content of each string in the expression at `start`. Nothing past the offset `limit` is read."""
-        if line_break := _BREAK_BEFORE_A_VALUE.match(self._text, start):
-            start = line_break.end()
-        if start < self._skip_before:
+        start = self._after_line_break(start)
+        if self._was_read(start):
             return
         depth = 0  # of brackets
         end_of_lookup = None
-        for part in self._parts(start, limit):
+        for part in _PART.finditer(self._text, start, min(limit, start + _LONGEST_EXPRESSION)):
+            self._outer_start = start
+            self._read_up_to = part.start()
+            if _ends_expression(part, depth):
+                return
             if part["string"]:
                 is_looked_up = part.start() == end_of_lookup
-                names_a_member = part["colon"] and depth > 0
+                names_a_member = part["colon"] and depth > 0  # as "user" does in {"user": "x"}
                 if not is_looked_up and not names_a_member:
                     yield from content_of(part["string"], part.start())
             elif part["lookup"]:
@@ -64,26 +83,29 @@ class ExpressionReader:
                 end_of_lookup = part.end()
             elif part["opening"]:
                 depth += 1
-            elif part["closing"] and depth > 0:
+            elif part["closing"]:
                 depth -= 1
-            elif _ends_expression(part, depth):
-                return
 
-    def _parts(self, start: int, limit: int) -> Iterator[re.Match[str]]:
-        """Yield the parts from `start` on, and note how far they have been read.
+    def _after_line_break(self, start: int) -> int:
+        """Return where the value starts, which is on the next line if `token =` ends its own."""
+        line_break = _LINE_BREAK.match(self._text, start)
+        if line_break is None:
+            return start
+        # After a colon, as in `if token:` or `class Token:`, the next line is a value only if it starts with a string.
+        if self._text.endswith(":", 0, start) and not _OPENING_QUOTE.match(self._text, line_break.end()):
+            return start
+        return line_break.end()
 
-        A very long expression is cut off, and so is an inner one that starts near the cut. So only the inner
-        expressions that start in the first half of the longest stretch are skipped later.
-        """
-        cut = min(limit, start + _LONGEST_EXPRESSION)
-        halfway = start + _LONGEST_EXPRESSION // 2
-        for part in _PART_OF_AN_EXPRESSION.finditer(self._text, start, cut):
-            self._skip_before = min(part.start(), halfway)
-            yield part
+    def _was_read(self, start: int) -> bool:
+        """Return whether the expression at `start` was read as a part of an outer one."""
+        # The outer one is cut off at the longest length, so an inner one that starts far into it may have lost its end.
+        if start - self._outer_start >= _LONGEST_EXPRESSION // 2:
+            return False
+        return start < self._read_up_to
 
 
 def _ends_expression(part: re.Match[str], depth: int) -> bool:
     """Return whether the part ends an expression in which `depth` brackets are open."""
-    if part["function"]:
+    if part["other_code"]:
         return True
-    return depth == 0 and bool(part["closing"] or part["end"])
+    return depth == 0 and bool(part["closing"] or part["separator"])

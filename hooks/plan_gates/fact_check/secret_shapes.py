@@ -54,8 +54,9 @@ _SHAPES = [
     _shape(["sg.", "ya29.", "hvs."], r"\b((?:SG|ya29|hvs)\.[\w-]{16,}[\w.-]*)"),
 ]
 
-# Matches the indented lines under `data:` or `stringData:`, and then the value of one of them.
+# Matches the indented lines under `data:` or `stringData:`.
 _DATA_OF_A_MANIFEST = re.compile(r"(?m)^( *)(?:data|stringData):\n(?:\1 .*\n?|\n)+")
+# Matches one such line: `  password: abc`, or just `  abc` where a value goes on. The group is `abc`.
 _VALUE_IN_DATA = re.compile(r"\n +(?:[\w.-]+: +)?(.+)")
 
 _LONG_WORD = re.compile(r"[A-Za-z0-9_+/-]{20,}")  # Only such words are searched for the tokens and keys below.
@@ -102,8 +103,14 @@ def _looks_random(word: str) -> bool:
     """Return whether capitals, small letters and digits are mixed as in a generated key."""
     if word.islower() or word.isupper():
         return False
-    kinds = [(character.isupper(), character.isdigit()) for character in word if character.isalnum()]
-    if not any(is_digit for _, is_digit in kinds):
+    kinds = [_kind_of(character) for character in word if character.isalnum()]
+    if "digit" not in kinds:
         return False
     changes = sum(1 for before, after in pairwise(kinds) if before != after)
     return changes >= _CHANGES_IN_RANDOM_TEXT * len(word)
+
+
+def _kind_of(character: str) -> str:
+    if character.isdigit():
+        return "digit"
+    return "capital" if character.isupper() else "small letter"

@@ -1,6 +1,7 @@
 """Finds the literals that are given to a secret's name, in code, settings and prose.
 
-This module finds the link between a name and its value, and a ValueReader then reads the value. There are three ways:
+A secret's name is one such as `API_KEY` or `password`, and a literal is a value that is written out, unlike `$TOKEN`.
+This module finds the link, which is the text between a name and its value. There are three kinds:
 
     API_KEY = abc          A sign such as `=` or `:` gives any kind of value.
     setPassword("abc")     Without a sign, some forms give a quoted string.
@@ -18,21 +19,37 @@ from plan_gates.fact_check.value_reader import ValueReader, line_before, text_be
 
 # Each pattern is matched just after the name, unless its comment says otherwise.
 
+_END_OF_NAME = r"""
+      \\?["'`] \]?        # the end of "key", \"key\" or ["key"]
+    | \*\*                # the end of **key**
+    | \[\d*\]             # the end of key[] or key[32]
+"""
+_TYPE = r"[&\w][\w\[\]<>.|?&' ]{0,40}?"  # str, &'static str, Optional[str] or string | null
+_TYPE_AND_EQUALS = rf"""
+      [ \t]* :[ ]? {_TYPE} [ ]= (?![=>])    # key: str =, where the sign is not == or =>
+    | [ ]+ (?:string|\[\]byte) [ ]=         # key string =, in Go
+"""
+_OPERATOR = r"""
+      [:?+]? ={1,3} >?    # =  :=  ?=  +=  ==  =>
+    | !==?                # !=  !==
+    | :-(?=\S)            # the :- of ${KEY:-x}
+    | :(?!:)              # a single colon
+    | \|\|=? | \?\?=?     # ||  ||=  ??  ??=
+    | <-                  # assignment in R
+"""
+# Matches up to the value in `key = x`, `"key": x` and `key: str = x`.
 _SIGN = re.compile(
-    r"""(?: \\?["'`] \]? | \*\* | \[\d*\] )?                      # the end of "key", ["key"], **key** or key[]
-        (?: [ \t]* :[ ]? [&\w][\w\[\]<>.|?&' ]{0,40}? [ ]=(?![=>])  # a type and a sign, as in key: str =
-          | [ ]+ (?:string|\[\]byte) [ ]=                         # the same in Go: key string =
-          | [ \t]* (?: [:?+]?={1,3}>? | !==?                      # =  :=  =>  ==  !=
-                     | :[-](?=\S) | :(?!:)                        # the :- of ${KEY:-x}, or a single colon
-                     | \|\|=? | \?\?=? | <- )                     # ||  ??  <-
-        )
-        (?:\*\*(?=[ ]))? [ \t]*                                   # the end of **key:**, and spaces
+    rf"""(?: {_END_OF_NAME} )?
+         (?: {_TYPE_AND_EQUALS} | [ \t]* (?: {_OPERATOR} ) )
+         (?: \*\*(?=[ ]) )?    # the end of **key:**
+         [ \t]*
     """,
     re.VERBOSE,
 )
 # Matches up to the value in `name: KEY \n value: x`, `name="key" value="x"` and `"name": "KEY", "value": "x"`.
 _VALUE_MEMBER = re.compile(r"""["']?,?\s+["']?(?i:value)["']?[ ]?[:=][ ]*""")
 
+# Matches up to the opening quote of the value, or up to a prefix such as the b of b"x".
 _BEFORE_A_STRING = re.compile(
     r"""(?: ["'][\])] [ ]?(?:or|\|\||\?\?|\?:)[ ]?                    # getenv("KEY") or "x"
           | " \s*\{[^{}]{0,300}?default\s*=[ ]*                       # variable "key" { default = "x"
@@ -41,9 +58,10 @@ _BEFORE_A_STRING = re.compile(
         ) (?=[bru@]?["'`])""",
     re.VERBOSE,
 )
-# These match the two sides of the name in `getenv("KEY", "x")` and `config("KEY", default="x")`.
-_BEFORE_A_FIRST_ARGUMENT = re.compile(r"""\(\s*["'][\w.]*\Z""")
-_BEFORE_A_SECOND_ARGUMENT = re.compile(r"""["'],\s*(?:default(?:Value)? ?[=:] ?)?""")
+# Matches the `("` in `getenv("KEY", "x")`. It is looked for in the text before the name.
+_CALL_BEFORE_THE_NAME = re.compile(r"""\(\s*["'][\w.]*\Z""")
+# Matches up to the value in `getenv("KEY", "x")` and `config("KEY", default="x")`.
+_UP_TO_THE_NEXT_ARGUMENT = re.compile(r"""["'],\s*(?:default(?:Value)? ?[=:] ?)?""")
 # Matches up to the value in "the password is `x`", "the password `x`" and "set `API_KEY` to `x`".
 _LINK_IN_PROSE = re.compile(r"""(?:`? (?:is|to))? (?=[`"'])""")
 
@@ -83,8 +101,8 @@ def _link_to_string(text: str, name: Name) -> re.Match[str] | None:
     if link := _BEFORE_A_STRING.match(text, name.end):
         return link
     # The value is the next argument in `["--token", "x"]` and in `getenv("KEY", "x")`.
-    if name.is_flag or _BEFORE_A_FIRST_ARGUMENT.search(text_before(text, name.start)):
-        return _BEFORE_A_SECOND_ARGUMENT.match(text, name.end)
+    if name.is_flag or _CALL_BEFORE_THE_NAME.search(text_before(text, name.start)):
+        return _UP_TO_THE_NEXT_ARGUMENT.match(text, name.end)
     is_plain_word = name.text.isalpha()  # `key`, but not `API_KEY`
     if is_plain_word and not name.is_password:  # "The key `id`" names something, while "the password `x`" tells it.
         return None
@@ -93,7 +111,7 @@ def _link_to_string(text: str, name: Name) -> re.Match[str] | None:
 
 def _bare_value(text: str, name: Name, regions: Regions) -> re.Match[str] | None:
     """Return a match whose group `value` follows the name with no sign or quote, in markup or in a command."""
-    if text.startswith("<key>", name.start - 1):  # In a property list, this element holds a name.
+    if _is_key_tag(text, name):
         return None
     if element := _ELEMENT.match(text, name.end):
         return element
@@ -104,6 +122,14 @@ def _bare_value(text: str, name: Name, regions: Regions) -> re.Match[str] | None
     if name.is_flag or _is_setting(text, name, regions):
         return _NEXT_WORD.match(text, name.end)
     return None
+
+
+def _is_key_tag(text: str, name: Name) -> bool:
+    """Return whether the name is just the word `key` of the tag `<key>`.
+
+    In `<key>Colour</key>`, as Apple's property lists have it, the element holds a setting's name and no secret.
+    """
+    return text.endswith("<", 0, name.start) and text.startswith("key>", name.start)
 
 
 def _is_setting(text: str, name: Name, regions: Regions) -> bool:

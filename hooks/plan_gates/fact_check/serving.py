@@ -95,7 +95,7 @@ class _Server:
         """Return the matching lines with their context, up to the limit on matches."""
         rows, matches_left = [], _MOST_MATCHES
         for source, numbers in self._matches(request):
-            if matches_left:
+            if matches_left > 0:  # The files before may have used up the limit exactly.
                 rows += _excerpt(source, numbers[:matches_left], request.context)
             if len(numbers) > matches_left:
                 return [*rows, ResultLine(f"(Cut at {_MOST_MATCHES} matches. There are more, so narrow the search.)")]

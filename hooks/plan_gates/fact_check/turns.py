@@ -84,10 +84,11 @@ class Turns:
         )
         room = self._room(len(self.prompt))
         whole = serve(self.subject.code, look.requests[:MOST_REQUESTS])
-        results = fitted(whole, room)
+        results = fitted(whole, room)  # one for each request, cut short where needed
         # In very little room, even the remarks on what was cut may not fit. Then the last requests are dropped.
         while sum(result.length for result in results) > room and results:
-            results = fitted(whole[: len(results) - 1], room)
+            one_fewer = len(results) - 1
+            results = fitted(whole[:one_fewer], room)
         self.prompt += "".join(result.text for result in results)
         if unserved := len(look.requests) - len(results):
             self.prompt += (

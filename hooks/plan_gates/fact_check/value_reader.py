@@ -1,7 +1,12 @@
 """Reads the value that is given to a secret's name, once it is known where the value starts.
 
-Where a value ends depends on the kind of region that it lies in. Program code has an expression, a setting runs to the
-end of its line or goes on in the lines below, and prose gives one word.
+A file is made of regions of three kinds, and the kind decides where a value ends. Each of these gives `abc`:
+
+    CODE       token = read() or "abc"      The value is an expression, in which strings count.
+    SETTINGS   token: abc  # a remark       The value is the rest of the line, or stands on the lines below.
+    TEXT       Send token=abc with it.      The value is one word.
+
+Only literals are yielded, each as a span of start and end. A placeholder such as `$TOKEN` is no literal.
 """
 
 import re
@@ -13,53 +18,19 @@ from plan_gates.fact_check.secret_literals import NUMBER, content_of, if_literal
 from plan_gates.fact_check.secret_names import Name
 from plan_gates.fact_check.secret_shapes import Span
 
-_STRING = re.compile(
-    r"""(?: ["'][\])] [ ]?(?:or|\|\||\?\?|\?:)[ ]?                    # getenv("KEY") or "x"
-          | " \s*\{[^{}]{0,300}?default\s*=[ ]*                       # variable "key" { default = "x"
-          | (?:\.equals)? \(\s*                                       # setPassword("x")
-          | [ \t]+ (?!`)                                              # PASSWORD 'x' and #define KEY "x"
-        ) (?=[bru@]?["'`])""",
-    re.VERBOSE,
-)
-# These match the two sides of the name in `getenv("KEY", "x")` and `config("KEY", default="x")`.
-_BEFORE_A_FIRST_ARGUMENT = re.compile(r"""\(\s*["'][\w.]*\Z""")
-_BEFORE_A_SECOND_ARGUMENT = re.compile(r"""["'],\s*(?:default(?:Value)? ?[=:] ?)?""")
-# Matches up to the value in "the password is `x`", "the password `x`" and "set `API_KEY` to `x`".
-_GIVING_IN_PROSE = re.compile(r"""(?:`? (?:is|to))? (?=[`"'])""")
-# Matches up to the value in `name: KEY \n value: x`, `name="key" value="x"` and `"name": "KEY", "value": "x"`.
-_VALUE_MEMBER = re.compile(r"""["']?,?\s+["']?(?i:value)["']?[ ]?[:=][ ]*""")
-# Matches the rest of `<password>x</password>`, `<entry key="password">x</entry>` and `API_KEY</key> <string>x</`.
-_ELEMENT = re.compile(r"""(?:["']|</key>\s*<string)?>\s*(?P<value>[^<>{\s][^<>]{0,500}?)\s*</""")
-# Matches the rest of the table row `| password | x |`, where the cell is one word.
-_TABLE_CELL = re.compile(r"[`*]*[ ]+\|[ ]+`?(?P<value>[^\s|`]+)`?[ ]+\|")
-# Matches the rest of `--password x` and of `requirepass x`.
-_NEXT_WORD = re.compile(r"[ \t]+(?![-<\[|&\\])(?P<value>[^\s`]+)")
-# Matches what may stand before a setting's name on its line: an indent, or a word such as `ENV `.
-_LINE_START_OF_A_SETTING = re.compile(r"[ \t]*(?:(?:ENV|ARG|setenv|setx?)[ ]+)?")
-
-# Matches each part of an expression that tells where it ends, or that may hold a secret.
-_PART_OF_AN_EXPRESSION = re.compile(
-    rf"""  (?P<lookup>                                              # env[ or getenv( before a string
-             (?: \w\[ | (?i:get\w*|env|var|fetch|config|header|require|import)!?\( ) \s* (?=["']) )
-         | (?P<string> {STRING} ) (?P<colon>:)?                     # "x", or the name of a member, "x":
-         | (?P<function>                                            # the start of a function, or of an if's body
-             => | -> | \b(?:function|func|lambda)\b | && | (?<=[\w)"'])[ ]\{{ )
-         | (?P<opening> [(\[{{] )
-         | (?P<closing> [)\]}}] )
-         | \\\n | \+[ ]*\n | \n\s*(?:\+|\|\||\?\?)                  # The expression goes on in the next line.
-         | (?P<end> [,;\n>] | (?<=\s)[\w-]+= | [ ]\# | [ ]// )      # a separator, the next attribute or a comment
-    """,
-    re.VERBOSE,
-)
 _STRING = re.compile(rf"[bru@]?(?P<quoted>{STRING})", re.VERBOSE)  # "x" or b'x'
-_START_OF_CODE = re.compile(
-    r"""  [bru@f]? ["'`]                             # the start of "x" or b'x'
-        | [\[({] (?![^\s"')\]}]+\n)                  # the start of ["x"], but not of a bare (x that ends its line
-        | (?:await[ ]|new[ ])? [A-Za-z_][\w.:]*      # read, await read or os.environ,
-          [(\[<] (?: ["')] | [\w., ]+[)\]>,(] )      # and then (), (x) or ["X"]
-    """,
-    re.VERBOSE,
-)
+
+_START_OF_STRING = r"""[bru@f]? ["'`]"""  # the start of "x" or b'x'
+_ONE_WORD_ENDS_THE_LINE = r"""[^\s"')\]}]+ \n"""
+# Matches the bracket in `["x"]`, but not in `(x7f` at a line's end, which is a bare value that starts with a bracket.
+_START_OF_BRACKETS = rf"[\[({{] (?! {_ONE_WORD_ENDS_THE_LINE} )"
+_START_OF_CALL = r"""
+    (?:await[ ]|new[ ])? [A-Za-z_][\w.:]*    # read, await read or os.environ,
+    [(\[<]                                   # an opening bracket,
+    (?: ["')] | [\w., ]+[)\]>,(] )           # and the rest of (), the quote of ["X"] or the rest of (x)
+"""
+_START_OF_CODE = re.compile(f"{_START_OF_STRING} | {_START_OF_BRACKETS} | {_START_OF_CALL}", re.VERBOSE)
+
 # Matches the first word of a value in prose, such as `abc` in `Bearer abc and more`.
 _FIRST_WORD = re.compile(
     r"""(?: (?:Bearer|Basic|[Tt]oken) [ ] )?
@@ -103,23 +74,34 @@ class ValueReader:
         self._end_of_setting = 0  # where the last setting's value ended
 
     def value_at(self, start: int, name: Name) -> Iterator[Span]:
-        """Yield the literals in the value that starts there."""
-        text = self._text
-        kind, end = self._regions.at(start)
-        if text.startswith('\\"', start):  # JSON inside a string
+        """Return the literals in the value that starts there."""
+        kind, end_of_region = self._regions.at(start)
+        if self._text.startswith('\\"', start):  # JSON inside a string, as in "{\"token\": \"abc\"}"
             start += len('\\"')
         if kind is RegionKind.CODE:
-            if (number := NUMBER.match(text, start)) and is_literal(number[0], name):
-                yield number.span()
-            yield from self._expressions.strings(start, len(text))
-        elif mark := _BLOCK_MARK.match(text, start):
-            yield from self._lines_below(mark.end(), end, name)
-        elif _START_OF_CODE.match(text, start, end):
-            yield from self._expressions.strings(start, end)
-        elif kind is RegionKind.SETTINGS:
-            yield from self._rest_of_line(start, name)
-        else:
-            yield from if_literal(_FIRST_WORD.match(text, start, end), name)
+            return self._value_in_code(start, name)
+        if mark := _BLOCK_MARK.match(self._text, start):  # token: |
+            return self._lines_below(mark.end(), end_of_region, name)
+        if _START_OF_CODE.match(self._text, start, end_of_region):  # Settings and text may hold code: token: ["abc"]
+            return self._expressions.strings(start, end_of_region)
+        if kind is RegionKind.SETTINGS:
+            return self._rest_of_line(start, name)
+        return if_literal(_FIRST_WORD.match(self._text, start, end_of_region), name)
+
+    def string_at(self, start: int) -> Iterator[Span]:
+        """Yield the content of the quoted string that starts there, if one does."""
+        kind, end = self._regions.at(start)
+        if kind is RegionKind.CODE:
+            end = len(self._text)  # A region of code ends at the opening quote, so the string lies beyond it.
+        if string := _STRING.match(self._text, start, end):
+            yield from content_of(string["quoted"], string.start("quoted"))
+
+    def _value_in_code(self, start: int, name: Name) -> Iterator[Span]:
+        """Yield the number in `password = 1234`, and each string in `password = given or "abc"`."""
+        number = NUMBER.match(self._text, start)
+        if number and is_literal(number[0], name):
+            yield number.span()
+        yield from self._expressions.strings(start, len(self._text))
 
     def _rest_of_line(self, start: int, name: Name) -> Iterator[Span]:
         """Yield a setting's value, unless it lies inside the last one, as `b` does in `token: a key=b`."""
@@ -129,14 +111,6 @@ class ValueReader:
         if value and is_literal(value[0], name):
             self._end_of_setting = value.end()
             yield value.span()
-
-    def string_at(self, start: int) -> Iterator[Span]:
-        """Yield the content of the quoted string that starts there, if one does."""
-        kind, end = self._regions.at(start)
-        if kind is RegionKind.CODE:
-            end = len(self._text)  # A region of code ends at the opening quote, so the string lies beyond it.
-        if string := _STRING.match(self._text, start, end):
-            yield from content_of(string["quoted"], string.start("quoted"))
 
     def _lines_below(self, line_end: int, end: int, name: Name) -> Iterator[Span]:
         """Yield the items or the lines of text that YAML puts below a name.
@@ -163,4 +137,5 @@ def line_before(text: str, offset: int) -> str:
 
 
 def text_before(text: str, offset: int) -> str:
+    """Return the last stretch of text before the offset, which is short so that a huge line stays quick."""
     return text[max(offset - _LONGEST_LINE_START, 0) : offset]
