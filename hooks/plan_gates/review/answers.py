@@ -108,7 +108,7 @@ def _graded(point: Point, given: dict[str, Any], documents: Sequence[Source]) ->
     gap = _text_or_none(given.get("gap"))
     suggestion = _text_or_none(given.get("suggestion"))
     grade = given["grade"]
-    if grade == NOT_APPLICABLE:  # Either member may give the reason.
+    if grade == NOT_APPLICABLE:  # The model may give its reason as the gap or as the suggestion.
         gap = gap or suggestion
         suggestion = None
         if gap is None:

@@ -93,8 +93,8 @@ class _Trials:
     def _fill_harmless(self, wanted: _FilledSlots) -> set[Slot]:
         """Fill the wanted slots that are harmless, and return them.
 
-        Nearly always, one trial shows that all are. Otherwise they are tried in batches. A batch is a single slot,
-        unless that would take too many trials. One harmful slot then makes its whole batch fail.
+        Nearly always, one trial shows that all are. Otherwise each is tried alone. If there are more slots than
+        _MAX_BATCHES, they are tried in batches instead, and one harmful slot makes its whole batch fail.
         """
         if not wanted or self._fill_if_harmless(wanted):
             return set(wanted)
@@ -130,10 +130,16 @@ def _is_harmless(source: Source, slots: _FilledSlots) -> bool:
     return source.parsed(Layout).is_kept_in(after, edits)
 
 
+def _order_in_text(slot: Slot) -> tuple[int, bool]:
+    """Return a key that sorts slots by offset. At one offset, a slot that starts a new line comes last."""
+    starts_new_line = not slot.continues_line
+    return slot.offset, starts_new_line
+
+
 def _insertions(slots: _FilledSlots) -> list[Edit]:
-    """Return one edit for each offset, in order. What stays on the line comes before what starts a new one."""
+    """Return one edit for each offset, in order."""
     texts: dict[int, str] = {}
-    for slot in sorted(slots, key=lambda slot: (slot.offset, not slot.continues_line)):
+    for slot in sorted(slots, key=_order_in_text):
         without_repeats = dict.fromkeys(slots[slot])
         added = "".join(slot.before + markup for markup in without_repeats) + slot.after
         texts[slot.offset] = texts.get(slot.offset, "") + added

@@ -89,7 +89,10 @@ class _Stamps:
         self._numbers: dict[tuple[str, bool], int] = {}
 
     def stamp_for(self, note: Note) -> str:
-        """Return the note's stamp. Equal notes share one, so that their comments are equal and a repeat is dropped."""
+        """Return the note's stamp. Notes that agree in text and in `is_in_gap` share one, whatever their causes.
+
+        Their comments can then be equal, so that a repeat is dropped.
+        """
         key = (note.text, note.is_in_gap)
         if key not in self._numbers:
             self._numbers[key] = len(self._numbers)

@@ -100,16 +100,24 @@ def _claim(workspace: Workspace, run: ReviewRun) -> ReviewRun:
     """Return the day's first free run. Making its folder claims it, so two runs that start at once get one each."""
     parent = posixpath.dirname(run.folder)
     _make_folders(workspace, parent)
-    while True:
-        # Git ignores the pages, so those of another branch's run may still be there.
-        if not workspace.exists(run.pages):
-            with suppress(FileExistsError):
-                os.mkdir(workspace.path(run.folder))
-                return run
+    while not _try_to_claim(workspace, run):
         on_disk = [ReviewRun(run.feature, name) for name in os.listdir(workspace.path(parent))]
         taken = [run, *on_disk]  # This run's name is taken too, even if only its pages exist.
         _, highest = max(each.order for each in taken if each.date == run.date)
         run = ReviewRun(run.feature, f"{run.date}_{highest + 1}")
+    return run
+
+
+def _try_to_claim(workspace: Workspace, run: ReviewRun) -> bool:
+    """Make the run's folder if its name is free, and return whether it was."""
+    # Git ignores the pages, so those of another branch's run may still be there.
+    if workspace.exists(run.pages):
+        return False
+    try:
+        os.mkdir(workspace.path(run.folder))
+    except FileExistsError:
+        return False
+    return True
 
 
 def write(workspace: Workspace, name: str, content: str | bytes, *, was: bytes | None) -> None:

@@ -38,8 +38,8 @@ _ROWS = {
     "claims": _Row("Symbols, commands and quoted code", "Symbols, commands or quotes do not match the code"),
     _READING: _Row("Every file could be read", "A file or an ignore comment could not be read"),
 }
-# This replaces the advice of a finding on a leak.
-# The gate's own advice quotes the end of the path, which in `/home/CORP/ann/notes` has a name that no mask would find.
+# A finding on a leak gets this advice in place of the gate's own, which quotes the end of the leaked path.
+# That end may hold a user's name, as `ann/notes` from `/home/CORP/ann/notes` does, and no mask would find it there.
 _LEAK_ADVICE = "Run check-plan-safety on the file, which says how to mend it."
 _FACTS = "facts"  # the key of the row that `--with-code` adds to those above
 # Each of these rows has all the findings of one hook.
@@ -93,8 +93,10 @@ def run_every_gate(workspace: Workspace, subject: Subject) -> list[GateResult]:
 def _is_shown_without_findings(row: str, subject: Subject) -> bool:
     if row in _ALWAYS_SHOWN:
         return True
-    is_shields_gate = row not in _SHOWN_ONLY_WITH_FINDINGS
-    return is_shields_gate and subject.feature is not None
+    if row in _SHOWN_ONLY_WITH_FINDINGS:
+        return False
+    # The other rows are Shield's gates, 0a to 0i, which apply only to a feature.
+    return subject.feature is not None
 
 
 def _all_findings(workspace: Workspace, subject: Subject) -> list[Finding]:

@@ -39,17 +39,17 @@ class Masks:
         self,
         plan: Source,
         others: Sequence[Source],
-        edits: Sequence[tuple[str, str]],
+        replacements: Sequence[str],
         allowed_accounts: Collection[str],
     ) -> None:
-        """`others` are the review's other documents, and `edits` the quote and replacement of each proposed edit.
+        """`others` are the review's other documents, and `replacements` the texts that reviewers would put in.
 
         No numbered mask is spelt like any text in them, or in the plan.
         """
         self._allowed_accounts = allowed_accounts
         texts = [plan.text]
         texts += [other.text for other in others]
-        texts += [replacement for _, replacement in edits]
+        texts += replacements
         taken = {found[0] for text in texts for found in re.finditer(_NUMBERED_MASK, text)}
         self.origins = self._number_secrets(plan.text, taken)
         self._numbered_masks = {plan.text[start:end]: mask for mask, (start, end) in self.origins.items()}
@@ -134,7 +134,8 @@ def unmasked(text: str, origins: Origins, plan: str) -> str:
 
 def is_masked_copy(masked: str, source: Source) -> bool:
     """Return whether `masked` is the source with masks on it. What the masks hide is not compared."""
-    masks = Masks(source, [], [], allowed_accounts=())
+    # With no account allowed, both texts are masked in full, so it does not matter which ones the review allowed.
+    masks = Masks(source, others=[], replacements=[], allowed_accounts=())
 
     def with_plain_masks(text: str) -> str:
         return re.sub(_NUMBERED_MASK, r"{\1}", masks.hide(text))

@@ -14,7 +14,9 @@ from plan_gates.review.masking import Masks
 from plan_gates.review.result import PersonaRemark
 
 _LEFT_OUT = "[…]"
-# Matches `a | b` and ``a `b` c``, with the backticks. A span that is never closed runs to the end of the line.
+# Matches a code span with its backticks. One that is never closed runs to the end of the line. Two samples:
+#     `a | b`
+#     ``a `b` c``
 _CODE_SPAN = r"(`+).*?(?:\1|$)"
 # Matches a span that only names something, such as `order_id` or `src/cart.py`.
 _NAME_SPAN = r"`[\w./-]+`"

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from plan_gates.core.errors import UsageError
 from plan_gates.data import data_text
 
-# Ties go to the earlier one.
+# When a small panel is filled up, and two personas have equally many keywords in the plan, the earlier one is taken.
 _ORDER = (
     "architect",
     "security-engineer",
@@ -122,7 +122,8 @@ def _by_content(text: str, has_stories: bool) -> dict[str, str]:
 
 def _has_whole_word(text: str, word: str) -> bool:
     # This is `(?<!\w)word(?!\w)`, rearranged to start with the word itself, which makes the search fast.
-    not_inside_a_word = rf"(?<!\w.{{{len(word)}}})(?!\w)"
+    as_long_as_the_word = "." * len(word)
+    not_inside_a_word = rf"(?<!\w{as_long_as_the_word})(?!\w)"  # `(?<!\w...)(?!\w)` for "api"
     return bool(re.search(re.escape(word.lower()) + not_inside_a_word, text))
 
 

@@ -25,9 +25,10 @@ class Places:
         # For each number of edits, this is how far that many move the text that follows them.
         self._shifts = list(accumulate(map(growth, edits), initial=0))
         self.of_edits: list[CommentPlace] = []
-        for edit, shift in zip(edits, self._shifts, strict=False):
+        for edits_before, edit in enumerate(edits):
             place = CommentPlace(last_character(edit.start, edit.text)) if is_html else _end_of_change(plan, edit)
-            self.of_edits.append(place._replace(offset=max(place.offset + shift, 0)))
+            moved = place.offset + self._shifts[edits_before]
+            self.of_edits.append(place._replace(offset=max(moved, 0)))  # No place lies before the plan's start.
 
     def of_offset(self, offset: int) -> CommentPlace:
         """Return where that character is now. One that an edit replaced has the place of that edit."""

@@ -62,7 +62,7 @@ class Review:
 
     @property
     def unjudged(self) -> list[Persona]:
-        """Return the personas whose points nobody graded."""
+        """Return the personas that gave no answer, whether they failed or were never asked."""
         return [each.persona for each in self.opinions if each.answer is None]
 
     @cached_property
@@ -80,7 +80,7 @@ class Review:
         if self.not_applicable:
             grades["not_applicable"] = [remark.graded.point.id for remark in self.not_applicable]
         if points_of_failed := [point.id for opinion in self._failed for point in opinion.persona.points]:
-            grades["unjudged"] = points_of_failed
+            grades["unjudged"] = points_of_failed  # Unlike `self.unjudged`, this leaves out those never asked.
         return grades
 
     @property
@@ -110,8 +110,8 @@ class Review:
 
     @property
     def why_ungraded(self) -> str:
-        if codes := stopping_codes(self.gates):
-            return f"Nobody graded the plan: gate 0a failed ({', '.join(codes)}), which ends a review."
+        if kinds := stopping_kinds(self.gates):
+            return f"Nobody graded the plan: gate 0a failed ({', '.join(kinds)}), which ends a review."
         if self.not_applicable:
             cause = "every point that was judged is N/A"
         elif self.graded_by:
@@ -180,7 +180,7 @@ def _for_gate(gate: GateResult) -> Recommendation:
     return Recommendation(priority, id=gate.gate, author=gate.name, title=gate.fault, advice=advice)
 
 
-def stopping_codes(gates: list[GateResult]) -> list[str]:
+def stopping_kinds(gates: list[GateResult]) -> list[str]:
     """Return the kinds of gate 0a's findings if that gate blocks. With an unsound plan.json, nobody grades the plan."""
     failed = (gate for gate in gates if gate.gate == "0a" and gate.blocks)
     return list(dict.fromkeys(finding.kind for gate in failed for finding in gate.findings))

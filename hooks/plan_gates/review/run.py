@@ -13,7 +13,6 @@ from plan_gates.core.source import Source
 from plan_gates.core.text import printable
 from plan_gates.gates.shield.soundness import sound_sidecar
 from plan_gates.repo.workspace import Workspace
-from plan_gates.review.answers import ProposedEdit
 from plan_gates.review.folder import check_writable
 from plan_gates.review.gate_results import GateResult, facts_result, run_every_gate
 from plan_gates.review.masking import Masks
@@ -21,7 +20,7 @@ from plan_gates.review.naming import folder_for
 from plan_gates.review.panel import Opinion, Progress, consult
 from plan_gates.review.personas import Persona, Seat, select
 from plan_gates.review.prompt import prompt_for
-from plan_gates.review.result import Review, stopping_codes
+from plan_gates.review.result import Review, stopping_kinds
 from plan_gates.review.subject import Subject
 from plan_gates.reviewers.asking import Asker
 from plan_gates.reviewers.stopping import unwind_on_stop
@@ -45,10 +44,10 @@ def run_review(
     `announce` is told who will review, before any model is asked.
     """
     gates = run_every_gate(workspace, subject)
-    may_go_on = not stopping_codes(gates)
+    may_go_on = not stopping_kinds(gates)
     seats = _seats(subject) if may_go_on else []
     if asker and may_go_on:
-        _refuse_the_impossible(seats, subject, max_prompt)
+        _check_panel_and_prompt_length(seats, subject, max_prompt)
     check_writable(workspace, folder_for(workspace, subject))
     announce(seats)
     if check_facts and may_go_on:
@@ -59,17 +58,18 @@ def run_review(
         with unwind_on_stop(), shown_progress(seats) as progress:
             opinions = consult(asker, seats, subject.documents, progress)
     other_documents = [*subject.documents, *flagged.values()]
-    masks = Masks(subject.original, other_documents, _proposed_edits(opinions), workspace.config.allowed_accounts)
+    masks = Masks(subject.original, other_documents, _replacements(opinions), workspace.config.allowed_accounts)
     graded_by = asker.reviewer.label if asker else None
     return Review(subject, gates, flagged, opinions, graded_by, masks)
 
 
-def _proposed_edits(opinions: list[Opinion]) -> list[ProposedEdit]:
-    edits = []
+def _replacements(opinions: list[Opinion]) -> list[str]:
+    """Return the new text of each edit that a reviewer proposed."""
+    texts = []
     for opinion in opinions:
         if opinion.answer:
-            edits += [graded.edit for graded in opinion.answer.findings if graded.edit]
-    return edits
+            texts += [graded.edit.replacement for graded in opinion.answer.findings if graded.edit]
+    return texts
 
 
 def _flagged_files(workspace: Workspace, subject: Subject, gates: list[GateResult]) -> dict[str, Source]:
@@ -99,7 +99,7 @@ def _seats(subject: Subject) -> list[Seat]:
     return select(text, bool(has_stories), bool(has_milestones), settings)
 
 
-def _refuse_the_impossible(seats: list[Seat], subject: Subject, max_prompt: int) -> None:
+def _check_panel_and_prompt_length(seats: list[Seat], subject: Subject, max_prompt: int) -> None:
     if not seats:
         raise UsageError(
             "`reviewers` in .shield.json leaves no persona to grade the plan. Add one to `always_include`."

@@ -127,19 +127,19 @@ def _of_path(workspace: Workspace, name: str, project: ShieldProject) -> Subject
         feature = Feature(workspace, name)
         if _is_a_shield_feature(feature):
             return _of_feature(feature)
-        return _of_lone_plan(workspace, project, _plan_of(feature), named=name)
+        return _of_lone_plan(workspace, project, _plan_of(feature), asked_for=name)
     feature = Feature(workspace, posixpath.dirname(name))
     if _is_a_shield_feature(feature) and posixpath.basename(name) in PLAN_FILES:
         if name == feature.plan_json:  # That stands for the whole feature, whose best plan is then chosen.
             return _of_feature(feature)
         return _of_feature(feature, named=name)
-    return _of_lone_plan(workspace, project, name, named=name)
+    return _of_lone_plan(workspace, project, name, asked_for=name)
 
 
-def _of_lone_plan(workspace: Workspace, project: ShieldProject, plan: str | None, named: str) -> Subject:
-    """Return the subject for a plan that is part of no feature. The user `named` that file, or its folder."""
+def _of_lone_plan(workspace: Workspace, project: ShieldProject, plan: str | None, asked_for: str) -> Subject:
+    """Return the subject for a plan that is part of no feature. An error names `asked_for`, which the user gave."""
     if plan is None or not (is_markdown(plan) or is_html(plan)):
-        raise UsageError(f"{workspace.shown(named)} is no plan. Name a Markdown file, or a feature's folder.")
+        raise UsageError(f"{workspace.shown(asked_for)} is no plan. Name a Markdown file, or a feature's folder.")
     source = workspace.read(plan)
     return Subject(project, feature=None, original=source, plan=_as_markdown(source), companions=[])
 

@@ -65,7 +65,7 @@ def run_pages(
 
 def _history(workspace: Workspace, review: Review, run: ReviewRun) -> list[PastRun]:
     """Return the earlier runs on the same plan, and then this one."""
-    this = PastRun(run, record_of(review.subject, {}), standing_of(review.grades))
+    this = PastRun(run, record_of(review.subject, masks={}), standing_of(review.grades))
     earlier = past_runs(workspace, review.subject.project.output_dir)
     return [*(past for past in earlier if past.history_id == this.history_id), this]
 

@@ -70,7 +70,10 @@ def _prose_lines(context: Context, text: str) -> Markup:
 
 
 def _as_written(text: str) -> Markup:
-    """Return HTML for text that is masked already. A code span keeps its order in a right-to-left line."""
+    """Return HTML for text that is masked already. A code span keeps its backticks.
+
+    It is also put in a `code` element, so that its characters keep their order in a right-to-left line.
+    """
     return _with_code(legible(text), "<code>`%s`</code>")
 
 
