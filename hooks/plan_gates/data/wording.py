@@ -10,6 +10,9 @@ Each table maps a group's name to its entries, and the comment above a group say
 
 The entries of SHAPES are separated by white space. All others are separated by commas, and match in any letter case.
 
+Each group answers one question, and is consulted apart from the others. So a word may stand in several groups, and a
+new word belongs in each group whose example it fits.
+
 An entry is also called a *cue*. A project adds its own under `paths.cues` in .plan-gates.yaml.
 This file is Python because every run loads it, and a parser for another format would cost a twentieth of the run.
 """
@@ -83,7 +86,8 @@ WORDS = {
     # After "new", these show that the path itself is new: "a new module x", but not "a new flag in x".
     "files": """file, files, module, modules, package, directory, dir, folder, script, component, page, doc, document,
         test, tests, suite, fixture, crate, workflow, skill, helper, adapter, class, service""",
-    # Alone beside a path, as in "x (new)", these are about the file. Other verbs may be a function's name.
+    # Alone after a path, these say that the file is new: "x (new)", "x - create".
+    # A verb such as "generate" is left out, since "x (generate)" may name a function in x.
     "tags": "new, net-new, create, created, add, added",
     # After a path, these show that only a part of the file is meant: "remove the x entry".
     "parts": """entry, entries, section, sections, reference, references, import, imports, row, rows, line, lines,
@@ -92,10 +96,12 @@ WORDS = {
     "touches": "modify, modified, touch, touched, edit, edited, change, changed, alter, altered",
     #
     # ---- Labels and headings ----
-    # With these, a verb makes a label for the files below it, as in "Files to create".
+    # A *label* is a line that introduces a list of paths. Its verb surely applies to those paths if each of its other
+    # words is in this group or in "files": "Create the following files:", but not "Create a login form:".
     "labels": """to, be, the, these, following, and, or, key, source, code, path, paths, will, are, that, we,
         directories, expected, intent""",
-    # With the words of the group "files", these make the name of a field that holds a path: "Target file: x".
+    # A path still counts as opening its sentence if each word before it is in this group or in "files":
+    # "Target file: x", "Location: x".
     "fields": "path, paths, location, target, and, or",
     # As a label, in "Spec: x", these cite a file that is there. Some plans link files with `from:` and `to:`.
     "citations": "spec, origin, source, related, research, report, learning, from, to",
@@ -130,14 +136,17 @@ WORDS = {
     "positions": "to, in, into, inside, within, from, after, before, above, below, beside, alongside, like, following",
     # In a name's clause, these say that the name is imported.
     "imports": "import, imports, imported, importing, require, reexport, reexports, re-export, re-exports",
-    # Among the verbs that edit, these may bring in a new thing: "register `handler`".
+    # These entries of VERBS["edits"] do not show that a name exists, since they may bring it in: "register `handler`".
     "edits_that_may_add": "wire, register, integrate, append, insert, touch, mod",
-    # Among the verbs that use, these say that a function is there.
+    # Just before a name, these say that it exists: "reuse `parse`".
     "reuses": "reuse, reuses, reusing, mirror, mirrors, mirroring",
-    # Among the verbs that write, these make a function.
+    # Before a name, these say that the step makes it: "implement `parse`".
     "defines": """implement, implements, implemented, implementing, define, defines, defining, include, includes,
         including""",
-    # Among the verbs that remove or move, these leave the file where it is: "replace the loop in x".
+    #
+    # ---- Removals ----
+    # These entries of VERBS["removes"] and VERBS["moves"] do not promise that the path will be gone afterwards.
+    # After "replace x" or "prune x", there may well still be an x.
     "replaces": "replace, replaces, replaced, supersede, supersedes, migrate, archive, prune, pruned",
     #
     # ---- Two blocks of code that show an edit ----
@@ -151,17 +160,24 @@ WORDS = {
 
 PHRASES = {
     # ---- Whether a path is there ----
-    # The first four groups each let a path be absent. They differ in where the phrase must stand.
-    # In the path's clause, a condition or a denial: "update x if it exists".
+    # The first four groups each let a path be absent. To place a phrase, ask what it says and where it may stand:
+    #
+    #     group         says                         stands
+    #     excuses       the file may not be there    before or after the path, in its clause
+    #     alternatives  another file would do        before or after the path, in its clause
+    #     absent_next   the file may not be there    as the very next two words; elsewhere it may mean something else
+    #     absent_later  the file is not there        after the path, however far on in its sentence
+    #
+    # "Update x if it exists", "x does not exist".
     "excuses": """if it exists, if exists, if they exist, if one exists, if present, if absent, if missing,
         when present, if available, if not present, if it does not exist, if it doesn't exist, does not exist,
         doesn't exist, do not exist, don't exist, not exist, no longer exists, never existed, not yet""",
-    # In the path's clause, a choice that makes the path needless: "x or equivalent".
+    # "x or equivalent", "open or create x". The last entries tell of a file that is done without: "there is no x".
     "alternatives": """or equivalent, or similar, or create, create or, create if, or new, or a new, no longer have,
         no longer has, there is no, there's no""",
-    # As the two words straight after the path: "x is gone".
+    # "x is gone". The last two entries open a condition about the file: "delete x if it is still there".
     "absent_next": "is gone, is absent, is missing, are gone, are absent, are missing, if it, if they",
-    # Anywhere later in the path's sentence: "x, which the old guide cites, does not exist".
+    # "x, which the old guide cites, does not exist".
     "absent_later": "does not exist, doesn't exist, do not exist",
     # In a path's sentence: the author knows that the repository never had it.
     "never_there": """never existed, was never there, was never created, was never committed, was never written,
@@ -178,6 +194,8 @@ PHRASES = {
     "examples": "e.g, eg, for example, for instance, such as, suppose, imagine, hypothetical, optionally",
     # Where they describe the path itself, as in "an example x": this mention is an illustration.
     "samples": "example, examples, say, optional",
+    # The next two groups tell of doubt: "hedges" about a name, and "optional_step" about whether a step is taken.
+    # A word such as "maybe" can do either, and so is in both.
     # Within a few words of a path or a name: the author is unsure what it is called, as in "probably x".
     "hedges": """or equivalent, or similar, or a sibling, or extend, or wherever, likely, probably, possibly, perhaps,
         maybe, e.g, such as, if needed""",

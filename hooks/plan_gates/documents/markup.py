@@ -7,8 +7,16 @@ Plans put Markdown inside XML-like tags, indented at will, where CommonMark woul
     </task>
 
 The copy made here is *unwrapped*: such tags and comments are blanked, and the list item starts its line.
-The indentation that an element's content shares is called its *margin*. A margin is not deleted but moved to the end
-of the line above, so the copy is as long as the original, and a word has the same offset in both.
+The indentation that an element's content shares is called its *margin*.
+
+Every change keeps the text's length, so that a word has the same offset in the copy as in the original. The number of
+lines may change, which is harmless, as only offsets are taken from the parser. With · for a space and ¶ for a line end:
+
+    what            original        copy            effect
+    a leading tag   <task>Run       ····¶¶Run       "Run" starts a new block
+    a closing tag   Run</task>      Run······¶      the block ends there
+    a comment       <!--x-->Run     ·······¶Run     "Run" starts a line
+    a margin        Do:¶····Run     Do:····¶Run     the spaces move to the line above, so "Run" is not indented code
 """
 
 import re
@@ -56,6 +64,15 @@ class _Unwrapped(NamedTuple):
     comments: list[tuple[int, int]]
 
 
+class _Line(NamedTuple):
+    """A line of the simplified text, without its line end."""
+
+    text: str
+    start: int  # its offset in the whole text
+    end: int
+    indent: int  # how many spaces and tabs open it
+
+
 def prepare(text: str) -> Prepared:
     """Return the copy of the text that the parser should read."""
     text = without_outer_fence(text)
@@ -87,7 +104,11 @@ def _unwrap(original: str, plain: str) -> _Unwrapped:
 
 
 def _simplified(text: str) -> str:
-    """Return the text in ASCII and at the same length. `_` and `**` become letters, which are quicker to parse."""
+    """Return the text in ASCII and at the same length, with letters in place of `_` and `**`.
+
+    The parser then sees no bold or underscored text, which saves it work. The gates still see those marks, since they
+    read the original text at the offsets that the parser reports.
+    """
     in_ascii = text.replace("\xa0", " ").encode("ascii", "replace").decode()
     return in_ascii.replace("_", "x").replace("**", "xx")
 
@@ -160,41 +181,33 @@ class _Unwrapper:
 
     def _copy_next(self, start: int) -> int:
         """Copy the line that starts at the offset, or blank the comment that opens it. Return where to go on."""
+        line = self._line_at(start)
+        content = line.text[line.indent :]
+        is_in_fence = bool(self._fences.open_marks)
+
+        if content.startswith("<!--") and not is_in_fence:
+            comment_start = start + line.indent
+            comment_end = self._end_of_comment(comment_start)
+            if comment_end is not None:
+                self._comments.append((comment_start, comment_end))
+                self._copied.append(_blank(comment_end - start, ending="\n"))
+                return comment_end  # What follows the comment on its line is copied as a line of its own.
+
+        if not content:
+            self._append(line.text, self._elements.margin_of_blank_line(line.indent))
+        elif content.startswith("<") and not is_in_fence:
+            self._copy_tag_line(line)
+        else:
+            self._copy_content_line(line)
+        return line.end + 1
+
+    def _line_at(self, start: int) -> _Line:
         end = self._plain.find("\n", start)
         if end < 0:
             end = len(self._plain)
-        line = self._plain[start:end]
-        content = line.lstrip(" \t")
-        indent = len(line) - len(content)
-
-        if content.startswith("<!--") and not self._fences.open_marks:
-            comment_end = self._end_of_comment(start + indent)
-            if comment_end is not None:
-                self._comments.append((start + indent, comment_end))
-                self._copied.append(_blank_line(comment_end - start))
-                return comment_end
-
-        if not content:
-            self._append(line, self._elements.margin_of_blank_line(indent))
-        elif content.startswith("<") and not self._fences.open_marks:
-            self._copy_tag_line(line, start, indent)
-        else:
-            self._copy_content_line(line, start, indent)
-        return end + 1
-
-    def _copy_tag_line(self, line: str, start: int, indent: int) -> None:
-        """Copy a line such as `  <verify>Run the tests</verify>`. All of its indentation is margin."""
-        line = self._blank_leading_tags(line, start, indent)
-        line = self._blank_closing_tag(line, start)
-        self._append(line, margin=indent)
-
-    def _copy_content_line(self, line: str, start: int, indent: int) -> None:
-        """Copy a line of Markdown, or one in a code fence."""
-        line = self._fences.follow(line)
-        margin = self._elements.margin_of_line(indent)
-        if not self._fences.open_marks:
-            line = self._blank_closing_tag(line, start)
-        self._append(line, margin)
+        text = self._plain[start:end]
+        indent = len(text) - len(text.lstrip(" \t"))
+        return _Line(text, start, end, indent)
 
     def _end_of_comment(self, opening: int) -> int | None:
         """Return the offset just after the comment that opens at `opening`; None if that comment is never closed."""
@@ -203,52 +216,59 @@ class _Unwrapper:
             return None
         return self._plain.index("-->", dashes) + len("-->")
 
-    def _append(self, line: str, margin: int) -> None:
-        """Add the line to the copy. Its margin moves to the end of the line above, so that no word's offset changes."""
+    def _copy_tag_line(self, line: _Line) -> None:
+        """Copy a line such as `  <verify>Run the tests</verify>`. All of its indentation is margin."""
+        tags_start = line.start + line.indent
+        tags_end = self._follow_tags(tags_start, line.end)
+        if tags_end > tags_start:
+            copy = _blank(tags_end - line.start, ending=_BLOCK_BREAK) + self._plain[tags_end : line.end]
+        else:  # The `<` is a placeholder's, or a stray one, and must not open an HTML block.
+            copy = line.text.replace("<", "?", 1)
+        copy = self._blank_closing_tag(copy, line)
+        self._append(copy, margin=line.indent)
+
+    def _follow_tags(self, offset: int, line_end: int) -> int:
+        """Open or close an element for each tag in the row that starts at the offset. Return where that row ends."""
+        while True:
+            tag = re.compile(_TAG).match(self._original, offset, line_end)
+            if tag is None or not self._elements.is_markup(tag):
+                return offset
+            self._elements.follow(tag)
+            ahead = self._plain[tag.end() : min(tag.end() + _LONGEST_GAP, line_end)]
+            white_space = len(ahead) - len(ahead.lstrip())
+            offset = tag.end() + white_space
+
+    def _copy_content_line(self, line: _Line) -> None:
+        """Copy a line of Markdown, or one in a code fence."""
+        copy = self._fences.follow(line.text)
+        margin = self._elements.margin_of_line(line.indent)
+        if not self._fences.open_marks:
+            copy = self._blank_closing_tag(copy, line)
+        self._append(copy, margin)
+
+    def _blank_closing_tag(self, copy: str, line: _Line) -> str:
+        """Return the line's copy with its last tag blanked, if that closes an open element: `Run tests</verify>`."""
+        if not copy.endswith(">"):
+            return copy
+        before, opener, _ = copy.rpartition("</")
+        if not opener or not self._elements.open_names:
+            return copy
+        tag_start = line.start + len(before)
+        tag = re.compile(_TAG).fullmatch(self._original, tag_start, line.end)
+        if tag is None or not self._elements.is_open(tag["name"]):
+            return copy
+        self._elements.follow(tag)
+        return before + _blank(len(tag.group()), ending="\n")
+
+    def _append(self, copy: str, margin: int) -> None:
+        """Add a line to the result, and move its first `margin` characters, all blank, to the end of the line above."""
         if margin and self._copied:
             above = self._copied[-1].removesuffix("\n")
             self._copied[-1] = above + " " * margin + "\n"
-            line = line[margin:]
-        self._copied.append(f"{line}\n")
-
-    def _blank_leading_tags(self, line: str, start: int, indent: int) -> str:
-        r"""Return the line with its opening tags blanked, so that what follows them starts a new block.
-
-        The blank is as long as the tags, and ends in two line ends: "<task>Run" becomes "    \n\nRun".
-        """
-        column = indent
-        while True:
-            tag = re.compile(_TAG).match(self._original, start + column, start + len(line))
-            if tag is None or not self._elements.is_markup(tag):
-                break
-            self._elements.follow(tag)
-            column = _after_gap(line, tag.end() - start)
-        if column == indent:  # The `<` is a placeholder's, or a stray one, and must not open an HTML block.
-            return line.replace("<", "?", 1)
-        blank = " " * (column - len(_BLOCK_BREAK)) + _BLOCK_BREAK
-        return blank + line[column:]
-
-    def _blank_closing_tag(self, line: str, start: int) -> str:
-        """Return the line with its last tag blanked, if that closes an open element, as in `Run the tests</verify>`."""
-        if not line.endswith(">"):
-            return line
-        column = line.rfind("</")
-        if column < 0 or not self._elements.open_names:
-            return line
-        tag = re.compile(_TAG).fullmatch(self._original, start + column, start + len(line))
-        if tag is None or not self._elements.is_open(tag["name"]):
-            return line
-        self._elements.follow(tag)
-        return line[:column] + _blank_line(len(tag.group()))
+            copy = copy[margin:]
+        self._copied.append(f"{copy}\n")
 
 
-def _after_gap(line: str, column: int) -> int:
-    """Return the column at which the white space that starts at `column` ends."""
-    ahead = line[column : column + _LONGEST_GAP]
-    gap = len(ahead) - len(ahead.lstrip())
-    return column + gap
-
-
-def _blank_line(length: int) -> str:
-    """Return spaces and a line end, that many characters in all."""
-    return "\n".rjust(length)
+def _blank(length: int, ending: str) -> str:
+    """Return spaces and then the ending, `length` characters in all."""
+    return ending.rjust(length)

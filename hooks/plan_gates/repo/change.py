@@ -1,4 +1,8 @@
-r"""What a change does to the files. The change is either what is staged, or what lies between two refs.
+r"""What a change does to the files. There are three kinds of change:
+
+    staged      from HEAD to the index                    has no `to_ref`
+    two refs    from `from_ref` to `to_ref`               has a `to_ref`
+    a push      two refs, and `to_ref` goes to a remote   has a `to_ref` and a `remote`
 
 Two refs are compared from their *fork point*, as in a pull request. Here the change is C and D, and its start is A:
 
@@ -31,10 +35,10 @@ class Difference(NamedTuple):
 
 
 class Change:
-    """The staged changes or, if `to_ref` is given, the changes from `from_ref` to it.
+    """One change, of any of the three kinds. With no repository, nothing has changed.
 
-    `after` holds the files as the change leaves them. For a push, `remote` is its destination, and `published` has the
-    commits that are known to be there. With no repository, nothing has changed.
+    `after` holds the files as the change leaves them. For a push, `published` has the commits that are known to be on
+    the remote.
     """
 
     def __init__(
@@ -53,16 +57,22 @@ class Change:
         self._remote = remote
         self._published = published
 
+    @property
+    def _is_staged(self) -> bool:
+        return self._to_ref is None
+
     @cached_property
     def _from_commit(self) -> str | None:
-        """The commit that `from_ref` names, or without one `to_ref`; None for staged changes."""
+        """The commit that `from_ref` names; None for a staged change."""
         if self._repository is None or self._to_ref is None:
             return None
-        return self._repository.git.commit_id(self._from_ref or self._to_ref)
+        if not self._from_ref:  # With nothing else to compare it with, `to_ref` is compared with itself.
+            return self._to_commit
+        return self._repository.git.commit_id(self._from_ref)
 
     @cached_property
     def _to_commit(self) -> str | None:
-        """The commit that `to_ref` names; None for staged changes."""
+        """The commit that `to_ref` names; None for a staged change."""
         if self._repository is None or self._to_ref is None:
             return None
         return self._repository.git.commit_id(self._to_ref)
@@ -143,11 +153,11 @@ class Change:
         return _old_paths(self.moves)
 
     def former_path(self, path: str) -> str | None:
-        """The old path of a file that this commit renames."""
+        """The old path of a file that the change renames."""
         return self._former_paths.get(nfc(path))
 
     def earlier_id(self, path: str) -> str | None:
-        """The id of the file's content before this commit, following a rename; None if the file is new."""
+        """The id of the file's content before the change, following a rename; None if the file is new."""
         difference = self.differences.get(self.former_path(path) or nfc(path))
         if difference is None:  # The file is unchanged.
             entry = self._after.entry(nfc(path))
@@ -157,7 +167,7 @@ class Change:
         return difference.old_id
 
     def earlier_content(self, path: str) -> bytes | None:
-        """Return what the file held before this commit; None if it is new, or if a partial clone lacks that."""
+        """Return what the file held before the change; None if it is new, or if a partial clone lacks that."""
         blob_id = self.earlier_id(path)
         if self._repository is None or not blob_id:
             return None
@@ -165,7 +175,7 @@ class Change:
 
     @cached_property
     def push(self) -> "Push | None":
-        """The push that sends the change, if one is being judged."""
+        """The push that sends the change, or None if the change is of another kind."""
         if self._repository is None or self._remote is None:
             return None
         if self._from_commit is None or self._to_commit is None:
@@ -176,7 +186,7 @@ class Change:
         git = self._repository.git
         if self._published is not None:
             return Push(git, self._to_commit, self._published)
-        # There is no fresh word from the remote here, so its tracking branches are taken as they stand.
+        # The caller did not say what the remote has, so this clone's tracking branches, such as origin/main, tell.
         published = Destination(git, self._remote).known_commits(reported={})
         if self._from_ref:  # In a push, `from_ref` is the commit that the remote already has.
             published.append(self._from_commit)
@@ -184,23 +194,25 @@ class Change:
 
     @cached_property
     def _merged_commits(self) -> list[str]:
-        """The commits that bring other people's work into the change.
+        """The commits, other than `start`, whose content is not the change's own work.
 
-        For staged changes, these are the heads being merged. For a push, they are the remote's commits that it has
-        merged or was rebased on.
+        A box that one of them has ticked, for example, was not ticked by this change.
         """
         assert self._repository
-        if self._to_commit is None:
-            return self._repository.merge_heads
-        if self.push is None:
+        if self._is_staged:
+            return self._repository.merge_heads  # the branches being merged, if a merge is under way
+        if self.push is None:  # two refs
             return []
-        commits = self.push.bases  # the remote's commits that the pushed ones are built on
-        if not commits:  # The remote has the tip already, as in a push of no new commits, or has none of its history.
+        # The bases are the remote's commits that the pushed ones have merged, or were rebased on.
+        commits = self.push.bases
+        if not commits:
+            # A push of no new commits has no bases. The remote has its tip already, so nothing in the tip is new work.
+            # A push that shares no history with the remote has no bases either, and is treated alike.
             commits = [self.push.tip]
         return [commit for commit in dict.fromkeys(commits) if commit != self.start]
 
     def merged_contents(self, path: str) -> list[bytes]:
-        """Return the file's content in each merged commit that has the file, following a rename."""
+        """Return the file's content in each of `_merged_commits` that has the file, following a rename."""
         if self._repository is None:
             return []
         contents = []
@@ -227,7 +239,7 @@ class Change:
 
     def has_had(self, path: str) -> bool:
         """Whether any of the commits between the two refs wrote the file."""
-        if self._repository is None or self._from_commit is None:
+        if self._repository is None or self._is_staged:
             return False
         commits = f"{self.start}..{self._to_commit}"
         return bool(self._repository.git.run("rev-list", "-1", "--full-history", commits, "--", f":(literal){path}"))

@@ -1,13 +1,19 @@
 r"""When each file came, changed and went, from one pass over the history.
 
-A commit's *age* is its place in the log: 0 for the newest, 1 for the one before, and so on.
-So a greater age means an earlier commit, and every list here runs from the newest to the oldest.
-A commit is on the *trunk* if no branch runs beside it, so that every newer commit descends from it.
-Here A, D and E are on the trunk, and B and C are not:
+A commit's *age* is its place in the log, counted from the newest commit, which is called the *tip*:
 
-    root---A---B---D---E
-            \     /
-             `-C-'
+    age   5      4   3   2   1   0
+          root---A---B-------D---E       E is the tip
+                  \         /
+                   `-----C-'
+
+So a greater age means an older commit, and every list here starts with the newest.
+
+A commit is on the *trunk* if it has a parent and no branch runs beside it. A, D and E are; B, C and the root are not.
+Every newer commit descends from a commit on the trunk, which allows a shortcut in `Timeline.id_before`.
+
+To *read* a commit is to ask git which files it changes. Commits are read from the tip backwards, in batches, and only
+as far as a question needs. A *content id* is git's hash of a file's content.
 """
 
 import posixpath
@@ -29,9 +35,9 @@ class Commit(NamedTuple):
 
     time: int
     parents: list[str]
-    added: dict[str, str]  # each path, with the id of its content
-    edited: dict[str, str]  # each path, with the id of its content before the commit
-    deleted: dict[str, str]  # each path, with the id of its content before the commit
+    added: dict[str, str]  # each path, with its content id
+    edited: dict[str, str]  # each path, with its content id before the commit
+    deleted: dict[str, str]  # each path, with its content id before the commit
 
 
 class _Move(NamedTuple):
@@ -40,29 +46,32 @@ class _Move(NamedTuple):
 
 
 class _Trunk:
-    """Is given the commits from the newest on, and finds those that are on the trunk."""
+    """Collects the ages of the commits on the trunk. `follow` must be given every commit, the newest first."""
 
     def __init__(self) -> None:
         self.ages: set[int] = set()
-        self._unread_parents: set[str] = set()
-        self._has_met_a_root = False
+        self._awaited: set[str] = set()  # parents of the commits so far, which `follow` has not yet been given
+        self._has_ended = False
 
     def follow(self, age: int, commit_id: str, parents: list[str]) -> None:
-        self._unread_parents.discard(commit_id)
-        # A root descends from nothing, so no older commit can be an ancestor of all the newer ones.
+        """Add the commit's age, if that commit is on the trunk."""
+        # The trunk ends before the first root. Any older commit is of another history, which was merged in.
         if not parents:
-            self._has_met_a_root = True
-        # A parent that is still unread belongs to a branch that runs past this commit.
-        if not self._unread_parents and not self._has_met_a_root:
+            self._has_ended = True
+        if self._has_ended:
+            return
+        self._awaited.discard(commit_id)
+        has_branch_beside = bool(self._awaited)  # At C in the diagram, D's other parent, B, is still awaited.
+        if not has_branch_beside:
             self.ages.add(age)
-        self._unread_parents.update(parents)
+        self._awaited.update(parents)
 
 
 class Timeline:
-    """The history of the commit `tip`. Commits are *read*, that is compared, only as far back as a question needs.
+    """The history of the commit `tip`. Every method may raise MissingHistory.
 
-    The git program compares them, since it is five times as fast as pygit2.
-    Every method may raise MissingHistory.
+    `addition_of` and `commits_since` read as many commits as they need. The other methods know only the commits that
+    those two have read, so call one of them first. The git program does the reading, five times as fast as pygit2.
     """
 
     def __init__(self, git: GitProgram, tip: str) -> None:
@@ -91,15 +100,15 @@ class Timeline:
         return int(time)
 
     def commits_changing(self, path: str, age: int) -> list[Commit]:
-        """Return the commits that touch the file, from the newest back to that age, which must have been read."""
+        """Return the commits that touch the file, among those from the tip back to `age`, inclusive."""
         return [self.commits[each] for each in self._change_ages.get(path, ()) if each <= age]
 
     def age_of_last_change(self, path: str) -> int:
-        """Return the age of the newest commit that touches the file, which must have been read."""
+        """Return the age of the newest commit that touches the file. Raises KeyError if none was read."""
         return self._change_ages[path][0]
 
     def addition_of(self, path: str, least_age: int = 0) -> int:
-        """Return the age of the newest commit, of that age or more, that adds the file."""
+        """Return the age of the newest commit that adds the file. Commits newer than `least_age` are skipped."""
         while True:
             for age in self._change_ages.get(path, ()):
                 if age >= least_age and path in self.commits[age].added:
@@ -116,10 +125,10 @@ class Timeline:
         return count
 
     def path_before(self, path: str, age: int) -> str:
-        """Return where the file lay before the commit of that age, which must have been read.
+        """Return the path that a file of the tip had just before the commit of that age was made.
 
-        If the file moved from `a/` to `b/` at age 5, and on to `c/` at age 2, then it lay in `b/` before age 3,
-        and in `a/` before age 5.
+        Say that commit 5 moved `a/x` to `b/x`, and the newer commit 2 moved it on to `c/x`. For `c/x`, the answer is
+        `c/x` at ages 0 and 1, `b/x` at ages 2 to 4, and `a/x` at age 5 or more.
         """
         move = self._last_moves.get(path)
         while move and move.age <= age:  # Undo each move that this commit or a newer one made.
@@ -137,7 +146,7 @@ class Timeline:
         return arrival if is_older else None
 
     def id_before(self, path: str, age: int) -> str | None:
-        """Return the id of the file's content in a parent of the commit of that age; None if none has the file."""
+        """Return the file's content id in a parent of the commit of that age; None if none has the file."""
         parents = self.commits[age].parents
         if age in self._trunk.ages and len(parents) == 1:
             return self._id_before_trunk_commit(path, age)
@@ -147,21 +156,30 @@ class Timeline:
         return None
 
     def _id_before_trunk_commit(self, path: str, age: int) -> str | None:
-        """Return the file's id just before a commit on the trunk, without reading an old tree.
+        """Return the file's content id just before a commit on the trunk, without reading an old tree.
 
-        The first commit to change the file from then on records the id that it replaced. If none did, the tip still
-        has the same content.
+        Going forward in time from there, the file stays as it is until a commit changes it, and that commit records
+        the id that it replaced. Off the trunk this would fail, as the next change might be on another branch.
         """
-        ages = self._change_ages.get(path, [])
-        ages_from_then_on = ages[: bisect_right(ages, age)]  # `age` itself, and the newer ones
-        if not ages_from_then_on:
+        change = self._next_change(path, age)
+        if change is None:  # The file has stayed as it was, right up to the tip.
             return self.trees.file_id(self.tip, path)
-        oldest_change = self.commits[ages_from_then_on[-1]]
-        if path in oldest_change.edited:
-            return oldest_change.edited[path]
-        if path in oldest_change.deleted:
-            return oldest_change.deleted[path]
+        if path in change.edited:
+            return change.edited[path]
+        if path in change.deleted:
+            return change.deleted[path]
         return None  # That change added the file, so the file was not there yet.
+
+    def _next_change(self, path: str, age: int) -> Commit | None:
+        """Return the first commit to touch the file, going from the commit of that age, inclusive, towards the tip.
+
+        If the commits of ages 1, 4 and 9 touch the file, then from age 6 the next change is that of age 4.
+        """
+        ages = self._change_ages.get(path, [])  # [1, 4, 9]
+        ages_on_the_way = ages[: bisect_right(ages, age)]  # [1, 4]
+        if not ages_on_the_way:
+            return None
+        return self.commits[ages_on_the_way[-1]]
 
     def _read_more(self) -> None:
         """Read the next batch of commits. Raises MissingHistory if none is left."""

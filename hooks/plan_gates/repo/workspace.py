@@ -3,6 +3,7 @@
 A file goes by its *name*: its path from the root, with forward slashes, and with `../` if it lies outside.
 The workspace reads the files that are checked. Its `snapshot` holds the files that they are checked against.
 A *job* is one piece of a gate's work, such as checking one plan.
+An *unsaved text* stands in for a file's content on the disk. It may be an editor's buffer, or a fix that is on trial.
 
 If git is missing or fails, the repository raises a UsageError. Some methods here catch it and answer without git,
 because the gate that looks for leaked secrets must work even then.
@@ -29,23 +30,24 @@ if TYPE_CHECKING:
 
 
 class View(NamedTuple):
-    """Which state of the project is judged. These are the usual views:
+    """Which state of the project is judged. A view answers three separate questions.
 
-    View()                                             plans on the disk, against the index
-    View(working_tree=True)                            plans on the disk, against the disk
-    View(reads_git=True)                               plans in the index, against the index
-    View(from_ref="main", to_ref="x", reads_git=True)  plans in the commit x, against that commit
+    1. Where are the plans read from? From the disk or, with `reads_git`, from the snapshot.
+    2. What is the snapshot, which the plans are checked against? The disk, with `working_tree`. Otherwise the commit
+       `to_ref` or, if there is none, git's index.
+    3. What has changed? The staged files or, with `to_ref`, all that lies between `from_ref` and `to_ref`.
 
-    For a push, the last of these also has a `remote`.
+    So `View()` checks the plans on the disk against the index, and `View(from_ref="main", to_ref="x", reads_git=True)`
+    checks the branch x as a pull request.
     """
 
-    working_tree: bool = False
-    from_ref: str | None = None  # the commit that `to_ref` is compared with, to tell what has changed
-    to_ref: str | None = None
-    reads_git: bool = False  # whether the plans themselves come from git, whatever the disk has
-    remote: str | None = None  # the one that `to_ref` is being pushed to
-    hides_untracked: bool = False  # whether the gates take a file that is only on the disk for absent
-    published: tuple[str, ...] | None = None  # the commits that `remote` has, if the caller knows them
+    working_tree: bool = False  # whether the snapshot is the disk
+    from_ref: str | None = None  # the commit that the change starts from
+    to_ref: str | None = None  # the commit that the change ends at
+    reads_git: bool = False  # whether the plans are read from the snapshot
+    remote: str | None = None  # only for a push: the remote that `to_ref` is going to
+    hides_untracked: bool = False  # as in a fresh clone: a file that is only on the disk counts as absent
+    published: tuple[str, ...] | None = None  # only for a push: the commits that `remote` has, if the caller knows
 
 
 class Workspace:
@@ -62,7 +64,7 @@ class Workspace:
         self.view = view or View()
         self.config = Config()
         self.disk = Disk(self.root)
-        # Unsaved texts, such as an editor's, which stand in for the files. Set them before anything is read.
+        # The unsaved texts, by their files' names. Set them before anything is read.
         self.texts: dict[str, bytes] = {}
         self.memo: dict[Any, Any] = {}  # Other modules keep here what they work out once for a run.
         self._root_with_slash = os.path.join(self.root, "")
@@ -170,6 +172,7 @@ class Workspace:
         return self.view.reads_git and not is_outside(name)
 
     def exists(self, name: str) -> bool:
+        """Whether the file or folder is in the place that this view reads its plans from."""
         if self._is_read_from_git(name):
             return self.snapshot.holds(nfc(name))
         return name in self.texts or os.path.lexists(self.path(name))
@@ -193,12 +196,14 @@ class Workspace:
         return self._read_in_this_job[name]
 
     def _bytes_of(self, name: str) -> bytes:
+        """Return the file's content, from the first of these places that applies."""
         if name in self.texts:
             return self.texts[name]
-        if self.is_off_disk(name):
+        if self.is_off_disk(name):  # A sparse checkout leaves the file out, so in any view only git can supply it.
             return self._bytes_from_git(name)
         if self._is_read_from_git(name) and self.snapshot.has_file(nfc(name)):
             return self._bytes_from_git(name)
+        # Even a view that reads git ends here for a file that git lacks. To rule such a file out, ask `exists` first.
         return read_bytes(self.path(name), name)
 
     def _bytes_from_git(self, name: str) -> bytes:
@@ -212,15 +217,12 @@ class Workspace:
         return self._sources.source(name, data)
 
     def snapshot_around(self, source: Source) -> "Snapshot":
-        """Return the snapshot in which to look for the files that go with this one.
-
-        For a staged file that is the index, so that a laptop and CI agree. For a draft it is the working tree.
-        """
-        if self.view.reads_git or self.view.to_ref:
+        """Return the snapshot in which to look for the files that go with this one, such as a plan's spec."""
+        if self.view.reads_git or self.view.to_ref:  # The caller has asked for a state in git.
             return self.snapshot
-        if self._is_staged(source):
+        if self._is_staged(source):  # The file is about to be committed, and CI will see only what is staged with it.
             return self.snapshot
-        return self.working_tree
+        return self.working_tree  # The file is still being written, so its companions need not be staged either.
 
     def _is_staged(self, source: Source) -> bool:
         """Whether the index has the file as it was last saved."""
@@ -233,10 +235,11 @@ class Workspace:
             return False
         if source.name not in self.texts:
             return is_blob(source.to_bytes(), entry.blob_id)
-        # The source is an unsaved text, such as a fix on trial. The saved file is compared in its place, so that an
-        # unsaved edit does not turn a staged plan into a draft.
+        # The saved file is compared in place of the unsaved text, so that trying a fix does not change the answer.
         saved = self.disk.read(source.name, MAX_BYTES)
-        return saved is None or is_blob(saved, entry.blob_id)
+        if saved is None:  # The disk has no version that could differ from the staged one.
+            return True
+        return is_blob(saved, entry.blob_id)
 
     def retype(self, name: str, text: bytes) -> None:
         """Replace a file's unsaved text, and forget all that was worked out from the old one."""

@@ -1,7 +1,12 @@
 """Reads what the names of GSD's folders and files tell. A leak scan loads this module, so it imports no parser.
 
-`.planning/phases/02-stock/02-03-PLAN.md` is plan 3 of phase 2. Once that plan has run, GSD writes `02-03-SUMMARY.md`
-beside it. Some projects put the milestone's number first: `01-02-stock/01-02-03-PLAN.md` is in milestone 1.
+GSD is a planning tool that divides work into phases, and each phase into plans. These all name plan 3 of phase 2:
+
+    .planning/phases/02-stock/02-03-PLAN.md           the usual, flat layout
+    .planning/phases/02-stock/plans/PLAN-03-tax.md    the nested layout, with the title "tax"
+    .planning/phases/01-02-stock/01-02-03-PLAN.md     with the number of a milestone, 1, in front
+
+Once a plan has run, GSD writes a *summary* beside it, such as `02-03-SUMMARY.md`.
 """
 
 import posixpath
@@ -13,23 +18,8 @@ from plan_gates.plan.conventions.table import MD, NO_GSD_PLAN
 
 # Matches `.planning/phases/02-stock` and `.planning/workstreams/web/phases/02-stock`.
 PHASE_FOLDER = r"\.planning/(?:workstreams/[^/]+/)?phases/[^/]+"
-_FLAT_PLAN = r"(?:[^/]+-)?PLAN"  # matches `02-03-PLAN`
-_NESTED_PLAN = r"plans/(?:[^/]+-)?PLAN-\d[^/]*"  # matches `plans/PLAN-03-tax`
-_PLAN = rf"(?:^|/){PHASE_FOLDER}/(?:{_FLAT_PLAN}|{_NESTED_PLAN}){NO_GSD_PLAN}{MD}$"
-_PLAN_OR_SUMMARY = r"(?:^|-)(?:PLAN|SUMMARY)(?=-|$)"  # matches `-PLAN` in `02-03-PLAN`
-
-# A name is made of parts, with dashes between them.
-_PART_START = r"(?:^|(?<=-))"
-_PART_END = r"(?=-|\Z)"
-# Matches `02`, `02a` and `02.1`, up to the end of a part.
-_NUMBER = rf"\d++[A-Za-z]?(?:\.\d++)*+{_PART_END}"
-# Matches `02-03`, and `SHOP-02-03`, which starts with the project's code.
-_NUMBERS = rf"(?:[A-Z][A-Z0-9_]*+-)?(?P<numbers>{_NUMBER}(?:-{_NUMBER})*+)"
-# Matches `PLAN-01` in `PLAN-01-404-page`, with all that comes before.
-_UP_TO_PLAN_NUMBER = rf"(?:.*-)?(?:PLAN|SUMMARY)-{_NUMBER}"
-# Matches `02-03` and `02-PLAN-03`.
-_PHASE_AND_PLAN = rf"{_PART_START}(?P<phase>{_NUMBER})-(?:PLAN-)?(?P<plan>{_NUMBER})"
-_LEADING_ZEROS = r"(?<!\d)0+(?=\d)"  # matches the zeros of `007`, but not those of `100`
+# Matches one number in a name: `02`, `02a` or `02.1`. A dash or the name's end must follow.
+_NUMBER = r"\d++[A-Za-z]?(?:\.\d++)*+(?=-|\Z)"
 
 Numbers = tuple[str, ...]  # without leading zeros: `02-03` is ("2", "3")
 
@@ -42,12 +32,19 @@ class PlanId(NamedTuple):
 
 
 def is_phase_plan(name: str) -> bool:
-    return ".planning/" in name and bool(re.search(_PLAN, name))
+    """Whether the path is that of a plan in a phase's folder."""
+    if ".planning/" not in name:  # far quicker than the pattern
+        return False
+    flat = r"(?:[^/]+-)?PLAN"  # matches `02-03-PLAN`
+    nested = r"plans/(?:[^/]+-)?PLAN-\d[^/]*"  # matches `plans/PLAN-03-tax`
+    extension = f"{NO_GSD_PLAN}{MD}$"  # matches `.md`, but not after an ending such as `-OUTLINE`
+    return bool(re.search(rf"(?:^|/){PHASE_FOLDER}/(?:{flat}|{nested}){extension}", name))
 
 
 def stem_of(name: str) -> str:
-    """Return the name less its folder, its extension and the word PLAN or SUMMARY, as `depends_on` may spell it."""
-    return re.sub(_PLAN_OR_SUMMARY, "", _bare_name(name)).strip("-")
+    """Return the name less its folder, its `.md` and the word PLAN or SUMMARY: `02-03` for `a/02-03-PLAN.md`."""
+    plan_or_summary = r"(?:^|-)(?:PLAN|SUMMARY)(?=-|$)"  # matches `-PLAN` in `02-03-PLAN`
+    return re.sub(plan_or_summary, "", _bare_name(name)).strip("-")
 
 
 def _bare_name(name: str) -> str:
@@ -55,23 +52,27 @@ def _bare_name(name: str) -> str:
     return re.sub(f"{MD}$", "", posixpath.basename(name))
 
 
-def _without_title(name: str) -> str:
-    """Return the name less any title after the plan's number: `PLAN-01` for `PLAN-01-404-page.md`.
-
-    A name in another form, such as `02-03-PLAN.md`, is returned whole.
-    """
-    found = re.match(_UP_TO_PLAN_NUMBER, _bare_name(name))
-    return found.group() if found else name
-
-
 def _numbers(name: str) -> Numbers:
-    """Return the numbers that open the name of a file or folder: ("2", "3") for `02-03-PLAN.md`."""
-    stem = stem_of(_without_title(name))  # `02-03`; a title could start with a number of its own
-    found = re.match(_NUMBERS, stem)
+    """Return the numbers that open the name of a file or folder.
+
+    `02-03-PLAN.md`        ("2", "3")
+    `SHOP-02-stock`        ("2",), since SHOP is the project's code
+    `PLAN-01-404-page.md`  ("1",), since "404-page" is the plan's title
+    """
+    # Only one number belongs after the word PLAN, so any title that follows that number is cut off.
+    up_to_title = re.match(rf"(?:.*-)?(?:PLAN|SUMMARY)-{_NUMBER}", _bare_name(name))  # matches `PLAN-01`
+    if up_to_title:
+        name = up_to_title.group()
+
+    project_code = r"[A-Z][A-Z0-9_]*+-"  # matches `SHOP-`
+    row_of_numbers = rf"{_NUMBER}(?:-{_NUMBER})*+"  # matches `02-03`
+    found = re.match(rf"(?:{project_code})?(?P<row>{row_of_numbers})", stem_of(name))
     if found is None:
         return ()
-    numbers = re.sub(_LEADING_ZEROS, "", found["numbers"].lower())
-    return tuple(numbers.split("-"))
+
+    leading_zeros = r"(?<!\d)0+(?=\d)"  # matches the zeros of `007`, but not those of `100`
+    row = re.sub(leading_zeros, "", found["row"].lower())
+    return tuple(row.split("-"))
 
 
 def phase_of(folder: str, names: Iterable[str]) -> Numbers:
@@ -98,7 +99,10 @@ def folder_of(name: str) -> str:
 
 
 def ids_of(names: Iterable[str]) -> set[PlanId | None]:
-    """Return the ids of those plans and summaries, each read beside the others of its phase."""
+    """Return the ids of those plans and summaries, each read beside the others of its phase.
+
+    A file with no number, such as `PLAN.md`, has None for its id, and so the set may hold None.
+    """
     files_by_folder: dict[str, list[str]] = {}
     for name in names:
         files_by_folder.setdefault(folder_of(name), []).append(name)
@@ -127,9 +131,14 @@ def id_in(name: str, phase: Numbers) -> PlanId | None:
 
 
 def dependency_id(written: str, phase: Numbers) -> PlanId | None:
-    """Return the plan that an entry of `depends_on` names, or None if it names a whole phase, as `03-pier` does."""
-    is_number_and_title = len(_numbers(written)) == 1 and "-" in stem_of(written)
-    if is_number_and_title and "PLAN" not in written:
+    """Return the plan that an entry of a plan's `depends_on` list names; None if it names no single plan.
+
+    `03`, `02-03` and `03-pier-PLAN.md` each name a plan. `03-pier` is spelt like a folder, and names a whole phase.
+    """
+    has_one_number = len(_numbers(written)) == 1
+    has_title = "-" in stem_of(written)
+    is_called_a_plan = "PLAN" in written
+    if has_one_number and has_title and not is_called_a_plan:
         return None
     return id_in(written, phase)
 
@@ -148,6 +157,8 @@ def summaries_of(name: str) -> list[str]:
         return []
     before, _, after = stem.rpartition("PLAN")
     stems = [f"{before}SUMMARY{after}", f"{stem}-SUMMARY"]
-    if numbers := re.search(_PHASE_AND_PLAN, stem):
+    after_dash_or_start = r"(?:^|(?<=-))"
+    phase_and_plan = rf"(?P<phase>{_NUMBER})-(?:PLAN-)?(?P<plan>{_NUMBER})"  # matches `02-03` and `02-PLAN-03`
+    if numbers := re.search(after_dash_or_start + phase_and_plan, stem):
         stems.append(f"{numbers['phase']}-{numbers['plan']}-SUMMARY")
     return [posixpath.join(folder, summary + extension) for summary in dict.fromkeys(stems)]
