@@ -47,7 +47,7 @@ def config_schema(kinds: Iterable[str]) -> dict[str, Any]:
     kinds = list(kinds)
     rule_settings = {kind: {"enum": [*map(str, Severity), "off"]} for kind in kinds}
 
-    # Null is allowed throughout: it is what remains when a key's entries are commented out.
+    # A section or a list may be null, which is what remains when a key's entries are commented out.
     def section(description: str, **properties: Any) -> dict[str, Any]:
         return {
             "description": description,

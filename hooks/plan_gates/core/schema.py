@@ -66,7 +66,8 @@ def _meets_keyword(value: Any, keyword: str, schema: Schema, root: Schema) -> bo
             return _has_type(value, wanted)
         case "$ref" if wanted.startswith("#/$defs/"):
             return _holds(value, root["$defs"][wanted.removeprefix("#/$defs/")], root)
-        # Other values are left to jsonschema, since Python takes True for 1 and JSON does not.
+        # Only a text or null is compared here, since Python takes True for 1 and JSON does not.
+        # Any other value falls through to the last case, and so is left to jsonschema.
         case "enum" if is_text or value is None:
             return value in wanted
         case "const" if is_text or value is None:

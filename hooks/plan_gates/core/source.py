@@ -50,7 +50,7 @@ class Source:
         return cast("T", self._parsed[parser])
 
     def forget_parses(self) -> None:
-        """Drop the parses, and call `forget` on each that has such a method.
+        """Drop the parses, and call `forget()` on each that has that method, for it to drop what it holds.
 
         The parses point back at this source, so otherwise only the garbage collector could free them.
         """
@@ -78,7 +78,7 @@ class Source:
         # Each CRLF is one character in `text` and two in `saved_text`, so an offset moves by the CRLFs above its line.
         crlfs_above = [0, *accumulate(len(line_end) - 1 for line_end in line_ends)]
         pieces = []
-        copied_to = 0
+        copied_to = 0  # This and `start` are offsets in `saved_text`. Those of an edit are in `text`.
         for edit in sorted(set(edits)):
             first_line = self._line_index(edit.start)
             start = edit.start + crlfs_above[first_line]

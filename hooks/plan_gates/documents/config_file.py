@@ -74,7 +74,7 @@ def _problems(error: "ValidationError") -> Iterator[tuple[list[Any], str]]:
         known = list(schema["properties"])
         for key in given.keys() - set(known):
             yield [*path, key], _unknown_key(str(key), known, path)
-    elif error.validator == "enum" and path[:1] == ["ignores"]:
+    elif error.validator == "enum" and path[:1] == ["ignores"]:  # The only enum there lists the kinds of finding.
         yield path, _unknown_kind(str(given), wanted)
     elif error.validator == "enum":
         yield path, f"{_subject(path)} must be one of {', '.join(wanted)}."

@@ -41,9 +41,14 @@ def without_outer_fence(text: str) -> str:
 
 
 def _closes_early(marks: str, text: str, start: int, end: int) -> bool:
-    """Whether the range has a bare fence that closes no labelled one, and so closes the fence around the range."""
+    """Whether a line inside the range would close the fence that stands around the range.
+
+    A fence line with a label, such as "```python", opens an inner fence, and the next line without one closes that.
+    Any other fence line without a label closes the outer fence.
+    """
     # With three backticks for `marks`, this matches the lines "```" and "  ````python".
-    fence = re.compile(rf"(?m)^ {{0,3}}{marks}+[ \t]*(?P<label>\S*)")
+    as_many_marks_or_more = f"{marks}+"  # The `+` repeats the last mark.
+    fence = re.compile(r"(?m)^ {0,3}" + as_many_marks_or_more + r"[ \t]*(?P<label>\S*)")
     is_in_inner_fence = False
     for label in fence.findall(text, start, end):
         if not label and not is_in_inner_fence:

@@ -170,8 +170,9 @@ class JsonDocument:
         return line
 
     def edit_to_set(self, owner: Path, members: dict[str, Any], key: str, value: str | list[str]) -> Edit:
-        """Return the edit that sets a key of the object at `owner`, which now holds `members`, at least one.
+        """Return the edit that sets a key of the object at `owner`.
 
+        `members` is that object as it was parsed, and must not be empty.
         A new value is laid out like the old one. A new key goes last, and is indented like the one before it.
         """
         text = self.source.text
@@ -222,9 +223,9 @@ def _explained(error: json.JSONDecodeError, text: str) -> InvalidJson:
     if not rest:
         return InvalidJson("the file ends before the JSON does", len(before))
 
-    # From 3.13 on, Python names a trailing comma and points at it. Older versions point at the bracket.
-    is_bracket_after_comma = before.endswith(",") and rest.startswith(("]", "}"))
-    if "trailing comma" in error.msg or is_bracket_after_comma:
+    is_named_by_python = "trailing comma" in error.msg  # From 3.13 on, the error says so, and points at the comma.
+    is_bracket_after_comma = before.endswith(",") and rest.startswith(("]", "}"))  # Before, it points at the bracket.
+    if is_named_by_python or is_bracket_after_comma:
         comma = error.pos if rest.startswith(",") else len(before) - 1
         return InvalidJson("a comma stands before a closing bracket", comma)
 

@@ -113,7 +113,7 @@ class Layout:
             if self._rendered_roles[offset] != after._rendered_roles[offset + shift]:
                 return False
             # Only a letter must keep its gate role. A marker, such as the `>` of a quote, has none on the first line
-            # of a block, but takes the block's role on a later line.
+            # of a block, but takes the block's role on a later line. Digits are exempt too, as `1.` is a marker.
             if character.isalpha() and self._gate_roles[offset] != after._gate_roles[offset + shift]:
                 return False
         return True
@@ -137,6 +137,7 @@ class _LeafFinder:
                 content = self._text[event.start : event.end].rstrip()
                 self.leaves.append(Leaf(event.tag, event.start, event.start + len(content)))
         elif parent_tag == "Item" and event.tag != "TaskListMarker":
+            # `_OpenTags` leaves out paragraphs, so an item is the parent of its text in a loose list too.
             self._add_item_text(event)
 
     def _add_item_text(self, event: _Event) -> None:

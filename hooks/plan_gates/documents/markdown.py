@@ -104,7 +104,10 @@ class Markdown:
         return None
 
     def covers(self, offset: int) -> bool:
-        """Whether a block or a comment holds the offset. The parser reports link definitions as neither."""
+        """Whether a block or a comment holds the offset.
+
+        This tells a real link definition, `[a]: b.md`, which lies in neither, from text that only looks like one.
+        """
         if self.block_at(offset):
             return True
         after = bisect_right(self.comments, offset, key=lambda comment: comment[0])
@@ -176,6 +179,7 @@ class _Container:
 
     def __init__(self, tag: str, parent: Block | None, lead: Block | None) -> None:
         self.tag = tag
+        # These two are for the next block to be added. In a list item, they change after the item's first text.
         self.parent = parent
         self.lead = lead
         self.is_empty = True
@@ -289,7 +293,7 @@ class _Builder:
         self._containers.append(outer.child(tag))
         outer.last_paragraph = None
         self._current = None
-        if len(self._containers) > MAX_DEPTH:
+        if len(self._containers) > MAX_DEPTH:  # a quick overestimate, which spares the exact count
             self._refuse_deep_nesting(start)
 
     def _refuse_deep_nesting(self, offset: int) -> None:

@@ -97,7 +97,8 @@ class Disk:
     def walk(self, folder: str = "") -> Iterator[str]:
         """Every file below the folder, less those of nested repositories and installed packages.
 
-        A folder that cannot be listed yields `FOLDER/*.md`, so that the plans which it may hold are not passed over.
+        A folder that cannot be listed yields the made-up name `FOLDER/*.md`, which stands for any plans in it.
+        A caller that tries to read that name fails and says so, and thus the folder is not passed over in silence.
         """
         refusals: list[OSError] = []
         top = os.path.normpath(os.path.join(self.root, folder))

@@ -98,6 +98,7 @@ class GitProgram:
         answer = self._ask(os.fsencode(f"./{path}\0"), "check-ignore", "--stdin", "-z", "--verbose", "--non-matching")
         received = b""
         while received.count(b"\0") < _CHECK_IGNORE_FIELDS:
+            # The answer's length is unknown. `os.read` returns what has come, where `answer.read` would wait for more.
             chunk = os.read(answer.fileno(), _CHUNK_BYTES)
             if not chunk:  # Git stops at a path that lies beyond a link.
                 self.close()

@@ -70,7 +70,7 @@ class RecentMoves:
                     return None
             except GitFailed:
                 return None
-        self._knows_all_moves = True
+        self._knows_all_moves = True  # The next line reads every move, and keeps the result.
         return self._with_folders.get(path)
 
     def _should_look_up_singly(self, path: str) -> bool:
@@ -113,7 +113,10 @@ def with_folder_moves(moves: Moves) -> Moves:
                 new_folders.add(_new_folder(folder, old, new))
     folder_moves: Moves = {}
     for folder, new_folders in candidates.items():
-        folder_moves[folder] = new_folders.pop() if len(new_folders) == 1 else None
+        if len(new_folders) == 1:
+            folder_moves[folder] = new_folders.pop()  # This is None if the renames show no new folder.
+        else:  # The folder's files were all deleted, or went to different places.
+            folder_moves[folder] = None
     return folder_moves | moves
 
 

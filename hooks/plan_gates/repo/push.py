@@ -61,8 +61,8 @@ class Push:
                 continue
             # The field is like `:100644 100644 OLD_ID NEW_ID M`, with a colon, an old mode and an old id per parent.
             parent_count = field.count(":")
-            *modes_and_ids, new_id, _status = field.split()
-            new_mode = modes_and_ids[parent_count]
+            after_old_modes = field.split()[parent_count:]
+            new_mode, *_old_ids, new_id, _status = after_old_modes
             name = next(fields)
             if new_mode not in _NO_FILE:
                 yield Version(commit, name, new_id)

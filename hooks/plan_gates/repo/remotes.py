@@ -28,6 +28,7 @@ class Destination:
         commits: list[str] = []
         for remote in filter(self._mirrors_destination, self._remotes):
             branches = tracking_branches(self._git, remote)
+            # If one branch shows that the destination has lost commits, the others cannot be trusted either.
             if not self._are_out_of_date(branches, reported):
                 commits += branches.values()
         return commits

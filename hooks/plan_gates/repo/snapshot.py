@@ -128,7 +128,8 @@ class GitSnapshot(Snapshot):
 
     def _read(self, path: str, limit: int, is_searched: bool) -> bytes | None:
         entry = self.entry(path)
-        if entry is None or entry.is_link:  # Git lists a linked folder, but has no entry for a path through it.
+        # A path with no entry may still lead through a link: if `docs` is one, git has no entry for `docs/a.md`.
+        if entry is None or entry.is_link:
             target = self._linked_file(path)
             return self.read(target, limit) if target else None
         if entry.is_submodule:
@@ -177,6 +178,7 @@ class DiskSnapshot(Snapshot):
         tracked = {*self._repository.index.files, *marked_to_add}
         # A row is `R gone.py` for a deleted file, `? new.py` for an untracked one, or `? lib/` for a nested repository.
         rows = self._repository.git.fields("ls-files", "-z", "-t", "--deleted", "--others", "--exclude-standard")
+        # The name is enough to tell those apart: a listed file that git tracks is deleted, and any other is untracked.
         deleted_or_untracked = {nfc(row[len("R ") :].rstrip("/")) for row in rows}
         still_there = tracked - deleted_or_untracked
         untracked = deleted_or_untracked - tracked

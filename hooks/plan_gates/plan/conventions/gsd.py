@@ -127,5 +127,5 @@ def _is_glob_or_folder(path: str) -> bool:
     name = posixpath.basename(path)
     if not name.strip("."):  # as in `src/` and `..`
         return True
-    has_capital = name != name.lower()  # as Makefile has
+    has_capital = name != name.lower()  # Without a dot, `Makefile` is taken for a file, and `utils` for a folder.
     return "." not in name and not has_capital

@@ -17,8 +17,9 @@ _REQUIREMENT_LEVELS = (2, 3, 4)  # of the headings that may open a requirement
 _NUMBER = r"\d{1,9}(?:\.\d{1,9}){0,5}+(?!\d)"  # matches `3` and `3.2`
 # Matches the start of "Requirement 3: Totals" and "**要件 3**", but not "Requirement 3a" or "Requirement 3-5".
 _REQUIREMENT = rf"(?i)[*_]*+(?:requirement|要件)\s*+(?P<number>{_NUMBER})(?![a-z]|[-–][\da-z])"
+_AFTER_DOTTED_NUMBER = r"(?<=\.\d)|(?<=\.\d\d)"  # matches the empty place after `3.2` or `3.12`
 # Matches "2. ", "2) " and "3.2 " at the start of a line. Only a dotted number may lack the closing mark.
-_CRITERION = rf"(?m)^(?P<number>{_NUMBER})(?:[.)]|(?<=\.\d)|(?<=\.\d\d))[ \t]"
+_CRITERION = rf"(?m)^(?P<number>{_NUMBER})(?:[.)]|{_AFTER_DOTTED_NUMBER})[ \t]"
 # Matches "- _Requirements: 3.2, 4.1", up to the closing underscore.
 _CITATION_LINE = (
     rf"(?im)^[ \t]*+{BULLET}?"

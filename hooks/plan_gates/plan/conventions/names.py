@@ -65,7 +65,7 @@ class UnitKind(Enum):
 _UNITS = (
     (UnitKind.CHANGE, r"openspec/changes/[^/]+(?=/)"),
     (UnitKind.MAIN_SPEC, rf"openspec/specs/.+/spec{MD}$"),
-    (UnitKind.PLAIN, r"openspec/specs/.+"),
+    (UnitKind.PLAIN, r"openspec/specs/.+"),  # keeps `openspec/specs/2fa/notes.md` from passing for Spec Kit's
     (UnitKind.KIRO, r"\.kiro/specs/[^/]+(?=/)"),
     (UnitKind.GSD, rf"{PHASE_FOLDER}(?=/)"),
     (UnitKind.SPEC_KIT, rf"(?:specs/[0-9][^/]*|{FEATURE_FOLDER})(?=/)"),

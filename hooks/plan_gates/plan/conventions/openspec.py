@@ -152,7 +152,10 @@ class Spec:
                 yield from re.compile(pattern).finditer(self._text, section.start, section.end)
 
     def _written(self, found: re.Match[str], group: str) -> str:
-        """Return the group as the file has it, since names are compared down to the kind of space."""
+        """Return the group as the file has it.
+
+        The match was made in a copy without no-break spaces, but names are compared down to the kind of space.
+        """
         return self.source.text[found.start(group) : found.end(group)]
 
     def _name_in(self, line: re.Match[str]) -> Label:

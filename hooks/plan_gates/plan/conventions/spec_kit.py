@@ -22,8 +22,9 @@ _LEADING_ZEROS = r"(?<!\d)0+(?=\d)"  # matches the zeros of `T007`, but not thos
 
 # Matches `FR-001`, `NFR-SEC-2a` and `SC-3.1`.
 _REQUIREMENT_ID = r"(?:N?FR|SC)-[A-Z]*+-?\d++[A-Za-z]?(?:[-.][A-Za-z\d]++)*+"
-# Each of these matches what may follow the id in "**FR-001".
+# In a definition, this must follow the id:
 _END_OF_ID = r"\*\*|__|[:.]|\s++[(\[—–-]"  # "**", ":" or " (core)"
+# Neither of these may follow the id:
 _SECOND_REQUIREMENT = r"[\s*]*+(?:[-–—/,&+]|\.\.+|to|and|through)[\s*]*+(?:N?FR|SC)-"  # "** to **FR-"
 _SENTENCE_GOES_ON = rf"{_BOLD}(?:['’]s)? ++[a-z]"  # "** is met when", which only cites the id
 # Matches the start of "**FR-001**: The cart…".

@@ -57,7 +57,7 @@ def _dependencies(outline: Outline) -> Iterator[Label]:
 
 def _number(task_id: str) -> int:
     """Return the task's number: 3 for T003, and for its parts T003a and T003.1."""
-    digits_and_part = task_id.removeprefix("T")[:_MAX_DIGITS]
+    digits_and_part = task_id.removeprefix("T")[:_MAX_DIGITS]  # An id that `_TASK_ID` did not match may be longer.
     return int(re.split(r"\D", digits_and_part)[0])
 
 

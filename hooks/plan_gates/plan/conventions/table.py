@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 MD = r"\.[mM][dD]"
 MARKDOWN = r"\.([mM][dD][xX]?|markdown)"
-# Goes before the extension, to rule out a GSD plan's outline, summary, reviews and draft: `01-PLAN-CHECK.md`.
+# Lists the endings of files that are no GSD plan, though named like one: its outline, summary, reviews and draft.
+# Put just before the extension in a pattern, it lets `01-PLAN.md` match, but not `01-PLAN-CHECK.md`.
 NO_GSD_PLAN = r"(?<!-OUTLINE)(?<!-SUMMARY)(?<!PLAN-REVIEW)(?<!PLAN-CHECK)(?<!\.pre-bounce)"
 _BRIEF = r"(?!speckit\.plan\.)[^/]*\.plan"  # matches `cart.plan`, but not the command `speckit.plan`
 

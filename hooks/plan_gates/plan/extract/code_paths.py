@@ -105,15 +105,15 @@ def claims_in_code_block(text: str, block: Block) -> Iterator[PathClaim]:
     content = text[block.start : block.end]
     if re.match(_SHEBANG, content) or re.search(_SHELL_FUNCTION, content):  # a script's source
         return
-    if re.search(tree.BRANCH, content) and not re.search(_BOX_CORNER, content):
+    if re.search(tree.BRANCH, content) and not re.search(_BOX_CORNER, content):  # "├── cart.py"
         yield from _in_tree(text, block, Syntax.TREE)
-    elif is_shell and not re.search(_PROMPT, content):
+    elif is_shell and not re.search(_PROMPT, content):  # a shell fence that is all commands
         yield from _in_commands(Shell(text), block, block.start, block.end)
-    elif lines := _command_lines(text, block, needs_prompt=is_shell):
+    elif lines := _command_lines(text, block, needs_prompt=is_shell):  # "$ cat cart.py", among other lines
         shell = Shell(text)
         for line in lines:
             yield from _in_commands(shell, block, line.start(), line.end())
-    else:
+    else:  # perhaps a list of paths, one to a line
         yield from _in_tree(text, block, Syntax.LISTING)
 
 

@@ -39,10 +39,8 @@ _TAKE_NO_PATHS = frozenset(
     {"echo", "printf", "export", "commit", "branch", "switch", "push", "merge", "tag", "show", "gh"}
 )
 _TAKE_A_PATTERN_FIRST = frozenset({"grep", "rg", "egrep", "sed", "awk", "jq", "yq"})
-# The value of one of these is text, such as a message or a pattern.
-_TEXT_FLAGS = frozenset(
-    {"-m", "-c", "-e", "-b", "-k", "-name", "-path", "--grep", "--message", "--branch", "--exclude"}
-)
+# The value of one of these is text, such as a message or a pattern. `_is_text` also knows `-c` and `-e`.
+_TEXT_FLAGS = frozenset({"-m", "-b", "-k", "-name", "-path", "--grep", "--message", "--branch", "--exclude"})
 # Matches `-o`, `--output` and `--report-file`.
 _OUTPUT_FLAG = r"-o|--?(?:out|output|outfile|dest|target|report|save)(?:-\w+)?"
 # What a program does to each of its operands. A program that is not listed uses them.
@@ -179,15 +177,16 @@ def _base_after_cd(base: str | None, folder: str) -> str | None:
 def _operands(words: list[Word]) -> list[_Operand]:
     """Return the words that are neither a flag nor a flag's text. `--out=a.txt` is read as `--out a.txt`."""
     operands = []
-    flag = ""
+    flag = ""  # the flag that still awaits its value, if any
     for word in words:
+        value = word
         if word.text.startswith("-"):
-            flag, equals, value = word.text.partition("=")
-            if not equals:
+            flag, equals, after_equals = word.text.partition("=")
+            if not equals:  # The value is the next word.
                 continue
-            word = Word(value, word.start + len(flag) + len(equals))
-        if not _is_text(flag, word.text):
-            operands.append(_Operand(word, flag))
+            value = Word(after_equals, word.start + len(flag) + len(equals))
+        if not _is_text(flag, value.text):
+            operands.append(_Operand(value, flag))
         flag = ""
     return operands
 

@@ -83,12 +83,12 @@ class Destinations:
         named = self._narrowed_to_files_element(self.named_for(block))
         if not named:
             return None
-        nearest = named[0].block
-        introduces_the_block = nearest in (block.parent, block.lead)
-        if nearest.is_item and not introduces_the_block:
+        nearest_block = named[0].block
+        introduces_the_block = nearest_block in (block.parent, block.lead)
+        if nearest_block.is_item and not introduces_the_block:
             # The last item in a task's list of files is no likelier than the others, so all of them must agree.
             return _only_file(named)
-        in_nearest_paragraph = [claim for claim in named if claim.block is nearest]
+        in_nearest_paragraph = [claim for claim in named if claim.block is nearest_block]
         return _only_file(in_nearest_paragraph)
 
     def _narrowed_to_files_element(self, named: list[PathClaim]) -> list[PathClaim]:
@@ -106,6 +106,7 @@ class Destinations:
     def last_written(self, path: str, end: int) -> dict[str, int]:
         """Return the lines, with their offsets, of the last task before `end` that writes code into the file.
 
+        With these, a caller can tell what a later check, such as a grep, will find in the file.
         The result is empty if a later task describes an edit of the file without showing code, since that edit may
         take the lines out again.
         """

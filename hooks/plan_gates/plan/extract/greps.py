@@ -61,7 +61,7 @@ class Grep(NamedTuple):
     start: int
     block: Block
     pattern: str  # as grep receives it
-    matcher: re.Pattern[str]  # grep matches every line that this matches, and perhaps more
+    matcher: re.Pattern[str]  # takes a dot literally, so grep finds every line that this finds, and perhaps more
     path: str
     expected: int
 

@@ -70,7 +70,7 @@ def _may_name_a_path(text: str, block: Block) -> bool:
     if SIGN_OF_A_PATH.search(text, block.start, block.end):
         return True
     for span in block.spans:
-        if span.kind != "code":
+        if span.kind != "code":  # such as a link, whose target may be a path
             return True
         if text[span.start : span.end].strip("`") in SHAPES["names"]:  # such as `Makefile`
             return True
@@ -125,7 +125,8 @@ def _in_link_definitions(document: Markdown) -> Iterator[PathClaim]:
     if "]: " not in text:  # far quicker than the pattern
         return
     for definition in re.finditer(_LINK_DEFINITION, text):
-        if not document.covers(definition.start()):  # A true definition lies in no block and no comment.
+        # The parser makes no block of a true definition, so a match in a block or a comment only looks like one.
+        if not document.covers(definition.start()):
             block = Block("text", definition.start(), definition.end())
             yield from _in_target(definition["target"], definition.start("target"), block, definition.span())
 

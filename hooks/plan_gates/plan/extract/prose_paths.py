@@ -13,6 +13,7 @@ from plan_gates.plan.extract.shape import MAX_LENGTH, shapes_of
 from plan_gates.plan.wording import VERBS
 
 # Matches a slash, or a dot before a letter, and all up to the next space: `/cart.py` in `src/cart.py`.
+# It means the same as `(?:/|\.[A-Za-z])\S*`.
 SIGN_OF_A_PATH = re.compile(r"[/.](?:(?<=/)|[A-Za-z])\S*")
 # The printable ASCII characters, less the space and these five: " ' ; ` |
 _ASCII = r"!#-&(-:<-_a-{}~"

@@ -100,7 +100,8 @@ def _is_replaced_by(document: Markdown, first: _Fence, second: _Fence) -> bool:
     lead = document.text_of(first.block.lead)[-_LEAD_REACH:].lower()
     if re.search(_ROUGHLY, lead):
         return False
-    if phrase in ("after", "to"):  # in "Add this … after: …", the first fence is the new code
+    # In "Add this … after: …" and "Add this … to: …", the first fence is the new code.
+    if phrase in ("after", "to"):
         return not _last_verb_inserts(lead)
     return True
 
@@ -162,7 +163,7 @@ def places_named_above(plan: Plan, quote: Quote) -> Iterator[list[PathClaim]]:
     A diff's header is the only group. Without one, the paths of the quote's section come first, then those of its task.
     """
     if quote.header:
-        outer = (quote.start, quote.start)
+        outer = (quote.start, quote.start)  # empty, since no code span or link surrounds a header's path
         yield [PathClaim(shape, quote.start, Syntax.CODE, quote.block, outer) for shape in shapes_of(quote.header)]
         return
     section = quote.block.heading

@@ -89,7 +89,7 @@ def _arguments(runner: str, words: list[Word]) -> _Arguments | None:
                 break
             return None
         if group in _GROUPS_WITH_A_VALUE and not equals:
-            value = next(remaining, word).text
+            value = next(remaining, word).text  # If the command ends here, the flag stands in for its missing value.
         if group == _ENTERS_A_FOLDER:
             folders.append(value)
         if group in (_PICKS_ONE_PACKAGE, _PICKS_ALL_PACKAGES):

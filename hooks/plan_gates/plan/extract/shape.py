@@ -59,10 +59,11 @@ def shapes_of(token: str) -> tuple[Shape, ...]:
     if drive := re.fullmatch(_DRIVE_PATH, token):
         path = drive["path"].replace("\\", "/")
         return _shapes(written=drive["path"], path=path, suffix=drive["suffix"] or "", doubt=ON_A_DRIVE)
-    if re.match(_ADDRESS_OR_FLAG, token) or token.startswith("@@"):
+    if re.match(_ADDRESS_OR_FLAG, token) or token.startswith("@@"):  # `@@` opens a hunk of a diff.
         return ()
     if token.startswith("@"):  # tells a coding agent to read the file
         return tuple(shape._replace(sigil="@") for shape in shapes_of(token.removeprefix("@")))
+    # `cart.py:12` gives `cart.py` and `:12`. A token with no suffix is split at its end, and so gives an empty one.
     written, suffix = re.split(_SUFFIX_START, token, maxsplit=1)
     if re.search(_CODE, written):
         return ()

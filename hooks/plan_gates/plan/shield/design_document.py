@@ -96,8 +96,10 @@ class DesignDocument:
 
     def bodies(self, dividers: list[Heading]) -> dict[Heading, tuple[int, int]]:
         """Return the range from each of these headings to the next of them, or to the document's end."""
+        if not dividers:
+            return {}
         ends = [*(heading.start for heading in dividers[1:]), len(self.text)]
-        return {heading: (heading.end, end) for heading, end in zip(dividers, ends, strict=False)}
+        return {heading: (heading.end, end) for heading, end in zip(dividers, ends, strict=True)}
 
     def place_for(self, slug: str, slugs_in_order: Iterable[str]) -> int:
         """Return the offset where an absent section belongs: at the first later section, or else on the last line."""

@@ -64,7 +64,11 @@ def _numeric_key(milestone: Milestone) -> tuple[int, str]:
 
 
 def _passes(by_number: list[Milestone]) -> dict[str, int]:
-    """Return the pass in which Shield takes each id, counting from 0. Really making the passes would be quadratic."""
+    """Return the pass in which Shield takes each id, counting from 0.
+
+    Each pass goes through the milestones by number, and takes those whose dependencies are taken. So M2 is taken in the
+    same pass as its dependency M1, but one pass after its dependency M3. Really making the passes would be quadratic.
+    """
     position = {milestone["id"]: index for index, milestone in enumerate(by_number)}
     dependencies = _dependencies(by_number)
     passes: dict[str, int] = {}

@@ -44,7 +44,10 @@ class Sidecar(JsonDocument):
 
     @cached_property
     def version(self) -> tuple[int, ...]:
-        """The format's version, such as (1, 6) for "1.6" or "1.6.0". It is empty if absent or malformed."""
+        """The format's version, less a final zero: (1, 6) for "1.6" or "1.6.0", and (1,) for "1.0".
+
+        The result is empty if the version is absent or malformed.
+        """
         _, members = self.root
         version = members.get("version")
         if not isinstance(version, str) or not re.fullmatch(_VERSION, version):
