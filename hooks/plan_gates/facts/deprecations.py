@@ -16,14 +16,9 @@ from typing import NamedTuple
 from plan_gates.core.globs import Globs
 from plan_gates.core.locations import is_markdown
 from plan_gates.core.source import Source
-from plan_gates.facts.deprecation_notices import (
-    REPLACING_WORDS,
-    RETIRING_WORDS,
-    Statement,
-    about_itself,
-    about_others,
-    about_predecessors,
-)
+from plan_gates.facts.deprecation_notices import about_others, about_predecessors
+from plan_gates.facts.notice_words import REPLACING_WORDS, RETIRING_WORDS, Statement
+from plan_gates.facts.own_notices import about_itself
 from plan_gates.repo.workspace import Workspace
 
 _INSTRUCTIONS = ("AGENTS.md", "CLAUDE.md", "CONTRIBUTING.md", ".github/CONTRIBUTING.md")
@@ -150,14 +145,18 @@ class Deprecations:
             head = self._cached_head(successor)
             if not head:
                 continue
-            for statement in about_predecessors(head):
-                is_in_use = self._snapshot.holds(successor) and not self._by_itself(successor)
-                if not is_in_use:
-                    continue
+            statements = list(about_predecessors(head))
+            if not statements or not self._is_in_use(successor):
+                continue
+            for statement in statements:
                 for path in _meanings(successor, statement.subject):
                     if path != successor:
                         notices[path] = Notice(successor, statement.line, replacement=successor)
         return notices
+
+    def _is_in_use(self, path: str) -> bool:
+        """Return whether the file is there, and does not call itself deprecated."""
+        return self._snapshot.holds(path) and not self._by_itself(path)
 
     def _head(self, path: str) -> str:
         return self._text_with_notice_words(path, _HEAD_BYTES)

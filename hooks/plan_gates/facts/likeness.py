@@ -25,7 +25,7 @@ _BONUS_FOR_NO_OTHER_WORDS = 0.3  # Every word of the file's name is in the wante
 _BONUS_FOR_FOLDER_WORDS = 0.6  # The two folders' paths have the same words.
 _BONUS_FOR_SAME_FOLDER = 0.15
 _BONUS_FOR_MAIN_FILE = 0.35  # The file is that same folder's main one, such as its index.ts.
-_WORTH_A_HINT = 1.1  # the least score, so the name's words alone are not enough
+_WORTH_A_HINT = 1.1  # the least score; shared words give at most 1, so some bonus is needed too
 
 _LEADING_NUMBER = r"\d[\d_-]*"  # the start of `2025-03-01-notes`
 _WORD = r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W\d_]+"  # finds `HTTP`, `Cache` and `key` in `HTTPCache_key2`

@@ -53,13 +53,13 @@ class Modules:
     def __init__(self, contents: Contents) -> None:
         self._contents = contents
         self._snapshot = contents.snapshot
-        self.script = cache(self._script)
+        self.script = cache(self._script_files)
         self.go_package = cache(self._go_package)
         self.may_have = cache(self._may_have)
         self._now = lru_cache(maxsize=_FILES_KEPT)(contents.now)
         self._before = lru_cache(maxsize=_FILES_KEPT)(contents.before)
 
-    def _script(self, specifier: str, importers: Module) -> Module:
+    def _script_files(self, specifier: str, importers: tuple[str, ...]) -> Module:
         """Return the files that a JavaScript or TypeScript import may mean.
 
         A relative import counts from the folders of `importers`, the files in which it may stand. Any other import,

@@ -48,6 +48,7 @@ class Files:
         return Presence.UNTRACKED if is_on_disk else Presence.ABSENT
 
     def holds(self, path: str) -> bool:
+        """Whether the path is tracked. Unlike `snapshot.holds`, this also follows a link to a folder."""
         return self.snapshot.holds(path) or self.presence(path) is Presence.TRACKED
 
     def is_ignored(self, path: str) -> bool:

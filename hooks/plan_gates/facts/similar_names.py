@@ -19,7 +19,8 @@ _LEAST_LIKENESS = 80  # of 100, for a word to be offered as a hint
 _FLAG = r"(?m)^--.{1,80}$"  # --dry-run
 _IDENTIFIER = (  # `order_total` or `orderTotal`, but not `total`, which may be a word of a comment
     r"(?ma)^"
-    r"(?=.{1,80}?(?:_|[a-z][A-Z])|[a-z][A-Z])"  # It has an inner underscore, or a capital after a small letter.
+    r"(?=.{1,80}?(?:_|[a-z][A-Z])"  # Past its first character, it has an underscore or a pair such as `rT`,
+    r"|[a-z][A-Z])"  # or it starts with such a pair, as `xAxis` does.
     r"\w{1,80}+$"
 )
 
