@@ -1,18 +1,20 @@
 """Decides whether a plan is built: its main work is in the code, though the plan does not say that it is finished.
 
-The first row of the table that applies decides. While its author keeps a plan up, its status and its ticks are
-believed. Once the plan is idle, which means unedited for weeks, the code tells more.
+The rules form a table, at the end of this file, whose first row that applies decides. While its author keeps a plan up,
+its status and its ticks are believed. Once the plan is *idle*, which means unedited for weeks, the code tells more.
 
-The rows use these terms, for a plan that says "Create `a.py` with `total_price`" and "Modify `b.py`":
+Each row asks a question of the plan's `Work`. Take "Create `a.py` with `total_price`" and "Modify `b.py`":
 
-- a.py is a *new file*, which is *made* once it exists. b.py is an *edited file*.
-- A file is *written* if it was made or, for an edited file, if history shows a change soon after the plan.
-- `work.evidence` maps the files by which the plan is judged to whether each was written. It holds the new files.
-  If there are fewer than two and history is at hand (`work.past`), it holds the edited files too.
-- `total_price` is a *new name*, which has *arrived* once the plan's files contain it.
+    work.new_files       {"a.py": True}                  each file to create, and whether it was *made*
+    work.evidence        {"a.py": True, "b.py": False}   each file that is judged, and whether it was *written*
+    work.name_arrivals   [True]                          for each *new name*, here `total_price`: is it in the code?
+    work.past                                            git's history, or None if that is not at hand
+
+A new file counts as written once it is made, and b.py does if it changed soon after the plan. New files show more than
+edits do. So edited files are judged only if there are fewer than two new ones, and only with history.
 """
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from plan_gates.core.locations import is_markdown, is_test
@@ -38,6 +40,9 @@ def _are_most_true(answers: Collection[bool], at_least: int) -> bool:
     """Whether most of the answers are true, and no fewer than `at_least` of them."""
     count = sum(answers)
     return count >= at_least and count / len(answers) >= _MOST
+
+
+# Questions about the status and the ticks
 
 
 def _is_actively_in_progress(work: Work) -> bool:
@@ -77,21 +82,21 @@ def _has_outrun_its_ticks(work: Work) -> bool:
 
 
 def _has_an_open_step_with_an_unwritten_file(work: Work) -> bool:
+    """Whether an unticked step, such as "[ ] Create `a.py`", names a judged file that was never written."""
     judged_files = (path for path in work.files_of_coding_steps_left() if path in work.evidence)
     return any(not work.evidence[path] for path in judged_files)
 
 
 def _is_nearly_all_ticked(work: Work) -> bool:
+    """Whether four fifths of the tasks are ticked. This is asked only of a plan with a tick, and so with a task."""
     return work.ticks / len(work.tasks) >= _NEARLY_ALL_TICKED
 
 
-def _has_written_most_files(work: Work) -> bool:
-    """Whether most of the evidence was written, be it new files or edited ones."""
-    return _are_most_true(work.evidence.values(), at_least=_FEWEST_FILES)
+# Questions about the code
 
 
 def _has_made_most_new_files(work: Work) -> bool:
-    """Whether the evidence holds only new files, and most of those were made."""
+    """Whether no edited file is judged, and most new files were made: "Create a.py, b.py and c.py", with two there."""
     return work.is_judged_by_new_files and _are_most_true(work.new_files.values(), at_least=_FEWEST_FILES)
 
 
@@ -104,17 +109,19 @@ def _came_with_its_work(work: Work) -> bool:
     """Whether the commit that added the plan also changed most of the plan's files."""
     if work.past is None:
         return False
-    if not work.evidence:  # The plan names no file to write, so every existing file that it names counts.
+    paths = list(work.evidence)
+    if not paths:  # The plan names no file to write, so every existing file that it names counts.
         paths = [file.path for file in work.files if work.holds(file.path)]
-        fewest = _FEWEST_FILES
-    elif any(is_markdown(path) for path in work.evidence):  # One changed document may be only an index of plans.
-        paths = list(work.evidence)
-        fewest = _FEWEST_FILES
-    else:
-        paths = list(work.evidence)
-        fewest = 1
     changed = [work.past.changed_with_the_plan(path) for path in paths]
-    return _are_most_true(changed, at_least=fewest)
+    if _is_judged_by_code_alone(work):
+        return _are_most_true(changed, at_least=1)
+    # One changed file is too little here: a commit that adds a plan often just lists it in a README too.
+    return _are_most_true(changed, at_least=_FEWEST_FILES)
+
+
+def _is_judged_by_code_alone(work: Work) -> bool:
+    """Whether some files are judged, and none of them is Markdown."""
+    return bool(work.evidence) and not any(is_markdown(path) for path in work.evidence)
 
 
 def _has_most_new_names(work: Work) -> bool:
@@ -132,11 +139,19 @@ def _only_edits_and_lacks_its_names(work: Work) -> bool:
     return work.lacks_every_new_name and len(work.name_arrivals) >= _FEWEST_ABSENT_NAMES
 
 
+def _has_written_most_files(work: Work) -> bool:
+    """Whether most judged files were written: "Modify a.py, b.py and c.py", with two changed soon after the plan."""
+    return _are_most_true(work.evidence.values(), at_least=_FEWEST_FILES)
+
+
 def _is_idle_with_its_one_file_made(work: Work) -> bool:
     """Whether an idle plan is judged by a single file, which is new and was made."""
     if not work.new_files or not work.is_idle:
         return False
     return len(work.evidence) == 1 and all(work.new_files.values())
+
+
+# The table
 
 
 class Row(NamedTuple):
@@ -149,7 +164,6 @@ class Row(NamedTuple):
 
 
 _BY_ITS_STATUS = (Row("its status says that it is in progress", _is_actively_in_progress, is_built=False),)
-# These rows are skipped for a plan without a tick.
 _BY_ITS_TICKS = (
     Row("its status says that it is open", _is_actively_open, is_built=False),
     Row("it is ticked, but made none of its new files", _has_ticks_but_no_new_code, is_built=False),
@@ -172,16 +186,18 @@ _BY_THE_CODE = (
 )
 
 
-def _rows_for(work: Work) -> Iterator[Row]:
-    yield from _BY_ITS_STATUS
+def _deciding_row(work: Work) -> Row | None:
+    """Return the first row that applies. The rows on ticks are tried only for a plan that has a tick."""
+    rows = list(_BY_ITS_STATUS)
     if work.ticks:
-        yield from _BY_ITS_TICKS
-    yield from _BY_THE_CODE
+        rows += _BY_ITS_TICKS
+    rows += _BY_THE_CODE
+    return next((row for row in rows if row.applies(work)), None)
 
 
 def why_built(work: Work) -> str | None:
     """Return the reason why the plan counts as built, or None if it is not built."""
-    row = next((row for row in _rows_for(work) if row.applies(work)), None)
+    row = _deciding_row(work)
     if row is None or not row.is_built:
         return None
     if row.in_words:

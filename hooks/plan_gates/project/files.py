@@ -55,7 +55,8 @@ def _path_of(named: NamedPath) -> str | None:
     if place.presence in (Presence.TRACKED, Presence.REMOVED):
         return place.path
     is_a_bare_name = not any("/" in each.full_path for each in named.claims)
-    if is_a_bare_name or is_outside(place.path) or claim.base is None:
+    follows_a_cd_to_outside = claim.base is None
+    if is_a_bare_name or is_outside(place.path) or follows_a_cd_to_outside:
         return None
     if tails := named.plan.resolver.by_tail(claim):
         return tails[0] if len(tails) == 1 else None
@@ -83,7 +84,7 @@ def _role(named: NamedPath) -> Role:
     def role_in(claim: PathClaim) -> Role:
         cue = named.plan.cue_of(claim)
         if changes_the_file(cue) and may_be_written(named.plan, claim):
-            return Role.EDIT
+            return Role.EDIT  # Editing and reading are both the action USE, so the table cannot tell them apart.
         return by_action.get(cue.action, Role.MENTION)
 
     return strongest(map(role_in, named.claims))

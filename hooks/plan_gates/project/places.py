@@ -1,11 +1,15 @@
-"""Finds the file that a claim means, by trying each folder from which its path may count.
+"""Finds the file that a claim means. A *claim* is one place where a plan names a path.
 
-Such a folder is a *base*. For the plan web/docs/plans/tax.md, the usual bases are its project web/, the root, and its
-own folder. So `src/a.ts` may mean web/src/a.ts, src/a.ts or web/docs/plans/src/a.ts, in that order.
+In the plan web/docs/plans/tax.md, the claim `src/a.ts` has three *candidates*: web/src/a.ts, src/a.ts and
+web/docs/plans/src/a.ts. The first that exists is the claim's *place*. If none exists, the place is the one with the
+most existing folders. `by_tail`, `by_stem` and `as_import` then look for a file that the claim spells loosely.
 
-A claim may also bring a folder of its own, in `claim.base`: that of a `cd` before it, or its parents in a tree diagram.
-That field is "" if there is no such folder, and None if the folder is outside the repository. A claim in a tree is
-*drawn*. Its `shape` holds the path both as `written` and, without a leading `/` or `./`, as `path`.
+These fields of a claim are used here:
+
+- `shape.written` is the path as the plan has it, and `shape.path` is the same without a leading `/` or `./`.
+- `shape.doubt` says why the spelling may not be meant literally, as with `src/*.py`. It is "" for a plain path.
+- `base` is the folder of a `cd` before the claim or, if the claim `is_drawn` in a tree diagram, its parents there.
+  It is "" if there is no such folder, and None if the folder is outside the repository.
 """
 
 import posixpath
@@ -15,11 +19,11 @@ from typing import NamedTuple
 from plan_gates.core.locations import is_outside
 from plan_gates.facts.presence import Files, Presence
 from plan_gates.plan.claim import PathClaim, Shape, Syntax
-from plan_gates.plan.conventions.table import HOMES
 from plan_gates.plan.extract.shape import ON_A_DRIVE, shapes_of
+from plan_gates.project.bases import Bases, Candidate
 
-_PROJECT_FILES = ("package.json", "pyproject.toml", "go.mod", "Cargo.toml", "pom.xml", "build.gradle", ".shield.json")
 _MAX_NAMESAKES = 20  # the most files that one short name is taken to mean
+# For each extension of JavaScript, those of the TypeScript from which it may be compiled.
 _COMPILED_FROM = {"js": ("ts", "tsx"), "mjs": ("mts",), "cjs": ("cts",), "jsx": ("tsx",)}
 
 
@@ -32,18 +36,11 @@ class Unreachable(Enum):
     PERHAPS_IGNORED = "under a .gitignore that this clone has not fetched"
 
 
-class Candidate(NamedTuple):
-    """One path that a claim may mean."""
-
-    path: str  # from the root
-    base: str
-
-
 class Place(NamedTuple):
     """Where a claim leads, and whether something is there."""
 
     path: str  # from the root
-    base: str
+    base: str  # the folder from which the claim's path was counted
     presence: Presence
     anchored: bool = True  # its first folder exists, so it is clearly a path of this repository
 
@@ -55,40 +52,32 @@ class Resolver:
         self.files = files
         self.folder = "" if is_outside(plan) else posixpath.dirname(plan)
         self._places: dict[tuple[str, str, str | None, Syntax], Place] = {}
-        self._depths: dict[tuple[str, str], int] = {}  # the answers of `_count_existing_folders`
-        self._usual_bases = list(dict.fromkeys([*self._enclosing_projects(), "", self.folder]))
-
-    def _enclosing_projects(self) -> list[str]:
-        """Return the folders above the plan that are projects of their own, innermost first, without the root."""
-        projects = []
-        folder, subfolder_name = self.folder, ""
-        while folder:
-            if _holds_the_outermost_home(folder, subfolder_name) or self._has_a_project_file(folder):
-                projects.append(folder)
-            folder, subfolder_name = posixpath.split(folder)
-        return projects
-
-    def _has_a_project_file(self, folder: str) -> bool:
-        return any(self.files.snapshot.has_file(f"{folder}/{name}") for name in _PROJECT_FILES)
+        self._bases = Bases(files, self.folder)
 
     def from_the_root(self, claim: PathClaim) -> PathClaim:
         """Return the claim with its path made relative, if that is an absolute path into this checkout.
 
         In the checkout /srv/shop, `/srv/shop/src/a.py` becomes `src/a.py`. Any other claim is returned unchanged.
         """
-        shape = claim.shape
-        if not self._is_into_this_checkout(shape):
+        if not self._is_into_this_checkout(claim.shape):
             return claim
-        below_the_root = shape.path[len(self.files.root) :]
+        relative = self._shape_below_the_root(claim.shape)
+        if relative is None:
+            return claim
+        # The other fields stay, since they tell how the plan writes the path.
+        shape = claim.shape._replace(path=relative.path, doubt=relative.doubt)
+        return claim._replace(shape=shape, base="")
+
+    def _shape_below_the_root(self, shape: Shape) -> Shape | None:
+        """Parse the part of an absolute path that follows the checkout's root; None if that part is no path.
+
+        The old shape cannot just be cut short, since its doubt may have come from the root, as from `C:`.
+        """
+        rest = shape.path[len(self.files.root) :]
         if shape.is_folder:
-            below_the_root += "/"
-        # The rest is parsed afresh, since a doubt about the spelling may have come from the root, as from `C:`.
-        # With `./` before it, even a bare name is parsed as a path.
-        shapes = shapes_of(f"./{below_the_root}")
-        if not shapes:
-            return claim
-        relative = shapes[0]
-        return claim._replace(shape=shape._replace(path=relative.path, doubt=relative.doubt), base="")
+            rest += "/"
+        shapes = shapes_of(f"./{rest}")  # With `./` before it, even a bare name is parsed as a path.
+        return shapes[0] if shapes else None
 
     def _is_into_this_checkout(self, shape: Shape) -> bool:
         root = self.files.root  # "srv/shop/" for the checkout /srv/shop
@@ -100,37 +89,7 @@ class Resolver:
 
     def candidates(self, claim: PathClaim) -> list[Candidate]:
         """Return each path that the claim could mean, likeliest first."""
-        path = claim.shape.path
-        bases = self._bases_for(claim)
-        if ".." in path or claim.base:
-            return [Candidate(_joined(base, path), base) for base in bases]
-        # Most paths need no normalizing, so they are joined the quick way.
-        return [Candidate(f"{base}/{path}" if base else path, base) for base in bases]
-
-    def _bases_for(self, claim: PathClaim) -> list[str]:
-        """Return the folders from which the claim's path may count, likeliest first."""
-        if claim.base and claim.is_drawn:
-            return self._bases_in_a_tree(claim, parents=claim.base)
-        if claim.base:  # after a `cd`
-            return self._below_the_usual_bases(claim.base) + self._usual_bases
-        counts_from_the_plan = claim.syntax is Syntax.LINK or claim.shape.path.startswith("../")
-        if counts_from_the_plan and not claim.shape.written.startswith("/"):
-            return [self.folder, *self._usual_bases]
-        return self._usual_bases
-
-    def _bases_in_a_tree(self, claim: PathClaim, parents: str) -> list[str]:
-        """Return the bases for an entry that a tree diagram draws below `parents`, such as "shop/src"."""
-        bases = self._below_the_usual_bases(parents)
-        top, _, below_the_top = parents.partition("/")
-        # If there is no folder shop/, that is often the author's name for the checkout. The base is then "src".
-        if not any(self.files.holds(posixpath.join(base, top)) for base in self._usual_bases):
-            bases.append(below_the_top)
-        if "/" in claim.shape.path:  # The entry may spell out its whole path.
-            bases += self._usual_bases
-        return bases
-
-    def _below_the_usual_bases(self, folder: str) -> list[str]:
-        return [_joined(base, folder) for base in self._usual_bases]
+        return self._bases.candidates(claim)
 
     def resolve(self, claim: PathClaim) -> Place:
         """Return the first candidate that is there or, if none is, the one where the file would most likely be."""
@@ -151,44 +110,17 @@ class Resolver:
             presence = self.files.presence(path)
             if presence is not Presence.ABSENT:
                 return Place(path, base, presence)
-        likeliest = max(inside, key=lambda each: self._depth(claim, each))
+        likeliest = max(inside, key=lambda each: self._bases.existing_depth(claim, each))
         return Place(likeliest.path, likeliest.base, Presence.ABSENT, anchored=self._is_anchored(claim, likeliest))
 
     def _is_anchored(self, claim: PathClaim, candidate: Candidate) -> bool:
         """Whether an absent path is clearly meant for this repository, since its first folder exists."""
         if not claim.shape.path.startswith("../"):
-            return self._depth(claim, candidate) > 0
+            return self._bases.existing_depth(claim, candidate) > 0
         # `../` most often leads to a neighbouring checkout. So more is asked: a file, whose own folder exists.
         if not claim.shape.is_file or claim.syntax is Syntax.COMMAND:
             return False
         return self.files.holds(posixpath.dirname(candidate.path))
-
-    def _depth(self, claim: PathClaim, candidate: Candidate) -> int:
-        """Return how many of the folders that the plan writes exist: 1 for `src/tax/a.py` if only src/ does."""
-        start = self._unwritten_start(claim, candidate)
-        folder = candidate.path.rpartition("/")[0]
-        if (start, folder) not in self._depths:
-            self._depths[start, folder] = self._count_existing_folders(start, folder)
-        return self._depths[start, folder]
-
-    def _unwritten_start(self, claim: PathClaim, candidate: Candidate) -> str:
-        """Return the leading folders of a candidate that the plan does not write: "web" for `src/a.ts` below web/."""
-        if claim.is_drawn and candidate.base not in self._usual_bases:
-            return _above_the_tree(candidate.base, parents=claim.base)
-        if candidate.path.startswith(f"{candidate.base}/"):
-            return candidate.base
-        return ""  # The base is the root, or the path has left the base by `../`.
-
-    def _count_existing_folders(self, start: str, end: str) -> int:
-        """Return how many levels exist on the way down from the folder `start` to the folder `end`."""
-        count = 0
-        folder = start
-        for name in filter(None, end[len(start) :].split("/")):
-            folder = posixpath.join(folder, name)
-            if self.files.presence(folder) not in (Presence.TRACKED, Presence.REMOVED):
-                break
-            count += 1
-        return count
 
     def unreachable(self, claim: PathClaim, place: Place) -> Unreachable | None:
         """Return why the repository cannot tell whether the path is there, or None if it can."""
@@ -238,30 +170,6 @@ class Resolver:
             if self.files.snapshot.has_file(source) or self.files.snapshot.ending_in(source):
                 return source
         return None
-
-
-def _holds_the_outermost_home(folder: str, subfolder_name: str) -> bool:
-    """Whether the subfolder is a home of plans, such as docs/ or .kiro/, and the folder itself is not.
-
-    For web/docs/plans that is true of web/ alone, which is therefore taken for a project.
-    """
-    return subfolder_name in HOMES and posixpath.basename(folder) not in HOMES
-
-
-def _above_the_tree(base: str, parents: str | None) -> str:
-    """Return the part of a tree entry's base that the tree does not draw.
-
-    For an entry drawn below "shop/src", that is "web" of the base "web/shop/src". It is "" of the bases "shop/src"
-    and "src", which the tree draws whole.
-    """
-    drawn_part = f"/{parents}"
-    if base.endswith(drawn_part):
-        return base.removesuffix(drawn_part)
-    return ""
-
-
-def _joined(base: str, path: str) -> str:
-    return posixpath.normpath(posixpath.join(base, path))
 
 
 def _may_climb_from_anywhere(claim: PathClaim) -> bool:

@@ -1,7 +1,15 @@
-"""A plan in its repository.
+"""A plan in its repository: where its paths lead, which files lie beside it, and how it has changed.
+
+A *claim* is a place where the plan names a path. *Siblings* are the other documents of the plan's feature.
 
 "This commit" is the one being checked. Its parents hold the plan's committed versions: the *earlier* one and, during
-a merge, a *merged* one from each branch that is coming in.
+a merge, a *merged* one from each branch that is coming in. So a plan in a repository is one of these:
+
+    the plan                        `earlier`           `is_only_merged`    `is_untouched`
+    equals its earlier version      the plan itself     (either)            yes
+    equals a merged version         the old text        yes                 yes
+    was edited in this commit       the old text        no                  no
+    is new in this commit           an empty plan       no                  no
 """
 
 import os
@@ -28,6 +36,8 @@ from plan_gates.repo.workspace import Workspace
 
 T = TypeVar("T")
 _MOST_HINTS = 200  # whoever has more faults than that will not read hints
+# The cached properties whose values may refer to their plan. `_readers` is defined in the base class.
+_PARTS_THAT_POINT_BACK = ("declarations", "earlier", "_paths_before", "_readers")
 
 
 class ProjectPlan(Plan):
@@ -53,9 +63,8 @@ class ProjectPlan(Plan):
     def forget(self) -> None:
         """Drop the cached parts that point back at the plan, so that its memory is freed at once."""
         self.answers.clear()
-        cached_properties = ("declarations", "earlier", "_paths_before", "_readers")  # The last is inherited.
-        for part in cached_properties:
-            self.__dict__.pop(part, None)
+        for name in _PARTS_THAT_POINT_BACK:
+            self.__dict__.pop(name, None)  # That is where `cached_property` keeps a value, once it is computed.
 
     def may_search_for(self, token: str) -> bool:
         """Whether a slow search for a hint is allowed for the token. Asking counts the token against the plan's limit.
@@ -88,6 +97,8 @@ class ProjectPlan(Plan):
     @cached_property
     def declarations(self) -> Declarations:
         return Declarations(self)
+
+    # The files beside the plan
 
     @cached_property
     def snapshot(self) -> Snapshot:
@@ -122,8 +133,10 @@ class ProjectPlan(Plan):
         if is_outside(self.name):
             return {}
         own_name = nfc(self.name)
-        contents = self._siblings.folder(self.snapshot, posixpath.dirname(own_name), most)
+        contents = self._siblings.contents_in(self.snapshot, posixpath.dirname(own_name), most)
         return {name: each for name, each in contents.items() if name != own_name and name not in self.sibling_names}
+
+    # How this commit changes the plan
 
     @property
     def _is_in_a_repository(self) -> bool:
@@ -176,6 +189,10 @@ class ProjectPlan(Plan):
         ticks = ticked_since(self.earlier, self)
         if not ticks:
             return []
+        return self._without_merged_ticks(ticks)
+
+    def _without_merged_ticks(self, ticks: list[Task]) -> list[Task]:
+        """Return those of the ticked tasks that no merged version had ticked already."""
         for content in self._merged_contents:
             merged = self.other(self.name, content)
             if merged is None:  # An unreadable version may have had any of the ticks.
@@ -219,18 +236,19 @@ class ProjectPlan(Plan):
         return bool(self.answers[key])
 
     def is_on_a_new_line(self, offset: int) -> bool:
-        """Whether the offset is on a line that no committed version of the plan has.
+        """Whether a rule that spares old lines should check the line at this offset.
 
-        A plan that has not changed at all is being checked on purpose, so all its lines count as new.
+        In a plan that has changed, only the lines that no committed version has are due. A plan that has not changed
+        is being checked on purpose, so all its lines are due.
         """
-        is_unchanged = self.earlier is self
-        if is_unchanged:
+        if self.earlier is self:  # The plan has not changed.
             return True
         if self.earlier is None:  # The earlier version cannot be read, so no line is known to be new.
             return False
         return self._line_at(offset) not in self._earlier_lines
 
     def _line_at(self, offset: int) -> str:
+        """Return the text of the line that holds the offset, stripped."""
         line_number, _ = self.source.position(offset)
         start, end = self.source.line_span(line_number)
         return self.source.text[start:end].strip()

@@ -122,7 +122,7 @@ def why_finished(plan: ProjectPlan) -> str | None:
         lanes = lanes_of(plan)
         if any(lanes):  # Spec Kitty updates its record but not the plan's text, so the record alone decides.
             return "Spec Kitty's record says so" if LAST_LANES.issuperset(lanes) else None
-    if plan.status is TaskState.OPEN:
+    if plan.status is TaskState.OPEN:  # A status such as "Draft" outweighs the plan's folder and its ticks.
         return None
     if is_inside and (folder := finished_folder(plan.name)):
         return f"it is under {folder}/"

@@ -89,8 +89,9 @@ class Work:
 
         An open task that is not a checkbox, such as a to-do in front matter or a story in plan.json, always counts.
         """
-        boxes = [task.state for document in self._documents for task in document.tasks]
-        if self.tasks.count(TaskState.OPEN) > boxes.count(TaskState.OPEN):
+        checkboxes = [task.state for document in self._documents for task in document.tasks]
+        other_open_tasks = self.tasks.count(TaskState.OPEN) - checkboxes.count(TaskState.OPEN)
+        if other_open_tasks > 0:
             return True
         return any(any(steps_that_build(document)) for document in self._documents)
 

@@ -8,7 +8,15 @@ Take a plan that says "Create `src/tax.py`", and later "Import `tax.py`". For th
 - `exact_declarations` leave out the vague ones. The second is vague, since a bare `tax.py` may be another file.
 
 A *cue* is what the words around a claim say of the file. Its action is CREATE, WRITE (create or overwrite), LIST (named
-in a list of files, so perhaps new), USE, REMOVE or ALLOW_ABSENCE. The *mark* is the explicit tag [to-be-created].
+in a list of files, so perhaps new), USE, REMOVE or ALLOW_ABSENCE. It is *direct* if it is said of this very path, and
+a direct CREATE creates the file *outright*. Three tests tell uses apart:
+
+    the plan says               is_an_instruction   is_an_edit      changes_the_file
+    "Modify `a.py`"             yes                 yes             yes
+    "the existing `a.py`"       yes                 yes             no
+    "Run `bash a.sh`"           yes                 no              no
+
+The *mark* is the explicit tag [to-be-created].
 *Siblings* are the other documents of the plan's feature.
 
 Most methods are the question of one row of the table. One that returns a declaration or a text gives its evidence,
@@ -18,7 +26,6 @@ which -v prints, or None for no. The rows after `is_no_path` can count on at lea
 import posixpath
 import re
 from functools import cached_property
-from itertools import takewhile
 
 from plan_gates.core.locations import is_outside, is_test
 from plan_gates.plan.claim import PathClaim, Syntax
@@ -62,20 +69,15 @@ class AbsentPath:
     @cached_property
     def sure_claims(self) -> list[PathClaim]:
         """The claims that surely name a path. Those inside a tree come last, since they spell only a piece of it."""
-        is_known = self._is_known_to_be_a_path()
+        # What only --strict reports is taken for a path on less evidence, since it would otherwise pass as no path.
+        is_known = self.strict and self._is_reported_only_when_strict()
         sure = [claim for claim in self.claims if self._recognition.is_a_path(claim, self.place, is_known)]
         whole = [claim for claim in sure if not _is_inside_a_tree(claim)]
         pieces = [claim for claim in sure if _is_inside_a_tree(claim)]
         return whole + pieces
 
-    def _is_known_to_be_a_path(self) -> bool:
-        """Whether the token must count as a path, so that --strict can report it.
-
-        Only --strict reports a path that the plan's wording excuses, or that is ignored or outside the repository.
-        Other runs let such a token pass, and need not know whether it is a path.
-        """
-        if not self.strict:
-            return False
+    def _is_reported_only_when_strict(self) -> bool:
+        """Whether the plan's wording excuses the absence, or the path is ignored or otherwise out of git's reach."""
         return bool(self._excuse or self._resolver.unreachable(self.claims[0], self.place))
 
     @cached_property
@@ -112,7 +114,8 @@ class AbsentPath:
     def _excuse(self) -> Declaration | None:
         """The first declaration that would explain the absence.
 
-        One that only perhaps creates the file explains nothing if an earlier step has relied on the file.
+        "Create `a.py`" and "Delete `a.py`" always do. "Write `a.py`" may mean an existing file, so it explains nothing
+        after a step that has relied on the file, such as "Modify `a.py`".
         """
         is_relied_on = False
         for each in self.declarations:
@@ -129,25 +132,32 @@ class AbsentPath:
     def need(self) -> Declaration | None:
         """The first instruction that needs the file to be there, such as "Modify `a.py`".
 
-        There is none if the plan creates the file or lets it be absent. Where the file may be new, only an edit counts.
+        No step needs a file that the plan creates, or lets be absent. Nor does a step after one that writes the file.
         """
         if Action.CREATE in self._exact_actions or Action.ALLOW_ABSENCE in self._exact_actions:
             return None
-        before_it_is_written = takewhile(lambda each: each.cue.action is not Action.WRITE, self.exact_declarations)
-        return next(filter(self._needs_the_file, before_it_is_written), None)
+        for each in self.exact_declarations:
+            if each.cue.action is Action.WRITE:
+                return None
+            if self._needs_the_file(each):
+                return each
+        return None
 
     def _needs_the_file(self, declaration: Declaration) -> bool:
-        if not is_an_instruction(declaration.claim, declaration.cue):
-            return False
-        if self._may_be_new(declaration.claim):
-            return is_an_edit(declaration.cue)
-        return True
+        """Whether this one step cannot do without the file.
 
-    def _may_be_new(self, claim: PathClaim) -> bool:
-        """Whether the file may be new though this claim uses it: the plan writes or lists it, or runs it as a test."""
-        if Action.WRITE in self._exact_actions or Action.LIST in self._exact_actions:
+        An edit never can. A lesser use, such as running the file, can if the file may be new: the plan writes or lists
+        it elsewhere, or it is a test that a command runs.
+        """
+        claim, cue = declaration.claim, declaration.cue
+        if not is_an_instruction(claim, cue):
+            return False
+        if is_an_edit(cue):
             return True
-        return is_test(self.place.path) and claim.syntax is Syntax.COMMAND
+        if Action.WRITE in self._exact_actions or Action.LIST in self._exact_actions:
+            return False
+        is_run_as_a_test = is_test(self.place.path) and claim.syntax is Syntax.COMMAND
+        return not is_run_as_a_test
 
     @cached_property
     def _absent_levels(self) -> list[str]:
@@ -268,6 +278,7 @@ class AbsentPath:
         return not any(each.cue.is_own(Kind.EXISTING) for each in self.declarations)
 
     def is_new_by_wording(self) -> bool:
+        """Whether the plan explains the absence by creating, writing or listing the file."""
         return self._excuse is not None and self._excuse.cue.action in _MAY_CREATE
 
     def is_said_not_to_be_there(self) -> bool:
@@ -336,6 +347,7 @@ class AbsentPath:
         return self._is_followed_by("absent_later")
 
     def may_be_split_up(self) -> bool:
+        """Whether a step such as "Split `a.py` into two modules" may have done away with the file."""
         return any(is_a_split(each.cue) for each in self.exact_declarations)
 
     def is_put_off(self) -> bool:
@@ -412,6 +424,7 @@ class AbsentPath:
         return not any(self.plan.is_work_to_do(each.claim) for each in self.exact_declarations)
 
     def _is_an_open_edit(self, declaration: Declaration) -> bool:
+        """Whether an unticked step plainly orders an edit, and does not just call the file existing."""
         orders_a_change = is_an_edit(declaration.cue) and changes_the_file(declaration.cue)
         return orders_a_change and not self.plan.is_checked_off(declaration.claim)
 

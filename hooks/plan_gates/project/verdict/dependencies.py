@@ -77,10 +77,11 @@ class Dependencies:
     @cached_property
     def _plans_by_id(self) -> dict[PlanId | None, str]:
         """The plans of this phase, and of the phases beside it. Another workstream uses the same numbers."""
-        phases = folder_of(self._plan.name).rpartition("/")[0]
-        names = [name for name in self._names if is_phase_plan(name) and name.startswith(f"{phases}/")]
-        numbers = {folder: self._phase_in(folder) for folder in set(map(folder_of, names))}
-        return {id_in(name, numbers[folder_of(name)]): name for name in names}
+        folder_of_all_phases = folder_of(self._plan.name).rpartition("/")[0]
+        names = [name for name in self._names if is_phase_plan(name) and name.startswith(f"{folder_of_all_phases}/")]
+        folders = {folder_of(name) for name in names}
+        phase_by_folder = {folder: self._phase_in(folder) for folder in folders}
+        return {id_in(name, phase_by_folder[folder_of(name)]): name for name in names}
 
     def _phase_in(self, folder: str) -> Numbers:
         """Return the number of the phase that the folder holds."""

@@ -30,7 +30,7 @@ from plan_gates.project.plan import ProjectPlan
 from plan_gates.project.verdict.recognition import Recognition
 
 _NO_PROMISE = (Action.REMOVE, Action.ALLOW_ABSENCE, Action.ILLUSTRATE)
-_MAX_READ = 20  # mentions of one path in one task; any more are a generated list
+_MAX_READ = 20  # mentions of one path in one block, such as a list item; any more are a generated list
 _RUN_TIME_REACH = 42  # the characters before a path in which words may say that a running program makes it
 
 

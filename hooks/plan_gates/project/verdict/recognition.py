@@ -5,12 +5,19 @@ token is only reported if its spelling, its sentence or the repository's folders
 
 A *claim* is one such token in the plan, and its *place* is where it would lie. A place is *anchored* if its first
 folder exists. `claim.base` is the folder of a `cd` before the token or, if the token is *drawn* in a tree diagram, its
-parents there. A *doubt* is a reason why a spelling may not be meant literally, as with `src/*.py` or `src/<name>.py`.
+parents there. A *cue* is what the words around a claim say of the file: "Modify `a.py`" has the action USE. A cue is
+*direct* if it is said of this very path, and not inferred from the sentence.
+
+Callers ask two questions, in this order:
+
+1. `doubt`: may the spelling not be meant literally, as with `src/*.py` or `src/<name>.py`? If so, they stop there.
+2. `is_a_path`: does the token name a path, and not a branch, a product or the like?
 """
 
 import posixpath
 import re
 from collections import Counter
+from collections.abc import Container
 from functools import cached_property
 from typing import NamedTuple
 
@@ -66,14 +73,14 @@ class Recognition:
         if doubt == ROUTE_FOLDER:  # `app/[id]/page.tsx` has no placeholder if the folder app/[id] exists.
             route_folder = place.path[: place.path.rindex("]") + 1]
             return self._files.holds(route_folder)
-        if doubt == BELOW_A_FILE:  # `a.py/b.py` mostly means "a.py or b.py", but `a.py/util/b.py` may be a wrong path.
+        if doubt == BELOW_A_FILE:  # Something follows a file's name, as in `a.py/b.py`.
             return self._takes_a_file_for_a_folder(claim, place)
         return False
 
     def _takes_a_file_for_a_folder(self, claim: PathClaim, place: Place) -> bool:
         """Whether the plan links to, or relies on, a path that leads through a tracked file as if it were a folder.
 
-        That is a mistake in a real path, and so is worth reporting.
+        "Edit `a.py/util/b.py`" is such a mistake, and is worth reporting. "Edit `a.py/b.py`" means "a.py or b.py".
         """
         parents = (place.path[: slash.start()] for slash in re.finditer("/", place.path))  # "a" and "a/b" for a/b/c
         if not any(self._files.snapshot.has_file(parent) for parent in parents):
@@ -99,15 +106,15 @@ class Recognition:
         return any(word in WORDS["imports"] for word in words_of(clause[-_IMPORT_REACH:]))
 
     def is_a_path(self, claim: PathClaim, place: Place, is_known_to_be_one: bool) -> bool:
-        """Whether the claim surely names a path. Each way of writing one has its own test.
+        """Whether the claim surely names a path. Ask this only of a claim for which `doubt` has returned "".
 
-        Callers ask `doubt` first, and check no further if there is one.
         `is_known_to_be_one` says that the caller has other evidence, such as a step that creates the file.
         Less is then asked of the claim's own sentence.
         """
         if self._plan.cue_of(claim).action is Action.ILLUSTRATE:
             return False
-        if claim.shape.doubt:  # The method `doubt` has dropped this doubt, having found that a real path is meant.
+        was_doubt_dropped = bool(claim.shape.doubt)  # Its spelling raised a doubt, and yet `doubt` returned none.
+        if was_doubt_dropped:  # So the repository has already shown that a real path is meant.
             return True
         if claim.syntax is Syntax.LINK:
             return _is_a_link_to_a_path(claim, place)
@@ -167,7 +174,7 @@ class Recognition:
         # "Update Node.js" names a product. In a code span, such a name is more likely a file, as `Button.js` is.
         if claim.syntax is Syntax.PROSE and re.fullmatch(_PRODUCT, claim.shape.path):
             return False
-        if self._opening(claim) in self._plan.wording.editing:
+        if self._follows_only(self._plan.wording.editing, claim):
             return True
         return claim.syntax is Syntax.CODE and is_known_to_be_one
 
@@ -180,12 +187,14 @@ class Recognition:
         if not self._is_relied_on(claim) or not _counts_from_the_root(claim):
             return False
         cue = self._plan.cue_of(claim)
-        return cue.is_direct or cue.kind is Kind.RUNS or self._opening(claim) in VERBS
+        if cue.is_direct or cue.kind is Kind.RUNS:  # "Edit `lib/a.py`", or `bash lib/a.sh`
+            return True
+        return self._follows_only(VERBS, claim)
 
-    def _opening(self, claim: PathClaim) -> str:
-        """Return what the sentence says before the claim: "modify" for "Modify: `a.py`"."""
+    def _follows_only(self, verbs: Container[str], claim: PathClaim) -> bool:
+        """Whether one of the verbs is all that the sentence has before the claim, as in "Modify: `a.py`"."""
         before, _ = self._plan.sentences.around(claim)
-        return before.strip(" :")
+        return before.strip(" :") in verbs
 
     def _is_token_without_extension_a_path(self, claim: PathClaim, place: Place) -> bool:
         """Whether a token such as `src/tax` is a path, and not a branch, a route or a package."""
@@ -200,6 +209,7 @@ class Recognition:
         return not self._is_a_branch(claim)
 
     def _is_a_branch(self, claim: PathClaim) -> bool:
+        """Whether a command switches to the token, or the word "branch" stands near it."""
         if self._plan.cue_of(claim).kind is Kind.SWITCHES_BRANCH:
             return True
         before, after = self._plan.sentences.around(claim)
@@ -207,12 +217,19 @@ class Recognition:
 
 
 def _is_a_choice_of_names(path: str) -> bool:
-    """Whether the last slash means "or", as in `a.py/b.py`, `a.ts/tsx` and `README.md/LICENSE`."""
+    """Whether the last slash stands after a file's name, and means "or"."""
     first, _, second = path.rpartition("/")
     if not has_extension(first):
         return False
-    is_an_extension = has_extension(f"a.{second}")  # "tsx" is one, since a.tsx would be a file's name.
-    return has_extension(second) or is_an_extension or second.isupper()
+    if has_extension(second):  # a.py/b.py
+        return True
+    if second.isupper():  # README.md/LICENSE
+        return True
+    return _is_an_extension(second)  # a.ts/tsx
+
+
+def _is_an_extension(word: str) -> bool:
+    return has_extension(f"a.{word}")
 
 
 def _starts_with_dots(claim: PathClaim) -> bool:

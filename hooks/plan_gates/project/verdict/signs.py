@@ -77,7 +77,7 @@ SIGNS: dict[str, Callable[[AbsentPath], object]] = {
     "its folder is being made": lambda path: path.folder_makers,
     "it is introduced as new to the reader": _is_introduced,
     "it is named like the plan": _is_named_like_the_plan,
-    "it is a folder": lambda path: not path.sure_claims[0].shape.is_file,
+    "it is a folder": lambda path: not path.sure_claims[0].shape.is_file,  # or any name that is not a file's
     "it is a document of the feature": AbsentPath.is_a_feature_document,
     "it may be of another repository": AbsentPath.is_in_another_repository,
 }

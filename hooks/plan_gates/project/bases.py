@@ -1,0 +1,129 @@
+"""Lists the paths that a claim may mean, by trying each folder from which its path may count.
+
+A *claim* is one place where a plan names a path, and such a folder is a *base*. For the plan web/docs/plans/tax.md, the
+*usual bases* are its project web/, the root, and its own folder. So `src/a.ts` has the *candidates* web/src/a.ts,
+src/a.ts and web/docs/plans/src/a.ts, in that order.
+
+A claim may also bring a folder of its own, in `claim.base`. That is the folder of a `cd` before it or, if the claim is
+*drawn* in a tree diagram, its *parents* there. The bases then lie in that folder: after `cd app`, web/app comes first.
+"""
+
+import posixpath
+from typing import NamedTuple
+
+from plan_gates.facts.presence import Files, Presence
+from plan_gates.plan.claim import PathClaim, Syntax
+from plan_gates.plan.conventions.table import HOMES
+
+_PROJECT_FILES = ("package.json", "pyproject.toml", "go.mod", "Cargo.toml", "pom.xml", "build.gradle", ".shield.json")
+
+
+class Candidate(NamedTuple):
+    """One path that a claim may mean, counted from the root, with the base that gave it."""
+
+    path: str
+    base: str
+
+
+class Bases:
+    """Gives the candidates for the claims of a plan in one folder."""
+
+    def __init__(self, files: Files, plan_folder: str) -> None:
+        self._files = files
+        self._plan_folder = plan_folder
+        self._usual = list(dict.fromkeys([*self._enclosing_projects(), "", plan_folder]))
+        self._depths: dict[tuple[str, str], int] = {}  # the answers of `_count_existing_folders`
+
+    def _enclosing_projects(self) -> list[str]:
+        """Return the folders above the plan that are projects of their own, innermost first, without the root."""
+        projects = []
+        folder, came_from = self._plan_folder, ""
+        while folder:
+            if self._is_a_project(folder, came_from):
+                projects.append(folder)
+            folder, came_from = posixpath.split(folder)  # From web/docs, go up to web, having come from docs.
+        return projects
+
+    def _is_a_project(self, folder: str, subfolder_name: str) -> bool:
+        """Whether the folder keeps its plans in that subfolder, as web/ does in docs/, or has a package.json or such.
+
+        HOMES has the names of folders for plans. A folder with such a name does not own the plans inside it.
+        """
+        if subfolder_name in HOMES and posixpath.basename(folder) not in HOMES:
+            return True
+        return any(self._files.snapshot.has_file(f"{folder}/{name}") for name in _PROJECT_FILES)
+
+    def candidates(self, claim: PathClaim) -> list[Candidate]:
+        """Return each path that the claim could mean, likeliest first."""
+        path = claim.shape.path
+        bases = self._bases_for(claim)
+        if ".." in path or claim.base:
+            return [Candidate(_joined(base, path), base) for base in bases]
+        # Most paths need no normalizing, so they are joined the quick way.
+        return [Candidate(f"{base}/{path}" if base else path, base) for base in bases]
+
+    def _bases_for(self, claim: PathClaim) -> list[str]:
+        """Return the folders from which the claim's path may count, likeliest first."""
+        if claim.base and claim.is_drawn:
+            return self._bases_in_a_tree(claim, parents=claim.base)
+        if claim.base:  # after a `cd`
+            return self._below_the_usual_bases(claim.base) + self._usual
+        counts_from_the_plan = claim.syntax is Syntax.LINK or claim.shape.path.startswith("../")
+        if counts_from_the_plan and not claim.shape.written.startswith("/"):
+            return [self._plan_folder, *self._usual]
+        return self._usual
+
+    def _bases_in_a_tree(self, claim: PathClaim, parents: str) -> list[str]:
+        """Return the bases for an entry that a tree diagram draws below `parents`, such as "shop/src"."""
+        bases = self._below_the_usual_bases(parents)
+        top, _, below_the_top = parents.partition("/")
+        # If there is no folder shop/, that is often the author's name for the checkout. The base is then "src".
+        if not any(self._files.holds(posixpath.join(base, top)) for base in self._usual):
+            bases.append(below_the_top)
+        if "/" in claim.shape.path:  # The entry may spell out its whole path.
+            bases += self._usual
+        return bases
+
+    def _below_the_usual_bases(self, folder: str) -> list[str]:
+        return [_joined(base, folder) for base in self._usual]
+
+    def existing_depth(self, claim: PathClaim, candidate: Candidate) -> int:
+        """Return how many of the folders that the plan spells out exist: 1 for `src/tax/a.py` if only src/ does."""
+        start = self._implied_folder(claim, candidate)
+        end = candidate.path.rpartition("/")[0]
+        if (start, end) not in self._depths:
+            self._depths[start, end] = self._count_existing_folders(start, end)
+        return self._depths[start, end]
+
+    def _implied_folder(self, claim: PathClaim, candidate: Candidate) -> str:
+        """Return the start of the candidate's path that the claim does not spell out.
+
+        claim                       candidate       implied folder
+        `src/a.ts`                  web/src/a.ts    web
+        `src/a.ts`                  src/a.ts        none, which is ""
+        `a.ts`, drawn below src/    web/src/a.ts    web, since the tree spells out src
+        `a.ts`, drawn below src/    src/a.ts        none
+        """
+        if claim.is_drawn and candidate.base not in self._usual:
+            drawn_parents = f"/{claim.base}"
+            if candidate.base.endswith(drawn_parents):
+                return candidate.base.removesuffix(drawn_parents)
+            return ""
+        if candidate.path.startswith(f"{candidate.base}/"):
+            return candidate.base
+        return ""  # The base is the root, or the path has left the base by `../`.
+
+    def _count_existing_folders(self, start: str, end: str) -> int:
+        """Return how many levels exist on the way down from the folder `start` to the folder `end`."""
+        count = 0
+        folder = start
+        for name in filter(None, end[len(start) :].split("/")):
+            folder = posixpath.join(folder, name)
+            if self._files.presence(folder) not in (Presence.TRACKED, Presence.REMOVED):
+                break
+            count += 1
+        return count
+
+
+def _joined(base: str, path: str) -> str:
+    return posixpath.normpath(posixpath.join(base, path))
