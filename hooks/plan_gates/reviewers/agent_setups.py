@@ -50,6 +50,7 @@ def _codex() -> ReviewerSetup:
     arguments += [f"--disable={feature}" for feature in _CODEX_FEATURES]
     arguments += [f"--config={setting}" for setting in settings]
     # No flag removes the patch tool, and its errors would tell the model whether a file has a given line.
+    # So Codex is told that it has no machine to work on, which leaves that tool no files to reach.
     without_a_disk = {"CODEX_EXEC_SERVER_URL": "none"}
     return ReviewerSetup("Codex", arguments, without_a_disk, files={})
 

@@ -21,7 +21,7 @@ class Question(NamedTuple, Generic[Answer]):
     prompt: str
     schema: dict[str, Any]
     read: Callable[[str], Answer | NextTurn]  # It raises BadAnswer.
-    activity: str  # the first news, such as "grading"
+    activity: str  # the first *news*, which is a short message of progress, such as "grading"
     on_news: Callable[[str], None]
     on_end: Callable[[Answer | ReviewerFailed], None]
 

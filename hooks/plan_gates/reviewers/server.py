@@ -73,7 +73,9 @@ class ServerReviewer:
 
         request = {"model": self._model, "messages": [{"role": "user", "content": prompt}]}
         shape = {"type": "json_schema", "json_schema": {"name": "review", "strict": True, "schema": schema}}
-        with nullcontext() if re.match(_OPENAI, self._base_url) else _without_openai_settings():
+        is_openai = re.match(_OPENAI, self._base_url)
+        environment = nullcontext() if is_openai else _without_openai_settings()
+        with environment:
             client = openai.AsyncOpenAI(
                 base_url=self._base_url,
                 api_key=self._api_key or "none",

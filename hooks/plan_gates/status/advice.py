@@ -77,14 +77,16 @@ def _gsd_step(plan: ProjectPlan) -> str | None:
 
 
 def _conductor_step(plan: ProjectPlan) -> str | None:
-    home, is_a_track, _ = plan.name.rpartition("conductor/tracks/")
+    is_a_track = "conductor/tracks/" in plan.name
+    home = plan.name.rpartition("conductor/tracks/")[0]
     if is_a_track and plan.workspace.exists(f"{home}conductor/tracks.md"):
         return "have Conductor tick the track in `tracks.md`, and archive it"
     return None
 
 
 def _bmad_step(plan: ProjectPlan) -> str | None:
-    home, is_a_story, _ = plan.name.rpartition(_BMAD_FOLDER)
+    is_a_story = _BMAD_FOLDER in plan.name
+    home = plan.name.rpartition(_BMAD_FOLDER)[0]
     if is_a_story and plan.workspace.exists(f"{home}{_BMAD_FOLDER}sprint-status.yaml"):
         return "have BMAD set the story to `done`, in its file and in `sprint-status.yaml`"
     return None

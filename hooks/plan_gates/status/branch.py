@@ -83,7 +83,8 @@ class Branch:
         untouched = planned.difference(self._change.differences)
         not_changed = untouched - self._made_elsewhere(planned)
         # A branch that only tidies or archives a plan is not bound by what the plan forbids.
-        only_tidies = relation == _EDITS and not plan.new_ticks and planned.isdisjoint(self._work)
+        edits_without_ticking = relation == _EDITS and not plan.new_ticks
+        only_tidies = edits_without_ticking and planned.isdisjoint(self._work)
         return BranchWork(
             forbidden=[] if only_tidies else forbidden_changes(documents, self._work),
             relation=relation,

@@ -30,11 +30,17 @@ class Pasts:
         names = list(filter(None, map(self._committed_name, documents)))
         if not names:
             return self._of_draft(documents[0])
-        age = max(map(self._age_of, names))
-        changed = max(self.timeline.time_of_last_write[name] for name in names)
-        added = self.timeline.commits[age].time
-        edit_age = min(map(self.timeline.age_of_last_change, names))
-        return PlanPast(self.timeline, self._workspace, age, added, changed, edit_age)
+        oldest_addition = max(map(self._age_of, names))
+        time_of_last_write = max(self.timeline.time_of_last_write[name] for name in names)
+        newest_edit = min(map(self.timeline.age_of_last_change, names))
+        return PlanPast(
+            self.timeline,
+            self._workspace,
+            age=oldest_addition,
+            added=self.timeline.commits[oldest_addition].time,
+            changed=time_of_last_write,
+            edit_age=newest_edit,
+        )
 
     def _of_draft(self, plan: Plan) -> PlanPast:
         """Return the past of an uncommitted plan, which counts as added by the first commit after it was saved."""
@@ -42,7 +48,7 @@ class Pasts:
             saved = int(os.path.getmtime(self._workspace.path(plan.name)))
         except OSError:  # The plan is only in the index.
             return PlanPast(self.timeline, self._workspace, UNCOMMITTED, added=None, changed=None)
-        # The commits made since the saving have the ages from 0 up to, but not including, their count.
+        # With three commits since the saving, the first of them has the age 2, and the one before the saving has 3.
         later_count = self.timeline.commits_since(saved)
         age = later_count - 1 if later_count else UNCOMMITTED
         age_before_saving = later_count

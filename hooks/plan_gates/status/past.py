@@ -1,10 +1,23 @@
 """Tells what happened to a plan's files in git's history, before and after the plan was added.
 
-A commit's age is its place in the timeline: 0 is the newest commit, and a greater age is older. A time is in seconds
-since the epoch. A file's id is that of its content in git.
+Take a plan that was committed on 1 May:
+
+    file                        was_there_before    has_changed_since   changed_soon
+    a.py, added in July         no                  yes                 yes
+    b.py, edited on 3 May       yes                 yes                 yes
+    c.py, edited in July        yes                 yes                 no: so late an edit is other work
+
+The *plan's commit* is the one that added the plan. What that commit did counts as done after the plan, since a squashed
+commit has the work too. But if it is the repository's first commit, the files that it adds are called *imported*: they
+may have been written long before, so their arrival is no sign of work on the plan.
+
+A commit's *age* is its place in the timeline: 0 is the newest commit, and a greater age is older. A *time* is in
+seconds since the epoch. A file's *id* is that of its content in git. A commit's `added` maps each path that it added to
+the new id, and its `edited` and `deleted` map each path to the id that the file had before.
 """
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from plan_gates.core.locations import is_markdown
 from plan_gates.core.source import MAX_BYTES
@@ -16,18 +29,15 @@ UNCOMMITTED = -1  # as an age, newer than any commit
 _TWO_WEEKS = 14 * 24 * 60 * 60  # Work on a plan starts within that time, and a plan in use is edited as often.
 
 
+class _FileEdit(NamedTuple):
+    """One commit's edit of a file."""
+
+    time: int
+    old_id: str
+
+
 class PlanPast:
-    """Answers how each file has changed since one plan was added.
-
-    The *plan's commit* is the one that added the plan. What that commit did counts as done after the plan, since a
-    squashed commit has the work too. But if it is the repository's first commit, the files that it adds are called
-    *imported*: they may have been written long before, so their arrival is no sign of work on the plan.
-
-    Three of the questions are alike:
-    - `has_changed_since`: has the file changed at any time since the plan?
-    - `changed_soon`: did it change in a way that looks like the plan's work?
-    - `changed_with_the_plan`: did the plan's commit do such work?
-    """
+    """Answers how each file has changed since one plan was added."""
 
     def __init__(
         self,
@@ -55,6 +65,17 @@ class PlanPast:
         else:
             self._commit = timeline.commits[age]
         self._is_in_first_commit = not self._commit.parents
+
+    def _id_before(self, path: str) -> str | None:
+        """Return the file's id just before the plan's commit, under this name or a former one; None if it had none."""
+        timeline, age = self._timeline, self._age
+        if age == UNCOMMITTED:
+            return timeline.trees.file_id(timeline.tip, path)
+        return timeline.id_before(path, age) or timeline.id_before(timeline.path_before(path, age), age)
+
+    def _commits_since(self, path: str) -> list[Commit]:
+        """Return the commits that changed the file, from the newest back to the plan's own."""
+        return self._timeline.commits_changing(path, self._age)
 
     def _is_imported(self, path: str) -> bool:
         """Return whether the file came with the plan in the repository's first commit."""
@@ -106,18 +127,24 @@ class PlanPast:
         """
         if not self._now.has_file(path):
             return self._was_edited_soon_before_it_went(path)
-        if not self._id_before(path):
-            if self._is_in_first_commit:  # The file may be imported, and then only a later change counts.
-                return self.has_changed_since(path)
-            return True  # The file was made after the plan.
+        if self._id_before(path):
+            return self._was_old_file_edited_soon(path)
+        if self._is_in_first_commit:
+            # An imported file counts only once it has changed. A file that was added later has changed by arriving.
+            return self.has_changed_since(path)
+        return True  # The file was made after the plan.
+
+    def _was_old_file_edited_soon(self, path: str) -> bool:
+        """Return `changed_soon` for a file that is older than the plan, and is still there."""
         if not self.has_changed_since(path):
             return False
         edited_at = self._time_of_first_lasting_edit(path)
-        if edited_at is None:  # The work is staged, or was merged in from an older branch.
+        if edited_at is None:  # No commit shows the edit, so it is staged, or was merged in from an older branch.
             return True
         return self._is_soon(edited_at)
 
     def _was_edited_soon_before_it_went(self, path: str) -> bool:
+        """Return `changed_soon` for a file that is absent now."""
         if self.was_reverted(path):
             return False
         edited_at = self._time_of_first_lasting_edit(path)
@@ -129,23 +156,41 @@ class PlanPast:
         return not planned_at or time - planned_at <= _TWO_WEEKS
 
     def _time_of_first_lasting_edit(self, path: str) -> int | None:
-        """Return when a commit first edited the file after the plan, leaving out edits that were undone."""
-        edits = []  # the time of each edit, and the id of the content that it started from
-        former_path = self._timeline.path_before(path, self._age)
-        for name in {path, former_path}:
-            edits += [(commit.time, commit.edited[name]) for commit in self._since(name) if name in commit.edited]
+        """Return when a commit first edited the file after the plan, leaving out edits that were undone.
+
+        If the content went from A to B on Monday, back to A on Tuesday, and to C on Friday, the answer is Friday.
+        That is the last edit to start from A, the content before the plan.
+        """
+        edits = self._edits_since(path)
         if not edits:
             return None
-        # If an edit starts from the original content, then all the edits before it had been undone.
         original_id = self._id_before(path)
-        fresh_starts = [time for time, old_id in edits if old_id == original_id]
-        if fresh_starts:
-            return max(fresh_starts)
-        return min(time for time, _ in edits)
+        edits_of_the_original = [edit for edit in edits if edit.old_id == original_id]
+        if edits_of_the_original:
+            return max(edit.time for edit in edits_of_the_original)
+        return min(edit.time for edit in edits)  # Nothing shows that an edit was undone, so the first one counts.
+
+    def _edits_since(self, path: str) -> list[_FileEdit]:
+        """Return the file's edits since the plan, under its present name and under the one that it had then."""
+        edits = []
+        former_path = self._timeline.path_before(path, self._age)
+        for name in {path, former_path}:
+            for commit in self._commits_since(name):
+                if name in commit.edited:
+                    edits.append(_FileEdit(commit.time, old_id=commit.edited[name]))
+        return edits
+
+    def has_gone_since(self, path: str) -> bool:
+        """Return whether the file is absent now, but was there before the plan or at some time after it."""
+        if self._now.has_file(path):
+            return False
+        age_of_deletion = self._timeline.age_of_last_deletion.get(path)
+        was_deleted_after_the_plan = age_of_deletion is not None and age_of_deletion < self._age
+        return was_deleted_after_the_plan or bool(self._id_before(path))
 
     def was_reverted(self, path: str) -> bool:
         """Return whether the file was added after the plan, and then deleted by a revert of that commit."""
-        commits = self._since(path)
+        commits = self._commits_since(path)
         maker = next((commit for commit in commits if path in commit.added), None)
         if maker is None:
             return False
@@ -160,20 +205,32 @@ class PlanPast:
         """
         if not names:
             return []
-        new_names = {name.encode() for name in names}
-        arrived: set[bytes] = set()
+        wanted = {name.encode() for name in names}
+        there_before: set[bytes] = set()
+        there_now: set[bytes] = set()
         for path in paths:
-            old_id = self._original_id(path)
-            if old_id:
-                assert self._repository
-                old_content = self._repository.blob(old_id)
-                if old_content is None:  # A partial clone lacks it, so nothing tells which names are new.
-                    return []
-                new_names.difference_update(words_in(old_content))
-            if self.has_changed_since(path) or not old_id:
+            old_content = self._original_content(path)
+            if old_content is None:  # Nothing tells which names are new.
+                return []
+            there_before.update(wanted.intersection(words_in(old_content)))
+            if self._may_have_gained_names(path):
                 content = self._now.read(path, MAX_BYTES) or b""
-                arrived.update(new_names.intersection(words_in(content)))
-        return [name in arrived for name in new_names]
+                there_now.update(wanted.intersection(words_in(content)))
+        new_names = wanted - there_before
+        return [name in there_now for name in new_names]
+
+    def _may_have_gained_names(self, path: str) -> bool:
+        """Return whether the file is new or has changed. Any other has only its old names, and need not be read."""
+        is_new = not self._original_id(path)
+        return is_new or self.has_changed_since(path)
+
+    def _original_content(self, path: str) -> bytes | None:
+        """Return what the file held before the work: b"" for a new file, and None if a partial clone lacks it."""
+        old_id = self._original_id(path)
+        if not old_id:
+            return b""
+        assert self._repository
+        return self._repository.blob(old_id)
 
     def _original_id(self, path: str) -> str | None:
         """Return the file's id before the plan or, for an imported file, as it was imported."""
@@ -181,25 +238,6 @@ class PlanPast:
         if not old_id and self._is_imported(path):
             return self._commit.added[path]
         return old_id
-
-    def _since(self, path: str) -> list[Commit]:
-        """Return the commits that changed the file, from the newest back to the plan's own."""
-        return self._timeline.commits_changing(path, self._age)
-
-    def has_gone_since(self, path: str) -> bool:
-        """Return whether the file is absent now, but was there before the plan or at some time after it."""
-        if self._now.has_file(path):
-            return False
-        age_of_deletion = self._timeline.age_of_last_deletion.get(path)
-        was_deleted_after_the_plan = age_of_deletion is not None and age_of_deletion < self._age
-        return was_deleted_after_the_plan or bool(self._id_before(path))
-
-    def _id_before(self, path: str) -> str | None:
-        """Return the file's id just before the plan's commit, under this name or a former one; None if it had none."""
-        timeline, age = self._timeline, self._age
-        if age == UNCOMMITTED:
-            return timeline.trees.file_id(timeline.tip, path)
-        return timeline.id_before(path, age) or timeline.id_before(timeline.path_before(path, age), age)
 
 
 def _undoes(revert: Commit, original: Commit) -> bool:

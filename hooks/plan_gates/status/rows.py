@@ -94,7 +94,11 @@ def _file_row(plan: ProjectPlan, file: PlannedFile, state: PlanState, past: Plan
 
 
 def _outcome(plan: ProjectPlan, file: PlannedFile, past: PlanPast | None) -> str:
-    """Return the report's word for what has become of the file since the plan."""
+    """Return the report's word for what has become of the file since the plan.
+
+    A file that is there is "made", "changed" or "unchanged" or, without history, just "present".
+    A missing one is "untracked", "absent", "gone" or "made_then_gone".
+    """
     if not plan.facts.snapshot.has_file(file.path):
         return _outcome_of_missing(plan, file, past)
     if past is None:

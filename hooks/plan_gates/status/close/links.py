@@ -101,7 +101,11 @@ def _destination_in(link: re.Match[str]) -> tuple[int, int]:
 
 
 def _redirected(workspace: Workspace, file: str, path: str, moves: ArchiveMoves) -> str | None:
-    """Return what a link in the file must have in place of `path`; None if that is still right."""
+    """Return what a link in the file must have in place of `path`; None if that is still right.
+
+    If docs/a.md moves to docs/done/a.md, its link `b.md` becomes `../b.md`. The *base*, the folder from which the link
+    counts, was docs and is now docs/done. The target, docs/b.md, stays where it is.
+    """
     if _counts_from_the_root(workspace, file, path):
         base = new_base = ""
     else:

@@ -67,6 +67,7 @@ class Obstacles:
             self._refuse_to_expose_or_hide(file, new + file.removeprefix(old))
 
     def _refuse_the_highest_number(self, old: str) -> None:
+        """Refuse to move the last numbered feature, such as specs/007-tax, since its number would be used again."""
         parent, name = posixpath.split(old)
         is_a_feature = posixpath.basename(parent) == "specs" and os.path.isdir(self._workspace.path(old))
         number = re.match(_FEATURE_NUMBER, name)

@@ -132,11 +132,11 @@ class _Search:
         for path in _RELATIVE_PATH.finditer(source.text):
             old_target, new_target = joined(old_folder, path[0]), joined(new_folder, path[0])
             if is_outside(old_target) or not is_there(self._workspace, old_target):
-                continue
+                continue  # The path led to no file of this project before the move either.
             moves_along = self._moves.new_name(old_target) == new_target
             if moves_along or new_target in self._destinations:
-                continue
-            if not is_there(self._workspace, new_target):
+                continue  # The path will lead to a file that these moves put there.
+            if not is_there(self._workspace, new_target):  # From the new folder, the path leads nowhere.
                 yield path.start(), path[0]
 
 

@@ -1,8 +1,15 @@
 """Reads and sets a plan's status, in the place and the style that it already has.
 
-A status may stand in front matter, below a heading "Status", or after a label on its line. To set it, several edits are
-proposed, and the first after which the plan reads as finished is taken. A *mark* is a character or two of emphasis or
-quoting, such as `**`. A *bare* status is a few words with no remark, such as `In progress`.
+    where the status stands     before                  after
+    in front matter             status: draft           status: done
+    below a heading "Status"    In progress             Done
+    after a label               Status: Blocked, ask    Status: Done. Was: Blocked, ask
+    nowhere                                             **Status:** Done
+
+To set it, several edits are proposed, and the first after which the plan reads as finished is taken.
+
+A *span* is the range of all the text after the status's label or heading. The *value* is the status within that span,
+without any further field such as `| Owner: Sam`. A *bare* status is a few words with no remark, such as `In progress`.
 """
 
 import re
@@ -14,27 +21,21 @@ from plan_gates.documents.markdown import Block, Markdown
 from plan_gates.plan.status import stated_status, status_span
 from plan_gates.plan.task import TaskState
 from plan_gates.plan.wording import Wording
+from plan_gates.status.close.status_value import MARKS_AND_SPACES, replace_value, start_of_line, value_in
 
-_OPENING_MARKS = " \t*_`\"'"
-# What follows a status on its line, and is no part of it.
-_NEXT_FIELD = re.compile(
+# Matches a bare status, such as `Draft.` or `🚧 Ready for review`. It does not match `Draft (see below)`.
+_BARE_STATUS = re.compile(
     r"""
-      (?: \| | \s[·•]\s ) (?= [^|·•]*: | \s*$ )   # Draft | Owner: Sam
-    | \s\*\* [^*]+ (?: :\*\* | \*\*: )            # Draft **Owner:** Sam
-    | \s\#\s | <!--                               # a comment
-    | <br | \\$                                   # a line break
+    [^\w(\[]*                       # emoji or punctuation, but no bracket, which would open a remark or a link
+    (?: [\w'-]++ [ *`]*+ ){0,3}     # up to three words, each with the spaces or marks after it
+    [^\w(\[]*                       # more emoji or punctuation
     """,
     re.VERBOSE,
 )
-# Matches a status of up to three words with no remark, such as `Draft.` or `🚧 Ready for review`.
-_BARE_STATUS = re.compile(r"[^\w(\[]* (?: [\w'-]++ [ *`]*+ ){0,3} [^\w(\[]*", re.VERBOSE)
 # Matches `**Status:** Blocked` and `Current status: Blocked`, at the start of a line.
 _LABELLED_LINE = re.compile(r"(?im)^[ >*_]*+(?:\w+ )?status[*_]*:(?P<value>.*)")
 # Matches the start of a file with TOML front matter, or with YAML that is never closed.
 _UNREAD_FRONT_MATTER = r"(?:---|\+\+\+)[ \t]*\n[^\s#]"
-_MARK = r"\*\*|__|[*_`\"']"  # a mark that may enclose a status, as in `**Draft**` or `'draft'`
-# Matches what only looks like a mark: the bullet in `* Status:`, the `_` of `plan_status` and the `'` of `Sam's`.
-_FALSE_MARK = r"^[\s>]*\* |(?<=[^\W_])['_](?=[^\W_])"
 _MOST_ERASED_WORDS = 10  # A longer status is a remark.
 
 
@@ -46,8 +47,8 @@ def statuses_in(document: Markdown) -> list[str]:
         spans.insert(0, own)
     statuses = []
     for span in spans:
-        start, end = _value_in(text, span)
-        if status := text[start:end].rstrip(_OPENING_MARKS):
+        start, end = value_in(text, span)
+        if status := text[start:end].rstrip(MARKS_AND_SPACES):
             statuses.append(status)
     return statuses
 
@@ -118,10 +119,10 @@ def _in_front_matter(document: Markdown, span: tuple[int, int], word: str) -> It
     if has_nested_fields:
         return
     text = document.source.text
-    start, end = _value_in(text, span)
+    start, end = value_in(text, span)
     if text[start:end].isupper():
         word = word.upper()
-    yield _replacement(text, start, end, word)
+    yield replace_value(text, start, end, word)
 
 
 def _status_heading(document: Markdown, span: tuple[int, int]) -> Block | None:
@@ -137,73 +138,34 @@ def _under_a_heading(document: Markdown, heading: Block, span: tuple[int, int], 
     text = document.source.text
     block = document.blocks[document.blocks.index(heading) + 1]
     is_a_paragraph = block.kind == "text" and not block.is_item
-    if is_a_paragraph and _BARE_STATUS.fullmatch(text, *_value_in(text, span)):
+    if is_a_paragraph and _BARE_STATUS.fullmatch(text, *value_in(text, span)):
         yield from _in_place(text, span, word)
     yield _paragraph_after(text, _end_of_heading(text, heading), word.capitalize())
 
 
 def _in_place(text: str, span: tuple[int, int], word: str) -> Iterator[Edit]:
     """Yield the edits that set the status where it stands, the best one first."""
-    start, end = _value_in(text, span)
+    start, end = value_in(text, span)
     old = text[start:end]
     new = _in_the_case_of(old, word)
     if _BARE_STATUS.fullmatch(old):
         # `Draft.` becomes `Done.`, with its full stop.
         end_of_words = start + len(old.removesuffix("."))
-        yield _replacement(text, start, end_of_words, new)
+        yield replace_value(text, start, end_of_words, new)
     else:
         # It is best to keep a remark: `Blocked, do not ship` becomes `Done. Was: Blocked, do not ship`.
         yield Edit(start, start, f"{word.capitalize()}. Was: ")
         # Some remarks, such as `phase 2 pending`, keep the plan open even so, and must go.
-        yield _replacement(text, start, end, new)
-
-
-def _value_in(text: str, span: tuple[int, int]) -> tuple[int, int]:
-    """Return the range of the status itself: its first line, from after the opening marks up to the next field."""
-    span_start, span_end = span
-    line = text[span_start:span_end].partition("\n")[0]
-    unmarked = line.lstrip(_OPENING_MARKS)
-    start = span_start + len(line) - len(unmarked)
-    value = _NEXT_FIELD.split(unmarked, maxsplit=1)[0].rstrip()
-    return start, start + len(value)
+        yield replace_value(text, start, end, new)
 
 
 def _in_the_case_of(old: str, word: str) -> str:
+    """Return the word in the old status's case: DONE for DRAFT, done for draft, and otherwise Done."""
     if old.isupper():
         return word.upper()
     if old.islower():
         return word
     return word.capitalize()
-
-
-def _replacement(text: str, start: int, end: int, word: str) -> Edit:
-    """Return the edit that puts the word in place of a value, and keeps the marks around it.
-
-    A value starts after its opening marks, but runs over its closing ones: that of `Status: **Draft**` is `Draft**`.
-    So the marks that the old value closed are written again after the word. A mark that closes further on, as in
-    `**Status: Draft | Owner: Sam**`, is not erased and needs no such care.
-    """
-    old = text[start:end]
-    open_marks = _open_marks(text[_start_of_line(text, start) : start])
-    closing_marks = "".join(mark for mark in reversed(open_marks) if mark in old)
-    touches_its_label = not old and not open_marks and not text[start - 1].isspace()  # as in an empty `status:`
-    space = " " if touches_its_label else ""
-    return Edit(start, end, f"{space}{word}{closing_marks}")
-
-
-def _open_marks(start_of_line: str) -> list[str]:
-    """Return the marks that the text opens and does not close: `**` for `**Status: `, and none for `**Status:** `."""
-    marks: list[str] = []
-    for mark in re.findall(_MARK, re.sub(_FALSE_MARK, "", start_of_line)):
-        if marks and marks[-1] == mark:
-            marks.pop()
-        else:
-            marks.append(mark)
-    return marks
-
-
-def _start_of_line(text: str, offset: int) -> int:
-    return text.rfind("\n", 0, offset) + 1
 
 
 def _end_of_line(text: str, offset: int) -> int:
@@ -214,7 +176,7 @@ def _end_of_line(text: str, offset: int) -> int:
 def _end_of_heading(text: str, heading: Block) -> int:
     """Return the end of the heading's line or, if it is underlined with `===` or `---`, of that underline."""
     end = _end_of_line(text, heading.end)
-    is_underlined = "#" not in text[_start_of_line(text, heading.start) : heading.start]
+    is_underlined = "#" not in text[start_of_line(text, heading.start) : heading.start]
     return _end_of_line(text, end + 1) if is_underlined else end
 
 

@@ -81,8 +81,8 @@ def _rename(workspace: Workspace, old: str, new: str) -> None:
 def _stage_moves(repository: Repository, moves: ArchiveMoves, undo: ExitStack) -> None:
     """Rename the files in the index, all at once: `git mv` would rewrite the whole index for each destination.
 
-    A file that is only marked with `git add -N` loses its mark, and undoing does not bring that back. An ordinary
-    entry in its place would get the file committed empty.
+    `git add -N` marks a file as to be added later, by an index entry without content. Such a file loses its mark, and
+    undoing does not bring that back. Writing the entry again would stage an empty file, which might then be committed.
     """
     forwards, backwards = [], []
     only_marked = set(repository.intended)
