@@ -53,7 +53,7 @@ class Modules:
     def __init__(self, contents: Contents) -> None:
         self._contents = contents
         self._snapshot = contents.snapshot
-        self.script = cache(self._script_files)
+        self.script_files = cache(self._script_files)
         self.go_package = cache(self._go_package)
         self.may_have = cache(self._may_have)
         self._now = lru_cache(maxsize=_FILES_KEPT)(contents.now)

@@ -235,7 +235,7 @@ class ProjectPlan(Plan):
             self.answers[key] = len(gone) > len(old_lines) / 2
         return bool(self.answers[key])
 
-    def is_on_a_new_line(self, offset: int) -> bool:
+    def is_due_for_checking(self, offset: int) -> bool:
         """Whether a rule that spares old lines should check the line at this offset.
 
         In a plan that has changed, only the lines that no committed version has are due. A plan that has not changed

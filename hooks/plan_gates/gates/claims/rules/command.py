@@ -36,7 +36,7 @@ def command_missing(plan: ProjectPlan) -> Iterator[Problem | Unchecked]:
         return
     first_claims: dict[tuple[str, str], ScriptClaim] = {}
     for claim in _unexplained(plan, undefined):
-        if plan.is_on_a_new_line(claim.start):
+        if plan.is_due_for_checking(claim.start):
             noun = plan.facts.scripts(claim.runner).kind.noun  # such as "script", for both npm and yarn
             first_claims.setdefault((noun, claim.name), claim)
     for claim in first_claims.values():

@@ -41,7 +41,7 @@ def import_missing(plan: ProjectPlan) -> Iterator[Problem | Unchecked]:
     for use, module in suspects:
         if use.name not in unexplained_names:
             continue
-        if plan.is_on_a_new_line(use.start) and not sources.means_something_else(use, module):
+        if plan.is_due_for_checking(use.start) and not sources.means_something_else(use, module):
             yield from _report_if_surely_missing(plan, use, module)
 
 
@@ -96,7 +96,7 @@ class _Sources:
         """Return the use's module. A script's `./cart` is relative to the file that its code block goes into."""
         if use.block.language in GO:
             return self._modules.go_package(use.module)
-        return self._modules.script(use.module, self._files_for(use.block))
+        return self._modules.script_files(use.module, self._files_for(use.block))
 
     def _find_files_for(self, block: Block) -> tuple[str, ...]:
         """Return the files that the block's code may go into, whether or not they exist.

@@ -86,7 +86,7 @@ def symbol_missing(plan_name: str, search: SymbolSearch) -> Iterator[Problem | U
         yield Unchecked("some symbols were not checked, as some files of the repository could not be read")
         return
 
-    new_claims = [claim for claim in claims if claim.written in missing and plan.is_on_a_new_line(claim.start)]
+    new_claims = [claim for claim in claims if claim.written in missing and plan.is_due_for_checking(claim.start)]
     # Going backwards leaves the first claim on each name.
     first_claims = {claim.written: claim for claim in reversed(new_claims)}
     likely = _likely_files(plan)

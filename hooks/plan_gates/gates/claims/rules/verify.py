@@ -41,7 +41,7 @@ def verify_contradicted(plan: ProjectPlan) -> Iterator[Problem | Unchecked]:
             yield Unchecked("only its first `grep` checks were compared with its code, as there is too much of both")
             return
         matches = [start for line, start in lines.items() if grep.matcher.search(line)]
-        if len(matches) > grep.expected and any(map(plan.is_on_a_new_line, (grep.start, *matches))):
+        if len(matches) > grep.expected and any(map(plan.is_due_for_checking, (grep.start, *matches))):
             yield _problem(plan, grep, matches)
 
 
