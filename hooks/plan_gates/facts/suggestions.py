@@ -82,6 +82,7 @@ class Suggestions:
     def for_absent(self, path: str, *, may_search: bool) -> Suggestion | None:
         """Return the best guess: another letter case, a rename, a slip, a namesake or a similar file, in that order.
 
+        `near_miss` gives the letter case, the slip and the namesake, so it is weighed both before and after a rename.
         Similar files are costly to find, and are looked for only with `may_search`.
         """
         if is_outside(path):

@@ -130,7 +130,11 @@ class Affected:
         return self._features[key]
 
     def _add_owners(self, name: str) -> None:
-        """Add the features that the file belongs to, or else list it among the other files."""
+        """Add the features that the file belongs to, or else list it among the other files.
+
+        The first case that fits decides. A copy of plan.json or trd.md gets a feature of its own, in which the copy
+        takes the original's place.
+        """
         folder, own_name = posixpath.split(name)
         project = project_of(self._workspace, folder)
         if own_name == SHIELD_FILE:  # The settings affect every feature.

@@ -3,7 +3,7 @@
 import os
 import posixpath
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from functools import cached_property
 from typing import NamedTuple
 
@@ -43,6 +43,13 @@ class SectionCounts(NamedTuple):
     absent: int = 0
     without_folder: int = 0
 
+    def plus(self, other: "SectionCounts") -> "SectionCounts":
+        return SectionCounts(
+            present=self.present + other.present,
+            absent=self.absent + other.absent,
+            without_folder=self.without_folder + other.without_folder,
+        )
+
 
 class Neighbours:
     """Answers for the absent paths of one plan."""
@@ -53,28 +60,27 @@ class Neighbours:
 
     def in_section(self, claim: PathClaim) -> SectionCounts:
         """Return the counts of the files that are named under the same heading as the claim."""
-        counts = self._counts_by_heading[claim.block.heading]
-        return SectionCounts(counts["present"], counts["absent"], counts["without_folder"])
+        return self._counts_by_heading[claim.block.heading]
 
     @cached_property
-    def _counts_by_heading(self) -> dict[Block | None, Counter[str]]:
-        counts: dict[Block | None, Counter[str]] = defaultdict(Counter)
+    def _counts_by_heading(self) -> dict[Block | None, SectionCounts]:
+        counts: dict[Block | None, SectionCounts] = defaultdict(SectionCounts)
         for path in paths_of(self._plan):
             file_claims = [claim for claim in path.claims if claim.shape.is_file and not claim.shape.doubt]
-            fields = self._fields_that_count(path, file_claims)
+            own_counts = self._counts_of(path, file_claims)
             for heading in {claim.block.heading for claim in file_claims}:
-                counts[heading].update(fields)
+                counts[heading] = counts[heading].plus(own_counts)
         return counts
 
-    def _fields_that_count(self, path: NamedPath, file_claims: list[PathClaim]) -> list[str]:
-        """Return the names of the fields of `SectionCounts` to which the path adds one."""
+    def _counts_of(self, path: NamedPath, file_claims: list[PathClaim]) -> SectionCounts:
+        """Return what one path adds to the counts of each section that names it."""
         if path.place.presence is not Presence.ABSENT:
-            return ["present"]
+            return SectionCounts(present=1)
         if not self._should_be_there(path, file_claims):
-            return []
+            return SectionCounts()
         if self._plan.facts.files.holds(posixpath.dirname(path.place.path)):
-            return ["absent"]
-        return ["absent", "without_folder"]
+            return SectionCounts(absent=1)
+        return SectionCounts(absent=1, without_folder=1)
 
     def _should_be_there(self, path: NamedPath, file_claims: list[PathClaim]) -> bool:
         """Whether an absent file has a relative path that no tracked path ends in, and the plan does not create it."""

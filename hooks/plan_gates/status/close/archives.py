@@ -52,6 +52,7 @@ class Archives:
         """Return the plan's home, by climbing from its folder.
 
         The climb ends at a folder that is named for plans, or at the last one in which a file would count as a plan.
+        So the home of both `docs/plans/web/a.md` and `docs/plans/active/a.md` is `docs/plans`.
         """
         folder = posixpath.dirname(name)
         if posixpath.basename(folder) == _OPEN_PLANS:

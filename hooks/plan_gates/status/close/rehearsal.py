@@ -173,7 +173,8 @@ class _Rehearsal:
 
         def is_checked(name: str) -> bool:
             is_a_placeholder = moves.affects(name)  # The moves are keyed by the old names.
-            return not is_a_placeholder and is_text(name, workspace.texts.get(name, b""))
+            drafted_content = workspace.texts.get(name, b"")  # A file that the draft leaves alone is not read here.
+            return not is_a_placeholder and is_text(name, drafted_content)
 
         gates = [gate for gate in FILE_GATES if gate.has_work(workspace)]
         chosen = select_files(workspace, gates, (), Scope.NAMED_OR_ALL)
