@@ -106,12 +106,17 @@ def _unexplained(plan: ProjectPlan, claims: list[ScriptClaim]) -> list[ScriptCla
     edited = _runners_with_an_edited_manifest(plan, {claim.runner for claim in claims})
     claims = [claim for claim in claims if claim.runner not in edited and not _is_hedged(plan, claim)]
 
-    names = {claim.name for claim in claims}
+    undefined = _not_about_to_be_defined(plan, {claim.name for claim in claims})
+    return [claim for claim in claims if claim.name in undefined]
+
+
+def _not_about_to_be_defined(plan: ProjectPlan, names: set[str]) -> set[str]:
+    """Return the names that the plan has only in its commands, and that no sibling adds."""
     siblings = list(plan.siblings_holding(holds_any(names)))
-    names -= _named_outside_commands(plan, names, _command_offsets(plan))
+    names = names - _named_outside_commands(plan, names, _command_offsets(plan))
     for sibling in siblings:
         names -= _added_by(sibling, names)
-    return [claim for claim in claims if claim.name in names]
+    return names
 
 
 def _runners_with_an_edited_manifest(plan: ProjectPlan, runners: set[str]) -> set[str]:
@@ -125,6 +130,7 @@ def _runners_with_an_edited_manifest(plan: ProjectPlan, runners: set[str]) -> se
 
 
 def _is_hedged(plan: ProjectPlan, claim: ScriptClaim) -> bool:
+    """Whether the command's sentence has a hedge such as "if present". A code block has no sentences."""
     if claim.block.kind == "code":
         return False
     return bool(hedge_on(plan.source.text, claim.block, *claim.outer, plan.wording))

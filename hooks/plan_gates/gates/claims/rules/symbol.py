@@ -3,9 +3,9 @@
 This takes two passes, so that the repository is searched only once. `SymbolSearch.add` first gathers the names of
 every plan. `symbol_missing` then judges each plan.
 
-A "claim" is one place where a plan calls a name existing. `claim.written` is the name that is searched for and
-reported. `claim.name` is the same, except that a flag has no dashes there: `dry-run` for `--dry-run`.
+A "claim" is one place where a plan calls a name existing, and `claim.written` is that name.
 A plan's "siblings" are the documents that belong with it, such as the `spec.md` beside a `tasks.md`.
+A plan and its siblings are its "own documents". They are no proof that a name exists, but any other file is.
 """
 
 from collections.abc import Iterator
@@ -64,35 +64,14 @@ class SymbolSearch:
             self.symbols.want(names, documents=own_documents, likely_files=_likely_files(plan))
             self.wanted[plan.name] = claims
 
-    def is_outside_every_plan(self, name: str) -> bool:
-        """Whether the name is in a file other than the gathered plans and their siblings."""
+    def is_in_the_code(self, name: str) -> bool:
+        """Whether the name is in a file that is none of the gathered plans, and no sibling of one."""
         return self.symbols.has(name)
 
-
-def symbol_missing(plan_name: str, search: SymbolSearch) -> Iterator[Problem | Unchecked]:
-    """Report each name of the plan that no other file has. Call this once every plan's names are gathered."""
-    claims = search.wanted.pop(plan_name, ())
-    wanted = {claim.written for claim in claims}
-    if all(search.is_outside_every_plan(name) for name in wanted):
-        return  # This is the usual case, and saves reading the plan again.
-
-    # A name that stands only in some other plan counts as found too.
-    plan, symbols = search.project.plan(plan_name), search.symbols
-    own_documents = {nfc(plan_name), *plan.sibling_names}
-    missing = {name for name in wanted if not symbols.has(name, besides=own_documents)}
-    if not missing:
-        return
-    if not symbols.is_complete:
-        yield Unchecked("some symbols were not checked, as some files of the repository could not be read")
-        return
-
-    new_claims = [claim for claim in claims if claim.written in missing and plan.is_due_for_checking(claim.start)]
-    # Going backwards leaves the first claim on each name.
-    first_claims = {claim.written: claim for claim in reversed(new_claims)}
-    likely = _likely_files(plan)
-    for name, claim in first_claims.items():
-        nearest = symbols.nearest(name, likely) if plan.may_search_for(name) else None
-        yield _problem(plan, claim, nearest)
+    def only_in_own_documents(self, plan: ProjectPlan, names: set[str]) -> set[str]:
+        """Return the names that are neither in the code nor in any other plan."""
+        own_documents = {nfc(plan.name), *plan.sibling_names}
+        return {name for name in names if not self.symbols.has(name, besides=own_documents)}
 
 
 def _likely_files(plan: ProjectPlan) -> list[str]:
@@ -106,12 +85,13 @@ def _claims_to_check(plan: ProjectPlan) -> list[SymbolClaim]:
     claims = [claim for claim in plan.symbols if _is_firm(plan, claim)]
     if not claims:
         return []
-    names = _not_created(plan, {claim.name for claim in claims})
+    # `claim.name` is a flag's name without its dashes, which is how the sentences that create names are looked up.
+    not_created = _not_created(plan, {claim.name for claim in claims})
     has_a_foreign_path = cache(partial(_has_a_foreign_path, plan))  # Many claims may share a line.
     kept = []
     for claim in claims:
         line, _column = plan.source.position(claim.start)
-        if claim.name in names and not has_a_foreign_path(line):
+        if claim.name in not_created and not has_a_foreign_path(line):
             kept.append(claim)
     return kept
 
@@ -124,8 +104,14 @@ def _is_firm(plan: ProjectPlan, claim: SymbolClaim) -> bool:
         return False
     if claim.file is None:
         return True
-    # The plan puts the name in a file, as in "`total` in `src/cart.py`". If that file is absent, the name may be new.
-    paths = claims_between(plan.claims, *claim.file)
+    # The plan says where the name is, as in "`total` in `src/cart.py`". If that file is absent, both may be new.
+    file_name_start, file_name_end = claim.file
+    return _names_an_existing_file(plan, file_name_start, file_name_end)
+
+
+def _names_an_existing_file(plan: ProjectPlan, start: int, end: int) -> bool:
+    """Whether that range of the plan's text has the path of a file that the repository holds."""
+    paths = claims_between(plan.claims, start, end)
     return any(path.shape.is_file and plan.resolver.meanings(path) for path in paths)
 
 
@@ -155,11 +141,37 @@ def _has_a_foreign_path(plan: ProjectPlan, line: int) -> bool:
 
 
 def _is_surely_a_path(claim: PathClaim) -> bool:
+    """Whether a word that looks like a path can be nothing else."""
     if claim.shape.doubt:
         return False
     if claim.syntax is Syntax.PROSE:  # where "and/or" and "Node.js" are no paths
         return claim.shape.is_file and "/" in claim.shape.path
     return True
+
+
+def symbol_missing(plan_name: str, search: SymbolSearch) -> Iterator[Problem | Unchecked]:
+    """Report each name of the plan that no other file has. Call this once every plan's names are gathered."""
+    claims = search.wanted.pop(plan_name, [])
+    wanted = {claim.written for claim in claims}
+    # A shortcut: usually the code has every name, and then the plan need not be read a second time.
+    if all(search.is_in_the_code(name) for name in wanted):
+        return
+
+    plan = search.project.plan(plan_name)
+    missing = search.only_in_own_documents(plan, wanted)
+    if not missing:
+        return
+    if not search.symbols.is_complete:
+        yield Unchecked("some symbols were not checked, as some files of the repository could not be read")
+        return
+
+    new_claims = [claim for claim in claims if claim.written in missing and plan.is_due_for_checking(claim.start)]
+    # Going backwards leaves the first claim on each name.
+    first_claims = {claim.written: claim for claim in reversed(new_claims)}
+    likely = _likely_files(plan)
+    for name, claim in first_claims.items():
+        nearest = search.symbols.nearest(name, likely) if plan.may_search_for(name) else None
+        yield _problem(plan, claim, nearest)
 
 
 def _problem(plan: Plan, claim: SymbolClaim, nearest: str | None) -> Problem:
