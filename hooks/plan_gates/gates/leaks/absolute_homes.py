@@ -4,22 +4,25 @@ The parts of a line have these names:
 
     Open     C:/     Users    /sam       /shop/a.py     and read it
     lead     root    word     account    below_home     following
+
+It is a home folder if an account follows the word, and a root before the word starts an absolute path.
+So `src/pages/home/feed` is none, as its slash is in the middle of a path. Nor is the web route in `GET /home/feed`.
 """
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from plan_gates.gates.leaks.path_start import ends_with_a_label, starts_a_path
 from plan_gates.gates.leaks.path_text import SLASH, Home, end_of_path
 
 _REACH = 300  # how many characters are read on each side of a path
-# How many characters are searched backwards for a root, for `/Volumes/NAME`, for a drive, and for an HTTP method.
-_LONGEST_ROOT = 80
-_LONGEST_DISK = 90
-_LONGEST_DRIVE = 8
-_LONGEST_METHOD = 40
-_MOST_PARTS_OF_A_ROUTE = 2  # after its first two, as in /home/feed/a/b
-_FEWEST_PARTS_IN_A_DIFF = 2  # a checkout and a file in it
+_LONGEST_ROOT = 80  # characters that are searched, backwards from the word, for any root
+_LONGEST_DISK = 90  # the same, for `/Volumes/NAME`
+_LONGEST_DRIVE = 8  # the same, for the end of a drive
+_LONGEST_METHOD = 40  # characters of the lead that are searched for an HTTP method
+_MOST_PARTS_OF_A_ROUTE = 2  # in `below_home`, such as the `/posts/7` of `/home/feed/posts/7`
+_FEWEST_PARTS_IN_A_DIFF = 2  # in `below_home`: a checkout and a file in it, such as `/shop/a.py`
 
 # The roots. Above each pattern are samples of what it matches.
 # Where a drive's letter may stand: after no letter or digit, after the `%2F` of a URL, or after a written `\n` or `\t`
@@ -46,9 +49,12 @@ _END_OF_A_DRIVE = r"(?i)(?::|%3a|[/\\][a-z])(?:[/\\]+|%2f|%5c)$"
 _ACCOUNT = SLASH + r"(?P<account>(?:\w|%[89A-Fa-f][0-9A-Fa-f])(?:[\w.@+-]|%20|%[89A-Fa-f][0-9A-Fa-f]){0,100})"
 # Matches the folders in `Users` that belong to nobody.
 _NO_ACCOUNT = r"(?i)(?:Shared|Public|Default(?: User)?|All(?: |%20)Users)(?![\w@+-]|\.\w)"
-# Matches `src/pages/` and `https://example.com/`. The last folder must end in two lower-case letters, which leaves
-# drives such as `/c/` to the full check.
-_PLAINLY_NO_ROOT = r"(?a)(?:https?://|`?\w)[\w./-]*+(?<=[a-z]{2}/)"
+# Matches the whole of `src/pages/` or `https://example.com/`, but not of `/var/` or `cygdrive/c/`.
+_RELATIVE_PATH_OR_URL = r"""(?ax)
+    (?: https?:// | `?\w )  # It starts with a scheme or a name, and so not with the slash of an absolute path.
+    [\w./-]*+               # It has no colon, as a drive would.
+    (?<=[a-z]{2}/)          # Its last folder ends in two letters, and so is no mounted drive such as `/c/`.
+"""
 # Matches `--- a`, `+++ b` and `diff --git a`.
 _DIFF_HEADER = r"^[ \t>]*(?:--- a|\+\+\+ b|diff --git (?:a|\S+ b))$"
 # Matches `GET ` and `app.get("`.
@@ -87,41 +93,6 @@ def absolute_home(text: str, start: int, end: int) -> Home | None:
     return Home(start - len(root), home_end, account)
 
 
-def _account_after(word: str, text: str, word_end: int) -> re.Match[str] | None:
-    """Match the `/sam` after the word. Return None if no name follows, or one such as `Shared` in `Users`."""
-    name = re.compile(_ACCOUNT).match(text, word_end)
-    if name is None:
-        return None
-    if word != "home" and re.compile(_NO_ACCOUNT).match(text, name.start("account")):
-        return None
-    return name
-
-
-def _root_in(line: _Line, root_patterns: tuple[str, ...]) -> str | None:
-    """Return the first root that stands right before the word and starts an absolute path. A web route has none."""
-    search_start = max(len(line.before) - _LONGEST_ROOT, 0)
-    for pattern in root_patterns:
-        match = re.compile(f"{pattern}$").search(line.before, search_start)
-        if match is None:
-            continue
-        lead, root = line.before[: match.start()], match[0]
-        if root == "/" and _is_a_route(lead, line.below_home):
-            return None
-        # A label such as `[main]` counts only before `/Users`. Before `/home`, it is more often a route's folder.
-        if line.word == "Users" and ends_with_a_label(lead):
-            return root
-        if _is_in_a_diff(line) or starts_a_path(lead, root, line.below_home, line.following):
-            return root
-    return None
-
-
-def _plainly_has_no_root(before: str) -> bool:
-    """Whether the line up to the word ends in a relative path or a URL. This is much quicker than trying each root."""
-    last_word = before.rpartition(" ")[2]
-    may_be_on_a_disk = "/Volumes/" in before[-_LONGEST_DISK:]  # A disk's name may have spaces in it.
-    return not may_be_on_a_disk and bool(re.fullmatch(_PLAINLY_NO_ROOT, last_word))
-
-
 def _roots_for(word: str, just_before: str) -> tuple[str, ...]:
     """Return the roots after which the word is a folder of homes. Only Windows ignores letter case."""
     if word == "home":
@@ -132,6 +103,52 @@ def _roots_for(word: str, just_before: str) -> tuple[str, ...]:
     if word.lower() == "users" and re.search(_END_OF_A_DRIVE, just_before):
         return _DRIVE, _MOUNTED_DRIVE
     return ()
+
+
+def _account_after(word: str, text: str, word_end: int) -> re.Match[str] | None:
+    """Match the `/sam` after the word. Return None if no name follows, or one such as `Shared` in `Users`."""
+    name = re.compile(_ACCOUNT).match(text, word_end)
+    if name is None:
+        return None
+    if word != "home" and re.compile(_NO_ACCOUNT).match(text, name.start("account")):
+        return None
+    return name
+
+
+def _plainly_has_no_root(before: str) -> bool:
+    """Whether the line up to the word ends in a relative path or a URL. This is much quicker than trying each root."""
+    last_word = before.rpartition(" ")[2]
+    may_be_on_a_disk = "/Volumes/" in before[-_LONGEST_DISK:]  # A disk's name may have spaces in it.
+    return not may_be_on_a_disk and bool(re.fullmatch(_RELATIVE_PATH_OR_URL, last_word))
+
+
+def _root_in(line: _Line, root_patterns: tuple[str, ...]) -> str | None:
+    """Return the first root that stands right before the word and starts an absolute path, or None if none does."""
+    for lead, root in _leads_and_roots(line.before, root_patterns):
+        if root == "/" and _is_a_route(lead, line.below_home):
+            return None  # A route is no file, whichever other root might fit.
+        if _starts_an_absolute_path(line, lead, root):
+            return root
+    return None
+
+
+def _leads_and_roots(before: str, root_patterns: tuple[str, ...]) -> Iterator[tuple[str, str]]:
+    """Yield each way to split the text before the word, such as `Open C:/` into `Open ` and `C:/`."""
+    search_start = max(len(before) - _LONGEST_ROOT, 0)
+    for pattern in root_patterns:
+        root = re.compile(f"{pattern}$").search(before, search_start)
+        if root:
+            yield before[: root.start()], root[0]
+
+
+def _starts_an_absolute_path(line: _Line, lead: str, root: str) -> bool:
+    """Whether a path begins at the root, as in `Open /Users/sam`, `[main]/Users/sam` and `--- a/Users/sam`."""
+    # A label such as `[main]` counts only before `/Users`. Before `/home`, it is more often a route's folder.
+    if line.word == "Users" and ends_with_a_label(lead):
+        return True
+    if _is_in_a_diff(line):
+        return True
+    return starts_a_path(lead, root, line.below_home, line.following)
 
 
 def _is_a_route(lead: str, below_home: str) -> bool:

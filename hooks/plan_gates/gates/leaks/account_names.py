@@ -1,7 +1,14 @@
-"""Finds the whole of an account's name in a leaked path.
+r"""Finds the whole of an account's name in a leaked path.
 
 The leak scan stops at the first character that is rare in a name, such as a space. That is enough to report a leak, but
-a mask must cover "Ann Lee" and not only "Ann". In doubt, these functions take more.
+a mask must cover "Ann Lee" and not only "Ann". In doubt, these functions take more:
+
+    path                      the scan finds    the whole name
+    /Users/O'Brien/shop       O                 O'Brien
+    C:\Users\Ann B. Lee\a     Ann               Ann B. Lee
+    /home/CORP/ann/shop       CORP              CORP/ann
+
+A "part" is one word of a name. Parts are "joined" by an apostrophe or an escape, or else "spaced".
 """
 
 import re
@@ -9,7 +16,7 @@ from collections.abc import Iterator
 
 from plan_gates.gates.leaks.scan import Leak
 
-_LONGEST_NAME = 40
+_LONGEST_NAME = 40  # characters; a run of capitalised words is cut off here
 _QUOTES = ("`", '"', "'")
 
 # Matches the place after a separator: a slash, a backslash, either of them URL-encoded, or a hyphen.
@@ -20,6 +27,12 @@ _PART = r"\w[\w.@+-]{0,100}(?<!\.)"
 _JOINED_PARTS = rf"(?:(?:\\[_ ]|['’](?!s\b)){_PART})*"
 # Matches what follows `Ann` in `Ann Lee`, `Ann B.`, `Ann, Lee` and `Ann (Work)`.
 _SPACED_PART = rf",? \(?{_PART}{_JOINED_PARTS}\.?\)?"
+# Matches what follows `ann` in `ann b lee`: up to three more words.
+_SPACED_PARTS = rf"(?:{_SPACED_PART}){{1,3}}"
+# Matches ` b lee` in `C:\Users\ann b lee\shop`.
+_PARTS_BEFORE_A_BACKSLASH = rf"{_SPACED_PARTS}(?=\\)"
+# Matches ` lee` in `/Users/ann lee/shop`. More words may be a sentence: "/Users/ann has a src/ folder".
+_PART_BEFORE_A_SLASH = rf"{_SPACED_PART}(?=/)"
 # Matches `CORP` and `corp.local`.
 _DOMAIN = r"[A-Z][A-Z\d-]+|[\w.-]+\.(?:com|org|net|edu|local|lan|internal)"
 # Matches what follows the domain in `CORP/ann/`.
@@ -41,29 +54,40 @@ def name_spans(text: str, leak: Leak) -> Iterator[tuple[int, int]]:
 
 def _end_of_name(text: str, leak: Leak, start: int, end: int) -> int:
     """Return where the name that the scan found at `start:end` really ends."""
-    is_under_home = text.endswith("home/", 0, start)
-    if is_under_home:
+    if _is_a_linux_account(text, start):
         end = _past_the_domain(text, start, end)
     end = _past(_JOINED_PARTS, text, end)
+    return max(_ends_with_spaced_parts(text, leak, start, end))
 
-    # A space is part of the name if the path goes on after it, if quotes enclose it, or if a capital follows it.
-    ends = [
-        _past(rf"(?:{_SPACED_PART}){{1,3}}(?=\\)", text, end),
-        _past(rf"{_SPACED_PART}(?=/)", text, end),
-    ]
-    before_the_path = text[leak.start - 1 : leak.start]
-    if before_the_path in _QUOTES and not is_under_home:
-        ends.append(_past(rf"(?:{_SPACED_PART}){{1,3}}(?=/|{before_the_path})", text, end))
-    if not text[start].islower():
-        ends.append(_past_capitalised_words(text, start, end))
-    return max(ends)
+
+def _is_a_linux_account(text: str, name_start: int) -> bool:
+    """Whether the name follows `home/`. Such a name may start with a Windows domain, and seldom has a space."""
+    return text.endswith("home/", 0, name_start)
 
 
 def _past_the_domain(text: str, start: int, end: int) -> int:
-    """Return the end of the account's own name, if `start:end` is only its Windows domain. Otherwise return `end`."""
+    r"""Return the end of `ann` in `CORP/ann/` or `corp\ann`, given the first word. Return `end` if no name follows."""
+    # A slash usually just leads to a folder, so the first word must look like a domain.
     if re.fullmatch(_DOMAIN, text[start:end]):
         end = _past(_NAME_AFTER_SLASH, text, end)
+    # A backslash separates no folders on Linux, so any word before one is taken for a domain.
     return _past(_NAME_AFTER_BACKSLASH, text, end)
+
+
+def _ends_with_spaced_parts(text: str, leak: Leak, start: int, end: int) -> Iterator[int]:
+    """Yield the name's end by each sign that the words after a space belong to it, or `end` without that sign."""
+    # The path goes on after the words.
+    yield _past(_PARTS_BEFORE_A_BACKSLASH, text, end)
+    yield _past(_PART_BEFORE_A_SLASH, text, end)
+
+    # The words are inside the path's quotes: "/Users/ann lee".
+    opening_quote = text[leak.start - 1 : leak.start]
+    if opening_quote in _QUOTES and not _is_a_linux_account(text, start):
+        yield _past(rf"{_SPACED_PARTS}(?=/|{opening_quote})", text, end)
+
+    # The name and the words have capitals: /Users/Ann Lee.
+    if not text[start].islower():
+        yield _past_capitalised_words(text, start, end)
 
 
 def _past_capitalised_words(text: str, start: int, end: int) -> int:

@@ -40,7 +40,7 @@ def check_file(context: Context, name: str) -> Iterator[Outcome]:
     source = workspace.read(name)
     leaks = _leaks_in(workspace, source.text)
     first_leaks = list(islice(leaks, _MAX_LEAKS))
-    yield Outcome(name, list(_findings(context, source, first_leaks)))
+    yield Outcome(name, list(_problems(context, source, first_leaks)))
     if next(leaks, None):
         raise Unreadable(name, f"the scan stopped after {_MAX_LEAKS:,} leaks", "Fix these, and check it again.")
 
@@ -50,7 +50,7 @@ jobs = partial(each_file, check_file)
 
 def _leaks_in(workspace: Workspace, text: str) -> Iterator[Leak]:
     config = workspace.config
-    reports_plan_links = config.severities.get(HOME_PLAN_LINK.kind) is not None
+    reports_plan_links = config.severities.get(HOME_PLAN_LINK.kind) is not None  # Without a severity, it is off.
     found = scan(text, plan_links=reports_plan_links)
     return (leak for leak in found if leak.account.casefold() not in config.allowed_accounts)
 
@@ -74,7 +74,7 @@ def _in_name_and_target(workspace: Workspace, name: str, target: str | None) -> 
             yield Problem(leak.rule, Source(name, ""), 0, token, f"{what} has a home folder in it: `{token}`.", fix)
 
 
-def _findings(context: Context, source: Source, leaks: list[Leak]) -> Iterator[Problem]:
+def _problems(context: Context, source: Source, leaks: list[Leak]) -> Iterator[Problem]:
     """Yield a problem for each leak, with a sure rewrite as its edit and a doubtful one as its suggestion."""
     if not leaks:
         return

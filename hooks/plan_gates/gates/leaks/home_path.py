@@ -18,7 +18,11 @@ _GOES_ON = r"""(?x)
     | \\[ ]                                        # /Users/sam/My\ Shop
     | ["']/                                        # "/Users/sam"/shop
     | [ ](?![~$.])[^\s/\\`'"]+[/\\]\S*[`'"]        # `/Users/sam/My Shop/src`
-    | [ ](?:copy|old|backup|Support|\d(?!>)|\(\d)\b  # /Users/sam/shop copy, /Users/sam/shop 2
+    | [ ](?: copy | old | backup                   # /Users/sam/shop copy
+           | Support                               # /Users/sam/Library/Application Support
+           | \d(?!>)                               # /Users/sam/shop 2, but not the redirection 2>
+           | \(\d                                  # /Users/sam/shop (2)
+         )\b
 """
 # Matches a name that reads as a flag, moves up, is left out, or needs quotes: `-rf`, `..`, `…`, `$id`.
 _UNSAFE_NAME = r"^-|^\.\.?$|\.\.\.|[\s$`;&|…]"

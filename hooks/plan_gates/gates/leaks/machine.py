@@ -51,6 +51,7 @@ class Machine:
                 # A home folder that is itself a repository holds much that is no part of it.
                 if depth > len(home) and _is_the_same(whole[:depth], checkout.root):
                     found.append(InCheckout(checkout, "/".join(whole[depth:])))
+        # The innermost checkout leaves the shortest path. Of two entries for one folder, `min` takes the first.
         return min(found, key=lambda place: len(place.path), default=None)
 
     def is_a_nested_repository(self, folder: str) -> bool:
@@ -73,7 +74,7 @@ class Machine:
 
     @cached_property
     def _checkouts(self) -> list[Checkout]:
-        """Return every known checkout. A folder that is listed twice counts as its first entry."""
+        """Return every known checkout, in order of preference, since a folder may be listed twice."""
         own = [Checkout(folders_of(self._workspace.root))] if self._workspace.is_git else []
         others = [Checkout(folders_of(folder), is_another_worktree=True) for folder in self._worktrees]
         vouched_for = [Checkout(folder.home + folder.below) for folder in self._vouched_for]

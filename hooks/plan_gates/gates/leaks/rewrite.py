@@ -9,8 +9,13 @@ There are three such spellings. With a checkout at `/Users/sam/shop`:
     by the root command    cd /Users/sam/shop/src      becomes    cd "$(git rev-parse --show-toplevel)/src"
     from home              /Users/sam/.cache           becomes    ~/.cache
 
-A "mention" is a leak that only names a file, with the text around it. Its `spot.setting` tells what kind of text that
-is, and its `spot.script` is the shell text that holds it, if any.
+A "leak" is any such path. A "mention" is a leak that only names a file, with the text around it. Only mentions are
+rewritten. `mention.spot.setting` tells what kind of text that is: prose, a link, the folder of a `cd`, another word
+of a command, and so on. `mention.spot.script` is the shell text that holds the mention, if any.
+
+Each mention first gets a proposal, as if it stood alone. The proposal is dropped if it still has the account's name,
+or if it has a "twin": another path of the same statement that would then mean the same. So "Change
+`/Users/sam/shop/a.py` to `a.py`" is left as it is.
 """
 
 import posixpath
@@ -54,7 +59,10 @@ class Rewriter:
         self._source = source
         self._text = source.text
         in_order = sorted(leaks, key=lambda leak: leak.start)
-        self._paths = {leak: path for leak in in_order if (path := read_home_path(self._text, leak))}
+        self._paths: dict[Leak, HomePath] = {}  # less the leaks whose start or end is unclear
+        for leak in in_order:
+            if path := read_home_path(self._text, leak):
+                self._paths[leak] = path
 
     def rewrites(self) -> dict[Leak, Rewrite]:
         """Return the new spelling of each leak that has one."""
@@ -66,10 +74,7 @@ class Rewriter:
         twins = Twins(self._text, {mention: proposal.edit.text for mention, proposal in proposals.items()})
         rewrites = {}
         for mention, proposal in proposals.items():
-            if _names_the_account(mention.leak, proposal):
-                continue
-            is_a_link = mention.spot.setting is Setting.LINK  # A link's text may well repeat its target.
-            if is_a_link or not twins.has_a_twin(mention, self._with_a_tilde(mention)):
+            if not _names_the_account(mention.leak, proposal) and not self._has_a_twin(mention, twins):
                 rewrites[mention.leak] = proposal
         return rewrites
 
@@ -77,7 +82,10 @@ class Rewriter:
         return leak.start in self._in_checkouts
 
     def folder_to_ask_about(self, leak: Leak) -> str | None:
-        """Return the unknown folder of the path that has this repository's name, if `--checkout` could help there."""
+        """Return the folder that the user might give to `--checkout`, so that the leak can be rewritten.
+
+        In a repository called `shop`, that is `/Users/sam/shop` for `/Users/sam/shop/a.py`.
+        """
         if leak not in self._mentions or self.is_in_a_checkout(leak) or is_an_agents_own(self._text, leak):
             return None
         path = self._paths[leak]
@@ -118,6 +126,13 @@ class Rewriter:
             return False
         return mention.start > self._offset_of_first_login
 
+    def _has_a_twin(self, mention: Mention, twins: Twins) -> bool:
+        """Whether the statement also has the path as it is proposed, or as it would be spelled from home."""
+        if mention.spot.setting is Setting.LINK:
+            return False  # A link's text may well repeat its target.
+        # `twins` holds the proposals. The other spelling finds "Change `/Users/sam/shop/a.py` to `~/shop/a.py`".
+        return twins.has_a_twin(mention, with_a_tilde=self._with_a_tilde(mention))
+
     def _relative(self, mention: Mention, place: InCheckout) -> Rewrite | None:
         """Return `src/a.py` for `/Users/sam/shop/src/a.py`, unless the plan has moved to another folder by then."""
         setting = mention.spot.setting
@@ -126,12 +141,20 @@ class Rewriter:
         path = place.path
         if setting is Setting.LINK:  # A link starts from the plan's folder.
             path = percent_encoded(posixpath.relpath(f"/{path}", f"/{posixpath.dirname(self._source.name)}"))
+        return Rewrite(Edit(mention.start, mention.end, path + self._unfinished_end(mention)))
+
+    def _unfinished_end(self, mention: Mention) -> str:
+        """Return the end of the mention that is no whole name, and that its path in the checkout therefore lacks.
+
+        That is the last `/` of `/Users/sam/shop/src/`, or the `/test_` of `/Users/sam/shop/src/test_*.py`.
+        """
         written = self._text[mention.start : mention.end]
         if written.endswith(("/", "\\")):
-            path += "/"
-        elif not mention.path.is_whole:  # The wildcard goes on from the start of a name, as in `src/test_*.py`.
-            path += "/" + folders_of(written)[-1]
-        return Rewrite(Edit(mention.start, mention.end, path))
+            return "/"
+        is_before_a_wildcard = not mention.path.is_whole
+        if is_before_a_wildcard:
+            return "/" + folders_of(written)[-1]
+        return ""
 
     def _from_the_root_command(self, mention: Mention, place: InCheckout) -> Rewrite | None:
         """Return a folder for `cd` that starts with the git command which prints the repository's root."""
@@ -143,19 +166,29 @@ class Rewriter:
 
     def _from_home(self, mention: Mention) -> Rewrite | None:
         """Return `~/.cache` for `/Users/sam/.cache`, or None where a tilde would not be expanded or would not help."""
-        leak, path = mention.leak, mention.path
-        if mention.spot.setting not in _TILDE_EXPANDS or not path.below:
-            return None
-        if is_an_agents_own(self._text, leak) and not self.is_in_a_checkout(leak):
-            return None
-        if self._is_in_a_url(mention):
+        if not self._suits_a_tilde(mention):
             return None
         word = self._shell_word(mention) if mention.spot.script else (mention.start, mention.end)
         if word is None:
             return None
-        is_known = self.is_in_a_checkout(leak) or path.is_in_a_tools_folder
-        is_sure = is_known and self._machine.is_in_the_authors_home(path)
-        return Rewrite(Edit(*word, self._with_a_tilde(mention)), is_sure)
+        return Rewrite(Edit(*word, self._with_a_tilde(mention)), is_sure=self._is_surely_the_authors(mention))
+
+    def _suits_a_tilde(self, mention: Mention) -> bool:
+        """Whether a `~/…` would be expanded where the mention stands, and would be of use to a reader."""
+        if mention.spot.setting not in _TILDE_EXPANDS or self._is_in_a_url(mention):
+            return False
+        is_the_home_itself = not mention.path.below
+        if is_the_home_itself:
+            return False
+        if self.is_in_a_checkout(mention.leak):
+            return True  # These are the repository's files, even if the checkout lies in an agent's folder.
+        # No other reader has an agent's private files, such as `~/.claude/plans/a.md`, however they are spelled.
+        return not is_an_agents_own(self._text, mention.leak)
+
+    def _is_surely_the_authors(self, mention: Mention) -> bool:
+        """Whether the path is a checkout's or a tool's, such as `.cache`, and lies in the author's own home."""
+        is_a_known_folder = self.is_in_a_checkout(mention.leak) or mention.path.is_in_a_tools_folder
+        return is_a_known_folder and self._machine.is_in_the_authors_home(mention.path)
 
     def _is_in_a_url(self, mention: Mention) -> bool:
         """Whether the path follows `file://`, or is percent-encoded."""

@@ -53,13 +53,19 @@ def scan(text: str, plan_links: bool = False) -> Iterator[Leak]:
 
 def without_accounts(name: str) -> str:
     """Return a file's name with a placeholder for each account in it, for a file that is committed."""
-    for leak in sorted((each for each in scan(name) if each.account), key=lambda each: -each.start):
-        name = name[: leak.start] + name[leak.start : leak.end].replace(leak.account, "{user}") + name[leak.end :]
+    leaks = [leak for leak in scan(name) if leak.account]
+    # Going from right to left keeps the offsets of the remaining leaks true.
+    for leak in sorted(leaks, key=lambda leak: leak.start, reverse=True):
+        masked = name[leak.start : leak.end].replace(leak.account, "{user}")
+        name = name[: leak.start] + masked + name[leak.end :]
     return name
 
 
 def _home_folders(text: str, plain: bytes) -> Iterator[Leak]:
-    """Yield each home folder, such as `/Users/sam`, or `-Users-sam` with its slashes flattened to dashes."""
+    """Yield each home folder, such as `/Users/sam`, or `-Users-sam` with its slashes flattened to dashes.
+
+    `plain` is the text with one byte for each character, so an offset means the same in `text`, `plain` and `folded`.
+    """
     folded = plain.translate(_FOLDING)
     for word in (b"home", b"users"):
         last_home_end = 0

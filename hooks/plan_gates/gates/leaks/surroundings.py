@@ -173,6 +173,7 @@ class TextAround:
         if len(rest_of_the_line.split()) > 1:
             return _UNKNOWN
         is_labelled = re.fullmatch(_LABEL, before) and names_the_checkout(before)
+        # What a program printed is a record, and must stay as it is.
         if is_labelled and not re.search(_INTRODUCES_OUTPUT, lead):
             return Spot(Setting.PROSE)
         if not before.strip() and re.search(_INTRODUCES_FILES, lead):
