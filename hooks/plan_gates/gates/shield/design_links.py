@@ -71,6 +71,7 @@ def _design_at(url: str, folder: str) -> str | None:
         return None
     file = percent_decoded(url.partition("#")[0])
     target = posixpath.normpath(posixpath.join(folder, file))
+    # A document that was given from outside the repository may link to the designs beside it.
     leaves_the_repository = is_outside(target) and not is_outside(folder)
     if leaves_the_repository or not target.isprintable():
         return None
@@ -129,4 +130,6 @@ def _check_removals(context: Context, name: str) -> Iterator[Outcome]:
         yield Outcome(name, skipped=FINISHED)
     else:
         found = absent_designs(owner, sidecar, lambda path: workspace.snapshot.has_file(nfc(path)))
-        yield Outcome(name, [finding for finding in found if finding.is_escalated])
+        # `_problem` escalates exactly the problems whose design this commit removes.
+        removed_now = [problem for problem in found if problem.is_escalated]
+        yield Outcome(name, removed_now)

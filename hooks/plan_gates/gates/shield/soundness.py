@@ -25,7 +25,7 @@ _FIRST_VERSION_WITH_DIAGRAMS = (1, 6)
 
 def unsound_parts(sidecar: Sidecar) -> list[Problem]:
     """Return the problems of gate 0a. They are worked out once for each text."""
-    return sidecar.source.parsed(_problems_in)
+    return sidecar.source.parsed(_problems_in)  # `parsed` keeps the result of any function of the source.
 
 
 def sound_sidecar(feature: Feature) -> Sidecar | None:
@@ -39,6 +39,7 @@ def _problems_in(source: Source) -> list[Problem]:
     malformed = shape_problems(sidecar)
     malformed.update(_diagram_problems(sidecar))  # These say more than the schema does about the same value.
     problems = [*_repeated_keys(sidecar), *malformed.values(), *_repeated_ids(sidecar, malformed)]
+    # These checks need every milestone's id. Without one, each reference to that milestone would look unknown.
     if not any(_hides_a_milestone_id(path) for path in malformed):
         problems += _unknown_dependencies(sidecar, malformed)
         problems += _unknown_milestones(sidecar, malformed)

@@ -52,9 +52,11 @@ class Delta:
         self._unit = unit
         self._capability = capability
         self._changes_folder, _, self._change_name = unit.path.rpartition("/")
+        # The change `openspec/changes/add-tax` has its main specs in `openspec/specs/`.
         main_folder = f"{self._changes_folder.removesuffix('changes')}specs/{capability}"
         main_file = unit.file("spec", main_folder)
         self.main_name = main_file or f"{main_folder}/spec.md"
+        # `shared` keeps a result under its key for the whole run. The main spec is None if it has no file.
         self.main = unit.shared(main_file, lambda: unit.read(main_file, Spec))
         self.is_main_unreadable = main_file is not None and self.main is None
         self.merge = Merge(spec, self.main)

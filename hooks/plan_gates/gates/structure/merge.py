@@ -3,6 +3,14 @@
 A delta lists the requirements that a change has RENAMED, MODIFIED, REMOVED and ADDED. They are applied in that order,
 so the later sections go by the new names. Two names are "alike" if they differ only in letter case and spacing, as
 `Cart expiry` and `cart  Expiry` do. A delta must spell an existing name exactly, and may not give one that is alike.
+
+Say that the main spec has `Cart expiry` and `Checkout`. The merge notes these three things, which other files report:
+
+    MODIFIED `Basket`                      a `Target` that is not found
+    RENAMED `Cart expiry` to `Checkout`    a `Clash`
+    ADDED `Checkout`                       an `Addition` of what is there already
+
+A `Label` is a name (`text`), with the file (`source`) and the offset (`start`) at which it is written.
 """
 
 from collections.abc import Mapping
@@ -47,7 +55,7 @@ class Merge:
         # The spec so far, by `loosely(name)`, which names that are alike share, and then by the exact name.
         self._merged: dict[str, dict[str, Requirement]] = {}
         self._renames: dict[str, str] = {}  # from the old name to the new
-        self._new_names: dict[str, Label] = {}  # where each rename gives its new name
+        self._new_names: dict[str, Label] = {}  # from a rename's new name to where the delta writes it
         # The new names of renames that failed. Later uses of these are not reported, since they have the same cause.
         self._failed_names: set[str] = set()
 
@@ -112,52 +120,68 @@ class Merge:
 
     def _rename(self, old: Label, new: Label) -> None:
         """Apply one rename, or record why it fails."""
-        earlier_new_name = self._renames.get(old.text)
-        can_be_found = self._has(old) or self._is_already_renamed(old, new)
-        if earlier_new_name or not can_be_found:
-            self._note_target(old, RENAMED, renamed_to=earlier_new_name)
-            self._failed_names.add(new.text)
-            return
-
-        if self._has(old):
+        if self._renames.get(old.text):  # An earlier rename of this delta has taken the old name away.
+            self._fail_for_the_old_name(old, new)
+        elif self._has(old):
             self._move(old, new)
-        elif new.text in self._new_names:  # The spec has the new name only because another rename gave it.
-            self._fail_rename(new, taken=self._new_names[new.text])
-        # Even after a clash, the rest of the delta is read as its author meant it: with the old name gone.
-        self._renames[old.text] = new.text
-        self._new_names[new.text] = new
+        elif self._is_already_renamed(old, new):
+            self._accept_as_done(old, new)
+        else:
+            self._fail_for_the_old_name(old, new)
 
     def _move(self, old: Label, new: Label) -> None:
         """Take a requirement from its old name, and put it under the new one unless that is taken."""
         requirement = self._merged[loosely(old.text)].pop(old.text)
         if new.text in self._new_names:
-            self._fail_rename(new, taken=self._new_names[new.text])
+            self._fail_for_the_new_name(new, taken=self._new_names[new.text])
         elif new.text == old.text:
-            self._fail_rename(new, taken=old)
+            self._fail_for_the_new_name(new, taken=old)
         elif taken := self._where_given(new):
-            self._fail_rename(new, taken)
+            self._fail_for_the_new_name(new, taken)
         else:
             self._put(new, requirement)
-
-    def _fail_rename(self, new: Label, taken: Label) -> None:
-        self.clashes.append(Clash(new, taken))
-        self._failed_names.add(new.text)
+        self._remember_rename(old, new)
 
     def _is_already_renamed(self, old: Label, new: Label) -> bool:
         """Whether the spec has the new name, and no other that is like the old one."""
         return self._has(new) and all(name == new.text for name in self._alike(old))
 
+    def _accept_as_done(self, old: Label, new: Label) -> None:
+        """Pass a rename whose result the spec has already, unless another rename of this delta put that name there."""
+        if new.text in self._new_names:
+            self._fail_for_the_new_name(new, taken=self._new_names[new.text])
+        self._remember_rename(old, new)
+
+    def _remember_rename(self, old: Label, new: Label) -> None:
+        """Record a rename, even one that clashed, so that the rest of the delta is read as its author meant it."""
+        self._renames[old.text] = new.text
+        self._new_names[new.text] = new
+
+    def _fail_for_the_old_name(self, old: Label, new: Label) -> None:
+        """Record that a rename finds nothing to rename."""
+        self._note_target(old, RENAMED, renamed_to=self._renames.get(old.text))
+        self._failed_names.add(new.text)
+
+    def _fail_for_the_new_name(self, new: Label, taken: Label) -> None:
+        """Record that a rename's new name is taken."""
+        self.clashes.append(Clash(new, taken))
+        self._failed_names.add(new.text)
+
     def _where_given(self, name: Label) -> Label | None:
         """Return the rename or the heading that gave this name, or one that is alike. Return None for a free name."""
-        for exact_name, requirement in self._alike(name).items():
-            return self._new_names.get(exact_name, requirement.name)
-        return None
+        alike = self._alike(name)
+        if not alike:
+            return None
+        first_name = next(iter(alike))
+        if first_name in self._new_names:
+            return self._new_names[first_name]
+        return alike[first_name].name
 
     def _remove(self, names: list[Label]) -> None:
         """Take out the REMOVED requirements.
 
-        A name that is merely alike to a renamed one counts as renamed here, or its removal would pass as that of an
-        absent name. MODIFIED needs no such care, since any absent name fails there.
+        Removing a name that is simply absent is no error, but removing one that this delta has renamed is. So renames
+        are looked up loosely here: after a rename of `Cart expiry`, removing `cart expiry` is noted as that error too.
         """
         renames = {loosely(old): new for old, new in self._renames.items()}
         seen: set[str] = set()

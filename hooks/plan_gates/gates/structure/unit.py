@@ -61,6 +61,7 @@ class Unit:
             its_snapshot = self._workspace.snapshot_around(self._workspace.read(name))
         except Unreadable:
             return False  # `_note_unreadable` records the error.
+        # `snapshot_around` gives either the version being committed, which is `snapshot`, or the working tree.
         return its_snapshot is not self._workspace.snapshot
 
     def names_in(self, folder: str) -> list[str]:

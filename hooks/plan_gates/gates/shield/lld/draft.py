@@ -36,7 +36,8 @@ _SUMMARY = r"(?is)\s*<summary\b(?P<text>.{0,500}?)</summary>"
 _OPEN_ATTRIBUTE = r"(?i)\bopen\b"
 _TOP_LEVEL = 2  # a top section has a `##` heading
 _MAX_COMPARED_BLOCKS = 100  # each placeholder is compared with each block, so this bounds the work
-_SECTION_AFTER_THE_SUBSECTIONS = "open-questions"  # §13; the subsections are those of §12
+# Only §12 of the template has subsections. This is the slug of §13, before which an absent last one belongs.
+_SECTION_AFTER_THE_SUBSECTIONS = "open-questions"
 _WRITE_OR_OPT_OUT = "write its content, or opt out with `n/a — <reason>`"
 
 _Sections = dict[str, TemplateSection]  # by slug, in the template's order
@@ -106,6 +107,7 @@ def check_draft(outline: DesignDocument, kind: str) -> Iterator[Problem]:
 
     blocks = list(_details_blocks(outline))
     bodies = _bodies_by_slug(outline, sections)
+    # Such a block stands for another section, so its placeholders are not those of the section around it.
     naming_a_section = [block for block in blocks if block.slug in sections]
     for slug, (start, end) in bodies.items():
         if not sections[slug].on_demand:

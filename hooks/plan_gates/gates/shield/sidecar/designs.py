@@ -25,8 +25,8 @@ TOUCHES_LLD_DRIFT = Rule(
     "A milestone's `touches_lld` differs from the components that its stories refer to.",
     "That list decides which designs the milestone links to and promotes.",
     shield_gate="0f",
-    failing=plan_with(REGISTRY, IN_M1 + LLD_REF, ""),
-    passing=plan_with(REGISTRY, IN_M1 + LLD_REF, ', "touches_lld": ["exporter"]'),
+    failing=plan_with(root=REGISTRY, story=IN_M1 + LLD_REF, milestone=""),
+    passing=plan_with(root=REGISTRY, story=IN_M1 + LLD_REF, milestone=', "touches_lld": ["exporter"]'),
     fixable=True,
 )
 

@@ -67,7 +67,7 @@ def check_block(trd: Trd, feature: Feature) -> Iterator[Problem]:
     if end is None:
         message, fix = "The rendered milestone block never ends.", f"Add `{milestones.END}` after it, inside §10."
         yield Problem(UNBOUNDED_MARKERS, trd.source, begin.start(), _SLUG, message, fix)
-    elif feature.sidecar() is None:
+    elif feature.sidecar() is None:  # There is no plan.json that can be parsed.
         yield _missing_sidecar(trd, feature, begin.start())
     elif sidecar := sound_sidecar(feature):  # An unsound plan.json is left to the sidecar gate.
         yield from _drift(trd, sidecar, begin.end(), end.start())

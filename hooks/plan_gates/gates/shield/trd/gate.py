@@ -45,7 +45,7 @@ def jobs(context: Context, names: Sequence[str]) -> Iterator[Job]:
             yield Outcome(trd.source.name, [*check_structure(trd), *check_code(trd)])
 
     def against_plan_json(feature: Feature) -> Iterator[Outcome]:
-        if options.sidecar:
+        if options.sidecar:  # The file that the user names replaces the feature's own, for the checks below.
             feature.plan_json = workspace.adopt(options.sidecar)
         if trd := _trd_of(feature):
             yield Outcome(trd.source.name, list(check_block(trd, feature)))

@@ -84,8 +84,8 @@ def empties_spec(delta: Delta) -> Iterator[Problem]:
 def cramped_heading(delta: Delta) -> Iterator[Problem]:
     """Report a delta's `###Requirement:`, with no space, if it would be the first heading in the merged spec.
 
-    OpenSpec merges such a requirement, and then does not see its heading. Archiving fails only if no requirement
-    stands above that heading.
+    OpenSpec merges such a requirement, but overlooks its heading when it checks the result. Further down, the text
+    passes as part of the requirement above. In first place there is none above, and archiving fails.
     """
     first = delta.merge.first
     if first and not first.has_space and first.name.source is delta.spec.source:
@@ -137,11 +137,11 @@ RULES = (DELTA_MALFORMED, *targets.RULES, REQUIREMENT_OUTSIDE_DELTA, CHANGE_NO_D
 def check_unit(unit: Unit) -> Iterator[Problem]:
     """Check a change: each file under its specs/, and then its tasks."""
     files = sorted(spec_files(unit, unit.path))
-    skip = enabled_setting(unit, "skip_specs")
+    skip_setting = enabled_setting(unit, "skip_specs")  # where it is turned on, or None
     # Unreadable settings may have `skip_specs` in them.
-    may_skip_specs = skip or any(error.file.endswith("/.openspec.yaml") for error in unit.unreadable)
-    if skip and files:
-        yield from skipped_specs(skip, files[0].removeprefix(f"{unit.path}/"))
+    may_skip_specs = skip_setting or any(error.file.endswith("/.openspec.yaml") for error in unit.unreadable)
+    if skip_setting and files:
+        yield from skipped_specs(skip_setting, files[0].removeprefix(f"{unit.path}/"))
 
     has_delta = False
     for name in filter(is_markdown, files):

@@ -105,10 +105,11 @@ TASK_DEPENDENCY_UNKNOWN = Rule(
 
 
 def dependency_unknown(phase: Phase) -> Iterator[Problem]:
+    """Report a dependency on a superseded plan of this phase, or on a plan that is absent, in whichever phase."""
     for plan in phase.plans:
         for label in plan.dependencies:
             named_plan = phase.meant_by(plan, label)  # None unless it is a plan of this phase
-            named_id = dependency_id(label.text, plan.phase)
+            named_id = dependency_id(label.text, plan.phase)  # its phase and number, whether or not it exists
             if named_plan and named_plan.is_superseded:
                 message = f"This plan depends on `{label.text}`, which is superseded and will not be run."
                 yield problem_at(TASK_DEPENDENCY_UNKNOWN, label, message, "Name the plan that replaces it.")

@@ -79,14 +79,14 @@ STORY_UNKNOWN = Rule(
 )
 
 
-def story_unknown(feature: _TaskList) -> Iterator[Problem]:
-    if not feature.stories:
+def story_unknown(task_list: _TaskList) -> Iterator[Problem]:
+    if not task_list.stories:
         return
-    choices = listed([f"US{number}" for number in sorted(feature.stories)])
+    choices = listed([f"US{number}" for number in sorted(task_list.stories)])
     fix = f"Add the story, or use one of {choices}."
-    known = {_GROUNDWORK, *feature.stories}
+    known = {_GROUNDWORK, *task_list.stories}
     reported: set[int] = set()
-    for task in feature.tasks:
+    for task in task_list.tasks:
         for story in task.stories:
             number = int(story.text.removeprefix("US"))
             if number not in known and number not in reported:
@@ -106,11 +106,11 @@ PARALLEL_SAME_FILE = Rule(
 )
 
 
-def parallel_same_file(feature: _TaskList) -> Iterator[Problem]:
-    groups = [group for group in _parallel_groups(feature.tasks) if len(group) > 1]
+def parallel_same_file(task_list: _TaskList) -> Iterator[Problem]:
+    groups = [group for group in _parallel_groups(task_list.tasks) if len(group) > 1]
     if not groups:
         return
-    files_by_task = spec_kit.files_named(feature.outline, feature.tasks)
+    files_by_task = spec_kit.files_named(task_list.outline, task_list.tasks)
     for group in groups:
         writers: dict[str, list[Label]] = {}
         for task in group:
@@ -129,18 +129,19 @@ def _parallel_groups(tasks: list[spec_kit.FeatureTask]) -> list[list[spec_kit.Fe
     """Return the groups of open tasks that may write at the same time. A heading or a serial task ends a group."""
     groups: list[list[spec_kit.FeatureTask]] = [[]]
     heading = None
-    for each in tasks:
-        if not each.is_parallel or each.task.block.heading is not heading:
+    for feature_task in tasks:
+        checkbox = feature_task.task  # the list item, without what Spec Kit adds to it
+        if not feature_task.is_parallel or checkbox.block.heading is not heading:
             groups.append([])
-        heading = each.task.block.heading
-        will_write = each.task.state is not TaskState.DONE and each.verb not in _ONLY_READS
-        if each.is_parallel and will_write:
-            groups[-1].append(each)
+        heading = checkbox.block.heading
+        will_write = checkbox.state is not TaskState.DONE and feature_task.verb not in _ONLY_READS
+        if feature_task.is_parallel and will_write:
+            groups[-1].append(feature_task)
     return groups
 
 
-def dependency_unknown(feature: _TaskList) -> Iterator[Problem]:
-    for label in unknown_dependencies(feature.outline, feature.tasks):
+def dependency_unknown(task_list: _TaskList) -> Iterator[Problem]:
+    for label in unknown_dependencies(task_list.outline, task_list.tasks):
         message = f"A task depends on `{label.text}`, but this file has no such task."
         yield problem_at(TASK_DEPENDENCY_UNKNOWN, label, message, "Correct the id, or drop the dependency.")
 
@@ -158,8 +159,8 @@ def check_unit(unit: Unit) -> Iterator[Problem]:
         yield from requirement_duplicate(spec_kit.definitions(spec))
     if tasks:
         stories = spec_kit.story_numbers(spec) if spec else set()
-        feature = _TaskList(tasks, list(spec_kit.feature_tasks(tasks)), stories)
-        yield from task_id_duplicate(spec_kit.task_ids(feature.tasks))
-        yield from story_unknown(feature)
-        yield from dependency_unknown(feature)
-        yield from parallel_same_file(feature)
+        task_list = _TaskList(tasks, list(spec_kit.feature_tasks(tasks)), stories)
+        yield from task_id_duplicate(spec_kit.task_ids(task_list.tasks))
+        yield from story_unknown(task_list)
+        yield from dependency_unknown(task_list)
+        yield from parallel_same_file(task_list)

@@ -43,7 +43,7 @@ def _is_a_harmless_removal(delta: Delta, target: Target) -> bool:
         return False  # The requirement is there, under another name.
     would_create_an_empty_spec = delta.main is None and delta.merge.leaves_nothing
     if would_create_an_empty_spec:
-        return delta.may_retire
+        return delta.may_retire  # Archiving refuses an empty spec, unless the change may retire the capability.
     return True
 
 
@@ -208,6 +208,7 @@ def conflict(delta: Delta) -> Iterator[Problem]:
         name = target.name.text
         if target.found is None or target.section == RENAMED:
             continue
+        # The delta's own entry takes the same form as a rival's, to be compared. Its change needs no name.
         own = Rival(change="", section=target.section, body=bodies.get(name, ()))
         for rival in delta.rivals(name):
             if _collide(own, rival, target.found):
