@@ -117,6 +117,7 @@ class Context:
             return None
         if reason := why_finished(plan):
             return f"finished: {reason}" if self.options.verbose else FINISHED
+        # Nothing marks the plan as finished, so it can be over only in that its work looks built.
         if plan.is_untouched and current_state(plan).is_over:
             return BUILT
         return None
@@ -146,7 +147,7 @@ class Outcome(NamedTuple):
     unreadable: Sequence[Unreadable] = ()  # the files that the check went on without
     # Lines that close this file's part of the text report, given the findings that remain after silencing.
     summary: Callable[[Sequence[Finding]], list[str]] | None = None
-    is_a_gap: bool = False  # `skipped` tells of a part that could not be judged, and not of a choice
+    is_a_gap: bool = False  # True if it was skipped because it could not be judged; False if skipped on purpose
 
 
 class Job(NamedTuple):

@@ -24,14 +24,26 @@ PATH_REMOVED = Rule(
 
 
 def removed(path: NamedPath, claim: PathClaim) -> Iterator[Problem]:
-    if path.place.presence is not Presence.REMOVED or path.actions == {Action.ILLUSTRATE}:
-        return
-    is_marked = MARK in map(path.plan.cue_of, path.claims)
-    if path.actions.isdisjoint((Action.REMOVE, Action.ALLOW_ABSENCE)) and not is_marked:
+    """Report the path at that mention, if this commit takes the path away and the plan relies on it."""
+    if is_removed_unexpectedly(path):
         yield removal_problem(path, claim)
 
 
+def is_removed_unexpectedly(path: NamedPath) -> bool:
+    """Whether this commit takes the path away, and no mention of the path allows for that."""
+    if path.place.presence is not Presence.REMOVED:
+        return False
+    is_only_an_example = path.actions == {Action.ILLUSTRATE}
+    if is_only_an_example:
+        return False
+    is_marked_to_be_created = MARK in map(path.plan.cue_of, path.claims)
+    if is_marked_to_be_created:
+        return False
+    return path.actions.isdisjoint((Action.REMOVE, Action.ALLOW_ABSENCE))
+
+
 def removal_problem(path: NamedPath, claim: PathClaim) -> Problem:
+    """Return the problem of a removed path, with the new name as advice if the commit renames the path."""
     renamed = path.plan.facts.change.moves_with_folders.get(path.place.path)
     complaint = f"is {'renamed' if renamed else 'deleted'} by this commit, but the plan still relies on it"
     problem = absence_problem(PATH_REMOVED, path, claim, complaint, "Update the plan, or keep the file.")

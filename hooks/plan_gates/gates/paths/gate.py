@@ -112,6 +112,7 @@ def _check_open_plan(context: Context, name: str, plan: ProjectPlan, lookup: Loo
         # A box that this commit ticks is checked even where the path would be skipped.
         if answer.is_ticked_now or not context.is_skipped(path):
             problems += found
+    # This rule goes by task, and not by path. In an open plan it covers every task, and not only the newly ticked.
     problems += not_deleted(plan, plan.tasks)
     yield Outcome(name, problems, summary=summary_of(answers, context.options.verbose))
     if faults > _MAX_MISSING:

@@ -6,7 +6,8 @@ from itertools import chain
 from plan_gates.core.findings import Severity
 from plan_gates.facts.deprecations import Notice
 from plan_gates.gates.contract import Problem, Rule, plan_example
-from plan_gates.gates.path_problems import edits_to, path_problem
+from plan_gates.gates.path_edits import edits_to
+from plan_gates.gates.path_problems import path_problem
 from plan_gates.plan.cue import Action
 from plan_gates.project.paths import NamedPath
 from plan_gates.project.verdict.table import Answer

@@ -1,0 +1,158 @@
+"""Tells whether a mention of a path means the file, whatever it is called today, or may mean the name itself.
+
+Say that `src/a.py` has become `src/b.py`. "Modify `src/a.py`" means the file, so --fix may rewrite it.
+"Check that `src/a.py` is gone" means the old name, and must stay. In doubt, the answer is the name.
+
+A "claim" is one mention of a path. A "cue" is a sign of what the plan does with the path. `cues_of` gives all the cues
+of a claim, and `cue_of` the strongest. For "Update the totals in `src/a.py`", the cue has:
+
+    kind        Kind.VERB         the sort of sign; others are a link, a citation, a remark after the path
+    group       Verb.EDITS        the family of its verb, or None if there is no verb
+    relation    Relation.PLACE    what the path is to that verb; in "Update `src/a.py`" it is the OBJECT
+    words       the plan's own words, which here end with "in"
+
+A cue's `action` sums up what happens to the path, such as CREATE or REMOVE. `cue.is_own(kind)` holds if the cue is of
+that kind and stands in the path's own sentence, and not in a label or a heading above.
+"""
+
+import re
+
+from plan_gates.documents.shell import commands_in
+from plan_gates.plan.claim import PathClaim, Syntax
+from plan_gates.plan.cue import NO_CUE, Action, Cue, Kind, Relation, Verb
+from plan_gates.plan.intent.grammar import THING, words_of
+from plan_gates.plan.intent.instructions import is_an_edit
+from plan_gates.plan.wording import VERBS, WORDS
+from plan_gates.project.plan import ProjectPlan
+
+# Matches `cat ` and `git add `, at the start of a command.
+# These programs want the file as it is today. `ls`, `test` and most of git may ask after a name, or an old version.
+_WORKS_ON_THE_FILE = (
+    r"(?:git add|cat|head|tail|wc|sed|awk|grep|rg|diff|(?:ba)?sh|source|python3?|node|pytest|ruff|mypy|eslint|prettier"
+    r"|jest|vitest|tsc|tsx|go|cargo|npx|npm|pnpm|yarn|bun|uv|poetry) "
+)
+# A path that is to be removed, may be absent, or is only an example.
+_NEEDS_NO_FILE = (Action.REMOVE, Action.ALLOW_ABSENCE, Action.ILLUSTRATE)
+# The ways in which a sentence draws on a file's content: its kind of verb, and how the path relates to the verb.
+_DRAWS_ON_THE_FILE = (
+    (Verb.USES, Relation.OBJECT),  # Read x
+    (Verb.ADDS, Relation.PLACE),  # Add a test to x
+    (Verb.ADDS, Relation.PART),  # Add a method of x
+    (None, Relation.PART),  # the totals of x
+)
+# Matches a word about a file's presence or its past, a version such as `v1.2`, or a commit's id.
+_OF_ANOTHER_TIME = (
+    r"\b(?:gone|absent|exists?|deleted|removed|longer|restor\w+|revert\w*|recover\w*|histor\w+|original\w*|previous"
+    r"|earlier|as of|revision|commit|tag|branch|release|v\d[\d.]*|[\da-f]{7,40})\b"
+)
+# Matches " to `src/b.py`", after a path.
+_BECOMES_ANOTHER = rf" ?(?:to|into|with|for|→|->|=>) (?:\w+ )?{THING}"
+# Matches the end of the text, or the mark before a remark, as in "`src/a.py`: the totals".
+_ENDS_AN_ITEM = r"\s*(?:$|[-—–:,.(#\]])"
+# The last word of a label that a list of files follows, as in "Key files:".
+_LABELS_OF_FILES = ("file", "files", "code")
+
+
+def means_todays_file(plan: ProjectPlan, claim: PathClaim) -> bool:
+    """Whether the mention plainly edits, reads, runs or lists today's file, whatever that is called."""
+    cue = plan.cue_of(claim)
+    if _may_mean_the_old_name(plan, claim):
+        return False
+    if claim.syntax is Syntax.COMMAND:
+        return cue.action is not Action.CREATE and _is_worked_on(plan, claim, cue)
+    if claim.syntax is Syntax.LINK:
+        return True
+    return _text_means_the_file(plan, claim, cue)
+
+
+def _may_mean_the_old_name(plan: ProjectPlan, claim: PathClaim) -> bool:
+    """Whether anything around the mention, even a weak cue, hints that the name matters and not the file."""
+    if any(cue.action in _NEEDS_NO_FILE for cue in plan.cues_of(claim)):
+        return True
+    before, after = plan.sentences.around(claim)
+    return _speaks_of_a_change(f"{before} {after}") or bool(re.match(_BECOMES_ANOTHER, after))
+
+
+def _text_means_the_file(plan: ProjectPlan, claim: PathClaim, cue: Cue) -> bool:
+    """Whether a mention in a sentence or a list, as opposed to a command or a link, is about the file's content."""
+    if cue.action is Action.CREATE:
+        return plan.is_done(claim.block)  # Only a step that is done has made the file that was renamed.
+    if _is_the_place_of_an_edit(cue):
+        # "Update the totals in x" is about the file, but "Update the references to x" is about its name.
+        return cue.words.endswith((" in", " inside", " within"))
+    if is_an_edit(cue) or _draws_on_the_file(cue):
+        return True
+    return _is_a_bare_item(plan, claim, cue) and not _is_listed_as_past(plan, claim)
+
+
+def _is_the_place_of_an_edit(cue: Cue) -> bool:
+    """Whether the path's sentence edits something else, and the path follows a preposition: "Update y in x"."""
+    has_a_verb_of_editing = cue.is_own(Kind.VERB) and cue.group == Verb.EDITS
+    return has_a_verb_of_editing and cue.relation == Relation.PLACE
+
+
+def _draws_on_the_file(cue: Cue) -> bool:
+    """Whether the path's sentence links to the file, cites it, reads it or adds to it."""
+    if cue.is_own(Kind.LINK, Kind.CITATION):
+        return True
+    return cue.is_own(Kind.VERB, Kind.REMARK) and (cue.group, cue.relation) in _DRAWS_ON_THE_FILE
+
+
+def _speaks_of_a_change(sentence: str) -> bool:
+    """Whether the sentence tells of a move, a split, something that is gone, or another time."""
+    words = words_of(sentence)
+    if any(VERBS.get(word) in (Verb.MOVES, Verb.SPLITS) for word in words):
+        return True
+    if any(word in WORDS["gone"] for word in words):
+        return True
+    return bool(re.search(_OF_ANOTHER_TIME, sentence))
+
+
+def _is_worked_on(plan: ProjectPlan, claim: PathClaim, cue: Cue) -> bool:
+    """Whether the command that holds the path runs the file, or works on its content."""
+    if claim.block.kind == "code":
+        start, end = claim.block.start, claim.block.end
+    else:
+        start, end = claim.outer  # the code span that holds the path
+    script = plan.source.text[start:end].replace("`", " ")
+    offset = claim.start - start
+    for command in commands_in(script, 0, len(script)):
+        holds_the_path = any(word.start <= offset < word.start + len(word.text) for word in command.run)
+        if holds_the_path:
+            line = " ".join(word.text for word in command.run)
+            return cue.kind is Kind.RUNS or bool(re.match(_WORKS_ON_THE_FILE, line))
+    return False
+
+
+def _is_a_bare_item(plan: ProjectPlan, claim: PathClaim, cue: Cue) -> bool:
+    """Whether the path is an item of a list, and in no sentence: "- `a.py`: the totals", or "Files: `a.py`"."""
+    is_in_a_table = bool(claim.block.row)
+    if is_in_a_table and cue is NO_CUE:
+        return False  # Nothing tells what the table lists, so it may be a table of old names.
+    before, after = plan.sentences.around(claim)
+    if not re.match(_ENDS_AN_ITEM, after):
+        return False
+    # Earlier items are no sentence: in "`a.py` and `b.py`", the second path has no words before it.
+    words_before = [word for word in words_of(before) if word.isalpha() and word != "and"]
+    if not words_before:
+        return True
+    return _is_a_label_of_files(before, last_word=words_before[-1], cue=cue)
+
+
+def _is_a_label_of_files(text: str, last_word: str, cue: Cue) -> bool:
+    """Whether the text before a path announces a list of files, as "Key files:" and "Files changed:" do."""
+    if ":" not in text:
+        return False
+    is_a_known_label = cue.action is Action.LIST
+    return is_a_known_label or last_word in _LABELS_OF_FILES
+
+
+def _is_listed_as_past(plan: ProjectPlan, claim: PathClaim) -> bool:
+    """Whether the item's row, or the words that lead up to its list, tell of a removal or of how things were."""
+    block = claim.block
+    # The item itself, its table row and column header, the item above it, the list's introduction, and the heading
+    around = [block, *(block.row or ()), block.column, block.parent, block.lead, block.heading]
+    text = " ".join(plan.sentences.start_of(each) for each in around if each)
+    if any(word == "before" or VERBS.get(word) is Verb.REMOVES for word in words_of(text)):
+        return True
+    return _speaks_of_a_change(text)
