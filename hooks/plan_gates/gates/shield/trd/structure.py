@@ -170,8 +170,9 @@ def _is_unexpected(heading: Heading) -> bool:
     """Whether a heading that opens no section is foreign, and not just a section's heading that lacks its anchor."""
     if heading.slug:
         return True
-    if not heading.is_bare:
-        return False  # The heading has an anchor, but a malformed one.
+    has_a_malformed_anchor = not heading.is_bare  # It has a `{#`, and yet no slug could be read.
+    if has_a_malformed_anchor:
+        return False
     return not any(heading.is_titled(section) for section in template("trd").values())
 
 

@@ -92,7 +92,9 @@ def check_code(trd: Trd) -> Iterator[Problem]:
         return
     design_start, design_end = trd.span(DESIGN)
     for block in trd.fences:
-        if not block.fence or block.language == "mermaid":
+        if block.language == "mermaid":
+            continue
+        if block.fence is None:  # `fence` is a block's range with its markers, which only fenced code has.
             continue
         fence_start, _fence_end = block.fence
         is_in_the_design = design_start <= fence_start < design_end
