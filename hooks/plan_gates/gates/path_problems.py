@@ -21,7 +21,6 @@ from plan_gates.project.paths import NamedPath
 
 APP = {"src/app.py": "def main(): ...\n"}  # for the rules' examples
 _MAX_ALIASES = 20  # how many mentions of one path get an alias
-_BOTH_NAMES = "The plan has both names, so correct by hand what means the new one."
 
 
 def path_problem(rule: Rule, path: NamedPath, claim: PathClaim, complaint: str, fix: str) -> Problem:
@@ -58,33 +57,28 @@ def advised(problem: Problem, path: NamedPath, suggestion: Suggestion | None) ->
     """Return the problem with the suggested path added to its next step."""
     if suggestion is None:
         return problem
-    if suggestion.basis is Basis.RENAME:
-        return _with_a_rename(problem, path, suggestion.path)
-    if suggestion.basis is Basis.LETTER_CASE:
-        return _with_the_right_case(problem, path, suggestion.path)
+    if suggestion.basis in (Basis.RENAME, Basis.LETTER_CASE):
+        return _with_a_known_path(problem, path, suggestion)
     return _with_a_guess(problem, path, suggestion)
 
 
-def _with_the_right_case(problem: Problem, path: NamedPath, new_path: str) -> Problem:
-    """Advise `src/cart.py` for `src/Cart.py`."""
-    advice = f"The letter case differs: write `{new_path}`"
-    edits = edits_to(new_path, path)
-    if _has_both_names(path, new_path, edits):
-        return problem._replace(fix=f"{advice}. {_BOTH_NAMES}")
-    if not edits:
+def _with_a_known_path(problem: Problem, path: NamedPath, known: Suggestion) -> Problem:
+    """Advise the file's new name, or its name in the right letter case. Add edits only where they are safe."""
+    advice = _advice_for(known)
+    edits = edits_to(known.path, path)
+    if _has_both_names(path, known.path, edits):
+        return problem._replace(fix=f"{advice}. The plan has both names, so correct by hand what means the new one.")
+    if not edits:  # No mention can be rewritten safely.
         return problem._replace(fix=f"{advice}.", edits=())
+    if known.basis is Basis.RENAME:
+        return _with_edits_for_a_rename(problem, path, advice, edits)
     return problem._replace(fix=f"{advice}; --fix does that.", edits=edits)
 
 
-def _with_a_rename(problem: Problem, path: NamedPath, new_path: str) -> Problem:
-    """Advise the name that git says the file has now."""
-    advice = f"git records a rename to `{new_path}`"
-    edits = edits_to(new_path, path)
-    if _has_both_names(path, new_path, edits):
-        return problem._replace(fix=f"{advice}. {_BOTH_NAMES}")
-    if not edits:
-        return problem._replace(fix=f"{advice}.", edits=())
-    return _with_edits_for_a_rename(problem, path, advice, edits)
+def _advice_for(known: Suggestion) -> str:
+    if known.basis is Basis.RENAME:
+        return f"git records a rename to `{known.path}`"
+    return f"The letter case differs: write `{known.path}`"
 
 
 def _with_edits_for_a_rename(problem: Problem, path: NamedPath, advice: str, edits: tuple[Edit, ...]) -> Problem:
