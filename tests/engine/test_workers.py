@@ -62,7 +62,7 @@ def test_workers_find_a_work_tree_that_is_named_from_the_working_folder(large, m
 
 def only_in_workers(take):
     parent = os.getpid()
-    return lambda *args: {} if os.getpid() == parent else take(*args)
+    return lambda *args, **named: {} if os.getpid() == parent else take(*args, **named)
 
 
 @needs_posix("fork")
