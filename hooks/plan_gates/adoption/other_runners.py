@@ -1,4 +1,10 @@
-"""Finds what runs git's hooks, or will once the project is installed, where that is neither pre-commit nor prek."""
+"""Finds what runs git's hooks, or will once the project is installed, where that is neither pre-commit nor prek.
+
+- Husky runs the project's script `.husky/pre-commit`. A script in package.json, such as `"prepare": "husky"`, has
+  `npm install` set it up. Version 9 generates wrappers in `.husky/_`; before that, git runs the script itself.
+- lefthook runs the commands in a file such as `lefthook.yml`.
+- With the git setting `core.hooksPath tools/hooks`, git runs the project's own `tools/hooks/pre-commit`.
+"""
 
 import json
 import os
@@ -63,15 +69,14 @@ def other_runner(workspace: Workspace, names: Sequence[str]) -> HookRunner | Non
 def _runner_under_hooks_path(workspace: Workspace, script: str, from_npm: list[HookRunner]) -> HookRunner:
     """Return the runner that `core.hooksPath` has git run, unless `npm install` would set up another."""
     active = _runner_of(workspace, script)
-    same_from_npm = [each for each in from_npm if each.file == active.file]
-    if from_npm and not same_from_npm:
+    same_from_npm = next((each for each in from_npm if each.file == active.file), None)
+    npm_would_replace_it = bool(from_npm) and same_from_npm is None
+    if npm_would_replace_it:
         return from_npm[0]
-    if not _has_lost_its_generated_script(workspace, active, script):
-        return active
-    # The runner must be installed again, so return it with the command for that.
-    if same_from_npm:
-        return same_from_npm[0]
-    return active._replace(install="npx husky")
+    if _has_lost_its_generated_script(workspace, active, script):
+        # Husky must be installed again. What npm declares has the project's own command for that.
+        return same_from_npm or active._replace(install="npx husky")
+    return active
 
 
 def _has_lost_its_generated_script(workspace: Workspace, runner: HookRunner, script: str) -> bool:
@@ -105,14 +110,18 @@ def git_hook(workspace: Workspace) -> str:
     return workspace.name_of(workspace.path(os.path.join(folder, "pre-commit")))
 
 
-def config_handed_to(workspace: Workspace, runner: HookRunner | None) -> str | None:
-    """Return the name of the configuration of pre-commit or prek that a commit runs in full.
+def installed_config(workspace: Workspace) -> str | None:
+    """Return the configuration that git's own hook gives to pre-commit or prek, if the hook names one."""
+    if not workspace.is_git:
+        return None
+    return config_run_by(text_of(workspace, git_hook(workspace))) or None
 
-    The name is "" for the usual configuration. It is None if the runner hands over to neither tool.
+
+def config_handed_to(workspace: Workspace, runner: HookRunner) -> str | None:
+    """Return the configuration that the runner hands to pre-commit or prek, or None if it calls neither.
+
+    `prek run -c ci.yaml` gives "ci.yaml". A plain `prek run` names no file, and gives "".
     """
-    if runner is None:  # Then pre-commit or prek is the runner, or will be.
-        installed_hook = text_of(workspace, git_hook(workspace)) if workspace.is_git else ""
-        return config_run_by(installed_hook) or ""
     if runner.name == LEFTHOOK:
         configs = map(config_run_by, lefthook.sure_commands(workspace, runner.file))
         return next((each for each in configs if each is not None), None)

@@ -1,4 +1,8 @@
-"""Finds the settings of pre-commit or prek that keep plans from a hook."""
+"""Finds the settings of pre-commit or prek that keep plans from a hook.
+
+For example, a top-level `exclude: ^docs/` hides `docs/plans/a.md` from every hook. An "obstacle" is a sentence that
+names such a setting and says how to change it. The "manifest" is the .pre-commit-hooks.yaml that plan-gates ships.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -16,7 +20,10 @@ _TYPE_BY_EXTENSION = {"md": "markdown", "yml": "yaml", "txt": "plain-text", "sh"
 
 
 def reach_of(file: str, config: dict[str, Any], hooks: Sequence[dict[str, Any]], plans: PlanNames) -> HookSetup:
-    """Judge our hooks in a configuration. One that is kept for another stage is fine beside one for commits."""
+    """Return what keeps plans from our hooks in a configuration, and the file names with which to try the hooks.
+
+    A hook that is kept for another stage is fine beside one for commits.
+    """
     at_commit = [_with_manifest(hook) for hook in hooks if _runs_at_commit(config, hook)]
     if not at_commit:
         key = "its `stages`" if hooks[0].get("stages") else "`default_stages`"
@@ -32,7 +39,7 @@ def reach_of(file: str, config: dict[str, Any], hooks: Sequence[dict[str, Any]],
     if COMMIT_STAGES.isdisjoint(config.get("default_install_hook_types", COMMIT_STAGES)):
         obstacles.append(f"In {file}, add `pre-commit` to `default_install_hook_types`, or no commit runs a hook.")
     told = [] if leak_hooks else ["No hook there looks for leaks at a commit. `plan-gates` and `check-plan-safety` do."]
-    return HookSetup(told, list(dict.fromkeys(obstacles)), trials)
+    return HookSetup(told=told, obstacles=list(dict.fromkeys(obstacles)), trial_names=trials)
 
 
 def _is_local(hook: dict[str, Any]) -> bool:
@@ -57,7 +64,7 @@ def _runs_at_commit(config: dict[str, Any], hook: dict[str, Any]) -> bool:
 def _obstacles(file: str, config: dict[str, Any], hook: dict[str, Any], plans: PlanNames) -> Iterator[str]:
     if gates_of(hook) == (MOVES,):  # It finds its plans itself.
         return
-    if hook.get("pass_filenames") is False and "--from-runner" in str(hook.get("entry", "--from-runner")):
+    if hook.get("pass_filenames") is False and _needs_file_names(hook):
         yield f"In {file}, {hook['id']} is given no plans. Remove its `pass_filenames`."
     names = plans.of(gates_of(hook))
     for key in ("files", "exclude"):
@@ -65,11 +72,22 @@ def _obstacles(file: str, config: dict[str, Any], hook: dict[str, Any], plans: P
         yield from hiding(f"The top-level `{key}` of {file}", hidden, "Move it to the hooks that need it.")
     for key in _HOOK_FILTERS:
         hidden = [name for name in names if _hides(hook, key, name)]
-        # Where there is no plan yet, the hook's own `files` may tell where they will be.
-        has_only_samples = all(name in SAMPLES for name in names)
-        if key == "files" and has_only_samples and hidden != names:
+        if key == "files" and _suits_future_plans(names, hidden):
             continue
         yield from hiding(f"In {file}, the `{key}` of {hook['id']}", hidden, "Change it to let them through.")
+
+
+def _needs_file_names(hook: dict[str, Any]) -> bool:
+    """Whether the hook checks only the files that the runner names. A local one does if it says `--from-runner`."""
+    if not _is_local(hook):
+        return True
+    return "--from-runner" in str(hook["entry"])
+
+
+def _suits_future_plans(names: Sequence[str], hidden: list[str]) -> bool:
+    """Whether the project has no plan yet, and a filter lets through one of the sample names that stand in for them."""
+    has_only_samples = all(name in SAMPLES for name in names)
+    return has_only_samples and hidden != names
 
 
 def _passes(name: str, config: dict[str, Any], hook: dict[str, Any]) -> bool:

@@ -1,10 +1,14 @@
-"""Tells whether a hook's shell text surely checks a commit's plans. In doubt it does not, and gets a line that does."""
+"""Tells whether a hook's shell text surely checks a commit's plans.
+
+A call counts only if the script reaches it, and fails when the call fails. `plan-gates check --staged || exit 1`
+counts. `plan-gates check --staged || true` does not, and nor does `echo plan-gates check`.
+In doubt the answer is no, so that `plan-gates init` adds a call of its own.
+"""
 
 import re
 import shlex
 from argparse import ArgumentParser
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import pairwise
 
 COMMIT_STAGES = frozenset({"pre-commit", "commit"})
@@ -29,6 +33,7 @@ def runs_the_check(text: str, stops_on_error: bool = False) -> bool:
     """Whether the text runs `plan-gates check` without narrowing it to some files or to a range."""
     for words in _calls(text, _OUR_CALL, stops_on_error):
         _, rest = _parsed(words, "--config", "--fail-on", "--format")
+        # A word that is no flag, shell variable (`$1`) or placeholder (`{staged_files}`) is a file's name.
         names_files = any(not word.startswith(("-", "$", "{")) for word in rest)
         is_narrowed = names_files or "--from-ref" in rest or "--from-runner" in rest
         if not is_narrowed:
@@ -55,16 +60,26 @@ def _calls(text: str, program: str, stops_on_error: bool) -> Iterator[list[str]]
     for line, next_line in pairwise([*_command_lines(text), ""]):
         if re.match(_STRICT_SETTING, line):
             stops_on_error = True
-        call = re.search(program, line)
-        if call and not re.search(_OPEN_ECHO, line[: call.start()]):
-            after_call = line[call.end() :]
-            failure_counts = stops_on_error or _passes_on_its_status(line, next_line)
-            if failure_counts and not re.search(_SWALLOWS_THE_STATUS, after_call):
-                arguments = re.split(_END_OF_ARGUMENTS, after_call)[0]
-                with suppress(ValueError):  # A quote is left open.
-                    yield shlex.split(arguments)
+        arguments = _arguments_of(program, line)
+        if arguments is not None and (stops_on_error or _passes_on_its_status(line, next_line)):
+            yield arguments
         if re.match(_END_OF_SCRIPT, line):
             return
+
+
+def _arguments_of(program: str, line: str) -> list[str] | None:
+    """Return the arguments with which the line calls the program, or None if it makes no call that could fail."""
+    call = re.search(program, line)
+    if call is None:
+        return None
+    before_call, after_call = line[: call.start()], line[call.end() :]
+    if re.search(_OPEN_ECHO, before_call) or re.search(_SWALLOWS_THE_STATUS, after_call):
+        return None
+    arguments = re.split(_END_OF_ARGUMENTS, after_call)[0]
+    try:
+        return shlex.split(arguments)
+    except ValueError:  # A quote is left open.
+        return None
 
 
 def _command_lines(text: str) -> list[str]:
@@ -80,7 +95,7 @@ def _passes_on_its_status(line: str, next_line: str) -> bool:
 
 
 def _parsed(words: list[str], *options: str) -> tuple[dict[str, str | None], list[str]]:
-    """Return the values of the options, and the other words."""
+    """Return the values of the options, and the other words. An option lists its spellings: "--config -c"."""
     parser = ArgumentParser(add_help=False, allow_abbrev=False)
     for spellings in options:
         parser.add_argument(*spellings.split(), nargs="?")

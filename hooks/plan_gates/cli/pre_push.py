@@ -1,4 +1,9 @@
-"""Reads what a pre-push hook is told, by git or by a hook runner."""
+"""Reads what a pre-push hook is told, by git or by a hook runner.
+
+Git gives the hook a line for each ref, such as `refs/heads/topic bbb refs/heads/topic aaa`: the remote's `topic` moves
+from commit aaa to bbb. The range to check is then aaa to bbb. A new ref has zeros for aaa, so its range starts at a
+"base": a commit of the remote's on which the new commits build. A commit that the remote has is "published".
+"""
 
 import os
 from collections.abc import Iterable
@@ -58,8 +63,8 @@ def _range_of(git: GitProgram, update: _Update, replaced: str | None, published:
     if replaced:
         return PushedRange(replaced, tip, published)
     push = Push(git, tip, published)
-    new_commits = push.parents.keys()
-    if not new_commits:  # The ref only names a commit that the remote has, as a new tag may.
+    has_new_commits = bool(push.parents)  # `parents` has an entry for each commit that is not published.
+    if not has_new_commits:  # The ref only names a commit that the remote has, as a new tag may.
         return None
     if not push.bases:  # The new commits build on none of the remote's.
         return PushedRange(None, tip, published)
@@ -71,7 +76,8 @@ def published_under_a_runner(root: str, remote: str, from_ref: str | None) -> li
     """Return the commits that the remote has, when pre-commit or prek runs the hook.
 
     The runner claims that the remote has `from_ref`. But for a new branch, it takes that commit from tracking branches
-    such as `origin/main`, which may not mirror the push's destination. So the claim is believed only if they all do.
+    such as `origin/main`, which may stand for another URL than the one pushed to. So the claim is believed only if the
+    destination is known to have the tip of every tracking branch.
     """
     with closing(GitProgram(root)) as git:
         published = Destination(git, os.environ.get("PRE_COMMIT_REMOTE_URL") or remote).known_commits({})

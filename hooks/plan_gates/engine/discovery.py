@@ -1,11 +1,14 @@
-"""Finds a project's plans, and tells which gates a file is for."""
+"""Finds a project's plans, and tells which gates a file is for.
+
+A gate is one group of checks. It looks in conventional places, such as `docs/plans/a.md`, and at the files that the
+settings include. SAFETY is the gate for leaks. It alone is given links too, since the path in a link can leak.
+"""
 
 import os
 import posixpath
 import re
 import stat
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 
 from plan_gates.core.errors import UsageError
 from plan_gates.core.locations import is_outside, nfc
@@ -22,9 +25,9 @@ _PLAN_FOLDERS = ("plan", "plans", ".planning", ".gsd")
 def is_in_place(workspace: Workspace, gate: Gate, name: str) -> bool:
     """Whether a file lies where the gate looks, once the project's settings are applied."""
     if gate.reads is Reads.ANY_TEXT and name in workspace.config.included_plans:
-        return True
+        return True  # This gate takes every included file, even a log.
     if gate.reads is Reads.PLANS and name in workspace.config.included_plans:
-        return is_plan(workspace, name)
+        return is_plan(workspace, name)  # This gate takes only the included files that are plans.
     return is_in_a_conventional_place(workspace, name, gate.looks_at)
 
 
@@ -33,14 +36,22 @@ def files_below(workspace: Workspace, folder: str) -> list[str]:
     prefix = posixpath.join(folder, "")
     if workspace.view.reads_git and not is_outside(folder):
         return [name for name in workspace.snapshot.files if name.startswith(prefix)]
-    names: list[str] = []
-    if workspace.repository and not is_outside(folder):
-        with suppress(UsageError):  # the disk holds every plan that git would have listed
-            scope = f":(literal){folder or '.'}"
-            names = workspace.repository.git.fields("ls-files", "-z", "-c", "-o", "--exclude-standard", "--", scope)
+    saved: Iterable[str] = _listed_by_git(workspace, folder)
+    if not saved:
+        saved = workspace.disk.walk(folder)
     unsaved = (name for name in workspace.texts if name.startswith(prefix) and not is_outside(name))
-    saved = names or workspace.disk.walk(folder)
     return sorted({*saved, *unsaved})
+
+
+def _listed_by_git(workspace: Workspace, folder: str) -> list[str]:
+    """Return the folder's tracked files, and the new ones that are not ignored. Return none if git cannot tell."""
+    if not workspace.repository or is_outside(folder):
+        return []
+    scope = f":(literal){folder or '.'}"
+    try:
+        return workspace.repository.git.fields("ls-files", "-z", "-c", "-o", "--exclude-standard", "--", scope)
+    except UsageError:
+        return []
 
 
 def matching(workspace: Workspace, gate: Gate, names: Iterable[str]) -> Iterator[str]:

@@ -2,6 +2,9 @@
 
 The versions of each plan are read from the oldest on. A leak is known if the remote has it already, if the last commit
 accepts it, or if an earlier version had it. Any other is new. Leaks are counted: a second copy of a known one is new.
+
+For example, the remote's plan names `/Users/sam` once. Commit A rewords that line, and commit B adds a second mention.
+Only B's mention is reported, even if commit C removes it again, since pushing B publishes it.
 """
 
 from collections import Counter
@@ -66,8 +69,7 @@ class LeakHistory:
             if file not in known_by_file:
                 known_by_file[file] = self._known_from_the_start(version.name)
             known = known_by_file[file]
-            # Say one copy of a leak is known, and this version has two, of which a comment accepts one.
-            # The accepted copy uses up the known one, so the other copy is new.
+            # A known leak excuses one copy only. Otherwise, an ignore comment on the old copy would let a new one pass.
             unused = known - found.accepted
             for finding in _unknown(found.findings, unused):
                 yield version, finding
@@ -91,7 +93,11 @@ class LeakHistory:
         return {name for name in names if workspace.snapshot.has_file(name)}
 
     def _is_to_be_scanned(self, name: str, candidates: set[str]) -> bool:
-        """Whether to scan the file's history. For a file that nobody could choose, as it has gone, its path decides."""
+        """Whether to scan the file's history.
+
+        The user or the hook runner chose among the candidates, and that choice stands. Any other file, such as a plan
+        that was added and then deleted, is scanned if it lay where plans are kept.
+        """
         if name in self._workspace.config.excluded_files:
             return False
         if name in self._chosen_files:
@@ -105,6 +111,7 @@ class LeakHistory:
         excused: Counter[_Leak] = Counter()
         for version in self._push.on_the_remote(name):
             found = self._scan(version)
+            # An unreadable version at the remote must not excuse an unreadable new one.
             leaks = _counted(each for each in found.findings if each.kind != UNREADABLE.kind)
             excused = _merged(excused, leaks + found.accepted)
         for version in self._push.at_the_tip(name):

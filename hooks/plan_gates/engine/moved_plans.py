@@ -1,5 +1,11 @@
 """Tells whether a file is a plan that the baseline knows by an earlier name.
 
+The baseline lists accepted findings by file name, and those must follow a plan that moves. `new.md` was `old.md` if:
+
+1. the plan has left `old.md`, so that `new.md` is no copy;
+2. should the next commit add `new.md`, it removes `old.md` too; and
+3. the names differ only by a folder such as `archive`, or the texts are alike, or git recorded the rename.
+
 A shallow clone has no renames to read, so the baseline keeps a sketch of each plan: the lowest hashes of its lines.
 """
 
@@ -100,7 +106,8 @@ class MovedPlans:
             return True
         if self._is_still_at(old):  # Then `name` is at most a copy.
             return False
-        if not self._could_come_from(old, name):
+        # A move removes one file as it adds the other. So a file that is added now needs `old` to be leaving now.
+        if self._is_added_afresh(name) and not self._may_be_moving_unnoticed(old):
             return False
         if _without_archives(name) == _without_archives(old):  # as from `active/a.md` to `archive/a.md`
             return True
@@ -111,15 +118,6 @@ class MovedPlans:
         if old in self._gone:
             return False
         return not self._has_another_text(old)
-
-    def _could_come_from(self, old: str, name: str) -> bool:
-        """Whether git's view of the next commit allows that `name` came from `old`.
-
-        A move removes one file as it adds the other. So a file that is added now needs `old` to be leaving now.
-        """
-        if self._is_added_afresh(name):
-            return self._may_be_moving_unnoticed(old)
-        return True
 
     def _may_be_moving_unnoticed(self, old: str) -> bool:
         """Whether the file is just being removed, and git knows of no new name for it.
@@ -163,6 +161,7 @@ class MovedPlans:
 
     @cached_property
     def _renames(self) -> Mapping[str, str | None]:
+        """Map each old name to its new one, or to None if the file was deleted."""
         from plan_gates.repo.history import RecentMoves
 
         repository = self._workspace.repository

@@ -52,6 +52,7 @@ class FactCheck:
         self.run = Run(context, {}, use_baseline=False)
         self.dropped = 0
         self.files_seen: set[str] = set()
+        # Plans are checked against the code before their work: where the branch began if that is given, or else now.
         before = _before_the_branch(workspace) if workspace.view.from_ref else workspace
         self._project_before = Project(before)
         self._code = Code(before)
@@ -59,12 +60,17 @@ class FactCheck:
     def subjects(self, names: Sequence[str], searched: Collection[str] = ()) -> list[PlanAndCode]:
         """Return the plans that are to be checked.
 
-        `searched` has the names that the user did not give one by one. Those are skipped if their work is over.
+        A plan that the user named is checked even if its work is over. One that was found by a search, as in a folder,
+        is in `searched`, and is skipped in that case.
         """
         subjects = []
         for name in names:
             try:
-                if reason := self._why_skipped(name, name in searched):
+                reason = self._why_not_wanted(name, name in searched)
+                if reason is None:
+                    self._refuse_what_may_not_be_sent(name)
+                    reason = self._skip_or_warn_if_built(name, name in searched)
+                if reason:
                     self.run.skip(name, reason)
                 else:
                     subjects.append(self._subject(name))
@@ -73,8 +79,8 @@ class FactCheck:
             self._workspace.forget_old_files()
         return subjects
 
-    def _why_skipped(self, name: str, was_searched_for: bool) -> str | None:
-        """Return why the plan is not checked, or None if it is. Raises Unreadable for a plan that may not be sent."""
+    def _why_not_wanted(self, name: str, was_searched_for: bool) -> str | None:
+        """Return why the settings or the file's name rule out a check, or None if they do not."""
         workspace = self._workspace
         if name in workspace.config.excluded_files:
             return "listed under `plans.exclude`"
@@ -83,8 +89,12 @@ class FactCheck:
             return f"`rules:` switches {FACT_CONTRADICTED.kind} off"
         if was_searched_for and is_template(name):
             return "a template, and no plan"
-        self._refuse_what_may_not_be_sent(name)
-        stage = current_state(self._plan_before(name)).stage
+        return None
+
+    def _skip_or_warn_if_built(self, name: str, was_searched_for: bool) -> str | None:
+        """Return a reason to skip a built plan that a search found. For a built plan that was named, only warn."""
+        workspace = self._workspace
+        stage = current_state(self._resolved_plan(name)).stage
         if stage in (Stage.BUILT, Stage.FINISHED):
             if was_searched_for:
                 return "built or finished (name a plan to check it all the same)"
@@ -105,8 +115,8 @@ class FactCheck:
         if holds_a_private_key(source.text):
             raise Unreadable(name, "it holds a private key", "Take the key out.")
 
-    def _plan_before(self, name: str) -> ProjectPlan:
-        """Return the plan, with its paths resolved in the code that it is checked against."""
+    def _resolved_plan(self, name: str) -> ProjectPlan:
+        """Return today's text of the plan, with its paths resolved in the code that it is checked against."""
         before = self._project_before
         return before.plan_of(before.workspace.source(name, self._workspace.read(name).to_bytes()))
 
@@ -120,7 +130,7 @@ class FactCheck:
 
     def _named_files(self, name: str) -> list[str]:
         """Return the tracked files that the plan names, in its own order."""
-        plan = self._plan_before(name)
+        plan = self._resolved_plan(name)
         named = []
         for claim in map(plan.resolver.from_the_root, plan.claims):
             paths = list(filter(plan.facts.snapshot.has_file, plan.resolver.meanings(claim)))

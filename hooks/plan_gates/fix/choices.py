@@ -81,7 +81,7 @@ class Mender:
         """Return the ways to mend the finding, best first."""
         if finding not in self._choices:
             found: list[Choice] = []
-            self._choices[finding] = found
+            self._choices[finding] = found  # The choices that come before a failure are kept.
             with suppress(Unreadable):  # too deep to parse, which is a finding of its own
                 found.extend(self._in_order(finding))
         return self._choices[finding]
@@ -136,7 +136,7 @@ class Mender:
 
     def _remark_that_works(self, finding: Finding, remark: str) -> Edit | None:
         """Return the first edit that adds the remark, takes the finding away, and brings no other."""
-        other_faults = _faults(self._findings) - _faults([finding])
+        other_faults = _faults(self._findings_before_edits) - _faults([finding])
         for edit in _insertions_of(remark, self._source, finding):
             unwanted_faults = _faults(self._findings_after(edit)) - other_faults
             if not unwanted_faults:
@@ -144,7 +144,7 @@ class Mender:
         return None
 
     @cached_property
-    def _findings(self) -> list[Finding]:
+    def _findings_before_edits(self) -> list[Finding]:
         """Return the findings with which those after an edit are compared.
 
         Some rules run only for a plan that has changed, such as those for Shield's designs. Any edit would wake them,
@@ -161,7 +161,7 @@ class Mender:
         """Yield the choices to ignore the finding on its line, and to ignore its kind in the whole file."""
         if self._is_forbidden(finding.kind) or not is_markdown(self._source.name):
             return
-        alike = [each for each in self._findings if fault_of(each.kind) == fault_of(finding.kind)]
+        alike = [each for each in self._findings_before_edits if fault_of(each.kind) == fault_of(finding.kind)]
         on_the_line = [each for each in alike if _is_on_line(each, finding.line)]
         edit_for_line: EditForReason = partial(self._comment_that_silences, on_the_line, finding)
         edit_for_file: EditForReason = partial(ignore_everywhere, self._source, finding)
@@ -175,7 +175,7 @@ class Mender:
 
     def _comment_that_silences(self, meant: list[Finding], finding: Finding, reason: str) -> Edit | None:
         """Return the first comment near the finding that silences those in `meant`, and leaves every other as it is."""
-        others = [each for each in self._findings if each not in meant]
+        others = [each for each in self._findings_before_edits if each not in meant]
         for edit in comments_near(self._source, finding, reason):
             expected = [self._shifted(each, edit) for each in others]
             if _places(self._findings_after(edit)) == _places(expected):

@@ -2,6 +2,9 @@
 
 A walk is one session of `plan-gates fix`. After each change, only the files near it are checked again.
 The findings of other files are then stale, and are refreshed just before they are shown.
+
+For example, the user mends `a.md`. It is checked again at once, with its siblings (the other files of its plan).
+`b.md` is stale until its turn comes. The "scope" of a check is the set of files that it names; None is the whole walk.
 """
 
 from collections import Counter
@@ -200,6 +203,7 @@ def _key(finding: Finding) -> _SkipKey:
 
 def _without_repeats(findings: list[Finding]) -> list[Finding]:
     """Return only the gravest of the findings that tell of one fault. Two gates both report a removed path."""
+    # SEVERITIES runs from the gravest to the mildest.
     mildest_first = sorted(findings, key=lambda each: SEVERITIES.index(each.severity), reverse=True)
     by_fault = {}
     for each in mildest_first:

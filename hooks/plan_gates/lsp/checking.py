@@ -118,8 +118,12 @@ class Checker:
                 self._check(uri)
 
     def page(self, uri: str) -> Page | None:
-        """Return the page for the text as it is now, or None if the document is no plan."""
-        if uri in self._timers and not self._has_current_page(uri):
+        """Return the page for the text as it is now, or None if the document is no plan.
+
+        If the check of the latest edit is still waiting, it is run now.
+        """
+        is_check_waiting = uri in self._timers
+        if is_check_waiting and not self._has_current_page(uri):
             self._check(uri, quickly=True)
         return self._pages.get(uri)
 
@@ -184,7 +188,9 @@ class Checker:
         self._server.text_document_publish_diagnostics(
             types.PublishDiagnosticsParams(uri, diagnostics, document.version)
         )
-        gc.collect()  # a check leaves the list of every file in a cycle, and the commands put off collecting
+        # The command line puts off automatic garbage collection for speed. Each check leaves behind a list of every
+        # file, which only a collection frees, so a server that runs for long must ask for one.
+        gc.collect()
 
     def _diagnostics_if_a_plan(
         self, document: TextDocument, path: str, reusable: Report | None

@@ -1,4 +1,11 @@
-"""The command `plan-gates init` has a hook runner or a coding agent check the repository's plans."""
+"""The command `plan-gates init` has a hook runner or a coding agent check the repository's plans.
+
+For a hook runner, the check goes into one of two places:
+
+- A "config", which is a configuration of pre-commit or prek, such as `.pre-commit-config.yaml`. This is the default.
+  It is also the place if another runner calls one of those tools, as when Husky's script says `pre-commit run`.
+- The other runner's own file, such as `.husky/pre-commit` or `lefthook.yml`. The list of configs is then empty.
+"""
 
 import shlex
 import shutil
@@ -16,6 +23,7 @@ from plan_gates.adoption.other_runners import (
     LEFTHOOK,
     HookRunner,
     config_handed_to,
+    installed_config,
     other_runner,
     switched_off,
     text_of,
@@ -150,11 +158,22 @@ def _configs_to_extend(workspace: Workspace, runner: HookRunner | None) -> list[
     An empty list means that the other runner's own file gets the hook.
     """
     if runner is None:
-        config = config_handed_to(workspace, None) or ""
-        if _has_a_custom_name(config) and (custom := _file_in_the_project(workspace, config)):
-            return [custom]
-        return _usual_configs(workspace) or [PRE_COMMIT_CONFIG]
+        return _configs_without_a_runner(workspace)
+    return _configs_called_by(workspace, runner)
 
+
+def _configs_without_a_runner(workspace: Workspace) -> list[str]:
+    """Return the configuration that git's hook names, or else the usual ones that exist, or else one to create."""
+    config = installed_config(workspace)
+    if config and _has_a_custom_name(config):
+        custom = _file_in_the_project(workspace, config)
+        if custom:
+            return [custom]
+    return _usual_configs(workspace) or [PRE_COMMIT_CONFIG]
+
+
+def _configs_called_by(workspace: Workspace, runner: HookRunner) -> list[str]:
+    """Return the existing configurations that the runner hands to pre-commit or prek."""
     handed_to = config_handed_to(workspace, runner)
     if handed_to is None:  # The runner calls neither pre-commit nor prek.
         return []
