@@ -83,7 +83,9 @@ def _create(workspace: Workspace, runner: HookRunner, lines: str) -> list[str]:
     shebang = "#!/bin/sh\n" if runner.is_run_by_git else ""
     workspace.write(runner.file, f"{shebang}{lines}".encode(), was=None)
     os.chmod(path, 0o755)
-    if not (runner.is_run_by_git and workspace.repository and _ignores_modes(workspace)):
+    if not runner.is_run_by_git or not workspace.repository:
+        return []
+    if not _ignores_modes(workspace):
         return []
     workspace.repository.git.run("update-index", "--add", "--chmod=+x", "--", runner.file)
     return ["Staged it as executable, which `git add` would not do while core.fileMode is off."]

@@ -193,6 +193,7 @@ def _fix(report: api.Report, gates: Sequence[Gate], flags: Flags) -> _AfterFixin
     workspace = report.run.workspace
 
     def run_again(texts: dict[str, bytes]) -> Run:
+        # A check takes names as the user would type them, and `shown` gives those.
         unsaved = {workspace.shown(name): content for name, content in (workspace.texts | texts).items()}
         return _check(gates, flags, unsaved).run
 

@@ -73,6 +73,7 @@ def key_of(finding: Finding) -> Key:
 
 
 def entries_of(findings: Iterable[Finding]) -> Entries:
+    """Count the findings to accept. An unreadable file is never accepted, since it would then pass unchecked."""
     return Counter(key_of(finding) for finding in findings if finding.kind != UNREADABLE.kind)
 
 

@@ -39,7 +39,8 @@ def select_files(
         found += _out_of_a_runners_reach(workspace)
     elif scope is Scope.NAMED_OR_CHANGED and not names:
         found += workspace.change.written
-    if all(gate.judges_deletions for gate in gates):
+    only_deletions_are_judged = all(gate.judges_deletions for gate in gates)
+    if only_deletions_are_judged:
         # An untracked plan is in no clone, so its need of a file must not block that file's deletion.
         found = [name for name in found if workspace.snapshot.has_file(nfc(name))]
 

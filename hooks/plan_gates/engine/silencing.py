@@ -31,6 +31,7 @@ _COMMENT = r"""(?xs)
     -->
 """
 # Matches the `--` in `path_missing -- why`, or the long dash that an editor has made of it.
+# A dash needs a space before it (the first alternative); for `--`, a space after it will do too (the second).
 _BEFORE_REASON = r"(?:^|\s)(?:--|[—–])|--(?:\s|$)"
 # Matches each kind in `path_missing, path_doubtful`.
 _KIND = r"[^\s,]+"
@@ -119,7 +120,7 @@ class Silencer:
         self._by_place: dict[tuple[str, int | None], list[Ignore]] = {}
         for ignore in self.ignores:
             if rule := find_rule(ignore.kind):
-                for line in ignore.lines or [None]:
+                for line in ignore.lines or [None]:  # None stands for the whole file.
                     self._by_place.setdefault((fault_of(rule.kind), line), []).append(ignore)
 
     def covering(self, finding: Finding) -> Ignore | None:

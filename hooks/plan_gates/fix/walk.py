@@ -35,7 +35,8 @@ class Walk:
         self._offer_safe_fixes()
         was_blocking = False
         while waiting := self._work.waiting:
-            if self._work.refresh(waiting[0].file):
+            was_stale = self._work.refresh(waiting[0].file)
+            if was_stale:  # The waiting findings may have changed.
                 continue
             if was_blocking and not any(map(self._work.blocks, self._work.findings)):
                 self._screen.say()

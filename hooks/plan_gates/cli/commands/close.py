@@ -78,7 +78,10 @@ class _Command:
         workspace = self._workspace
         candidates = list(filter(self._is_ours_to_close, self._candidates()))
         choices = self._choose_among(candidates)
-        prepared = list(filter(None, map(self._prepare, choices)))
+        prepared = []
+        for choice in choices:
+            if ready := self._prepare(choice):  # Any other plan is noted in `_held_back`.
+                prepared.append(ready)
         with progress_line() as progress:
             closings, draft, harmful = rehearse(self._project, prepared, progress)
         self._held_back |= harmful
