@@ -14,7 +14,7 @@ from plan_gates.core.findings import Alias, Edit
 from plan_gates.facts.suggestions import Basis, Suggestion
 from plan_gates.gates.contract import Problem, Rule
 from plan_gates.gates.path_edits import edits_to
-from plan_gates.gates.renames import also_names_the_new_path, came_after_the_plan, is_written
+from plan_gates.gates.renames import also_names_the_new_path, is_written, was_renamed_after_being_named
 from plan_gates.gates.todays_file import means_todays_file
 from plan_gates.plan.claim import PathClaim
 from plan_gates.project.paths import NamedPath
@@ -90,7 +90,7 @@ def _with_edits_for_a_rename(problem: Problem, path: NamedPath, advice: str, edi
         # To rewrite only some mentions makes one file look like two, so that is for a person to accept.
         fix = f"{advice}. The plan may mean the old name, so correct by hand what means the new one."
         return problem._replace(fix=fix, suggestion=sure_edits)
-    if not came_after_the_plan(path):
+    if not was_renamed_after_being_named(path):
         fix = f"{advice}, but the plan may be newer than that, and mean another file. {problem.fix}"
         return problem._replace(fix=fix, suggestion=edits)
     return problem._replace(fix=f"{advice}; --fix follows it.", edits=edits)

@@ -20,7 +20,7 @@ from plan_gates.project.plan import ProjectPlan
 from plan_gates.repo.git_program import GitFailed, GitProgram
 
 
-def came_after_the_plan(path: NamedPath) -> bool:
+def was_renamed_after_being_named(path: NamedPath) -> bool:
     """Whether the path was renamed after the plan first named it. Only then does the plan surely mean that file."""
     plan, old_path = path.plan, path.place.path
     workspace = plan.workspace
@@ -57,14 +57,19 @@ def _commit_has(git: GitProgram, commit: str, path: str) -> bool:
 
 
 def also_names_the_new_path(path: NamedPath, new_path: str) -> bool:
-    """Whether the plan has the new path too, or another path that a fix would turn into the new one."""
+    """Whether following the rename would leave the plan with two mentions that could no longer be told apart.
+
+    With `src/a.py` renamed to `src/b.py`, the other mention may be any of the three below.
+    """
     plan = path.plan
+    # "Copy `src/a.py` to `src/b.py`"
     if is_written(plan, new_path, beside=path):
         return True
-    new_name = posixpath.basename(new_path)
-    has_another_file_name = new_name != posixpath.basename(path.place.path)
-    if has_another_file_name and is_written(plan, new_name, beside=path):
+    # "Copy `src/a.py` to `b.py`". A file name that the rename keeps would only be a short form of the old path.
+    old_name, new_name = posixpath.basename(path.place.path), posixpath.basename(new_path)
+    if new_name != old_name and is_written(plan, new_name, beside=path):
         return True
+    # "Copy `src/a.py` to `src/c.py`", where `src/c.py` has become `src/b.py` as well
     own_offsets = {claim.start for claim in path.claims}
     return any(offset not in own_offsets for offset in _mentions_after_fixing(plan)[new_path])
 
@@ -93,16 +98,26 @@ def _after_fixing(path: NamedPath) -> str:
     """Return what the path would be called, with its rename followed or its letter case corrected."""
     if path.place.presence is Presence.TRACKED:
         return path.place.path
-    path = path.as_removed() or path  # `a.py` may stand for a `src/a.py` that this commit moves
-    facts, old = path.plan.facts, path.place.path
-    staged_rename = facts.change.moves_with_folders.get(old)
-    if staged_rename:
-        return staged_rename
-    if any(means_todays_file(path.plan, claim) for claim in path.claims):
-        suggestion = facts.suggestions.for_absent(old, may_search=False)
+    # A short `a.py` may stand for a `src/a.py` that this commit moves.
+    absent = path.as_removed() or path
+    return _renamed_by_this_commit(absent) or _known_correction(absent) or absent.place.path
+
+
+def _renamed_by_this_commit(path: NamedPath) -> str | None:
+    """Return the new path of a file or folder that the commit being judged renames."""
+    return path.plan.facts.change.moves_with_folders.get(path.place.path)
+
+
+def _known_correction(path: NamedPath) -> str | None:
+    """Return the path after an earlier commit's rename, or in its right letter case. A mere guess gives None."""
+    suggestions = path.plan.facts.suggestions
+    would_follow_a_rename = any(means_todays_file(path.plan, claim) for claim in path.claims)
+    if would_follow_a_rename:
+        # This reads git's history. `may_search=False` skips the costly search for similar files.
+        suggestion = suggestions.for_absent(path.place.path, may_search=False)
     else:
-        # No fix would follow an earlier rename here, so the history need not be read. `near_miss` finds letter case.
-        suggestion = facts.suggestions.near_miss(old)
+        # This only compares spellings, which is enough to find the letter case.
+        suggestion = suggestions.near_miss(path.place.path)
     if suggestion and suggestion.basis in (Basis.RENAME, Basis.LETTER_CASE):
         return suggestion.path
-    return old
+    return None

@@ -3,16 +3,20 @@
 Say that `src/a.py` has become `src/b.py`. "Modify `src/a.py`" means the file, so --fix may rewrite it.
 "Check that `src/a.py` is gone" means the old name, and must stay. In doubt, the answer is the name.
 
-A "claim" is one mention of a path. A "cue" is a sign of what the plan does with the path. `cues_of` gives all the cues
-of a claim, and `cue_of` the strongest. For "Update the totals in `src/a.py`", the cue has:
+A "claim" is one mention of a path. A "cue" is a sign of what the plan does with the path, such as a verb, a link or a
+label. `cues_of` gives all the cues of a claim, and `cue_of` the strongest. A verb's cue has the verb's family (`group`)
+and what the path is to the verb (`relation`):
 
-    kind        Kind.VERB         the sort of sign; others are a link, a citation, a remark after the path
-    group       Verb.EDITS        the family of its verb, or None if there is no verb
-    relation    Relation.PLACE    what the path is to that verb; in "Update `src/a.py`" it is the OBJECT
-    words       the plan's own words, which here end with "in"
+    sentence                       group    relation
+    Read `a.py`                    USES     OBJECT
+    Update the totals in `a.py`    EDITS    PLACE, where something else is acted on
+    Add a method of `a.py`         ADDS     PART, as something else is a part of the file
 
 A cue's `action` sums up what happens to the path, such as CREATE or REMOVE. `cue.is_own(kind)` holds if the cue is of
 that kind and stands in the path's own sentence, and not in a label or a heading above.
+
+`plan.sentences.around(claim)` gives the sentence before and after the path, with the sign `THING` (¤) in place of any
+other path or code span.
 """
 
 import re
@@ -33,19 +37,12 @@ _WORKS_ON_THE_FILE = (
 )
 # A path that is to be removed, may be absent, or is only an example.
 _NEEDS_NO_FILE = (Action.REMOVE, Action.ALLOW_ABSENCE, Action.ILLUSTRATE)
-# The ways in which a sentence draws on a file's content: its kind of verb, and how the path relates to the verb.
-_DRAWS_ON_THE_FILE = (
-    (Verb.USES, Relation.OBJECT),  # Read x
-    (Verb.ADDS, Relation.PLACE),  # Add a test to x
-    (Verb.ADDS, Relation.PART),  # Add a method of x
-    (None, Relation.PART),  # the totals of x
-)
 # Matches a word about a file's presence or its past, a version such as `v1.2`, or a commit's id.
 _OF_ANOTHER_TIME = (
     r"\b(?:gone|absent|exists?|deleted|removed|longer|restor\w+|revert\w*|recover\w*|histor\w+|original\w*|previous"
     r"|earlier|as of|revision|commit|tag|branch|release|v\d[\d.]*|[\da-f]{7,40})\b"
 )
-# Matches " to `src/b.py`", after a path.
+# Matches " to ¤", which is what follows the first path in "Change `src/a.py` to `src/b.py`".
 _BECOMES_ANOTHER = rf" ?(?:to|into|with|for|→|->|=>) (?:\w+ )?{THING}"
 # Matches the end of the text, or the mark before a remark, as in "`src/a.py`: the totals".
 _ENDS_AN_ITEM = r"\s*(?:$|[-—–:,.(#\]])"
@@ -77,25 +74,26 @@ def _text_means_the_file(plan: ProjectPlan, claim: PathClaim, cue: Cue) -> bool:
     """Whether a mention in a sentence or a list, as opposed to a command or a link, is about the file's content."""
     if cue.action is Action.CREATE:
         return plan.is_done(claim.block)  # Only a step that is done has made the file that was renamed.
-    if _is_the_place_of_an_edit(cue):
+    if cue.is_own(Kind.VERB) and cue.group == Verb.EDITS and cue.relation == Relation.PLACE:
         # "Update the totals in x" is about the file, but "Update the references to x" is about its name.
         return cue.words.endswith((" in", " inside", " within"))
-    if is_an_edit(cue) or _draws_on_the_file(cue):
+    if is_an_edit(cue):  # "Modify x"
+        return True
+    if cue.is_own(Kind.LINK, Kind.CITATION):
+        return True
+    if cue.is_own(Kind.VERB, Kind.REMARK) and _draws_on_the_content(cue):
         return True
     return _is_a_bare_item(plan, claim, cue) and not _is_listed_as_past(plan, claim)
 
 
-def _is_the_place_of_an_edit(cue: Cue) -> bool:
-    """Whether the path's sentence edits something else, and the path follows a preposition: "Update y in x"."""
-    has_a_verb_of_editing = cue.is_own(Kind.VERB) and cue.group == Verb.EDITS
-    return has_a_verb_of_editing and cue.relation == Relation.PLACE
-
-
-def _draws_on_the_file(cue: Cue) -> bool:
-    """Whether the path's sentence links to the file, cites it, reads it or adds to it."""
-    if cue.is_own(Kind.LINK, Kind.CITATION):
-        return True
-    return cue.is_own(Kind.VERB, Kind.REMARK) and (cue.group, cue.relation) in _DRAWS_ON_THE_FILE
+def _draws_on_the_content(cue: Cue) -> bool:
+    """Whether the sentence reads the file, adds to it, or names a part of it."""
+    if cue.group == Verb.USES:
+        return cue.relation == Relation.OBJECT  # "Read x"
+    if cue.group == Verb.ADDS:
+        return cue.relation in (Relation.PLACE, Relation.PART)  # "Add a test to x", "Add a method of x"
+    has_no_verb = cue.group is None
+    return has_no_verb and cue.relation == Relation.PART  # "the totals of x"
 
 
 def _speaks_of_a_change(sentence: str) -> bool:
@@ -132,19 +130,19 @@ def _is_a_bare_item(plan: ProjectPlan, claim: PathClaim, cue: Cue) -> bool:
     before, after = plan.sentences.around(claim)
     if not re.match(_ENDS_AN_ITEM, after):
         return False
-    # Earlier items are no sentence: in "`a.py` and `b.py`", the second path has no words before it.
-    words_before = [word for word in words_of(before) if word.isalpha() and word != "and"]
-    if not words_before:
+    return _only_a_list_precedes(before, cue)
+
+
+def _only_a_list_precedes(before: str, cue: Cue) -> bool:
+    """Whether the text before a path has only earlier items of its list, or a label that announces files."""
+    words = [word for word in words_of(before) if word.isalpha() and word != "and"]
+    if not words:  # "¤, ¤ and "
         return True
-    return _is_a_label_of_files(before, last_word=words_before[-1], cue=cue)
-
-
-def _is_a_label_of_files(text: str, last_word: str, cue: Cue) -> bool:
-    """Whether the text before a path announces a list of files, as "Key files:" and "Files changed:" do."""
-    if ":" not in text:
+    if ":" not in before:  # "The totals come from "
         return False
-    is_a_known_label = cue.action is Action.LIST
-    return is_a_known_label or last_word in _LABELS_OF_FILES
+    if cue.action is Action.LIST:  # "Files changed: ", a label that the cues know
+        return True
+    return words[-1] in _LABELS_OF_FILES  # "Key files: "
 
 
 def _is_listed_as_past(plan: ProjectPlan, claim: PathClaim) -> bool:

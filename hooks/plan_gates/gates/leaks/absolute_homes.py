@@ -17,48 +17,54 @@ from plan_gates.gates.leaks.path_start import ends_with_a_label, starts_a_path
 from plan_gates.gates.leaks.path_text import SLASH, Home, end_of_path
 
 _REACH = 300  # how many characters are read on each side of a path
-_LONGEST_ROOT = 80  # characters that are searched, backwards from the word, for any root
-_LONGEST_DISK = 90  # the same, for `/Volumes/NAME`
-_LONGEST_DRIVE = 8  # the same, for the end of a drive
+_LONGEST_ROOT = 80  # characters that are searched, backwards from the word, for a root
 _LONGEST_METHOD = 40  # characters of the lead that are searched for an HTTP method
 _MOST_PARTS_OF_A_ROUTE = 2  # in `below_home`, such as the `/posts/7` of `/home/feed/posts/7`
-_FEWEST_PARTS_IN_A_DIFF = 2  # in `below_home`: a checkout and a file in it, such as `/shop/a.py`
+_FEWEST_PARTS_OF_A_CHECKOUTS_FILE = 2  # in `below_home`, such as `/shop/a.py`
 
 # The roots. Above each pattern are samples of what it matches.
-# Where a drive's letter may stand: after no letter or digit, after the `%2F` of a URL, or after a written `\n` or `\t`
-_BEFORE_A_DRIVE = r"(?:(?<![A-Za-z0-9])|(?<=%2[Ff])|(?<=\\[nt]))"
 # C:\  c:/  C%3A%2F
-_DRIVE = rf"{_BEFORE_A_DRIVE}[A-Za-z](?::|%3[Aa]){SLASH}"
+_DRIVE = rf"""(?x)
+    (?: (?<![A-Za-z0-9])  # The drive's letter starts a word,
+      | (?<=%2[Ff])       # or follows the encoded slash of a URL,
+      | (?<=\\[nt]) )     # or follows a line end or a tab that is written as an escape.
+    [A-Za-z] (?: : | %3[Aa] ) {SLASH}
+"""
 # /c/  /mnt/c/  /cygdrive/c/  /run/desktop/mnt/host/c/
 _MOUNTED_DRIVE = rf"{SLASH}(?:(?:mnt|cygdrive|host_mnt|(?:run/desktop/)?mnt/host){SLASH})?[a-zA-Z]{SLASH}"
 # \\wsl.localhost\Ubuntu\  \\wsl$\Ubuntu\
 _WSL_SHARE = rf"{SLASH}{{2}}(?i:wsl(?:\.localhost|\$)){SLASH}[\w.-]+{SLASH}"
 # /  /var/  /System/Volumes/Data/  /Volumes/Macintosh HD/
-# The last slash may be escaped as in JSON, `\/`, or encoded as in a URL, `%2F`.
+# The last slash may be escaped as in JSON, `\/`, even repeatedly, or encoded as in a URL, `%2F`.
 _POSIX_ROOT = r"""(?x)
     (?: /(?: var | usr | export | host_mnt | run/desktop/mnt/host | System/Volumes/Data
            | Volumes/[\w.+%-]{1,40} (?:\\?[ ][\w.+-]{1,20}){0,4} ) )?
     (?: \\{0,4}/ | %2[Ff] )
 """
-# The backslash of \Users\sam, which has no drive
+# The backslash of \Users\sam, which has no drive. That of `.\Users` is relative, and that of `C:\Users` is a drive's.
 _BACKSLASH = r"(?<![.:\\])\\{1,2}"
 
-# Matches `:\` or `/c/`, with which every drive ends.
-_END_OF_A_DRIVE = r"(?i)(?::|%3a|[/\\][a-z])(?:[/\\]+|%2f|%5c)$"
 # Matches `/sam`, `\sam.lee` and `%2Fs%C3%A5m`.
 _ACCOUNT = SLASH + r"(?P<account>(?:\w|%[89A-Fa-f][0-9A-Fa-f])(?:[\w.@+-]|%20|%[89A-Fa-f][0-9A-Fa-f]){0,100})"
 # Matches the folders in `Users` that belong to nobody.
 _NO_ACCOUNT = r"(?i)(?:Shared|Public|Default(?: User)?|All(?: |%20)Users)(?![\w@+-]|\.\w)"
+# Matches `--- a`, `+++ b` and `diff --git a`.
+_DIFF_HEADER = r"^[ \t>]*(?:--- a|\+\+\+ b|diff --git (?:a|\S+ b))$"
+# Matches `GET ` and `app.get("`.
+_HTTP_METHOD = r"""(?:\b(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)[ `*|]{1,12}|\b(?:app|router)\.[a-z]{3,7}\(["'])$"""
+
+# Two shortcuts spare most words the search for a root. First, a `users` in lower case needs a drive before it.
+# Matches `:\` or `/c/`, with which every drive ends.
+_END_OF_A_DRIVE = r"(?i)(?::|%3a|[/\\][a-z])(?:[/\\]+|%2f|%5c)$"
+_LONGEST_DRIVE = 8  # characters before the word that are searched for that end
+# Second, a word in a relative path or a URL has no root, unless that path is the end of `/Volumes/Macintosh HD/`.
 # Matches the whole of `src/pages/` or `https://example.com/`, but not of `/var/` or `cygdrive/c/`.
 _RELATIVE_PATH_OR_URL = r"""(?ax)
     (?: https?:// | `?\w )  # It starts with a scheme or a name, and so not with the slash of an absolute path.
     [\w./-]*+               # It has no colon, as a drive would.
     (?<=[a-z]{2}/)          # Its last folder ends in two letters, and so is no mounted drive such as `/c/`.
 """
-# Matches `--- a`, `+++ b` and `diff --git a`.
-_DIFF_HEADER = r"^[ \t>]*(?:--- a|\+\+\+ b|diff --git (?:a|\S+ b))$"
-# Matches `GET ` and `app.get("`.
-_HTTP_METHOD = r"""(?:\b(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)[ `*|]{1,12}|\b(?:app|router)\.[a-z]{3,7}\(["'])$"""
+_LONGEST_DISK = 90  # characters before the word that are searched for `/Volumes/`
 
 
 class _Line(NamedTuple):
@@ -158,10 +164,15 @@ def _is_a_route(lead: str, below_home: str) -> bool:
 
 
 def _is_in_a_diff(line: _Line) -> bool:
-    """Whether a diff's header names a home folder, as `--- a/Users/sam/a.py` does."""
+    """Whether a diff's header names a home folder, as `--- a/Users/sam/a.py` and `--- a/home/sam/shop/a.py` do."""
     if not re.search(_DIFF_HEADER, line.before.removesuffix("/")):
         return False
-    if line.word == "Users":
-        return True
-    # `a/home/feed/index.ts` is as likely a folder of the repository, so the path must be deeper, or a hidden one.
-    return line.below_home.count("/") >= _FEWEST_PARTS_IN_A_DIFF or line.below_home.startswith("/.")
+    return line.word == "Users" or _looks_like_a_homes_content(line.below_home)
+
+
+def _looks_like_a_homes_content(below_home: str) -> bool:
+    """Whether the rest of a path after `home/NAME` is hidden, as `/.bashrc` is, or is as deep as `/shop/a.py`.
+
+    A shallow `home/feed/index.ts` is as likely a folder of the repository.
+    """
+    return below_home.startswith("/.") or below_home.count("/") >= _FEWEST_PARTS_OF_A_CHECKOUTS_FILE

@@ -25,14 +25,9 @@ _AFTER_SEPARATOR = r"(?:(?<=[/\\-])|(?<=%2[Ff])|(?<=%5[Cc]))"
 _PART = r"\w[\w.@+-]{0,100}(?<!\.)"
 # Matches what follows the first part in `ann\_lee`, `Ann\ Lee` and `O'Brien`, but not in `Ann's`.
 _JOINED_PARTS = rf"(?:(?:\\[_ ]|['’](?!s\b)){_PART})*"
-# Matches what follows `Ann` in `Ann Lee`, `Ann B.`, `Ann, Lee` and `Ann (Work)`.
+# Matches one more word of a name: what follows `Ann` in `Ann Lee`, `Ann B.`, `Ann, Lee` and `Ann (Work)`.
 _SPACED_PART = rf",? \(?{_PART}{_JOINED_PARTS}\.?\)?"
-# Matches what follows `ann` in `ann b lee`: up to three more words.
-_SPACED_PARTS = rf"(?:{_SPACED_PART}){{1,3}}"
-# Matches ` b lee` in `C:\Users\ann b lee\shop`.
-_PARTS_BEFORE_A_BACKSLASH = rf"{_SPACED_PARTS}(?=\\)"
-# Matches ` lee` in `/Users/ann lee/shop`. More words may be a sentence: "/Users/ann has a src/ folder".
-_PART_BEFORE_A_SLASH = rf"{_SPACED_PART}(?=/)"
+_MOST_SPACED_PARTS = 3
 # Matches `CORP` and `corp.local`.
 _DOMAIN = r"[A-Z][A-Z\d-]+|[\w.-]+\.(?:com|org|net|edu|local|lan|internal)"
 # Matches what follows the domain in `CORP/ann/`.
@@ -48,7 +43,9 @@ def name_spans(text: str, leak: Leak) -> Iterator[tuple[int, int]]:
     """
     name = re.compile(rf"{_AFTER_SEPARATOR}{re.escape(leak.account)}(?!\w)")
     spans = [found.span() for found in name.finditer(text, leak.start, leak.home_end)]
-    for start, end in spans or [(leak.start, leak.home_end)]:
+    if not spans:  # With no name to single out, the whole home folder is masked.
+        spans = [(leak.start, leak.home_end)]
+    for start, end in spans:
         yield start, _end_of_name(text, leak, start, end)
 
 
@@ -57,7 +54,7 @@ def _end_of_name(text: str, leak: Leak, start: int, end: int) -> int:
     if _is_a_linux_account(text, start):
         end = _past_the_domain(text, start, end)
     end = _past(_JOINED_PARTS, text, end)
-    return max(_ends_with_spaced_parts(text, leak, start, end))
+    return _past_spaced_parts(text, leak, start, end)
 
 
 def _is_a_linux_account(text: str, name_start: int) -> bool:
@@ -74,20 +71,28 @@ def _past_the_domain(text: str, start: int, end: int) -> int:
     return _past(_NAME_AFTER_BACKSLASH, text, end)
 
 
-def _ends_with_spaced_parts(text: str, leak: Leak, start: int, end: int) -> Iterator[int]:
-    """Yield the name's end by each sign that the words after a space belong to it, or `end` without that sign."""
-    # The path goes on after the words.
-    yield _past(_PARTS_BEFORE_A_BACKSLASH, text, end)
-    yield _past(_PART_BEFORE_A_SLASH, text, end)
+def _past_spaced_parts(text: str, leak: Leak, start: int, end: int) -> int:
+    """Return the end of a name that may go on after a space. Of four ways to read it, the longest wins."""
+    # C:\Users\ann b lee\shop
+    before_a_backslash = _past_words(text, end, most=_MOST_SPACED_PARTS, followed_by=r"\\")
+    # /Users/ann lee/shop. More words than one may be a sentence: "/Users/ann has a src/ folder".
+    before_a_slash = _past_words(text, end, most=1, followed_by="/")
+    ends = [before_a_backslash, before_a_slash]
 
-    # The words are inside the path's quotes: "/Users/ann lee".
-    opening_quote = text[leak.start - 1 : leak.start]
-    if opening_quote in _QUOTES and not _is_a_linux_account(text, start):
-        yield _past(rf"{_SPACED_PARTS}(?=/|{opening_quote})", text, end)
+    # "/Users/ann b lee", in quotes
+    quote = text[leak.start - 1 : leak.start]
+    if quote in _QUOTES and not _is_a_linux_account(text, start):
+        ends.append(_past_words(text, end, most=_MOST_SPACED_PARTS, followed_by=f"/|{quote}"))
 
-    # The name and the words have capitals: /Users/Ann Lee.
+    # /Users/Ann Lee, with capitals
     if not text[start].islower():
-        yield _past_capitalised_words(text, start, end)
+        ends.append(_past_capitalised_words(text, start, end))
+    return max(ends)
+
+
+def _past_words(text: str, position: int, most: int, followed_by: str) -> int:
+    """Return the end of up to `most` spaced parts, if the pattern `followed_by` comes next. Else return `position`."""
+    return _past(rf"(?:{_SPACED_PART}){{1,{most}}}(?={followed_by})", text, position)
 
 
 def _past_capitalised_words(text: str, start: int, end: int) -> int:

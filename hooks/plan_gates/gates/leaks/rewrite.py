@@ -5,13 +5,17 @@ knows where it lies, and only to a spelling that names the same file.
 
 There are three such spellings. With a checkout at `/Users/sam/shop`:
 
-    relative               /Users/sam/shop/src/a.py    becomes    src/a.py
-    by the root command    cd /Users/sam/shop/src      becomes    cd "$(git rev-parse --show-toplevel)/src"
-    from home              /Users/sam/.cache           becomes    ~/.cache
+    spelling               is for                      before                      after
+    relative               the checkout, in text       /Users/sam/shop/src/a.py    src/a.py
+    by the root command    the checkout, after `cd`    cd /Users/sam/shop          cd "$(git rev-parse --show-toplevel)"
+    from home              any other path              /Users/sam/.cache           ~/.cache
+
+A `cd` that cannot take the root command is spelled from home. Text that cannot be made relative is left as it is.
 
 A "leak" is any such path. A "mention" is a leak that only names a file, with the text around it. Only mentions are
 rewritten. `mention.spot.setting` tells what kind of text that is: prose, a link, the folder of a `cd`, another word
 of a command, and so on. `mention.spot.script` is the shell text that holds the mention, if any.
+In `file:///Users/sam/a.py`, the mention starts at `file`, and its leak at `/Users`.
 
 Each mention first gets a proposal, as if it stood alone. The proposal is dropped if it still has the account's name,
 or if it has a "twin": another path of the same statement that would then mean the same. So "Change
@@ -98,6 +102,7 @@ class Rewriter:
 
     @cached_property
     def _mentions(self) -> dict[Leak, Mention]:
+        """Return the mention of each leak that is one. Only Markdown has mentions."""
         document = readable_markdown(self._source) if self._paths and is_markdown(self._source.name) else None
         if document is None:
             return {}
@@ -109,16 +114,19 @@ class Rewriter:
         """Return what the mention would become if it stood alone, or None if no spelling is safe there."""
         if self._may_run_as_another_account(mention):
             return None
+        place = self._place_in_the_only_checkout(mention)
+        if place and _suits_a_relative_path(mention, place):
+            return self._relative(mention, place)
+        if place and mention.spot.setting is Setting.CD:
+            return self._from_the_root_command(mention, place) or self._from_home(mention)
+        return self._from_home(mention)
+
+    def _place_in_the_only_checkout(self, mention: Mention) -> InCheckout | None:
+        """Return where the path lies in the checkout. Return None if it lies outside, or if the plan has several."""
         place = self._in_checkouts.get(mention.leak.start)
         if place is None or self._has_several_checkouts:
-            return self._from_home(mention)
-        if mention.spot.setting is Setting.CD:
-            return self._from_the_root_command(mention, place) or self._from_home(mention)
-        # A command may run in any folder. And the checkout itself would become `.`, which says nothing in a sentence.
-        can_be_relative = mention.spot.setting is not Setting.SHELL_WORD and bool(place.path)
-        if can_be_relative:
-            return self._relative(mention, place)
-        return self._from_home(mention)
+            return None
+        return place
 
     def _may_run_as_another_account(self, mention: Mention) -> bool:
         """Whether the path names an account, in a command that comes after one such as `ssh box`."""
@@ -127,11 +135,13 @@ class Rewriter:
         return mention.start > self._offset_of_first_login
 
     def _has_a_twin(self, mention: Mention, twins: Twins) -> bool:
-        """Whether the statement also has the path as it is proposed, or as it would be spelled from home."""
+        """Whether the mention's statement names the same file in another spelling, which a rewrite would blur.
+
+        Both "Change `/Users/sam/shop/a.py` to `a.py`" and "Change `/Users/sam/shop/a.py` to `~/shop/a.py`" do.
+        """
         if mention.spot.setting is Setting.LINK:
             return False  # A link's text may well repeat its target.
-        # `twins` holds the proposals. The other spelling finds "Change `/Users/sam/shop/a.py` to `~/shop/a.py`".
-        return twins.has_a_twin(mention, with_a_tilde=self._with_a_tilde(mention))
+        return twins.has_a_twin(mention, with_a_tilde=self._tilde_spelling(mention))
 
     def _relative(self, mention: Mention, place: InCheckout) -> Rewrite | None:
         """Return `src/a.py` for `/Users/sam/shop/src/a.py`, unless the plan has moved to another folder by then."""
@@ -171,7 +181,7 @@ class Rewriter:
         word = self._shell_word(mention) if mention.spot.script else (mention.start, mention.end)
         if word is None:
             return None
-        return Rewrite(Edit(*word, self._with_a_tilde(mention)), is_sure=self._is_surely_the_authors(mention))
+        return Rewrite(Edit(*word, self._tilde_spelling(mention)), is_sure=self._is_surely_the_authors(mention))
 
     def _suits_a_tilde(self, mention: Mention) -> bool:
         """Whether a `~/…` would be expanded where the mention stands, and would be of use to a reader."""
@@ -192,10 +202,11 @@ class Rewriter:
 
     def _is_in_a_url(self, mention: Mention) -> bool:
         """Whether the path follows `file://`, or is percent-encoded."""
-        has_a_scheme = mention.start < mention.leak.start  # A mention includes the `file://`, and its leak does not.
+        has_a_scheme = mention.start < mention.leak.start
         return has_a_scheme or "%" in self._text[mention.leak.home_end : mention.end]
 
-    def _with_a_tilde(self, mention: Mention) -> str:
+    def _tilde_spelling(self, mention: Mention) -> str:
+        """Return the path with `~` for its home folder, and with forward slashes."""
         return "~" + re.sub(r"[/\\]+", "/", self._text[mention.leak.home_end : mention.end])
 
     def _shell_word(self, mention: Mention) -> tuple[int, int] | None:
@@ -237,6 +248,13 @@ class Rewriter:
         """Return where the plan first logs in elsewhere, or the end of the text if it never does."""
         change = re.search(_CHANGE_OF_ACCOUNT, self._text)
         return change.start() if change else len(self._text)
+
+
+def _suits_a_relative_path(mention: Mention, place: InCheckout) -> bool:
+    """Whether the mention is of the kind that is spelled from the checkout's root, as `src/a.py`."""
+    if mention.spot.setting in (Setting.CD, Setting.SHELL_WORD):
+        return False  # A command may run in any folder.
+    return bool(place.path)  # The checkout itself would become `.`, which says nothing in a sentence.
 
 
 def _names_the_account(leak: Leak, rewrite: Rewrite) -> bool:

@@ -2,6 +2,12 @@
 
 That decides how the path may be rewritten. Whatever is not recognised is `Setting.OTHER`, and is never rewritten.
 A "block" is a paragraph, a heading, a table's cell or a code block. Its "lead" is the paragraph that introduces it.
+
+Three stretches of text are read around a path. For "Build it. Then run: cat /Users/sam/a.py twice.", they are:
+
+    sentence     Then run: cat /Users/sam/a.py twice    what the plan says about the path
+    clause       cat                                    whether the path is part of a command
+    statement    the sentence, or else the path's line in a code block or a table
 """
 
 import re
@@ -28,12 +34,14 @@ _INCLUDE_LEAD = r"(?:^|[\s(>])@$"
 _PATH_SUFFIX = r"(?:[:#*{<]\S*)?"
 # Matches a flag, a prompt, `&&`, `||`, an assignment, a backslash, or a closing pipe or redirection.
 _SHELL_SYNTAX = r"(?:^|\s)(?:--?[A-Za-z]|\$ )|&&|\|\||[=\\]|\s[|<>]\s*$"
-# A sentence is read for what it says about a path.
-# This matches a full stop, or the line end before a label such as `Expected:`.
-_SENTENCE_END = r"[.!?]\s|\n(?=[ \t>*]*[A-Z][\w ]{0,30}[:*])"
-# A clause is read for whether it starts with a command, so it also ends at the colon of "Run: cat a.py".
-# This matches a full stop, a colon, or the line end before a capital letter or before the path itself.
-_CLAUSE_END = r"[.:!?](?:\*\*)?\s|\n(?=[ \t]*(?:[A-Z/]|\Z))"
+_SENTENCE_END = r"""(?x)
+      [.!?]\s                                  # a full stop
+    | \n (?=[ \t>*]* [A-Z][\w ]{0,30} [:*])    # the line end before a label such as `Expected:`
+"""
+_CLAUSE_END = r"""(?x)
+      [.:!?] (?:\*\*)? \s                      # a full stop or a colon, perhaps in bold: `**Run:** `
+    | \n (?=[ \t]* (?:[A-Z/]|\Z))              # the line end before a capital letter, or before a path
+"""
 # Matches a line, with those that a backslash joins to it.
 _COMMAND_LINE = r"(?:\\\n|.)+"
 # Matches a line's start such as `Working directory: `.
@@ -129,8 +137,15 @@ class TextAround:
         if block and block.kind != "code" and not block.row:
             sentence = self.sentence_around(path)
             return Range(path.start - len(sentence.before), path.end + len(sentence.after))
-        lines = re.compile(_COMMAND_LINE).finditer(self._text, max(path.start - _REACH, 0), path.end + _REACH)
-        return next(Range(*line.span()) for line in lines if line.end() > path.start)
+        return self._joined_line_around(path)
+
+    def _joined_line_around(self, path: Range) -> Range:
+        """Return the path's line, with any lines that a backslash joins to it."""
+        start, end = max(path.start - _REACH, 0), path.end + _REACH
+        for line in re.compile(_COMMAND_LINE).finditer(self._text, start, end):
+            if line.end() > path.start:
+                return Range(*line.span())
+        return path
 
     def section_start(self, offset: int) -> int:
         block = self._document.block_at(offset)
@@ -145,7 +160,7 @@ class TextAround:
         return Spot(Setting.FILE_LIST) if item == self._text[path.start : path.end] else _UNKNOWN
 
     def _in_code_span(self, span: Range, path: Range) -> Spot:
-        """A code span is recognised if it holds only the path, or a command."""
+        """Return the setting of a path in a code span, which must hold only the path, or a command."""
         content = self._text[span.start : span.end].strip("` ")
         if re.fullmatch(f"@?{re.escape(self._text[path.start : path.end])}{_PATH_SUFFIX}", content):
             return Spot(Setting.PROSE)
@@ -155,7 +170,7 @@ class TextAround:
         return self._in_shell(Range(start, start + len(content)), path)
 
     def _in_code_block(self, block: Block, path: Range) -> Spot:
-        """A code block is recognised if it holds commands to type, or plain text."""
+        """Return the setting of a path in a code block, which must hold commands to type, or plain text."""
         opening = self._text[block.start : min(block.end, block.start + _REACH)]
         lead = self._document.text_of(block.lead)[-_LABEL_LENGTH:] if block.lead else ""
         if opening.lstrip().startswith("#!") or re.search(_INTRODUCES_A_SCRIPT, lead):
@@ -167,10 +182,15 @@ class TextAround:
         return _UNKNOWN
 
     def _in_plain_block(self, lead: str, path: Range) -> Spot:
-        """A path must end its line, and be either labelled as the checkout or one of a list of files."""
+        """Return the setting of a path in a code block of plain text. Two kinds of line are recognised.
+
+        `Working directory: /Users/sam/shop` reads like a sentence, and so is PROSE.
+        A path alone on its line, under a lead such as "Files to change:", is a FILE_LIST.
+        """
         before = self.line_before(path.start)
         rest_of_the_line = self._text[path.start : path.start + _REACH].partition("\n")[0]
-        if len(rest_of_the_line.split()) > 1:
+        has_words_after_the_path = len(rest_of_the_line.split()) > 1
+        if has_words_after_the_path:
             return _UNKNOWN
         is_labelled = re.fullmatch(_LABEL, before) and names_the_checkout(before)
         # What a program printed is a record, and must stay as it is.
@@ -204,7 +224,7 @@ class TextAround:
         return rest.end() if rest else path.end
 
     def _in_shell(self, script: Range, path: Range) -> Spot:
-        """A path is recognised if it starts a word, with or without a quote before it."""
+        """Return the setting of a path in a command. The path must start a word, with or without a quote."""
         uses = self._uses_in(script.start, script.end)
         if path.start in uses:
             return Spot(_SETTING_OF_A_USE[uses[path.start]], is_quoted=False, script=script)

@@ -43,7 +43,7 @@ def _check_plan(context: Context, name: str, forecast: Forecast) -> Iterator[Out
     if reason := context.why_skipped(plan):
         yield Outcome(name, skipped=reason)
         return
-    refused_offsets = forecast.newly_refused(plan)  # where each claim starts that this commit gets refused
+    refused_offsets = forecast.newly_refused(plan)  # of the mentions that fail because of this commit
     removed_paths = _removed_paths(plan)
     problems: list[Problem] = []
     for path in removed_paths:

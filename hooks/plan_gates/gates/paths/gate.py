@@ -78,7 +78,10 @@ def check_plan(context: Context, name: str) -> Iterator[Outcome]:
     if reason := context.why_skipped(plan):
         # The commit that ticks the last box finishes the plan, and is still held to its ticks.
         broken = _broken_ticks(plan, lookup)
-        yield Outcome(name, broken) if broken else Outcome(name, skipped=reason)
+        if broken:
+            yield Outcome(name, broken)
+        else:
+            yield Outcome(name, skipped=reason)
         return
     yield from _check_open_plan(context, name, plan, lookup)
 

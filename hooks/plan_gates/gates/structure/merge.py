@@ -78,7 +78,10 @@ class Merge:
 
     @property
     def first(self) -> Requirement | None:
-        """Return the requirement that opens the merged spec, in its MODIFIED form if it has one."""
+        """Return the requirement that opens the merged spec, in its MODIFIED form if it has one.
+
+        A rule asks for this because a heading with no space after `###` breaks archiving only in first place.
+        """
         by_name: dict[str, Requirement] = {}
         for alike in self._merged.values():
             by_name.update(alike)
@@ -105,8 +108,9 @@ class Merge:
     def _put(self, name: Label, requirement: Requirement) -> None:
         self._merged.setdefault(loosely(name.text), {})[name.text] = requirement
 
-    def _take_out(self, name: Label) -> None:
-        self._merged.get(loosely(name.text), {}).pop(name.text, None)
+    def _take_out(self, name: Label) -> Requirement | None:
+        """Remove and return the requirement of exactly this name, if there is one."""
+        return self._merged.get(loosely(name.text), {}).pop(name.text, None)
 
     def _note_target(self, name: Label, section: str, renamed_to: str | None) -> None:
         """Record that the delta expects this name, with what the merged spec has under it so far."""
@@ -119,53 +123,41 @@ class Merge:
         self.targets.append(Target(name, section, found=alike.get(name.text), alike_name=next(iter(alike), None)))
 
     def _rename(self, old: Label, new: Label) -> None:
-        """Apply one rename, or record why it fails."""
-        if self._renames.get(old.text):  # An earlier rename of this delta has taken the old name away.
-            self._fail_for_the_old_name(old, new)
-        elif self._has(old):
-            self._move(old, new)
-        elif self._is_already_renamed(old, new):
-            self._accept_as_done(old, new)
-        else:
-            self._fail_for_the_old_name(old, new)
+        """Apply one rename, or note that its old name is missing or its new name is taken."""
+        renamed_to = self._renames.get(old.text)  # by an earlier rename of this delta
+        is_in_the_spec = self._has(old) or self._is_already_renamed(old, new)
+        if renamed_to or not is_in_the_spec:
+            self._note_target(old, RENAMED, renamed_to)
+            self._failed_names.add(new.text)
+            return
 
-    def _move(self, old: Label, new: Label) -> None:
-        """Take a requirement from its old name, and put it under the new one unless that is taken."""
-        requirement = self._merged[loosely(old.text)].pop(old.text)
-        if new.text in self._new_names:
-            self._fail_for_the_new_name(new, taken=self._new_names[new.text])
-        elif new.text == old.text:
-            self._fail_for_the_new_name(new, taken=old)
-        elif taken := self._where_given(new):
-            self._fail_for_the_new_name(new, taken)
-        else:
+        # Even after a clash the old name is gone, so that the rest of the delta is read as its author meant it.
+        requirement = self._take_out(old)  # None if the spec has the rename's result already
+        taken = self._new_names.get(new.text)
+        if requirement and not taken:
+            taken = self._holder_of_new_name(old, new)
+        if taken:
+            self.clashes.append(Clash(new, taken))
+            self._failed_names.add(new.text)
+        elif requirement:
             self._put(new, requirement)
-        self._remember_rename(old, new)
-
-    def _is_already_renamed(self, old: Label, new: Label) -> bool:
-        """Whether the spec has the new name, and no other that is like the old one."""
-        return self._has(new) and all(name == new.text for name in self._alike(old))
-
-    def _accept_as_done(self, old: Label, new: Label) -> None:
-        """Pass a rename whose result the spec has already, unless another rename of this delta put that name there."""
-        if new.text in self._new_names:
-            self._fail_for_the_new_name(new, taken=self._new_names[new.text])
-        self._remember_rename(old, new)
-
-    def _remember_rename(self, old: Label, new: Label) -> None:
-        """Record a rename, even one that clashed, so that the rest of the delta is read as its author meant it."""
         self._renames[old.text] = new.text
         self._new_names[new.text] = new
 
-    def _fail_for_the_old_name(self, old: Label, new: Label) -> None:
-        """Record that a rename finds nothing to rename."""
-        self._note_target(old, RENAMED, renamed_to=self._renames.get(old.text))
-        self._failed_names.add(new.text)
+    def _is_already_renamed(self, old: Label, new: Label) -> bool:
+        """Whether the spec has the rename's result: `Basket` but no `Cart`, for a rename of `Cart` to `Basket`.
 
-    def _fail_for_the_new_name(self, new: Label, taken: Label) -> None:
-        """Record that a rename's new name is taken."""
-        self.clashes.append(Clash(new, taken))
-        self._failed_names.add(new.text)
+        A leftover `cart` shows that the delta has misspelled the old name instead. The new name itself is no leftover,
+        though it is alike in a rename of `Cart` to `CART`.
+        """
+        leftovers = [name for name in self._alike(old) if name != new.text]
+        return self._has(new) and not leftovers
+
+    def _holder_of_new_name(self, old: Label, new: Label) -> Label | None:
+        """Return what has the rename's new name already. A rename of `Cart` to `Cart` clashes with itself."""
+        if new.text == old.text:
+            return old
+        return self._where_given(new)
 
     def _where_given(self, name: Label) -> Label | None:
         """Return the rename or the heading that gave this name, or one that is alike. Return None for a free name."""

@@ -1,6 +1,11 @@
 """Finds a script or target that the plan runs, and that no manifest defines.
 
-In `npm run test:unit`, the runner is `npm`, the name is `test:unit`, and the manifest is a package.json.
+A "claim" is one such command. In `npm run test:unit`, the runner is `npm`, the name is `test:unit`, and the manifest
+is a package.json. Some runners also start a "program" that a dependency installs, as in `yarn tsc`. The claim then has
+`may_be_program`.
+
+A claim is reported if the command would fail today, and nothing suggests that the name is about to be defined, whether
+by the plan or by a "sibling", which is a document that belongs with it, such as the `spec.md` beside a `tasks.md`.
 """
 
 from collections.abc import Iterator
@@ -31,12 +36,17 @@ COMMAND_MISSING = Rule(
 
 def command_missing(plan: ProjectPlan) -> Iterator[Problem | Unchecked]:
     """Report each undefined script or target once, at the first new line that runs it."""
-    undefined = [claim for claim in script_claims(plan.document) if _is_undefined(claim, plan)]
-    if not undefined:
+    claims = [claim for claim in script_claims(plan.document) if _would_fail(claim, plan)]
+    if not claims:
         return
+    # A plan that edits a package.json may add any script there, without naming it.
+    runners_in_flux = _runners_with_an_edited_manifest(plan, {claim.runner for claim in claims})
+    claims = [claim for claim in claims if claim.runner not in runners_in_flux and not _is_hedged(plan, claim)]
+    planned_names = _about_to_be_defined(plan, {claim.name for claim in claims})
+
     first_claims: dict[tuple[str, str], ScriptClaim] = {}
-    for claim in _unexplained(plan, undefined):
-        if plan.is_due_for_checking(claim.start):
+    for claim in claims:
+        if claim.name not in planned_names and plan.is_due_for_checking(claim.start):
             noun = plan.facts.scripts(claim.runner).kind.noun  # such as "script", for both npm and yarn
             first_claims.setdefault((noun, claim.name), claim)
     for claim in first_claims.values():
@@ -46,7 +56,7 @@ def command_missing(plan: ProjectPlan) -> Iterator[Problem | Unchecked]:
             yield _problem(plan, claim)
 
 
-def _is_undefined(claim: ScriptClaim, plan: ProjectPlan) -> bool:
+def _would_fail(claim: ScriptClaim, plan: ProjectPlan) -> bool:
     """Whether the command would fail for lack of a definition."""
     if is_outside(claim.folder):
         return False
@@ -71,27 +81,30 @@ def _runs_a_file(claim: ScriptClaim, plan: ProjectPlan) -> bool:
 
 
 def _is_defined_nowhere(claim: ScriptClaim, plan: ProjectPlan) -> bool:
+    """Whether every manifest of the repository surely lacks the name."""
     return plan.facts.scripts(claim.runner).lacks(_defined_name(claim), claim.may_be_program)
 
 
 def _is_defined_only_elsewhere(claim: ScriptClaim, plan: ProjectPlan) -> bool:
-    """Whether the plan runs the command at the root, while only a manifest in some other folder defines it.
-
-    "The root" may mean that of the package in which the plan lies, so every folder above the plan counts as a root.
-    """
+    """Whether the plan runs the command at the root, while only a manifest in some other folder defines it."""
     if claim.runner == "yarn" and ":" in claim.name:  # yarn finds such a script in any package
         return False
-    if not is_run_at_the_root(plan, claim):
-        return False
+    return is_run_at_the_root(plan, claim) and _is_missing_at_the_root(claim, plan) and _may_be_a_script(claim, plan)
+
+
+def _is_missing_at_the_root(claim: ScriptClaim, plan: ProjectPlan) -> bool:
+    """Whether the root's manifest surely lacks the name.
+
+    "The root" may mean that of the plan's own package. So for `web/docs/plan.md`, `web` and `web/docs` count too.
+    """
     parts = plan.name.split("/")
     roots = frozenset("/".join(parts[:depth]) for depth in range(len(parts)))
-    name = _defined_name(claim)
-    anywhere = plan.facts.scripts(claim.runner)
-    at_the_roots = plan.facts.scripts(claim.runner, roots)
-    if not at_the_roots.lacks(name, claim.may_be_program):
-        return False
-    # Only a script counts as defined elsewhere. A program that some other package brings does not.
-    return not anywhere.lacks(name, may_be_program=False)
+    return plan.facts.scripts(claim.runner, roots).lacks(_defined_name(claim), claim.may_be_program)
+
+
+def _may_be_a_script(claim: ScriptClaim, plan: ProjectPlan) -> bool:
+    """Whether some manifest may define the name itself. A dependency's program, such as `tsc`, does not count."""
+    return not plan.facts.scripts(claim.runner).lacks(_defined_name(claim), may_be_program=False)
 
 
 def _defined_name(claim: ScriptClaim) -> str:
@@ -101,30 +114,13 @@ def _defined_name(claim: ScriptClaim) -> str:
     return claim.name
 
 
-def _unexplained(plan: ProjectPlan, claims: list[ScriptClaim]) -> list[ScriptClaim]:
-    """Return the claims, less those that the plan is unsure of, or that it or a sibling may be about to define."""
-    edited = _runners_with_an_edited_manifest(plan, {claim.runner for claim in claims})
-    claims = [claim for claim in claims if claim.runner not in edited and not _is_hedged(plan, claim)]
-
-    undefined = _not_about_to_be_defined(plan, {claim.name for claim in claims})
-    return [claim for claim in claims if claim.name in undefined]
-
-
-def _not_about_to_be_defined(plan: ProjectPlan, names: set[str]) -> set[str]:
-    """Return the names that the plan has only in its commands, and that no sibling adds."""
-    siblings = list(plan.siblings_holding(holds_any(names)))
-    names = names - _named_outside_commands(plan, names, _command_offsets(plan))
-    for sibling in siblings:
-        names -= _added_by(sibling, names)
-    return names
-
-
 def _runners_with_an_edited_manifest(plan: ProjectPlan, runners: set[str]) -> set[str]:
-    own = Names(plan)
+    """Return the runners whose manifest the plan may edit: `make`, if it says "Update the Makefile"."""
+    intentions = Names(plan)
     edited = set()
     for runner in runners:
         manifests = plan.facts.scripts(runner).kind.file_names
-        if any(own.may_edit(manifest) for manifest in manifests):
+        if any(intentions.may_edit(manifest) for manifest in manifests):
             edited.add(runner)
     return edited
 
@@ -134,6 +130,15 @@ def _is_hedged(plan: ProjectPlan, claim: ScriptClaim) -> bool:
     if claim.block.kind == "code":
         return False
     return bool(hedge_on(plan.source.text, claim.block, *claim.outer, plan.wording))
+
+
+def _about_to_be_defined(plan: ProjectPlan, names: set[str]) -> set[str]:
+    """Return the names that the plan speaks of outside its commands, or that a sibling adds."""
+    siblings = list(plan.siblings_holding(holds_any(names)))
+    planned = _named_outside_commands(plan, names, _command_offsets(plan))
+    for sibling in siblings:
+        planned.update(_added_by(sibling, names - planned))
+    return planned
 
 
 def _command_offsets(plan: ProjectPlan) -> set[int]:

@@ -3,7 +3,10 @@
 This takes two passes, so that the repository is searched only once. `SymbolSearch.add` first gathers the names of
 every plan. `symbol_missing` then judges each plan.
 
-A "claim" is one place where a plan calls a name existing, and `claim.written` is that name.
+A "claim" is one place where a plan calls a name existing. For the flag `--dry-run`, `claim.written` is
+`--dry-run`, which is searched for and reported. `claim.name` is the bare `dry-run`, and `claim.start` is where that
+starts. For any other name, `written` and `name` are the same.
+
 A plan's "siblings" are the documents that belong with it, such as the `spec.md` beside a `tasks.md`.
 A plan and its siblings are its "own documents". They are no proof that a name exists, but any other file is.
 """
@@ -60,18 +63,20 @@ class SymbolSearch:
         claims = [claim for claim in _claims_to_check(plan) if claim.written not in reported]
         if claims:
             names = {claim.written for claim in claims}
-            own_documents = [nfc(plan.name), *plan.sibling_names]
-            self.symbols.want(names, documents=own_documents, likely_files=_likely_files(plan))
+            self.symbols.want(names, documents=_own_documents(plan), likely_files=_likely_files(plan))
             self.wanted[plan.name] = claims
 
     def is_in_the_code(self, name: str) -> bool:
-        """Whether the name is in a file that is none of the gathered plans, and no sibling of one."""
+        """Whether a file has the name, leaving out the own documents of every gathered plan."""
         return self.symbols.has(name)
 
-    def only_in_own_documents(self, plan: ProjectPlan, names: set[str]) -> set[str]:
-        """Return the names that are neither in the code nor in any other plan."""
-        own_documents = {nfc(plan.name), *plan.sibling_names}
-        return {name for name in names if not self.symbols.has(name, besides=own_documents)}
+    def is_in_another_file(self, name: str, own_documents: set[str]) -> bool:
+        """Whether a file has the name, leaving out only one plan's own documents. So another plan counts here."""
+        return self.symbols.has(name, besides=own_documents)
+
+
+def _own_documents(plan: ProjectPlan) -> list[str]:
+    return [nfc(plan.name), *plan.sibling_names]
 
 
 def _likely_files(plan: ProjectPlan) -> list[str]:
@@ -85,7 +90,6 @@ def _claims_to_check(plan: ProjectPlan) -> list[SymbolClaim]:
     claims = [claim for claim in plan.symbols if _is_firm(plan, claim)]
     if not claims:
         return []
-    # `claim.name` is a flag's name without its dashes, which is how the sentences that create names are looked up.
     not_created = _not_created(plan, {claim.name for claim in claims})
     has_a_foreign_path = cache(partial(_has_a_foreign_path, plan))  # Many claims may share a line.
     kept = []
@@ -117,8 +121,8 @@ def _names_an_existing_file(plan: ProjectPlan, start: int, end: int) -> bool:
 
 def _not_created(plan: ProjectPlan, names: set[str]) -> set[str]:
     """Return the names that neither the plan nor a sibling is going to create."""
-    own = Names(plan)
-    names = {name for name in names if not own.makes(name)}
+    intentions = Names(plan)
+    names = {name for name in names if not intentions.makes(name)}
     if not names:
         return names
     for sibling in plan.siblings_holding(holds_any(names)):
@@ -158,7 +162,8 @@ def symbol_missing(plan_name: str, search: SymbolSearch) -> Iterator[Problem | U
         return
 
     plan = search.project.plan(plan_name)
-    missing = search.only_in_own_documents(plan, wanted)
+    own_documents = set(_own_documents(plan))
+    missing = {name for name in wanted if not search.is_in_another_file(name, own_documents)}
     if not missing:
         return
     if not search.symbols.is_complete:
@@ -174,11 +179,16 @@ def symbol_missing(plan_name: str, search: SymbolSearch) -> Iterator[Problem | U
         yield _problem(plan, claim, nearest)
 
 
+def _start_as_written(claim: SymbolClaim) -> int:
+    """Return where `claim.written` starts, which for a flag is at its dashes."""
+    if claim.is_flag:
+        return claim.start - len("--")
+    return claim.start
+
+
 def _problem(plan: Plan, claim: SymbolClaim, nearest: str | None) -> Problem:
     name = claim.written
-    start = claim.start
-    if claim.is_flag:
-        start -= len("--")  # A flag's claim starts after its dashes.
+    start = _start_as_written(claim)
     end = start + len(name)
     message = f"`{name}` is treated as existing, but no file of the repository has it."
     advice = f"Did you mean `{nearest}`?" if nearest else "Look up its real name in the code."

@@ -68,7 +68,7 @@ def _gates_0f_0g(feature: Feature) -> Iterator[Outcome]:
     elif sidecar.version >= _FIRST_VERSION_WITH_LLDS:
         drift = designs.touches_drift(sidecar) if feature.is_touched else ()
         yield Outcome(feature.plan_json, [*drift, *designs.registry_faults(sidecar)])
-        # This check reads other files. It comes apart, so that an unreadable one does not lose the problems above.
+        # This check reads other files. Its outcome is separate, so an unreadable file cannot lose the problems above.
         yield Outcome(feature.plan_json, list(designs.fork_drift(feature, sidecar)))
 
 

@@ -147,8 +147,8 @@ def check_unit(unit: Unit) -> Iterator[Problem]:
     for name in filter(is_markdown, files):
         spec = unit.read(name, Spec)
         capability = capability_of(unit.path, name)
-        is_meant_as_a_delta = capability or (spec and spec.delta_sections)
-        if not is_meant_as_a_delta:
+        has_delta_sections = bool(spec and spec.delta_sections)
+        if not capability and not has_delta_sections:
             continue
         has_delta = True
         if spec:

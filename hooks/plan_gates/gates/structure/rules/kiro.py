@@ -53,7 +53,7 @@ def uncovered(feature: _Feature) -> Iterator[Problem]:
     criteria: dict[kiro.Number, Label] = {}
     for requirement in feature.requirements:
         criteria.update(requirement.criteria)
-    # A table such as a coverage matrix counts too. Its first column may be other numbers, so none is reported.
+    # A table such as a coverage matrix counts too. It may hold other numbers, so those are never called unknown.
     cited = _CitedRanges([*feature.citations, *kiro.table_citations(feature.tasks)])
     uncited = [number for number in criteria if not cited.covers(number)]
     cited_count = len(criteria) - len(uncited)
