@@ -1,7 +1,13 @@
 """Finds everything that one file says of a path, however it spells that path.
 
-A *tail* of a path is its last segments: `routes.py` and `api/routes.py` are tails of `src/api/routes.py`, and so is
-the whole path. Two spellings are taken for the same path if one is a tail of the other.
+A *claim* is a place where a plan names a path. One plan may name the same file in several ways:
+
+    Create `src/api/routes.py`.
+    Add a handler to `api/routes.py`.
+    Test `routes.py`.
+
+Each of these paths is a *tail* of the first, which means that it is made of the first one's last segments. Two paths
+are *spellings* of each other if either is a tail of the other, so a search for any of the three finds all three claims.
 """
 
 import posixpath
@@ -13,7 +19,9 @@ from plan_gates.plan.claim import PathClaim
 from plan_gates.plan.cue import NEW, Cue
 from plan_gates.plan.plan import Plan
 
-_MAX_CANDIDATES = 200  # claims of one name; any more are a generated list
+# Past these bounds, the paths are a generated list.
+_MAX_SPELLINGS = 200  # that end in one name
+_MAX_CLAIMS = 200  # under one spelling
 
 
 class Declaration(NamedTuple):
@@ -31,21 +39,6 @@ class Declaration(NamedTuple):
         return f'"{self.cue.words}" at {posixpath.basename(self.plan.source.name)}:{line}'
 
 
-class _Match(NamedTuple):
-    """A claim whose path starts with a spelling of the path that was looked up.
-
-    If `src/api` is looked up, a claim on `api/routes.py` matches with the prefix `api`.
-    """
-
-    prefix: str
-    claim: PathClaim
-
-    @property
-    def is_whole(self) -> bool:
-        """Whether the claim is on the path itself, and not on something below that path."""
-        return self.prefix == self.claim.full_path
-
-
 class Declarations:
     """What one file says of its paths."""
 
@@ -57,7 +50,9 @@ class Declarations:
     def of(self, path: str) -> list[Declaration]:
         """Return the declarations of the path under any spelling, in the order in which they are written."""
         if path not in self._of:
-            claims = [match.claim for match in self._at_or_below(path) if match.is_whole]
+            claims = []
+            for spelling in self._index.spellings_of(path):
+                claims += self._index.claims_on(spelling)
             claims.sort(key=lambda claim: claim.start)
             self._of[path] = [Declaration(self._plan, claim) for claim in claims]
         return self._of[path]
@@ -69,50 +64,64 @@ class Declarations:
         return [each for each in self._within[folder] if not _is_tail(each.claim.full_path, besides)]
 
     def _creating(self, folder: str) -> Iterator[Declaration]:
-        for match in self._at_or_below(folder):
-            declaration = Declaration(self._plan, match.claim)
-            if _surely_means(match, folder) and declaration.cue.action in NEW:
-                yield declaration
-
-    def _at_or_below(self, path: str) -> Iterator[_Match]:
-        """Yield the claims on any spelling of the path, and on anything below such a spelling.
-
-        For `api/a.py`, the spellings are its own tails, such as `a.py`, and longer ones, such as `src/api/a.py`.
-        """
-        segments = path.split("/")
-        claims_by_prefix = self._index.get(segments[-1], {})
-        spellings = ["/".join(segments[first:]) for first in range(len(segments))]
-        is_a_generated_list = len(claims_by_prefix) > _MAX_CANDIDATES
-        if not is_a_generated_list:
-            spellings += [longer for longer in claims_by_prefix if longer.endswith(f"/{path}")]
-        for spelling in spellings:
-            for claim in claims_by_prefix.get(spelling, ())[:_MAX_CANDIDATES]:
-                yield _Match(spelling, claim)
+        """Yield the declarations that make the folder or anything in it."""
+        for spelling in self._index.spellings_of(folder):
+            if _is_ambiguous(spelling, folder):
+                claims = self._index.claims_on(spelling)
+            else:
+                claims = self._index.claims_on_or_below(spelling)
+            for claim in claims:
+                declaration = Declaration(self._plan, claim)
+                if declaration.cue.action in NEW:
+                    yield declaration
 
     @cached_property
-    def _index(self) -> dict[str, dict[str, list[PathClaim]]]:
-        """Return the claims under each prefix of their paths, grouped by the prefix's last segment.
+    def _index(self) -> "_Index":
+        return _Index(self._plan.claims)
 
-        A claim on `src/a.py` is listed under `["a.py"]["src/a.py"]`, and under `["src"]["src"]`.
-        """
-        index: dict[str, dict[str, list[PathClaim]]] = {}
-        for claim in self._plan.claims:
-            prefix = claim.full_path
-            while prefix:
-                above, _, name = prefix.rpartition("/")
-                index.setdefault(name, {}).setdefault(prefix, []).append(claim)
-                prefix = above
-        return index
+
+class _Index:
+    """A plan's claims, each filed under its own path and under every folder above that path."""
+
+    def __init__(self, claims: list[PathClaim]) -> None:
+        self._claims_by_path: dict[str, list[PathClaim]] = {}  # "src/api": the claims on `src/api` and `src/api/a.py`
+        self._paths_by_name: dict[str, list[str]] = {}  # "api": ["src/api", "web/api"]
+        for claim in claims:
+            self._add(claim)
+
+    def _add(self, claim: PathClaim) -> None:
+        path = claim.full_path
+        while path:
+            parent, _, name = path.rpartition("/")
+            if path not in self._claims_by_path:
+                self._claims_by_path[path] = []
+                self._paths_by_name.setdefault(name, []).append(path)
+            self._claims_by_path[path].append(claim)
+            path = parent
+
+    def spellings_of(self, path: str) -> list[str]:
+        """Return the path's own tails, then the plan's longer spellings: `api/a.py`, `a.py`, then `src/api/a.py`."""
+        segments = path.split("/")
+        tails = ["/".join(segments[first:]) for first in range(len(segments))]
+        namesakes = self._paths_by_name.get(segments[-1], [])
+        if len(namesakes) > _MAX_SPELLINGS:
+            return tails
+        return tails + [longer for longer in namesakes if longer.endswith(f"/{path}")]
+
+    def claims_on_or_below(self, spelling: str) -> list[PathClaim]:
+        return self._claims_by_path.get(spelling, [])[:_MAX_CLAIMS]
+
+    def claims_on(self, spelling: str) -> list[PathClaim]:
+        return [claim for claim in self.claims_on_or_below(spelling) if claim.full_path == spelling]
+
+
+def _is_ambiguous(spelling: str, folder: str) -> bool:
+    """Whether the spelling cuts the folder down to a bare name, as `api` does for `web/src/api`.
+
+    A file below a bare name, such as `api/routes.py`, may belong to any folder of that name.
+    """
+    return "/" not in spelling and spelling != folder
 
 
 def _is_tail(short: str, long: str) -> bool:
     return long == short or long.endswith(f"/{short}")
-
-
-def _surely_means(match: _Match, folder: str) -> bool:
-    """Whether the match shares enough with the folder to be about it. The examples are for `web/src/api`."""
-    if match.is_whole:  # a claim on `api/`
-        return True
-    if _is_tail(folder, match.prefix):  # on `web/src/api/routes.py`
-        return True
-    return "/" in match.prefix  # on `src/api/routes.py`, but not on `api/routes.py`

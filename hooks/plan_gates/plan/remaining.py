@@ -12,6 +12,7 @@ A task's *opening* is its first few words, in lower case.
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from plan_gates.core.locations import is_markdown, is_test
 from plan_gates.documents.markdown import Block
@@ -31,6 +32,13 @@ _IDENTIFIER = r"[A-Za-z_]\w+"
 _JOINT_IN_A_NAME = "[A-Za-z]_[A-Za-z]|[a-z][A-Z]"  # matches within `fetch_all` and `fetchAll`
 
 
+class _Files(NamedTuple):
+    """The paths of the files in one task."""
+
+    named: list[str]  # all of them
+    written: list[str]  # those that the task creates or changes
+
+
 def steps_that_build(plan: Plan) -> Iterator[Task]:
     """Yield the open tasks that still have code to write.
 
@@ -42,10 +50,10 @@ def steps_that_build(plan: Plan) -> Iterator[Task]:
     for task in plan.tasks:
         if task.state is not TaskState.OPEN or task.block in criteria:
             continue
-        # A task with subtasks only groups them, unless it makes something itself and none of them is done.
-        if task.block in with_a_done_subtask:
+        if task.block in with_a_done_subtask:  # The subtasks track this work.
             continue
-        if task.block in with_subtasks and not _makes_something(_opening(plan, task)):
+        only_groups_subtasks = task.block in with_subtasks and not _makes_something(_opening(plan, task))
+        if only_groups_subtasks:  # "Caching" above its subtasks, as against "Add a cache"
             continue
         if _is_a_legend(plan, task) or plan.is_put_off(task.block) or _wraps_up(plan, task):
             continue
@@ -91,22 +99,42 @@ def _is_under(plan: Plan, block: Block, group: str) -> bool:
 def _wraps_up(plan: Plan, task: Task) -> bool:
     """Return whether the task only tests, documents, checks or ships the work."""
     opening = _opening(plan, task)
-    opens_as_wrap_up = _opens_as_wrap_up(plan, opening)
-    files = [claim for claim in plan.claims_of(task) if claim.shape.is_file]
-    named = [claim.shape.path for claim in files]
-    written = [claim.shape.path for claim in files if _writes(plan.cue_of(claim))]
+    files = _files_of(plan, task)
+    if _opens_as_wrap_up(plan, opening):  # "Run the tests", unless the task goes on to write code
+        return _are_only_tests_and_docs(files.written)
+    if opening.startswith("implement "):
+        return _implements_only_tests(plan, task, files)
+    if files.written:  # "Describe the flag in README.md"
+        return _are_only_tests_and_docs(files.written)
+    return _are_all_tests(files.named)  # "Retries: `test_client.py`"
 
-    # "Implement" announces the work itself, so in "Implement the skill in skill.md" the Markdown is the product.
-    if opening.startswith("implement ") and not opens_as_wrap_up:
-        return not _has_two_parts(plan, task) and _are_all_tests(written or named)
-    if written:  # "Describe the flag in README.md"
-        return all(is_test(path) or is_markdown(path) for path in written)
-    return opens_as_wrap_up or _are_all_tests(named)
+
+def _files_of(plan: Plan, task: Task) -> _Files:
+    claims = [claim for claim in plan.claims_of(task) if claim.shape.is_file]
+    return _Files(
+        named=[claim.shape.path for claim in claims],
+        written=[claim.shape.path for claim in claims if _writes(plan.cue_of(claim))],
+    )
+
+
+def _implements_only_tests(plan: Plan, task: Task, files: _Files) -> bool:
+    """Return whether a task that opens with "implement" works on tests alone.
+
+    Documents are no wrap-up here: in "Implement the skill in skill.md", the document is the product.
+    """
+    if _has_two_parts(plan, task):
+        return False
+    return _are_all_tests(files.written or files.named)
 
 
 def _has_two_parts(plan: Plan, task: Task) -> bool:
     """Return whether the task is like "implement retries and test them in x", where x is only the second part's."""
     return bool(re.match(_AND_BEFORE_ANY_PATH, plan.sentences.start_of(task.block)))
+
+
+def _are_only_tests_and_docs(paths: list[str]) -> bool:
+    """Return whether no path is other than a test's or a document's. This holds for an empty list too."""
+    return all(is_test(path) or is_markdown(path) for path in paths)
 
 
 def _are_all_tests(paths: list[str]) -> bool:
@@ -116,10 +144,11 @@ def _are_all_tests(paths: list[str]) -> bool:
 
 def _opens_as_wrap_up(plan: Plan, opening: str) -> bool:
     """Return whether the opening is like "run the linter" or "add tests"."""
+    phrases = plan.wording.phrases["wrap_up"]  # such as "run" and "push"
     if _makes_something(opening):
-        # After a verb such as "add", fewer words count: "tests" and "docs" do, but "add push alerts" is new work.
-        return bool(plan.wording.phrases["wrap_up_after_add"].found_in(opening))
-    return bool(plan.wording.phrases["wrap_up"].found_in(opening))
+        # "Add push alerts" is new work, so after such a verb only phrases like "tests" and "docs" wrap up.
+        phrases = plan.wording.phrases["wrap_up_after_add"]
+    return bool(phrases.found_in(opening))
 
 
 def _writes(cue: Cue) -> bool:

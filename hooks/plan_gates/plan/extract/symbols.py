@@ -28,18 +28,22 @@ _LANDMARK_WORDS = ("to", *WORDS["landmarks"])  # such as "inside", "after" and "
 
 # A cue stands close to its name. Each reach is the number of characters that are searched.
 _CLAUSE_REACH = 100  # before a span, for its verb or its clause
+_DENIAL_REACH = len("non-")  # before an adjective, for a denial
 _LANDMARK_REACH = 16  # before a span, for a landmark word
 _IN_REACH = 12  # after a span, for "in"
 _REMARK_REACH = 12  # before a remark, for the end of a span
 _VERB_REACH = 24  # after a verb, for the start of a span
 
 # What may stand between an adjective or a verb and its name.
-_GAP_AFTER_EXISTING = r"の[\s*]{0,12}|[\s*]{1,12}"  # matches "** "; never nothing, which rules out `existingCart`
-_GAP_AFTER_JAPANESE = r"の?[\s*]{0,12}"  # matches the particle in "既存の", or nothing, as words there need no space
-_GAP_BY_ADJECTIVE = {"existing": _GAP_AFTER_EXISTING, "既存": _GAP_AFTER_JAPANESE}
+_GAP_WITH_PARTICLE = r"の[\s*]{0,12}"  # matches "の " in "既存の `x`", and in the mixed "existingの `x`"
+_GAP_BY_ADJECTIVE = {
+    "existing": _GAP_WITH_PARTICLE + r"|[\s*]{1,12}",  # or spaces and stars; one is needed, to rule out `existingCart`
+    "既存": _GAP_WITH_PARTICLE + r"|[\s*]{0,12}",  # the same, but Japanese needs no space between words
+}
 _WORD_BETWEEN = r"(?P<word>[A-Za-z][\w-]{0,40})\**\s[\s*]{0,12}"  # matches "helper " in "the existing helper `x`"
 _GAP_AFTER_VERB = r"(?i)[*:]*\s+(?:the\s+)?\**(?=`)"  # matches ":** the ", up to a backtick
 
+_DENIAL = r"[ \n(]?no |non-|not "  # matches "no ", "(no ", "non-" and "not "
 _IN_A_FILE = r"\**\s+in\s+\**(?P<file>`[^`]+`)"  # matches " in `cart.py`"
 _CLAUSE_BREAK = r"[.;:,]\s|\b(?:and|then|that|which)\b"  # matches ", " and "then"
 
@@ -103,9 +107,8 @@ def _adjective_claims(document: Markdown, lower: str) -> Iterator[SymbolClaim]:
 
 def _is_negated(text: str, start: int) -> bool:
     """Whether the adjective at `start` is denied, as in "no existing", "(no existing" and "non-existing"."""
-    longest_denial = len("non-")
-    before = text[max(start - longest_denial, 0) : start].lower()
-    return before.startswith(("no ", " no ", "\nno ", "(no ", "non-", "not "))
+    before = text[max(start - _DENIAL_REACH, 0) : start].lower()
+    return bool(re.match(_DENIAL, before))
 
 
 def _name_after_adjective(text: str, block: Block, adjective: str, start: int) -> Name | None:
@@ -158,30 +161,25 @@ def _verb_claims(document: Markdown, wording: Wording) -> Iterator[SymbolClaim]:
     # A project may add verbs of its own, but a word that is an adjective or a remark stays one.
     candidates = sorted(wording.editing | WORDS["reuses"])
     verbs = tuple(verb for verb in candidates if verb not in _ADJECTIVES and verb not in _REMARKS)
-    for verb, start in _verbs_before_spans(document, verbs):
-        block = _prose_block_at(document, start)
-        if block is None:
-            continue
-        if name := _name_after_verb(document.source.text, block, verb_end=start + len(verb)):
-            yield _claim(name, block, verb)
-
-
-def _verbs_before_spans(document: Markdown, verbs: tuple[str, ...]) -> Iterator[tuple[str, int]]:
-    """Yield each of the verbs that stands just before a span, with its offset.
-
-    The search starts from the spans, since a plan has far fewer spans than words.
-    """
-    text = document.source.text
     for block in document.blocks:
-        for span in block.spans:
-            lead_start = max(span.start - _CLAUSE_REACH, 0)
-            lead = _up_to_last_word(text[lead_start : span.start])
-            if not lead.endswith(verbs):  # a shortcut past the loop below
-                continue
-            for verb in verbs:
-                verb_start = len(lead) - len(verb)
-                if lead.endswith(verb) and not _is_inside_a_word(lead, verb_start):
-                    yield verb, lead_start + verb_start
+        for span in block.spans:  # A plan has far fewer spans than words, so the search starts from the spans.
+            for verb, verb_start in _verbs_before(span, document.source.text, verbs):
+                if claim := _verb_claim(document, verb, verb_start):
+                    yield claim
+
+
+def _verbs_before(span: Span, text: str, verbs: tuple[str, ...]) -> list[tuple[str, int]]:
+    """Return the verbs that end the words before the span, each with its offset. `_verb_claim` judges them."""
+    lead_start = max(span.start - _CLAUSE_REACH, 0)
+    lead = _up_to_last_word(text[lead_start : span.start])
+    if not lead.endswith(verbs):  # a shortcut past the loop below
+        return []
+    found = []
+    for verb in verbs:
+        verb_start = len(lead) - len(verb)
+        if lead.endswith(verb) and not _is_inside_a_word(lead, verb_start):
+            found.append((verb, lead_start + verb_start))
+    return found
 
 
 def _up_to_last_word(lead: str) -> str:
@@ -190,14 +188,19 @@ def _up_to_last_word(lead: str) -> str:
     return trimmed.removesuffix("the").rstrip("*: \n\t\xa0")
 
 
-def _name_after_verb(text: str, block: Block, verb_end: int) -> Name | None:
-    """Return X in "Update the `X`"."""
-    if "`" not in text[verb_end : verb_end + _VERB_REACH]:
+def _verb_claim(document: Markdown, verb: str, verb_start: int) -> SymbolClaim | None:
+    """Return the claim on X in "Update the `X`". The verb must be in prose, and X close by in the same block."""
+    text = document.source.text
+    verb_end = verb_start + len(verb)
+    block = _prose_block_at(document, verb_start)
+    if block is None:
         return None
     gap = re.compile(_GAP_AFTER_VERB).match(text, verb_end, block.end)
-    if gap is None:
+    if gap is None or len(gap.group()) >= _VERB_REACH:
         return None
-    return name_in_span(text, block, gap.end())
+    if name := name_in_span(text, block, gap.end()):
+        return _claim(name, block, verb)
+    return None
 
 
 # ---- Landmarks: "after `total()`" ----

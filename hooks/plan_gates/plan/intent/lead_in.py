@@ -1,11 +1,21 @@
 """Reads the words before a path, such as "update the header of" or "a new file,".
 
-An adjective that describes the path counts first, then the verb that governs the path, and then a few forms that need
-no verb. The words are those of `grammar.words_of`, in which `THING` stands for another path or code span.
+The words come in lower case, with each mark as a word of its own, and `THING` in place of another path or code span.
+They are cut into parts from the path backwards:
+
+    add a key   to     the old file   x
+                link   noun phrase    path
+
+The *noun phrase* goes back to the nearest preposition. If none is near, it is simply the last few words, and may
+include the verb. The *link* is the word before the noun phrase, so it tells something only where it is a preposition.
+
+A *cue* is what the words say of the path. An adjective in the noun phrase gives it first, then the verb that governs
+the path, and then a few forms that need no verb.
 """
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 from plan_gates.plan.cue import Action, Cue, Kind, Verb
 from plan_gates.plan.intent.governing import governing_verb
@@ -26,23 +36,26 @@ _OPENING_WORDS = 5  # a task that is about a test says so this early
 _LONGEST_LABEL = 3  # words before the colon, as in "Full design spec:"
 
 
+class _NounPhrase(NamedTuple):
+    """The words that describe a path, and the link before them."""
+
+    link: str  # empty if the phrase opens the sentence
+    words: list[str]
+
+
 def read_before(words: Sequence[str]) -> Cue | None:
     """Return the cue that the words before a path give, if any."""
-    words = _without_earlier_items(_without_asides(words))
-    if words[-1:] == [","] and "new" in words[-LONGEST_NOUN_PHRASE:]:  # "a new file, x, holds it"
-        words.pop()
+    words = _without_asides(words)
+    words = _without_earlier_items(words)
+    words = _without_comma_after_new(words)
 
     phrase = _noun_phrase(words)
-    if described := _by_adjective(phrase):
+    if described := _by_adjective(phrase.words):
         return described
-
-    link = ""  # the word before the noun phrase: "to" in "add a key to the file x"
-    if len(words) > len(phrase):
-        link = words[-len(phrase) - 1]
     verb_at = governing_verb(words)
     if verb_at is None:
-        return _without_a_verb(words, link)
-    return cue_of_verb(words, verb_at, link)
+        return _without_a_verb(words, phrase.link)
+    return cue_of_verb(words, verb_at, phrase.link)
 
 
 def _without_asides(words: Sequence[str]) -> list[str]:
@@ -77,42 +90,57 @@ def _without_earlier_items(words: list[str]) -> list[str]:
     return words
 
 
-def _noun_phrase(words: Sequence[str]) -> Sequence[str]:
-    """Return the words between the last preposition and the path, or the last few if no preposition is near."""
-    nearby = words[-(LONGEST_NOUN_PHRASE + 1) :]  # the longest phrase, and its preposition
-    for position in reversed(range(len(nearby))):
-        if is_a_preposition(nearby[position]):
-            return nearby[position + 1 :]
-    return words[-LONGEST_NOUN_PHRASE:]
+def _without_comma_after_new(words: list[str]) -> list[str]:
+    """Return the words less the comma in "a new file, x". Any other comma parts an adjective from the path."""
+    if words[-1:] == [","] and "new" in words[-LONGEST_NOUN_PHRASE:]:
+        return words[:-1]
+    return words
 
 
-def _by_adjective(phrase: Sequence[str]) -> Cue | None:
+def _noun_phrase(words: list[str]) -> _NounPhrase:
+    """Return the noun phrase that ends the words: "the file", with the link "to", for "add a key to the file"."""
+    earliest_start = max(len(words) - LONGEST_NOUN_PHRASE, 0)
+    start = len(words)
+    while start > earliest_start and not is_a_preposition(words[start - 1]):
+        start -= 1
+    if start == 0:
+        return _NounPhrase(link="", words=words)
+    return _NounPhrase(link=words[start - 1], words=words[start:])
+
+
+def _by_adjective(phrase: list[str]) -> Cue | None:
     """Return the cue of the nearest word such as "new", "existing" or "old" in the path's noun phrase."""
     words = [word for word in phrase if word not in _INTRODUCING_MARKS]
     for distance, word in enumerate(reversed(words)):
         touches_path = distance == 0
-        if word in JOINERS or word == ";":
+        if word in JOINERS or word == ";":  # An adjective before "and" or a comma describes something else.
             break
         if word == "new":
-            if touches_path or has_any(phrase, "files"):  # "a new x", "a new module x"
-                return Cue(Kind.ADJECTIVE, Action.CREATE, word, is_direct=True)
-            return Cue(Kind.ADJECTIVE, Action.WRITE, word)  # "the new cache x" may only hold the cache
+            return _by_new(phrase, touches_path)
         if word in WORDS["existing"]:
-            if ("no", word) in pairwise(phrase):
-                return Cue(Kind.ADJECTIVE, Action.ALLOW_ABSENCE, f"no {word}")
-            return Cue(Kind.EXISTING, Action.USE, word, is_direct=True)
-        if touches_path and _says_gone(word, phrase):
+            return _by_existing(word, phrase)
+        may_be_gone = touches_path and word in WORDS["gone"]  # "the old x", "the missing x"
+        if may_be_gone and not _edits_an_old_file(word, phrase):
             return Cue(Kind.ADJECTIVE, Action.ALLOW_ABSENCE, word)
     return None
 
 
-def _says_gone(adjective: str, phrase: Sequence[str]) -> bool:
-    """Whether the adjective says that the path may be gone, as in "the old x". In "modify the old x" it does not."""
-    # With no preposition near, the phrase is simply the last few words, so it may open with the verb.
-    opens_with_an_edit = VERBS.get(phrase[0]) is Verb.EDITS
-    if opens_with_an_edit and adjective in WORDS["aged"]:
-        return False
-    return adjective in WORDS["gone"]
+def _by_new(phrase: list[str], touches_path: bool) -> Cue:
+    if touches_path or has_any(phrase, "files"):  # "a new x", "a new module x"
+        return Cue(Kind.ADJECTIVE, Action.CREATE, "new", is_direct=True)
+    return Cue(Kind.ADJECTIVE, Action.WRITE, "new")  # "the new cache x" may only hold the cache
+
+
+def _by_existing(adjective: str, phrase: list[str]) -> Cue:
+    if ("no", adjective) in pairwise(phrase):  # "no existing x"
+        return Cue(Kind.ADJECTIVE, Action.ALLOW_ABSENCE, f"no {adjective}")
+    return Cue(Kind.EXISTING, Action.USE, adjective, is_direct=True)
+
+
+def _edits_an_old_file(adjective: str, phrase: list[str]) -> bool:
+    """Whether the phrase is like "modify the old", whose file is still there. "Modify the missing" is not."""
+    only_tells_the_age = adjective in WORDS["aged"]  # such as "old" and "legacy"
+    return only_tells_the_age and VERBS.get(phrase[0]) is Verb.EDITS
 
 
 def _without_a_verb(words: list[str], link: str) -> Cue | None:

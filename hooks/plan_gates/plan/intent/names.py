@@ -13,6 +13,7 @@ A *mention* is any place where the name stands. A *claim* is a mention that trea
 import re
 from collections.abc import Iterator
 from itertools import islice
+from typing import NamedTuple
 
 from plan_gates.documents.markdown import Block
 from plan_gates.plan.claim import PathClaim, Shape, Syntax, claims_between
@@ -31,6 +32,23 @@ _VERB_REACH = 60
 _RENAMING_REACH = 2 * _VERB_REACH  # the old name stands between the verb and the new one
 
 _RENAMING = r"\brenam\w+\b.*(?:\b(?:to|as)\b|→|->)"  # matches "rename the helper to"
+
+
+class _Sentence(NamedTuple):
+    """The words on each side of one mention, in lower case."""
+
+    before: str
+    after: str
+
+    @property
+    def tags_it_new(self) -> bool:
+        """Whether the sentence is like "`reset` (new)"."""
+        return words_of(self.after[:_TAG_REACH])[:2] == ["(", "new"]
+
+    @property
+    def renames_to_it(self) -> bool:
+        """Whether the mention is the new name in "Rename `clear` to `reset`"."""
+        return bool(re.search(_RENAMING, self.before[-_RENAMING_REACH:]))
 
 
 class Names:
@@ -60,7 +78,10 @@ class Names:
         return False
 
     def may_edit(self, file_name: str) -> bool:
-        """Whether the plan does more with a file of that name than read it."""
+        """Whether the plan may change a file of that name, and so may add a script to a `package.json`.
+
+        A mention in a code block always counts, since there is no sentence there to say that the file is only read.
+        """
         for start, block in self._places_of(file_name):
             if block.kind == "code":
                 return True
@@ -76,34 +97,25 @@ class Names:
                 yield start, block
 
     def _sentence_makes(self, name: str, start: int, block: Block) -> bool:
-        """Whether the sentence around the mention says that the name is new.
-
-        Outright statements are tried first, then the words before the name, and last the sentence's cue.
-        """
-        claim = self._claims.get(start)
+        """Whether the sentence around the mention says that the name is new, outright or else by its verb."""
         as_path = self._as_path(name, start, block)
-        before, after = self._plan.sentences.around(as_path)
-
-        if words_of(after[:_TAG_REACH])[:2] == ["(", "new"]:  # "`reset` (new)"
+        sentence = _Sentence(*self._plan.sentences.around(as_path))
+        claim = self._claims.get(start)
+        if sentence.tags_it_new:
             return True
         if claim and claim.is_called_existing:  # "Add a retry to the existing `fetch_all`"
             return False
-        if re.search(_RENAMING, before[-_RENAMING_REACH:]):  # "Rename `clear` to `reset`"
-            return True
+        return sentence.renames_to_it or self._verb_makes(sentence.before, self._plan.cue_of(as_path), claim)
 
-        # "Add a field to `Cart`" and "Add `reset`" both have a verb that makes, so the former is ruled out first.
-        cue = self._plan.cue_of(as_path)
+    def _verb_makes(self, before: str, cue: Cue, claim: SymbolClaim | None) -> bool:
+        """Whether the name is what the sentence's verb makes."""
         words = words_of(before[-_VERB_REACH:])
-        if cue.action is Action.USE and self._points_to_existing_code(words):
+        is_where_the_work_goes = cue.action is Action.USE and self._points_to_existing_code(words)
+        if is_where_the_work_goes:  # "Add a field to `Cart`"
             return False
-        if self._has_a_verb_that_makes(words):
+        if self._has_a_verb_that_makes(words):  # "Add `reset`"
             return True
-
-        # A cue is the weakest sign, and any claim outweighs it but one that only places the name in a file:
-        # "Write `reset` in `a.py`" may say where a new function will go.
-        if claim and claim.file is None:
-            return False
-        return _cue_makes_a_name(cue, before)
+        return _may_be_new(claim) and _cue_makes_a_name(cue, before)
 
     def _points_to_existing_code(self, words_before: list[str]) -> bool:
         """Whether the last word before a name, "the" aside, is one such as "to", "reuse" or "update"."""
@@ -123,6 +135,14 @@ class Names:
         if span := block.span_at(start):
             return PathClaim(shape, start, Syntax.CODE, block, outer=(span.start, span.end))
         return PathClaim(shape, start, Syntax.PROSE, block, outer=(start, start + len(name)))
+
+
+def _may_be_new(claim: SymbolClaim | None) -> bool:
+    """Whether the mention's claim, if it has one, leaves open that the name is new."""
+    if claim is None:
+        return True
+    # "`reset` in `a.py`" may say where a new function will go. Other claims, such as "after `reset`", have no file.
+    return claim.file is not None
 
 
 def _cue_makes_a_name(cue: Cue, before: str) -> bool:

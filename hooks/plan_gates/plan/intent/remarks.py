@@ -7,10 +7,8 @@
 The words come in lower case, with marks as words of their own and `THING` in place of another path or code span:
 "x (New file)" gives `["(", "new", "file", ")"]`. A *pause* is a mark such as a bracket, a colon or a dash.
 
-A verb has one effect *on its object* and another *on its place*: "add x" creates x, but "add a column to x" only uses
-x. A cue is *direct* if it is surely said of the file itself. A path is a *container* if the verb makes something else,
-which the path only holds. Only a cue that has a `group` and a `relation` can later count as an order to edit the file,
-so the doubtful forms leave those out.
+A *cue* tells what the plan does with the path: "x (deleted)" removes x, and "x - add metadata" uses x. The cue is
+*direct* if the words are surely said of the file itself.
 """
 
 import re
@@ -124,48 +122,52 @@ def _is_a_tag(verb: str, rest: list[str]) -> bool:
 
 def _by_tag(verb: str) -> Cue:
     """Return the cue of a verb that stands alone after the path."""
-    group = VERBS[verb]
-    on_object, on_place = EFFECTS[group]
-    is_about_the_file = group in (Verb.REMOVES, Verb.MOVES, Verb.EDITS) or verb in _WORDS_FOR_NEW
-    if is_about_the_file:  # "x (deleted)" and "x (new)" say as much as "delete x" and "create x".
-        return Cue(Kind.TAG, on_object, verb, is_direct=True, group=group, relation=Relation.OBJECT)
-    # Any other verb is doubtful. "x (generated)" tells of the file, but "x (save)" may name a function in the file.
-    may_name_a_function = not verb.endswith("ed")
-    return Cue(Kind.REMARK, on_place, verb, is_container=may_name_a_function, verb=verb)
+    if verb in _WORDS_FOR_NEW or VERBS[verb] in (Verb.REMOVES, Verb.MOVES, Verb.EDITS):
+        return _order_for_the_file(verb)
+    return _doubtful_tag(verb)
 
 
 def _by_remark(verb: str, rest: list[str]) -> Cue:
     """Return the cue of a verb that more words follow. Most such remarks tell of work on a part of the file."""
     group = VERBS[verb]
-    on_object, on_place = EFFECTS[group]
-    is_passive = verb.endswith("ed") and is_a_preposition(rest[0])  # "x (created in step 2)"
-    if is_passive and on_object is not Action.USE:
-        return Cue(Kind.PASSIVE, on_object, verb)
+    action = EFFECTS[group].on_object
+    is_passive = verb.endswith("ed") and is_a_preposition(rest[0])
+    if is_passive and action is not Action.USE:  # "x (created in step 2)"
+        return Cue(Kind.PASSIVE, action, verb)
 
-    if not _may_make_the_file(verb, rest):
-        return _work_on_a_part(verb)
-    # "x - write a module" makes x itself. "x - create the cache" makes a cache, which x holds.
-    makes_something_else = not _object_is_a_file(rest)
-    return Cue(Kind.REMARK, on_place, verb, is_container=makes_something_else)
+    names_a_kind_of_file = has_any(rest[:LONGEST_NOUN_PHRASE], "files")
+    if group in (Verb.CREATES, Verb.WRITES) and names_a_kind_of_file:  # "x - write a module": x is the module
+        return Cue(Kind.REMARK, Action.WRITE, verb)
+    if _builds_something(verb):  # "x - create the cache": x contains the cache, and may be new
+        return Cue(Kind.REMARK, Action.WRITE, verb, is_container=True)
+    return _order_for_a_part(verb)  # "x - add metadata", "x - write the total"
 
 
-def _may_make_the_file(verb: str, rest: list[str]) -> bool:
-    """Whether a remark leaves open that the file is new, as "x - create the cache" and "x - write a module" do."""
+def _builds_something(verb: str) -> bool:
+    """Whether the verb is like "create" or "implement". "Write" is not, as it may tell what the file's code does."""
+    if VERBS[verb] is Verb.WRITES:
+        return verb.startswith("implement")
+    return VERBS[verb] is Verb.CREATES
+
+
+def _doubtful_tag(verb: str) -> Cue:
+    """Return the cue of a tag that may not be about the file: "x (save)" may name a function that x contains."""
+    action = EFFECTS[VERBS[verb]].on_place  # as if the plan said "save something in x"
+    may_name_a_function = not verb.endswith("ed")  # "x (generated)" cannot
+    return Cue(Kind.REMARK, action, verb, is_container=may_name_a_function, verb=verb)
+
+
+# Only the next two cues give the verb's group and the path's relation to the verb. Other modules need both facts
+# before they take a cue for an order to edit the file.
+
+
+def _order_for_the_file(verb: str) -> Cue:
+    """Return the cue of a tag such as "x (deleted)" or "x (new)", which says as much as "delete x" or "create x"."""
     group = VERBS[verb]
-    if group is Verb.CREATES:
-        return True
-    if group is not Verb.WRITES:
-        return False
-    # "x - implement the cache" may tell of the whole file, where "x - write the total" tells what its code does.
-    return verb.startswith("implement") or _object_is_a_file(rest)
+    return Cue(Kind.TAG, EFFECTS[group].on_object, verb, is_direct=True, group=group, relation=Relation.OBJECT)
 
 
-def _object_is_a_file(rest: list[str]) -> bool:
-    """Whether the words after a verb open with a noun for a kind of file, such as "a small module"."""
-    return has_any(rest[:LONGEST_NOUN_PHRASE], "files")
-
-
-def _work_on_a_part(verb: str) -> Cue:
+def _order_for_a_part(verb: str) -> Cue:
     """Return the cue of a remark such as "x - add metadata", which needs the file to be there."""
     group = VERBS[verb]
     is_an_edit = group is Verb.EDITS

@@ -45,6 +45,23 @@ class _Clause(NamedTuple):
     group: Verb  # such as ADDS, for "add" and its like
     effects: Effects  # what verbs of that group do to their object, and to their place
 
+    @property
+    def is_far(self) -> bool:
+        """Whether more than a clause's worth of words part the verb from the path."""
+        return len(self.between) > LONGEST_CLAUSE
+
+    @property
+    def shown_with_place(self) -> str:
+        """The clause as a finding quotes it: "add … to", or only the verb if the link names no place."""
+        if self.link in WORDS["places"]:
+            return f"{self.verb} … {self.link}"
+        return self.verb
+
+    @property
+    def works_in_the_file(self) -> bool:
+        """Whether the clause is like "implement retries in x". Once such a task is ticked, x must be there."""
+        return self.link == "in" and not self.verb.startswith("creat")
+
     def cue(
         self,
         relation: Relation,
@@ -75,8 +92,7 @@ def cue_of_verb(words: list[str], verb_at: int, link: str) -> Cue | None:
     group = VERBS[verb]
     clause = _Clause(words[:verb_at], verb, words[verb_at + 1 :], link, group, EFFECTS[group])
 
-    is_negated = has_any(clause.before_verb[-2:], "negations")  # "never create x", "not to delete x"
-    if is_negated and clause.effects.on_object is not Action.USE:
+    if _is_called_off(clause):
         return Cue(Kind.NEGATION, Action.ILLUSTRATE, f"not {verb}", verb=verb)
     if other_verb := _alternative_verb(clause):
         return Cue(Kind.TWO_VERBS, Action.WRITE, f"{other_verb} or {verb}", verb=verb)
@@ -87,6 +103,13 @@ def cue_of_verb(words: list[str], verb_at: int, link: str) -> Cue | None:
     if _makes_a_file(clause):
         return _as_place_of_a_file(clause)
     return _as_place(clause)
+
+
+def _is_called_off(clause: _Clause) -> bool:
+    """Whether a negation cancels the verb, as in "never create x" and "not to delete x"."""
+    if clause.effects.on_object is Action.USE:  # "Do not edit x" still treats x as there.
+        return False
+    return has_any(clause.before_verb[-2:], "negations")
 
 
 def _alternative_verb(clause: _Clause) -> str | None:
@@ -108,11 +131,12 @@ def _path_is_the_object(between: list[str]) -> bool:
 
 def _as_object(clause: _Clause) -> Cue:
     """Return the cue of a path that follows its verb with no preposition, as in "delete the helper x"."""
-    on_object = clause.effects.on_object
-    if clause.between[-1:] == ["("] and on_object is not Action.USE:
-        return _in_brackets_after_the_object(clause)
     if clause.group is Verb.USES:
         return _after_a_verb_of_use(clause)
+    on_object = clause.effects.on_object
+    makes_or_removes = on_object is not Action.USE
+    if makes_or_removes and clause.between[-1:] == ["("]:
+        return _in_brackets_after_the_object(clause)
     is_next_to_verb = len(clause.between) <= 1
     return clause.cue(Relation.OBJECT, on_object, clause.verb, is_direct=is_next_to_verb)
 
@@ -155,57 +179,42 @@ def _makes_a_file(clause: _Clause) -> bool:
 
 def _as_place_of_a_file(clause: _Clause) -> Cue:
     """Return the cue of a path that is where a new file goes. In "write a test in x", x is that very test."""
-    shown = _shown_with_place(clause)
-    if clause.group is Verb.ADDS and clause.link == "to":  # "add tests to x" needs x to be there
-        return clause.cue(_place_or_loose(clause), Action.USE, shown)
-    return clause.cue(Relation.RESULT, Action.WRITE, shown, is_place_of_work=_is_place_of_work(clause))
+    shown = clause.shown_with_place
+    adds_to_the_path = clause.group is Verb.ADDS and clause.link == "to"  # "add tests to x" needs x to be there
+    if not adds_to_the_path:
+        return clause.cue(Relation.RESULT, Action.WRITE, shown, is_place_of_work=clause.works_in_the_file)
+    if clause.is_far:
+        return clause.cue(Relation.LOOSE, Action.USE, shown)
+    return clause.cue(Relation.PLACE, Action.USE, shown)
 
 
 def _as_place(clause: _Clause) -> Cue | None:
-    """Return the cue of a path that is where the verb's work goes, as in "add a column to x"."""
+    """Return the cue of a path that is where the verb's work goes.
+
+    The action depends on the verb alone: "add a column to x" uses x, and "extract the parser into x" may create x.
+    """
     action = clause.effects.on_place
-    if _is_far(clause) and action is Action.WRITE:  # So distant a verb is no sign that the path is new.
+    if clause.is_far and action is Action.WRITE:  # So distant a verb is no sign that the path is new.
         return None
+    relation = Relation.LOOSE
+    if clause.link in WORDS["places"] and not clause.is_far:  # A word such as "in" or "to" ties the path to the verb.
+        relation = Relation.PLACE
     opens_with_an_edit = clause.group is Verb.EDITS and not clause.before_verb  # "Update the header in x" edits x.
     return clause.cue(
-        _place_or_loose(clause),
+        relation,
         action,
-        _shown_with_place(clause),
+        clause.shown_with_place,
         is_direct=opens_with_an_edit,
-        is_container=_is_a_container(clause),
-        is_place_of_work=_is_place_of_work(clause),
+        is_container=not _may_be_what_is_made(clause),
+        is_place_of_work=clause.works_in_the_file,
     )
 
 
-def _is_far(clause: _Clause) -> bool:
-    return len(clause.between) > LONGEST_CLAUSE
-
-
-def _place_or_loose(clause: _Clause) -> Relation:
-    """Return PLACE if a word such as "in" or "to" ties the path to a verb that is near, and LOOSE otherwise."""
-    if clause.link in WORDS["places"] and not _is_far(clause):
-        return Relation.PLACE
-    return Relation.LOOSE
-
-
-def _shown_with_place(clause: _Clause) -> str:
-    """Return "add … to" for "add a column to x", or only the verb if the link names no place."""
-    if clause.link in WORDS["places"]:
-        return f"{clause.verb} … {clause.link}"
-    return clause.verb
-
-
-def _is_place_of_work(clause: _Clause) -> bool:
-    """Whether work is done in the file, as in "implement retries in x". Once such a task is ticked, x must be there."""
-    is_a_form_of_create = clause.verb.startswith("creat")
-    return clause.link == "in" and not is_a_form_of_create
-
-
-def _is_a_container(clause: _Clause) -> bool:
-    """Whether the path only holds the verb's object, as against being made along with it."""
-    if clause.group is Verb.CREATES:  # "create the store in x" may make x
-        return False
-    if clause.link == "in":  # "save the total in x"
+def _may_be_what_is_made(clause: _Clause) -> bool:
+    """Whether the verb's object may become the path. If not, the path is a container, which only holds the object."""
+    if clause.group is Verb.CREATES:  # "create the store in x"
         return True
-    # "Extract the parser into x" may make x. After more words than an object has, x is too far off for that.
-    return len(clause.between) > _LONGEST_OBJECT
+    if clause.link == "in":  # "save the total in x"
+        return False
+    # The parser becomes x in "extract the parser into x", but not in "extract the parser and send its output to x".
+    return len(clause.between) <= _LONGEST_OBJECT
