@@ -39,7 +39,7 @@ def stated_status(document: Markdown, wording: Wording) -> TaskState | None:
     status = _status_text(document).lower()
     if _is_done(wording, status):
         # A status that says done is overruled only by those of its sentences that may tell of work left.
-        if _is_partial(wording, _telling_sentences(status)):  # "Done, with phase 2 pending"
+        if _is_partial(wording, _sentences_on_progress(status)):  # "Done, with phase 2 pending"
             return TaskState.OPEN
         return TaskState.DONE
     if wording.phrases["open"].found_in(status[:_OPENING_OF_STATUS]) or _is_partial(wording, status):
@@ -55,7 +55,7 @@ def says_in_progress(document: Markdown, wording: Wording) -> bool:
     return stated_status(document, wording) is TaskState.OPEN
 
 
-def _telling_sentences(status: str) -> str:
+def _sentences_on_progress(status: str) -> str:
     """Return the status's first sentence, with those later ones that may tell of work left.
 
     Such a sentence is about a numbered part, or ends as "The API is pending" does. A denial, such as "nothing pending",

@@ -82,8 +82,8 @@ def feature_tasks(outline: Outline) -> Iterator[FeatureTask]:
     text = outline.source.text
     for task in outline.tasks:
         found = outline.match(_TASK, task.block, task.text_start)
-        is_note = text.endswith("[P]", 0, task.text_start)  # the label of "- [P] T003 can…" looks like a checkbox
-        if found is None or is_note:
+        box_is_the_parallel_mark = text.endswith("[P]", 0, task.text_start)  # "- [P] T003 can…" is a note, not a task
+        if found is None or box_is_the_parallel_mark:
             continue
         stories = re.compile(_STORY_LABEL).finditer(text, *found.span("labels"))
         yield FeatureTask(

@@ -96,7 +96,7 @@ class Shell:
         if "/" in name:
             yield self._argument(program, Cue(Kind.RUNS, Action.USE, "it is run"))
         operands = _operands(rest)
-        if name in _TAKE_A_PATTERN_FIRST and all(word.text != "-e" for word in rest):
+        if name in _TAKE_A_PATTERN_FIRST and all(word.text != "-e" for word in rest):  # `-e` gives the pattern itself
             operands = operands[1:]
         if name in _ON_THE_SOURCES:
             actions = _actions_of_a_copy(name, operands)

@@ -24,8 +24,18 @@ _LEAD_REACH = 300  # the characters that are read of the paragraph before a bloc
 _CACHED_TASKS = 8
 
 # A family holds the extensions and the fence labels of one language.
-_SCRIPTS = "js jsx mjs cjs ts tsx mts cts javascript typescript vue svelte"
-_FAMILIES = (_SCRIPTS, "go golang", "py python", "rs rust", "rb ruby", "yml yaml", "json jsonc", "md markdown", "toml")
+_JAVASCRIPT = "js jsx mjs cjs ts tsx mts cts javascript typescript vue svelte"
+_FAMILIES = (
+    _JAVASCRIPT,
+    "go golang",
+    "py python",
+    "rs rust",
+    "rb ruby",
+    "yml yaml",
+    "json jsonc",
+    "md markdown",
+    "toml",
+)
 _FAMILY = {word: family for family in _FAMILIES for word in family.split()}
 _NO_CODE = SHAPES["shells"] | {"text", "txt", "output"}
 _DIFFS = ("diff", "patch")

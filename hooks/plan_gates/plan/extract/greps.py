@@ -21,7 +21,7 @@ _PIPE_REACH = 9  # the characters after a command that are searched for a pipe
 _COMMAND_START = r"(?:^|[`;]|&&|\$\(|<automated>|CDATA\[)"
 # Matches `$ grep ` at the start of a line, and `&& ! grep `.
 _GREP = rf"(?m){_COMMAND_START}[ \t]{{0,40}}(?:\$ )?(?P<negated>! +)?(?P<grep>grep) "
-# Matches the flags that are understood here, such as `-c` and `-rnE`.
+# Matches the flags that are understood here, such as `-c`, `-rnE` and `-qe`, and the `--` that ends the flags.
 _KNOWN_FLAGS = r"-[cnqiwsrRHhEFP]*e?|--"
 _CLOSING_FENCE = r"^\s*(?:```+|~~~+)"
 

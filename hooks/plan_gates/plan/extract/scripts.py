@@ -131,7 +131,7 @@ def _folder_after_cd(folder: str, target: str) -> str:
         return _ELSEWHERE
     if re.search(_UNKNOWN_FOLDER, target):
         return _ELSEWHERE
-    if not folder and target == "..":  # The last line would cut this to ".".
+    if not folder and target == "..":  # above the root
         return _ELSEWHERE
     entered = posixpath.normpath(posixpath.join(folder, target))
     return entered.removesuffix(".")  # normpath spells the root as "."

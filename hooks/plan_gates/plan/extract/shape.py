@@ -83,7 +83,7 @@ def has_extension(name: str) -> bool:
     stem, _, extension = name.rpartition(".")
     if not stem:
         return False
-    return extension in SHAPES["extensions"] or extension == "MD"
+    return extension in SHAPES["extensions"] or extension == "MD"  # as in `README.MD`
 
 
 def _expansions(path: str) -> list[str]:

@@ -58,8 +58,10 @@ def name_in_span(text: str, block: Block, offset: int) -> Name | None:
         return None
     if span.end - span.start > _LONGEST_SPAN:
         return None
-    from_name_on = text[span.start : span.end].lstrip("` ")
-    found = re.compile(_NAME).match(text, span.end - len(from_name_on), span.end)
+    name_start = span.start
+    while name_start < span.end and text[name_start] in "` ":
+        name_start += 1
+    found = re.compile(_NAME).match(text, name_start, span.end)
     if found is None:
         return None
     rest = text[found.end() : span.end].rstrip("` ")

@@ -60,7 +60,7 @@ class Readers:
         yield from self._excuses(before, after)
         for cue in self._main_cues(claim, before, after):
             strength = Strength.DIRECT if cue.is_direct else Strength.INFERRED
-            yield Reading(self._checked_against_name(claim, cue), strength)
+            yield Reading(self._without_false_hint_of_a_new_file(claim, cue), strength)
         yield from self._background(claim, before, after)
 
     def _main_cues(self, claim: PathClaim, before: str, after: str) -> list[Cue]:
@@ -108,7 +108,7 @@ class Readers:
         last_closed = self._text.rfind("</read_first>", start, offset)
         return last_opened > last_closed
 
-    def _checked_against_name(self, claim: PathClaim, cue: Cue) -> Cue:
+    def _without_false_hint_of_a_new_file(self, claim: PathClaim, cue: Cue) -> Cue:
         """Return the cue, or a replacement if the cue hints at a new file and the file's name does not bear that out.
 
         Implement RetryPolicy in retry_policy.py    the name fits the work, so the file is perhaps new

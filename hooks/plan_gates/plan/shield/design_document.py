@@ -1,5 +1,6 @@
-"""The headings of a TRD, PRD or LLD, and the sections that Shield's templates call for.
+"""The headings of a design document, and the sections that Shield's templates call for.
 
+The document is a TRD (technical requirements), a PRD (product requirements) or an LLD (low-level design).
 A section's heading looks like `## §3 Data model {#data-model}`. The part in braces is its anchor, which holds its slug.
 """
 

@@ -59,7 +59,7 @@ def in_order(milestones: Sequence[Milestone]) -> list[Milestone]:
 
 def _numeric_key(milestone: Milestone) -> tuple[int, str]:
     """Return a key that puts M2 before M10. Shorter numbers are smaller, so no id has to convert to an int."""
-    digits = milestone["id"].lstrip("M0")
+    digits = milestone["id"].lstrip("M0")  # "M007" gives "7"
     return len(digits), digits
 
 
