@@ -117,7 +117,7 @@ class Context:
             return None
         if reason := why_finished(plan):
             return f"finished: {reason}" if self.options.verbose else FINISHED
-        # Nothing marks the plan as finished, so it can be over only in that its work looks built.
+        # An unmarked plan is skipped too, if the repository shows its work as done and this change does not edit it.
         if plan.is_untouched and current_state(plan).is_over:
             return BUILT
         return None

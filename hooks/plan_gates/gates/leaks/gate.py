@@ -84,13 +84,13 @@ def _problems(context: Context, source: Source, leaks: list[Leak]) -> Iterator[P
 
     rewriter = Rewriter(Machine(context.workspace, context.options.checkouts), source, leaks)
     rewrites = rewriter.rewrites()
-    vouching_command = cache(partial(_vouching_command, context, source.name))
+    command_with_checkout = cache(partial(_command_with_checkout, context, source.name))
     for leak in leaks:
         written, rewrite = source.text[leak.start : leak.end], rewrites.get(leak)
         token = written[:_TOKEN_LENGTH]
         shown = token if token == written else f"{token}…"
         message = f"`{shown}` {_COMPLAINTS[leak.rule.kind]}."
-        fix = next_step(source.text, leak, rewriter, rewrite, vouching_command)
+        fix = next_step(source.text, leak, rewriter, rewrite, command_with_checkout)
         problem = Problem(leak.rule, source, leak.start, token, message, fix, identity=_wording(source, leak))
         if rewrite is None:
             yield problem
@@ -100,7 +100,7 @@ def _problems(context: Context, source: Source, leaks: list[Leak]) -> Iterator[P
             yield problem._replace(suggestion=(rewrite.edit,))
 
 
-def _vouching_command(context: Context, name: str, folder: str) -> str:
+def _command_with_checkout(context: Context, name: str, folder: str) -> str:
     """Return the command that fixes the file. It adds `--checkout FOLDER` to the run's own `--checkout` flags."""
     from plan_gates.core.invocation import command
 

@@ -48,8 +48,9 @@ class Machine:
             whole = home + path.below
             for checkout in self._checkouts:
                 depth = len(checkout.root)
-                # A home folder that is itself a repository holds much that is no part of it.
-                if depth > len(home) and _is_the_same(whole[:depth], checkout.root):
+                # A home folder that is itself a repository does not count, as it holds much that is no part of it.
+                is_below_the_home = depth > len(home)
+                if is_below_the_home and _is_the_same(whole[:depth], checkout.root):
                     found.append(InCheckout(checkout, "/".join(whole[depth:])))
         # The innermost checkout leaves the shortest path. Of two entries for one folder, `min` takes the first.
         return min(found, key=lambda place: len(place.path), default=None)

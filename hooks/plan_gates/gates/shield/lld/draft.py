@@ -36,7 +36,7 @@ _SUMMARY = r"(?is)\s*<summary\b(?P<text>.{0,500}?)</summary>"
 _OPEN_ATTRIBUTE = r"(?i)\bopen\b"
 _TOP_LEVEL = 2  # a top section has a `##` heading
 _MAX_COMPARED_BLOCKS = 100  # each placeholder is compared with each block, so this bounds the work
-# Only §12 of the template has subsections. This is the slug of §13, before which an absent last one belongs.
+# The template's only subsections are in §12. If the last of them is absent, it belongs before §13, which has this slug.
 _SECTION_AFTER_THE_SUBSECTIONS = "open-questions"
 _WRITE_OR_OPT_OUT = "write its content, or opt out with `n/a — <reason>`"
 
@@ -107,7 +107,7 @@ def check_draft(outline: DesignDocument, kind: str) -> Iterator[Problem]:
 
     blocks = list(_details_blocks(outline))
     bodies = _bodies_by_slug(outline, sections)
-    # Such a block stands for another section, so its placeholders are not those of the section around it.
+    # A block with a section's slug stands for that section, so its placeholders are not those of the one around it.
     naming_a_section = [block for block in blocks if block.slug in sections]
     for slug, (start, end) in bodies.items():
         if not sections[slug].on_demand:

@@ -30,8 +30,10 @@ from plan_gates.project.shield_feature import Feature
 # These match `<!-- BEGIN rendered:milestones -->` and `<!-- END rendered:milestones -->`.
 _BEGIN = r"<!--\s*BEGIN rendered:milestones\b[^<>]*-->"
 _END = r"<!--\s*END rendered:milestones\s*-->"
-# Matches what would end the block or the section early, such as `## Risks`, and what a text file cannot hold.
-_UNWRITABLE = rf"(?m){_END}|^##\s|[\0\ud800-\udfff]"
+# Matches what would end the block or the section early, such as `## Risks`.
+_EARLY_END = rf"(?m){_END}|^##\s"
+# Matches what a text file cannot hold: a NUL, or half of a surrogate pair.
+_NOT_TEXT = r"[\0\ud800-\udfff]"
 # Matches `trd.md#milestones` and `./trd.md#milestones`.
 _LINK_TO_A_SECTION = r"(?s)(?:\./)?trd\.md#(?P<slug>.+)"
 _SLUG = "milestones"
@@ -107,7 +109,7 @@ def _drift(trd: Trd, sidecar: Sidecar, start: int, end: int) -> Iterator[Problem
     message = "From here on, the milestone block differs from plan.json"
     if written.split() == fresh.split():
         message += ", in spacing only"
-    if re.search(_UNWRITABLE, fresh):
+    if re.search(_EARLY_END, fresh) or re.search(_NOT_TEXT, fresh):
         advice = "Take headings and markers out of the milestones. Then --fix can bring the block into line."
         edits = []
     else:

@@ -108,14 +108,14 @@ def dependency_unknown(phase: Phase) -> Iterator[Problem]:
     """Report a dependency on a superseded plan of this phase, or on a plan that is absent, in whichever phase."""
     for plan in phase.plans:
         for label in plan.dependencies:
-            named_plan = phase.meant_by(plan, label)  # None unless it is a plan of this phase
+            plan_in_this_phase = phase.meant_by(plan, label)
             named_id = dependency_id(label.text, plan.phase)  # its phase and number, whether or not it exists
-            if named_plan and named_plan.is_superseded:
+            if plan_in_this_phase and plan_in_this_phase.is_superseded:
                 message = f"This plan depends on `{label.text}`, which is superseded and will not be run."
                 yield problem_at(TASK_DEPENDENCY_UNKNOWN, label, message, "Name the plan that replaces it.")
-            elif named_plan is None and named_id and phase.lacks(named_id):
-                number = "-".join(named_id.phase)
-                message = f"This plan depends on `{label.text}`, but phase {number} has no such PLAN or SUMMARY."
+            elif plan_in_this_phase is None and named_id and phase.lacks(named_id):
+                phase_number = "-".join(named_id.phase)
+                message = f"This plan depends on `{label.text}`, but phase {phase_number} has no such PLAN or SUMMARY."
                 fix = "Correct the id, or add that plan to the commit."
                 yield problem_at(TASK_DEPENDENCY_UNKNOWN, label, message, fix)
 

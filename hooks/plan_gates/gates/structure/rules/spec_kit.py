@@ -153,7 +153,7 @@ def check_unit(unit: Unit) -> Iterator[Problem]:
     spec, plan, tasks = (unit.read(unit.file(stem), Outline) for stem in ("spec", "plan", "tasks"))
     for outline in filter(None, (spec, plan, tasks)):
         yield from template_placeholder(outline)
-        if unit.file("tasks"):
+        if unit.file("tasks"):  # The file counts even if it could not be read, which leaves `tasks` None.
             yield from clarification_open(outline)
     if spec:
         yield from requirement_duplicate(spec_kit.definitions(spec))
