@@ -11,8 +11,12 @@ from plan_gates.fact_check.regions import STRING
 from plan_gates.fact_check.secret_literals import content_of
 from plan_gates.fact_check.secret_shapes import Span
 
-# Matches `env[` in `env["KEY"]` and `getenv(` in `getenv("KEY")`. The string after a lookup is a name, and no secret.
-_LOOKUP = r"""(?: \w\[ | (?i:get\w*|env|var|fetch|config|header|require|import)!?\( ) \s* (?=["'])"""
+# Matches a lookup up to its string, which is a name and no secret. The match includes the opening bracket.
+_LOOKUP = r"""
+    (?: \w\[                                                           # any subscript, as in: env["KEY"]
+      | (?i:get\w*|env|var|fetch|config|header|require|import) !? \(   # a call, as in: getenv("KEY") or env!("KEY")
+    ) \s* (?=["'])
+"""
 # Matches where other code starts, whose strings are not the value. This ends an expression even inside brackets.
 _OTHER_CODE = r"""
       => | -> | \b(?:function|func|lambda)\b    # a function, as in: retry(() => log("failed"))
@@ -37,7 +41,7 @@ _PART = re.compile(
          | (?P<other_code> {_OTHER_CODE} )
          | (?P<opening> [(\[{{] )
          | (?P<closing> [)\]}}] )
-         | {_CONTINUATION}
+         | (?P<continuation> {_CONTINUATION} )
          | (?P<separator> {_SEPARATOR} )
     """,
     re.VERBOSE,
@@ -47,6 +51,8 @@ _LINE_BREAK = re.compile(r"\n\s*")  # with the next line's indent
 # Matches the quote that opens "x", but not that of an empty string or a docstring.
 _OPENING_QUOTE = re.compile(r"""["'`](?!["'])""")
 _LONGEST_EXPRESSION = 6000  # characters that are read of one value
+# An inner expression that starts further than this into the outer one is read anew, as its end may have been cut off.
+_LONGEST_COVER = _LONGEST_EXPRESSION // 2
 
 
 class ExpressionReader:
@@ -58,19 +64,19 @@ class ExpressionReader:
 
     def __init__(self, text: str) -> None:
         self._text = text
-        self._outer_start = 0  # where the last expression that was read starts
-        self._read_up_to = 0  # where the last part that was read starts
+        self._covered_up_to = 0  # An expression that starts before this offset has been read already.
 
     def strings(self, start: int, limit: int) -> Iterator[Span]:
         """Yield the content of each string in the expression at `start`. Nothing past the offset `limit` is read."""
         start = self._after_line_break(start)
-        if self._was_read(start):
+        if start < self._covered_up_to:
             return
         depth = 0  # of brackets
         end_of_lookup = None
         for part in _PART.finditer(self._text, start, min(limit, start + _LONGEST_EXPRESSION)):
-            self._outer_start = start
-            self._read_up_to = part.start()
+            self._covered_up_to = min(part.start(), start + _LONGEST_COVER)
+            if part["continuation"]:
+                continue
             if _ends_expression(part, depth):
                 return
             if part["string"]:
@@ -95,13 +101,6 @@ class ExpressionReader:
         if self._text.endswith(":", 0, start) and not _OPENING_QUOTE.match(self._text, line_break.end()):
             return start
         return line_break.end()
-
-    def _was_read(self, start: int) -> bool:
-        """Return whether the expression at `start` was read as a part of an outer one."""
-        # The outer one is cut off at the longest length, so an inner one that starts far into it may have lost its end.
-        if start - self._outer_start >= _LONGEST_EXPRESSION // 2:
-            return False
-        return start < self._read_up_to
 
 
 def _ends_expression(part: re.Match[str], depth: int) -> bool:

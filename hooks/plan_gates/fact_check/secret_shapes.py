@@ -17,35 +17,49 @@ def _shape(words: list[str], pattern: str) -> _Shape:
     return _Shape(words, re.compile(pattern))
 
 
+# Pieces of the patterns below. Upper bounds such as {1,200} keep a search quick on a huge line.
+_START_OF_VALUE = r"""(?<![^\s"'`=])"""  # at the text's start, or after a space, a quote or =
+_URL_USER = r"""[^\s/:"'`]{0,200}"""  # app
+_URL_PASSWORD = r"""(?!\d+/)[^\s"`]{1,300}"""  # pa/ss, but not a port and a path such as 3000/
+_HOST_AND_PORT = r"[\w.-]+:\d{2,5}\b"  # db:5432
+_QUOTED_SECRET = r"""["']([^\n"']+)"""  # "pass
+_NO_PLAIN_WORD = r"(?![A-Z]?[a-z-]+(?![\w=+/-]))"  # not before a whole word such as token or Token
+_CURL_USER_FLAG = r"(?<!\S)(?:-u ?|--user[ =])"  # -u or --user=
+_NO_VARIABLE_OR_IDS = r"(?!\$|\d+:\d)"  # not before $LOGIN or 1000:1000
+_OTHER_ARGUMENTS = r"(?:[^\n]{0,200}? )?"  # the `-h db ` of `mysql -h db -ppass`
+_SECRET_ARGUMENT = r"(?!\"?\$)(\S+)"  # pass, but not $PASS or "$PASS"
+
 _SHAPES = [
     # postgres://app:pa/ss@db, but not http://localhost:3000/@vite
-    _shape(["://"], r"""://([^\s/:"'`]{0,200}:(?!\d+/)[^\s"`]{1,300})@"""),
+    _shape(["://"], rf"://({_URL_USER}:{_URL_PASSWORD})@"),
     # https://token@example.com
     _shape(["://"], r"""://([^\s/"`]{1,300})@"""),
     # app:pass@tcp(db:3306)
-    _shape(["@tcp(", "@unix("], r"""(?<![^\s"'`=])([^\s"'`=]{1,200})@(?:tcp|unix)\("""),
+    _shape(["@tcp(", "@unix("], rf"""{_START_OF_VALUE}([^\s"'`=]{{1,200}})@(?:tcp|unix)\("""),
     # app:pass@db:5432, but not node:20@sha256:1234abc
-    _shape(["@"], r"""(?<![^\s"'`=])(\w{1,80}:[^\s"'`/]{1,200})@[\w.-]+:\d{2,5}\b"""),
+    _shape(["@"], rf"""{_START_OF_VALUE}(\w{{1,80}}:[^\s"'`/]{{1,200}})@{_HOST_AND_PORT}"""),
     # SetBasicAuth("app", "pass") and HTTPBasicAuth(user, "pass")
-    _shape(["basicauth", "basic_auth"], r"""(?i)basic_?auth\w*\([^,()\n]{1,200}, *(?:Some\()?["']([^\n"']+)"""),
+    _shape(["basicauth", "basic_auth"], rf"(?i)basic_?auth\w*\([^,()\n]{{1,200}}, *(?:Some\()?{_QUOTED_SECRET}"),
     # user, password = "app", "pass"
-    _shape(["password = "], r"""(?i), \w*password = [^,\n]{1,200}, *["']([^\n"']+)"""),
+    _shape(["password = "], rf"(?i), \w*password = [^,\n]{{1,200}}, *{_QUOTED_SECRET}"),
     # jdbc:oracle:thin:app/pass@db
     _shape([":thin:"], r":thin:(\S{1,200})@"),
     # https://hooks.slack.com/services/T0/B0/abc
     _shape(["hook"], r"(?:hooks\.slack\.com/\w+|/api/webhooks|\.office\.com/webhook\w*)/([\w/@-]+)"),
     # Bearer abc123, but not "Bearer token" or "Basic authentication"
-    _shape(["bearer ", "basic "], r"\b(?i:bearer|basic) +(?![A-Z]?[a-z-]+(?![\w=+/-]))([\w.~+/=-]{6,})"),
+    _shape(["bearer ", "basic "], rf"\b(?i:bearer|basic) +{_NO_PLAIN_WORD}([\w.~+/=-]{{6,}})"),
     # curl -u app:pass, but not -u $LOGIN:x or docker's -u 1000:1000
-    _shape(["curl"], r"""(?<!\S)(?:-u ?|--user[ =])["']?(?!\$|\d+:\d)([^\s:"']*:[^\s"']+)"""),
+    _shape(["curl"], rf"""{_CURL_USER_FLAG}["']?{_NO_VARIABLE_OR_IDS}([^\s:"']*:[^\s"']+)"""),
     # mysql -ppass, but not -p$PASS
-    _shape(["mysql", "mariadb"], r"\b(?:mysql|mariadb)\w* (?:[^\n]{0,200}? )?-p(?!\$)(\S+)"),
+    _shape(["mysql", "mariadb"], rf"\b(?:mysql|mariadb)\w* {_OTHER_ARGUMENTS}-p(?!\$)(\S+)"),
     # docker login -p pass, sshpass -p pass, but not -p "$PASS"
-    _shape(["login ", "sshpass", "mongo"], r"\b(?:login|sshpass|mongo(?:sh)?) (?:[^\n]{0,200}? )?-p +(?!\"?\$)(\S+)"),
+    _shape(
+        ["login ", "sshpass", "mongo"], rf"\b(?:login|sshpass|mongo(?:sh)?) {_OTHER_ARGUMENTS}-p +{_SECRET_ARGUMENT}"
+    ),
     # redis-cli -a pass, but not -a "$PASS"
-    _shape(["redis-cli"], r"redis-cli (?:[^\n]{0,200}? )?-a +(?!\"?\$)(\S+)"),
+    _shape(["redis-cli"], rf"redis-cli {_OTHER_ARGUMENTS}-a +{_SECRET_ARGUMENT}"),
     # IDENTIFIED BY 'pass'
-    _shape(["identified "], r"""(?i)identified (?:with \w+ )?by ["']([^\n"']+)"""),
+    _shape(["identified "], rf"(?i)identified (?:with \w+ )?by {_QUOTED_SECRET}"),
     # a password's hash, as in $2b$12$abc…
     _shape(["$2", "$argon", "$apr1", "$6$"], r"(\$(?:2[aby]|argon2\w*|apr1|6)\$[\w$./+=,]{20,})"),
     # a JSON Web Token
@@ -55,7 +69,13 @@ _SHAPES = [
 ]
 
 # Matches the indented lines under `data:` or `stringData:`.
-_DATA_OF_A_MANIFEST = re.compile(r"(?m)^( *)(?:data|stringData):\n(?:\1 .*\n?|\n)+")
+_DATA_OF_A_MANIFEST = re.compile(
+    r"""^ (?P<indent> [ ]* ) (?:data|stringData): \n
+        (?: (?P=indent) [ ] .* \n?    # a line that is indented deeper,
+          | \n                        # or an empty line
+        )+""",
+    re.MULTILINE | re.VERBOSE,
+)
 # Matches one such line: `  password: abc`, or just `  abc` where a value goes on. The group is `abc`.
 _VALUE_IN_DATA = re.compile(r"\n +(?:[\w.-]+: +)?(.+)")
 
@@ -67,7 +87,9 @@ _WELL_KNOWN_TOKEN = re.compile(
               | xox[a-z]- | xapp- | [sr]k_(?:live|test)_ | whsec_    # Slack, Stripe
               | AIza | GOCSPX- | sk- | gsk_ | xai- | hf_             # Google, and the hosts of models
               | npm_ | pypi- | dckr_pat_ | do[opr]_v1_ | shp(?:at|ss)_ | lin_api_ | sbp_ | sntry[su]_
-            ) (?=[\w-]{0,200}[A-Z0-9]) [\w-]{16,}
+            )
+            (?=[\w-]{0,200}[A-Z0-9])                                 # A capital or digit tells it from plain words.
+            [\w-]{16,}
         )""",
     re.VERBOSE,
 )

@@ -47,36 +47,52 @@ _SIGN = re.compile(
     re.VERBOSE,
 )
 # Matches up to the value in `name: KEY \n value: x`, `name="key" value="x"` and `"name": "KEY", "value": "x"`.
-_VALUE_MEMBER = re.compile(r"""["']?,?\s+["']?(?i:value)["']?[ ]?[:=][ ]*""")
-
-# Matches up to the opening quote of the value, or up to a prefix such as the b of b"x".
-_BEFORE_A_STRING = re.compile(
-    r"""(?: ["'][\])] [ ]?(?:or|\|\||\?\?|\?:)[ ]?                    # getenv("KEY") or "x"
-          | " \s*\{[^{}]{0,300}?default\s*=[ ]*                       # variable "key" { default = "x"
-          | (?:\.equals)? \(\s*                                       # setPassword("x")
-          | [ \t]+ (?!`)                                              # PASSWORD 'x' and #define KEY "x"
-        ) (?=[bru@]?["'`])""",
+_VALUE_MEMBER = re.compile(
+    r"""["']? ,? \s+              # the end of the member that holds the name
+        ["']? (?i:value) ["']?    # the word "value"
+        [ ]? [:=] [ ]*            # its sign
+    """,
     re.VERBOSE,
 )
+
+# The links that lead to a quoted string. In each example, « and » enclose what the pattern matches.
+_FALLBACK = r"""["'][\])] [ ]? (?:or|\|\||\?\?|\?:) [ ]?"""  # getenv("KEY«") or »"x"
+_TERRAFORM_DEFAULT = r"""["] \s* \{ [^{}]{0,300}? default \s* = [ ]*"""  # variable "key«" { default = »"x"
+_CALL = r"(?:\.equals)? \( \s*"  # setPassword«(»"x") and password«.equals(»"x")
+_SPACES = r"[ \t]+ (?!`)"  # PASSWORD« »'x', but not before a code span
+_STRING_FOLLOWS = r"""(?=[bru@]?["'`])"""  # "x" or b"x"
+_BEFORE_A_STRING = re.compile(
+    f"(?: {_FALLBACK} | {_TERRAFORM_DEFAULT} | {_CALL} | {_SPACES} ) {_STRING_FOLLOWS}", re.VERBOSE
+)
+
 # Matches the `("` in `getenv("KEY", "x")`. It is looked for in the text before the name.
 _CALL_BEFORE_THE_NAME = re.compile(r"""\(\s*["'][\w.]*\Z""")
 # Matches up to the value in `getenv("KEY", "x")` and `config("KEY", default="x")`.
 _UP_TO_THE_NEXT_ARGUMENT = re.compile(r"""["'],\s*(?:default(?:Value)? ?[=:] ?)?""")
 # Matches up to the value in "the password is `x`", "the password `x`" and "set `API_KEY` to `x`".
-_LINK_IN_PROSE = re.compile(r"""(?:`? (?:is|to))? (?=[`"'])""")
+_LINK_IN_PROSE = re.compile(r"""(?: `? [ ] (?:is|to) )? [ ] (?=[`"'])""", re.VERBOSE)
 
-# Matches the rest of `<password>x</password>`.
-_ELEMENT = re.compile(
-    r"""(?: ["']                                   # or of <entry key="password">x</entry>
-          | </key> \s* <string                     # or of <key>API_KEY</key> <string>x</string>
-        )?
-        > \s* (?P<value> [^<>{\s] [^<>]{0,500}? ) \s* </""",
-    re.VERBOSE,
-)
+_END_OF_OPENING_TAG = r"""
+      >                     # <password«>»
+    | ["']>                 # <entry key="password«">»
+    | </key> \s* <string>   # <key>API_KEY«</key> <string>»
+"""
+_ELEMENT_TEXT = r"[^<>{\s] [^<>]{0,500}?"  # x, but not a placeholder such as {x}
+# Matches the rest of `<password>x</password>`, up to the closing tag.
+_ELEMENT = re.compile(rf"(?: {_END_OF_OPENING_TAG} ) \s* (?P<value> {_ELEMENT_TEXT} ) \s* </", re.VERBOSE)
 # Matches the rest of the table row `| password | x |`, where the cell is one word.
 _TABLE_CELL = re.compile(r"[`*]*[ ]+\|[ ]+`?(?P<value>[^\s|`]+)`?[ ]+\|")
 # Matches the rest of `--password x` and of `requirepass x`.
-_NEXT_WORD = re.compile(r"[ \t]+(?![-<\[|&\\])(?P<value>[^\s`]+)")
+_NEXT_WORD = re.compile(
+    r"""[ \t]+
+        (?! -          # The word is not another flag,
+          | [<\[]      # nor a placeholder such as <x> or [x],
+          | [|&\\]     # nor the shell's |, && or line continuation.
+        )
+        (?P<value> [^\s`]+ )
+    """,
+    re.VERBOSE,
+)
 # Matches what may stand before a setting's name on its line: an indent, or a word such as `ENV `.
 _LINE_START_OF_A_SETTING = re.compile(r"[ \t]*(?:(?:ENV|ARG|setenv|setx?)[ ]+)?")
 

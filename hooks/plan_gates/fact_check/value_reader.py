@@ -20,16 +20,20 @@ from plan_gates.fact_check.secret_shapes import Span
 
 _STRING = re.compile(rf"[bru@]?(?P<quoted>{STRING})", re.VERBOSE)  # "x" or b'x'
 
-_START_OF_STRING = r"""[bru@f]? ["'`]"""  # the start of "x" or b'x'
-_ONE_WORD_ENDS_THE_LINE = r"""[^\s"')\]}]+ \n"""
-# Matches the bracket in `["x"]`, but not in `(x7f` at a line's end, which is a bare value that starts with a bracket.
-_START_OF_BRACKETS = rf"[\[({{] (?! {_ONE_WORD_ENDS_THE_LINE} )"
-_START_OF_CALL = r"""
-    (?:await[ ]|new[ ])? [A-Za-z_][\w.:]*    # read, await read or os.environ,
-    [(\[<]                                   # an opening bracket,
-    (?: ["')] | [\w., ]+[)\]>,(] )           # and the rest of (), the quote of ["X"] or the rest of (x)
-"""
-_START_OF_CODE = re.compile(f"{_START_OF_STRING} | {_START_OF_BRACKETS} | {_START_OF_CALL}", re.VERBOSE)
+# Matches the start of a value that is written as code, though it stands in settings or in text.
+_START_OF_CODE = re.compile(
+    r"""  [bru@f]? ["'`]                             # A string: "x" or b'x'.
+        | [\[({]                                     # A bracket, as in ["x"],
+          (?! [^\s"')\]}]+ \n )                      #   unless one unclosed word ends the line: the password (x7f
+        | (?:await[ ]|new[ ])? [A-Za-z_][\w.:]*      # A name such as read, await read or os.environ,
+          [(\[<]                                     #   then an opening bracket,
+          (?: ["')]                                  #   and then a string or nothing: read("x") or read()
+            | [\w., ]+[)\]>,(]                       #   or else plain arguments: read(path)
+          )
+    """,
+    re.VERBOSE,
+)
+_ESCAPED_QUOTE = '\\"'  # It opens a value of JSON that stands inside a string, as in "{\"token\": \"abc\"}".
 
 # Matches the first word of a value in prose, such as `abc` in `Bearer abc and more`.
 _FIRST_WORD = re.compile(
@@ -76,13 +80,17 @@ class ValueReader:
     def value_at(self, start: int, name: Name) -> Iterator[Span]:
         """Return the literals in the value that starts there."""
         kind, end_of_region = self._regions.at(start)
-        if self._text.startswith('\\"', start):  # JSON inside a string, as in "{\"token\": \"abc\"}"
-            start += len('\\"')
+        if self._text.startswith(_ESCAPED_QUOTE, start):  # What follows is read as if it had no quotes.
+            start += len(_ESCAPED_QUOTE)
         if kind is RegionKind.CODE:
             return self._value_in_code(start, name)
+        return self._value_outside_code(start, name, kind, end_of_region)
+
+    def _value_outside_code(self, start: int, name: Name, kind: RegionKind, end_of_region: int) -> Iterator[Span]:
+        """Return the literals of a value in settings or text. Both may hold a YAML block, or a piece of code."""
         if mark := _BLOCK_MARK.match(self._text, start):  # token: |
             return self._lines_below(mark.end(), end_of_region, name)
-        if _START_OF_CODE.match(self._text, start, end_of_region):  # Settings and text may hold code: token: ["abc"]
+        if _START_OF_CODE.match(self._text, start, end_of_region):  # token: ["abc"]
             return self._expressions.strings(start, end_of_region)
         if kind is RegionKind.SETTINGS:
             return self._rest_of_line(start, name)
@@ -120,10 +128,10 @@ class ValueReader:
         """
         line = line_before(self._text, name.start)
         indent = len(line) - len(line.lstrip())
-        is_name_in_a_list = "-" in line
+        may_be_in_a_list = "-" in line  # Any hyphen before the name is taken for a bullet.
         for below in _LINE_BELOW.finditer(self._text, line_end, end):
             is_deeper = len(below["indent"]) > indent
-            is_own_item = below["bullet"] and len(below["indent"]) == indent and not is_name_in_a_list
+            is_own_item = below["bullet"] and len(below["indent"]) == indent and not may_be_in_a_list
             if not (is_deeper or is_own_item):
                 return
             if _NESTED_SETTING.match(below["text"]):  # Such a setting is judged by its own name.

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from plan_gates.facts.presence import Files, Presence
 from plan_gates.plan.claim import PathClaim, Syntax
-from plan_gates.plan.conventions.table import HOMES
+from plan_gates.plan.conventions.table import HOMES as PLAN_FOLDER_NAMES
 
 _PROJECT_FILES = ("package.json", "pyproject.toml", "go.mod", "Cargo.toml", "pom.xml", "build.gradle", ".shield.json")
 
@@ -39,18 +39,12 @@ class Bases:
         projects = []
         folder, came_from = self._plan_folder, ""
         while folder:
-            if self._is_a_project(folder, came_from):
+            if _owns_a_plan_folder(folder, came_from) or self._has_a_project_file(folder):
                 projects.append(folder)
             folder, came_from = posixpath.split(folder)  # From web/docs, go up to web, having come from docs.
         return projects
 
-    def _is_a_project(self, folder: str, subfolder_name: str) -> bool:
-        """Whether the folder keeps its plans in that subfolder, as web/ does in docs/, or has a package.json or such.
-
-        HOMES has the names of folders for plans. A folder with such a name does not own the plans inside it.
-        """
-        if subfolder_name in HOMES and posixpath.basename(folder) not in HOMES:
-            return True
+    def _has_a_project_file(self, folder: str) -> bool:
         return any(self._files.snapshot.has_file(f"{folder}/{name}") for name in _PROJECT_FILES)
 
     def candidates(self, claim: PathClaim) -> list[Candidate]:
@@ -74,14 +68,20 @@ class Bases:
         return self._usual
 
     def _bases_in_a_tree(self, claim: PathClaim, parents: str) -> list[str]:
-        """Return the bases for an entry that a tree diagram draws below `parents`, such as "shop/src"."""
-        bases = self._below_the_usual_bases(parents)
+        """Return the bases for an entry that a tree diagram draws below `parents`. A tree is read in up to three ways.
+
+        the entry, below shop/src   may mean            because
+        `a.ts`                      shop/src/a.ts       the tree is meant as it is drawn
+        `a.ts`                      src/a.ts            there is no shop/, so that is the author's name for the checkout
+        `lib/a.ts`                  lib/a.ts            an entry with a slash may spell out its whole path
+        """
         top, _, below_the_top = parents.partition("/")
-        # If there is no folder shop/, that is often the author's name for the checkout. The base is then "src".
-        if not any(self._files.holds(posixpath.join(base, top)) for base in self._usual):
+        top_exists = any(self._files.holds(posixpath.join(base, top)) for base in self._usual)
+        bases = self._below_the_usual_bases(parents)
+        if not top_exists:
             bases.append(below_the_top)
-        if "/" in claim.shape.path:  # The entry may spell out its whole path.
-            bases += self._usual
+        if "/" in claim.shape.path:
+            bases.extend(self._usual)
         return bases
 
     def _below_the_usual_bases(self, folder: str) -> list[str]:
@@ -96,20 +96,10 @@ class Bases:
         return self._depths[start, end]
 
     def _implied_folder(self, claim: PathClaim, candidate: Candidate) -> str:
-        """Return the start of the candidate's path that the claim does not spell out.
-
-        claim                       candidate       implied folder
-        `src/a.ts`                  web/src/a.ts    web
-        `src/a.ts`                  src/a.ts        none, which is ""
-        `a.ts`, drawn below src/    web/src/a.ts    web, since the tree spells out src
-        `a.ts`, drawn below src/    src/a.ts        none
-        """
+        """Return the start of the candidate's path that the plan does not spell out, or "" if there is none."""
         if claim.is_drawn and candidate.base not in self._usual:
-            drawn_parents = f"/{claim.base}"
-            if candidate.base.endswith(drawn_parents):
-                return candidate.base.removesuffix(drawn_parents)
-            return ""
-        if candidate.path.startswith(f"{candidate.base}/"):
+            return _folder_above_the_tree(candidate.base, parents=claim.base)
+        if candidate.path.startswith(f"{candidate.base}/"):  # web for `src/a.ts`, or web/app after `cd app`
             return candidate.base
         return ""  # The base is the root, or the path has left the base by `../`.
 
@@ -123,6 +113,19 @@ class Bases:
                 break
             count += 1
         return count
+
+
+def _owns_a_plan_folder(folder: str, subfolder_name: str) -> bool:
+    """Whether the folder is a project that keeps plans in that subfolder. In web/docs/plans, only web/ is one."""
+    is_itself_for_plans = posixpath.basename(folder) in PLAN_FOLDER_NAMES
+    return subfolder_name in PLAN_FOLDER_NAMES and not is_itself_for_plans
+
+
+def _folder_above_the_tree(base: str, parents: str | None) -> str:
+    """Return the base without the parents that a tree draws: "web" for web/src and src, but "" for src and src."""
+    if base.endswith(f"/{parents}"):
+        return base.removesuffix(f"/{parents}")
+    return ""
 
 
 def _joined(base: str, path: str) -> str:

@@ -10,6 +10,8 @@ from plan_gates.core.findings import Edit
 from plan_gates.core.source import Source
 from plan_gates.documents.layout import Layout, growth
 
+_SPACE_AND_QUOTE_MARKS = "> \t\n"  # what stands between two lines of text, also in a block quote
+
 
 class CommentPlace(NamedTuple):
     offset: int  # the character of the edited plan that a comment is about
@@ -25,10 +27,10 @@ class Places:
         # For each number of edits, this is how far that many move the text that follows them.
         self._shifts = list(accumulate(map(growth, edits), initial=0))
         self.of_edits: list[CommentPlace] = []
-        for edits_before, edit in enumerate(edits):
-            place = CommentPlace(last_character(edit.start, edit.text)) if is_html else _end_of_change(plan, edit)
-            moved = place.offset + self._shifts[edits_before]
-            self.of_edits.append(place._replace(offset=max(moved, 0)))  # No place lies before the plan's start.
+        for edit, shift in zip(edits, self._shifts, strict=False):
+            place = _place_before_shifting(plan, edit, is_html)
+            offset = max(place.offset + shift, 0)  # A deletion may leave no character before it.
+            self.of_edits.append(CommentPlace(offset, place.is_in_gap))
 
     def of_offset(self, offset: int) -> CommentPlace:
         """Return where that character is now. One that an edit replaced has the place of that edit."""
@@ -43,22 +45,27 @@ def last_character(start: int, text: str) -> int:
     return start + max(len(text.rstrip()) - 1, 0)
 
 
-def _end_of_change(plan: Source, edit: Edit) -> CommentPlace:
-    """Return where the edit's change to a Markdown plan ends, if no other edit is made."""
+def _place_before_shifting(plan: Source, edit: Edit, is_html: bool) -> CommentPlace:
+    """Return where the edit ends, as if the edits before it had not moved the text."""
+    if is_html:  # The steps below go by Markdown's lines and blocks.
+        return CommentPlace(last_character(edit.start, edit.text))
     start, end, new_text = _without_repeated_lines(plan.text, edit)
     if new_text.strip():
         return CommentPlace(last_character(start, new_text))
+    return _place_of_deletion(plan, start, end)
 
-    # The edit only deletes.
+
+def _place_of_deletion(plan: Source, start: int, end: int) -> CommentPlace:
+    """Return the place for a deletion from Markdown. The examples delete from the paragraph "One. Two."."""
     cut_blocks = [block for block in plan.parsed(Layout).leaves if block.start < end and start < block.end]
-    if not cut_blocks:
+    if not cut_blocks:  # Only what lies between blocks went, such as a blank line.
         return CommentPlace(start)
-    keeps_start_of_block = cut_blocks[0].start < start
-    if keeps_start_of_block:
-        kept = plan.text[:start].rstrip("> \t\n")
+    if cut_blocks[0].start < start:  # "Two." went, so the comment is about the end of "One."
+        kept = plan.text[:start].rstrip(_SPACE_AND_QUOTE_MARKS)
         return CommentPlace(len(kept) - 1)
-    keeps_end_of_block = end < cut_blocks[-1].end
-    return CommentPlace(start, is_in_gap=not keeps_end_of_block)
+    if end < cut_blocks[-1].end:  # "One." went, so the comment is about the start of "Two."
+        return CommentPlace(start)
+    return CommentPlace(start, is_in_gap=True)  # The whole paragraph went.
 
 
 def _without_repeated_lines(text: str, edit: Edit) -> Edit:
