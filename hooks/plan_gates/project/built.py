@@ -3,15 +3,15 @@
 The rules form a table, at the end of this file, whose first row that applies decides. While its author keeps a plan up,
 its status and its ticks are believed. Once the plan is *idle*, which means unedited for weeks, the code tells more.
 
-Each row asks a question of the plan's `Work`. Take "Create `a.py` with `total_price`" and "Modify `b.py`":
+Each row asks a question of the plan's `Work`. Take a plan that says "Create `a.py` with `total_price`" and
+"Modify `b.py`", where a.py now exists and has that function, while b.py is unchanged:
 
-    work.new_files       {"a.py": True}                  each file to create, and whether it was *made*
-    work.evidence        {"a.py": True, "b.py": False}   each file that is judged, and whether it was *written*
-    work.name_arrivals   [True]                          for each *new name*, here `total_price`: is it in the code?
+    work.new_files       {"a.py": True}                  Was each file to create made?
+    work.evidence        {"a.py": True, "b.py": False}   Was each file made, or edited soon after the plan?
+    work.name_arrivals   [True]                          Is each name that the plan brings, `total_price`, in the code?
     work.past                                            git's history, or None if that is not at hand
 
-A new file counts as written once it is made, and b.py does if it changed soon after the plan. New files show more than
-edits do. So edited files are judged only if there are fewer than two new ones, and only with history.
+New files show more than edits do. So with two new files or more, or with no history, `evidence` has only the new ones.
 """
 
 from collections.abc import Callable, Collection
@@ -78,13 +78,13 @@ def _has_outrun_its_ticks(work: Work) -> bool:
     if len(late_files) < _FEWEST_LATE_FILES or not all(work.new_files.values()):
         return False
     edited = (file.path for file in work.files if file.role in WRITING_ROLES and not work.is_new(file))
-    return all(work.past.changed_soon(path) for path in edited)
+    return all(work.past.shows_work(path) for path in edited)
 
 
 def _has_an_open_step_with_an_unwritten_file(work: Work) -> bool:
-    """Whether an unticked step, such as "[ ] Create `a.py`", names a judged file that was never written."""
-    judged_files = (path for path in work.files_of_coding_steps_left() if path in work.evidence)
-    return any(not work.evidence[path] for path in judged_files)
+    """Whether an unticked step, such as "[ ] Create `a.py`", names a file that the evidence shows unwritten."""
+    paths = (path for path in work.files_of_coding_steps_left() if path in work.evidence)
+    return any(not work.evidence[path] for path in paths)
 
 
 def _is_nearly_all_ticked(work: Work) -> bool:
@@ -96,7 +96,7 @@ def _is_nearly_all_ticked(work: Work) -> bool:
 
 
 def _has_made_most_new_files(work: Work) -> bool:
-    """Whether no edited file is judged, and most new files were made: "Create a.py, b.py and c.py", with two there."""
+    """Whether the evidence is new files alone, and most were made: "Create a.py, b.py and c.py", with two there."""
     return work.is_judged_by_new_files and _are_most_true(work.new_files.values(), at_least=_FEWEST_FILES)
 
 
@@ -109,19 +109,25 @@ def _came_with_its_work(work: Work) -> bool:
     """Whether the commit that added the plan also changed most of the plan's files."""
     if work.past is None:
         return False
-    paths = list(work.evidence)
-    if not paths:  # The plan names no file to write, so every existing file that it names counts.
-        paths = [file.path for file in work.files if work.holds(file.path)]
-    changed = [work.past.changed_with_the_plan(path) for path in paths]
-    if _is_judged_by_code_alone(work):
-        return _are_most_true(changed, at_least=1)
-    # One changed file is too little here: a commit that adds a plan often just lists it in a README too.
-    return _are_most_true(changed, at_least=_FEWEST_FILES)
+    changed = [work.past.changed_with_the_plan(path) for path in _files_to_look_for(work)]
+    return _are_most_true(changed, at_least=_fewest_files_committed_along(work))
 
 
-def _is_judged_by_code_alone(work: Work) -> bool:
-    """Whether some files are judged, and none of them is Markdown."""
-    return bool(work.evidence) and not any(is_markdown(path) for path in work.evidence)
+def _files_to_look_for(work: Work) -> list[str]:
+    """Return the files of the evidence or, if the plan names none to write, every existing file that it names."""
+    if work.evidence:
+        return list(work.evidence)
+    return [file.path for file in work.files if work.holds(file.path)]
+
+
+def _fewest_files_committed_along(work: Work) -> int:
+    """Return how many files must have changed in the plan's commit.
+
+    One is enough only if it is surely code, since a commit that adds a plan often just lists it in a README too.
+    """
+    if not work.evidence or any(is_markdown(path) for path in work.evidence):
+        return _FEWEST_FILES
+    return 1
 
 
 def _has_most_new_names(work: Work) -> bool:
@@ -140,12 +146,12 @@ def _only_edits_and_lacks_its_names(work: Work) -> bool:
 
 
 def _has_written_most_files(work: Work) -> bool:
-    """Whether most judged files were written: "Modify a.py, b.py and c.py", with two changed soon after the plan."""
+    """Whether most files were made or edited: "Modify a.py, b.py and c.py", with two edited soon after the plan."""
     return _are_most_true(work.evidence.values(), at_least=_FEWEST_FILES)
 
 
 def _is_idle_with_its_one_file_made(work: Work) -> bool:
-    """Whether an idle plan is judged by a single file, which is new and was made."""
+    """Whether the evidence of an idle plan is a single file, which is new and was made."""
     if not work.new_files or not work.is_idle:
         return False
     return len(work.evidence) == 1 and all(work.new_files.values())
@@ -163,6 +169,7 @@ class Row(NamedTuple):
     in_words: Callable[[Work], str] | None = None  # words the reason for users; without it, they are shown the name
 
 
+# "In progress" is believed of any plan. "Open", which is the next row, is believed only of a plan with a tick.
 _BY_ITS_STATUS = (Row("its status says that it is in progress", _is_actively_in_progress, is_built=False),)
 _BY_ITS_TICKS = (
     Row("its status says that it is open", _is_actively_open, is_built=False),
@@ -170,14 +177,19 @@ _BY_ITS_TICKS = (
     Row("no step that writes code is left", _has_ticked_its_coding_steps, is_built=True),
     Row("its ticks stopped, but all its files were written", _has_outrun_its_ticks, is_built=True),
     Row("its author may still be ticking it", lambda work: not work.is_idle, is_built=False),
+)
+# The plan is idle, and has coding steps left or too few ticks.
+_BY_ITS_OLD_TICKS = (
     Row("an open step's file was never written", _has_an_open_step_with_an_unwritten_file, is_built=False),
     Row("it has lain nearly finished for weeks", _is_nearly_all_ticked, is_built=True),
 )
-_BY_THE_CODE = (
+_BY_NEW_FILES = (
     Row("most of its new files were made", _has_made_most_new_files, is_built=True, in_words=Work.evidence_in_words),
     Row("only history could tell more", lambda work: work.past is None, is_built=False),
-    # The rows below go by edits, which other work may have made. So they first need half of the new files to exist.
     Row("under half of its new files were made", _has_made_under_half_its_new_files, is_built=False),
+)
+# History is at hand, and at least half of any new files exist. Only then do edits count, as other work may make them.
+_BY_EDITS = (
     Row("it was committed along with its work", _came_with_its_work, is_built=True),
     Row("most of its new names are in the code", _has_most_new_names, is_built=True, in_words=_new_names_in_words),
     Row("none of its new names is in the code", _only_edits_and_lacks_its_names, is_built=False),
@@ -190,8 +202,8 @@ def _deciding_row(work: Work) -> Row | None:
     """Return the first row that applies. The rows on ticks are tried only for a plan that has a tick."""
     rows = list(_BY_ITS_STATUS)
     if work.ticks:
-        rows += _BY_ITS_TICKS
-    rows += _BY_THE_CODE
+        rows += _BY_ITS_TICKS + _BY_ITS_OLD_TICKS
+    rows += _BY_NEW_FILES + _BY_EDITS
     return next((row for row in rows if row.applies(work)), None)
 
 

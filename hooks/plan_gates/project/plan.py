@@ -2,14 +2,9 @@
 
 A *claim* is a place where the plan names a path. *Siblings* are the other documents of the plan's feature.
 
-"This commit" is the one being checked. Its parents hold the plan's committed versions: the *earlier* one and, during
-a merge, a *merged* one from each branch that is coming in. So a plan in a repository is one of these:
-
-    the plan                        `earlier`           `is_only_merged`    `is_untouched`
-    equals its earlier version      the plan itself     (either)            yes
-    equals a merged version         the old text        yes                 yes
-    was edited in this commit       the old text        no                  no
-    is new in this commit           an empty plan       no                  no
+"This commit" is the one being checked. Its parents hold the plan's *committed versions*: the *earlier* one, from the
+current branch, and during a merge a *merged* one from each branch that is coming in. If this commit ticks a task, for
+example, the earlier version is the plan with that task still open.
 """
 
 import os
@@ -79,11 +74,17 @@ class ProjectPlan(Plan):
         """Return what the author may have meant by an absent path."""
         return self.facts.suggestions.for_absent(path, may_search=self.may_search_for(path))
 
-    def other(self, name: str, content: bytes | None = None) -> "ProjectPlan | None":
-        """Return the named file as a plan, or None if it cannot be read. `content` gives another version of it."""
+    def other(self, name: str) -> "ProjectPlan | None":
+        """Return another file of the plan's snapshot as a plan, or None if it cannot be read."""
         try:
-            if content is None:
-                content = self.content_beside(name)
+            content = self.content_beside(name)
+        except Unreadable:
+            return None
+        return self.plan_from(name, content)
+
+    def plan_from(self, name: str, content: bytes) -> "ProjectPlan | None":
+        """Return the content as a plan of that name, or None if it cannot be read."""
+        try:
             plan = self._plan_of(self.workspace.source(name, content))
             plan.claims  # noqa: B018  Reading the claims raises Unreadable if there are too many.
         except Unreadable:
@@ -117,7 +118,7 @@ class ProjectPlan(Plan):
         """Yield the siblings whose content passes the test. The others are not parsed."""
         for name in self.sibling_names:
             content = self.content_beside(name)
-            if test(content) and (sibling := self.other(name, content)):
+            if test(content) and (sibling := self.plan_from(name, content)):
                 yield sibling
 
     def siblings_naming(self, path: str) -> "Iterator[ProjectPlan]":
@@ -138,21 +139,27 @@ class ProjectPlan(Plan):
 
     # How this commit changes the plan
 
+    def _version_with(self, content: bytes) -> "ProjectPlan | None":
+        """Return this plan with another content, or None if that cannot be read."""
+        return self.plan_from(self.name, content)
+
     @property
     def _is_in_a_repository(self) -> bool:
         return self.workspace.is_git and not is_outside(self.name)
 
     @cached_property
-    def _differs_from_earlier(self) -> bool:
-        """Whether the plan is new to its repository, or differs from its earlier version."""
+    def _is_new_or_changed(self) -> bool:
+        """Whether the plan is in a repository, and the current branch does not hold it as it stands."""
         return self._is_in_a_repository and not self.workspace.is_as_committed(self.source)
 
     @cached_property
     def is_untouched(self) -> bool:
-        """Whether a parent of this commit holds the plan exactly as it stands, as the earlier or a merged version."""
+        """Whether the plan equals one of its committed versions, so that nobody has edited it for this commit."""
         if not self._is_in_a_repository:
             return False
-        return not self._differs_from_earlier or self.is_only_merged
+        if self._is_new_or_changed:
+            return self.is_only_merged  # A merge changes a plan without anyone's editing it.
+        return True
 
     @property
     def is_only_merged(self) -> bool:
@@ -169,11 +176,11 @@ class ProjectPlan(Plan):
             return self
         is_new = is_outside(self.name) or self.facts.change.earlier_id(self.name) is None
         if is_new:
-            return self.other(self.name, b"")
+            return self._version_with(b"")
         content = self.facts.change.earlier_content(self.name)
         if content is None:
             return None
-        return self.other(self.name, content)
+        return self._version_with(content)
 
     @cached_property
     def _merged_contents(self) -> list[bytes]:
@@ -182,7 +189,7 @@ class ProjectPlan(Plan):
     @cached_property
     def new_ticks(self) -> list[Task]:
         """The tasks that this commit ticks. A tick is new only if no parent has it, so a merge ticks nothing."""
-        if not self._differs_from_earlier or self.earlier is None:
+        if not self._is_new_or_changed or self.earlier is None:
             return []
         if all(task.state is TaskState.OPEN for task in self.tasks):
             return []
@@ -194,7 +201,7 @@ class ProjectPlan(Plan):
     def _without_merged_ticks(self, ticks: list[Task]) -> list[Task]:
         """Return those of the ticked tasks that no merged version had ticked already."""
         for content in self._merged_contents:
-            merged = self.other(self.name, content)
+            merged = self._version_with(content)
             if merged is None:  # An unreadable version may have had any of the ticks.
                 return []
             ticked_since_merged = set(ticked_since(merged, self))
@@ -214,13 +221,13 @@ class ProjectPlan(Plan):
     @cached_property
     def _paths_before(self) -> "list[tuple[ProjectPlan, set[str]]]":
         """Each committed version of a plan that has changed, with the paths that the version names."""
-        if not self._differs_from_earlier:
+        if not self._is_new_or_changed:
             return []
         return [(version, {claim.full_path for claim in version.claims}) for version in self._versions_in_parents()]
 
     def _versions_in_parents(self) -> "list[ProjectPlan]":
         """Return the earlier version and the merged ones, less any that cannot be read."""
-        merged = (self.other(self.name, content) for content in self._merged_contents)
+        merged = (self._version_with(content) for content in self._merged_contents)
         return list(filter(None, (self.earlier, *merged)))
 
     def is_mostly_rewritten_from(self, version: "ProjectPlan") -> bool:
@@ -236,12 +243,9 @@ class ProjectPlan(Plan):
         return bool(self.answers[key])
 
     def is_due_for_checking(self, offset: int) -> bool:
-        """Whether a rule that spares old lines should check the line at this offset.
-
-        In a plan that has changed, only the lines that no committed version has are due. A plan that has not changed
-        is being checked on purpose, so all its lines are due.
-        """
-        if self.earlier is self:  # The plan has not changed.
+        """Whether the line at this offset is to be checked by a rule that leaves a changed plan's old lines alone."""
+        is_unchanged = self.earlier is self
+        if is_unchanged:  # Then no commit brought the plan here. It is checked on purpose, and so in full.
             return True
         if self.earlier is None:  # The earlier version cannot be read, so no line is known to be new.
             return False

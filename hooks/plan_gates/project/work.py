@@ -38,7 +38,7 @@ class Past(Protocol):
     def was_added_after_last_edit(self, path: str) -> bool:
         """Whether the file was added after the last commit that touched the plan."""
 
-    def changed_soon(self, path: str) -> bool:
+    def shows_work(self, path: str) -> bool:
         """Whether the file was made after the plan, or was edited within two weeks of it."""
 
     def has_gone_since(self, path: str) -> bool:
@@ -143,7 +143,7 @@ class Work:
         """The files by which the work is judged, each with whether it was made or changed as planned."""
         if self.past is None or len(self.new_files) >= _ENOUGH_NEW_FILES:
             return self.new_files
-        changed = {path: self.past.changed_soon(path) for path, role in self.files if role in WRITING_ROLES}
+        changed = {path: self.past.shows_work(path) for path, role in self.files if role in WRITING_ROLES}
         return changed | self.new_files
 
     @property

@@ -26,12 +26,12 @@ _HASH_LENGTH = 12  # hexadecimal digits in a stamp
 
 
 class Improvement(NamedTuple):
-    """The improved plan. The local paths in its own text are not masked yet, and its comments have none."""
+    """The improved plan. Local paths are masked in its comments, but not yet in the rest of its text."""
 
     without_comments: Source  # after step 1, for the list of changes
     stamped: Source  # after step 2, for the pages
     plan: Source  # after step 3, for the user
-    comments: dict[str, Note]  # by their markup in the stamped copy
+    comments: dict[str, Note]  # the note behind each comment, by the comment's markup in `stamped`
     outcomes: dict[str, EditOutcome]  # by the point's id
 
     @property
@@ -56,16 +56,16 @@ def _with_comments(review: Review, editor: Editor, run_folder: str) -> Improveme
     """Write the editor's notes into the edited plan as comments."""
     edited = editor.edited_plan()
     stamps = _Stamps(edited)
-    comments = []
+    to_write = []
     notes_by_markup = {}
     for offset, note in editor.placed_notes():
         wording = wording_of(note, run_folder, review.masks)
         markup = comment_markup(note.author, f"{wording} {stamps.stamp_for(note)}".lstrip())
-        comments.append(PlanComment(offset, markup, note.is_in_gap))
-        notes_by_markup[markup] = note
+        to_write.append(PlanComment(offset, markup, note.is_in_gap))
+        notes_by_markup[markup] = note  # Notes with equal comments look the same, so the last stands for all.
 
     write_comments = commented_html if review.subject.is_html else commented_markdown
-    stamped = write_comments(edited, comments)
+    stamped = write_comments(edited, to_write)
     return Improvement(
         without_comments=edited,
         stamped=stamped,
@@ -81,19 +81,23 @@ def _notes_written_in(plan: Source, notes_by_markup: dict[str, Note]) -> dict[st
     return {markup: notes_by_markup[markup] for markup in markups if markup in notes_by_markup}
 
 
+class _Likeness(NamedTuple):
+    """What two notes must share to get the same stamp."""
+
+    text: str
+    is_in_gap: bool  # whether the note stands where whole blocks were deleted, and not beside some text
+
+
 class _Stamps:
     """Makes stamps such as `3fa9c2d1e07b-4`: a hash of the plan, which the plan cannot already hold, and a number."""
 
     def __init__(self, plan: Source) -> None:
         self._hash = hashlib.sha256(plan.text.encode()).hexdigest()[:_HASH_LENGTH]
-        self._numbers: dict[tuple[str, bool], int] = {}
+        self._numbers: dict[_Likeness, int] = {}
 
     def stamp_for(self, note: Note) -> str:
-        """Return the note's stamp. Notes that agree in text and in `is_in_gap` share one, whatever their causes.
-
-        Their comments can then be equal, so that a repeat is dropped.
-        """
-        key = (note.text, note.is_in_gap)
+        """Return the note's stamp. Like notes share one, so that comments.py can tell a repeat and drop it."""
+        key = _Likeness(note.text, note.is_in_gap)
         if key not in self._numbers:
             self._numbers[key] = len(self._numbers)
         return f"{self._hash}-{self._numbers[key]}"

@@ -37,8 +37,8 @@ class Pasts:
             self.timeline,
             self._workspace,
             age=oldest_addition,
-            added=self.timeline.commits[oldest_addition].time,
-            changed=time_of_last_write,
+            added_at=self.timeline.commits[oldest_addition].time,
+            changed_at=time_of_last_write,
             edit_age=newest_edit,
         )
 
@@ -47,12 +47,14 @@ class Pasts:
         try:
             saved = int(os.path.getmtime(self._workspace.path(plan.name)))
         except OSError:  # The plan is only in the index.
-            return PlanPast(self.timeline, self._workspace, UNCOMMITTED, added=None, changed=None)
+            return PlanPast(self.timeline, self._workspace, UNCOMMITTED, added_at=None, changed_at=None)
         # With three commits since the saving, the first of them has the age 2, and the one before the saving has 3.
         later_count = self.timeline.commits_since(saved)
         age = later_count - 1 if later_count else UNCOMMITTED
         age_before_saving = later_count
-        return PlanPast(self.timeline, self._workspace, age, added=None, changed=saved, edit_age=age_before_saving)
+        return PlanPast(
+            self.timeline, self._workspace, age, added_at=None, changed_at=saved, edit_age=age_before_saving
+        )
 
     def _committed_name(self, plan: Plan) -> str | None:
         """Return the plan's name in the newest commit, which is another if its move is not committed yet."""

@@ -2,7 +2,7 @@
 
 Take a plan that was committed on 1 May:
 
-    file                        was_there_before    has_changed_since   changed_soon
+    file                        was_there_before    has_changed_since   shows_work
     a.py, added in July         no                  yes                 yes
     b.py, edited on 3 May       yes                 yes                 yes
     c.py, edited in July        yes                 yes                 no: so late an edit is other work
@@ -44,17 +44,16 @@ class PlanPast:
         timeline: Timeline,
         workspace: Workspace,
         age: int,
-        added: int | None,
-        changed: int | None,
+        added_at: int | None,
+        changed_at: int | None,
         edit_age: int = 0,
     ) -> None:
         """`age` is that of the commit that added the plan, and `edit_age` that of the last commit to touch it.
 
-        `added` is the time at which the plan was committed, and is None for an uncommitted plan. `changed` is the time
-        at which it was last written, if that is known.
+        `added_at` is when the plan was committed, if it was. `changed_at` is when it was last written, if known.
         """
-        self.added = added
-        self.changed = changed
+        self.added_at = added_at
+        self.changed_at = changed_at
         self._timeline = timeline
         self._repository = workspace.repository
         self._now = workspace.snapshot
@@ -87,7 +86,7 @@ class PlanPast:
 
         The clock is not asked, so that a later run gives the same answer.
         """
-        return self.changed is not None and self._timeline.newest_time - self.changed > _TWO_WEEKS
+        return self.changed_at is not None and self._timeline.newest_time - self.changed_at > _TWO_WEEKS
 
     def was_there_before(self, path: str) -> bool | None:
         """Return whether the file is older than the plan, or None if it is imported, so that nothing tells."""
@@ -102,17 +101,18 @@ class PlanPast:
         entry = self._now.entry(path)
         if entry is None:
             return False
-        first_id = self._id_before(path) or self._commit.added.get(path)
-        return entry.blob_id != first_id
+        if id_before := self._id_before(path):
+            return entry.blob_id != id_before
+        return entry.blob_id != self._commit.added.get(path)
 
     def changed_with_the_plan(self, path: str) -> bool:
         """Return whether the plan's commit also wrote the file, and that work has not been undone."""
-        is_plan_committed = self.added is not None
+        is_plan_committed = self.added_at is not None
         if not is_plan_committed:
             return False
         was_added = path in self._commit.added and not self._is_imported(path)
         was_written = was_added or path in self._commit.edited
-        return was_written and self.changed_soon(path)
+        return was_written and self.shows_work(path)
 
     def was_added_after_last_edit(self, path: str) -> bool:
         """Return whether a commit added the file after the last commit that touched the plan."""
@@ -120,39 +120,28 @@ class PlanPast:
         later_commits = self._timeline.commits_changing(path, age_of_next_commit)
         return any(path in commit.added for commit in later_commits)
 
-    def changed_soon(self, path: str) -> bool:
-        """Return whether the file was made after the plan, or was edited within two weeks of it.
-
-        An edit months later is other work, and work that was reverted does not count.
-        """
-        if not self._now.has_file(path):
-            return self._was_edited_soon_before_it_went(path)
-        if self._id_before(path):
-            return self._was_old_file_edited_soon(path)
-        if self._is_in_first_commit:
-            # An imported file counts only once it has changed. A file that was added later has changed by arriving.
+    def shows_work(self, path: str) -> bool:
+        """Return whether the file shows work on the plan: it was made after the plan, or was edited soon after it."""
+        if not self._now.has_file(path):  # It is gone, but may have been worked on first.
+            return not self.was_reverted(path) and self._was_edited_soon(path)
+        if self._id_before(path):  # It is older than the plan.
+            return self.has_changed_since(path) and not self._was_edited_late(path)
+        if self._is_in_first_commit:  # An imported file must have changed. One added later has changed by arriving.
             return self.has_changed_since(path)
-        return True  # The file was made after the plan.
+        return True  # It was made after the plan.
 
-    def _was_old_file_edited_soon(self, path: str) -> bool:
-        """Return `changed_soon` for a file that is older than the plan, and is still there."""
-        if not self.has_changed_since(path):
-            return False
-        edited_at = self._time_of_first_lasting_edit(path)
-        if edited_at is None:  # No commit shows the edit, so it is staged, or was merged in from an older branch.
-            return True
-        return self._is_soon(edited_at)
-
-    def _was_edited_soon_before_it_went(self, path: str) -> bool:
-        """Return `changed_soon` for a file that is absent now."""
-        if self.was_reverted(path):
-            return False
+    def _was_edited_soon(self, path: str) -> bool:
         edited_at = self._time_of_first_lasting_edit(path)
         return edited_at is not None and self._is_soon(edited_at)
 
+    def _was_edited_late(self, path: str) -> bool:
+        """Return whether the first edit came late. One that no commit shows, such as a staged one, is not late."""
+        edited_at = self._time_of_first_lasting_edit(path)
+        return edited_at is not None and not self._is_soon(edited_at)
+
     def _is_soon(self, time: int) -> bool:
         """Return whether the time is at most two weeks after the plan. Any time is, if the plan has no date."""
-        planned_at = self.added or self.changed
+        planned_at = self.added_at or self.changed_at
         return not planned_at or time - planned_at <= _TWO_WEEKS
 
     def _time_of_first_lasting_edit(self, path: str) -> int | None:
@@ -164,8 +153,8 @@ class PlanPast:
         edits = self._edits_since(path)
         if not edits:
             return None
-        original_id = self._id_before(path)
-        edits_of_the_original = [edit for edit in edits if edit.old_id == original_id]
+        id_before = self._id_before(path)
+        edits_of_the_original = [edit for edit in edits if edit.old_id == id_before]
         if edits_of_the_original:
             return max(edit.time for edit in edits_of_the_original)
         return min(edit.time for edit in edits)  # Nothing shows that an edit was undone, so the first one counts.
@@ -221,18 +210,18 @@ class PlanPast:
 
     def _may_have_gained_names(self, path: str) -> bool:
         """Return whether the file is new or has changed. Any other has only its old names, and need not be read."""
-        is_new = not self._original_id(path)
+        is_new = not self._id_before_or_as_imported(path)
         return is_new or self.has_changed_since(path)
 
     def _original_content(self, path: str) -> bytes | None:
         """Return what the file held before the work: b"" for a new file, and None if a partial clone lacks it."""
-        old_id = self._original_id(path)
+        old_id = self._id_before_or_as_imported(path)
         if not old_id:
             return b""
         assert self._repository
         return self._repository.blob(old_id)
 
-    def _original_id(self, path: str) -> str | None:
+    def _id_before_or_as_imported(self, path: str) -> str | None:
         """Return the file's id before the plan or, for an imported file, as it was imported."""
         old_id = self._id_before(path)
         if not old_id and self._is_imported(path):

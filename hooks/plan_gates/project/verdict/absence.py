@@ -9,15 +9,9 @@ Take a plan that says "Create `src/tax.py`", and later "Import `tax.py`". For th
 
 A *cue* is what the words around a claim say of the file. Its action is CREATE, WRITE (create or overwrite), LIST (named
 in a list of files, so perhaps new), USE, REMOVE or ALLOW_ABSENCE. It is *direct* if it is said of this very path, and
-a direct CREATE creates the file *outright*. Three tests tell uses apart:
+a direct CREATE creates the file *outright*.
 
-    the plan says               is_an_instruction   is_an_edit      changes_the_file
-    "Modify `a.py`"             yes                 yes             yes
-    "the existing `a.py`"       yes                 yes             no
-    "Run `bash a.sh`"           yes                 no              no
-
-The *mark* is the explicit tag [to-be-created].
-*Siblings* are the other documents of the plan's feature.
+The *mark* is the explicit tag [to-be-created]. *Siblings* are the other documents of the plan's feature.
 
 Most methods are the question of one row of the table. One that returns a declaration or a text gives its evidence,
 which -v prints, or None for no. The rows after `is_no_path` can count on at least one sure claim.
@@ -69,15 +63,23 @@ class AbsentPath:
     @cached_property
     def sure_claims(self) -> list[PathClaim]:
         """The claims that surely name a path. Those inside a tree come last, since they spell only a piece of it."""
-        # What only --strict reports is taken for a path on less evidence, since it would otherwise pass as no path.
-        is_known = self.strict and self._is_reported_only_when_strict()
-        sure = [claim for claim in self.claims if self._recognition.is_a_path(claim, self.place, is_known)]
+        sure = [claim for claim in self.claims if self._is_a_path(claim)]
         whole = [claim for claim in sure if not _is_inside_a_tree(claim)]
         pieces = [claim for claim in sure if _is_inside_a_tree(claim)]
         return whole + pieces
 
-    def _is_reported_only_when_strict(self) -> bool:
-        """Whether the plan's wording excuses the absence, or the path is ignored or otherwise out of git's reach."""
+    def _is_a_path(self, claim: PathClaim) -> bool:
+        return self._recognition.is_a_path(claim, self.place, is_known_to_be_one=self._must_reach_strict_rows)
+
+    @cached_property
+    def _must_reach_strict_rows(self) -> bool:
+        """Whether --strict is on, and this is a path that it exists to report.
+
+        Those are paths that the wording excuses, as in "Create `a.py`", and paths out of git's reach, such as ignored
+        ones. Less proof is asked that they are paths, or the row `is_no_path` would pass them first.
+        """
+        if not self.strict:
+            return False
         return bool(self._excuse or self._resolver.unreachable(self.claims[0], self.place))
 
     @cached_property
@@ -112,7 +114,7 @@ class AbsentPath:
 
     @cached_property
     def _excuse(self) -> Declaration | None:
-        """The first declaration that would explain the absence.
+        """The first declaration, vague or exact, that would explain the absence.
 
         "Create `a.py`" and "Delete `a.py`" always do. "Write `a.py`" may mean an existing file, so it explains nothing
         after a step that has relied on the file, such as "Modify `a.py`".
@@ -144,20 +146,19 @@ class AbsentPath:
         return None
 
     def _needs_the_file(self, declaration: Declaration) -> bool:
-        """Whether this one step cannot do without the file.
-
-        An edit never can. A lesser use, such as running the file, can if the file may be new: the plan writes or lists
-        it elsewhere, or it is a test that a command runs.
-        """
+        """Whether this one step needs the file to be there already."""
         claim, cue = declaration.claim, declaration.cue
-        if not is_an_instruction(claim, cue):
+        if not is_an_instruction(claim, cue):  # The file is only mentioned.
             return False
-        if is_an_edit(cue):
+        if is_an_edit(cue):  # "Modify `a.py`", or "the existing `a.py`"
             return True
+        return not self._may_be_new_when_used(claim)  # a lesser use, such as "Run `bash a.sh`"
+
+    def _may_be_new_when_used(self, claim: PathClaim) -> bool:
+        """Whether the plan writes or lists the file elsewhere, or the file is a test that this command runs."""
         if Action.WRITE in self._exact_actions or Action.LIST in self._exact_actions:
-            return False
-        is_run_as_a_test = is_test(self.place.path) and claim.syntax is Syntax.COMMAND
-        return not is_run_as_a_test
+            return True
+        return is_test(self.place.path) and claim.syntax is Syntax.COMMAND
 
     @cached_property
     def _absent_levels(self) -> list[str]:
@@ -282,7 +283,7 @@ class AbsentPath:
         return self._excuse is not None and self._excuse.cue.action in _MAY_CREATE
 
     def is_said_not_to_be_there(self) -> bool:
-        """Whether a sentence says that the file does not exist, and no step changes the file.
+        """Whether a sentence says that the file does not exist, and no step such as "Modify `a.py`" changes it.
 
         In "change `x` to warn if the key does not exist", the words are about something else.
         """
@@ -424,7 +425,7 @@ class AbsentPath:
         return not any(self.plan.is_work_to_do(each.claim) for each in self.exact_declarations)
 
     def _is_an_open_edit(self, declaration: Declaration) -> bool:
-        """Whether an unticked step plainly orders an edit, and does not just call the file existing."""
+        """Whether an unticked step orders an edit, as "Modify `a.py`" does and "the existing `a.py`" does not."""
         orders_a_change = is_an_edit(declaration.cue) and changes_the_file(declaration.cue)
         return orders_a_change and not self.plan.is_checked_off(declaration.claim)
 

@@ -122,7 +122,7 @@ class Neighbours:
         for name, content in self._others.items():
             if file_name not in content:  # Searching the bytes saves parsing most plans.
                 continue
-            other = self._plan.other(name, content)
+            other = self._plan.plan_from(name, content)
             if other is None:
                 continue
             creation = next((each for each in other.declarations.of(path) if each.cue.action is Action.CREATE), None)

@@ -8,9 +8,11 @@ folder exists. `claim.base` is the folder of a `cd` before the token or, if the 
 parents there. A *cue* is what the words around a claim say of the file: "Modify `a.py`" has the action USE. A cue is
 *direct* if it is said of this very path, and not inferred from the sentence.
 
-Callers ask two questions, in this order:
+`claim.syntax` says where the token stands: in PROSE, a CODE span, a COMMAND or a LINK.
 
-1. `doubt`: may the spelling not be meant literally, as with `src/*.py` or `src/<name>.py`? If so, they stop there.
+Callers ask two questions, and the second only if the first finds no doubt:
+
+1. `doubt`: may the spelling not be meant literally, as with `src/*.py` or `src/<name>.py`?
 2. `is_a_path`: does the token name a path, and not a branch, a product or the like?
 """
 
@@ -60,11 +62,11 @@ class Recognition:
 
         The doubt comes from the spelling alone, and is dropped if the repository shows that a real path is meant.
         """
-        if self._is_meant_literally(claim, place):
+        if self._is_doubt_dispelled(claim, place):
             return ""
         return claim.shape.doubt
 
-    def _is_meant_literally(self, claim: PathClaim, place: Place) -> bool:
+    def _is_doubt_dispelled(self, claim: PathClaim, place: Place) -> bool:
         """Whether the repository shows that a doubtful spelling is a real path. Only three doubts can be dropped."""
         doubt = claim.shape.doubt
         if doubt == UNKNOWN_KIND:  # `src/cart.total` is a file if other files have that extension.
@@ -80,14 +82,16 @@ class Recognition:
     def _takes_a_file_for_a_folder(self, claim: PathClaim, place: Place) -> bool:
         """Whether the plan links to, or relies on, a path that leads through a tracked file as if it were a folder.
 
-        "Edit `a.py/util/b.py`" is such a mistake, and is worth reporting. "Edit `a.py/b.py`" means "a.py or b.py".
+        "Edit `a.py/util/b.py`" does. The author means a path and has it wrong, so its absence is worth reporting.
         """
         parents = (place.path[: slash.start()] for slash in re.finditer("/", place.path))  # "a" and "a/b" for a/b/c
         if not any(self._files.snapshot.has_file(parent) for parent in parents):
             return False
         if claim.syntax is Syntax.LINK:
             return True
-        return self._is_relied_on(claim) and not _is_a_choice_of_names(place.path)
+        if not self._is_relied_on(claim):
+            return False
+        return not _is_a_choice_of_names(place.path)  # "Edit `a.py/b.py`" only means "a.py or b.py".
 
     def _is_relied_on(self, claim: PathClaim) -> bool:
         return self._plan.cue_of(claim).action is Action.USE
@@ -113,8 +117,7 @@ class Recognition:
         """
         if self._plan.cue_of(claim).action is Action.ILLUSTRATE:
             return False
-        was_doubt_dropped = bool(claim.shape.doubt)  # Its spelling raised a doubt, and yet `doubt` returned none.
-        if was_doubt_dropped:  # So the repository has already shown that a real path is meant.
+        if claim.shape.doubt:  # `doubt` found it dispelled: the repository shows that a real path is meant.
             return True
         if claim.syntax is Syntax.LINK:
             return _is_a_link_to_a_path(claim, place)
@@ -198,15 +201,22 @@ class Recognition:
 
     def _is_token_without_extension_a_path(self, claim: PathClaim, place: Place) -> bool:
         """Whether a token such as `src/tax` is a path, and not a branch, a route or a package."""
-        shape = claim.shape
-        is_deep = shape.path.count("/") >= _FEWEST_FOLDERS
-        if is_deep and claim.syntax is Syntax.CODE and self._files.holds(posixpath.dirname(place.path)):
-            return True
-        if not self._is_relied_on(claim) or claim.syntax is Syntax.PROSE:
+        if claim.syntax is Syntax.PROSE:  # In plain prose, a slash often just joins two words, as in "docs/tests".
             return False
-        if shape.sigil or shape.written.startswith("/"):  # a package such as @shop/tax, or a route such as /api/tax
+        if claim.syntax is Syntax.CODE and self._lies_deep_in_an_existing_folder(claim, place):
+            return True
+        if not self._is_relied_on(claim):
+            return False
+        is_a_package = bool(claim.shape.sigil)  # @shop/tax
+        is_a_route = claim.shape.written.startswith("/")  # /api/tax
+        if is_a_package or is_a_route:
             return False
         return not self._is_a_branch(claim)
+
+    def _lies_deep_in_an_existing_folder(self, claim: PathClaim, place: Place) -> bool:
+        """Whether the token is like `src/shop/tax`, where src/shop exists."""
+        is_deep = claim.shape.path.count("/") >= _FEWEST_FOLDERS
+        return is_deep and self._files.holds(posixpath.dirname(place.path))
 
     def _is_a_branch(self, claim: PathClaim) -> bool:
         """Whether a command switches to the token, or the word "branch" stands near it."""
