@@ -1,6 +1,6 @@
 """Our verdicts beside OpenSpec's and GSD's. Only `make test-peers` runs this file, since its name is no test's.
 
-A difference that docs/development.md states as deliberate is an expected failure, so the run lists each one.
+A difference that docs/structure.md states as deliberate is an expected failure, so the run lists each one.
 """
 
 import json
@@ -32,7 +32,7 @@ def tool(project, tmp_path):
 def settle(differences):
     """Each difference maps to the title of its row in the manual, or to None if it has no excuse."""
     assert [what for what, title in differences.items() if title is None] == []
-    manual = (ROOT / "docs/development.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs/structure.md").read_text(encoding="utf-8")
     titles = sorted(set(differences.values()))
     assert [title for title in titles if f"| {title} |" not in manual] == []
     if titles:
