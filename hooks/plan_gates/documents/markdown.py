@@ -28,7 +28,6 @@ MAX_MISSING_CELLS = 100_000
 
 _CONTAINER_TAGS = ("List", "Item", "BlockQuote", "Table")
 _INLINE_TAGS = ("Emphasis", "Strong", "Link", "Image", "Strikethrough")
-_NO_TEXT_YET = -1  # the `end` of a block that has been opened, and is still empty
 _OPTIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_TASKLISTS | pyromark.Options.ENABLE_STRIKETHROUGH
 
 
@@ -104,10 +103,7 @@ class Markdown:
         return None
 
     def covers(self, offset: int) -> bool:
-        """Whether a block or a comment holds the offset.
-
-        This tells a real link definition, `[a]: b.md`, which lies in neither, from text that only looks like one.
-        """
+        """Whether a block or a comment holds the offset."""
         if self.block_at(offset):
             return True
         after = bisect_right(self.comments, offset, key=lambda comment: comment[0])
@@ -175,34 +171,56 @@ def _is_delimiter_row(line: str) -> bool:
 
 
 class _Container:
-    """The document, or a list, item, quote or table that is open. It holds what the next block inside it inherits."""
+    """The document, or a list, quote or table that is open. Each block inside it gets this `parent` and this `lead`."""
 
     def __init__(self, tag: str, parent: Block | None, lead: Block | None) -> None:
         self.tag = tag
-        # These two are for the next block to be added. In a list item, they change after the item's first text.
-        self.parent = parent
-        self.lead = lead
-        self.is_empty = True
-        self.last_paragraph: Block | None = None  # It becomes the lead of a list, table or fence that comes next.
+        self._parent = parent
+        self._lead = lead
+        self._paragraph_just_before: Block | None = None  # None if anything else came last
 
-    def child(self, tag: str) -> "_Container":
-        """Return a container that opens inside this one."""
-        if tag == "Item":  # All the items of a list share the list's lead.
-            return _Container(tag, self.parent, self.lead)
-        return _Container(tag, self.parent, self.last_paragraph)
+    def parent_and_lead(self) -> tuple[Block | None, Block | None]:
+        """Return what the next block inside this container gets."""
+        return self._parent, self._lead
 
     def add(self, block: Block) -> None:
-        """Give a new block its parent and its lead. An item's first text is the parent of all else in that item."""
-        block.parent = self.parent
-        block.lead = self.lead
-        if block.kind == "text":
-            self.last_paragraph = block
-            if self.tag == "Item" and self.is_empty:
-                block.is_item = True
-                # The item's later blocks hang from this text, and not from what the list hangs from.
-                self.parent = block
-                self.lead = None
-        self.is_empty = False
+        """Take in the next block, and give it its parent and its lead."""
+        block.parent, block.lead = self.parent_and_lead()
+        if block.kind == "code":
+            block.lead = self._paragraph_just_before
+        self._paragraph_just_before = block if block.kind == "text" else None
+
+    def add_rule(self) -> None:
+        """Take in a horizontal rule, which parts a paragraph from what follows."""
+        self._paragraph_just_before = None
+
+    def add_container(self, tag: str) -> "_Container":
+        """Open a container inside this one, and return it."""
+        parent, own_lead = self.parent_and_lead()
+        paragraph = self._paragraph_just_before
+        self._paragraph_just_before = None
+        if tag == "Item":  # All the items of a list share the list's lead.
+            return _Item(parent, own_lead)
+        return _Container(tag, parent, lead=paragraph)
+
+
+class _Item(_Container):
+    """A list item that is open. If its first block is text, that text is the parent of all else in the item."""
+
+    def __init__(self, parent: Block | None, lead: Block | None) -> None:
+        super().__init__("Item", parent, lead)
+        self._first_block: Block | None = None
+
+    def parent_and_lead(self) -> tuple[Block | None, Block | None]:
+        if self._first_block and self._first_block.is_item:
+            return self._first_block, None
+        return super().parent_and_lead()
+
+    def add(self, block: Block) -> None:
+        super().add(block)
+        if self._first_block is None:
+            self._first_block = block
+            block.is_item = block.kind == "text"
 
 
 class _Builder:
@@ -219,6 +237,7 @@ class _Builder:
         self._blocks: list[Block] = []
         self._containers = [_Container("Document", None, None)]  # the innermost last
         self._current: Block | None = None  # the block that the next text belongs to; if None, it starts a paragraph
+        self._current_has_text = False
         self._heading: Block | None = None  # the latest one
         self._header: list[Block] = []  # the cells of the latest table's first row
         self._row: list[Block] = []
@@ -229,13 +248,11 @@ class _Builder:
             if type(event) is str:
                 if event == "Rule":
                     self._current = None
-                    self._containers[-1].last_paragraph = None
+                    self._containers[-1].add_rule()
             elif "Text" in event:
                 self._add_text(place["start"], place["end"])
             else:
                 self._read_markup(event, place["start"], place["end"])
-        for block in self._blocks:
-            block.end = max(block.start, block.end)  # A block that never got text ends where it starts.
         return self._blocks
 
     def _read_markup(self, event: dict[str, Any], start: int, end: int) -> None:
@@ -289,9 +306,7 @@ class _Builder:
             self._current = None
 
     def _open_container(self, tag: str, start: int) -> None:
-        outer = self._containers[-1]
-        self._containers.append(outer.child(tag))
-        outer.last_paragraph = None
+        self._containers.append(self._containers[-1].add_container(tag))
         self._current = None
         if len(self._containers) > MAX_DEPTH:  # a quick overestimate, which spares the exact count
             self._refuse_deep_nesting(start)
@@ -309,13 +324,9 @@ class _Builder:
             self._heading = self._heading.heading
         self._heading = self._open_block("heading", if_empty_at=end)
         self._heading.level = level
-        self._containers[-1].last_paragraph = None
 
     def _open_code_block(self, details: Any, start: int, end: int) -> None:
-        container = self._containers[-1]
         block = self._open_block("code", if_empty_at=end)
-        block.lead = container.last_paragraph
-        container.last_paragraph = None
         if details != "Indented":
             block.language = _language_in(details["Fenced"])
             block.fence = (start, end)
@@ -340,20 +351,22 @@ class _Builder:
         self._add_text(start, end)
 
     def _open_block(self, kind: Literal["heading", "text", "cell", "code"], if_empty_at: int) -> Block:
-        """Start a block, and return it. `_add_text` gives it a range; if no text comes, it stays at `if_empty_at`."""
-        block = Block(kind, if_empty_at, _NO_TEXT_YET)
+        """Start a block, and return it. Until it gets text, its range is the empty one at `if_empty_at`."""
+        block = Block(kind, if_empty_at, if_empty_at)
         block.heading = self._heading
         self._containers[-1].add(block)
         self._blocks.append(block)
         self._current = block
+        self._current_has_text = False
         return block
 
     def _add_text(self, start: int, end: int) -> Block:
         """Stretch the current block, or else a new paragraph, over the range. Return that block."""
         block = self._current or self._open_block("text", start)
-        if block.end == _NO_TEXT_YET:
-            block.start = start
-        if end > block.end:
+        if not self._current_has_text:
+            block.start, block.end = start, end
+            self._current_has_text = True
+        elif end > block.end:
             block.end = end
         return block
 

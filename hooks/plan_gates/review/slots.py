@@ -13,7 +13,8 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from plan_gates.documents.layout import Layout, Leaf
+from plan_gates.documents.layout import Layout
+from plan_gates.documents.leaves import Leaf
 
 _TASK_BOX = r"\[[ xX]\]\s+$"  # the end of `- [x] `
 _BLOCKS_TRIED = 3  # the block that a comment is about, and the next two
