@@ -29,7 +29,7 @@ class Push:
         self.tip = tip
         self._git = git
         self._published = published
-        self._trees = Trees(git, id_bytes=len(tip) // 2)
+        self._trees = Trees(git, id_bytes=len(tip) // 2)  # An id has two hexadecimal digits to a byte.
 
     @cached_property
     def parents(self) -> dict[str, list[str]]:

@@ -168,7 +168,10 @@ class GitSnapshot(Snapshot):
 
 
 class DiskSnapshot(Snapshot):
-    """The working tree, staged or not, and what a sparse checkout leaves out of it."""
+    """The working tree, staged or not, and what a sparse checkout leaves out of it.
+
+    `files` omits what git ignores. `holds`, `has_file` and `names_in` ask the disk, and so find ignored files too.
+    """
 
     @cached_property
     def _saved(self) -> SortedPaths:

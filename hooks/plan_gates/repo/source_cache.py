@@ -1,5 +1,6 @@
 """Keeps the files that were read most recently, so that all who read a file share its parses."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from plan_gates.core.source import Source, decode_source
@@ -20,8 +21,23 @@ class _Version(NamedTuple):
 
 class SourceCache:
     def __init__(self) -> None:
+        self._read_in_this_job: dict[str, Source] = {}
         self._sources: dict[_Version, Source] = {}  # the least recently used first
         self._bytes_kept = 0
+
+    def read_once(self, name: str, read: Callable[[str], bytes]) -> Source:
+        """Return the file as the current job first read it, so that no job sees a file change under it.
+
+        A *job* is one piece of a gate's work, such as checking one plan.
+        """
+        if name not in self._read_in_this_job:
+            self._read_in_this_job[name] = self.source(name, read(name))
+        return self._read_in_this_job[name]
+
+    def end_job(self) -> None:
+        """Let the next job read each file afresh. It reuses the parse of a file that is unchanged."""
+        self._read_in_this_job.clear()
+        self.trim()
 
     def source(self, name: str, data: bytes) -> Source:
         """Return the one `Source` of the file with this content. Raises Unreadable."""

@@ -2,7 +2,6 @@
 
 A file goes by its *name*: its path from the root, with forward slashes, and with `../` if it lies outside.
 The workspace reads the files that are checked. Its `snapshot` holds the files that they are checked against.
-A *job* is one piece of a gate's work, such as checking one plan.
 An *unsaved text* stands in for a file's content on the disk. It may be an editor's buffer, or a fix that is on trial.
 
 If git is missing or fails, the repository raises a UsageError. Some methods here catch it and answer without git,
@@ -30,15 +29,13 @@ if TYPE_CHECKING:
 
 
 class View(NamedTuple):
-    """Which state of the project is judged. A view answers three separate questions.
+    """Which state of the project is judged. These are the usual views:
 
-    1. Where are the plans read from? From the disk or, with `reads_git`, from the snapshot.
-    2. What is the snapshot, which the plans are checked against? The disk, with `working_tree`. Otherwise the commit
-       `to_ref` or, if there is none, git's index.
-    3. What has changed? The staged files or, with `to_ref`, all that lies between `from_ref` and `to_ref`.
-
-    So `View()` checks the plans on the disk against the index, and `View(from_ref="main", to_ref="x", reads_git=True)`
-    checks the branch x as a pull request.
+    view                                                plans come from   snapshot    change
+    View()                                              the disk          the index   what is staged
+    View(working_tree=True)                             the disk          the disk    what is staged
+    View(reads_git=True)                                the index         the index   what is staged
+    View(from_ref="main", to_ref="x", reads_git=True)   commit x          commit x    from main to x
     """
 
     working_tree: bool = False  # whether the snapshot is the disk
@@ -48,6 +45,11 @@ class View(NamedTuple):
     remote: str | None = None  # only for a push: the remote that `to_ref` is going to
     hides_untracked: bool = False  # as in a fresh clone: a file that is only on the disk counts as absent
     published: tuple[str, ...] | None = None  # only for a push: the commits that `remote` has, if the caller knows
+
+    @property
+    def names_a_state_in_git(self) -> bool:
+        """Whether the caller asked for the index or a commit, and not for work in progress."""
+        return self.reads_git or bool(self.to_ref)
 
 
 class Workspace:
@@ -64,13 +66,11 @@ class Workspace:
         self.view = view or View()
         self.config = Config()
         self.disk = Disk(self.root)
-        # The unsaved texts, by their files' names. Set them before anything is read.
-        self.texts: dict[str, bytes] = {}
+        self.texts: dict[str, bytes] = {}  # the unsaved texts, by name; `retype` changes one that is in use
         self.memo: dict[Any, Any] = {}  # Other modules keep here what they work out once for a run.
         self._root_with_slash = os.path.join(self.root, "")
         self._as_typed: dict[str, str] = {}  # for each file that the user named, the argument that named it
-        self._read_in_this_job: dict[str, Source] = {}  # so that no job sees a file change under it
-        self._sources = SourceCache()  # outlasts a job, so that the next one need not parse the file again
+        self._sources = SourceCache()
 
     @cached_property
     def repository(self) -> "Repository | None":
@@ -80,6 +80,7 @@ class Workspace:
 
     @cached_property
     def working_tree(self) -> "Snapshot":
+        """The files on the disk, whatever the view."""
         from plan_gates.repo.snapshot import DiskSnapshot
 
         return DiskSnapshot(self.disk, self.texts, self.repository)
@@ -168,49 +169,38 @@ class Workspace:
             return os.path.join(self.root, name)
         return self._root_with_slash + name  # This is far quicker than a join.
 
-    def _is_read_from_git(self, name: str) -> bool:
-        return self.view.reads_git and not is_outside(name)
+    def _store_of(self, name: str) -> "_DiskStore | _GitStore":
+        """Return the place from which this view reads the file. Git has nothing outside the root."""
+        if self.view.reads_git and not is_outside(name):
+            return _GitStore(self)
+        return _DiskStore(self)
 
     def exists(self, name: str) -> bool:
         """Whether the file or folder is in the place that this view reads its plans from."""
-        if self._is_read_from_git(name):
-            return self.snapshot.holds(nfc(name))
-        return name in self.texts or os.path.lexists(self.path(name))
+        return self._store_of(name).exists(name)
 
     def names_in(self, folder: str) -> list[str]:
         """The names in a folder; none if it is no folder."""
-        if self._is_read_from_git(folder):
-            return self.snapshot.names_in(nfc(folder))
-        path = self.path(folder)
-        names = set(os.listdir(path)) if os.path.isdir(path) else set()
-        for unsaved in self.texts:
-            its_folder, _, last_part = unsaved.rpartition("/")
-            if its_folder == folder:
-                names.add(last_part)
-        return sorted(names)
+        return self._store_of(folder).names_in(folder)
+
+    def link_text(self, name: str) -> str | None:
+        """The target of a link, as git stores it; None if the file is no link."""
+        return self._store_of(name).link_text(name)
+
+    def is_ignored(self, name: str) -> bool:
+        """Whether git ignores a file that is read from the disk. It never ignores one that it tracks."""
+        return self._store_of(name).is_ignored(name)
 
     def read(self, name: str) -> Source:
         """Read a file to check: its unsaved text if it has one, or else the saved one. Raises Unreadable."""
-        if name not in self._read_in_this_job:
-            self._read_in_this_job[name] = self.source(name, self._bytes_of(name))
-        return self._read_in_this_job[name]
+        return self._sources.read_once(name, self._bytes_of)
 
     def _bytes_of(self, name: str) -> bytes:
-        """Return the file's content, from the first of these places that applies."""
         if name in self.texts:
             return self.texts[name]
         if self.is_off_disk(name):  # A sparse checkout leaves the file out, so in any view only git can supply it.
-            return self._bytes_from_git(name)
-        if self._is_read_from_git(name) and self.snapshot.has_file(nfc(name)):
-            return self._bytes_from_git(name)
-        # Even a view that reads git ends here for a file that git lacks. To rule such a file out, ask `exists` first.
-        return read_bytes(self.path(name), name)
-
-    def _bytes_from_git(self, name: str) -> bytes:
-        data = self.snapshot.read(nfc(name), MAX_BYTES + 1)  # The extra byte shows that a file is too large.
-        if data is None:
-            raise Unreadable(name, "this clone lacks its content", "Check it out: `git sparse-checkout add`.")
-        return data
+            return _bytes_in(self.snapshot, name)
+        return self._store_of(name).read(name)
 
     def source(self, name: str, data: bytes) -> Source:
         """Return the one `Source` of the file with this content, so that it is parsed only once. Raises Unreadable."""
@@ -218,42 +208,41 @@ class Workspace:
 
     def snapshot_around(self, source: Source) -> "Snapshot":
         """Return the snapshot in which to look for the files that go with this one, such as a plan's spec."""
-        if self.view.reads_git or self.view.to_ref:  # The caller has asked for a state in git.
+        if self.view.names_a_state_in_git:
             return self.snapshot
         if self._is_staged(source):  # The file is about to be committed, and CI will see only what is staged with it.
             return self.snapshot
         return self.working_tree  # The file is still being written, so its companions need not be staged either.
 
     def _is_staged(self, source: Source) -> bool:
-        """Whether the index has the file as it was last saved."""
+        """Whether the index has the file, and no other version of it has been saved since."""
         from plan_gates.repo.snapshot import is_blob
 
-        if is_outside(source.name):
+        if self.repository is None or is_outside(source.name):
             return False
-        entry = self.snapshot.entry(nfc(source.name))
-        if entry is None:
+        staged = self.repository.index.entry(nfc(source.name))
+        if staged is None:
             return False
-        if source.name not in self.texts:
-            return is_blob(source.to_bytes(), entry.blob_id)
-        # The saved file is compared in place of the unsaved text, so that trying a fix does not change the answer.
-        saved = self.disk.read(source.name, MAX_BYTES)
-        if saved is None:  # The disk has no version that could differ from the staged one.
-            return True
-        return is_blob(saved, entry.blob_id)
+        saved = self._saved_content(source)
+        return saved is None or is_blob(saved, staged.blob_id)
+
+    def _saved_content(self, source: Source) -> bytes | None:
+        """Return what the disk holds of the file, even while a fix is on trial; None if it holds no such file."""
+        if source.name in self.texts:
+            return self.disk.read(source.name, MAX_BYTES)
+        return source.to_bytes()
 
     def retype(self, name: str, text: bytes) -> None:
         """Replace a file's unsaved text, and forget all that was worked out from the old one."""
         self.texts[name] = text
-        self._read_in_this_job.clear()
         self._sources = SourceCache()
         self.memo.clear()
         for snapshot in (self.snapshot, self.working_tree):
             snapshot.retype(name, text)
 
     def forget_old_files(self) -> None:
-        """Let go of the files that were read longest ago, so that memory stays flat. Call this only between jobs."""
-        self._read_in_this_job.clear()
-        self._sources.trim()
+        """End a piece of work, such as checking one plan: let go of the oldest files, so that memory stays flat."""
+        self._sources.end_job()
 
     def read_contained(self, name: str) -> Source:
         """Read a file as `read` does, but refuse a link that leaves the repository.
@@ -277,19 +266,6 @@ class Workspace:
     def is_unfetched(self, name: str) -> bool:
         """Whether the file is off the disk, and a partial clone lacks its content too."""
         return self.is_off_disk(name) and self.snapshot.read(name, 1) is None
-
-    def is_ignored(self, name: str) -> bool:
-        """Whether git ignores a file that is read from the disk. It never ignores one that it tracks."""
-        if self.repository and not self._is_read_from_git(name):
-            with suppress(UsageError):  # If git fails, the file counts as not ignored, and so is checked.
-                return self.repository.git.is_ignored(name)
-        return False
-
-    def link_text(self, name: str) -> str | None:
-        """The target of a link, as git stores it; None if the file is no link."""
-        if self._is_read_from_git(name) and self.snapshot.entry(nfc(name)):
-            return self.snapshot.link_text(nfc(name))
-        return os.readlink(self.path(name)) if os.path.islink(self.path(name)) else None
 
     def is_as_committed(self, source: Source) -> bool:
         """Whether the file had this very text before this commit."""
@@ -319,6 +295,75 @@ class Workspace:
             raise ChangedMeanwhile(self.shown(name)) from None
         except OSError as error:
             raise UsageError(f"cannot write {self.shown(name)}: {error.strerror}") from error
+
+
+class _DiskStore:
+    """Reads a workspace's plans from the disk. An unsaved text counts as a file there."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+
+    def exists(self, name: str) -> bool:
+        return name in self._workspace.texts or os.path.lexists(self._workspace.path(name))
+
+    def names_in(self, folder: str) -> list[str]:
+        path = self._workspace.path(folder)
+        names = set(os.listdir(path)) if os.path.isdir(path) else set()
+        for unsaved in self._workspace.texts:
+            its_folder, _, last_part = unsaved.rpartition("/")
+            if its_folder == folder:
+                names.add(last_part)
+        return sorted(names)
+
+    def read(self, name: str) -> bytes:
+        return read_bytes(self._workspace.path(name), name)
+
+    def link_text(self, name: str) -> str | None:
+        path = self._workspace.path(name)
+        return os.readlink(path) if os.path.islink(path) else None
+
+    def is_ignored(self, name: str) -> bool:
+        repository = self._workspace.repository
+        if repository:
+            with suppress(UsageError):  # If git fails, the file counts as not ignored, and so is checked.
+                return repository.git.is_ignored(name)
+        return False
+
+
+class _GitStore:
+    """Reads a workspace's plans from its snapshot. A file that git lacks is not listed, but is read from the disk."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+
+    def exists(self, name: str) -> bool:
+        return self._workspace.snapshot.holds(nfc(name))
+
+    def names_in(self, folder: str) -> list[str]:
+        return self._workspace.snapshot.names_in(nfc(folder))
+
+    def read(self, name: str) -> bytes:
+        snapshot = self._workspace.snapshot
+        if snapshot.has_file(nfc(name)):
+            return _bytes_in(snapshot, name)
+        return _DiskStore(self._workspace).read(name)
+
+    def link_text(self, name: str) -> str | None:
+        snapshot = self._workspace.snapshot
+        if snapshot.entry(nfc(name)):
+            return snapshot.link_text(nfc(name))
+        return _DiskStore(self._workspace).link_text(name)
+
+    def is_ignored(self, name: str) -> bool:
+        return False
+
+
+def _bytes_in(snapshot: "Snapshot", name: str) -> bytes:
+    """Return the content of a file that the snapshot lists. Raises Unreadable."""
+    data = snapshot.read(nfc(name), MAX_BYTES + 1)  # The extra byte shows that a file is too large.
+    if data is None:
+        raise Unreadable(name, "this clone lacks its content", "Check it out: `git sparse-checkout add`.")
+    return data
 
 
 def _with_real_folders(path: str) -> str:

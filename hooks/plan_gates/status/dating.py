@@ -9,8 +9,9 @@ from functools import cached_property
 
 from plan_gates.core.locations import nfc
 from plan_gates.plan.plan import Plan
+from plan_gates.repo.commit_log import Commit
 from plan_gates.repo.repository import Repository
-from plan_gates.repo.timeline import Commit, Timeline
+from plan_gates.repo.timeline import Timeline
 from plan_gates.repo.workspace import Workspace
 from plan_gates.status.past import UNCOMMITTED, PlanPast
 from plan_gates.status.renames import Renames, lines_of

@@ -22,7 +22,8 @@ from typing import NamedTuple
 from plan_gates.core.locations import is_markdown
 from plan_gates.core.source import MAX_BYTES
 from plan_gates.facts.needles import words_in
-from plan_gates.repo.timeline import Commit, Timeline
+from plan_gates.repo.commit_log import Commit
+from plan_gates.repo.timeline import Timeline
 from plan_gates.repo.workspace import Workspace
 
 UNCOMMITTED = -1  # as an age, newer than any commit
