@@ -56,11 +56,11 @@ WORDS = {
     # ---- The grammar of a sentence ----
     # These start a noun phrase.
     "articles": "a, an, the",
-    # A clause, and so a verb, can start after these.
-    "openers": """and, then, or, also, to, will, shall, should, must, we, it, that, which, first, now, just, but, so,
-        can, may, not, never, don't""",
-    # An order can start after these: "then update x".
-    "order_leads": "and, then, also, first, now, just, we, will, shall, should, must",
+    # After these, a word such as "update" is taken for a verb: "we may update x", but not "the update of x".
+    "before_any_verb": """and, then, or, also, to, will, shall, should, must, we, it, that, which, first, now, just,
+        but, so, can, may, not, never, don't""",
+    # After these, a verb also gives an order: "then update x", but not "we may update x".
+    "before_order": "and, then, also, first, now, just, we, will, shall, should, must",
     # These helper verbs come before a participle: "x will be created".
     "passives": "is, are, be, been, was, were, will, gets, get, has, have, to, should, must, now, being",
     # These negate the verb or path that follows: "do not create x".
@@ -98,11 +98,11 @@ WORDS = {
     # ---- Labels and headings ----
     # A *label* is a line that introduces a list of paths. Its verb surely applies to those paths if each of its other
     # words is in this group or in "files": "Create the following files:", but not "Create a login form:".
-    "labels": """to, be, the, these, following, and, or, key, source, code, path, paths, will, are, that, we,
+    "label_fillers": """to, be, the, these, following, and, or, key, source, code, path, paths, will, are, that, we,
         directories, expected, intent""",
     # A path still counts as opening its sentence if each word before it is in this group or in "files":
     # "Target file: x", "Location: x".
-    "fields": "path, paths, location, target, and, or",
+    "before_opening_path": "path, paths, location, target, and, or",
     # As a label, in "Spec: x", these cite a file that is there. Some plans link files with `from:` and `to:`.
     "citations": "spec, origin, source, related, research, report, learning, from, to",
     # Under a heading that starts with one of these, a plan gives no steps.
@@ -112,8 +112,8 @@ WORDS = {
     "stages": "task, step, phase, unit, stage, part, milestone, wave, slice, commit, pr, option, story, u, t",
     #
     # ---- Tasks ----
-    # A task that starts with one of these makes what it names next.
-    "builds": "add, create, implement, introduce",
+    # A task that starts with one of these makes what it names next: "add a cache".
+    "starts_making_task": "add, create, implement, introduce",
     # A task's *outcome* is a phrase such as "skipped", from PHRASES["put_off"] or PHRASES["waivers"].
     # Only these words may stand before an outcome in its clause: "this step was skipped".
     "before_outcome": "this, task, step, it, is, was, now, intentionally, deliberately, partially, and, but, so",
@@ -129,14 +129,15 @@ WORDS = {
     # The open bracket is part of the last entry.
     "exists_after_name": "already, currently, (existing",
     # Just before a name, these point to code that exists: "inside `parse`", "like `parse`".
-    "landmarks": "in, inside, within, after, before, like",
-    # Before "like", these show that the name is only a proposal.
-    "namings": "name, names, named, something, look, looks, e.g.",
+    "before_existing_name": "in, inside, within, after, before, like",
+    # Before "like", these show that the name is only a proposal: "a name like `parse`".
+    "before_proposed_name": "name, names, named, something, look, looks, e.g.",
     # Just before a name, these show that the step makes something else: "add a flag to `parse`".
-    "positions": "to, in, into, inside, within, from, after, before, above, below, beside, alongside, like, following",
+    "before_name_as_place": """to, in, into, inside, within, from, after, before, above, below, beside, alongside,
+        like, following""",
     # In a name's clause, these say that the name is imported.
     "imports": "import, imports, imported, importing, require, reexport, reexports, re-export, re-exports",
-    # These entries of VERBS["edits"] do not show that a name exists, since they may bring it in: "register `handler`".
+    # These verbs of editing do not show that a name exists, since they may bring it in: "register `handler`".
     "edits_that_may_add": "wire, register, integrate, append, insert, touch, mod",
     # Just before a name, these say that it exists: "reuse `parse`".
     "reuses": "reuse, reuses, reusing, mirror, mirrors, mirroring",
@@ -145,40 +146,34 @@ WORDS = {
         including""",
     #
     # ---- Removals ----
-    # These entries of VERBS["removes"] and VERBS["moves"] do not promise that the path will be gone afterwards.
-    # After "replace x" or "prune x", there may well still be an x.
-    "replaces": "replace, replaces, replaced, supersede, supersedes, migrate, archive, prune, pruned",
+    # These verbs of removal do not promise that the path will be gone: after "replace x", there may still be an x.
+    "removals_that_may_keep": "replace, replaces, replaced, supersede, supersedes, migrate, archive, prune, pruned",
     #
     # ---- Two blocks of code that show an edit ----
-    # Between two blocks of code, these make the first the old text and the second the new.
-    "joins": "with, replace with, replace it with, to, change to, change it to, becomes, after",
+    # Between two blocks of code, these make the first the old text and the second the new: "A becomes B".
+    "between_old_and_new": "with, replace with, replace it with, to, change to, change it to, becomes, after",
     # Before the first block, these show that it is the new text: "add A after B".
-    "inserts": "add, insert, append, put, paste",
+    "before_new_block": "add, insert, append, put, paste",
     # Before the first block, these show that it is the old text: "change A to B".
-    "swaps": "replace, change, update, before, from",
+    "before_old_block": "replace, change, update, before, from",
 }
 
 PHRASES = {
     # ---- Whether a path is there ----
-    # The first four groups each let a path be absent. To place a phrase, ask what it says and where it may stand:
-    #
-    #     group         says                         stands
-    #     excuses       the file may not be there    before or after the path, in its clause
-    #     alternatives  another file would do        before or after the path, in its clause
-    #     absent_next   the file may not be there    as the very next two words; elsewhere it may mean something else
-    #     absent_later  the file is not there        after the path, however far on in its sentence
-    #
+    # In the clause of a path, before or after it: the file may not be there.
     # "Update x if it exists", "x does not exist".
     "excuses": """if it exists, if exists, if they exist, if one exists, if present, if absent, if missing,
         when present, if available, if not present, if it does not exist, if it doesn't exist, does not exist,
         doesn't exist, do not exist, don't exist, not exist, no longer exists, never existed, not yet""",
+    # In the clause of a path, before or after it: another file would do, or none.
     # "x or equivalent", "open or create x". The last entries tell of a file that is done without: "there is no x".
     "alternatives": """or equivalent, or similar, or create, create or, create if, or new, or a new, no longer have,
         no longer has, there is no, there's no""",
+    # Only as the two words straight after a path, since elsewhere they may be about something else.
     # "x is gone". The last two entries open a condition about the file: "delete x if it is still there".
-    "absent_next": "is gone, is absent, is missing, are gone, are absent, are missing, if it, if they",
-    # "x, which the old guide cites, does not exist".
-    "absent_later": "does not exist, doesn't exist, do not exist",
+    "absent_in_next_words": "is gone, is absent, is missing, are gone, are absent, are missing, if it, if they",
+    # After a path, even beyond its clause: "x, which the old guide cites, does not exist".
+    "absent_later_in_sentence": "does not exist, doesn't exist, do not exist",
     # In a path's sentence: the author knows that the repository never had it.
     "never_there": """never existed, was never there, was never created, was never committed, was never written,
         was never added, was never built, no such file, not in the repo, not in this repo, not in the repository""",
@@ -194,11 +189,9 @@ PHRASES = {
     "examples": "e.g, eg, for example, for instance, such as, suppose, imagine, hypothetical, optionally",
     # Where they describe the path itself, as in "an example x": this mention is an illustration.
     "samples": "example, examples, say, optional",
-    # The next two groups tell of doubt: "hedges" about a name, and "optional_step" about whether a step is taken.
-    # A word such as "maybe" can do either, and so is in both.
     # Within a few words of a path or a name: the author is unsure what it is called, as in "probably x".
-    "hedges": """or equivalent, or similar, or a sibling, or extend, or wherever, likely, probably, possibly, perhaps,
-        maybe, e.g, such as, if needed""",
+    "unsure_of_name": """or equivalent, or similar, or a sibling, or extend, or wherever, likely, probably,
+        possibly, perhaps, maybe, e.g, such as, if needed""",
     # In a path's sentence, table row or label: the step itself is optional, as in "update x if needed".
     "optional_step": """if needed, if necessary, if required, if applicable, if any, if not already, only if, as needed,
         may change, may need, might, possibly, potentially, probably, maybe, alternatively, option a, option b""",

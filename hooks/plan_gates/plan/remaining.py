@@ -157,7 +157,7 @@ def _writes(cue: Cue) -> bool:
 
 def _makes_something(opening: str) -> bool:
     """Return whether the first word is a verb such as "add" or "implement"."""
-    return opening.partition(" ")[0] in WORDS["builds"]
+    return opening.partition(" ")[0] in WORDS["starts_making_task"]
 
 
 def _opening(plan: Plan, task: Task) -> str:

@@ -59,5 +59,5 @@ class Wording:
         plain = {verb for verb in verbs_of(Verb.EDITS) if not verb.endswith(("s", "ed", "ing", "ion"))}
         self.editing = (plain - WORDS["edits_that_may_add"]) | {phrase.lower() for phrase in added.get("edits", ())}
         self.making = verbs_of(Verb.CREATES, Verb.ADDS) | {phrase.lower() for phrase in added.get("creates", ())}
-        self.removing = verbs_of(Verb.REMOVES, Verb.MOVES) - WORDS["replaces"]
+        self.removing = verbs_of(Verb.REMOVES, Verb.MOVES) - WORDS["removals_that_may_keep"]
         self.phrases["finished"] = Phrases([*_entries(wording.PHRASES["finished"]), *added.get("finished", ())])

@@ -93,7 +93,7 @@ def _is_replaced_by(document: Markdown, first: _Fence, second: _Fence) -> bool:
         return False
     between = document.source.text[first.end : second.start]
     phrase = " ".join(re.findall(r"\w+", between.lower().replace("_", " ")))
-    if phrase not in WORDS["joins"]:
+    if phrase not in WORDS["between_old_and_new"]:
         return False
     if not first.block.lead:
         return True
@@ -109,9 +109,9 @@ def _is_replaced_by(document: Markdown, first: _Fence, second: _Fence) -> bool:
 def _last_verb_inserts(lead: str) -> bool:
     """Whether the paragraph's last verb is one like "add", as against one like "replace"."""
     for word in reversed(re.findall(r"\w+", lead)):
-        if word in WORDS["swaps"]:
+        if word in WORDS["before_old_block"]:
             return False
-        if word in WORDS["inserts"]:
+        if word in WORDS["before_new_block"]:
             return True
     return False
 

@@ -24,7 +24,7 @@ from plan_gates.plan.wording import WORDS, Wording, verbs_of
 _ADJECTIVES = WORDS["exists_before_name"]  # "existing", and the Japanese "既存"
 _REMARKS = WORDS["exists_after_name"]  # such as "already" and "currently"
 _ADDING_VERBS = verbs_of(Verb.ADDS)  # "add", in all its forms
-_LANDMARK_WORDS = ("to", *WORDS["landmarks"])  # such as "inside", "after" and "like"
+_LANDMARK_WORDS = ("to", *WORDS["before_existing_name"])  # such as "inside", "after" and "like"
 
 # A cue stands close to its name. Each reach is the number of characters that are searched.
 _CLAUSE_REACH = 100  # before a span, for its verb or its clause
@@ -126,7 +126,7 @@ def _name_after_adjective(text: str, block: Block, adjective: str, start: int) -
 
 def _ends_the_phrase(word: str) -> bool:
     """Whether the word parts an adjective from the next name, as "and" does in "keep the existing and `x`"."""
-    return any(word in WORDS[group] for group in ("openers", "places", "sources"))
+    return any(word in WORDS[group] for group in ("before_any_verb", "places", "sources"))
 
 
 # ---- Remarks: "`total()` already rounds" ----
@@ -246,9 +246,10 @@ def _landmark_cue(before: str) -> str | None:
     *earlier, last = words
     if last == "to" and any(word in _ADDING_VERBS for word in earlier):
         return last
-    if last == "like" and earlier and earlier[-1] in WORDS["namings"]:  # "a name like `X`" only proposes one
+    # "a name like `X`" only proposes one
+    if last == "like" and earlier and earlier[-1] in WORDS["before_proposed_name"]:
         return None
-    return last if last in WORDS["landmarks"] else None
+    return last if last in WORDS["before_existing_name"] else None
 
 
 # ---- Shared by the searches ----

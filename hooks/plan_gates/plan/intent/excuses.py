@@ -87,7 +87,7 @@ def _condition_on_the_path(clause: _Clause, wording: Wording) -> Reading | None:
     if "creat" in clause.right and re.search(_MADE_IF_ABSENT, clause.right):
         return _allows_absence("create it if", Strength.EXCUSE)
     next_two_words = words_of(clause.right.lstrip(" ,(")[:_ABSENCE_REACH])[:2]
-    if phrase := wording.phrases["absent_next"].found_in(" ".join(next_two_words)):  # "is gone", "are missing"
+    if phrase := wording.phrases["absent_in_next_words"].found_in(" ".join(next_two_words)):  # "is gone", "are missing"
         return _allows_absence(phrase, Strength.EXCUSE)
     return None
 

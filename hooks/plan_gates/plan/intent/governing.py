@@ -62,6 +62,6 @@ def _starts_a_clause(words: Sequence[str], position: int) -> bool:
     if position == 0:
         return True
     previous = words[position - 1]
-    if previous in PAUSES or previous in WORDS["openers"]:
+    if previous in PAUSES or previous in WORDS["before_any_verb"]:
         return True
     return position <= _LONGEST_NUMBERING and any(map(str.isdigit, previous))

@@ -28,7 +28,7 @@ def hedge_on(text: str, block: Block, start: int, end: int, wording: Wording) ->
         return "(or"
     if re.search(_OPEN_IF_CLAUSE, before):
         return "if"
-    return wording.phrases["hedges"].found_in(near)
+    return wording.phrases["unsure_of_name"].found_in(near)
 
 
 def _closed_up(text: str) -> str:

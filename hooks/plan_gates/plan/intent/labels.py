@@ -70,7 +70,7 @@ def _by_verbs(label: str) -> Cue | None:
     words = plain_words(label)
     verbs = [word for word in words if word in VERBS or word in WORDS["existing"]]
     others = [word for word in words if word not in verbs]
-    is_about_files = all(word in WORDS["files"] or word in WORDS["labels"] for word in others)
+    is_about_files = all(word in WORDS["files"] or word in WORDS["label_fillers"] for word in others)
     if verbs and is_about_files and THING not in label:
         return _combined(verbs)
     return _as_a_step(label)
@@ -105,7 +105,7 @@ def _combined(verbs: list[str]) -> Cue:
 
 def _path_stands_alone(before: str) -> bool:
     """Whether the path opens its sentence, after at most a word such as "File:"."""
-    return all(word in WORDS["files"] or word in WORDS["fields"] for word in plain_words(before))
+    return all(word in WORDS["files"] or word in WORDS["before_opening_path"] for word in plain_words(before))
 
 
 def labels_of(block: Block) -> Iterator[Block]:

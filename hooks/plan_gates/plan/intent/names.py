@@ -120,7 +120,7 @@ class Names:
     def _points_to_existing_code(self, words_before: list[str]) -> bool:
         """Whether the last word before a name, "the" aside, is one such as "to", "reuse" or "update"."""
         last = next((word for word in reversed(words_before) if word != "the"), "")
-        return last in WORDS["positions"] or last in WORDS["reuses"] or last in self._plan.wording.editing
+        return last in WORDS["before_name_as_place"] or last in WORDS["reuses"] or last in self._plan.wording.editing
 
     def _has_a_verb_that_makes(self, words: list[str]) -> bool:
         """Whether one of the words is a verb such as "define", "create" or "add"."""

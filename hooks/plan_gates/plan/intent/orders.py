@@ -98,7 +98,7 @@ def _verb_gives_an_order(cue: Cue, words: list[str]) -> bool:
 def _opens_a_clause(verb: str, words: list[str]) -> bool:
     """Whether the verb comes first, or follows a mark, a number or a word such as "then"."""
     for previous, word in pairwise(["", *words]):
-        if word == verb and (not previous.isalpha() or previous in WORDS["order_leads"]):
+        if word == verb and (not previous.isalpha() or previous in WORDS["before_order"]):
             return True
     return False
 

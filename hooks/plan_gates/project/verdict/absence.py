@@ -345,7 +345,7 @@ class AbsentPath:
 
     def is_called_absent(self) -> bool:
         """Whether words after the path speak of an absence, though less plainly than `is_said_not_to_be_there` asks."""
-        return self._is_followed_by("absent_later")
+        return self._is_followed_by("absent_later_in_sentence")
 
     def may_be_split_up(self) -> bool:
         """Whether a step such as "Split `a.py` into two modules" may have done away with the file."""
