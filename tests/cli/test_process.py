@@ -97,3 +97,14 @@ def test_a_plan_on_stdin_for_another_root(shop, tmp_path):
     assert (result.status, result.out.split()[:2]) == (1, [f"{PLAN}:2:9:", "path_missing"])
     assert shop.spawn("plan-gates", "check", "-", stdin="Modify `tools/check.sh`.").status == 0
     assert shop.spawn(*command, "--fix").status == 2
+
+
+def test_the_help_lists_each_command_in_its_group(project):
+    groups = project.run("plan-gates", "--help").out.split("\n\n")[2:]
+    listed = {title: [row.split()[0] for row in rows] for title, *rows in map(str.splitlines, groups)}
+    assert listed == {
+        "Daily work:": ["check", "fix", "explain", "status", "close"],
+        "Set-up:": ["init", "baseline", "ignores", "schema", "hook", "lsp"],
+        "With a model:": ["fact-check", "review", "apply"],
+        "For Shield's files:": ["render", "verdict"],
+    }
