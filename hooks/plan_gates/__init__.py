@@ -1,3 +1,3 @@
 """pre-commit hooks that check implementation plans."""
 
-__version__ = "0.4.0"
+__version__ = "0.5.0"
