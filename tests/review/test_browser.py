@@ -1,6 +1,7 @@
 """The pages, opened from disk in headless Chromium."""
 
 import shutil
+from textwrap import indent
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -33,9 +34,13 @@ export --columns {",".join(["customer_reference"] * 12)} --title "שלום עו�
 |---|---|---|
 | Announcement | Communications | {"Tell everybody. " * 30} |
 """
+CODE = "if a:\n    run(`b`,  c)"
+ADVICE = f"Run ``echo `date`  now`` first:\n\n1. Then this:\n\n   ```\n{indent(CODE, '   ')}\n   ```"
 POINTS = {
     "CA1": edit("F", "Drop the table.", "Copy the table.") | {"evidence": lines("work.md", 123), "gap": "Lost. " * 40},
     "CA4": {"grade": "C", "evidence": lines("work.md", 127), "suggestion": HEBREW},
+    "CA5": {"grade": "F", "suggestion": ADVICE, "evidence": lines("work.md", 3)},
+    "CA6": edit("C", "Never written.", CODE),
     "CA8": edit("F", "שומר את הרשימה", "מוחק הכול"),
 }
 PAGES = ("summary.html", "enhanced-plan.html", "detailed/architect.html", "sources/1-work-md.html")
@@ -105,17 +110,39 @@ def test_from_a_gates_p0_to_its_finding_to_its_line_and_back(visit):
     line = follow(tab, gate, "work.md:125")
     expect(line).to_contain_text("Edit `src/gone.py`.")
     expect(follow(tab, line, "path_missing")).to_contain_text("src/gone.py")
-    expect(follow(tab, tab.locator("#gate-paths"), "Back to the P0")).to_contain_text("Fix 1 finding")
+    expect(follow(tab, tab.locator("#gate-paths"), "Back to the P0")).to_contain_text("src/gone.py")
 
 
 @pytest.mark.parametrize("width", [1000, 375])
 def test_every_p0_is_on_the_first_screen(visit, width):
     tab = visit("summary.html", width)
     links = tab.locator(".blockers a").all()
-    assert len(links) == tab.locator("ol.P0 li").count() > 6
+    assert len(links) == tab.locator("ol.P0 > li").count() > 6
     for link in links:
         expect(link).to_be_in_viewport()
     expect(follow(tab, tab.locator(".blockers"), "CA1")).to_contain_text("Improve CA1.")
+
+
+@pytest.mark.parametrize("width", [1000, 375])
+def test_a_gates_p0_says_what_is_wrong(visit, width):
+    tab = visit("summary.html", width)
+    assert tab.locator(".blockers a").first.inner_text() == "Paths that the plan names do not match the repository"
+    expect(tab.locator("#fix-paths")).to_contain_text("src/gone.py")
+
+
+def copied(element):
+    return element.evaluate("node => { getSelection().selectAllChildren(node); return getSelection().toString(); }")
+
+
+@pytest.mark.parametrize("name", PAGES[:3])
+def test_a_reviewers_code_is_copied_as_it_was_written(visit, name):
+    advice = visit(name).locator(".said", has_text="Then this").first
+    assert copied(advice.locator("p code").first) == "echo `date`  now"
+    assert copied(advice.locator("li pre")).rstrip("\n") == CODE
+
+
+def test_the_code_of_an_edit_that_was_not_made_is_copied_as_it_was_written(visit):
+    assert copied(visit("enhanced-plan.html").locator(".note .verbatim", has_text="run(")) == CODE
 
 
 def test_a_blocking_gates_note_leads_to_its_finding(visit):

@@ -7,7 +7,6 @@ from urllib.parse import unquote
 
 import pytest
 
-from plan_gates.review.pages.changes import compare
 from plan_gates.review.pages.direction import direction
 from scripted_reviewer import QUOTE, edit, lines
 from support import FEATURE, PLAN, Project, last_review, scripted
@@ -112,7 +111,7 @@ def test_the_improved_plan_marks_changed_words_and_sets_notes_apart(project):
     page = improved(project, "# Work\n2. Wait.\n\n- Drop it.\n", points)
     assert re.findall("<ins>(.*?)</ins>", page) == ["Copy", "Then", "drop", " it."]
     assert '<ol start="2"' in page
-    assert re.search(r'role="note".*#CA2">Architect · P0 CA2</a>\s*<span dir="ltr">Improve CA2.<', page)
+    assert re.search(r'role="note".*#CA2">Architect · P0 CA2</a>\s*<div class="said" dir="ltr"><p>Improve CA2.<', page)
     assert "edited by Architect" in page
     assert "[from:" not in page
 
@@ -122,9 +121,9 @@ def test_the_improved_plan_marks_changed_words_and_sets_notes_apart(project):
     [
         ("Drop it at once today.", " at once", "", "Drop it <del>at once</del> today."),
         ("One.\n\nThe <b>end.", "The <b>end.", "", "<del>The &lt;b&gt;end.</del>"),
-        ("1. a\n2. b\n3. c", "2. b\n", "", '</li>\n<li class="deleted"><p dir="ltr"><del>b</del>'),
+        ("1. a\n2. b\n3. c", "2. b\n", "", '</li>\n<li class="deleted" dir="ltr"><del>b</del>'),
         ("[See](http://a.test)", "a.test", "b.test", "</a><del> (http://a.test)</del><ins> (http://b.test)</ins>"),
-        ("![Map](a.png)", "a.png", "b.png", "</a><del> (a.png)</del><ins> (b.png)</ins>"),
+        ("![Map](a.png)", "a.png", "b.png", "</a><del> (Map: a.png)</del><ins> (Map: b.png)</ins>"),
         ("```\na\nb\n```", "b", "  b", "<code>a\n<del>b</del>\n<ins>  b</ins>\n</code>"),
         ("- [ ] Go.", "[ ] Go", "[x] Go", "<del>☐</del><ins>☑</ins>"),
     ],
@@ -141,6 +140,7 @@ def test_the_improved_plan_marks_what_was_deleted_or_relinked(project, text, quo
         ("One.\n\nTwo.", "Two.", "", ["One.", "[-Two.-] TAG"]),
         ("One, two three\n\nFour.", " three", "", ["One, two [-three-] TAG", "Four."]),
         ("- a\n- b\n- c", "- b\n", "", ["a", "[-b-] TAG", "c"]),
+        ("- a\n\n## Next\n\n- c", "## Next\n\n", "", ["a", "[-Next-] TAG", "c"]),
         ("- a\n- b\n- c", "- a\n- b\n- c", "- a\n- c", ["a", "[-b-] TAG", "c"]),
         ("One.\n\nTwo.\n\nThree.", "Two.\n\nThree.", "Three.", ["One.", "[-Two.-] TAG", "Three."]),
         ("One.\n\n```\nx\n```\n\nTwo.", "```\nx\n```", "", ["One.", "[-x-]", "TAG", "Two."]),
@@ -157,15 +157,15 @@ def test_a_deletions_tag_stands_by_what_was_deleted(project, text, quote, replac
         (" key", "", ["h | i |", "id[-key-] | text |", "size | int |"]),
         ("size", "", ["h | i |", "id key | text |", "[-size-] | int |"]),
         ("id key|text", "id|key text", ["h | i |", "id[-key-] | [+key+] text |", "size | int |"]),
-        ("|id key|text|\n", "", ["h | i |", "[-id key-] | [-text-] |", "size | int |"]),
-        ("|size|int|\n", "", ["h | i |", "id key | text |", "[-size-] | [-int-] |"]),
+        ("|id key|text|\n", "", ["h | i |", "[-id key-] | [-text-] edited by Architect |", "size | int |"]),
+        ("|size|int|\n", "", ["h | i |", "id key | text |", "[-size-] | [-int-] edited by Architect |"]),
         (
             "|h|i|\n|-|-|\n|id key|text|\n|size|int|",
             "|i|\n|-|\n|text|\n|int|",
             [
                 "[-h-] | [-i-] |",
                 "[-id key-] | [-text-] |",
-                "[-size-] | [-int-] |",
+                "[-size-] | [-int-] edited by Architect |",
                 "[+i+] |",
                 "[+text+] |",
                 "[+int+] |",
@@ -176,6 +176,63 @@ def test_a_deletions_tag_stands_by_what_was_deleted(project, text, quote, replac
 def test_deleted_table_text_stays_in_its_column(project, quote, replacement, expected):
     page = improved(project, "|h|i|\n|-|-|\n|id key|text|\n|size|int|\n\nGo.\n", {"CA1": edit("F", quote, replacement)})
     assert read_aloud(page) == [*expected, "edited by Architect", "Go."]
+
+
+def review_by_two(project, text, architect, dx_engineer):
+    script = {"Architect": [{"CA1": edit("F", *architect)}], "DX Engineer": [{"DX1": edit("F", *dx_engineer)}]}
+    project.write({PLAN: text}).run("plan-gates", "review", PLAN, *scripted(script))
+    page = (pages_of(project, "docs/shield/work") / "enhanced-plan.html").read_text()
+    changes, _, plan = page.partition('<article class="card">')
+    return re.findall(r"<(?:del|ins)>.*?</(?:del|ins)>", changes), read_aloud(plan.replace("edited by ", "@"))
+
+
+@pytest.mark.parametrize("shape", ["- {}\n", "1. {}\n", "{}\n\n", "## {}\n", "> - {}\n", "- {}\n\n"])
+def test_of_two_like_blocks_the_deleted_one_is_struck_out(project, shape):
+    text = "".join(map(shape.format, ["Build", "Deploy to staging", "Deploy to production", "Announce"]))
+    deletion = (shape.format("Deploy to staging"), "")
+    _, plan = review_by_two(project, text, deletion, ("to production", "to production on Monday"))
+    assert re.sub(r" +", " ", " ".join(plan)) == (
+        "Build [-Deploy to staging-] @Architect Deploy to production [+on Monday+] @DX Engineer Announce"
+    )
+
+
+def test_of_two_like_rows_the_deleted_one_is_struck_out(project):
+    text = "|Step|Who|\n|-|-|\n|Deploy to staging|Ops|\n|Deploy to production|Ops|\n|Announce|Sales|\n"
+    _, plan = review_by_two(project, text, ("|Deploy to staging|Ops|\n", ""), ("production", "Europe"))
+    assert plan[1:4] == [
+        "[-Deploy to staging-] | [-Ops-] @Architect |",
+        "Deploy to [-production-][+Europe+] | Ops |",
+        "Announce | Sales |",
+    ]
+
+
+def test_the_list_of_changes_marks_the_words_of_each_edit(project):
+    text = "Deploy to staging\nDeploy to `a b` today\n"
+    changes, plan = review_by_two(project, text, ("Deploy to staging\n", ""), ("`a b`", "`a c` early"))
+    assert changes == [
+        "<del>Deploy to staging</del>",
+        "<del><code>`a b`</code></del>",
+        "<ins><code>`a c`</code> early</ins>",
+    ]
+    assert plan[0].startswith("[-Deploy to staging-]Deploy to a [-b-]")
+
+
+def test_a_mask_is_no_change_and_moves_no_mark(project):
+    text = "- Read /home/samantha-long-name/a.txt\n- Go on\n- Go home\n"
+    _, plan = review_by_two(project, text, ("- Go on\n", ""), ("Go home", "Go away"))
+    assert [block for block in plan if "[-" in block or "[+" in block] == [
+        "[-Go on-] @Architect",
+        "Go [-home-][+away+] @DX Engineer",
+    ]
+
+
+def test_advice_on_a_deleted_item_stands_by_that_item(project):
+    points = {"CA1": edit("F", "- b\n", ""), "CA2": {"grade": "F", "evidence": lines("work.md", 2)}}
+    assert read_aloud(improved(project, "- a\n- b\n- c\n", points)) == [
+        "a",
+        "[-b-] edited by Architect Architect · P0 CA2 Improve CA2.",
+        "c",
+    ]
 
 
 def test_what_an_earlier_review_left_is_told_from_this_ones(project):
@@ -209,7 +266,8 @@ def test_a_note_reads_as_it_was_written(project):
     words = "Use str | None, a ¦ b, </p>, <!-- this --> and “x” → “y”."
     page = improved(project, "Go.\n", {"CA8": edit("C", "Go.", words) | {"suggestion": words}})
     assert read_aloud(page) == [
-        f"Go. Architect · P2 CA8 {words} Edit not made, as a P2 is left to the author: “Go.” → “{words}”"
+        f"Go. Architect · P2 CA8 {words}",
+        f"Edit not made, as a P2 is left to the author: “Go.” → “{words}”",
     ]
 
 
@@ -225,11 +283,18 @@ def test_a_gates_note_names_the_other_file_that_it_is_about(shop):
 def test_a_suggestion_keeps_its_lines(project, line_end):
     suggestion = "Guard `f`:\n\n```sh\nif a; then\n\techo `b` <c>\nfi\n```\n\nThen:\n  - test it"
     improved(project, "Go.\n", {"CA1": {"grade": "F", "suggestion": suggestion.replace("\n", line_end)}})
-    code = '<code class="fenced">if a; then\n\techo `b` &lt;c&gt;\nfi</code>'
+    code = '<pre><code class="language-sh">if a; then\n\techo `b` &lt;c&gt;\nfi\n</code></pre>'
     for name in ("detailed/architect.html", "summary.html", "enhanced-plan.html"):
         page = (pages_of(project, "docs/shield/work") / name).read_text()
-        assert f'<span class="verbatim">Guard <code>f</code>:{code}Then:\n  - test it</span>' in page
+        assert f"<p>Guard <code>f</code>:</p>\n{code}\n<p>Then:</p>\n<ul>\n<li>\n<p>test it</p>" in page
     assert suggestion in project.read(f"{last_review(project, 'docs/shield/work')}/detailed/architect.md")
+
+
+def test_code_that_a_reviewer_did_not_mark_keeps_its_characters(project):
+    suggestion = "    make  all\n    make test\n\nSee __init__.py and a\\.b, **first**."
+    page = improved(project, "Go.\n", {"CA1": {"grade": "F", "suggestion": suggestion}})
+    assert "<pre><code>make  all\nmake test\n</code></pre>" in page
+    assert "<p>See __init__.py and a\\.b, <strong>first</strong>.</p>" in page
 
 
 def test_tasks_have_boxes(project):
@@ -270,6 +335,10 @@ def test_a_failed_gate_is_titled_by_its_fault_and_shows_the_change_that_it_offer
     assert re.search(
         r"into line with it.</span></p>\s*<pre>- ### M9", (pages_of(shop, FEATURE) / "summary.html").read_text()
     )
+    summary = (pages_of(shop, FEATURE) / "summary.html").read_text()
+    first_p0 = re.search(r'(?s)<li id="fix-0b">.*?</li>', summary)[0]
+    assert "trd.md:" in first_p0
+    assert "milestone" in first_p0.lower()
     assert "into line with it. […] See " in shop.read(f"{last_review(shop)}/enhanced-plan.md")
     shop.replace(f"{FEATURE}/plan.json", '"ready"', '"open"').run("plan-gates", "review")
     assert "1. [0a] plan.json has faults" in shop.read(f"{last_review(shop)}/summary.md")
@@ -306,16 +375,6 @@ def test_a_comment_in_front_matter_is_no_heading(project):
 
 def test_a_plan_that_nests_too_deep_to_render_is_shown_as_text(project):
     assert "<pre>*a *a " in improved(project, "*a " * 2000 + "b" + " c*" * 2000)
-
-
-def test_only_the_words_that_differ_are_marked():
-    before, after = compare(["Same.", "Run `a b` on Monday."], ["Same.", "Run `a c` early on Monday."])
-    assert [[piece.text for piece in line if piece.is_changed] for line in (*before, *after)] == [
-        [],
-        ["`a b`"],
-        [],
-        ["`a c` early"],
-    ]
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,8 @@ from plan_gates.documents.passages import lines_of, on_lines
 from plan_gates.review.answers import Graded, PersonaAnswer, ProposedEdit
 from plan_gates.review.enhance import improve
 from plan_gates.review.masking import Masks
+from plan_gates.review.pages.plan_html import plan_html
+from plan_gates.review.pages.tracing import TracedText
 from plan_gates.review.panel import Opinion
 from plan_gates.review.personas import personas
 from plan_gates.review.result import Review
@@ -139,7 +141,7 @@ def test_everything_outside_an_edit_parses_as_before(seed):
         expected = plan.text
         for edit in sorted(edits, key=lambda edit: -plan.text.index(edit.quote)):
             expected = expected.replace(edit.quote, edit.replacement, 1)
-        assert result.without_comments.text == expected
+        assert plan.edited(result.edits).text == expected
         assert result.plan.has_bom == plan.has_bom
         assert set(re.findall(r"\r?\n", result.plan.saved_text)) <= set(re.findall(r"\r?\n", plan.saved_text))
 
@@ -153,3 +155,33 @@ def test_everything_outside_an_edit_parses_as_before(seed):
         assert len(result.notes) == len(points) - len(edits), result.plan.text
     assert made > 40
     assert refused > 10
+
+
+def page_of(plan, result):
+    before = TracedText.as_graded(plan)
+    after = before.edited(list(result.edits)).edited(result.insertions)
+    return str(plan_html(before, after, result, lambda url: None, lambda note, is_earlier: ""))
+
+
+def words_outside(tag, page):
+    return re.findall(rf"{WORD}|new", re.sub("<[^>]*>", " ", re.sub(rf"(?s)<{tag}>.*?</{tag}>", " ", page)))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_marks_lead_from_the_old_plan_to_the_new(seed):
+    random, marked = Random(seed), 0
+    for _ in range(60):
+        plan = random_plan(random)
+        result = improved(plan, [random_point(random, plan, point) for point in ARCHITECT.points[:3]])
+        edited = plan.edited(result.edits)
+        page = page_of(plan, result)
+        marked += "<del>" in page
+
+        assert words_outside("ins", page) == words_outside("ins", page_of(plan, improved(plan, []))), result.edits
+        assert words_outside("del", page) == words_outside("del", page_of(edited, improved(edited, []))), result.edits
+        struck_out = re.findall(WORD, " ".join(re.findall("(?s)<del>.*?</del>", page)))
+        edited_lines = [
+            on_lines(plan, plan.position(edit.start)[0], plan.position(edit.end)[0]) for edit in result.edits
+        ]
+        assert set(struck_out) <= set(re.findall(WORD, " ".join(each.text for each in edited_lines))), result.edits
+    assert marked > 0

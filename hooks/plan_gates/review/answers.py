@@ -120,7 +120,11 @@ def _graded(point: Point, given: dict[str, Any], documents: Sequence[Source]) ->
 
 
 def _text_or_none(text: str | None) -> str | None:
-    return (text or "").strip() or None
+    """Return the text without the space around it. The indent that makes its first line Markdown's code is kept."""
+    if text is None or not text.strip():
+        return None
+    starts_with_code = text.lstrip("\r\n").startswith(("    ", "\t"))
+    return text.lstrip("\r\n").rstrip() if starts_with_code else text.strip()
 
 
 def _evidence(point: Point, given: dict[str, Any], documents: Sequence[Source]) -> Passage | None:

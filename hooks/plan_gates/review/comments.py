@@ -53,8 +53,8 @@ def unescaped(text: str) -> str:
     return text
 
 
-def commented_markdown(source: Source, comments: Sequence[PlanComment]) -> Source:
-    """Return the plan with each comment in the nearest slot that does no harm. A comment with none is left out.
+def insertions_in_markdown(source: Source, comments: Sequence[PlanComment]) -> list[Edit]:
+    """Return edits that put each comment in the nearest slot that does no harm. A comment with none is left out.
 
     A trial parses the whole plan, so in each round all the comments that still wait try their next slot together.
     """
@@ -70,7 +70,7 @@ def commented_markdown(source: Source, comments: Sequence[PlanComment]) -> Sourc
                 continue
             choices[comment] = slot
         waiting = trials.place_and_return_rejected(choices)
-    return source.edited(_insertions(trials.filled))
+    return _insertions(trials.filled)
 
 
 class _Trials:
@@ -146,8 +146,8 @@ def _insertions(slots: _FilledSlots) -> list[Edit]:
     return [Edit(offset, offset, text) for offset, text in texts.items()]
 
 
-def commented_html(source: Source, comments: Sequence[PlanComment]) -> Source:
-    """Return the HTML plan with each comment before the next tag that lies outside code and tables."""
+def insertions_in_html(source: Source, comments: Sequence[PlanComment]) -> list[Edit]:
+    """Return edits that put each comment before the next tag that lies outside code and tables."""
     finder = _TagFinder(source)
     finder.feed(source.text)
     offsets = [*finder.offsets, len(source.text)]
@@ -155,7 +155,7 @@ def commented_html(source: Source, comments: Sequence[PlanComment]) -> Source:
     for comment in comments:
         next_tag = offsets[bisect_left(offsets, comment.offset)]
         slots.setdefault(Slot(next_tag, before=""), []).append(comment.markup)
-    return source.edited(_insertions(slots))
+    return _insertions(slots)
 
 
 class _TagFinder(HTMLParser):

@@ -14,7 +14,7 @@ import posixpath
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from plan_gates.core.findings import Finding
+from plan_gates.core.findings import Edit, Finding
 from plan_gates.core.source import Source
 from plan_gates.documents.passages import Passage, occurrences
 from plan_gates.review.answers import ProposedEdit
@@ -104,6 +104,10 @@ class Editor:
     def edited_plan(self) -> Source:
         return self._draft.edited()
 
+    def edits_with_authors(self) -> dict[Edit, str]:
+        """Return the edits that were made, in the order of the text."""
+        return {edit: self._draft.authors[edit] for edit in self._draft.edits}
+
     def placed_notes(self) -> Iterator[tuple[int, Note]]:
         """Yield each tag and note, with the offset in the edited plan of the character that it is about.
 
@@ -111,7 +115,7 @@ class Editor:
         """
         places = Places(self._unedited, self._draft.edits, self._subject.is_html)
         for edit, place in zip(self._draft.edits, places.of_edits, strict=True):
-            yield place.offset, Note(self._draft.authors[edit], is_in_gap=place.is_in_gap)
+            yield place.offset, Note(self._draft.authors[edit], is_in_gap=place.is_in_gap, offset=edit.start)
         for offset, note in self._notes:
             place = places.of_offset(offset)
-            yield place.offset, note._replace(is_in_gap=place.is_in_gap)
+            yield place.offset, note._replace(is_in_gap=place.is_in_gap, offset=offset)

@@ -4,7 +4,7 @@ An edit gets a comment that names its author: `<!-- [from: Architect] -->`. Advi
 with a text: `<!-- [from: SRE] Add an alert. -->`.
 
 The review's HTML pages must find the note behind each comment, and tell it from a comment that an earlier review left.
-So the plan is written in three steps, and the result of each is kept:
+So the plan is written in three steps, and the pages follow the first two:
 
 1. The edits are made.
 2. The comments are added. Each ends in a stamp, as in `<!-- [from: SRE] Add an alert. 3fa9c2d1e07b-4 -->`.
@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 from plan_gates.core.findings import Edit
 from plan_gates.core.source import Source
-from plan_gates.review.comments import COMMENT, PlanComment, comment_markup, commented_html, commented_markdown
+from plan_gates.review.comments import COMMENT, PlanComment, comment_markup, insertions_in_html, insertions_in_markdown
 from plan_gates.review.editor import Editor, EditOutcome
 from plan_gates.review.notes import Note, wording_of
 from plan_gates.review.result import Review
@@ -28,10 +28,10 @@ _HASH_LENGTH = 12  # hexadecimal digits in a stamp
 class Improvement(NamedTuple):
     """The improved plan. Local paths are masked in its comments, but not yet in the rest of its text."""
 
-    without_comments: Source  # after step 1, for the list of changes
-    stamped: Source  # after step 2, for the pages
+    edits: dict[Edit, str]  # step 1: the edits in the order of the text, each with its author
+    insertions: list[Edit]  # step 2: the stamped comments, at their offsets in the edited plan
     plan: Source  # after step 3, for the user
-    comments: dict[str, Note]  # the note behind each comment, by the comment's markup in `stamped`
+    comments: dict[str, Note]  # the note behind each comment, by the comment's stamped markup
     outcomes: dict[str, EditOutcome]  # by the point's id
 
     @property
@@ -64,11 +64,12 @@ def _with_comments(review: Review, editor: Editor, run_folder: str) -> Improveme
         to_write.append(PlanComment(offset, markup, note.is_in_gap))
         notes_by_markup[markup] = note  # Notes with equal comments look the same, so the last stands for all.
 
-    write_comments = commented_html if review.subject.is_html else commented_markdown
-    stamped = write_comments(edited, to_write)
+    insertions_for = insertions_in_html if review.subject.is_html else insertions_in_markdown
+    insertions = insertions_for(edited, to_write)
+    stamped = edited.edited(insertions)
     return Improvement(
-        without_comments=edited,
-        stamped=stamped,
+        edits=editor.edits_with_authors(),
+        insertions=insertions,
         plan=stamps.removed_from(stamped),
         comments=_notes_written_in(stamped, notes_by_markup),
         outcomes=editor.outcomes,
@@ -85,7 +86,7 @@ class _Likeness(NamedTuple):
     """What two notes must share to get the same stamp."""
 
     text: str
-    is_in_gap: bool  # whether the note stands where whole blocks were deleted, and not beside some text
+    gap: int | None  # the offset in the deleted blocks that the note is about; None for a note beside some text
 
 
 class _Stamps:
@@ -97,7 +98,7 @@ class _Stamps:
 
     def stamp_for(self, note: Note) -> str:
         """Return the note's stamp. Like notes share one, so that comments.py can tell a repeat and drop it."""
-        key = _Likeness(note.text, note.is_in_gap)
+        key = _Likeness(note.text, note.offset if note.is_in_gap else None)
         if key not in self._numbers:
             self._numbers[key] = len(self._numbers)
         return f"{self._hash}-{self._numbers[key]}"

@@ -64,12 +64,16 @@ class Masks:
 
     def hide_in(self, source: Source) -> Source:
         """Return a copy of a document with its leaks masked, and every other byte kept."""
+        return source.edited(self.edits_for(source))
+
+    def edits_for(self, source: Source) -> list[Edit]:
+        """Return the edits that mask a document's leaks, in order."""
         edits = []
         for start, end, label in self._secrets_in(source.text):
             plain_mask = f"{{{label}}}"
             mask = self._numbered_masks.get(source.text[start:end], plain_mask)
             edits.append(Edit(start, end, mask))
-        return source.edited(edits)
+        return edits
 
     def has_leak(self, text: str) -> bool:
         return bool(self._secrets_in(text))

@@ -33,6 +33,7 @@ class Note(NamedTuple):
     why_not_made: str | None = None
     edit: ProposedEdit | None = None
     is_in_gap: bool = False  # See PlanComment.
+    offset: int = 0  # the character that it is about, in the plan as it was graded
 
 
 def wording_of(note: Note, run_folder: str, masks: Masks) -> str:

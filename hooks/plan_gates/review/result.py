@@ -1,6 +1,6 @@
 """Holds one review's result, and works out what follows from it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -10,7 +10,7 @@ from plan_gates.core.source import Source
 from plan_gates.core.text import counted
 from plan_gates.documents.passages import Passage, file_name, on_lines
 from plan_gates.review.answers import Graded
-from plan_gates.review.gate_results import GateResult
+from plan_gates.review.gate_results import GateResult, priority_of
 from plan_gates.review.masking import Masks
 from plan_gates.review.panel import Opinion
 from plan_gates.review.personas import Persona
@@ -35,6 +35,7 @@ class Recommendation(NamedTuple):
     advice: str
     persona: Persona | None = None  # None for a gate
     graded: Graded | None = None  # None for a gate, and for a reviewer that failed
+    findings: Sequence[Finding] = ()  # a gate's, with those that block first
 
 
 @dataclass
@@ -177,7 +178,8 @@ def _for_gate(gate: GateResult) -> Recommendation:
     kinds = ", ".join(dict.fromkeys(finding.kind for finding in gate.findings))
     advice = f"Fix {counted(len(gate.findings), 'finding')}: {kinds}."
     priority = "P0" if gate.blocks else "P2"
-    return Recommendation(priority, id=gate.gate, author=gate.name, title=gate.fault, advice=advice)
+    findings = sorted(gate.findings, key=priority_of)
+    return Recommendation(priority, id=gate.gate, author=gate.name, title=gate.fault, advice=advice, findings=findings)
 
 
 def stopping_kinds(gates: list[GateResult]) -> list[str]:

@@ -1,28 +1,23 @@
-"""Finds what differs between two texts, down to the word."""
+"""Lists the lines that a review's edits changed, with the changed words marked."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from difflib import SequenceMatcher
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-from plan_gates.core.source import Source
 from plan_gates.documents.passages import lines_of
 from plan_gates.review.pages.direction import Direction, line_directions
+from plan_gates.review.pages.tracing import Origin, TracedText
 
-_WORD = r"`[^`\n]+`|\w+|\s+|."  # a code span is one word, so that it can be laid out as one
-MAX_WORDS = 4000  # comparing is quadratic; a longer stretch is marked whole
+# Matches a code span, a word or a sign. A code span counts as one word, so that it can be laid out as one.
+_WORD = r"`[^`]+`|\w+|\S"
 _CONTEXT_LINES = 2
 
 
 class Piece(NamedTuple):
     text: str
     is_changed: bool
-
-
-class Compared(NamedTuple):
-    before: list[list[Piece]]
-    after: list[list[Piece]]
 
 
 class DiffRow(NamedTuple):
@@ -32,51 +27,65 @@ class DiffRow(NamedTuple):
     direction: Direction
 
 
-def hunks(before: Source, after: Source) -> list[list[DiffRow]]:
-    if before.text == after.text:
+class _Word(NamedTuple):
+    text: str
+    origin: Origin
+
+
+class _Line(NamedTuple):
+    """Two lines are equal if they read the same and their words have the same origins."""
+
+    text: str
+    words: tuple[_Word, ...]
+
+
+def hunks(before: TracedText, after: TracedText) -> list[list[DiffRow]]:
+    """Return the rows of a diff. Each hunk has some changed lines, and the unchanged ones around them."""
+    if before.source.text == after.source.text:
         return []
-    old, new = lines_of(before), lines_of(after)
-    old_directions, new_directions = line_directions(before), line_directions(after)
+    old, new = _lines(before), _lines(after)
+    old_directions, new_directions = line_directions(before.source), line_directions(after.source)
+    kept_words = _all_words(old).intersection(_all_words(new))
 
     def rows(step: str, old_start: int, old_end: int, new_start: int, new_end: int) -> Iterator[DiffRow]:
         if step == "equal":
-            for n in range(old_start, old_end):
-                yield DiffRow("same", n + 1, [Piece(old[n], False)], old_directions[n])
+            for index in range(old_start, old_end):
+                yield DiffRow("same", index + 1, [Piece(old[index].text, is_changed=False)], old_directions[index])
             return
-        pieces = compare(old[old_start:old_end], new[new_start:new_end])
-        yield from (
-            DiffRow("removed", n + 1, line, old_directions[n]) for n, line in enumerate(pieces.before, old_start)
-        )
-        yield from (DiffRow("added", None, line, new_directions[n]) for n, line in enumerate(pieces.after, new_start))
+        for index in range(old_start, old_end):
+            yield DiffRow("removed", index + 1, _pieces(old[index], kept_words), old_directions[index])
+        for index in range(new_start, new_end):
+            yield DiffRow("added", None, _pieces(new[index], kept_words), new_directions[index])
 
-    groups = SequenceMatcher(None, old, new).get_grouped_opcodes(_CONTEXT_LINES)
-    return [[row for opcode in group for row in rows(*opcode)] for group in groups]
-
-
-def compare(before: Sequence[str], after: Sequence[str]) -> Compared:
-    """Return each line before and after, cut into changed and unchanged pieces."""
-    old, new = ([re.findall(_WORD, text) for text in texts] for texts in (before, after))
-    # Spaces would match anywhere, and tie unrelated sentences together.
-    old_words, new_words = ([word for words in side for word in words if not word.isspace()] for side in (old, new))
-    is_too_long = max(len(old_words), len(new_words)) > MAX_WORDS
-    blocks = [] if is_too_long else SequenceMatcher(None, old_words, new_words).get_matching_blocks()
-    return Compared(
-        _in_pieces(old, {block.a + n for block in blocks for n in range(block.size)}),
-        _in_pieces(new, {block.b + n for block in blocks for n in range(block.size)}),
-    )
-
-
-def _in_pieces(texts: list[list[str]], kept: set[int]) -> list[list[Piece]]:
-    """Return each text's words joined into pieces. `kept` numbers the unchanged words, not counting spaces."""
-    result, number = [], 0
-    for words in texts:
-        marked = []
-        for position, word in enumerate(words):
-            if word.isspace():
-                marked.append(Piece(word, 0 < position < len(words) - 1 and not {number - 1, number} & kept))
-            else:
-                marked.append(Piece(word, number not in kept))
-                number += 1
-        runs = groupby(marked, key=lambda piece: piece.is_changed)
-        result.append([Piece("".join(piece.text for piece in run), is_changed) for is_changed, run in runs])
+    result = []
+    for opcodes in SequenceMatcher(None, old, new).get_grouped_opcodes(_CONTEXT_LINES):
+        result.append([row for opcode in opcodes for row in rows(*opcode)])
     return result
+
+
+def _lines(plan: TracedText) -> list[_Line]:
+    lines = []
+    for number, text in enumerate(lines_of(plan.source), 1):
+        line_start, _ = plan.source.line_span(number)
+        words = (_Word(found[0], plan.origins[line_start + found.start()]) for found in re.finditer(_WORD, text))
+        lines.append(_Line(text, tuple(words)))
+    return lines
+
+
+def _all_words(lines: list[_Line]) -> set[_Word]:
+    return {word for line in lines for word in line.words}
+
+
+def _pieces(line: _Line, kept_words: set[_Word]) -> list[Piece]:
+    """Cut the line into changed and unchanged pieces. A space is changed only between two changed words."""
+    *spaces_before_words, last_space = re.split(_WORD, line.text)
+    parts = []
+    follows_a_change = False
+    for space, word in zip(spaces_before_words, line.words, strict=True):
+        is_changed = word not in kept_words
+        parts.append(Piece(space, is_changed and follows_a_change))
+        parts.append(Piece(word.text, is_changed))
+        follows_a_change = is_changed
+    parts.append(Piece(last_space, is_changed=False))
+    runs = groupby(parts, key=lambda part: part.is_changed)
+    return [Piece("".join(part.text for part in run), is_changed) for is_changed, run in runs]

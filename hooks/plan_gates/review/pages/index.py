@@ -12,6 +12,8 @@ from plan_gates.review.manifest import ARTIFACTS
 from plan_gates.review.pages.links import can_link, summary_to_open
 from plan_gates.review.pages.templates import render
 
+_DATE_IN_NAME = r"-(\d{4})(\d\d)(\d\d)$"  # the end of `order-export-20260310`
+
 
 class _ListedPlan(NamedTuple):
     name: str
@@ -22,23 +24,30 @@ class _ListedPlan(NamedTuple):
 
     @property
     def recency(self) -> tuple[str, int]:
-        dated = re.search(r"-(\d{4})(\d\d)(\d\d)$", self.name)
-        return max([("-".join(dated.groups()) if dated else "", 0), *(each.run.order for each in self.runs)])
+        """Return a sort key: the date and number of the latest run, or the date in the name if that is later."""
+        dated = re.search(_DATE_IN_NAME, self.name)
+        date_in_name = "-".join(dated.groups()) if dated else ""
+        return max([(date_in_name, 0), *(past.run.order for past in self.runs)])
 
 
 def index_page(workspace: Workspace, output_dir: str, file: str) -> str:
+    """Return the page that will be saved as `file` in the output folder. The most recent plan comes first."""
     histories: dict[str, list[PastRun]] = {}
     for past in past_runs(workspace, output_dir):
         histories.setdefault(past.history_id, []).append(past)
-    entries = [_feature(workspace, each, histories.pop(each, [])) for each in feature_folders(workspace, output_dir)]
-    entries = [entry for entry in entries if entry.artifacts or entry.runs or entry.other_reviews]
-    entries += map(_plan, histories.values())
+    entries = []
+    for folder in feature_folders(workspace, output_dir):
+        feature = _feature(workspace, folder, histories.pop(folder, []))
+        if feature.artifacts or feature.runs or feature.other_reviews:
+            entries.append(feature)
+    entries += map(_plan, histories.values())  # The histories that are left belong to no feature.
     page = posixpath.join(output_dir, file)
     return render(
         "index.html",
         page,
-        None,
+        masks=None,
         entries=sorted(entries, key=lambda entry: entry.recency, reverse=True),
+        # If git ignores the pages, a second index lies among them, and this one says so.
         has_local_twin=not can_link(workspace, page, posixpath.join(output_dir, OUTPUTS, "index.html")),
         summary_of=partial(summary_to_open, workspace, page),
     )

@@ -15,6 +15,7 @@ from plan_gates.review.pages.links import summary_to_open
 from plan_gates.review.pages.templates import link
 
 _NOTICE = Markup('<p class="caveat later">This plan was reviewed again. The latest run is <a href="%s">%s</a>.</p>\n')
+# Matches the start of a page's content, with the notice that it may have already.
 _PLACE = rb'<main>\n(<p class="caveat later">.*\n)?'
 
 
@@ -32,6 +33,7 @@ def point_to_latest(workspace: Workspace, output_dir: str, run: ReviewRun) -> No
 
 
 def _add_notice(workspace: Workspace, page: str, latest: ReviewRun) -> None:
+    """Write the notice at the top of the page, unless plan-gates did not write that page."""
     path = Path(workspace.path(page))
     before = path.read_bytes() if path.is_file() and not workspace.links_out(page) else b""
     if GENERATOR_MARK in before:

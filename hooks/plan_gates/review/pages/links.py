@@ -31,7 +31,8 @@ def plan_link(workspace: Workspace, subject: Subject, page: str, url: str) -> st
     if subject.path is None or not path or not path.isprintable():
         return None
     name = posixpath.normpath(posixpath.join(posixpath.dirname(subject.path), path)).lstrip("/")
-    if name.split("/")[0] == ".." or "\\" in name or not workspace.exists(name) or workspace.links_out(name):
+    leaves_repository = name.split("/")[0] == ".." or "\\" in name  # A browser reads `\` as `/`.
+    if leaves_repository or not workspace.exists(name) or workspace.links_out(name):
         return None
     return f"{link(page, name)}{mark}{fragment}"
 

@@ -1,144 +1,134 @@
-"""Marks what was added and what was deleted in the parsed improved plan.
+"""Marks the words that a review added to the plan, and those that it deleted.
 
-Marks go on after parsing, since in the source they could break the Markdown around them.
+Marks go on after parsing, since in the source they could break the Markdown around them. A marked token gets its HTML
+as `meta["marked"]`, such as `retry <del>forever</del><ins>twice</ins>`.
+
+A word that no edit changed is in both the old plan and the new, with one origin. Each of the two is the other's twin.
 """
 
-import re
-from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
-from itertools import groupby, takewhile
-from typing import Literal, NamedTuple
-from urllib.parse import unquote
+from itertools import groupby
 
 from markdown_it.token import Token
 from markupsafe import Markup, escape
 
-from plan_gates.review.pages.changes import MAX_WORDS
-from plan_gates.review.pages.direction import direction
-
-_WORD = r"(?:\w+|\S)\s*|\s+"
-_MAX_CANDIDATES = 20
-_WRAPPERS = {
-    "list_item_open": ('<li class="deleted">', "</li>"),
-    **dict.fromkeys(("tr_open", "tbody_open"), ('<tr><td colspan="100">', "</td></tr>")),
-}
+from plan_gates.review.pages.plan_words import TextBlock, Word
+from plan_gates.review.pages.tracing import equal_pairs
 
 
-class _PlanWord(NamedTuple):
-    token: Token
-    text: str  # This includes the spaces that follow it.
-    key: str  # Two words are the same if their keys are.
+def mark_words(old: list[TextBlock], new: list[TextBlock]) -> None:
+    """Give each kept word its twin, and mark the others.
+
+    Words that went from a block are shown in the new block. A block that went whole is marked in its own tokens, and
+    deleted_blocks.py then puts it among the new ones.
+    """
+    _pair_twins(old, new)
+    for block in old:
+        is_partly_kept = _first_twin(block.row) is not None
+        if is_partly_kept:
+            _hand_over_deleted_words(block)
+        else:
+            _mark_block(block, "del")
+    for block in new:
+        _mark_block(block, "ins")
+        if block.deleted_at_end:
+            _show_deleted_at_end(block)
 
 
-class _TextBlock(NamedTuple):
-    """This is the text of a paragraph, a heading, a table's row or a code block."""
-
-    first_token: int
-    cells: list[list[_PlanWord]]  # Only a row has more than one.
-    kind: Literal["text", "code", "header", "row"]
-
-    @property
-    def words(self) -> list[_PlanWord]:
-        return [word for cell in self.cells for word in cell]
-
-    @property
-    def keys(self) -> tuple[str, ...]:
-        return tuple(word.key for word in self.words)
+def _pair_twins(old: list[TextBlock], new: list[TextBlock]) -> None:
+    old_words = [word for block in old for word in block.words]
+    new_words = [word for block in new for word in block.words]
+    pairs = equal_pairs([word.identity for word in old_words], [word.identity for word in new_words])
+    for old_index, new_index in pairs:
+        old_word, new_word = old_words[old_index], new_words[new_index]
+        if _keeps_its_column(old_word.block, new_word.block):
+            old_word.twin, new_word.twin = new_word, old_word
 
 
-def with_marks(old: list[Token], new: list[Token]) -> list[Token]:
-    """Return the new tokens with the deleted blocks among them. A changed token gets its HTML as `meta["marked"]`."""
-    before, after = _text_blocks(old), _text_blocks(new)
-    deleted: dict[int, list[_TextBlock]] = {}
-    matcher = SequenceMatcher(None, [block.keys for block in before], [block.keys for block in after])
-    for step, old_start, old_end, new_start, new_end in matcher.get_opcodes():
-        if step == "equal":
-            continue
-        position = new_start
-        for block in before[old_start:old_end]:
-            candidates = after[position : min(new_end, position + _MAX_CANDIDATES)]
-            is_only_pair = old_end - old_start == new_end - new_start == 1
-            skipped = 0 if is_only_pair else _most_alike(block, candidates)
-            # A row that lost a cell has no column in which to show that cell's text.
-            if skipped is None or len(candidates[skipped].cells) < len(block.cells):
-                deleted.setdefault(position, []).append(block)
-                continue
-            for added in candidates[:skipped]:
-                _mark_words([], added.words)
-            _mark_block(block, candidates[skipped])
-            position += skipped + 1
-        for added in after[position:new_end]:
-            _mark_words([], added.words)
-    tokens = list(new)
-    for position in sorted(deleted, reverse=True):
-        _insert_deleted(tokens, deleted[position], after, position)
-    return tokens
+def _keeps_its_column(old: TextBlock, new: TextBlock) -> bool:
+    """Return whether a word counts as kept when it goes from the old block to the new. Outside tables, it does."""
+    if len(new.row) < len(old.row):  # The lost cell has no column to be shown in, so the whole row is struck out.
+        return False
+    if len(new.row) > len(old.row):  # A new column has pushed the others aside.
+        return True
+    return new.column == old.column
 
 
-def _text_blocks(tokens: list[Token]) -> list[_TextBlock]:
-    blocks: list[_TextBlock] = []
-    for index, token in enumerate(tokens):
-        if token.type in ("fence", "code_block"):
-            lines = [_PlanWord(token, line, line) for line in token.content.splitlines(True)]
-            blocks.append(_TextBlock(index, [lines], "code"))
-        elif token.type == "tr_open":
-            blocks.append(_TextBlock(index, [], "header" if tokens[index - 1].type == "thead_open" else "row"))
-        elif token.type == "inline" and tokens[index - 1].type in ("th_open", "td_open"):
-            # An empty word ends the cell, and holds what was deleted there.
-            end = Token("text", "", 0)
-            token.children = [*(token.children or []), end]
-            blocks[-1].cells.append([*_words(token.children), _PlanWord(end, "", "")])
-        elif token.type == "inline":
-            blocks.append(_TextBlock(index, [list(_words(token.children or []))], "text"))
-    return [block for block in blocks if block.words]
+def _first_twin(blocks: list[TextBlock]) -> Word | None:
+    """Return the twin of the first word that the blocks kept, or None if they kept none."""
+    return next((word.twin for block in blocks for word in block.words if word.twin), None)
 
 
-def _words(tokens: Sequence[Token]) -> Iterator[_PlanWord]:
-    """Yield the words of a line. A task's box counts as one, and so does the target of a link."""
-    target = ""
-    for token in tokens:
-        if token.type in ("text", "code_inline"):
-            yield from (_PlanWord(token, word, word.strip()) for word in re.findall(_WORD, token.content))
-        elif token.type == "task_box":
-            yield _PlanWord(token, token.content, token.content)
-        elif token.type in ("link_open", "image"):
-            target = f" ({unquote(str(token.attrs.get('href') or token.attrs.get('src') or ''))})"
-        if token.type in ("link_close", "image"):
-            yield _PlanWord(token, target, token.content + target)
+def _hand_over_deleted_words(old: TextBlock) -> None:
+    """Give each run of deleted words to the new word that follows its place, or else to the end of the new block."""
+    block, index = _place_of_start(old)  # the place in the new plan that has been reached
+    for _, run in groupby(old.words, key=lambda word: word.twin is None):
+        words = list(run)
+        if twin := words[-1].twin:  # These words were kept, so the place moves past them.
+            block, index = twin.block, twin.block.words.index(twin) + 1
+        elif index < len(block.words):
+            block.words[index].deleted_before += words
+        else:
+            block.deleted_at_end += words
 
 
-def _most_alike(block: _TextBlock, candidates: Sequence[_TextBlock]) -> int | None:
-    """Return the position of the candidate that the block became, or None if none shares half of its words."""
-
-    def likeness(other: _TextBlock) -> float:
-        ours, theirs = ({key for key in each.keys if re.search(r"\w", key)} for each in (block, other))
-        return len(ours & theirs) / max(min(len(ours), len(theirs)), 1)
-
-    shares = list(map(likeness, candidates))
-    return shares.index(max(shares)) if max(shares, default=0) >= 0.5 else None
-
-
-def _mark_block(old: _TextBlock, new: _TextBlock) -> None:
-    has_same_columns = len(old.cells) == len(new.cells)
-    for before, after in zip(old.cells, new.cells, strict=True) if has_same_columns else [(old.words, new.words)]:
-        _mark_words(before, after)
+def _place_of_start(old: TextBlock) -> tuple[TextBlock, int]:
+    """Return the new block in which the old one starts, and the index of the word there. Its row must have a twin."""
+    if twin := _first_twin([old]):
+        words = twin.block.words
+        index = words.index(twin)
+        while index > 0 and words[index - 1].twin is None:  # What was deleted is shown ahead of what was added.
+            index -= 1
+        return twin.block, index
+    neighbour = _first_twin(old.row)  # This cell kept no word, so it goes by another cell of its row.
+    assert neighbour
+    return neighbour.block.row[old.column], 0
 
 
-def _mark_words(old: list[_PlanWord], new: list[_PlanWord]) -> None:
-    steps: Sequence[tuple[str, int, int, int, int]] = [("replace", 0, len(old), 0, len(new))]
-    if max(len(old), len(new)) <= MAX_WORDS:
-        steps = SequenceMatcher(None, [word.key for word in old], [word.key for word in new]).get_opcodes()
-    for step, old_start, old_end, new_start, new_end in steps:
-        if step != "equal" and old_start < old_end:
-            # What went is shown in the token of the word that follows it, or else in the last one.
-            _add(new[min(new_start, len(new) - 1)].token, _tagged("del", _joined(old[old_start:old_end])))
-        for _, run in groupby(new[new_start:new_end], key=lambda word: id(word.token)):
-            words = list(run)
-            token, text = words[0].token, "".join(word.text for word in words)
-            if step != "equal":
-                _add(token, _tagged("ins", text))
-            else:
-                _add(token, escape("" if token.type in ("link_close", "image") else text))
+def _mark_block(block: TextBlock, tag: str) -> None:
+    """Mark the block's tokens. `tag` is for the words that have no twin: "ins" in the new plan, "del" in the old."""
+    for run in _runs(block.words):
+        first = run[0]
+        text = "".join(word.text for word in run)
+        html = _tagged("del", _plain_text(first.deleted_before))
+        if first.twin is None:
+            html += _tagged(tag, text)
+        elif first.token.type not in ("link_close", "image"):  # A link's target is spelt out only if it has changed.
+            html += escape(text)
+        _add(first.token, html)
+
+
+def _runs(words: list[Word]) -> list[list[Word]]:
+    """Group the words that can share one mark."""
+    runs: list[list[Word]] = []
+    for word in words:
+        if runs and _continues(runs[-1][-1], word):
+            runs[-1].append(word)
+        else:
+            runs.append([word])
+    return runs
+
+
+def _continues(previous: Word, word: Word) -> bool:
+    if word.deleted_before or word.token is not previous.token:
+        return False
+    return bool(word.twin) == bool(previous.twin)
+
+
+def _show_deleted_at_end(block: TextBlock) -> None:
+    """Show the deleted words after the block's last word, and so ahead of any note that follows that word."""
+    html = _tagged("del", _plain_text(block.deleted_at_end))
+    if block.is_code:
+        _add(block.token, html)
+        return
+    children = block.token.children or []
+    index = len(children)
+    while index > 0 and _is_note_or_space(children[index - 1]):
+        index -= 1
+    block.set_children([*children[:index], Token("text", "", 0, meta={"marked": html}), *children[index:]])
+
+
+def _is_note_or_space(token: Token) -> bool:
+    return token.type == "note" or (token.type == "text" and token.content.isspace())
 
 
 def _add(token: Token, html: Markup) -> None:
@@ -146,66 +136,14 @@ def _add(token: Token, html: Markup) -> None:
 
 
 def _tagged(tag: str, text: str) -> Markup:
+    """Return the text in the tag, with its trailing spaces outside."""
     words = text.rstrip()
-    return Markup(f"<{tag}>%s</{tag}>%s") % (words, text[len(words) :]) if words else escape(text)
+    if not words:
+        return escape(text)
+    return Markup(f"<{tag}>%s</{tag}>%s") % (words, text.removeprefix(words))
 
 
-def _joined(words: Sequence[_PlanWord]) -> str:
-    """Return the words as plain text, with a space where a line ended."""
-    runs = ("".join(word.text for word in run) for _, run in groupby(words, key=lambda word: id(word.token)))
-    return " ".join(filter(None, runs))
-
-
-def _start_of_block(tokens: list[Token], index: int) -> int:
-    """Return the position before the tokens that open the block, such as those of its list item."""
-    while 0 < index < len(tokens) and tokens[index - 1].nesting == 1:
-        index -= 1
-    return index
-
-
-def _insert_deleted(tokens: list[Token], gone: list[_TextBlock], kept: list[_TextBlock], position: int) -> None:
-    """Show the blocks as deleted, before the kept block at that position."""
-    previous = kept[position - 1] if position else None
-    follows_a_row = previous and previous.kind in ("header", "row")
-    rows = list(takewhile(lambda block: block.kind == "row", gone)) if follows_a_row else []
-    if others := gone[len(rows) :]:
-        index = _start_of_block(tokens, kept[position].first_token if position < len(kept) else len(tokens))
-        gap = slice(previous.first_token if previous else 0, index)
-        # In the Markdown, a deletion's tag stands below the block before it. Here the deleted text can bear it.
-        tags = [token.copy(block=False) for token in tokens[gap] if token.meta.get("is_in_gap")]
-        shown = _deleted_blocks(others, tags, tokens[index].type if index < len(tokens) else "")
-        tokens[gap] = [*(token for token in tokens[gap] if not token.meta.get("is_in_gap")), *shown]
-    if previous and rows:
-        closing = "thead_close" if previous.kind == "header" else "tr_close"
-        row_end = next(n for n in range(previous.first_token, len(tokens)) if tokens[n].type == closing)
-        tokens.insert(row_end + 1, _html(Markup().join(map(_deleted_row, rows))))
-
-
-def _deleted_blocks(blocks: list[_TextBlock], tags: list[Token], following: str) -> list[Token]:
-    """Return tokens that show the blocks as deleted, in a form that may stand before a token of that type."""
-    html = Markup()
-    for is_table, run in groupby(blocks, key=lambda block: block.kind in ("header", "row")):
-        if is_table:
-            html += Markup("<table>%s</table>") % Markup().join(map(_deleted_row, run))
-        else:
-            html += Markup().join(map(_deleted_text, run))
-    opening, closing = _WRAPPERS.get(following, ("", ""))
-    last_end = "</p>" if blocks[-1].kind == "text" else ""
-    return [_html(f"{opening}{html.removesuffix(last_end)} "), *tags, _html(last_end + closing)]
-
-
-def _deleted_text(block: _TextBlock) -> Markup:
-    text = _joined(block.words).strip("\n")
-    if block.kind == "code":
-        return Markup("<pre><del>%s</del></pre>") % text
-    return Markup('<p dir="%s"><del>%s</del></p>') % (direction(text), text)
-
-
-def _deleted_row(row: _TextBlock) -> Markup:
-    texts = map(_joined, row.cells)
-    cells = (Markup('<td dir="%s">%s</td>') % (direction(text), _tagged("del", text)) for text in texts)
-    return Markup("<tr>%s</tr>") % Markup().join(cells)
-
-
-def _html(content: str) -> Token:
-    return Token("html_block", "", 0, content=str(content))
+def _plain_text(words: list[Word]) -> str:
+    """Return the words as text. Tokens are set apart by a space, since a line may have ended between them."""
+    by_token = groupby(words, key=lambda word: id(word.token))
+    return " ".join("".join(word.text for word in run) for _, run in by_token)

@@ -32,6 +32,7 @@ def set_attributes(tokens: list[Token], locate: Callable[[str], str | None]) -> 
     """Change the tokens in place. `locate` turns a link to a file into one that works from the page, or None."""
     tree = SyntaxTreeNode(tokens)  # Its nodes share their attributes with the tokens.
     _set_directions(tree)
+    _make_room_for_notes(tree)
     _label_wide_tables(tree)
     anchors = _name_headings(tree)
     _relink(tree, anchors, locate)
@@ -41,6 +42,15 @@ def _set_directions(tree: SyntaxTreeNode) -> None:
     for node in tree.walk():
         if node.type in _WITH_DIRECTION and (words := _words_in(node, ["text"])):
             node.attrs["dir"] = direction(" ".join(words))
+
+
+def _make_room_for_notes(tree: SyntaxTreeNode) -> None:
+    """Turn each paragraph that has a note into a `div`, since a `p` cannot hold the note's lists and code blocks."""
+    for node in tree.walk():
+        if node.type == "paragraph" and any(each.type == "note" for each in node.walk()):
+            opening, *_, closing = node.to_tokens()
+            opening.tag = closing.tag = "div"
+            opening.attrJoin("class", "paragraph")
 
 
 def _label_wide_tables(tree: SyntaxTreeNode) -> None:
@@ -55,14 +65,14 @@ def _label_wide_tables(tree: SyntaxTreeNode) -> None:
         header, *body = rows
         titles = [_text_of(cell)[:_PRINTED_WIDTH] for cell in header]
         for row in body:
-            for cell, title in zip(row, titles, strict=True):
+            for cell, title in zip(row, titles, strict=False):  # A deleted row may have other columns.
                 cell.attrs["data-column"] = title
 
 
 def _least_width(rows: list[list[SyntaxTreeNode]]) -> int:
     """Return a table's width in characters, with each column as narrow as its longest word allows."""
     width = 0
-    for column in zip(*rows, strict=True):
+    for column in zip(*rows, strict=False):
         words = " ".join(map(_text_of, column)).split()
         width += max(map(len, words), default=0) + _CELL_PADDING
     return width
@@ -97,7 +107,7 @@ def _relink(tree: SyntaxTreeNode, anchors: set[str], locate: Callable[[str], str
         if node.type not in ("link", "image"):
             continue
         url = str(node.attrs.pop("href" if node.type == "link" else "src"))
-        node.attrs.pop("alt", None)
+        node.attrs.pop("alt", None)  # plan_html.py renders an image as a link.
         if target := _working_url(url, anchors, locate):
             node.attrs["href"] = target
         else:

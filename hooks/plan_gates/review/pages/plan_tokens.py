@@ -16,7 +16,6 @@ from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
-from plan_gates.core.plain_text import legible
 from plan_gates.core.source import Source
 from plan_gates.documents.markdown import readable_markdown
 from plan_gates.review.comments import COMMENT, unescaped
@@ -41,27 +40,29 @@ def plan_tokens(parser: MarkdownIt, source: Source) -> list[Token]:
     document = readable_markdown(source)
     front = document.front_matter if document else None
     if front is None:
-        return parser.parse(legible(source.text))
+        return parser.parse(source.text)
     start, end = front
+    closing_line, _ = source.position(end)  # the `---` that ends the front matter
+    front_matter = Token("fence", "code", 0, content=source.text[start:end], map=[0, closing_line])
     body = source.text[end:].partition("\n")[2]
-    return [Token("fence", "code", 0, content=legible(source.text[start:end])), *parser.parse(legible(body))]
+    blank_lines = "\n" * closing_line  # With these, the parser's line numbers are those of the plan.
+    return [front_matter, *parser.parse(blank_lines + body)]
+
+
+def note_token(note: Note) -> Token:
+    """Return a token for a note of this run, to stand within a line."""
+    return Token("note", "", 0, meta={"note": note, "is_earlier": False})
 
 
 def _push_note(notes: Mapping[str, Note], state: StateInline | StateBlock, comment: re.Match[str]) -> None:
     """Add a token for the comment. A comment that is not among `notes` was left by an earlier review."""
-    markup = comment[0]
-    is_earlier = markup not in notes
-    if is_earlier:
-        author, text = comment.groups()
-        note = Note(author, unescaped(text.strip()))
-    else:
-        note = notes[markup]
     token = state.push("note", "", 0)
-    token.meta = {
-        "note": note,
-        "is_earlier": is_earlier,
-        "is_in_gap": note.is_in_gap,  # The note is about deleted blocks, so marks.py moves it to where they are shown.
-    }
+    token.markup = comment[0]
+    if token.markup in notes:
+        token.meta = {"note": notes[token.markup], "is_earlier": False}
+    else:
+        author, text = comment.groups()
+        token.meta = {"note": Note(author, unescaped(text.strip())), "is_earlier": True}
 
 
 def _inline_note(notes: Mapping[str, Note], state: StateInline, silent: bool) -> bool:

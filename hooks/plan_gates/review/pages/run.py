@@ -19,6 +19,7 @@ from plan_gates.review.pages.links import plan_link, summary_to_open
 from plan_gates.review.pages.plan_html import plan_html
 from plan_gates.review.pages.sources import SourcePages
 from plan_gates.review.pages.templates import render
+from plan_gates.review.pages.tracing import TracedText
 from plan_gates.review.record import record_of
 from plan_gates.review.reports import source_prd
 from plan_gates.review.result import PRIORITIES, Review
@@ -30,6 +31,9 @@ def run_pages(
 ) -> Iterator[tuple[str, str]]:
     """Yield the name and the content of each page. `index` is the list of all reviews, which they link back to."""
     subject, masks, sources = review.subject, review.masks, SourcePages(review, improvement)
+    graded = TracedText.as_graded(subject.editable)
+    edited = graded.edited(list(improvement.edits))
+    before = graded.masked(masks)
     shared = {
         "review": review,
         "improvement": improvement,
@@ -37,7 +41,7 @@ def run_pages(
         "feature": run.feature.rpartition("/")[2],
         "index": index,
         "sources": sources,
-        "hunks": hunks(masks.hide_in(subject.editable), masks.hide_in(improvement.without_comments)),
+        "hunks": hunks(before, edited.masked(masks)),
     }
 
     def page(file: str, template: str, **values: Any) -> tuple[str, str]:
@@ -45,7 +49,9 @@ def run_pages(
         up = "../" * file.count("/")  # the way from this page to the run's folder of pages
         return name, render(template, name, masks, up=up, **shared, **values)
 
-    yield page("enhanced-plan.html", "plan.html", plan=_improved_plan(workspace, review, improvement, sources, run))
+    after = edited.edited(improvement.insertions).masked(masks)
+    plan = _improved_plan(workspace, review, improvement, sources, run, before=before, after=after)
+    yield page("enhanced-plan.html", "plan.html", plan=plan)
     for opinion in review.opinions:
         if opinion.was_asked:
             yield page(f"detailed/{opinion.persona.slug}.html", "detailed.html", opinion=opinion)
@@ -65,18 +71,24 @@ def run_pages(
 
 def _history(workspace: Workspace, review: Review, run: ReviewRun) -> list[PastRun]:
     """Return the earlier runs on the same plan, and then this one."""
-    this = PastRun(run, record_of(review.subject, masks={}), standing_of(review.grades))
+    record = record_of(review.subject, masks={})  # Only `apply` needs to know what the masks hide.
+    this = PastRun(run, record, standing_of(review.grades))
     earlier = past_runs(workspace, review.subject.project.output_dir)
     return [*(past for past in earlier if past.history_id == this.history_id), this]
 
 
 def _improved_plan(
-    workspace: Workspace, review: Review, improvement: Improvement, sources: SourcePages, run: ReviewRun
+    workspace: Workspace,
+    review: Review,
+    improvement: Improvement,
+    sources: SourcePages,
+    run: ReviewRun,
+    *,
+    before: TracedText,
+    after: TracedText,
 ) -> Markup:
     """Return the improved plan as HTML, with its changes marked; or as plain text, where that cannot be done."""
     subject, page = review.subject, f"{run.pages}/enhanced-plan.html"
-    before = review.masks.hide_in(subject.editable)
-    after = review.masks.hide_in(improvement.stamped)
 
     def show_note(note: Note, is_earlier: bool) -> Markup:
         source = sources.link_to(note.cause) if note.cause else None
@@ -85,5 +97,5 @@ def _improved_plan(
     if not subject.is_html:  # An HTML plan's own markup must not reach the page.
         locate = partial(plan_link, workspace, subject, page)
         with suppress(RecursionError):  # The parser lets emphasis nest without end.
-            return plan_html(before, after, improvement.comments, locate, show_note)
+            return plan_html(before, after, improvement, locate, show_note)
     return Markup("<pre>%s</pre>") % legible(review.masks.hide_in(improvement.plan).text)

@@ -81,17 +81,18 @@ class SourcePages:
             yield GradedLine(number, text, direction, number in faulted, citations)
 
     def _cited(self, improvement: Improvement) -> Iterator[LineCitation]:
+        """Yield the line of each finding, the evidence of each remark, and the target of each proposed edit."""
         for finding, link in self._finding_links.items():
             if passage := self._review.passage_of(finding):
                 yield LineCitation(passage, finding.kind, link)
         for remark in self._review.remarks:
             graded, point = remark.graded, remark.graded.point
             outcome = improvement.outcomes.get(point.id)
-            edited = outcome.target if outcome else None
+            edit_target = outcome.target if outcome else None
             # If the edit and the evidence begin on one line, only the evidence is cited.
-            if edited and graded.evidence and _begin_on_one_line(edited, graded.evidence):
-                edited = None
-            for passage in filter(None, (edited, graded.evidence)):
+            if edit_target and graded.evidence and _begin_on_one_line(edit_target, graded.evidence):
+                edit_target = None
+            for passage in filter(None, (edit_target, graded.evidence)):
                 yield LineCitation(passage, f"{point.id} {point.title}: {graded.grade}", self.link_to(remark))
 
 
