@@ -26,8 +26,6 @@ _WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _NAME_CHARACTERS = string.ascii_letters + string.digits + "_-"
 _REST_OF_NAME = re.compile(r"[A-Za-z0-9_-]{0,80}")
 _LONGEST_START = 80
-# Unlike `str.lower`, this keeps the length of any text.
-_LOWER_CASE = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 
 
 class Name(NamedTuple):
@@ -47,7 +45,8 @@ class Name(NamedTuple):
 
 def secret_names(text: str) -> list[Name]:
     """Return the names, in the text's order."""
-    lower_case = text.translate(_LOWER_CASE)
+    # Outside ASCII, `lower` may change the text's length. So each such character first becomes a `?`.
+    lower_case = text.encode("ascii", errors="replace").decode().lower()
     names = {_name_around(text, found.start()) for stem in _STEMS for found in re.finditer(stem, lower_case)}
     return sorted((name for name in names if _is_secret(name.text)), key=lambda name: (name.start, name.end))
 

@@ -1,8 +1,9 @@
 """Finds the secrets that show by their own shape, or by the command or URL that they stand in."""
 
+import operator
 import re
+import string
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import NamedTuple
 
 Span = tuple[int, int]
@@ -103,6 +104,10 @@ _HEXADECIMAL_KEY = re.compile(
 # In random text, two of three characters differ in kind from the one before. In `loadOrderV2`, far fewer do.
 # This share lies between the two.
 _CHANGES_IN_RANDOM_TEXT = 0.45
+# Turns `loadOrder_V2` into `aaaaAaaaaA0`, where each letter and digit is replaced by its kind.
+_KINDS = str.maketrans(
+    string.ascii_lowercase + string.ascii_uppercase + string.digits, "a" * 26 + "A" * 26 + "0" * 10, "_+/-"
+)
 
 
 def shaped_secrets(text: str) -> Iterator[Span]:
@@ -125,14 +130,8 @@ def _looks_random(word: str) -> bool:
     """Return whether capitals, small letters and digits are mixed as in a generated key."""
     if word.islower() or word.isupper():
         return False
-    kinds = [_kind_of(character) for character in word if character.isalnum()]
-    if "digit" not in kinds:
+    kinds = word.translate(_KINDS)
+    if "0" not in kinds:
         return False
-    changes = sum(1 for before, after in pairwise(kinds) if before != after)
+    changes = list(map(operator.ne, kinds, kinds[1:])).count(True)
     return changes >= _CHANGES_IN_RANDOM_TEXT * len(word)
-
-
-def _kind_of(character: str) -> str:
-    if character.isdigit():
-        return "digit"
-    return "capital" if character.isupper() else "small letter"
