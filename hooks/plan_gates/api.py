@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 from plan_gates.core.errors import Unreadable, UsageError
 from plan_gates.core.findings import SEVERITIES, Edit, Finding, Severity
-from plan_gates.engine.jobs import Progress
 from plan_gates.engine.registry import FILE_GATES, GATES, SAFETY, Gate
 from plan_gates.engine.run import Run, run_gates
 from plan_gates.engine.selection import Scope, select_files
 from plan_gates.engine.settings import open_workspace
+from plan_gates.engine.work import Progress
 from plan_gates.gates.contract import Context, Options
 from plan_gates.repo.workspace import View, Workspace
 
@@ -169,6 +169,7 @@ def status(
     from_ref: str | None = None,
     to_ref: str | None = None,
     include_finished: bool = True,
+    processes: int = 1,
     progress: Progress | None = None,
 ) -> "StatusReport":
     """Tell what became of the named plans or, with no names, of every plan. Raises UsageError.
@@ -190,8 +191,8 @@ def status(
     with closing(workspace):
         if _asks_for_no_plan(names, arguments):
             # `status_report` has the opposite convention to ours: None is no plan, and an empty list is every plan.
-            return status_report(workspace, None, include_finished, progress)
-        return status_report(workspace, arguments, include_finished, progress)
+            return status_report(workspace, None, include_finished, progress, processes)
+        return status_report(workspace, arguments, include_finished, progress, processes)
 
 
 def recheck(report: Report, name: str, text: str) -> Report:

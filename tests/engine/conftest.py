@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from plan_gates.engine import run, workers
+from plan_gates.engine import schedule, workers
 
 
 @pytest.fixture(autouse=True)
@@ -13,12 +13,12 @@ def spawned_workers(monkeypatch):
         return
     spread = workers.spread
 
-    def spread_all(context, files, jobs, processes, progress):
-        done = spread(context, files, jobs, processes, progress)
-        assert len(done) == len(jobs), "the worker failed, and left its jobs to the parent"
+    def spread_all(work, processes, progress):
+        done = spread(work, processes, progress)
+        assert len(done) == len(work.pieces), "the worker failed, and left its jobs to the parent"
         return done
 
-    monkeypatch.setattr(run, "_processes_worth_starting", lambda files, most: 2)
+    monkeypatch.setattr(schedule, "_processes_worth_starting", lambda plans, most: 2)
     monkeypatch.setattr(workers, "multiprocessing", multiprocessing.get_context("spawn"))
     monkeypatch.setattr(workers, "spread", spread_all)
     # The worker imports the module afresh, so this holds only for the parent.

@@ -50,6 +50,26 @@ def test_workers_find_the_same(large, monkeypatch, method):
     assert all(alone[3])
 
 
+@pytest.mark.parametrize("method", multiprocessing.get_all_start_methods())
+@pytest.mark.parametrize("include_finished", [True, False])
+def test_workers_tell_the_same_status(large, monkeypatch, method, include_finished):
+    large.stage({"specs/001-tax/plan.md": "Modify `src/orders.py`.\n", "specs/001-tax/tasks.md": "- [ ] T001 Add it\n"})
+    alone, shares = api.status(large.root, include_finished=include_finished), []
+    spread = workers.spread
+    monkeypatch.setattr(workers, "multiprocessing", multiprocessing.get_context(method))
+    monkeypatch.setattr(workers, "_take_a_share", only_in_workers(workers._take_a_share))
+    monkeypatch.setattr(workers, "spread", lambda *args: shares.append(dict(done := spread(*args))) or done)
+    assert api.status(large.root, include_finished=include_finished, processes=3) == alone
+    assert len(shares[0]) > 60
+    assert ["specs/001-tax/tasks.md", "specs/001-tax/plan.md"] in [plan["documents"] for plan in alone["plans"]]
+
+
+def test_a_note_that_every_worker_makes_is_told_once(project):
+    project.stage({f"docs/plans/work{number}.md": "Modify `src/orders.py`.\n" for number in range(60)})
+    [note] = api.status(project.root, processes=3)["notes"]
+    assert note.startswith("This repository has no commit yet")
+
+
 def test_workers_find_a_work_tree_that_is_named_from_the_working_folder(large, monkeypatch):
     alone = report_of(large, 1)
     monkeypatch.chdir(large.root)
@@ -80,7 +100,7 @@ def test_a_worker_that_dies_loses_nothing(large, monkeypatch):
 KILLED_PARENT = """
 import multiprocessing, os, time
 from plan_gates import api
-from plan_gates.engine import workers
+from plan_gates.engine import jobs
 
 def job(_, parent=os.getpid()):
     if os.getpid() == parent:
@@ -91,7 +111,7 @@ def job(_, parent=os.getpid()):
     return []
 
 multiprocessing.set_start_method("fork")
-workers.outcomes_of = job
+jobs._outcomes_of = job
 api.check(".", processes=2)
 """
 
@@ -134,13 +154,14 @@ def script_in(folder, while_a_worker_starts):
 
 @pytest.mark.parametrize("method", FRESH_INTERPRETERS)
 @pytest.mark.parametrize("flags", [[], ["-E"]], ids=["pip", "pipx"])
-def test_no_module_of_the_repository_is_imported(large, tmp_path, method, flags):
+@pytest.mark.parametrize("command", ["check", "status"])
+def test_no_module_of_the_repository_is_imported(large, tmp_path, method, flags, command):
     modules = ("selectors", "signal", "multiprocessing", "plan_gates")
     large.stage({f"{module}.py": "print('theirs ran', flush=True)" for module in modules})
     script = script_in(tmp_path, "print('a worker started', file=sys.stderr)")
-    result = large.spawn(sys.executable, *flags, script, method, "check")
+    result = large.spawn(sys.executable, *flags, script, method, command)
     assert "a worker started" in result.err
-    assert result.out == large.run("plan-gates", "check").out
+    assert result.out == large.run("plan-gates", command).out
 
 
 @needs_posix("a signal to a process group")

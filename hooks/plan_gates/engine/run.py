@@ -1,17 +1,17 @@
 """Runs the gates' jobs, and gathers what they find."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from plan_gates.core.findings import Finding
 from plan_gates.core.source import Source
 from plan_gates.engine.filtering import Filter
-from plan_gates.engine.jobs import Progress, jobs_of, outcomes_of
+from plan_gates.engine.jobs import work_of_gates
 from plan_gates.engine.registry import CLAIMS, PATHS, Gate
 from plan_gates.engine.rules import unreadable_finding
-from plan_gates.gates.contract import Context, Job, Outcome
-
-_PLANS_FOR_A_PROCESS = 20  # With fewer, the work is done before a new process has started.
+from plan_gates.engine.schedule import results_of
+from plan_gates.engine.work import Progress
+from plan_gates.gates.contract import Context, Outcome
 
 
 class RunRequest(NamedTuple):
@@ -86,24 +86,12 @@ def run_gates(
     """Run each gate on its files, in at most that many processes."""
     run = Run(context, files, use_baseline)
     included = _without_excluded(run, files)
-    jobs = jobs_of(context, included)
-    run.found_no_files = _found_no_files(files, jobs)
-    done_by_workers: dict[int, list[Outcome]] = {}  # by the job's place in the list
-    processes = _processes_worth_starting(included, processes)
-    if processes > 1:
-        from plan_gates.engine.workers import spread
-
-        done_by_workers = spread(context, included, jobs, processes, progress)
-        progress = None  # `spread` has counted through the jobs already.
-    for number, job in enumerate(jobs):
-        outcomes: Iterable[Outcome] | None = done_by_workers.pop(number, None)
-        if outcomes is None:
-            outcomes = outcomes_of(job)
+    work = work_of_gates(context, included)
+    run.found_no_files = _found_no_files(files, has_jobs=bool(work.pieces))
+    plan_count = max(len(included.get(gate, ())) for gate in (PATHS, CLAIMS))
+    for outcomes in results_of(work, plan_count, processes, progress):
         for outcome in outcomes:
             run.add(outcome)
-        context.workspace.forget_old_files()
-        if progress:
-            progress(number + 1, len(jobs))
     run.findings.sort()
     return run
 
@@ -118,15 +106,10 @@ def _without_excluded(run: Run, files: Mapping[Gate, Sequence[str]]) -> dict[Gat
     return {gate: [name for name in names if name not in excluded] for gate, names in files.items()}
 
 
-def _found_no_files(files: Mapping[Gate, Sequence[str]], jobs: Sequence[Job]) -> bool:
+def _found_no_files(files: Mapping[Gate, Sequence[str]], has_jobs: bool) -> bool:
     """Whether gates looked for files, and none of them found any."""
     if not files:  # No gate had a reason to look.
         return False
-    if jobs:  # A gate may find work beyond the files that it is given.
+    if has_jobs:  # A gate may find work beyond the files that it is given.
         return False
     return not any(files.values())
-
-
-def _processes_worth_starting(files: Mapping[Gate, Sequence[str]], most: int) -> int:
-    plans = max(len(files.get(gate, ())) for gate in (PATHS, CLAIMS))
-    return min(most, plans // _PLANS_FOR_A_PROCESS)

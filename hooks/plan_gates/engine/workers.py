@@ -1,20 +1,19 @@
-"""Spreads a large run over the cores. Workers only find problems; one process filters them, in the usual order.
+"""Spreads a large run over the cores. Workers only work out results; the parent puts them together, in order.
 
-Every process lists the same jobs, and groups them by subject, which is the file or feature that a job is about.
-A shared counter, `taken`, tells how many subjects have been given out. The parent takes its share too.
+Every process lists the same pieces of work, and groups them by subject, which is the file or feature that a piece is
+about. A shared counter, `taken`, tells how many subjects have been given out. The parent takes its share too.
 """
 
 import multiprocessing
 import os
 import signal
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, chdir, closing, suppress
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from plan_gates.core.interrupts import ctrl_c_held_back
-from plan_gates.engine.jobs import Progress, jobs_of, outcomes_of
-from plan_gates.engine.registry import Gate
-from plan_gates.gates.contract import Context, Job, Outcome
+from plan_gates.engine.work import Piece, Progress, Result, Work
+from plan_gates.repo.workspace import Workspace
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
@@ -26,26 +25,23 @@ _SUBJECTS_AT_ONCE = 3  # Neighbours read each other, and so share their parses.
 # no cure, since pipx runs Python with -E.
 _STANDARD_LIBRARY = os.path.dirname(os.__file__)
 
-Files = Mapping[Gate, Sequence[str]]
-Results = dict[int, list[Outcome]]  # by the job's place in the list
-
 
 class _Assignment(NamedTuple):
-    """What each worker needs in order to list the same jobs as the parent."""
+    """What each worker needs in order to list the same pieces as the parent."""
 
-    context: Context
-    files: Files
+    workspace: Workspace
+    list_pieces: Callable[[Workspace], Sequence[Piece[Any]]]
     working_folder: str
 
 
-def spread(context: Context, files: Files, jobs: list[Job], processes: int, progress: Progress | None) -> Results:
-    """Run the jobs in several processes, and return the outcomes of those that were done.
+def spread(work: Work[Result], processes: int, progress: Progress | None) -> dict[int, Result]:
+    """Do the work in several processes, and return the result of each piece that was done, by its place in the list.
 
-    The caller runs any other job, so a worker that fails or cannot start loses nothing.
+    The caller runs any other piece, so a worker that fails or cannot start loses nothing.
     """
     with ExitStack() as workers:
         try:
-            assignment = _Assignment(Context(context.workspace.unopened(), context.options), files, os.getcwd())
+            assignment = _Assignment(work.workspace.unopened(), work.list_again, os.getcwd())
             with chdir(_STANDARD_LIBRARY):
                 # This starts Python's resource tracker, which would undo `ctrl_c_held_back` if it started inside.
                 taken = multiprocessing.Value("i", 0)
@@ -53,11 +49,11 @@ def spread(context: Context, files: Files, jobs: list[Job], processes: int, prog
                     pipes = [_start(workers, assignment, taken) for _ in range(processes - 1)]
         except (OSError, ImportError):  # Some sandboxes allow no process, or have no semaphores.
             return {}
-        results = _take_a_share(context, jobs, taken, progress)
+        results = _take_a_share(work.workspace, work.pieces, taken, progress)
         for pipe in pipes:
             with suppress(EOFError, OSError):
                 subjects, share = pipe.recv()
-                if subjects == [job.subject for job in jobs]:  # A file may have come or gone meanwhile.
+                if subjects == [piece.subject for piece in work.pieces]:  # A file may have come or gone meanwhile.
                     results |= share
     return results
 
@@ -75,16 +71,16 @@ def _start(workers: ExitStack, assignment: _Assignment, taken: "Synchronized[int
 
 
 def _work(assignment: _Assignment, taken: "Synchronized[int]", parents_end: "Connection", pipe: "Connection") -> None:
-    """Run a share of the jobs in a worker, and send the parent all the jobs' subjects with that share's results."""
-    context, files, working_folder = assignment
+    """Do a share of the pieces in a worker, and send the parent all the pieces' subjects with that share's results."""
+    workspace, list_pieces, working_folder = assignment
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent ends its workers.
     parents_end.close()  # While this is open, a worker whose parent was killed would wait for ever.
-    with suppress(Exception):  # The parent meets the same error when it runs the job, and reports it.
+    with suppress(Exception):  # The parent meets the same error when it runs the piece, and reports it.
         os.chdir(working_folder)  # Variables such as GIT_WORK_TREE may count from there.
-        with closing(context.workspace):
-            jobs = jobs_of(context, files)
-            share = _take_a_share(context, jobs, taken, progress=_end_if_orphaned)  # It is called between jobs.
-        pipe.send(([job.subject for job in jobs], share))
+        with closing(workspace):
+            pieces = list_pieces(workspace)
+            share = _take_a_share(workspace, pieces, taken, progress=_end_if_orphaned)  # It is called between pieces.
+        pipe.send(([piece.subject for piece in pieces], share))
 
 
 def _end_if_orphaned(_done: int, _total: int) -> None:
@@ -93,21 +89,23 @@ def _end_if_orphaned(_done: int, _total: int) -> None:
         raise SystemExit
 
 
-def _take_a_share(context: Context, jobs: list[Job], taken: "Synchronized[int]", progress: Progress | None) -> Results:
+def _take_a_share(
+    workspace: Workspace, pieces: Sequence[Piece[Result]], taken: "Synchronized[int]", progress: Progress | None
+) -> dict[int, Result]:
     results = {}
-    for number in _turns(jobs, taken):
-        results[number] = list(outcomes_of(jobs[number]))
-        context.workspace.forget_old_files()
+    for number in _turns(pieces, taken):
+        results[number] = pieces[number].run()
+        workspace.forget_old_files()
         if progress:
-            progress(number + 1, len(jobs))
+            progress(number + 1, len(pieces))
     return results
 
 
-def _turns(jobs: list[Job], taken: "Synchronized[int]") -> Iterator[int]:
-    """Yield the places of the jobs that fall to this process. `taken` counts the subjects that have been given out."""
+def _turns(pieces: Sequence[Piece[Result]], taken: "Synchronized[int]") -> Iterator[int]:
+    """Yield the places of the pieces that fall to this process. `taken` counts the subjects that were given out."""
     by_subject: dict[str, list[int]] = {}
-    for number, job in enumerate(jobs):
-        by_subject.setdefault(job.subject, []).append(number)
+    for number, piece in enumerate(pieces):
+        by_subject.setdefault(piece.subject, []).append(number)
     subjects = list(by_subject.values())
     put_off = []
     while True:
@@ -118,7 +116,7 @@ def _turns(jobs: list[Job], taken: "Synchronized[int]") -> Iterator[int]:
             break
         for numbers in subjects[first : first + _SUBJECTS_AT_ONCE]:
             for number in numbers:
-                if jobs[number].runs_last:
+                if pieces[number].runs_last:
                     put_off.append(number)
                 else:
                     yield number

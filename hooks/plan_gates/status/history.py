@@ -16,7 +16,12 @@ _WITHOUT_HISTORY = "Without history, no plan is called stale, and one that only 
 class History:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self.notes: list[str] = []
+        self._notes: list[str] = []
+
+    def take_notes(self) -> list[str]:
+        """Return what has been noted of missing history since the last call."""
+        notes, self._notes = self._notes, []
+        return notes
 
     def row_of(self, documents: list[ProjectPlan]) -> PlanStatus:
         if is_outside(documents[0].name):
@@ -48,5 +53,5 @@ class History:
         return None
 
     def _lacks(self, cause: str) -> None:
-        if (note := f"{cause} {_WITHOUT_HISTORY}") not in self.notes:
-            self.notes.append(note)
+        if (note := f"{cause} {_WITHOUT_HISTORY}") not in self._notes:
+            self._notes.append(note)

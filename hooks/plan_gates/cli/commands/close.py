@@ -10,7 +10,7 @@ from contextlib import closing
 
 from plan_gates import api
 from plan_gates.cli import close_summary as summary
-from plan_gates.cli.boundary import BLOCKED, PASSED, emit_lines, emit_patch, say
+from plan_gates.cli.boundary import BLOCKED, PASSED, emit_lines, emit_patch, processes, say
 from plan_gates.cli.close_walk import CloseWalk, PlanToClose
 from plan_gates.cli.progress import progress_line
 from plan_gates.core.errors import UsageError
@@ -115,6 +115,7 @@ class _Command:
                 flags.plans or None,
                 config=flags.config,
                 include_finished=bool(flags.plans),
+                processes=processes(),
                 progress=progress,
             )
         self._tell(*report["notes"])

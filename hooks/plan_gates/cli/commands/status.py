@@ -7,7 +7,7 @@ import sys
 from argparse import ArgumentParser
 
 from plan_gates import api
-from plan_gates.cli.boundary import PASSED, emit, wants_colour
+from plan_gates.cli.boundary import PASSED, emit, processes, wants_colour
 from plan_gates.cli.progress import progress_line
 from plan_gates.report import status_markdown
 from plan_gates.report.status_text import StatusText
@@ -23,6 +23,7 @@ def run(argv: list[str]) -> int:
             from_ref=flags.from_ref,
             to_ref=flags.to_ref,
             include_finished=flags.all or flags.format == "json",
+            processes=processes(),
             progress=progress,
         )
     in_full = bool(flags.plans) and not any(os.path.isdir(os.path.join(flags.root, each)) for each in flags.plans)

@@ -16,10 +16,10 @@ from plan_gates.core.errors import UsageError
 from plan_gates.core.findings import Finding
 from plan_gates.core.source import MAX_BYTES
 from plan_gates.engine.discovery import files_below, is_text
-from plan_gates.engine.jobs import Progress
 from plan_gates.engine.registry import FILE_GATES
 from plan_gates.engine.run import Run, run_gates
 from plan_gates.engine.selection import Scope, select_files
+from plan_gates.engine.work import Progress
 from plan_gates.gates.contract import Context, Options
 from plan_gates.project.project import Project
 from plan_gates.project.state import why_finished
