@@ -12,6 +12,11 @@ MOST_SECONDS = 2
 REVIEWER = """if grep -q '^=== Turn 2'; then echo '{"faults": []}'; else cat "$1"; fi"""
 
 
+def reviewer_that_answers(file):
+    """Return a reviewer's command, which gives the file's content as its first answer."""
+    return shlex.join(["sh", "-c", REVIEWER, "reviewer", file])
+
+
 def _requests(paths):
     """Return 24 searches, of which 20 go through every file, 12 reads and 4 lists."""
     requests = []
@@ -35,7 +40,7 @@ def fact_check(scratch, rounds):
     plan = "docs/plans/work.md"
     answers = {".git/look": {"look": _requests(paths)}, ".git/verdict": {"faults": []}}
     inputs.write(folder, {plan: inputs.plan(0, paths)} | {name: json.dumps(each) for name, each in answers.items()})
-    reviewers = (shlex.join(["sh", "-c", REVIEWER, "reviewer", name]) for name in answers)
+    reviewers = map(reviewer_that_answers, answers)
     commands = [Command(folder, ["plan-gates", "fact-check", plan, "--reviewer-command", each]) for each in reviewers]
     with_turn, without = interleaved(commands, rounds)
     table("`fact-check` among 10,000 files of 2 KB", "Cost")

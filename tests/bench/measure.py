@@ -31,12 +31,15 @@ class Command(NamedTuple):
     folder: object
     words: list
     statuses: tuple = (0,)  # a run that ends otherwise measured something else
+    stdin: str = ""
+    undo: str | None = None  # a shell command that takes back what a run wrote. It is not timed.
 
 
 def cost_of(command):
-    output = subprocess.check_output(
-        [sys.executable, "-S", "-c", _PARENT, *map(str, command.words)], cwd=command.folder
-    )
+    measurer = [sys.executable, "-S", "-c", _PARENT, *map(str, command.words)]
+    output = subprocess.check_output(measurer, cwd=command.folder, input=command.stdin.encode())
+    if command.undo:
+        subprocess.run(command.undo, shell=True, cwd=command.folder, check=True)
     seconds, peak, elapsed, status = json.loads(output)
     if status not in command.statuses:
         raise SystemExit(f"{command.words[:3]} exited with {status}")

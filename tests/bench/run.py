@@ -14,8 +14,9 @@ import hostile
 import inputs
 from claims import claims
 from editor import editor
-from everyday import everyday, release
+from everyday import everyday
 from measure import Command, cost_of, interleaved, row, table
+from release import release
 from structure import structure
 
 from fact_check import fact_check
@@ -151,8 +152,11 @@ def main():
     parser.add_argument("--rounds", type=int, default=9, help="runs of each command; the median counts")
     parser.add_argument("--clone", action="append", default=[], help="also time real commits of this repository")
     parser.add_argument("--beside", type=os.path.abspath, help="another installation's plan-gates, to compare with")
+    parser.add_argument(
+        "--project", action="append", default=[], help="with --beside: compare every long command in this repository"
+    )
     flags = parser.parse_args()
-    parts["release"] = partial(release, clones=flags.clone, beside=flags.beside)
+    parts["release"] = partial(release, clones=flags.clone, projects=flags.project, beside=flags.beside)
     parts["everyday"] = partial(everyday, clones=flags.clone)
     os.environ["PATH"] = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
     with tempfile.TemporaryDirectory() as scratch:
