@@ -9,6 +9,7 @@ import pytest
 
 from plan_gates import api
 from plan_gates.cli.boundary import usable_cores
+from plan_gates.cli.commands import close
 from plan_gates.engine import workers
 from plan_gates.report import text
 from systems import needs_posix
@@ -68,6 +69,22 @@ def test_a_note_that_every_worker_makes_is_told_once(project):
     project.stage({f"docs/plans/work{number}.md": "Modify `src/orders.py`.\n" for number in range(60)})
     [note] = api.status(project.root, processes=3)["notes"]
     assert note.startswith("This repository has no commit yet")
+
+
+@pytest.mark.parametrize("method", multiprocessing.get_all_start_methods())
+def test_workers_rehearse_a_move_to_the_archive(large, monkeypatch, method):
+    plan = "docs/plans/work01.md"
+    large.commit({"docs/plans/index.md": "Read [the first plan](work01.md).\n"})
+    alone = large.run("plan-gates", "close", "--diff", "--archive", plan)
+    monkeypatch.setattr(close, "processes", lambda: 2)
+    monkeypatch.setattr(workers, "multiprocessing", multiprocessing.get_context(method))
+    monkeypatch.setattr(workers, "_take_a_share", only_in_workers(workers._take_a_share))
+    shares, spread = [], workers.spread
+    monkeypatch.setattr(workers, "spread", lambda *args: shares.append(dict(done := spread(*args))) or done)
+    assert large.run("plan-gates", "close", "--diff", "--archive", plan) == alone
+    assert "+Read [the first plan](archive/work01.md)." in alone.out
+    before, after = shares
+    assert len(before) == len(after) > 60
 
 
 def test_workers_find_a_work_tree_that_is_named_from_the_working_folder(large, monkeypatch):

@@ -83,7 +83,7 @@ class _Command:
             if ready := self._prepare(choice):  # Any other plan is noted in `_held_back`.
                 prepared.append(ready)
         with progress_line() as progress:
-            closings, draft, harmful = rehearse(self._project, prepared, progress)
+            closings, draft, harmful = rehearse(self._project, prepared, progress, processes())
         self._held_back |= harmful
         self._stop_if_a_named_plan_is_held_back(candidates)
         references = broken_references(workspace, draft)

@@ -43,9 +43,9 @@ class Rehearsed(NamedTuple):
     held_back: Reasons  # these plans stay open, or only stay in place
 
 
-def rehearse(project: Project, closings: Sequence[Closing], progress: Progress | None) -> Rehearsed:
+def rehearse(project: Project, closings: Sequence[Closing], progress: Progress | None, processes: int) -> Rehearsed:
     """Try the closings, hold back those that do harm, and try again. Raises UsageError if the harm is no plan's."""
-    rehearsal = _Rehearsal(project, progress)
+    rehearsal = _Rehearsal(project, progress, processes)
     held_back = _shared_destinations(project.workspace, closings) | _broken_symlinks(project.workspace, closings)
     remaining = _without_the_harm(closings, held_back)
     while remaining:
@@ -110,10 +110,11 @@ def _with_its_folders(name: str) -> list[str]:
 class _Rehearsal:
     """Runs the gates on drafts, in memory."""
 
-    def __init__(self, project: Project, progress: Progress | None) -> None:
+    def __init__(self, project: Project, progress: Progress | None, processes: int) -> None:
         self._project = project
         self._workspace = project.workspace
         self._progress = progress
+        self._processes = processes
 
     def try_out(self, closings: Sequence[Closing]) -> tuple[ClosingDraft, Reasons]:
         """Return the draft of the closings, and those of them that do harm.
@@ -124,7 +125,7 @@ class _Rehearsal:
         draft = draft_of(self._project, closings)
         with closed_afterwards(self._as_drafted(draft)) as drafted:
             before = self._run_before
-            after = self._check(drafted, draft.moves)
+            after = self._check(drafted)
             comparison = compare(before, after, draft.moves)
             harm = _left_open(Project(drafted), closings)
         blame = Blame(self._project, closings, draft)
@@ -142,9 +143,9 @@ class _Rehearsal:
     @cached_property
     def _run_before(self) -> Run:
         """The gates' run on the repository as it is."""
-        return self._check(self._with_texts({}), ArchiveMoves())
+        return self._check(self._with_changes({}, ArchiveMoves()))
 
-    def _as_drafted(self, draft: ClosingDraft) -> Workspace:
+    def _as_drafted(self, draft: ClosingDraft) -> "_DraftedWorkspace":
         """Return a workspace that shows the repository as the draft would leave it.
 
         Texts in memory can be laid over the disk, but cannot hide a file. So a moved file is shown under its new name,
@@ -156,30 +157,26 @@ class _Rehearsal:
             texts[draft.moves.new_name(old)] = self._workspace.disk.read(old, MAX_BYTES + 1) or b""
         for revision in draft.revisions.values():
             texts[revision.after.name] = revision.after.to_bytes()
-        drafted = self._with_texts(texts)
-        drafted.change = _ChangeWithMoves(drafted, draft.moves)
+        return self._with_changes(texts, draft.moves)
+
+    def _with_changes(self, texts: dict[str, bytes], moves: ArchiveMoves) -> "_DraftedWorkspace":
+        drafted = _DraftedWorkspace(self._workspace, texts, moves)
+        drafted.repository = self._workspace.repository  # so that no second git is started
         return drafted
 
-    def _with_texts(self, texts: dict[str, bytes]) -> Workspace:
-        """Return a copy of the workspace, in which these texts are laid over the files on the disk."""
-        copy = Workspace(self._workspace.root)
-        copy.config = self._workspace.config
-        copy.repository = self._workspace.repository
-        copy.texts = texts
-        return copy
-
-    def _check(self, workspace: Workspace, moves: ArchiveMoves) -> Run:
+    def _check(self, workspace: "_DraftedWorkspace") -> Run:
         """Run the gates on every plan. Placeholders are left out, and so are moved files that are not text."""
 
         def is_checked(name: str) -> bool:
-            is_a_placeholder = moves.affects(name)  # The moves are keyed by the old names.
+            is_a_placeholder = workspace.moves.affects(name)  # The moves are keyed by the old names.
             drafted_content = workspace.texts.get(name, b"")  # A file that the draft leaves alone is not read here.
             return not is_a_placeholder and is_text(name, drafted_content)
 
         gates = [gate for gate in FILE_GATES if gate.has_work(workspace)]
         chosen = select_files(workspace, gates, (), Scope.NAMED_OR_ALL)
         files = {gate: list(filter(is_checked, names)) for gate, names in chosen.items()}
-        return run_gates(Context(workspace, Options()), files, use_baseline=False, progress=self._progress)
+        context = Context(workspace, Options())
+        return run_gates(context, files, use_baseline=False, progress=self._progress, processes=self._processes)
 
     def _in_words(self, finding: Finding) -> str:
         place = f"{self._workspace.shown(finding.file)}:{finding.line}"
@@ -195,6 +192,23 @@ def _left_open(drafted: Project, closings: Sequence[Closing]) -> Reasons:
             advice = f"Put `Status: {closing.word}` under its title by hand."
             reasons[closing.name] = f"it would not read as finished. {advice}"
     return reasons
+
+
+class _DraftedWorkspace(Workspace):
+    """A copy of a workspace, in which texts are laid over the files on the disk, and plans count as moved."""
+
+    def __init__(self, original: Workspace, texts: dict[str, bytes], moves: ArchiveMoves) -> None:
+        super().__init__(original.root)
+        self.config = original.config
+        self.texts = texts
+        self.moves = moves
+
+    @cached_property
+    def change(self) -> Change:
+        return _ChangeWithMoves(self, self.moves)
+
+    def unopened(self) -> Workspace:
+        return _DraftedWorkspace(self, self.texts, self.moves)
 
 
 class _ChangeWithMoves(Change):
