@@ -53,6 +53,14 @@ def test_the_manual_shows_what_the_example_prints(project):
     assert result.out.endswith(close)
 
 
+def test_the_readme_shows_the_examples_whole_branch_report(project):
+    result = project.spawn("sh", ROOT / "examples/status.sh")
+    readme = (ROOT / "README.md").read_text()
+    [shown] = re.findall(r"(?ms)^\$ plan-gates status --from-ref main\n(.*?)^```", readme)
+    [printed] = re.findall(r"(?ms)^\$ plan-gates status --from-ref main\n(.*?)\n^\$ ", result.out)
+    assert shown == printed
+
+
 def test_finished_plans_are_left_out_of_the_list_but_never_of_json(project):
     project.commit({PLAN: "- [x] Think\n"})
     assert status(project) == "1 finished plan is not shown; --all shows every plan.\n"
