@@ -76,6 +76,14 @@ SECRETS = [
     ("a.md", "```sh\nexport API_TOKEN=FAKE\n```"),
     ("a.py", 'DATA = "/home/FAKE/data"'),
     ("a.py", 'DATA = "C:\\\\Users\\\\FAKE\\\\data"'),
+    ("a.csv", "name,password\nann,FAKE"),
+    ("a.csv", 'Staff\n\nname;"Password (test)"\n"Lee; Ann";"two\nFAKE"'),
+    ("a.tsv", "name\tAPI key\nann\tFAKE"),
+    ("a.md", "| User | **Password** |\n|---|---|\n| a \\| b | `two FAKE` |"),
+    ("a.md", "User | Token\n--- | ---\nann | FAKE"),
+    ("a.feature", "Examples:\n  | user | password |\n  |      | FAKE |"),
+    ("a.sql", "INSERT INTO users (name, made, password)\nVALUES ('a', now(), 'x'),\n  ('O''Lee', now(), 'FAKE');"),
+    ("a.sql", "COPY users (id, password) FROM stdin;\n1\tFAKE\n\\."),
 ]
 ORDINARY = [
     ("a.py", "password = read_password(prompt)"),
@@ -97,6 +105,10 @@ ORDINARY = [
     ("a.sh", 'cd "$HOME" && git checkout ' + "1a2b3" * 8),
     ("a.md", "Add `token: string`, and pass `auth` to `login`. The key `name` stays."),
     ("a.md", "```python\nclient = Client(api_key=found, token=load())\n```"),
+    ("a.py", "def run(\n    token: Token | None,\n    cart: Cart | None,\n):"),
+    ("a.csv", "key,text\ntitle,Shop"),
+    ("a.md", "| Key | Key files | Tokens |\n|---|---|---|\n| retries | cart.py | 120 |"),
+    ("a.py", "run(\"INSERT INTO users (name, password) VALUES (?, ?)\", row, 'fast')"),
 ]
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection
 
 from plan_gates.core.source import Source
+from plan_gates.fact_check.secret_columns import column_secrets
 from plan_gates.fact_check.secret_shapes import shaped_secrets
 from plan_gates.fact_check.secret_values import named_secrets
 from plan_gates.gates.leaks.account_names import name_spans
@@ -14,7 +15,8 @@ SECRET, ACCOUNT = "{secret}", "{user}"
 
 def masked(source: Source, allowed_accounts: Collection[str]) -> Source:
     text = source.text
-    hidden = [(*span, SECRET) for span in (*shaped_secrets(text), *named_secrets(source.name, text))]
+    secrets = [*shaped_secrets(text), *named_secrets(source.name, text), *column_secrets(source.name, text)]
+    hidden = [(*span, SECRET) for span in secrets]
     for leak in scan(text):
         if leak.account and leak.account.casefold() not in allowed_accounts:
             hidden += [(*span, ACCOUNT) for span in name_spans(text, leak)]
