@@ -84,6 +84,17 @@ SECRETS = [
     ("a.feature", "Examples:\n  | user | password |\n  |      | FAKE |"),
     ("a.sql", "INSERT INTO users (name, made, password)\nVALUES ('a', now(), 'x'),\n  ('O''Lee', now(), 'FAKE');"),
     ("a.sql", "COPY users (id, password) FROM stdin;\n1\tFAKE\n\\."),
+    ("a.yml", 'password: "two FAKE'),
+    ("a.py", "password = 'FAKE"),
+    ("a.sql", "CREATE USER app PASSWORD 'FAKE"),
+    ("a.md", 'password: "two FAKE'),
+    ("a.md", "The password is “two FAKE”."),
+    ("a.md", "Password: **two FAKE**"),
+    ("a.md", "| password | `two FAKE` |"),
+    ("a.py", 'dsn = "password=\\"two FAKE\\""'),
+    ("a.sh", 'mysql -p"two FAKE" shop'),
+    ("a.sh", "sshpass -p 'two FAKE' ssh db"),
+    ("a.sh", 'curl -u "app:two FAKE" example.com'),
 ]
 ORDINARY = [
     ("a.py", "password = read_password(prompt)"),
@@ -109,6 +120,7 @@ ORDINARY = [
     ("a.csv", "key,text\ntitle,Shop"),
     ("a.md", "| Key | Key files | Tokens |\n|---|---|---|\n| retries | cart.py | 120 |"),
     ("a.py", "run(\"INSERT INTO users (name, password) VALUES (?, ?)\", row, 'fast')"),
+    ("a.py", 'ask("Password: ")\nurl = "/login?token=" + given'),
 ]
 
 

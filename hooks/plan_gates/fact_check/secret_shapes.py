@@ -28,7 +28,7 @@ _NO_PLAIN_WORD = r"(?![A-Z]?[a-z-]+(?![\w=+/-]))"  # not before a whole word suc
 _CURL_USER_FLAG = r"(?<!\S)(?:-u ?|--user[ =])"  # -u or --user=
 _NO_VARIABLE_OR_IDS = r"(?!\$|\d+:\d)"  # not before $LOGIN or 1000:1000
 _OTHER_ARGUMENTS = r"(?:[^\n]{0,200}? )?"  # the `-h db ` of `mysql -h db -ppass`
-_SECRET_ARGUMENT = r"(?!\"?\$)(\S+)"  # pass, but not $PASS or "$PASS"
+_SECRET_ARGUMENT = r"""(?!"?\$)("[^"\n]*"|'[^'\n]*'|\S+)"""  # pass or "my pass", but not $PASS or "$PASS"
 
 _SHAPES = [
     # postgres://app:pa/ss@db, but not http://localhost:3000/@vite
@@ -51,8 +51,10 @@ _SHAPES = [
     _shape(["bearer ", "basic "], rf"\b(?i:bearer|basic) +{_NO_PLAIN_WORD}([\w.~+/=-]{{6,}})"),
     # curl -u app:pass, but not -u $LOGIN:x or docker's -u 1000:1000
     _shape(["curl"], rf"""{_CURL_USER_FLAG}["']?{_NO_VARIABLE_OR_IDS}([^\s:"']*:[^\s"']+)"""),
+    # curl -u "app:my pass"
+    _shape(["curl"], rf"""{_CURL_USER_FLAG}["']{_NO_VARIABLE_OR_IDS}([^\s:"']*:[^\n"']+)"""),
     # mysql -ppass, but not -p$PASS
-    _shape(["mysql", "mariadb"], rf"\b(?:mysql|mariadb)\w* {_OTHER_ARGUMENTS}-p(?!\$)(\S+)"),
+    _shape(["mysql", "mariadb"], rf"\b(?:mysql|mariadb)\w* {_OTHER_ARGUMENTS}-p{_SECRET_ARGUMENT}"),
     # docker login -p pass, sshpass -p pass, but not -p "$PASS"
     _shape(
         ["login ", "sshpass", "mongo"], rf"\b(?:login|sshpass|mongo(?:sh)?) {_OTHER_ARGUMENTS}-p +{_SECRET_ARGUMENT}"

@@ -70,7 +70,7 @@ _CALL_BEFORE_THE_NAME = re.compile(r"""\(\s*["'][\w.]*\Z""")
 # Matches up to the value in `getenv("KEY", "x")` and `config("KEY", default="x")`.
 _UP_TO_THE_NEXT_ARGUMENT = re.compile(r"""["'],\s*(?:default(?:Value)? ?[=:] ?)?""")
 # Matches up to the value in "the password is `x`", "the password `x`" and "set `API_KEY` to `x`".
-_LINK_IN_PROSE = re.compile(r"""(?: `? [ ] (?:is|to) )? [ ] (?=[`"'])""", re.VERBOSE)
+_LINK_IN_PROSE = re.compile(r"""(?: `? [ ] (?:is|to) )? [ ] (?=[`"'“„‘«])""", re.VERBOSE)
 
 _END_OF_OPENING_TAG = r"""
       >                     # <password«>»
@@ -80,8 +80,8 @@ _END_OF_OPENING_TAG = r"""
 _ELEMENT_TEXT = r"[^<>{\s] [^<>]{0,500}?"  # x, but not a placeholder such as {x}
 # Matches the rest of `<password>x</password>`, up to the closing tag.
 _ELEMENT = re.compile(rf"(?: {_END_OF_OPENING_TAG} ) \s* (?P<value> {_ELEMENT_TEXT} ) \s* </", re.VERBOSE)
-# Matches the rest of the table row `| password | x |`, where the cell is one word.
-_TABLE_CELL = re.compile(r"[`*]*[ ]+\|[ ]+`?(?P<value>[^\s|`]+)`?[ ]+\|")
+# Matches the rest of the table row `| password | x |`, where the cell is one word or one code span.
+_TABLE_CELL = re.compile(r"[`*]*[ ]+\|[ ]+`?(?P<value>[^\s|`]+|(?<=`)[^\n|`]+)`?[ ]+\|")
 # Matches the rest of `--password x` and of `requirepass x`.
 _NEXT_WORD = re.compile(
     r"""[ \t]+
@@ -107,7 +107,7 @@ def named_secrets(file_name: str, text: str) -> Iterator[Span]:
         if link := _VALUE_MEMBER.match(text, name.end) or _SIGN.match(text, name.end):
             yield from reader.value_at(link.end(), name)
         elif link := _link_to_string(text, name):
-            yield from reader.string_at(link.end())
+            yield from reader.string_at(link.end(), name)
         else:
             yield from if_literal(_bare_value(text, name, regions), name)
 

@@ -33,7 +33,16 @@ _START_OF_CODE = re.compile(
     """,
     re.VERBOSE,
 )
-_ESCAPED_QUOTE = '\\"'  # It opens a value of JSON that stands inside a string, as in "{\"token\": \"abc\"}".
+# Matches a value in quotes that make no ordinary string. The one group that matches is the value.
+_ODDLY_QUOTED = re.compile(
+    r"""  \\" (.*?) (?: \\" | $ )                    # \"a b\", as JSON has it inside a string
+        | [“„‘«] ([^”“’»\n]+)                        # “a b”
+        | \*\* ([^*\n]+) \*\*                        # **a b**
+        | " (?![\s)\],;+]) ([^"\n]+) $               # "a b, never closed, but not the end of ask("Password: ")
+        | ' (?![\s)\],;+]) ([^'\n]+) $               # the same with a single quote
+    """,
+    re.MULTILINE | re.VERBOSE,
+)
 
 # Matches the first word of a value in prose, such as `abc` in `Bearer abc and more`.
 _FIRST_WORD = re.compile(
@@ -80,8 +89,8 @@ class ValueReader:
     def value_at(self, start: int, name: Name) -> Iterator[Span]:
         """Return the literals in the value that starts there."""
         kind, end_of_region = self._regions.at(start)
-        if self._text.startswith(_ESCAPED_QUOTE, start):  # What follows is read as if it had no quotes.
-            start += len(_ESCAPED_QUOTE)
+        if quoted := _ODDLY_QUOTED.match(self._text, start):
+            return _inside_odd_quotes(quoted, name)
         if kind is RegionKind.CODE:
             return self._value_in_code(start, name)
         return self._value_outside_code(start, name, kind, end_of_region)
@@ -96,13 +105,15 @@ class ValueReader:
             return self._rest_of_line(start, name)
         return if_literal(_FIRST_WORD.match(self._text, start, end_of_region), name)
 
-    def string_at(self, start: int) -> Iterator[Span]:
+    def string_at(self, start: int, name: Name) -> Iterator[Span]:
         """Yield the content of the quoted string that starts there, if one does."""
         kind, end = self._regions.at(start)
         if kind is RegionKind.CODE:
             end = len(self._text)  # A region of code ends at the opening quote, so the string lies beyond it.
         if string := _STRING.match(self._text, start, end):
             yield from content_of(string["quoted"], string.start("quoted"))
+        elif quoted := _ODDLY_QUOTED.match(self._text, start):
+            yield from _inside_odd_quotes(quoted, name)
 
     def _value_in_code(self, start: int, name: Name) -> Iterator[Span]:
         """Yield the number in `password = 1234`, and each string in `password = given or "abc"`."""
@@ -137,6 +148,13 @@ class ValueReader:
             if _NESTED_SETTING.match(below["text"]):  # Such a setting is judged by its own name.
                 return
             yield below.span("text")
+
+
+def _inside_odd_quotes(quoted: re.Match[str], name: Name) -> Iterator[Span]:
+    """Yield the value in a match of `_ODDLY_QUOTED`, if it is a literal."""
+    assert quoted.lastindex
+    if is_literal(quoted[quoted.lastindex], name):
+        yield quoted.span(quoted.lastindex)
 
 
 def line_before(text: str, offset: int) -> str:
