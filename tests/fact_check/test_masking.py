@@ -95,6 +95,13 @@ SECRETS = [
     ("a.sh", 'mysql -p"two FAKE" shop'),
     ("a.sh", "sshpass -p 'two FAKE' ssh db"),
     ("a.sh", 'curl -u "app:two FAKE" example.com'),
+    ("a.yml", "my-app.passwords:\n- FAKE"),
+    ("a.yml", "api_keys:\n  # the first\n\n  - FAKE"),
+    ("a.yml", "passwords:\n  ann: FAKE"),
+    ("a.yml", "password: # changed each month\n  FAKE"),
+    ("a.yml", "token: !vault |\n  FAKE"),
+    ("a.yml", "password: !FAKE"),
+    ("a.md", "Passwords:\n\n- FAKE"),
 ]
 ORDINARY = [
     ("a.py", "password = read_password(prompt)"),
@@ -121,6 +128,8 @@ ORDINARY = [
     ("a.md", "| Key | Key files | Tokens |\n|---|---|---|\n| retries | cart.py | 120 |"),
     ("a.py", "run(\"INSERT INTO users (name, password) VALUES (?, ?)\", row, 'fast')"),
     ("a.py", 'ask("Password: ")\nurl = "/login?token=" + given'),
+    ("a.yml", "- tokens:\n- next"),
+    ("a.md", "Add these keys:\n\n- `retries`"),
 ]
 
 

@@ -61,17 +61,15 @@ _REST_OF_LINE = re.compile(
 )
 # Matches the rest of a line after which YAML gives the value on the lines below.
 _BLOCK_MARK = re.compile(
-    r"""  [|>][-+]? [ ]* (?=\n)                      # the mark in `key: |` or `key: >-`
-        | (?=\n)                                     # nothing at all, as after `key:`
+    r"""(?: [!&][\w!-]+ [ ]* )?                      # Each part may be absent: a tag or an anchor, as in `key: !vault`,
+        (?: [|>][-+\d]{0,2} [ ]* )?                  # the mark in `key: |` or `key: >-`,
+        (?: \#[ ].* )?                               # and a comment.
+        (?=\n)
     """,
     re.VERBOSE,
 )
-_NESTED_SETTING = re.compile(
-    r"""  (?:-[ ])? ["']? [\w./$-]+ ["']? : (?:\s|$)   # the start of `type: string` or `- "type": string`
-        | \#                                           # the start of a comment
-    """,
-    re.VERBOSE,
-)
+# Matches the start of `type: string` or `"type": string`, up to the value.
+_NESTED_SETTING = re.compile(r"""["']?[\w./$-]+["']?:(?:\s+|$)""")
 # Matches the next line, such as `  - abc`.
 _LINE_BELOW = re.compile(r"\n(?P<indent> *)(?P<bullet>- )?(?P<text>.*)")
 _LONGEST_LINE_START = 200  # characters before a name that are looked at
@@ -96,14 +94,15 @@ class ValueReader:
         return self._value_outside_code(start, name, kind, end_of_region)
 
     def _value_outside_code(self, start: int, name: Name, kind: RegionKind, end_of_region: int) -> Iterator[Span]:
-        """Return the literals of a value in settings or text. Both may hold a YAML block, or a piece of code."""
+        """Yield the literals of a value in settings or text. Both may hold a YAML block, or a piece of code."""
         if mark := _BLOCK_MARK.match(self._text, start):  # token: |
-            return self._lines_below(mark.end(), end_of_region, name)
+            yield from self._lines_below(mark.end(), end_of_region, name)
         if _START_OF_CODE.match(self._text, start, end_of_region):  # token: ["abc"]
-            return self._expressions.strings(start, end_of_region)
-        if kind is RegionKind.SETTINGS:
-            return self._rest_of_line(start, name)
-        return if_literal(_FIRST_WORD.match(self._text, start, end_of_region), name)
+            yield from self._expressions.strings(start, end_of_region)
+        elif kind is RegionKind.SETTINGS:
+            yield from self._rest_of_line(start, name)  # What looks like a tag may be the value, as in `token: !abc`.
+        else:
+            yield from if_literal(_FIRST_WORD.match(self._text, start, end_of_region), name)
 
     def string_at(self, start: int, name: Name) -> Iterator[Span]:
         """Yield the content of the quoted string that starts there, if one does."""
@@ -132,22 +131,38 @@ class ValueReader:
             yield value.span()
 
     def _lines_below(self, line_end: int, end: int, name: Name) -> Iterator[Span]:
-        """Yield the items or the lines of text that YAML puts below a name.
+        """Yield the items or the lines of text that YAML puts below a name."""
+        is_a_collection = name.text.lower().endswith("s")  # as in `passwords:`, above `ann: abc`
+        for below in self._block_below(line_end, end, name):
+            setting = _NESTED_SETTING.match(below["text"])
+            if setting is None:
+                yield below.span("text")
+            elif not is_a_collection:  # Such a setting is judged by its own name.
+                return
+            elif is_literal(below["text"][setting.end() :], name):
+                yield below.start("text") + setting.end(), below.end()
+
+    def _block_below(self, line_end: int, end: int, name: Name) -> Iterator[re.Match[str]]:
+        """Yield the lines that belong to the name above them, less comments and empty lines.
 
         They are indented deeper than the name, except that the items of `tokens:` may stand at its own indent. Below
         `- tokens:`, however, an item at the same indent is the next item of the outer list.
         """
         line = line_before(self._text, name.start)
         indent = len(line) - len(line.lstrip())
-        may_be_in_a_list = "-" in line  # Any hyphen before the name is taken for a bullet.
+        is_in_a_list = line.lstrip().startswith("- ")
+        kind, _ = self._regions.at(name.start)
+        # In prose, a list that follows "these keys:" after an empty line seldom holds secrets.
+        ends_at_a_gap = kind is RegionKind.TEXT and not name.is_password
         for below in _LINE_BELOW.finditer(self._text, line_end, end):
+            is_a_gap = not below["text"] or (below["text"].startswith("# ") and kind is RegionKind.SETTINGS)
+            if is_a_gap and not ends_at_a_gap:
+                continue
             is_deeper = len(below["indent"]) > indent
-            is_own_item = below["bullet"] and len(below["indent"]) == indent and not may_be_in_a_list
+            is_own_item = below["bullet"] and len(below["indent"]) == indent and not is_in_a_list
             if not (is_deeper or is_own_item):
                 return
-            if _NESTED_SETTING.match(below["text"]):  # Such a setting is judged by its own name.
-                return
-            yield below.span("text")
+            yield below
 
 
 def _inside_odd_quotes(quoted: re.Match[str], name: Name) -> Iterator[Span]:
