@@ -24,6 +24,7 @@ _URL_USER = r"""[^\s/:"'`]{0,200}"""  # app
 _URL_PASSWORD = r"""(?!\d+/)[^\s"`]{1,300}"""  # pa/ss, but not a port and a path such as 3000/
 _HOST_AND_PORT = r"[\w.-]+:\d{2,5}\b"  # db:5432
 _QUOTED_SECRET = r"""["']([^\n"']+)"""  # "pass
+_SECRET_WORD = r"(?i:password|secret|token|key)"  # the end of DB_PASSWORD or apiKey
 _NO_PLAIN_WORD = r"(?![A-Z]?[a-z-]+(?![\w=+/-]))"  # not before a whole word such as token or Token
 _CURL_USER_FLAG = r"(?<!\S)(?:-u ?|--user[ =])"  # -u or --user=
 _NO_VARIABLE_OR_IDS = r"(?!\$|\d+:\d)"  # not before $LOGIN or 1000:1000
@@ -39,8 +40,11 @@ _SHAPES = [
     _shape(["@tcp(", "@unix("], rf"""{_START_OF_VALUE}([^\s"'`=]{{1,200}})@(?:tcp|unix)\("""),
     # app:pass@db:5432, but not node:20@sha256:1234abc
     _shape(["@"], rf"""{_START_OF_VALUE}(\w{{1,80}}:[^\s"'`/]{{1,200}})@{_HOST_AND_PORT}"""),
-    # SetBasicAuth("app", "pass") and HTTPBasicAuth(user, "pass")
-    _shape(["basicauth", "basic_auth"], rf"(?i)basic_?auth\w*\([^,()\n]{{1,200}}, *(?:Some\()?{_QUOTED_SECRET}"),
+    # SetBasicAuth("app", "pass"), smtp.login(user, "pass") and NetworkCredential("app", "pass")
+    _shape(
+        ["basicauth", "basic_auth", "login(", "credential(", "credentials("],
+        rf"(?i)(?:basic_?auth\w*|login|credentials?)\([^,()\n]{{1,200}}, *(?:Some\()?{_QUOTED_SECRET}",
+    ),
     # user, password = "app", "pass"
     _shape(["password = "], rf"(?i), \w*password = [^,\n]{{1,200}}, *{_QUOTED_SECRET}"),
     # jdbc:oracle:thin:app/pass@db
@@ -61,6 +65,28 @@ _SHAPES = [
     ),
     # redis-cli -a pass, but not -a "$PASS"
     _shape(["redis-cli"], rf"redis-cli {_OTHER_ARGUMENTS}-a +{_SECRET_ARGUMENT}"),
+    # echo pass | docker login --password-stdin, and echo app:pass | chpasswd
+    _shape(
+        ["-stdin", "chpasswd"], rf"\becho (?:-n )?{_SECRET_ARGUMENT} *\|[^\n]{{0,200}}(?:--password-stdin|chpasswd)"
+    ),
+    # ConvertTo-SecureString "pass"
+    _shape(["-securestring"], rf"(?i)ConvertTo-SecureString (?:-String |-AsPlainText |-Force )*{_SECRET_ARGUMENT}"),
+    # stats auth app:pass
+    _shape([" auth "], r" auth (\w+:\S+)"),
+    # {password, "pass"} in Erlang
+    _shape(["{pass", "{secret"], rf"\{{(?:password|secret), *(?:<<)?{_QUOTED_SECRET}"),
+    # {"value": "pass", "key": "password"}, where the name comes last
+    _shape(['"value"'], rf'"value": *"([^"\n]+)",\s*"(?:key|name)": *"[\w-]{{0,80}}{_SECRET_WORD}"'),
+    # password = %q(pass) in Ruby
+    _shape(["= %"], rf"{_SECRET_WORD} *= %[qQw]?[(\[{{](.+)"),
+    # password = <<END, and the lines up to the next that is one word in capitals
+    _shape(["<<"], rf"""{_SECRET_WORD} *= *<<[-~]?["']?[A-Z]+["']?((?:\n(?![ \t]*[A-Z]+;?\n).*){{1,200}})"""),
+    # the section [passwords], up to the next section
+    _shape(["s]"], rf"(?m)^\[[\w.-]{{0,80}}{_SECRET_WORD}s\]((?:\n(?!\[).*)+)"),
+    # "Password:", above a fence of one line
+    _shape(["```"], r"(?i)password\**:\**\n+ *```\w*\n(.+)\n *```"),
+    # "the password is pass7", where a digit tells the word from a plain one
+    _shape(["password "], r"(?i)password (?:for \S+ )?is ((?=[^\s\d]*+\d)\S+)"),
     # IDENTIFIED BY 'pass'
     _shape(["identified "], rf"(?i)identified (?:with \w+ )?by {_QUOTED_SECRET}"),
     # a password's hash, as in $2b$12$abc…

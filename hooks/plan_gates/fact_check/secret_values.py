@@ -20,7 +20,9 @@ from plan_gates.fact_check.value_reader import ValueReader, line_before, text_be
 # Each pattern is matched just after the name, unless its comment says otherwise.
 
 _END_OF_NAME = r"""
-      \\?["'`] \]?        # the end of "key", \"key\" or ["key"]
+      " \s+ (?=:)         # the end of "key", where the colon is on the next line
+    | \\?["'`] \]?        # the end of "key", \"key\" or ["key"]
+    | [ ]\([\w ]+\)(?=:)  # the remark in Password (staging):
     | \*\*                # the end of **key**
     | \[\d*\]             # the end of key[] or key[32]
 """
@@ -34,6 +36,7 @@ _OPERATOR = r"""
     | !==?                # !=  !==
     | :-(?=\S)            # the :- of ${KEY:-x}
     | :(?!:)              # a single colon
+    | ::(?=[ ])           # the double colon of LDIF
     | \|\|=? | \?\?=?     # ||  ||=  ??  ??=
     | <-                  # assignment in R
 """
@@ -49,6 +52,7 @@ _SIGN = re.compile(
 # Matches up to the value in `name: KEY \n value: x`, `name="key" value="x"` and `"name": "KEY", "value": "x"`.
 _VALUE_MEMBER = re.compile(
     r"""["']? ,? \s+              # the end of the member that holds the name
+        (?: [\w-]+="[^"]*" \s+ ){0,8}    # a few other attributes
         ["']? (?i:value) ["']?    # the word "value"
         [ ]? [:=] [ ]*            # its sign
     """,
@@ -60,24 +64,28 @@ _FALLBACK = r"""["'][\])] [ ]? (?:or|\|\||\?\?|\?:) [ ]?"""  # getenv("KEY«") o
 _TERRAFORM_DEFAULT = r"""["] \s* \{ [^{}]{0,300}? default \s* = [ ]*"""  # variable "key«" { default = »"x"
 _CALL = r"(?:\.equals)? \( \s*"  # setPassword«(»"x") and password«.equals(»"x")
 _SPACES = r"[ \t]+ (?!`)"  # PASSWORD« »'x', but not before a code span
+_TYPED_IN = (
+    r"""["'\]]{1,3} (?: \)\.(?:type|fill|send_?[kK]eys)\( | (?<=\]["']),[ ]* )"""  # get("#password«").type(»"x")
+)
 _STRING_FOLLOWS = r"""(?=[bru@]?["'`])"""  # "x" or b"x"
 _BEFORE_A_STRING = re.compile(
-    f"(?: {_FALLBACK} | {_TERRAFORM_DEFAULT} | {_CALL} | {_SPACES} ) {_STRING_FOLLOWS}", re.VERBOSE
+    f"(?: {_FALLBACK} | {_TERRAFORM_DEFAULT} | {_CALL} | {_TYPED_IN} | {_SPACES} ) {_STRING_FOLLOWS}", re.VERBOSE
 )
 
 # Matches the `("` in `getenv("KEY", "x")`. It is looked for in the text before the name.
 _CALL_BEFORE_THE_NAME = re.compile(r"""\(\s*["'][\w.]*\Z""")
 # Matches up to the value in `getenv("KEY", "x")` and `config("KEY", default="x")`.
 _UP_TO_THE_NEXT_ARGUMENT = re.compile(r"""["'],\s*(?:default(?:Value)? ?[=:] ?)?""")
-# Matches up to the value in "the password is `x`", "the password `x`" and "set `API_KEY` to `x`".
-_LINK_IN_PROSE = re.compile(r"""(?: `? [ ] (?:is|to) )? [ ] (?=[`"'“„‘«])""", re.VERBOSE)
+# Matches up to the value in "the password for Ann is `x`", "the password `x`" and "set `API_KEY` to `x`".
+_LINK_IN_PROSE = re.compile(r"""(?: `? (?:[ ]for[ ]\S+)? [ ] (?:is|to) )? [ ] (?=[`"'“„‘«])""", re.VERBOSE)
 
 _END_OF_OPENING_TAG = r"""
       >                     # <password«>»
-    | ["']>                 # <entry key="password«">»
+    | ["'] (?: [ ][\w:-]+="[^"]*" ){0,8} >    # <entry key="password«" lang="en">»
     | </key> \s* <string>   # <key>API_KEY«</key> <string>»
 """
-_ELEMENT_TEXT = r"[^<>{\s] [^<>]{0,500}?"  # x, but not a placeholder such as {x}
+# Matches `x` and `<![CDATA[x]]>`, but not a placeholder such as `{x}`.
+_ELEMENT_TEXT = r"[^<>{\s] [^<>]{0,500}? | <!\[CDATA\[ (?s:.{0,500}?) \]\]>"
 # Matches the rest of `<password>x</password>`, up to the closing tag.
 _ELEMENT = re.compile(rf"(?: {_END_OF_OPENING_TAG} ) \s* (?P<value> {_ELEMENT_TEXT} ) \s* </", re.VERBOSE)
 # Matches the rest of the table row `| password | x |`, where the cell is one word or one code span.
@@ -89,6 +97,7 @@ _NEXT_WORD = re.compile(
           | [<\[]      # nor a placeholder such as <x> or [x],
           | [|&\\]     # nor the shell's |, && or line continuation.
         )
+        (?: is[ ] | \d[ ] )?  # The word follows "is", or the digit by which a router tells the encoding.
         (?P<value> [^\s`]+ )
     """,
     re.VERBOSE,
@@ -149,8 +158,13 @@ def _is_key_tag(text: str, name: Name) -> bool:
 
 
 def _is_setting(text: str, name: Name, regions: Regions) -> bool:
-    """Return whether the name starts a line of settings, as in `requirepass x` or `ENV TOKEN x`."""
-    if not _LINE_START_OF_A_SETTING.fullmatch(line_before(text, name.start)):
-        return False
+    """Return whether the name is that of a setting, as in `requirepass x`, `ENV TOKEN x` or `set api_key x`."""
     kind, _ = regions.at(name.start)
-    return kind is RegionKind.SETTINGS
+    if kind is not RegionKind.SETTINGS:
+        return False
+    before = line_before(text, name.start)
+    if _LINE_START_OF_A_SETTING.fullmatch(before):
+        return True
+    # Further along the line, a plain word such as "key" is more often part of a sentence.
+    is_telling = name.is_password or not name.text.isalpha()
+    return is_telling and before.endswith((" ", "\t", "("))
