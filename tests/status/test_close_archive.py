@@ -159,6 +159,15 @@ def test_a_failure_on_the_way_undoes_everything(built):
     assert os.listdir(built.root / "docs/plans") == ["work.md"]
 
 
+def test_undoing_brings_back_the_mark_of_a_file_that_is_to_be_added(project):
+    project.commit({"specs/tax/plan.md": "# Tax\n", ".gitattributes": "specs/archive/** filter=broken\n"})
+    project.write({"specs/tax/notes.txt": "Rates\n"}).git("add", "-N", "specs/tax/notes.txt")
+    project.git("config", "filter.broken.clean", "false")  # so that staging the edits, the last step, fails
+    project.git("config", "filter.broken.required", "true")
+    assert "nothing was closed" in close(project, "--yes", "--archive", "specs/tax", status=2).err
+    assert project.git("status", "--porcelain=v2").split()[1::7] == [".A", "specs/tax/notes.txt"]
+
+
 @pytest.mark.parametrize(
     ("files", "named", "cause"),
     [

@@ -29,10 +29,12 @@ def carry_out(workspace: Workspace, draft: ClosingDraft) -> list[str]:
         to_stage = _safe_to_stage(workspace, repository, draft)
     try:
         with ExitStack() as undo:
+            undo_last = undo.enter_context(ExitStack())  # for what needs the files to be back in their places
             _write_revisions(workspace, draft, undo)
             _move_on_disk(workspace, draft.moves, undo)
             if repository and moves_tracked_files:
-                _stage_moves(repository, draft.moves, undo)
+                unmarked = _stage_moves(repository, draft.moves, undo)
+                undo_last.callback(_mark_as_to_be_added, repository, unmarked)
                 _stage_edits(repository, [draft.moves.new_name(name) for name in to_stage])
             undo.pop_all()  # All went well, so nothing is undone.
     except (UsageError, OSError) as error:
@@ -78,13 +80,13 @@ def _rename(workspace: Workspace, old: str, new: str) -> None:
     os.rename(workspace.path(old), workspace.path(new))
 
 
-def _stage_moves(repository: Repository, moves: ArchiveMoves, undo: ExitStack) -> None:
+def _stage_moves(repository: Repository, moves: ArchiveMoves, undo: ExitStack) -> list[str]:
     """Rename the files in the index, all at once: `git mv` would rewrite the whole index for each destination.
 
-    `git add -N` marks a file as to be added later, by an index entry without content. Such a file loses its mark, and
-    undoing does not bring that back. Writing the entry again would stage an empty file, which might then be committed.
+    `git add -N` marks a file as to be added later, by an index entry without content. Such a file loses its mark, since
+    writing the entry again would stage an empty file. The old names of those files are returned.
     """
-    forwards, backwards = [], []
+    forwards, backwards, unmarked = [], [], []
     only_marked = set(repository.intended)
     for entry in repository.git.fields("ls-files", "-z", "--stage"):
         details, _, old = entry.partition("\t")
@@ -94,11 +96,19 @@ def _stage_moves(repository: Repository, moves: ArchiveMoves, undo: ExitStack) -
         _mode, blob_id, _stage = details.split()
         removal = f"{_REMOVING_MODE} {blob_id}"
         forwards.append(f"{removal}\t{old}")
-        if nfc(old) not in only_marked:
+        if nfc(old) in only_marked:
+            unmarked.append(old)
+        else:
             forwards.append(f"{details}\t{new}")
             backwards += [f"{removal}\t{new}", entry]
     _update_index(repository, forwards, "--index-info")
     undo.callback(_update_index, repository, backwards, "--index-info")
+    return unmarked
+
+
+def _mark_as_to_be_added(repository: Repository, names: Sequence[str]) -> None:
+    for name in names:
+        repository.git.run("add", "--intent-to-add", "--", f":(literal){name}")
 
 
 def _stage_edits(repository: Repository, names: Sequence[str]) -> None:
