@@ -336,3 +336,13 @@ def test_on_the_machine_that_made_it_a_rewrite_names_the_same_file(laptop, sente
 def test_many_commands_in_one_paragraph_are_each_read_to_the_end_of_their_line(checkout):
     lines = "".join(f"Check: cat {{0}}/shop/src/f{number}.py\n" for number in range(300))
     assert fixed(checkout, lines.format("/Users/sam")) == lines.format("~")
+
+
+@pytest.mark.parametrize(
+    "path", [r"/home/ann\_lee/notes", r"/Users/sam/shop/src/my\_app.py", r"/Users/sam/shop\_old/a.py"]
+)
+def test_an_escaped_underscore_is_not_taken_for_a_folders_start(checkout, path):
+    text = f"Edit {path} now.\n"
+    assert fixed(checkout, text) == text
+    (finding,) = checkout.findings(GATE, PLAN)
+    assert "/_" not in finding["fix"]

@@ -70,7 +70,7 @@ def read_home_path(text: str, leak: Leak) -> HomePath | None:
     is_a_plain_folder = bool(leak.account) and not _is_flattened(home)
     if not is_a_plain_variable and not is_a_plain_folder:
         return None
-    if re.compile(_GOES_ON).match(text, leak.end):
+    if re.compile(_GOES_ON).match(text, leak.end) or _may_have_an_escape(text[leak.start : leak.end]):
         return None
 
     written = text[leak.home_end : end_of_file_name(text, leak)]
@@ -96,6 +96,11 @@ def end_of_file_name(text: str, leak: Leak) -> int:
 def is_an_agents_own(text: str, leak: Leak) -> bool:
     """Whether the leak is an agent's private plan or project folder, which no other reader has."""
     return _is_flattened(text[leak.start : leak.home_end]) or _is_private(folders_of(text[leak.home_end : leak.end]))
+
+
+def _may_have_an_escape(path: str) -> bool:
+    r"""Whether a backslash may be Markdown's escape, as in `/home/ann\_lee`. In `C:\Users\ann\_old`, it is not."""
+    return "/" in path and "\\_" in path
 
 
 def _is_flattened(home: str) -> bool:
