@@ -146,3 +146,9 @@ def test_what_is_built_into_one_runner_is_a_script_to_another(check):
 def test_a_command_at_the_root_needs_the_roots_manifest(code, check, text, expected):
     code.commit({"till/package.json": '{"scripts": {"ship": ""}}'})
     assert check(text) == expected
+
+
+@pytest.mark.parametrize("way_out", ["cd src && cd ../..", "cd ../.", "cd src/../.."])
+def test_a_command_above_the_root_is_not_judged(check, way_out):
+    assert check(f"Run `{way_out} && cd src && make ship`.") == []
+    assert check("Run `cd src && cd .. && make ship`.") == ["ship"]

@@ -131,10 +131,8 @@ def _folder_after_cd(folder: str, target: str) -> str:
         return _ELSEWHERE
     if re.search(_UNKNOWN_FOLDER, target):
         return _ELSEWHERE
-    if not folder and target == "..":  # above the root
-        return _ELSEWHERE
     entered = posixpath.normpath(posixpath.join(folder, target))
-    return entered.removesuffix(".")  # normpath spells the root as "."
+    return "" if entered == "." else entered
 
 
 def _in_command(words: list[Word], block: Block, outer: tuple[int, int], folder: str) -> Iterator[ScriptClaim]:
