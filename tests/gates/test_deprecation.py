@@ -16,6 +16,7 @@ def message(project, files, text=f"Run `{OLD}`."):
     ("files", "expected"),
     [
         ({OLD: "#!/bin/sh\n# DEPRECATED — use new.sh\n"}, f"use tools/new.sh (per {OLD}:2)"),
+        ({OLD: "# Deprecated.\n\ndef a():\n    pass\n"}, f"no replacement is named (per {OLD}:1)"),
         ({OLD: "# This script is obsolete.\n"}, f"no replacement is named (per {OLD}:1)"),
         ({OLD: "# Do NOT use. See tools/new.sh\r\n"}, f"use tools/new.sh (per {OLD}:1)"),
         ({"tools/README.md": "# Tools\n\n> **Deprecated — use `bin/` instead**\n"}, "use bin/ (per tools/README.md:3)"),
@@ -50,6 +51,8 @@ def test_each_source_is_cited(project, files, expected):
         {OLD: "# Do not use sudo here.\n"},
         {OLD: "\n" * 15 + "# DEPRECATED\n"},
         {OLD: "// Deprecated: use Next.\nfunc Old() {}\n"},
+        {OLD: "# Deprecated: use b.\ndef a():\n    pass\n"},
+        {OLD: "# DEPRECATED\n# Kept for old callers.\n@cache\nasync def a():\n    pass\n"},
         {OLD: "import os\n\n# DEPRECATED: kept for old callers.\nsep = os.sep\n"},
         {OLD: "# Warns of each option that is\n# deprecated.\n"},
         {OLD: "def a():\n    '''Deprecated: use b.'''\n"},

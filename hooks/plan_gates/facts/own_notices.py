@@ -96,14 +96,16 @@ def _is_about_a_section(lines: list[str], index: int) -> bool:
 _ABOUT_THE_WHOLE = r"(?i)this (?:file|module|script|package)\b"  # This module
 _IMPORT = r"import |from \S+ import |#include|#ifn?def|use \w+::"  # the start of "from os import path"
 # Matches the start of "export function run()".
-_DECLARATION = r"(?:export |pub |public )?(?:func|def|fn|class|type|function|const|var|let|interface|struct)\b"
-_COMMENT_OR_ANNOTATION = ("//", "*", "/*", "@")
+_DECLARATION = (
+    r"(?:export |pub |public )?(?:async )?(?:func|def|fn|class|type|function|const|var|let|interface|struct)\b"
+)
+_COMMENT_OR_ANNOTATION = ("#", "//", "*", "/*", "@")
 
 
 def _is_about_nearby_code(lines: list[str], index: int) -> bool:
     """Return whether a notice in code covers only the code next to it.
 
-    That is so if the notice is indented, follows an import, or is a C-style comment on a declaration.
+    That is so if the notice is indented, follows an import, or is a comment right above a declaration.
     """
     line = lines[index]
     if re.match(_ABOUT_THE_WHOLE, without_markup(line)):
@@ -112,14 +114,14 @@ def _is_about_nearby_code(lines: list[str], index: int) -> bool:
         return True
     if any(re.match(_IMPORT, earlier) for earlier in lines[:index]):
         return True
-    if not _is_c_style_comment(line):
+    if not _is_a_comment(line):
         return False
-    next_code = next((later for later in lines[index:] if not _is_c_style_comment(later)), "")
+    next_code = next((later for later in lines[index:] if not _is_a_comment(later)), "")
     return bool(re.match(_DECLARATION, next_code))
 
 
-def _is_c_style_comment(line: str) -> bool:
-    """Return whether the line is in a `//` or `/* */` comment, or is an annotation such as `@Deprecated`."""
+def _is_a_comment(line: str) -> bool:
+    """Return whether the line is in a `#`, `//` or `/* */` comment, or is an annotation such as `@Deprecated`."""
     return line.lstrip().startswith(_COMMENT_OR_ANNOTATION)
 
 
