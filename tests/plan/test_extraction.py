@@ -4,6 +4,8 @@ import pytest
 
 from plan_gates.core.source import Source
 from plan_gates.plan.extract.shape import shapes_of
+from plan_gates.plan.intent.grammar import words_of
+from plan_gates.plan.intent.lead_in import read_before
 from plan_gates.plan.plan import Plan
 from plan_gates.plan.wording import Wording
 
@@ -65,3 +67,8 @@ def test_what_is_collected_and_where(text, written):
     claims = plan_of(text).claims
     assert [claim.shape.written for claim in claims] == written
     assert all(text.startswith(claim.shape.written, claim.start) for claim in claims)
+
+
+@pytest.mark.parametrize(("words", "negation"), [("not", "not"), ("this one instead of the", "instead of")])
+def test_a_negation_is_quoted_by_its_own_word(words, negation):
+    assert read_before(words_of(words)).words == negation

@@ -151,8 +151,9 @@ def _without_a_verb(words: list[str], link: str) -> Cue | None:
         return Cue(Kind.CITATION, Action.USE, citing_word)
     if link in WORDS["arrows"] and THING in words:  # "a → x"
         return Cue(Kind.ARROW, Action.WRITE, link)
-    if has_any(words[-2:], "negations"):  # "not x", "instead of the x"
-        return Cue(Kind.NEGATION, Action.ILLUSTRATE, link)
+    for word in words[-2:]:
+        if word in WORDS["negations"]:  # "not x", "instead of the x"
+            return Cue(Kind.NEGATION, Action.ILLUSTRATE, word)
     return None
 
 
