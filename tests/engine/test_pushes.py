@@ -306,3 +306,11 @@ def test_a_range_reports_a_leak_that_is_still_there_once(project):
     project.commit({PLAN: LEAK + CLEAN}).git("mv", PLAN, "docs/plans/new.md")
     found = project.commit().findings("plan-gates check", "--from-ref", "main")
     assert [(each["file"], each["severity"]) for each in found] == [("docs/plans/new.md", "critical")]
+
+
+def test_a_history_that_replaces_the_remotes_is_new_work(clone):
+    clone.git("checkout", "-q", "--orphan", "fresh")
+    clone.commit({PLAN: "# Work\n\n- [x] Create `src/never.py`.\n- [ ] Modify `src/cart.py`.\n"})
+    refused = clone.spawn("git", "push", "--force", "origin", "fresh:main")
+    assert "`src/never.py` is absent, though its task is ticked. [medium]" in refused.out + refused.err
+    assert refused.status == 1

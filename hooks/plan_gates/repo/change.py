@@ -317,9 +317,9 @@ class _Pushed(_TwoRefs):
 
     def merged_commits(self) -> list[_MergedCommit]:
         """Return the remote's commits, other than the start, that the pushed ones have merged or were rebased on."""
-        # A push with no such bases has no new commits, so its tip is old work, and stands in for them.
-        # (A push that shares no history with the remote has no bases either, and is not told apart.)
-        bases = self.push.bases or [self.push.tip]
+        has_new_commits = bool(self.push.parents)
+        # Without new commits, the remote has the tip already, so all that is in the tip is old work.
+        bases = self.push.bases if has_new_commits else [self.push.tip]
         merged = []
         for commit in dict.fromkeys(bases):
             if commit != self.start():
