@@ -130,6 +130,17 @@ SECRETS = [
     ("a.md", "The password for admin is `FAKE`."),
     ("a.md", "The password is FAKE7."),
     ("a.md", "Password (staging): FAKE"),
+    ("a.robot", "${PASSWORD}    FAKE"),
+    ("a.sh", "htpasswd -b users ann FAKE"),
+    ("a.sh", "sqlcmd -S db -U sa -P FAKE"),
+    ("a.sh", "kubectl create secret generic db --from-literal=db=FAKE"),
+    ("a.sh", "ldapsearch -D cn=a -w FAKE"),
+    ("a.php", "mysqli_connect('db', 'root', 'FAKE');"),
+    ("A.java", 'DriverManager.getConnection(url, "sa", "FAKE");'),
+    ("a.html", "<tr><td>Password</td><td>FAKE</td></tr>"),
+    ("a.md", "Login: admin / FAKE"),
+    ("a.feature", 'When I fill in "Password" with "FAKE"'),
+    ("a.js", 'jwt.sign({ id, role }, "FAKE")'),
 ]
 ORDINARY = [
     ("a.py", "password = read_password(prompt)"),

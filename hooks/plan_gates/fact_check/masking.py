@@ -5,6 +5,7 @@ from collections.abc import Collection
 
 from plan_gates.core.source import Source
 from plan_gates.fact_check.secret_columns import column_secrets
+from plan_gates.fact_check.secret_contexts import secrets_in_context
 from plan_gates.fact_check.secret_shapes import shaped_secrets
 from plan_gates.fact_check.secret_values import named_secrets
 from plan_gates.gates.leaks.account_names import name_spans
@@ -15,7 +16,12 @@ SECRET, ACCOUNT = "{secret}", "{user}"
 
 def masked(source: Source, allowed_accounts: Collection[str]) -> Source:
     text = source.text
-    secrets = [*shaped_secrets(text), *named_secrets(source.name, text), *column_secrets(source.name, text)]
+    secrets = [
+        *shaped_secrets(text),
+        *secrets_in_context(text),
+        *named_secrets(source.name, text),
+        *column_secrets(source.name, text),
+    ]
     hidden = [(*span, SECRET) for span in secrets]
     for leak in scan(text):
         if leak.account and leak.account.casefold() not in allowed_accounts:

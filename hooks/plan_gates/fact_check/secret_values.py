@@ -77,11 +77,12 @@ _CALL_BEFORE_THE_NAME = re.compile(r"""\(\s*["'][\w.]*\Z""")
 # Matches up to the value in `getenv("KEY", "x")` and `config("KEY", default="x")`.
 _UP_TO_THE_NEXT_ARGUMENT = re.compile(r"""["'],\s*(?:default(?:Value)? ?[=:] ?)?""")
 # Matches up to the value in "the password for Ann is `x`", "the password `x`" and "set `API_KEY` to `x`".
-_LINK_IN_PROSE = re.compile(r"""(?: `? (?:[ ]for[ ]\S+)? [ ] (?:is|to) )? [ ] (?=[`"'“„‘«])""", re.VERBOSE)
+_LINK_IN_PROSE = re.compile(r"""(?: [`"]? (?:[ ]for[ ]\S+)? [ ] (?:is|to|with) )? [ ] (?=[`"'“„‘«])""", re.VERBOSE)
 
 _END_OF_OPENING_TAG = r"""
       >                     # <password«>»
     | ["'] (?: [ ][\w:-]+="[^"]*" ){0,8} >    # <entry key="password«" lang="en">»
+    | </t[dh]> \s* <td>     # <td>Password«</td> <td>»
     | </key> \s* <string>   # <key>API_KEY«</key> <string>»
 """
 # Matches `x` and `<![CDATA[x]]>`, but not a placeholder such as `{x}`.
