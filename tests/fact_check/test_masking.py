@@ -141,6 +141,7 @@ SECRETS = [
     ("a.md", "Login: admin / FAKE"),
     ("a.feature", 'When I fill in "Password" with "FAKE"'),
     ("a.js", 'jwt.sign({ id, role }, "FAKE")'),
+    ("a.py", 'password = "first \\\nFAKE"'),
 ]
 ORDINARY = [
     ("a.py", "password = read_password(prompt)"),

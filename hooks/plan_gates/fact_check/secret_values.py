@@ -51,10 +51,10 @@ _SIGN = re.compile(
 )
 # Matches up to the value in `name: KEY \n value: x`, `name="key" value="x"` and `"name": "KEY", "value": "x"`.
 _VALUE_MEMBER = re.compile(
-    r"""["']? ,? \s+              # the end of the member that holds the name
+    r"""["']? ,? \s+                     # the end of the member that holds the name
         (?: [\w-]+="[^"]*" \s+ ){0,8}    # a few other attributes
-        ["']? (?i:value) ["']?    # the word "value"
-        [ ]? [:=] [ ]*            # its sign
+        ["']? (?i:value) ["']?           # the word "value"
+        [ ]? [:=] [ ]*                   # its sign
     """,
     re.VERBOSE,
 )
@@ -64,9 +64,10 @@ _FALLBACK = r"""["'][\])] [ ]? (?:or|\|\||\?\?|\?:) [ ]?"""  # getenv("KEY«") o
 _TERRAFORM_DEFAULT = r"""["] \s* \{ [^{}]{0,300}? default \s* = [ ]*"""  # variable "key«" { default = »"x"
 _CALL = r"(?:\.equals)? \( \s*"  # setPassword«(»"x") and password«.equals(»"x")
 _SPACES = r"[ \t]+ (?!`)"  # PASSWORD« »'x', but not before a code span
-_TYPED_IN = (
-    r"""["'\]]{1,3} (?: \)\.(?:type|fill|send_?[kK]eys)\( | (?<=\]["']),[ ]* )"""  # get("#password«").type(»"x")
-)
+_TYPED_IN = r"""
+      ["'\]]{1,3} \) \. (?:type|fill|send_?[kK]eys) \(    # get("#password«").type(»"x")
+    | \] ["'] , [ ]*                                      # fill("[name=password«]", »"x")
+"""
 _STRING_FOLLOWS = r"""(?=[bru@]?["'`])"""  # "x" or b"x"
 _BEFORE_A_STRING = re.compile(
     f"(?: {_FALLBACK} | {_TERRAFORM_DEFAULT} | {_CALL} | {_TYPED_IN} | {_SPACES} ) {_STRING_FOLLOWS}", re.VERBOSE
@@ -77,13 +78,21 @@ _CALL_BEFORE_THE_NAME = re.compile(r"""\(\s*["'][\w.]*\Z""")
 # Matches up to the value in `getenv("KEY", "x")` and `config("KEY", default="x")`.
 _UP_TO_THE_NEXT_ARGUMENT = re.compile(r"""["'],\s*(?:default(?:Value)? ?[=:] ?)?""")
 # Matches up to the value in "the password for Ann is `x`", "the password `x`" and "set `API_KEY` to `x`".
-_LINK_IN_PROSE = re.compile(r"""(?: [`"]? (?:[ ]for[ ]\S+)? [ ] (?:is|to|with) )? [ ] (?=[`"'“„‘«])""", re.VERBOSE)
+_LINK_IN_PROSE = re.compile(
+    r"""(?: [`"]?                 # Each of these may be absent: the end of a quoted name,
+            (?: [ ]for[ ]\S+ )?   # whose secret it is,
+            [ ] (?:is|to|with)    # and a linking word.
+        )?
+        [ ] (?=[`"'“„‘«])         # Then comes an opening quote.
+    """,
+    re.VERBOSE,
+)
 
 _END_OF_OPENING_TAG = r"""
-      >                     # <password«>»
+      >                                       # <password«>»
     | ["'] (?: [ ][\w:-]+="[^"]*" ){0,8} >    # <entry key="password«" lang="en">»
-    | </t[dh]> \s* <td>     # <td>Password«</td> <td>»
-    | </key> \s* <string>   # <key>API_KEY«</key> <string>»
+    | </t[dh]> \s* <td>                       # <td>Password«</td> <td>»
+    | </key> \s* <string>                     # <key>API_KEY«</key> <string>»
 """
 # Matches `x` and `<![CDATA[x]]>`, but not a placeholder such as `{x}`.
 _ELEMENT_TEXT = r"[^<>{\s] [^<>]{0,500}? | <!\[CDATA\[ (?s:.{0,500}?) \]\]>"

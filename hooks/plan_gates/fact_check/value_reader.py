@@ -85,13 +85,14 @@ class ValueReader:
         self._end_of_setting = 0  # where the last setting's value ended
 
     def value_at(self, start: int, name: Name) -> Iterator[Span]:
-        """Return the literals in the value that starts there."""
+        """Yield the literals in the value that starts there."""
         kind, end_of_region = self._regions.at(start)
         if quoted := _ODDLY_QUOTED.match(self._text, start):
-            return _inside_odd_quotes(quoted, name)
+            yield from _inside_odd_quotes(quoted, name)  # More may follow, so the value is also read as usual.
         if kind is RegionKind.CODE:
-            return self._value_in_code(start, name)
-        return self._value_outside_code(start, name, kind, end_of_region)
+            yield from self._value_in_code(start, name)
+        else:
+            yield from self._value_outside_code(start, name, kind, end_of_region)
 
     def _value_outside_code(self, start: int, name: Name, kind: RegionKind, end_of_region: int) -> Iterator[Span]:
         """Yield the literals of a value in settings or text. Both may hold a YAML block, or a piece of code."""
