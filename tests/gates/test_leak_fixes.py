@@ -56,6 +56,15 @@ def test_a_path_into_a_known_checkout_is_named_from_its_root(checkout, before, a
 
 
 @pytest.mark.parametrize(
+    ("lead_in", "folder"),
+    [("Test `src/app.py`:", "~/shop"), ("Add to `.envrc`:", "/Users/sam/shop"), ("In your zshrc:", "/Users/sam/shop")],
+)
+def test_a_block_is_a_file_s_content_after_an_rc_file_but_not_after_src(checkout, lead_in, folder):
+    text = fixed(checkout, f"{lead_in}\n\n```sh\nls /Users/sam/shop/build\n```\n")
+    assert f"\nls {folder}/build\n" in text
+
+
+@pytest.mark.parametrize(
     "text",
     [
         "Delete /Users/sam/shop.",

@@ -50,7 +50,7 @@ _LABEL = r"[A-Z][\w ]+: "
 # These match the words that lead up to a code block: "Expected:", "Files to change:", "Add to deploy.sh:".
 _INTRODUCES_OUTPUT = r"(?i)expect|output|print|show|log"
 _INTRODUCES_FILES = r"(?i)\bfiles\b[^.]{0,30}$"
-_INTRODUCES_A_SCRIPT = r"(?i)\.(?:ba|z)?sh\b|\b(?:script|\w+rc|profile|dockerfile|crontab|hook)\b"
+_INTRODUCES_A_SCRIPT = r"(?i)\.(?:ba|z)?sh\b|\.\w+rc\b|\b(?:script|(?:ba|z)shrc|profile|dockerfile|crontab|hook)\b"
 
 
 class Setting(Enum):
