@@ -51,32 +51,29 @@ class HookRunner(NamedTuple):
 def other_runner(workspace: Workspace, names: Sequence[str]) -> HookRunner | None:
     """Return what runs the repository's hooks, unless that is pre-commit, prek or nothing yet.
 
-    What `npm install` sets up comes first, since it replaces whatever runs now. Then comes what `core.hooksPath` has
-    git run, and last a runner of which there is only a file.
+    A runner that `npm install` sets up replaces whatever runs now. One of which there is only a file comes last.
     """
     if workspace.repository is None:
         return None
     script = git_hook(workspace)
-    from_npm = list(_declared_runners(workspace, names))
+    from_npm = list(_runners_from_npm(workspace, names))
     has_hooks_path = bool(workspace.repository.git.run("config", "--get", "core.hooksPath", statuses=(0, 1)))
-    if has_hooks_path:
-        return _runner_under_hooks_path(workspace, script, from_npm)
-    if from_npm:
+    active = _runner_of(workspace, script) if has_hooks_path else None
+    active_from_npm = _with_the_same_file(active, from_npm)
+    if from_npm and active_from_npm is None:  # `npm install` would set up a runner that is not active yet.
         return from_npm[0]
-    return _runner_known_by_its_file(workspace, script)
-
-
-def _runner_under_hooks_path(workspace: Workspace, script: str, from_npm: list[HookRunner]) -> HookRunner:
-    """Return the runner that `core.hooksPath` has git run, unless `npm install` would set up another."""
-    active = _runner_of(workspace, script)
-    same_from_npm = next((each for each in from_npm if each.file == active.file), None)
-    npm_would_replace_it = bool(from_npm) and same_from_npm is None
-    if npm_would_replace_it:
-        return from_npm[0]
+    if active is None:
+        return _runner_known_by_its_file(workspace, script)
     if _has_lost_its_generated_script(workspace, active, script):
-        # Husky must be installed again. What npm declares has the project's own command for that.
-        return same_from_npm or active._replace(install="npx husky")
+        # Husky must be installed again, by the project's own command if package.json has one.
+        return active_from_npm or active._replace(install="npx husky")
     return active
+
+
+def _with_the_same_file(runner: HookRunner | None, others: list[HookRunner]) -> HookRunner | None:
+    if runner is None:
+        return None
+    return next((other for other in others if other.file == runner.file), None)
 
 
 def _has_lost_its_generated_script(workspace: Workspace, runner: HookRunner, script: str) -> bool:
@@ -86,17 +83,22 @@ def _has_lost_its_generated_script(workspace: Workspace, runner: HookRunner, scr
 
 
 def _runner_known_by_its_file(workspace: Workspace, script: str) -> HookRunner | None:
-    """Return lefthook or Husky if its file is there. Where pre-commit or prek is installed, that file is a leftover."""
-    # From npm, lefthook installs itself, over what pre-commit wrote.
+    """Return lefthook or Husky if its file is there, and is no leftover from before pre-commit or prek."""
     has_lefthook_from_npm = LEFTHOOK in _dependencies(workspace, "")
-    runs_a_config = config_run_by(text_of(workspace, script)) is not None
-    if runs_a_config and not has_lefthook_from_npm:
+    if _stays_with_pre_commit(workspace, script, has_lefthook_from_npm):
         return None
     if file := _lefthook_file(workspace):
         return HookRunner(LEFTHOOK, file, "npx lefthook install" if has_lefthook_from_npm else "lefthook install")
     if workspace.exists(".husky"):
         return _husky(workspace, "", ".husky", says_install=False)
     return None
+
+
+def _stays_with_pre_commit(workspace: Workspace, script: str, has_lefthook_from_npm: bool) -> bool:
+    """Whether git's hook runs pre-commit or prek, and will go on doing so."""
+    if config_run_by(text_of(workspace, script)) is None:
+        return False
+    return not has_lefthook_from_npm  # That package writes its own hook over theirs when it is installed.
 
 
 def _lefthook_file(workspace: Workspace) -> str | None:
@@ -163,12 +165,13 @@ def _runner_of(workspace: Workspace, script: str) -> HookRunner:
     return HookRunner(HOOKS_PATH, script, is_run_by_git=True)
 
 
-def _declared_runners(workspace: Workspace, names: Sequence[str]) -> Iterator[HookRunner]:
-    """Yield the runners that the project's packages install, from the top folder down."""
+def _runners_from_npm(workspace: Workspace, names: Sequence[str]) -> Iterator[HookRunner]:
+    """Yield the runners that `npm install` sets up for the project's packages, from the top folder down."""
     homes = [posixpath.dirname(name) for name in names if posixpath.basename(name) == "package.json"]
     for home in sorted(homes, key=len):
         if runner := _runner_in_install_scripts(workspace, home):
             yield runner
+    # A `.husky` folder is of Husky 5 or later. Beside it, an unsupported runner's settings are taken for leftovers.
     if not workspace.exists(".husky"):
         yield from _unsupported_runners(workspace)
 

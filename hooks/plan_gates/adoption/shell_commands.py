@@ -13,10 +13,21 @@ from itertools import pairwise
 
 COMMIT_STAGES = frozenset({"pre-commit", "commit"})
 CHECK = "plan-gates check --staged"
-# Matches what hides a command's failure: `|| true`, `| tee log`, a closing `&`, or `; exit 0`.
-_SWALLOWS_THE_STATUS = r"\|\| *(?:true|:|exit 0|echo[^;&|]*)\s*$|(?<!\|)\|(?!\|)|& *$|; *(?:true|exit 0)\s*$"
-# Matches a line that acts on a failure: `exec x`, `if x`, `x || exit 1`, `x || {`, `x || failed=1`, or one with `$?`.
-_KEEPS_THE_STATUS = r"^\s*(?:exec|if)\b|\|\|.*\bexit\b|\|\| *\{|\|\| *\w+=|\$\?"
+# Each of these, after a command, hides its failure.
+_SWALLOWS_THE_STATUS = (
+    r"\|\| *(?:true|:|exit 0|echo[^;&|]*)\s*$",  # x || true
+    r"(?<!\|)\|(?!\|)",  # x | tee log
+    r"& *$",  # x &
+    r"; *(?:true|exit 0)\s*$",  # x; exit 0
+)
+# A line with one of these acts on a failure.
+_KEEPS_THE_STATUS = (
+    r"^\s*(?:exec|if)\b",  # exec x
+    r"\|\|.*\bexit\b",  # x || exit 1
+    r"\|\| *\{",  # x || {
+    r"\|\| *\w+=",  # x || failed=1
+    r"\$\?",  # x; status=$?
+)
 _OUR_CALL = r"\bplan-gates[\"']? +check\b"  # Matches `plan-gates check`.
 _RUNNER_CALL = r"\b(?:pre[-_]commit|prek) +run\b|\bprek *$"  # Matches `pre-commit run`, and a bare `prek`.
 # Matches `hook-impl --config=ci.yaml`, as in the script that `pre-commit install` writes.
@@ -47,8 +58,10 @@ def config_run_by(text: str, stops_on_error: bool = False) -> str | None:
         return installed["config"] or ""
     for words in _calls(text, _RUNNER_CALL, stops_on_error):
         flags, rest = _parsed(words, "--config -c", "--hook-stage --stage", "--color")
-        picks_some = any(not word.startswith(("-", "$")) or word == "--files" for word in rest)
-        if not picks_some and flags["hook_stage"] in (None, *COMMIT_STAGES):
+        # A word that is no flag or shell variable (`$1`) is a hook's id, as in `pre-commit run ruff`.
+        names_a_hook = any(not word.startswith(("-", "$")) for word in rest)
+        is_narrowed = names_a_hook or "--files" in rest
+        if not is_narrowed and flags["hook_stage"] in (None, *COMMIT_STAGES):
             return flags["config"] or ""
     return None
 
@@ -73,7 +86,7 @@ def _arguments_of(program: str, line: str) -> list[str] | None:
     if call is None:
         return None
     before_call, after_call = line[: call.start()], line[call.end() :]
-    if re.search(_OPEN_ECHO, before_call) or re.search(_SWALLOWS_THE_STATUS, after_call):
+    if re.search(_OPEN_ECHO, before_call) or _has_any(_SWALLOWS_THE_STATUS, after_call):
         return None
     arguments = re.split(_END_OF_ARGUMENTS, after_call)[0]
     try:
@@ -83,15 +96,27 @@ def _arguments_of(program: str, line: str) -> list[str] | None:
 
 
 def _command_lines(text: str) -> list[str]:
-    """Return the script's lines, with continued ones joined, and without comments, blank lines and `fi`."""
+    """Return the script's lines, with continued ones joined, and without comments and blank lines.
+
+    `fi` is dropped too. It runs nothing, so the line above a script's closing `fi` is its last command.
+    """
     lines = [re.sub(_COMMENT, "", line) for line in text.replace("\\\n", " ").splitlines()]
     return [line for line in lines if line.strip() not in ("", "fi")]
 
 
 def _passes_on_its_status(line: str, next_line: str) -> bool:
     """Whether the line's failure counts even in a script that goes on after errors."""
-    is_last = next_line.strip() in ("", "else")
-    return is_last or "$?" in next_line or bool(re.search(_KEEPS_THE_STATUS, line))
+    if not next_line.strip():  # A script ends with the status of its last command.
+        return True
+    if next_line.strip() == "else":  # An `if` ends with the status of the last command in its branch.
+        return True
+    if "$?" in next_line:  # The next line reads the status.
+        return True
+    return _has_any(_KEEPS_THE_STATUS, line)
+
+
+def _has_any(patterns: tuple[str, ...], text: str) -> bool:
+    return any(re.search(pattern, text) for pattern in patterns)
 
 
 def _parsed(words: list[str], *options: str) -> tuple[dict[str, str | None], list[str]]:

@@ -36,20 +36,15 @@ def pushed_ranges(root: str, remote: str, lines: Iterable[str]) -> list[PushedRa
     """Return a range for each ref in git's list that sends a commit."""
     updates = [_parsed(line) for line in lines if line.strip()]
     with closing(GitProgram(root)) as git:
-        remote_refs = _refs_at_the_remote(git, updates)
-        published = _published_commits(git, remote, remote_refs)
+        reported = _refs_at_the_remote(git, updates)
+        remote_tips = {ref: commit for ref, commit in reported.items() if commit}
+        tracked_tips = Destination(git, remote).known_commits(reported)  # of branches such as `origin/main`
+        published = (*tracked_tips, *remote_tips.values())
         ranges = []
         for update in updates:
-            if pushed := _range_of(git, update, remote_refs.get(update.ref), published):
+            if pushed := _range_of(git, update, remote_tips.get(update.ref), published):
                 ranges.append(pushed)
     return list(dict.fromkeys(ranges))
-
-
-def _published_commits(git: GitProgram, remote: str, remote_refs: dict[str, str | None]) -> tuple[str, ...]:
-    """Return the commits that the remote has: by our tracking branches, and by what git has just heard from it."""
-    tracked = Destination(git, remote).known_commits(remote_refs)
-    just_heard = [commit for commit in remote_refs.values() if commit]
-    return (*tracked, *just_heard)
 
 
 def _range_of(git: GitProgram, update: _Update, replaced: str | None, published: tuple[str, ...]) -> PushedRange | None:
@@ -62,27 +57,36 @@ def _range_of(git: GitProgram, update: _Update, replaced: str | None, published:
         return None
     if replaced:
         return PushedRange(replaced, tip, published)
+    return _range_from_a_base(git, tip, published)
+
+
+def _range_from_a_base(git: GitProgram, tip: str, published: tuple[str, ...]) -> PushedRange | None:
+    """Return the range of a ref that replaces no known commit, or None if the ref brings no new commit.
+
+    A branch that left `main` at commit A, and later merged `main` at B, has the bases A and B, in that order.
+    Its range starts at B, which leaves out the remote's own work from A to B.
+    """
     push = Push(git, tip, published)
     has_new_commits = bool(push.parents)  # `parents` has an entry for each commit that is not published.
     if not has_new_commits:  # The ref only names a commit that the remote has, as a new tag may.
         return None
     if not push.bases:  # The new commits build on none of the remote's.
         return PushedRange(None, tip, published)
-    last_merged_base = push.bases[-1]  # Starting there leaves out the remote's own work that was merged in.
-    return PushedRange(last_merged_base, tip, published)
+    return PushedRange(push.bases[-1], tip, published)
 
 
 def published_under_a_runner(root: str, remote: str, from_ref: str | None) -> list[str]:
     """Return the commits that the remote has, when pre-commit or prek runs the hook.
 
-    The runner claims that the remote has `from_ref`. But for a new branch, it takes that commit from tracking branches
-    such as `origin/main`, which may stand for another URL than the one pushed to. So the claim is believed only if the
-    destination is known to have the tip of every tracking branch.
+    The runner gives `from_ref` as a commit that the remote has. For a new branch, it takes that commit from the history
+    of a tracking branch such as `origin/main`. But `origin` may fetch from one URL and push to another, which lacks it.
+    If the destination has every tracking branch, then it has `from_ref`, whichever of them that came from.
     """
     with closing(GitProgram(root)) as git:
         published = Destination(git, os.environ.get("PRE_COMMIT_REMOTE_URL") or remote).known_commits({})
         tracking_tips = tracking_branches(git, remote).values()
-        if from_ref and all(tip in published for tip in tracking_tips):
+        has_every_tracking_branch = all(tip in published for tip in tracking_tips)
+        if from_ref and has_every_tracking_branch:
             published.append(git.commit_id(from_ref))
     return published
 

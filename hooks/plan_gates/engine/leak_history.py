@@ -45,6 +45,34 @@ class _Scan(NamedTuple):
         return _counted(self.findings) + self.accepted
 
 
+class _KnownLeaks:
+    """Counts the copies of each leak that one file may hold without a report."""
+
+    def __init__(self) -> None:
+        self._copies: Counter[_Leak] = Counter()
+
+    def learn(self, leaks: Counter[_Leak]) -> None:
+        """Take in the leaks of one version. With 2 copies known and 3 in the version, 3 are known, and not 5."""
+        for leak, copies in leaks.items():
+            self._copies[leak] = max(self._copies[leak], copies)
+
+    def new_in(self, version: _Scan) -> list[Finding]:
+        """Return the version's findings for which no known copy is left.
+
+        Each known copy is spent once: on an accepted leak, else on the same leak, else on a rewording. Say one copy
+        is known, and the version has that one under an ignore comment and adds another. The ignored one spends the
+        known copy, so the added one is new.
+        """
+        unspent = self._copies - version.accepted
+        unmatched = []
+        for finding in version.findings:
+            if unspent[_leak_of(finding)]:
+                unspent[_leak_of(finding)] -= 1
+            else:
+                unmatched.append(finding)
+        return _without_rewordings(unmatched, gone=unspent)
+
+
 class LeakHistory:
     """Scans each version of a plan that the commits write, with the settings and the baseline of the last commit."""
 
@@ -54,12 +82,12 @@ class LeakHistory:
         self._push = push
         self._workspace = run.workspace
         self._use_baseline = run.request.use_baseline
-        self._chosen_files = set(run.request.files[SAFETY])  # those that were checked in the last commit
+        self._checked_in_last_commit = set(run.request.files[SAFETY])
         self._scans: dict[tuple[str, str], _Scan] = {}
 
     def new_leaks(self) -> Iterator[tuple[Version, Finding]]:
         """Yield each leak once, with the first version that has it."""
-        known_by_file: dict[frozenset[str], Counter[_Leak]] = {}
+        known_by_file: dict[frozenset[str], _KnownLeaks] = {}
         for version in self._versions_of_plans():
             self._run.checked.add(version.name)
             found = self._scan(version)
@@ -69,54 +97,47 @@ class LeakHistory:
             if file not in known_by_file:
                 known_by_file[file] = self._known_from_the_start(version.name)
             known = known_by_file[file]
-            # A known leak excuses one copy only. Otherwise, an ignore comment on the old copy would let a new one pass.
-            unused = known - found.accepted
-            for finding in _unknown(found.findings, unused):
+            for finding in known.new_in(found):
                 yield version, finding
-            known_by_file[file] = _merged(known, found.all_leaks)
+            known.learn(found.all_leaks)
 
-    def _versions_of_plans(self) -> list[Version]:
-        """Return each version of a plan that the commits write, the oldest first."""
-        versions = list(self._push.written())
-        candidates = self._candidate_files()
-        names = {version.name for version in versions}
-        plans = {name for name in names if self._is_to_be_scanned(name, candidates)}
-        return [version for version in versions if version.name in plans]
-
-    def _candidate_files(self) -> set[str]:
-        """Return the files that could have been chosen for the check of the last commit.
-
-        These are the files changed since `from_ref`. The first push of a history has no such ref, so all files count.
-        """
-        workspace = self._workspace
-        names = workspace.change.written if workspace.view.from_ref else self._repository.index.files
-        return {name for name in names if workspace.snapshot.has_file(name)}
-
-    def _is_to_be_scanned(self, name: str, candidates: set[str]) -> bool:
-        """Whether to scan the file's history.
-
-        The user or the hook runner chose among the candidates, and that choice stands. Any other file, such as a plan
-        that was added and then deleted, is scanned if it lay where plans are kept.
-        """
-        if name in self._workspace.config.excluded_files:
-            return False
-        if name in self._chosen_files:
-            return True
-        if name in candidates:  # It was not chosen, perhaps because of a hook runner's `exclude:`.
-            return False
-        return is_in_place(self._workspace, SAFETY, name) or is_plan_folder(name)
-
-    def _known_from_the_start(self, name: str) -> Counter[_Leak]:
+    def _known_from_the_start(self, name: str) -> _KnownLeaks:
         """Return the leaks that the remote has in the file, and those that the last commit accepts."""
-        excused: Counter[_Leak] = Counter()
+        known = _KnownLeaks()
         for version in self._push.on_the_remote(name):
             found = self._scan(version)
             # An unreadable version at the remote must not excuse an unreadable new one.
             leaks = _counted(each for each in found.findings if each.kind != UNREADABLE.kind)
-            excused = _merged(excused, leaks + found.accepted)
+            known.learn(leaks + found.accepted)
         for version in self._push.at_the_tip(name):
-            excused = _merged(excused, self._scan(version).accepted)
-        return excused
+            known.learn(self._scan(version).accepted)
+        return known
+
+    def _versions_of_plans(self) -> list[Version]:
+        """Return each version of a plan that the commits write, the oldest first."""
+        versions = list(self._push.written())
+        left_out = self._files_left_out()
+        names = {version.name for version in versions}
+        plans = {name for name in names if name not in left_out and self._is_a_plan(name)}
+        return [version for version in versions if version.name in plans]
+
+    def _files_left_out(self) -> set[str]:
+        """Return the files that the last commit's check could have covered but did not, as under a runner's `exclude:`.
+
+        That check can cover the files changed since `from_ref`, or all files on a first push, which has no such ref.
+        """
+        workspace = self._workspace
+        names = workspace.change.written if workspace.view.from_ref else self._repository.index.files
+        in_last_commit = {name for name in names if workspace.snapshot.has_file(name)}
+        return in_last_commit - self._checked_in_last_commit
+
+    def _is_a_plan(self, name: str) -> bool:
+        """Whether the file counts as a plan. One that was added and then deleted is judged by where it lay."""
+        if name in self._workspace.config.excluded_files:
+            return False
+        if name in self._checked_in_last_commit:
+            return True
+        return is_in_place(self._workspace, SAFETY, name) or is_plan_folder(name)
 
     def _scan(self, version: Version) -> _Scan:
         key = version.name, version.blob_id
@@ -154,26 +175,6 @@ def _leak_of(finding: Finding) -> _Leak:
 
 def _counted(findings: Iterable[Finding]) -> Counter[_Leak]:
     return Counter(map(_leak_of, findings))
-
-
-def _merged(first: Counter[_Leak], second: Counter[_Leak]) -> Counter[_Leak]:
-    """Return the leaks of two versions of a file. A leak that both have gets the higher count, and not the sum."""
-    return first | second
-
-
-def _unknown(findings: list[Finding], known: Counter[_Leak]) -> list[Finding]:
-    """Return the findings that no known leak accounts for.
-
-    Each known leak accounts for one finding: the same leak or, if that has gone, the same token in other words.
-    """
-    unused = known.copy()
-    unmatched = []
-    for finding in findings:
-        if unused[_leak_of(finding)]:
-            unused[_leak_of(finding)] -= 1
-        else:
-            unmatched.append(finding)
-    return _without_rewordings(unmatched, gone=unused)
 
 
 def _without_rewordings(findings: list[Finding], gone: Counter[_Leak]) -> list[Finding]:

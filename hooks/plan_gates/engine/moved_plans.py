@@ -1,10 +1,13 @@
 """Tells whether a file is a plan that the baseline knows by an earlier name.
 
-The baseline lists accepted findings by file name, and those must follow a plan that moves. `new.md` was `old.md` if:
+The baseline lists accepted findings by file name, and those must follow a plan that moves. These questions tell
+whether `new.md` was `old.md`, and the first that applies decides:
 
-1. the plan has left `old.md`, so that `new.md` is no copy;
-2. should the next commit add `new.md`, it removes `old.md` too; and
-3. the names differ only by a folder such as `archive`, or the texts are alike, or git recorded the rename.
+1. Is it the same name in an archive, as `plans/archive/a.md` is for `plans/a.md`? Then it was.
+2. Is the plan still at `old.md`? Then `new.md` is at most a copy.
+3. Does the next commit add `new.md`, but not in exchange for `old.md`? Then it is another plan.
+4. Do the names differ only by a folder such as `active`, or are the texts alike, or did git record the rename?
+   Then it was.
 
 A shallow clone has no renames to read, so the baseline keeps a sketch of each plan: the lowest hashes of its lines.
 """
@@ -101,13 +104,12 @@ class MovedPlans:
         return self._has_another_text(name) and self._is_added_afresh(name)
 
     def _was_moved(self, old: str, name: str) -> bool:
-        """Whether the plan that was at `old` is now at `name`. A copy does not count."""
-        if unarchived(name) == old:  # `plans/archive/a.md` was `plans/a.md`.
+        """Whether the plan that was at `old` is now at `name`, by the four questions at the top of this file."""
+        if unarchived(name) == old:
             return True
-        if self._is_still_at(old):  # Then `name` is at most a copy.
+        if self._is_still_at(old):
             return False
-        # A move removes one file as it adds the other. So a file that is added now needs `old` to be leaving now.
-        if self._is_added_afresh(name) and not self._may_be_moving_unnoticed(old):
+        if self._is_added_independently(name, old):
             return False
         if _without_archives(name) == _without_archives(old):  # as from `active/a.md` to `archive/a.md`
             return True
@@ -119,25 +121,33 @@ class MovedPlans:
             return False
         return not self._has_another_text(old)
 
-    def _may_be_moving_unnoticed(self, old: str) -> bool:
-        """Whether the file is just being removed, and git knows of no new name for it.
+    def _is_added_independently(self, name: str, old: str) -> bool:
+        """Whether the next commit adds the file `name`, and that cannot be one half of a move from `old`.
 
-        A move looks like that while it is not staged, or if it changes too much for git to call it a rename.
+        Git sees a move as an addition and a removal while it is not staged, or if the text changes too much.
         """
+        if not self._is_added_afresh(name):
+            return False
         change = self._workspace.change
-        is_being_removed = change.removes(old) or self._is_deleted_only_on_disk(old)
-        return is_being_removed and not change.moves.get(old)
+        is_old_leaving = change.removes(old) or self._is_deleted_only_on_disk(old)
+        if not is_old_leaving:
+            return True
+        new_name_of_old = change.moves.get(old)  # If git knows one, `old` has gone to another file than `name`.
+        return bool(new_name_of_old)
 
     def _is_deleted_only_on_disk(self, name: str) -> bool:
         return name in self._gone and self._workspace.snapshot.has_file(name)
 
     def _is_added_afresh(self, name: str) -> bool:
-        """Whether the next commit adds the file, and git does not take that for a rename.
-
-        No file counts as added between two refs, since that range may have both added a plan and moved it.
-        """
+        """Whether the next commit adds the file, and git does not take that for a rename."""
         workspace = self._workspace
-        return workspace.is_git and not workspace.view.to_ref and workspace.change.earlier_id(name) is None
+        if not workspace.is_git:
+            return False
+        checks_a_range_of_commits = bool(workspace.view.to_ref)
+        if checks_a_range_of_commits:  # One of them may have added the plan, and a later one moved it.
+            return False
+        content_before_the_commit = workspace.change.earlier_id(name)  # This follows a rename.
+        return content_before_the_commit is None
 
     def _has_another_text(self, name: str) -> bool:
         """Whether the file no longer holds the text that the baseline sketched under its name."""

@@ -1,4 +1,11 @@
-"""Chooses the plans and the state of the code, and turns the verdicts into findings."""
+"""Chooses the plans and the state of the code, and turns the verdicts into findings.
+
+A fact check has a reviewer, which is a model, compare what a plan says with the code. `subjects` pairs each plan with
+that code. Then `ask` sends them to the reviewer, or `take_answer` takes the reply of an agent that read them itself.
+
+The plan's text is always today's. The code is that from before the plan's work: as it was where the branch began if
+`--from-ref` is given, or else as it is now.
+"""
 
 import posixpath
 from collections.abc import Callable, Collection, Sequence
@@ -29,6 +36,7 @@ from plan_gates.reviewers.contract import BadAnswer, ReviewerFailed
 
 DEFAULT_BUDGET = 400_000
 _MOST_NAMESAKES = 4  # A name such as `index.ts` that fits more files names none of them.
+_DETAIL_INDENT = " "  # A line of progress that starts so is a detail of the line above, as `  a.py (9 lines)` is.
 
 
 def plans_to_check(workspace: Workspace, arguments: Sequence[str]) -> list[str]:
@@ -52,34 +60,40 @@ class FactCheck:
         self.run = Run(context, {}, use_baseline=False)
         self.dropped = 0
         self.files_seen: set[str] = set()
-        # Plans are checked against the code before their work: where the branch began if that is given, or else now.
-        before = _before_the_branch(workspace) if workspace.view.from_ref else workspace
-        self._project_before = Project(before)
-        self._code = Code(before)
+        old_code = _before_the_branch(workspace) if workspace.view.from_ref else workspace
+        self._project_before = Project(old_code)
+        self._code = Code(old_code)
 
     def subjects(self, names: Sequence[str], searched: Collection[str] = ()) -> list[PlanAndCode]:
-        """Return the plans that are to be checked.
+        """Return the plans that are to be checked, and record in `run` why the others are not.
 
-        A plan that the user named is checked even if its work is over. One that was found by a search, as in a folder,
-        is in `searched`, and is skipped in that case.
+        `searched` has those of the names that a search found, as in a folder. The user named the others.
         """
         subjects = []
         for name in names:
             try:
-                reason = self._why_not_wanted(name, name in searched)
-                if reason is None:
-                    self._refuse_what_may_not_be_sent(name)
-                    reason = self._skip_or_warn_if_built(name, name in searched)
-                if reason:
-                    self.run.skip(name, reason)
-                else:
-                    subjects.append(self._subject(name))
+                if subject := self._subject_unless_skipped(name, is_named=name not in searched):
+                    subjects.append(subject)
             except Unreadable as error:
                 self.run.add(Outcome(name, unreadable=[error]))
             self._workspace.forget_old_files()
         return subjects
 
-    def _why_not_wanted(self, name: str, was_searched_for: bool) -> str | None:
+    def _subject_unless_skipped(self, name: str, is_named: bool) -> PlanAndCode | None:
+        """Return the plan with its code, or None if it is skipped. Raises Unreadable if it may not be sent."""
+        if reason := self._why_not_wanted(name, is_named):
+            self.run.skip(name, reason)
+            return None
+        self._refuse_what_may_not_be_sent(name)
+        stage = current_state(self._plan_in_old_code(name)).stage
+        if stage in (Stage.BUILT, Stage.FINISHED):
+            if not is_named:
+                self.run.skip(name, "built or finished (name a plan to check it all the same)")
+                return None
+            self._warn_of_own_work(name, stage)
+        return self._subject(name)
+
+    def _why_not_wanted(self, name: str, is_named: bool) -> str | None:
         """Return why the settings or the file's name rule out a check, or None if they do not."""
         workspace = self._workspace
         if name in workspace.config.excluded_files:
@@ -87,20 +101,14 @@ class FactCheck:
         severity = workspace.config.severities.get(FACT_CONTRADICTED.kind, FACT_CONTRADICTED.severity)
         if severity is None:
             return f"`rules:` switches {FACT_CONTRADICTED.kind} off"
-        if was_searched_for and is_template(name):
+        if not is_named and is_template(name):
             return "a template, and no plan"
         return None
 
-    def _skip_or_warn_if_built(self, name: str, was_searched_for: bool) -> str | None:
-        """Return a reason to skip a built plan that a search found. For a built plan that was named, only warn."""
+    def _warn_of_own_work(self, name: str, stage: Stage) -> None:
         workspace = self._workspace
-        stage = current_state(self._resolved_plan(name)).stage
-        if stage in (Stage.BUILT, Stage.FINISHED):
-            if was_searched_for:
-                return "built or finished (name a plan to check it all the same)"
-            advice = "" if workspace.view.from_ref else " `fact-check --from-ref` reads the code before the branch."
-            self._tell(f"{workspace.shown(name)} looks {stage.value}, so its own work may look like a fault.{advice}")
-        return None
+        advice = "" if workspace.view.from_ref else " `fact-check --from-ref` reads the code before the branch."
+        self._tell(f"{workspace.shown(name)} looks {stage.value}, so its own work may look like a fault.{advice}")
 
     def _refuse_what_may_not_be_sent(self, name: str) -> None:
         workspace = self._workspace
@@ -115,10 +123,11 @@ class FactCheck:
         if holds_a_private_key(source.text):
             raise Unreadable(name, "it holds a private key", "Take the key out.")
 
-    def _resolved_plan(self, name: str) -> ProjectPlan:
+    def _plan_in_old_code(self, name: str) -> ProjectPlan:
         """Return today's text of the plan, with its paths resolved in the code that it is checked against."""
-        before = self._project_before
-        return before.plan_of(before.workspace.source(name, self._workspace.read(name).to_bytes()))
+        todays_text = self._workspace.read(name).to_bytes()
+        source = self._project_before.workspace.source(name, todays_text)
+        return self._project_before.plan_of(source)
 
     def _subject(self, name: str) -> PlanAndCode:
         plan = self._workspace.read(name)
@@ -130,10 +139,11 @@ class FactCheck:
 
     def _named_files(self, name: str) -> list[str]:
         """Return the tracked files that the plan names, in its own order."""
-        plan = self._resolved_plan(name)
+        plan = self._plan_in_old_code(name)
         named = []
-        for claim in map(plan.resolver.from_the_root, plan.claims):
-            paths = list(filter(plan.facts.snapshot.has_file, plan.resolver.meanings(claim)))
+        for claim in plan.claims:  # A claim is a path in the plan's text.
+            possible_paths = plan.resolver.meanings(plan.resolver.from_the_root(claim))
+            paths = [path for path in possible_paths if plan.facts.snapshot.has_file(path)]
             if len(paths) <= _MOST_NAMESAKES:
                 named += sorted(paths)
         return [path for path in dict.fromkeys(named) if path != name]
@@ -198,8 +208,11 @@ class FactCheck:
         self.run.add(Outcome(name, unreadable=[Unreadable(name, cause, next_step)]))
 
     def _tell_about(self, subject: PlanAndCode, news: str) -> None:
-        """Tell news of a plan. An indented line goes on from the last, so it needs no name."""
-        self._tell(news if news.startswith(" ") else f"{self._workspace.shown(subject.plan.name)}: {news}")
+        """Tell news of a plan, after the plan's name. A detail stands below a line that has the name already."""
+        if news.startswith(_DETAIL_INDENT):
+            self._tell(news)
+        else:
+            self._tell(f"{self._workspace.shown(subject.plan.name)}: {news}")
 
 
 def _before_the_branch(workspace: Workspace) -> Workspace:

@@ -51,8 +51,9 @@ _LINE_BREAK = re.compile(r"\n\s*")  # with the next line's indent
 # Matches the quote that opens "x", but not that of an empty string or a docstring.
 _OPENING_QUOTE = re.compile(r"""["'`](?!["'])""")
 _LONGEST_EXPRESSION = 6000  # characters that are read of one value
-# An inner expression that starts further than this into the outer one is read anew, as its end may have been cut off.
-_LONGEST_COVER = _LONGEST_EXPRESSION // 2
+# Inner expressions are skipped only within this many characters of the outer one's start. One that starts later may
+# run on past the point where the reading of the outer one stopped, so it is read by itself.
+_LONGEST_SKIP = _LONGEST_EXPRESSION // 2
 
 
 class ExpressionReader:
@@ -64,33 +65,28 @@ class ExpressionReader:
 
     def __init__(self, text: str) -> None:
         self._text = text
-        self._covered_up_to = 0  # An expression that starts before this offset has been read already.
+        self._skip_before = 0  # An expression that starts before this offset is an inner one.
 
     def strings(self, start: int, limit: int) -> Iterator[Span]:
         """Yield the content of each string in the expression at `start`. Nothing past the offset `limit` is read."""
         start = self._after_line_break(start)
-        if start < self._covered_up_to:
+        if start < self._skip_before:
             return
+        end = min(limit, start + _LONGEST_EXPRESSION)
+        furthest_skip = start + _LONGEST_SKIP
         depth = 0  # of brackets
-        end_of_lookup = None
-        for part in _PART.finditer(self._text, start, min(limit, start + _LONGEST_EXPRESSION)):
-            self._covered_up_to = min(part.start(), start + _LONGEST_COVER)
-            if part["continuation"]:
-                continue
+        previous = None
+        for part in _PART.finditer(self._text, start, end):
+            self._skip_before = min(part.start(), furthest_skip)
             if _ends_expression(part, depth):
                 return
-            if part["string"]:
-                is_looked_up = part.start() == end_of_lookup
-                names_a_member = part["colon"] and depth > 0  # as "user" does in {"user": "x"}
-                if not is_looked_up and not names_a_member:
-                    yield from content_of(part["string"], part.start())
-            elif part["lookup"]:
-                depth += 1
-                end_of_lookup = part.end()
-            elif part["opening"]:
+            if part["lookup"] or part["opening"]:
                 depth += 1
             elif part["closing"]:
                 depth -= 1
+            elif part["string"] and not _is_a_name(part, previous, depth):
+                yield from content_of(part["string"], part.start())
+            previous = part
 
     def _after_line_break(self, start: int) -> int:
         """Return where the value starts, which is on the next line if `token =` ends its own."""
@@ -101,6 +97,13 @@ class ExpressionReader:
         if self._text.endswith(":", 0, start) and not _OPENING_QUOTE.match(self._text, line_break.end()):
             return start
         return line_break.end()
+
+
+def _is_a_name(string: re.Match[str], previous: re.Match[str] | None, depth: int) -> bool:
+    """Return whether the string only names something. `previous` is the part before it."""
+    if previous and previous["lookup"] and previous.end() == string.start():  # the "KEY" of getenv("KEY")
+        return True
+    return depth > 0 and bool(string["colon"])  # the "user" of {"user": "x"}
 
 
 def _ends_expression(part: re.Match[str], depth: int) -> bool:

@@ -6,11 +6,14 @@ A file is made of regions of three kinds, and the kind decides where a value end
     SETTINGS   token: abc  # a remark       The value is the rest of the line, or stands on the lines below.
     TEXT       Send token=abc with it.      The value is one word.
 
+A region of code stops at each string's opening quote, so in code a value is read past the end of its region.
+
 Only literals are yielded, each as a span of start and end. A placeholder such as `$TOKEN` is no literal.
 """
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from plan_gates.fact_check.regions import STRING, RegionKind, Regions
 from plan_gates.fact_check.secret_expressions import ExpressionReader
@@ -24,7 +27,7 @@ _STRING = re.compile(rf"[bru@]?(?P<quoted>{STRING})", re.VERBOSE)  # "x" or b'x'
 _START_OF_CODE = re.compile(
     r"""  [bru@f]? ["'`]                             # A string: "x" or b'x'.
         | [\[({]                                     # A bracket, as in ["x"],
-          (?! [^\s"')\]}]+ \n )                      #   unless one unclosed word ends the line: the password (x7f
+          (?! [^\s"')\]}]+ \n )                      #   but not in a password such as `(x7f`, which never closes.
         | (?:await[ ]|new[ ])? [A-Za-z_][\w.:]*      # A name such as read, await read or os.environ,
           [(\[<]                                     #   then an opening bracket,
           (?: ["')]                                  #   and then a string or nothing: read("x") or read()
@@ -75,6 +78,21 @@ _LINE_BELOW = re.compile(r"\n(?P<indent> *)(?P<bullet>- )?(?P<text>.*)")
 _LONGEST_LINE_START = 200  # characters before a name that are looked at
 
 
+class _NameLine(NamedTuple):
+    """The line on which a name stands, above a YAML block."""
+
+    indent: int
+    is_list_item: bool  # as `- tokens:` is
+
+    def owns(self, below: re.Match[str]) -> bool:
+        """Return whether a match of `_LINE_BELOW` is a part of the name's value."""
+        indent_below = len(below["indent"])
+        if indent_below != self.indent:
+            return indent_below > self.indent
+        # The items of `tokens:` may stand at its own indent. Below `- tokens:`, such an item is the outer list's.
+        return bool(below["bullet"]) and not self.is_list_item
+
+
 class ValueReader:
     """Reads the values in one text. They must be asked for in the order of the text."""
 
@@ -91,17 +109,18 @@ class ValueReader:
             yield from _inside_odd_quotes(quoted, name)  # More may follow, so the value is also read as usual.
         if kind is RegionKind.CODE:
             yield from self._value_in_code(start, name)
-        else:
-            yield from self._value_outside_code(start, name, kind, end_of_region)
-
-    def _value_outside_code(self, start: int, name: Name, kind: RegionKind, end_of_region: int) -> Iterator[Span]:
-        """Yield the literals of a value in settings or text. Both may hold a YAML block, or a piece of code."""
-        if mark := _BLOCK_MARK.match(self._text, start):  # token: |
+            return
+        # In `token: !abc`, the `!abc` may be the value, or a YAML tag for a value below. So both places are read.
+        if mark := _BLOCK_MARK.match(self._text, start):
             yield from self._lines_below(mark.end(), end_of_region, name)
+        yield from self._value_beside_name(start, name, kind, end_of_region)
+
+    def _value_beside_name(self, start: int, name: Name, kind: RegionKind, end_of_region: int) -> Iterator[Span]:
+        """Yield the literals of a value that starts on the name's own line, in settings or text."""
         if _START_OF_CODE.match(self._text, start, end_of_region):  # token: ["abc"]
             yield from self._expressions.strings(start, end_of_region)
         elif kind is RegionKind.SETTINGS:
-            yield from self._rest_of_line(start, name)  # What looks like a tag may be the value, as in `token: !abc`.
+            yield from self._rest_of_line(start, name)
         else:
             yield from if_literal(_FIRST_WORD.match(self._text, start, end_of_region), name)
 
@@ -109,7 +128,7 @@ class ValueReader:
         """Yield the content of the quoted string that starts there, if one does."""
         kind, end = self._regions.at(start)
         if kind is RegionKind.CODE:
-            end = len(self._text)  # A region of code ends at the opening quote, so the string lies beyond it.
+            end = len(self._text)
         if string := _STRING.match(self._text, start, end):
             yield from content_of(string["quoted"], string.start("quoted"))
         elif quoted := _ODDLY_QUOTED.match(self._text, start):
@@ -144,26 +163,26 @@ class ValueReader:
                 yield below.start("text") + setting.end(), below.end()
 
     def _block_below(self, line_end: int, end: int, name: Name) -> Iterator[re.Match[str]]:
-        """Yield the lines that belong to the name above them, less comments and empty lines.
-
-        They are indented deeper than the name, except that the items of `tokens:` may stand at its own indent. Below
-        `- tokens:`, however, an item at the same indent is the next item of the outer list.
-        """
+        """Yield the lines that belong to the name above them."""
         line = line_before(self._text, name.start)
-        indent = len(line) - len(line.lstrip())
-        is_in_a_list = line.lstrip().startswith("- ")
+        unindented = line.lstrip()
+        name_line = _NameLine(indent=len(line) - len(unindented), is_list_item=unindented.startswith("- "))
         kind, _ = self._regions.at(name.start)
-        # In prose, a list that follows "these keys:" after an empty line seldom holds secrets.
-        ends_at_a_gap = kind is RegionKind.TEXT and not name.is_password
         for below in _LINE_BELOW.finditer(self._text, line_end, end):
-            is_a_gap = not below["text"] or (below["text"].startswith("# ") and kind is RegionKind.SETTINGS)
-            if is_a_gap and not ends_at_a_gap:
+            if _is_passed_over(below["text"], kind, name):
                 continue
-            is_deeper = len(below["indent"]) > indent
-            is_own_item = below["bullet"] and len(below["indent"]) == indent and not is_in_a_list
-            if not (is_deeper or is_own_item):
+            if not name_line.owns(below):
                 return
             yield below
+
+
+def _is_passed_over(line: str, kind: RegionKind, name: Name) -> bool:
+    """Return whether a block goes on past the line whatever its indent, as it does past a comment or an empty line."""
+    if line:
+        return kind is RegionKind.SETTINGS and line.startswith("# ")
+    if kind is RegionKind.TEXT:  # In prose, a list that follows "these keys:" after an empty line seldom holds secrets.
+        return name.is_password
+    return True
 
 
 def _inside_odd_quotes(quoted: re.Match[str], name: Name) -> Iterator[Span]:

@@ -2,6 +2,14 @@
 
 YAML has two styles. Block style has a key or an item to a line; flow style has brackets, as in `{a: [b, c]}`.
 An addition takes the style of what it is added to.
+
+A setting is a key in a section, and is changed in one of two ways:
+
+    "off"       A string replaces the value:             `path_missing: high` becomes `path_missing: off`.
+    ["b.md"]    A list's one item is added to the rest:  `exclude: [a.md]` becomes `exclude: [a.md, "b.md"]`.
+
+The parser gives each part of the file as a node, which knows its place in the text. The `value` of a node is its
+content: the pairs of a MappingNode, the items of a SequenceNode, or the text of a single word.
 """
 
 import json
@@ -24,16 +32,13 @@ _COMMENT_AS_LAST_LINE = r"(?m)^ *#.*\n\Z"  # Matches `  # why` and its line end,
 class _Reached(NamedTuple):
     """How far a path of keys leads into the file. For `rules`, `x` in a file with `rules: {}`, it leads to `rules`."""
 
-    key: Any  # the YAML node of the last key that the file has, or None if it lacks even the first
-    value: Any  # the YAML node of that key's value, or else of the whole file
+    key_node: Any  # the last key that the file has, or None if it lacks even the first
+    node: Any  # what stands under that key, or else the whole file
     absent_keys: list[str]
 
 
 def setting_edit(source: Source, section: str, key: str, value: str | list[str]) -> Edit | None:
-    """Return the edit that changes a setting, or None if the file's layout allows none.
-
-    A string replaces the setting's value. A list must have one item, which is added to the setting's items.
-    """
+    """Return the edit that changes a setting in either way, or None if the file's layout allows none."""
     wanted = _settings_after(source, section, key, value)
     edit = _edit(source, [section, key], value)
     with suppress(UsageError):  # The edit may have broken the YAML.
@@ -57,35 +62,48 @@ def _settings_after(source: Source, section: str, key: str, value: str | list[st
 
 def _edit(source: Source, keys: list[str], value: str | list[str]) -> Edit:
     """Return the edit that suits what the file has under the keys. The caller must test the result."""
-    key, node, absent_keys = _follow(source, keys)
-    if isinstance(node, SequenceNode):
+    reached = _follow(source, keys)
+    node = reached.node
+    if isinstance(node, SequenceNode):  # exclude: [a.md]
         return _item_added(source, node, value[0])
-    if isinstance(node, MappingNode) and node.flow_style:
-        member = _in_flow_style(absent_keys, value).removeprefix("{").removesuffix("}")
+    if isinstance(node, MappingNode) and node.flow_style:  # rules: {other: off}
+        member = _in_flow_style(reached.absent_keys, value).removeprefix("{").removesuffix("}")
         return _first_in_brackets(node, member)
-    if key is None or isinstance(node, MappingNode):
+    is_block_mapping = isinstance(node, MappingNode)  # `rules:`, with other keys on the lines below
+    lacks_the_section = reached.key_node is None  # as an empty file does
+    if is_block_mapping or lacks_the_section:
         return _above_comments(source, member_insertion(source, keys, value))
-    if node.value:  # A word such as `high` or `null` is replaced.
-        return Edit(node.start_mark.index, node.end_mark.index, _in_flow_style(absent_keys, value))
-
-    # Nothing follows the key, as in `rules:`, so the setting goes on a new line below.
-    indent = " " * (key.start_mark.column + _INDENT)
-    new_keys = "".join(f"{each}: " for each in absent_keys)
-    return _line_below(source, key.start_mark.line, indent + new_keys + _in_flow_style([], value))
+    if node.value:  # `path_missing: high` or `rules: null`, where the word is replaced
+        return Edit(node.start_mark.index, node.end_mark.index, _in_flow_style(reached.absent_keys, value))
+    return _below_bare_key(source, reached, value)
 
 
 def _follow(source: Source, keys: list[str]) -> _Reached:
     """Follow the nested keys as far as the file has them."""
     root = YAML(typ="safe", pure=True).compose(source.text)
-    reached = _Reached(key=None, value=root, absent_keys=keys)
-    while reached.absent_keys and isinstance(reached.value, MappingNode):
-        next_key, *later_keys = reached.absent_keys
-        members = reached.value.value
-        matches = [_Reached(key, value, later_keys) for key, value in members if key.value == next_key]
-        if not matches:
-            break
-        reached = matches[0]
+    reached = _Reached(key_node=None, node=root, absent_keys=keys)
+    while deeper := _one_key_deeper(reached):
+        reached = deeper
     return reached
+
+
+def _one_key_deeper(reached: _Reached) -> _Reached | None:
+    """Follow the next key. Return None if no key is left, or if the file lacks it."""
+    if not reached.absent_keys or not isinstance(reached.node, MappingNode):
+        return None
+    next_key, *later_keys = reached.absent_keys
+    for key_node, node in reached.node.value:
+        if key_node.value == next_key:
+            return _Reached(key_node, node, later_keys)
+    return None
+
+
+def _below_bare_key(source: Source, reached: _Reached, value: str | list[str]) -> Edit:
+    """Return the edit that puts the setting on a new line, below a key such as `rules:` that nothing follows."""
+    key_start = reached.key_node.start_mark
+    indent = " " * (key_start.column + _INDENT)
+    new_keys = "".join(f"{each}: " for each in reached.absent_keys)
+    return _line_below(source, key_start.line, indent + new_keys + _in_flow_style([], value))
 
 
 def _item_added(source: Source, items: SequenceNode, item: str) -> Edit:

@@ -17,6 +17,7 @@ from plan_gates.core.findings import SEVERITIES
 from plan_gates.core.source import Source
 from plan_gates.engine.fixing import Fixes, draft_fixes
 from plan_gates.engine.registry import SIDECAR
+from plan_gates.engine.run import Run
 from plan_gates.project.siblings import Siblings
 
 Check = Callable[..., Report]  # `api.check`, with its root and the user's flags filled in
@@ -37,6 +38,32 @@ class _Trial(NamedTuple):
     report: Report
 
 
+class _Found:
+    """The findings of all the files, each as of the last check that covered its file."""
+
+    def __init__(self, report: Report) -> None:
+        self.findings = report.run.findings
+        self.sources = dict(report.run.sources)  # the text that each file's findings point into
+        self.stale: set[str] = set()  # the files with findings from before the last change
+
+    def mark_all_stale(self) -> None:
+        self.stale = {finding.file for finding in self.findings}
+
+    def take(self, report: Report, scope: set[str] | None) -> None:
+        """Replace the findings of the scope's files with the report's. Those files are then no longer stale."""
+        if scope is None:
+            self.findings = list(report.run.findings)
+            self.stale = set()
+        else:
+            kept = [each for each in self.findings if each.file not in scope]
+            fresh = [each for each in report.run.findings if each.file in scope]
+            self.findings = kept + fresh
+            self.stale = self.stale - scope
+        for name, source in report.run.sources.items():
+            if name not in self.stale:  # A stale file keeps the text that its old findings point into.
+                self.sources[name] = source
+
+
 class Worklist:
     """Keeps the findings of a walk up to date. File names here count from the root, as in the engine."""
 
@@ -53,9 +80,7 @@ class Worklist:
 
         # Later checks keep these up to date.
         self.report = self.first  # the latest, which may be of only a few files
-        self._found = self.first.run.findings  # of all the files
-        self.sources = dict(self.first.run.sources)  # the text that each file's findings point into
-        self._stale: set[str] = set()  # the files with findings from before the last change
+        self._found = _Found(self.first)
         self._last_trial: _Trial | None = None
 
         # What the user has done.
@@ -63,16 +88,20 @@ class Worklist:
         self._originals: dict[str, bytes | None] = {}  # what each file held before the walk could change it
         self.has_opened_an_editor = False
 
+    @property
+    def sources(self) -> dict[str, Source]:
+        """Return the text that each file's findings point into."""
+        return self._found.sources
+
     def vouch_for(self, folders: Sequence[str]) -> None:
         """Take the folders for checkouts of this repository, and check afresh. Call this before any change."""
         self.checkouts += folders
         self.first = self.report = self._checked(None, {})
-        self.sources = dict(self.first.run.sources)
-        self._found = self.first.run.findings
+        self._found = _Found(self.first)
 
     def check_again(self, changed: Collection[str]) -> None:
         """Check the changed files, and their siblings, which may rely on them. Others wait for `refresh`."""
-        self._stale = {finding.file for finding in self._found}
+        self._found.mark_all_stale()
         siblings, snapshot = Siblings(), self.workspace.working_tree
         names = set(changed)
         for name in changed:
@@ -81,38 +110,22 @@ class Worklist:
 
     def refresh(self, name: str) -> bool:
         """Bring the findings of a file up to date. Return whether that took a check."""
-        if name not in self._stale:
+        if name not in self._found.stale:
             return False
         self._update([name])
         return True
 
     def finish(self) -> None:
         """Refresh every stale file if the user has opened an editor, where any file may have been changed."""
-        if self.has_opened_an_editor and self._stale:
-            self._update(self._stale)
+        if self.has_opened_an_editor and self._found.stale:
+            self._update(self._found.stale)
 
     def _update(self, names: Collection[str]) -> None:
         """Check the files again, and put their new findings in place of the old."""
         scope = self._scope(names)
         self.report = self._checked(scope, {})
-        if scope is None:
-            self._take_all_findings()
-        else:
-            self._take_findings_of(scope)
-        for name, source in self.report.run.sources.items():
-            if name not in self._stale:  # A stale file keeps the text that its old findings point into.
-                self.sources[name] = source
+        self._found.take(self.report, scope)
         self._last_trial = None
-
-    def _take_all_findings(self) -> None:
-        self._found = list(self.report.run.findings)
-        self._stale = set()
-
-    def _take_findings_of(self, names: set[str]) -> None:
-        kept = [each for each in self._found if each.file not in names]
-        fresh = [each for each in self.report.run.findings if each.file in names]
-        self._found = kept + fresh
-        self._stale = self._stale - names
 
     def _scope(self, names: Collection[str]) -> set[str] | None:
         """Return the files to check in order to get all the findings of these.
@@ -130,7 +143,8 @@ class Worklist:
         """Whether a check that names the file treats it as the first check did."""
         if name not in self._walk_files:  # Its findings came from the check of some other file.
             return False
-        if self.workspace.link_text(name):  # A link is followed only if it is named.
+        is_a_link = bool(self.workspace.link_text(name))
+        if is_a_link:  # Naming a link has it followed, which the first check did only if the user named it.
             return self.workspace.was_named(name)
         return True
 
@@ -151,7 +165,13 @@ class Worklist:
         return report.run.findings
 
     def safe_fixes(self) -> Fixes:
-        return draft_fixes(self.first.run, lambda texts: self._checked(self._scope(texts), texts).run)
+        """Return the fixes that need no question, which are tried on unsaved texts first."""
+        return draft_fixes(self.first.run, self._run_with)
+
+    def _run_with(self, text_by_name: Mapping[str, str | bytes]) -> Run:
+        """Check the files as if they had these texts."""
+        scope = self._scope(text_by_name.keys())
+        return self._checked(scope, text_by_name).run
 
     def blocks(self, finding: Finding) -> bool:
         return finding.severity.reaches(self.report.fail_on)
@@ -165,7 +185,7 @@ class Worklist:
             is_a_warning = not self.blocks(finding)
             return is_a_warning, places.get(finding.file, 0), finding.file, finding.line, finding.column
 
-        return sorted(_without_repeats(self._found), key=order)
+        return sorted(_without_repeats(self._found.findings), key=order)
 
     @property
     def waiting(self) -> list[Finding]:

@@ -1,7 +1,10 @@
 """Puts the blocks that a review deleted back into the improved plan, each where it stood and with its editor's tag.
 
 A node is a part of a parsed plan, such as a list, an item, a row or a paragraph. Its words must have been through
-marks.py, which gives each kept word its twin and strikes out the others.
+marks.py, which strikes out the deleted ones and gives each kept one its twin: the same word in the other plan.
+
+Say a review cut the list "A, B, C" down to "A, C". The item B kept no word, so it is a deleted node. The twin of A
+leads to the list in the new plan. Every word knows its offset in the old plan, and by those B goes in ahead of C.
 """
 
 from collections import defaultdict
@@ -72,17 +75,21 @@ def _insert(deleted: SyntaxTreeNode, old: Version, new: Version) -> None:
     if deleted.is_nested:
         deleted.attrs["class"] = "deleted"
     parent, lost_containers = _new_parent(deleted, old, new)
-    for container in reversed(lost_containers):  # An item cannot stand outside a list, nor a row outside a table.
-        deleted = _wrapped(deleted, container)
-
+    restored = _wrapped_in_all(deleted, lost_containers)
     index = _index_for(start, parent, new)
     if index > 0 and _is_list_around(start, parent.children[index - 1], new):
-        # The node stood between two lists, which have become one without it.
-        parent = parent.children[index - 1]
-        index = _index_for(start, parent, new)
-        deleted = _wrapped(deleted, parent.children[0])
-        deleted.attrs["class"] = "deleted"
-    parent.children.insert(index, deleted)
+        _insert_as_item(restored, start, parent.children[index - 1], new)
+    else:
+        parent.children.insert(index, restored)
+
+
+def _insert_as_item(node: SyntaxTreeNode, start: int, merged_list: SyntaxTreeNode, new: Version) -> None:
+    """Add a node that stood between two lists, which have become one without it. It gets an item of its own."""
+    index = _index_for(start, merged_list, new)
+    any_item = merged_list.children[0]
+    item = _wrapped(node, like=any_item)
+    item.attrs["class"] = "deleted"
+    merged_list.children.insert(index, item)
 
 
 def _index_for(offset: int, parent: SyntaxTreeNode, new: Version) -> int:
@@ -100,13 +107,18 @@ def _is_list_around(offset: int, node: SyntaxTreeNode, new: Version) -> bool:
 
 def _comes_after(word: Word, offset: int) -> bool:
     """Return whether a word of the new plan belongs after the character at that offset of the old plan."""
-    if word.origin.is_new:  # Its offset is the end of what it replaced, so it stands ahead of the character there.
-        return word.origin.offset > offset
-    return word.origin.offset >= offset
+    if word.origin.offset == offset:
+        # A kept word starts at its offset. A new word replaced text that ended there, and so comes before.
+        return not word.origin.is_new
+    return word.origin.offset > offset
 
 
 def _new_parent(deleted: SyntaxTreeNode, old: Version, new: Version) -> tuple[SyntaxTreeNode, list[SyntaxTreeNode]]:
-    """Return the innermost container of the node that the new plan still has, and the inner ones that it lacks."""
+    """Return the innermost container of the node that the new plan still has, and the inner ones that it lacks.
+
+    An item of a list in a quote has the containers quote and list. Each has kept a word, or it would be the deleted
+    node itself. The new plan still has the list if that word's twin, too, has a list as its second container.
+    """
     containers = _path_to(deleted)[:-1]
     parent = new.tree
     for depth, container in enumerate(containers):
@@ -132,9 +144,16 @@ def _path_to(node: SyntaxTreeNode) -> list[SyntaxTreeNode]:
     return [*_path_to(node.parent), node]
 
 
-def _wrapped(node: SyntaxTreeNode, container: SyntaxTreeNode) -> SyntaxTreeNode:
-    """Return a container of the same kind that holds only the node."""
-    opening, *_, closing = container.to_tokens()
+def _wrapped_in_all(node: SyntaxTreeNode, containers: list[SyntaxTreeNode]) -> SyntaxTreeNode:
+    """Return the node inside copies of the containers, outermost first, since an item cannot stand outside a list."""
+    for container in reversed(containers):
+        node = _wrapped(node, like=container)
+    return node
+
+
+def _wrapped(node: SyntaxTreeNode, like: SyntaxTreeNode) -> SyntaxTreeNode:
+    """Return a new container, of the same kind as `like`, that holds only the node."""
+    opening, *_, closing = like.to_tokens()
     wrapper = SyntaxTreeNode([opening.copy(attrs=dict(opening.attrs)), closing], create_root=False)
     wrapper.children = [node]
     return wrapper

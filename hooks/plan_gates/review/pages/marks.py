@@ -4,9 +4,12 @@ Marks go on after parsing, since in the source they could break the Markdown aro
 as `meta["marked"]`, such as `retry <del>forever</del><ins>twice</ins>`.
 
 A word that no edit changed is in both the old plan and the new, with one origin. Each of the two is the other's twin.
+A block is a paragraph, a heading, a code block or a table's cell. The `row` of a cell is all the cells of its table
+row. Any other block is a row by itself, and stands in column 0.
 """
 
 from itertools import groupby
+from typing import NamedTuple
 
 from markdown_it.token import Token
 from markupsafe import Markup, escape
@@ -15,16 +18,23 @@ from plan_gates.review.pages.plan_words import TextBlock, Word
 from plan_gates.review.pages.tracing import equal_pairs
 
 
+class _Place(NamedTuple):
+    """A place in the new plan: just before one word of a block, or else at the block's end."""
+
+    block: TextBlock
+    words_before: int
+
+
 def mark_words(old: list[TextBlock], new: list[TextBlock]) -> None:
     """Give each kept word its twin, and mark the others.
 
-    Words that went from a block are shown in the new block. A block that went whole is marked in its own tokens, and
+    Words that went from a row are shown in the new row. A row that went whole is marked in its own tokens, and
     deleted_blocks.py then puts it among the new ones.
     """
     _pair_twins(old, new)
     for block in old:
-        is_partly_kept = _first_twin(block.row) is not None
-        if is_partly_kept:
+        row_kept_a_word = _first_twin(block.row) is not None
+        if row_kept_a_word:
             _hand_over_deleted_words(block)
         else:
             _mark_block(block, "del")
@@ -40,12 +50,12 @@ def _pair_twins(old: list[TextBlock], new: list[TextBlock]) -> None:
     pairs = equal_pairs([word.identity for word in old_words], [word.identity for word in new_words])
     for old_index, new_index in pairs:
         old_word, new_word = old_words[old_index], new_words[new_index]
-        if _keeps_its_column(old_word.block, new_word.block):
+        if _may_be_twins(old_word.block, new_word.block):
             old_word.twin, new_word.twin = new_word, old_word
 
 
-def _keeps_its_column(old: TextBlock, new: TextBlock) -> bool:
-    """Return whether a word counts as kept when it goes from the old block to the new. Outside tables, it does."""
+def _may_be_twins(old: TextBlock, new: TextBlock) -> bool:
+    """Return whether equal words of the two blocks count as kept. Between two blocks outside tables, they do."""
     if len(new.row) < len(old.row):  # The lost cell has no column to be shown in, so the whole row is struck out.
         return False
     if len(new.row) > len(old.row):  # A new column has pushed the others aside.
@@ -59,29 +69,42 @@ def _first_twin(blocks: list[TextBlock]) -> Word | None:
 
 
 def _hand_over_deleted_words(old: TextBlock) -> None:
-    """Give each run of deleted words to the new word that follows its place, or else to the end of the new block."""
-    block, index = _place_of_start(old)  # the place in the new plan that has been reached
-    for _, run in groupby(old.words, key=lambda word: word.twin is None):
+    """Have the new plan show each word that the old block lost, just after the last kept word before it."""
+    place = _place_of_start(old)
+    for is_kept, run in groupby(old.words, key=lambda word: word.twin is not None):
         words = list(run)
-        if twin := words[-1].twin:  # These words were kept, so the place moves past them.
-            block, index = twin.block, twin.block.words.index(twin) + 1
-        elif index < len(block.words):
-            block.words[index].deleted_before += words
+        if is_kept:
+            place = _place_after_twin(words[-1])
         else:
-            block.deleted_at_end += words
+            _show_at(place, words)
 
 
-def _place_of_start(old: TextBlock) -> tuple[TextBlock, int]:
-    """Return the new block in which the old one starts, and the index of the word there. Its row must have a twin."""
+def _place_of_start(old: TextBlock) -> _Place:
+    """Return where the old block starts in the new plan. Its row must have kept a word."""
     if twin := _first_twin([old]):
         words = twin.block.words
         index = words.index(twin)
         while index > 0 and words[index - 1].twin is None:  # What was deleted is shown ahead of what was added.
             index -= 1
-        return twin.block, index
+        return _Place(twin.block, index)
     neighbour = _first_twin(old.row)  # This cell kept no word, so it goes by another cell of its row.
     assert neighbour
-    return neighbour.block.row[old.column], 0
+    return _Place(neighbour.block.row[old.column], 0)
+
+
+def _place_after_twin(kept: Word) -> _Place:
+    twin = kept.twin
+    assert twin
+    return _Place(twin.block, twin.block.words.index(twin) + 1)
+
+
+def _show_at(place: _Place, deleted: list[Word]) -> None:
+    """Give the deleted words to the new word at the place, or else to the end of its block."""
+    block = place.block
+    if place.words_before < len(block.words):
+        block.words[place.words_before].deleted_before += deleted
+    else:
+        block.deleted_at_end += deleted
 
 
 def _mark_block(block: TextBlock, tag: str) -> None:
