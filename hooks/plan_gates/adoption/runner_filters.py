@@ -87,7 +87,8 @@ def _needs_file_names(hook: dict[str, Any]) -> bool:
 def _suits_future_plans(names: Sequence[str], hidden: list[str]) -> bool:
     """Whether the project has no plan yet, and a filter lets through one of the sample names that stand in for them."""
     has_only_samples = all(name in SAMPLES for name in names)
-    return has_only_samples and hidden != names
+    hides_them_all = hidden == names
+    return has_only_samples and not hides_them_all
 
 
 def _passes(name: str, config: dict[str, Any], hook: dict[str, Any]) -> bool:

@@ -93,7 +93,7 @@ def _plan_in(reply: str) -> str | None:
     starts = [tag.end() for tag in tags if not tag["closes"]]
     if not starts:
         return None
-    end = next((tag.start() for tag in tags if tag.start() >= starts[-1]), None)
+    end = next((tag.start() for tag in tags if tag.start() >= starts[-1]), len(source.text))
     return source.text[starts[-1] : end]
 
 

@@ -82,8 +82,8 @@ def _say_how_to_go_on(report: api.Report, blocking: list[api.Finding], flags: Fl
     # `plan-gates fix` edits files, so it can mend neither a past commit nor a plan from stdin.
     blocking_in_files = len(blocking) - len(in_history)
     if blocking_in_files > 0 and not is_from_stdin:
-        vouched_for = [f"--checkout={folder}" for folder in flags.checkout or ()]
-        say(next_step([*_shared_flags(flags), *vouched_for, *_files_for_fix(flags)]))
+        checkout_flags = [f"--checkout={folder}" for folder in flags.checkout or ()]
+        say(next_step([*_shared_flags(flags), *checkout_flags, *_files_for_fix(flags)]))
 
 
 def _would_fix_help(report: api.Report, flags: Flags) -> bool:

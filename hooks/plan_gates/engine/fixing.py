@@ -50,8 +50,8 @@ def draft_fixes(first: Run, run_again: Callable[[dict[str, bytes]], Run]) -> Fix
             original = changes[name].before if name in changes else source
             changes[name] = Revision(original, source.edited(edits[name]))
         run = run_again({name: change.after.to_bytes() for name, change in changes.items()})
-    real = [change for _, change in sorted(changes.items()) if change.before.text != change.after.text]
-    return Fixes(real, sorted(refused), run)
+    net_changes = [change for _, change in sorted(changes.items()) if change.before.text != change.after.text]
+    return Fixes(net_changes, sorted(refused), run)
 
 
 def _edits_by_file(run: Run, files: set[str]) -> dict[str, list[Edit]]:

@@ -120,7 +120,7 @@ def _graded(point: Point, given: dict[str, Any], documents: Sequence[Source]) ->
 
 
 def _text_or_none(text: str | None) -> str | None:
-    """Return the text without the space around it. The indent that makes its first line Markdown's code is kept."""
+    """Return the text without the space around it. A first line that is indented as code keeps its indent."""
     if text is None or not text.strip():
         return None
     starts_with_code = text.lstrip("\r\n").startswith(("    ", "\t"))

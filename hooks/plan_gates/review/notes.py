@@ -82,11 +82,11 @@ def _gist(text: str, masks: Masks) -> str:
     if not first_line or first_line.startswith(_FENCES):
         return ""
 
-    def name_or_nothing(span: re.Match[str]) -> str:
+    def name_or_ellipsis(span: re.Match[str]) -> str:
         is_harmless_name = re.fullmatch(_NAME_SPAN, span[0]) and not masks.has_leak(span[0])
         return span[0] if is_harmless_name else _LEFT_OUT
 
-    gist = re.sub(_CODE_SPAN, name_or_nothing, first_line)
+    gist = re.sub(_CODE_SPAN, name_or_ellipsis, first_line)
     has_more_lines = "\n" in text.strip()
     if has_more_lines:
         return f"{gist} {_LEFT_OUT}"

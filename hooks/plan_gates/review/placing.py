@@ -24,7 +24,7 @@ class Places:
     def __init__(self, plan: Source, edits: Sequence[Edit], is_html: bool) -> None:
         """The edits must be in order, and must not overlap."""
         self._edits = edits
-        # For each number of edits, this is how far that many move the text that follows them.
+        # `_shifts[n]` is how far the first n edits move the text that follows them.
         self._shifts = list(accumulate(map(growth, edits), initial=0))
         self.of_edits: list[CommentPlace] = []
         for edit, shift in zip(edits, self._shifts, strict=False):

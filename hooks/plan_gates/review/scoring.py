@@ -80,14 +80,14 @@ class Score(NamedTuple):
         blocked = ""
         if self.composite >= _LOWEST_READY and self.p0_count > 0:
             blocked = f", blocked by {counted(self.p0_count, 'P0')}"
-        return f"{self.label} (composite {self.number}{blocked}){self._from_share}"
+        return f"{self.label} (composite {self.number}{blocked}){self._share_suffix}"
 
     @property
-    def _from_share(self) -> str:
+    def _share_suffix(self) -> str:
         return f", from {self.share}" if self.share else ""
 
     def lines(self) -> list[str]:
-        composite = f"{self.number} ({self.grade}){self._from_share}"
+        composite = f"{self.number} ({self.grade}){self._share_suffix}"
         return [f"composite: {composite}", f"p0_count: {self.p0_count}", f"verdict: {self.verdict}"]
 
 

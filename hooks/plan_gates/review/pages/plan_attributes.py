@@ -40,7 +40,7 @@ def set_attributes(tokens: list[Token], locate: Callable[[str], str | None]) -> 
 
 def _set_directions(tree: SyntaxTreeNode) -> None:
     for node in tree.walk():
-        if node.type in _WITH_DIRECTION and (words := _words_in(node, ["text"])):
+        if node.type in _WITH_DIRECTION and (words := _texts_in(node, ["text"])):
             node.attrs["dir"] = direction(" ".join(words))
 
 
@@ -79,10 +79,10 @@ def _least_width(rows: list[list[SyntaxTreeNode]]) -> int:
 
 
 def _text_of(cell: SyntaxTreeNode) -> str:
-    return " ".join(_words_in(cell, _TEXT_AND_CODE))
+    return " ".join(_texts_in(cell, _TEXT_AND_CODE))
 
 
-def _words_in(node: SyntaxTreeNode, kinds: Sequence[str]) -> list[str]:
+def _texts_in(node: SyntaxTreeNode, kinds: Sequence[str]) -> list[str]:
     return [each.content for each in node.walk() if each.type in kinds]
 
 
@@ -92,7 +92,7 @@ def _name_headings(tree: SyntaxTreeNode) -> set[str]:
     anchors = set()
     for node in tree.walk():
         if node.type == "heading":
-            title = "".join(_words_in(node, _TEXT_AND_CODE))
+            title = "".join(_texts_in(node, _TEXT_AND_CODE))
             slug = re.sub(r"[^\w\- ]", "", title.lower()).replace(" ", "-")  # "Step 1: Go" gives "step-1-go".
             anchor = f"{slug}-{seen[slug]}" if seen[slug] else slug
             seen[slug] += 1

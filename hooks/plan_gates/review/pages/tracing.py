@@ -75,11 +75,11 @@ class _Stretch(NamedTuple):
 def _stretches(quote: str, replacement: str) -> Iterator[_Stretch]:
     """Cut one edit into stretches: first the whole lines that it repeats, and then the repeated words between them."""
     whole_edit = _Stretch(range(len(quote)), range(len(replacement)), is_repeated=False)
-    for lines in _cut(whole_edit, _LINE, quote, replacement):
-        if lines.is_repeated:
-            yield lines
+    for stretch in _cut(whole_edit, _LINE, quote, replacement):
+        if stretch.is_repeated:
+            yield stretch
         else:
-            yield from _cut(lines, _WORD_OR_SIGN, quote, replacement)
+            yield from _cut(stretch, _WORD_OR_SIGN, quote, replacement)
 
 
 def _cut(stretch: _Stretch, unit: str, quote: str, replacement: str) -> Iterator[_Stretch]:
