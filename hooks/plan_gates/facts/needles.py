@@ -38,6 +38,10 @@ class Needles:
     def __init__(self, needles: Iterable[bytes]) -> None:
         self.left = set(needles)
 
+    def stop_looking_for(self, needles: set[bytes]) -> None:
+        """Take the needles out of the search, even one that `finds_in` has begun."""
+        self.left.difference_update(needles)
+
     def finds_in(self, files: Iterable[tuple[str, bytes]]) -> Iterator[tuple[str, set[bytes]]]:
         """Each file that holds some of `left`, with those."""
         for batch in _batches(files):

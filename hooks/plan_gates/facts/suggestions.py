@@ -1,7 +1,12 @@
 """Names the path that the author most likely meant by an absent one.
 
-A slip is a name that is slightly wrong, such as `crat.py` for `cart.py`. A namesake is a file of the same name in
-another folder. A near miss is a guess of either kind.
+If the repository has src/cart.py, these absent paths all lead to it. The surest kind of guess comes first:
+
+    letter case    src/Cart.py
+    rename         src/basket.py, which git shows to have become src/cart.py
+    near miss      src/crat.py, a *slip*: the name is slightly wrong
+                   lib/cart.py, whose *namesake* it is: the name is right, but the folder is not
+    likeness       any other path that resembles it
 """
 
 import posixpath
@@ -56,20 +61,39 @@ class Suggestions:
         self._names_in = cache(self._snapshot.names_in)
         self._history = RecentMoves(workspace.repository.git) if workspace.repository else None
         self._cached_follow_renames = cache(self._follow_renames)
-        self.near_miss = cache(self._near_miss)
+        self._cached_in_another_case = cache(self._in_another_case)
+        self._cached_near_miss = cache(self._near_miss)
 
-    @cached_property
-    def _likeness(self) -> "Likeness":
-        from plan_gates.facts.likeness import Likeness
+    def for_absent(self, path: str, *, may_search: bool) -> Suggestion | None:
+        """Return the surest guess. The search by likeness is costly, and is made only with `may_search`."""
+        if is_outside(path):
+            return None
+        known = self._cached_in_another_case(path) or self._cached_follow_renames(path)
+        if known:
+            return known
+        if may_search:
+            return self._near_miss_or_similar_file(path)
+        return self._cached_near_miss(path)
 
-        return Likeness(self._snapshot)
+    def without_history(self, path: str) -> Suggestion | None:
+        """Return another letter case or a near miss. These need only today's files, which a shallow clone has too."""
+        if is_outside(path):
+            return None
+        return self._cached_in_another_case(path) or self._cached_near_miss(path)
 
-    def _new_path_of(self, path: str) -> str | None:
-        """Return where this commit, or else a recent one, moved the path."""
-        moves = self._workspace.change.moves_with_folders
-        if path in moves:
-            return moves[path]
-        return self._history.new_path_of(path) if self._history else None
+    # Letter case
+
+    def _in_another_case(self, path: str) -> Suggestion | None:
+        namesakes = self._namesakes_of(path)
+        if len(namesakes) >= _MAX_NAMESAKES_FOR_CASE:
+            return None
+        matches = [other for other in namesakes if other.lower() == path.lower()]
+        if len(matches) != 1:
+            return None
+        return Suggestion(matches[0], Basis.LETTER_CASE)
+
+    def _namesakes_of(self, path: str) -> list[str]:
+        return self._by_lower_case.get(posixpath.basename(path).lower(), [])
 
     @cached_property
     def _by_lower_case(self) -> dict[str, list[str]]:
@@ -79,35 +103,7 @@ class Suggestions:
             paths.setdefault(name.lower(), []).extend(owners)
         return paths
 
-    def for_absent(self, path: str, *, may_search: bool) -> Suggestion | None:
-        """Return the best guess: another letter case, a rename, a slip, a namesake or a similar file, in that order.
-
-        `near_miss` gives the letter case, the slip and the namesake, so it is weighed both before and after a rename.
-        Similar files are costly to find, and are looked for only with `may_search`.
-        """
-        if is_outside(path):
-            return None
-        near_miss = self.near_miss(path)
-        if near_miss and near_miss.basis is Basis.LETTER_CASE:
-            return near_miss
-        if renamed := self._cached_follow_renames(path):
-            return renamed
-        if not may_search:
-            return near_miss
-        if near_miss is None:
-            return self._similar_file(path)
-        is_a_namesake = posixpath.basename(near_miss.path) == posixpath.basename(path)
-        if is_a_namesake:  # That is a weaker guess than a slip, so a similar file is offered too.
-            others = (each for each in self._likeness.most_like(path) if each != near_miss.path)
-            return near_miss._replace(other=next(others, None))
-        return near_miss
-
-    def _similar_file(self, path: str) -> Suggestion | None:
-        similar = self._likeness.most_like(path)
-        if not similar:
-            return None
-        second_best = similar[1] if len(similar) > 1 else None
-        return Suggestion(similar[0], Basis.LIKENESS, other=second_best)
+    # Renames
 
     def _follow_renames(self, path: str) -> Suggestion | None:
         """Return the present path that a chain of renames leads to."""
@@ -119,16 +115,17 @@ class Suggestions:
             path = renamed
         return None
 
+    def _new_path_of(self, path: str) -> str | None:
+        """Return where this commit, or else a recent one, moved the path."""
+        moves = self._workspace.change.moves_with_folders
+        if path in moves:
+            return moves[path]
+        return self._history.new_path_of(path) if self._history else None
+
+    # Near misses
+
     def _near_miss(self, path: str) -> Suggestion | None:
-        """Return a guess from today's files alone, so that a shallow clone gets the same answer."""
-        if is_outside(path):
-            return None
-        namesakes = self._by_lower_case.get(posixpath.basename(path).lower(), [])
-        if len(namesakes) < _MAX_NAMESAKES_FOR_CASE:
-            in_another_case = [other for other in namesakes if other.lower() == path.lower()]
-            if len(in_another_case) == 1:
-                return Suggestion(in_another_case[0], Basis.LETTER_CASE)
-        guess = self._slip(path) or _likeliest(path, namesakes)
+        guess = self._slip(path) or _likeliest(path, self._namesakes_of(path))
         return Suggestion(guess, Basis.NEAR_MISS) if guess else None
 
     def _slip(self, path: str) -> str | None:
@@ -138,14 +135,43 @@ class Suggestions:
         if len(neighbours) > _MAX_FOLDER:
             return None
         found = [posixpath.join(folder, other) for other in neighbours if _is_a_slip(name, other)]
-        # The author may have taken a module for a folder, and written `shop/mod.rs` for `shop.rs`.
-        # If there is no folder `shop` at all, any file in it may be that slip.
-        stem, dot, extension = name.partition(".")
-        if stem in _MAIN_FILE_STEMS or not neighbours:
-            folder_as_file = f"{folder}{dot}{extension}"
-            if self._snapshot.has_file(folder_as_file):
-                found.append(folder_as_file)
+        if module := self._module_taken_for_a_folder(folder, name):
+            found.append(module)
         return _the_only(found)
+
+    def _module_taken_for_a_folder(self, folder: str, name: str) -> str | None:
+        """Return the file shop.rs for `shop/mod.rs`. If there is no folder shop/, return it for `shop/tax.rs` too."""
+        stem, dot, extension = name.partition(".")
+        folder_exists = bool(self._names_in(folder))
+        if folder_exists and stem not in _MAIN_FILE_STEMS:
+            return None
+        module = f"{folder}{dot}{extension}"
+        return module if self._snapshot.has_file(module) else None
+
+    # Likeness
+
+    def _near_miss_or_similar_file(self, path: str) -> Suggestion | None:
+        near_miss = self._cached_near_miss(path)
+        if near_miss is None:
+            return self._similar_file(path)
+        if posixpath.basename(near_miss.path) != posixpath.basename(path):
+            return near_miss
+        # The same name in another folder is a weak guess, so a similar file is offered beside it.
+        others = (each for each in self._likeness.most_like(path) if each != near_miss.path)
+        return near_miss._replace(other=next(others, None))
+
+    def _similar_file(self, path: str) -> Suggestion | None:
+        similar = self._likeness.most_like(path)
+        if not similar:
+            return None
+        second_best = similar[1] if len(similar) > 1 else None
+        return Suggestion(similar[0], Basis.LIKENESS, other=second_best)
+
+    @cached_property
+    def _likeness(self) -> "Likeness":
+        from plan_gates.facts.likeness import Likeness
+
+        return Likeness(self._snapshot)
 
 
 def _is_a_slip(name: str, other: str) -> bool:

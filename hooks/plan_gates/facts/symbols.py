@@ -1,12 +1,13 @@
 """Tells whether any file has a name, such as `order_total` or `--dry-run`.
 
-All the names of a run are looked for in one pass over the files. A *holder* is a file that has a name.
+    symbols.want(["order_total"], documents=["plan.md", "design.md"], likely_files=["src/cart.py"])
+    symbols.has("order_total")    # true if src/cart.py, or any other code, has that word
 
-Two kinds of file prove nothing by holding a name:
-- A plan is never searched, since one plan may have copied an invented name from another.
-- A *companion*, such as the `design.md` beside a plan, is searched. It counts for other plans, but not for its own.
+A plan's *documents* are the plan itself and those that go with it, such as a design.md. They may only repeat a name
+that the plan invented, so they prove nothing for that plan. No plan is searched at all, since one plan may have copied
+an invented name from another.
 
-A name is *settled*, and no longer looked for, once it has a holder that counts for every plan.
+All the names of a run are looked for in one pass over the files. A *holder* is a file whose text has a name.
 """
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
@@ -23,7 +24,7 @@ _NEVER_TEXT = (
     *(".png", ".jpg", ".jpeg", ".gif", ".webp", ".ico", ".mp3", ".mp4", ".mov", ".webm", ".wav", ".pdf"),
     *(".ttf", ".otf", ".woff", ".woff2", ".zip", ".gz", ".tgz", ".jar", ".wasm", ".exe", ".dll", ".so", ".dylib"),
 )
-# A name with more holders is settled even if all are companions, since no single plan has so many of its own.
+# More holders than this prove a name even if all are documents, since no single plan has so many of its own.
 _MAX_HOLDERS = 50
 
 
@@ -34,27 +35,26 @@ class Symbols:
         self._is_plan = is_plan
         self._contents = contents
         self._names_by_spelling: dict[bytes, set[str]] = {}
-        self._companions: set[str] = set()  # of every plan
+        self._documents: set[str] = set()  # of every plan
         self._likely: dict[str, None] = {}  # an ordered set of the files to search first
         self._similar_names = SimilarNames(contents.snapshot, partial(self._read, contents.now))
         self.is_complete = True  # false once a file could not be read
 
     def want(self, names: Iterable[str], documents: Iterable[str], likely_files: Iterable[str]) -> None:
-        """Add a plan's names to the search. `documents` are the plan and its companions."""
+        """Add a plan's names to the search. The `likely_files` are searched first."""
         for name in names:
             for spelling in _spellings_of(name):
                 self._names_by_spelling.setdefault(spelling, set()).add(name)
-        self._companions.update(documents)
+        self._documents.update(documents)
         self._likely.update(dict.fromkeys(likely_files))
 
-    def has(self, name: str, besides: Collection[str] | None = None) -> bool:
-        """Return whether a file holds the name or is called by it.
+    def has(self, name: str) -> bool:
+        """Return whether the repository has the name, outside the documents of all plans."""
+        return self.has_outside(name, self._documents)
 
-        The text of the files in `besides` does not count. By default, those are the companions of every plan.
-        """
-        if besides is None:
-            besides = self._companions
-        if any(holder not in besides for holder in self._holders.get(name, ())):
+    def has_outside(self, name: str, documents: Collection[str]) -> bool:
+        """Return whether the name has a holder besides these documents, or names a module, as `cart` does cart.py."""
+        if any(holder not in documents for holder in self._holders.get(name, ())):
             return True
         return name.lower() in self._module_names
 
@@ -71,37 +71,20 @@ class Symbols:
 
     @cached_property
     def _holders(self) -> dict[str, set[str]]:
-        """The holders of each name that were found before it was settled."""
-        holders: dict[str, set[str]] = {}
-        settled: set[str] = set()
+        """The holders of each name. The search ends as soon as every name has enough of them."""
+        tally = _Tally(self._names_by_spelling, self._documents)
         needles = Needles(self._names_by_spelling)
         for path, spellings in self._finds(needles):
             if self._contents.is_link(path):  # A link may lead to the plan itself.
                 continue
-            for name in self._names_spelt(spellings):
-                holders.setdefault(name, set()).add(path)
-                counts_for_every_plan = path not in self._companions
-                if counts_for_every_plan or len(holders[name]) > _MAX_HOLDERS:
-                    settled.add(name)
-                    self._stop_looking_for(name, needles, settled)
+            finished_spellings = tally.add(path, spellings)
+            needles.stop_looking_for(finished_spellings)
             if not needles.left:
                 break
-        return holders
-
-    def _names_spelt(self, spellings: set[bytes]) -> set[str]:
-        return {name for spelling in spellings for name in self._names_by_spelling[spelling]}
-
-    def _stop_looking_for(self, name: str, needles: Needles, settled: set[str]) -> None:
-        """Take a settled name's spellings out of the running search.
-
-        A spelling that two names share, as `--dry-run` and `dry_run` do, stays until both are settled.
-        """
-        for spelling in _spellings_of(name):
-            if settled.issuperset(self._names_by_spelling[spelling]):
-                needles.left.discard(spelling)
+        return tally.holders
 
     def _finds(self, needles: Needles) -> Iterator[tuple[str, set[bytes]]]:
-        """Yield each file with the needles that it holds: the likely files, the rest, and then earlier versions."""
+        """Yield each file with the spellings that it holds: the likely files, the rest, then earlier versions."""
         contents = self._contents
         yield from needles.finds_in(self._read(contents.now, self._likely))
         yield from needles.finds_in(self._read(contents.now, self._the_rest()))
@@ -133,6 +116,33 @@ class Symbols:
     def nearest(self, name: str, likely_files: Sequence[str]) -> str | None:
         """Return the name in the code that is most like this one, if any is similar enough to be a hint."""
         return self._similar_names.most_like(name, likely_files)
+
+
+class _Tally:
+    """Collects the holders of each name until the name is *settled*, which means that more would change no answer."""
+
+    def __init__(self, names_by_spelling: dict[bytes, set[str]], documents: set[str]) -> None:
+        self.holders: dict[str, set[str]] = {}
+        self._names_by_spelling = names_by_spelling
+        self._documents = documents
+        self._settled: set[str] = set()
+
+    def add(self, path: str, spellings: set[bytes]) -> set[bytes]:
+        """Record that the file holds these spellings, and return the spellings that need no more searching."""
+        names = {name for spelling in spellings for name in self._names_by_spelling[spelling]}
+        finished: set[bytes] = set()
+        for name in names:
+            holders = self.holders.setdefault(name, set())
+            holders.add(path)
+            counts_for_every_plan = path not in self._documents
+            if counts_for_every_plan or len(holders) > _MAX_HOLDERS:
+                self._settled.add(name)
+                finished.update(filter(self._is_finished, _spellings_of(name)))
+        return finished
+
+    def _is_finished(self, spelling: bytes) -> bool:
+        """Whether every name with this spelling is settled. Two may share one, as `--dry-run` and `dry_run` do."""
+        return self._settled.issuperset(self._names_by_spelling[spelling])
 
 
 def _spellings_of(name: str) -> set[bytes]:

@@ -117,7 +117,7 @@ def _known_correction(path: NamedPath) -> str | None:
         suggestion = suggestions.for_absent(path.place.path, may_search=False)
     else:
         # This only compares spellings, which is enough to find the letter case.
-        suggestion = suggestions.near_miss(path.place.path)
+        suggestion = suggestions.without_history(path.place.path)
     if suggestion and suggestion.basis in (Basis.RENAME, Basis.LETTER_CASE):
         return suggestion.path
     return None

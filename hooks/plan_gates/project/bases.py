@@ -4,8 +4,8 @@ A *claim* is one place where a plan names a path, and such a folder is a *base*.
 *usual bases* are its project web/, the root, and its own folder. So `src/a.ts` has the *candidates* web/src/a.ts,
 src/a.ts and web/docs/plans/src/a.ts, in that order.
 
-A claim may also bring a folder of its own, in `claim.base`. That is the folder of a `cd` before it or, if the claim is
-*drawn* in a tree diagram, its *parents* there. The bases then lie in that folder: after `cd app`, web/app comes first.
+A claim may also have a *lead-in*: the folder of a `cd` before it or, if the claim is *drawn* in a tree diagram, the
+folders above it there. The lead-in is added to each usual base, so after `cd app` the first base is web/app.
 """
 
 import posixpath
@@ -51,33 +51,34 @@ class Bases:
         """Return each path that the claim could mean, likeliest first."""
         path = claim.shape.path
         bases = self._bases_for(claim)
-        if ".." in path or claim.base:
+        if ".." in path or _lead_in(claim):
             return [Candidate(_joined(base, path), base) for base in bases]
         # Most paths need no normalizing, so they are joined the quick way.
         return [Candidate(f"{base}/{path}" if base else path, base) for base in bases]
 
     def _bases_for(self, claim: PathClaim) -> list[str]:
         """Return the folders from which the claim's path may count, likeliest first."""
-        if claim.base and claim.is_drawn:
-            return self._bases_in_a_tree(claim, parents=claim.base)
-        if claim.base:  # after a `cd`
-            return self._below_the_usual_bases(claim.base) + self._usual
+        lead_in = _lead_in(claim)
+        if lead_in and claim.is_drawn:
+            return self._bases_in_a_tree(claim, lead_in)
+        if lead_in:  # after a `cd`
+            return self._below_the_usual_bases(lead_in) + self._usual
         counts_from_the_plan = claim.syntax is Syntax.LINK or claim.shape.path.startswith("../")
         if counts_from_the_plan and not claim.shape.written.startswith("/"):
             return [self._plan_folder, *self._usual]
         return self._usual
 
-    def _bases_in_a_tree(self, claim: PathClaim, parents: str) -> list[str]:
-        """Return the bases for an entry that a tree diagram draws below `parents`. A tree is read in up to three ways.
+    def _bases_in_a_tree(self, claim: PathClaim, lead_in: str) -> list[str]:
+        """Return the bases for an entry of a tree diagram. A tree is read in up to three ways.
 
         the entry, below shop/src   may mean            because
         `a.ts`                      shop/src/a.ts       the tree is meant as it is drawn
         `a.ts`                      src/a.ts            there is no shop/, so that is the author's name for the checkout
         `lib/a.ts`                  lib/a.ts            an entry with a slash may spell out its whole path
         """
-        top, _, below_the_top = parents.partition("/")
+        top, _, below_the_top = lead_in.partition("/")
         top_exists = any(self._files.holds(posixpath.join(base, top)) for base in self._usual)
-        bases = self._below_the_usual_bases(parents)
+        bases = self._below_the_usual_bases(lead_in)
         if not top_exists:
             bases.append(below_the_top)
         if "/" in claim.shape.path:
@@ -96,12 +97,20 @@ class Bases:
         return self._depths[start, end]
 
     def _implied_folder(self, claim: PathClaim, candidate: Candidate) -> str:
-        """Return the start of the candidate's path that the plan does not spell out, or "" if there is none."""
-        if claim.is_drawn and candidate.base not in self._usual:
-            return _folder_above_the_tree(candidate.base, parents=claim.base)
-        if candidate.path.startswith(f"{candidate.base}/"):  # web for `src/a.ts`, or web/app after `cd app`
+        """Return the start of the candidate's path that the plan does not spell out, or "" if there is none.
+
+        the plan has                  candidate          implied folder
+        `src/a.ts`                    web/src/a.ts       web
+        `a.ts` after `cd app`         web/app/a.ts       web/app
+        `a.ts` drawn below src        web/src/a.ts       web, since the tree spells out src
+        `../a.ts`                     web/docs/a.ts      none, since the path has left its base
+        """
+        is_base_from_a_tree = claim.is_drawn and candidate.base not in self._usual
+        if is_base_from_a_tree:
+            return _folder_above_the_tree(candidate.base, claim)
+        if candidate.path.startswith(f"{candidate.base}/"):
             return candidate.base
-        return ""  # The base is the root, or the path has left the base by `../`.
+        return ""
 
     def _count_existing_folders(self, start: str, end: str) -> int:
         """Return how many levels exist on the way down from the folder `start` to the folder `end`."""
@@ -121,10 +130,16 @@ def _owns_a_plan_folder(folder: str, subfolder_name: str) -> bool:
     return subfolder_name in PLAN_FOLDER_NAMES and not is_itself_for_plans
 
 
-def _folder_above_the_tree(base: str, parents: str | None) -> str:
-    """Return the base without the parents that a tree draws: "web" for web/src and src, but "" for src and src."""
-    if base.endswith(f"/{parents}"):
-        return base.removesuffix(f"/{parents}")
+def _lead_in(claim: PathClaim) -> str | None:
+    """Return the claim's lead-in: "" if it has none, and None if that lies outside the repository."""
+    return claim.base
+
+
+def _folder_above_the_tree(base: str, claim: PathClaim) -> str:
+    """Return what the base has before the claim's lead-in, or "" if nothing. For a tree of src, web/src gives web."""
+    drawn_part = f"/{_lead_in(claim)}"
+    if base.endswith(drawn_part):
+        return base.removesuffix(drawn_part)
     return ""
 
 

@@ -14,7 +14,7 @@ Each row asks a question of the plan's `Work`. Take a plan that says "Create `a.
 New files show more than edits do. So with two new files or more, or with no history, `evidence` has only the new ones.
 """
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
 
 from plan_gates.core.locations import is_markdown, is_test
@@ -70,15 +70,22 @@ def _has_ticks_but_no_new_code(work: Work) -> bool:
     return len(code_files) >= _FEWEST_UNMADE_FILES and not any(work.new_files[path] for path in code_files)
 
 
-def _has_outrun_its_ticks(work: Work) -> bool:
-    """Whether new files went on arriving after the plan's last edit, until all its files were written."""
+def _was_finished_after_its_last_edit(work: Work) -> bool:
+    """Whether new files went on arriving after the author left the plan, until all its files were written."""
     if work.past is None:
         return False
     late_files = [path for path in work.new_files if work.past.was_added_after_last_edit(path)]
-    if len(late_files) < _FEWEST_LATE_FILES or not all(work.new_files.values()):
+    if len(late_files) < _FEWEST_LATE_FILES:
         return False
-    edited = (file.path for file in work.files if file.role in WRITING_ROLES and not work.is_new(file))
-    return all(work.past.shows_work(path) for path in edited)
+    is_every_new_file_made = all(work.new_files.values())
+    return is_every_new_file_made and all(map(work.past.shows_work, _files_to_edit(work)))
+
+
+def _files_to_edit(work: Work) -> Iterator[str]:
+    """Yield the files that the plan is to write, other than the new ones."""
+    for file in work.files:
+        if file.role in WRITING_ROLES and not work.is_new(file):
+            yield file.path
 
 
 def _has_an_open_step_with_an_unwritten_file(work: Work) -> bool:
@@ -109,25 +116,16 @@ def _came_with_its_work(work: Work) -> bool:
     """Whether the commit that added the plan also changed most of the plan's files."""
     if work.past is None:
         return False
-    changed = [work.past.changed_with_the_plan(path) for path in _files_to_look_for(work)]
-    return _are_most_true(changed, at_least=_fewest_files_committed_along(work))
-
-
-def _files_to_look_for(work: Work) -> list[str]:
-    """Return the files of the evidence or, if the plan names none to write, every existing file that it names."""
     if work.evidence:
-        return list(work.evidence)
-    return [file.path for file in work.files if work.holds(file.path)]
-
-
-def _fewest_files_committed_along(work: Work) -> int:
-    """Return how many files must have changed in the plan's commit.
-
-    One is enough only if it is surely code, since a commit that adds a plan often just lists it in a README too.
-    """
-    if not work.evidence or any(is_markdown(path) for path in work.evidence):
-        return _FEWEST_FILES
-    return 1
+        paths = list(work.evidence)
+        is_surely_code = not any(map(is_markdown, paths))
+    else:  # The plan names no file to write, so any existing file that it names may be its work.
+        paths = [file.path for file in work.files if work.holds(file.path)]
+        is_surely_code = False
+    changed = [work.past.changed_with_the_plan(path) for path in paths]
+    # One file is enough only if it is code, since a commit that adds a plan often just lists it in a README too.
+    fewest = 1 if is_surely_code else _FEWEST_FILES
+    return _are_most_true(changed, at_least=fewest)
 
 
 def _has_most_new_names(work: Work) -> bool:
@@ -169,47 +167,37 @@ class Row(NamedTuple):
     in_words: Callable[[Work], str] | None = None  # words the reason for users; without it, they are shown the name
 
 
-# "In progress" is believed of any plan. "Open", which is the next row, is believed only of a plan with a tick.
-_BY_ITS_STATUS = (Row("its status says that it is in progress", _is_actively_in_progress, is_built=False),)
-_BY_ITS_TICKS = (
+_IN_PROGRESS = Row("its status says that it is in progress", _is_actively_in_progress, is_built=False)
+_BY_TICKS = (
     Row("its status says that it is open", _is_actively_open, is_built=False),
     Row("it is ticked, but made none of its new files", _has_ticks_but_no_new_code, is_built=False),
     Row("no step that writes code is left", _has_ticked_its_coding_steps, is_built=True),
-    Row("its ticks stopped, but all its files were written", _has_outrun_its_ticks, is_built=True),
+    Row("its ticks stopped, but all its files were written", _was_finished_after_its_last_edit, is_built=True),
     Row("its author may still be ticking it", lambda work: not work.is_idle, is_built=False),
-)
-# The plan is idle, and has coding steps left or too few ticks.
-_BY_ITS_OLD_TICKS = (
+    # Only an idle plan gets this far.
     Row("an open step's file was never written", _has_an_open_step_with_an_unwritten_file, is_built=False),
     Row("it has lain nearly finished for weeks", _is_nearly_all_ticked, is_built=True),
 )
-_BY_NEW_FILES = (
+_BY_CODE = (
     Row("most of its new files were made", _has_made_most_new_files, is_built=True, in_words=Work.evidence_in_words),
     Row("only history could tell more", lambda work: work.past is None, is_built=False),
     Row("under half of its new files were made", _has_made_under_half_its_new_files, is_built=False),
-)
-# History is at hand, and at least half of any new files exist. Only then do edits count, as other work may make them.
-_BY_EDITS = (
+    # Edits come last, since other work may have made them.
     Row("it was committed along with its work", _came_with_its_work, is_built=True),
     Row("most of its new names are in the code", _has_most_new_names, is_built=True, in_words=_new_names_in_words),
     Row("none of its new names is in the code", _only_edits_and_lacks_its_names, is_built=False),
     Row("most of its files were written", _has_written_most_files, is_built=True, in_words=Work.evidence_in_words),
     Row("its one file was made", _is_idle_with_its_one_file_made, is_built=True, in_words=Work.evidence_in_words),
 )
-
-
-def _deciding_row(work: Work) -> Row | None:
-    """Return the first row that applies. The rows on ticks are tried only for a plan that has a tick."""
-    rows = list(_BY_ITS_STATUS)
-    if work.ticks:
-        rows += _BY_ITS_TICKS + _BY_ITS_OLD_TICKS
-    rows += _BY_NEW_FILES + _BY_EDITS
-    return next((row for row in rows if row.applies(work)), None)
+# The two whole tables
+_FOR_A_PLAN_WITH_TICKS = (_IN_PROGRESS, *_BY_TICKS, *_BY_CODE)
+_FOR_A_PLAN_WITHOUT_TICKS = (_IN_PROGRESS, *_BY_CODE)
 
 
 def why_built(work: Work) -> str | None:
     """Return the reason why the plan counts as built, or None if it is not built."""
-    row = _deciding_row(work)
+    table = _FOR_A_PLAN_WITH_TICKS if work.ticks else _FOR_A_PLAN_WITHOUT_TICKS
+    row = next((row for row in table if row.applies(work)), None)
     if row is None or not row.is_built:
         return None
     if row.in_words:

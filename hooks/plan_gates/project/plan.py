@@ -5,6 +5,12 @@ A *claim* is a place where the plan names a path. *Siblings* are the other docum
 "This commit" is the one being checked. Its parents hold the plan's *committed versions*: the *earlier* one, from the
 current branch, and during a merge a *merged* one from each branch that is coming in. If this commit ticks a task, for
 example, the earlier version is the plan with that task still open.
+
+    this commit                      earlier            is_untouched   is_only_merged
+    leaves the plan alone            the plan itself    yes            no, outside a merge
+    edits it                         the old text       no             no
+    adds it                          an empty plan      no             no
+    merges another branch's edit     the old text       yes            yes
 """
 
 import os
@@ -61,18 +67,18 @@ class ProjectPlan(Plan):
         for name in _PARTS_THAT_POINT_BACK:
             self.__dict__.pop(name, None)  # That is where `cached_property` keeps a value, once it is computed.
 
-    def may_search_for(self, token: str) -> bool:
-        """Whether a slow search for a hint is allowed for the token. Asking counts the token against the plan's limit.
+    def spend_a_search_on(self, name: str) -> bool:
+        """Spend one of the plan's slow searches for a hint on an absent name. Return False if none was left for it.
 
-        Each plan has its own limit, so that no hint depends on the other plans.
+        A name is charged only once. Each plan has its own allowance, so that no hint depends on the other plans.
         """
         if len(self._hinted) < _MOST_HINTS:
-            self._hinted.add(token)
-        return token in self._hinted
+            self._hinted.add(name)
+        return name in self._hinted
 
     def hint_for(self, path: str) -> Suggestion | None:
         """Return what the author may have meant by an absent path."""
-        return self.facts.suggestions.for_absent(path, may_search=self.may_search_for(path))
+        return self.facts.suggestions.for_absent(path, may_search=self.spend_a_search_on(path))
 
     def other(self, name: str) -> "ProjectPlan | None":
         """Return another file of the plan's snapshot as a plan, or None if it cannot be read."""
@@ -148,7 +154,7 @@ class ProjectPlan(Plan):
         return self.workspace.is_git and not is_outside(self.name)
 
     @cached_property
-    def _is_new_or_changed(self) -> bool:
+    def _differs_from_the_branch(self) -> bool:
         """Whether the plan is in a repository, and the current branch does not hold it as it stands."""
         return self._is_in_a_repository and not self.workspace.is_as_committed(self.source)
 
@@ -157,9 +163,7 @@ class ProjectPlan(Plan):
         """Whether the plan equals one of its committed versions, so that nobody has edited it for this commit."""
         if not self._is_in_a_repository:
             return False
-        if self._is_new_or_changed:
-            return self.is_only_merged  # A merge changes a plan without anyone's editing it.
-        return True
+        return not self._differs_from_the_branch or self.is_only_merged
 
     @property
     def is_only_merged(self) -> bool:
@@ -189,7 +193,7 @@ class ProjectPlan(Plan):
     @cached_property
     def new_ticks(self) -> list[Task]:
         """The tasks that this commit ticks. A tick is new only if no parent has it, so a merge ticks nothing."""
-        if not self._is_new_or_changed or self.earlier is None:
+        if not self._differs_from_the_branch or self.earlier is None:
             return []
         if all(task.state is TaskState.OPEN for task in self.tasks):
             return []
@@ -221,7 +225,7 @@ class ProjectPlan(Plan):
     @cached_property
     def _paths_before(self) -> "list[tuple[ProjectPlan, set[str]]]":
         """Each committed version of a plan that has changed, with the paths that the version names."""
-        if not self._is_new_or_changed:
+        if not self._differs_from_the_branch:
             return []
         return [(version, {claim.full_path for claim in version.claims}) for version in self._versions_in_parents()]
 
@@ -243,9 +247,12 @@ class ProjectPlan(Plan):
         return bool(self.answers[key])
 
     def is_due_for_checking(self, offset: int) -> bool:
-        """Whether the line at this offset is to be checked by a rule that leaves a changed plan's old lines alone."""
+        """Whether the line at this offset should be checked: of an edited plan, only the new lines are.
+
+        An unchanged plan is looked at only on request, as when the user names it, so all its lines are due.
+        """
         is_unchanged = self.earlier is self
-        if is_unchanged:  # Then no commit brought the plan here. It is checked on purpose, and so in full.
+        if is_unchanged:
             return True
         if self.earlier is None:  # The earlier version cannot be read, so no line is known to be new.
             return False

@@ -13,7 +13,7 @@ from plan_gates.repo.commit_log import Commit
 from plan_gates.repo.repository import Repository
 from plan_gates.repo.timeline import Timeline
 from plan_gates.repo.workspace import Workspace
-from plan_gates.status.past import UNCOMMITTED, PlanPast
+from plan_gates.status.past import UNCOMMITTED, Moment, PlanPast
 from plan_gates.status.renames import Renames, lines_of
 
 
@@ -34,28 +34,21 @@ class Pasts:
         oldest_addition = max(map(self._age_of, names))
         time_of_last_write = max(self.timeline.time_of_last_write[name] for name in names)
         newest_edit = min(map(self.timeline.age_of_last_change, names))
-        return PlanPast(
-            self.timeline,
-            self._workspace,
-            age=oldest_addition,
-            added_at=self.timeline.commits[oldest_addition].time,
-            changed_at=time_of_last_write,
-            edit_age=newest_edit,
-        )
+        added = Moment(oldest_addition, self.timeline.commits[oldest_addition].time)
+        return PlanPast(self.timeline, self._workspace, added, last_edited=Moment(newest_edit, time_of_last_write))
 
     def _of_draft(self, plan: Plan) -> PlanPast:
         """Return the past of an uncommitted plan, which counts as added by the first commit after it was saved."""
         try:
             saved = int(os.path.getmtime(self._workspace.path(plan.name)))
         except OSError:  # The plan is only in the index.
-            return PlanPast(self.timeline, self._workspace, UNCOMMITTED, added_at=None, changed_at=None)
+            at_the_tip = Moment(age=0, time=None)  # so that no commit counts as later than the plan's last edit
+            return PlanPast(self.timeline, self._workspace, Moment(UNCOMMITTED, time=None), last_edited=at_the_tip)
         # With three commits since the saving, the first of them has the age 2, and the one before the saving has 3.
         later_count = self.timeline.commits_since(saved)
         age = later_count - 1 if later_count else UNCOMMITTED
-        age_before_saving = later_count
-        return PlanPast(
-            self.timeline, self._workspace, age, added_at=None, changed_at=saved, edit_age=age_before_saving
-        )
+        last_edited = Moment(age=later_count, time=saved)
+        return PlanPast(self.timeline, self._workspace, Moment(age, time=None), last_edited)
 
     def _committed_name(self, plan: Plan) -> str | None:
         """Return the plan's name in the newest commit, which is another if its move is not committed yet."""

@@ -17,6 +17,7 @@ the new id, and its `edited` and `deleted` map each path to the id that the file
 """
 
 from collections.abc import Iterable
+from enum import Enum, auto
 from typing import NamedTuple
 
 from plan_gates.core.locations import is_markdown
@@ -30,6 +31,21 @@ UNCOMMITTED = -1  # as an age, newer than any commit
 _TWO_WEEKS = 14 * 24 * 60 * 60  # Work on a plan starts within that time, and a plan in use is edited as often.
 
 
+class Moment(NamedTuple):
+    """When something happened to the plan: at which commit of the timeline, and at what time, if that is known."""
+
+    age: int
+    time: int | None
+
+
+class _FirstEdit(Enum):
+    """When a commit first edited a file after the plan."""
+
+    SOON = auto()  # within two weeks
+    LATE = auto()
+    NEVER = auto()  # The file may still have an edit that is only staged.
+
+
 class _FileEdit(NamedTuple):
     """One commit's edit of a file."""
 
@@ -40,30 +56,19 @@ class _FileEdit(NamedTuple):
 class PlanPast:
     """Answers how each file has changed since one plan was added."""
 
-    def __init__(
-        self,
-        timeline: Timeline,
-        workspace: Workspace,
-        age: int,
-        added_at: int | None,
-        changed_at: int | None,
-        edit_age: int = 0,
-    ) -> None:
-        """`age` is that of the commit that added the plan, and `edit_age` that of the last commit to touch it.
-
-        `added_at` is when the plan was committed, if it was. `changed_at` is when it was last written, if known.
-        """
-        self.added_at = added_at
-        self.changed_at = changed_at
+    def __init__(self, timeline: Timeline, workspace: Workspace, added: Moment, last_edited: Moment) -> None:
+        """`added.time` is None for a plan that is not committed."""
+        self.added_at = added.time
+        self.changed_at = last_edited.time
+        self._age = added.age
+        self._age_of_last_edit = last_edited.age
         self._timeline = timeline
         self._repository = workspace.repository
         self._now = workspace.snapshot
-        self._age = age
-        self._edit_age = edit_age
-        if age == UNCOMMITTED:  # An empty commit on top of the tip stands in for the plan's own.
+        if added.age == UNCOMMITTED:  # An empty commit on top of the newest one stands in for the plan's own.
             self._commit = Commit(time=0, parents=[timeline.tip], added={}, edited={}, deleted={})
         else:
-            self._commit = timeline.commits[age]
+            self._commit = timeline.commits[added.age]
         self._is_in_first_commit = not self._commit.parents
 
     def _id_before(self, path: str) -> str | None:
@@ -98,13 +103,12 @@ class PlanPast:
         return False
 
     def has_changed_since(self, path: str) -> bool:
-        """Return whether the file differs from what it was before the plan, or from what the plan's commit added."""
+        """Return whether the file is there, with other content than it had when the plan was added."""
         entry = self._now.entry(path)
         if entry is None:
             return False
-        if id_before := self._id_before(path):
-            return entry.blob_id != id_before
-        return entry.blob_id != self._commit.added.get(path)
+        first_id = self._id_before(path) or self._commit.added.get(path)  # None for a file that came later
+        return entry.blob_id != first_id
 
     def changed_with_the_plan(self, path: str) -> bool:
         """Return whether the plan's commit also wrote the file, and that work has not been undone."""
@@ -117,33 +121,37 @@ class PlanPast:
 
     def was_added_after_last_edit(self, path: str) -> bool:
         """Return whether a commit added the file after the last commit that touched the plan."""
-        age_of_next_commit = self._edit_age - 1
+        age_of_next_commit = self._age_of_last_edit - 1
         later_commits = self._timeline.commits_changing(path, age_of_next_commit)
         return any(path in commit.added for commit in later_commits)
 
     def shows_work(self, path: str) -> bool:
         """Return whether the file shows work on the plan: it was made after the plan, or was edited soon after it."""
-        if not self._now.has_file(path):  # It is gone, but may have been worked on first.
-            return not self.was_reverted(path) and self._was_edited_soon(path)
-        if self._id_before(path):  # It is older than the plan.
-            return self.has_changed_since(path) and not self._was_edited_late(path)
+        if not self._now.has_file(path):
+            return self._was_worked_on_before_it_went(path)
+        if self._id_before(path):
+            return self._was_changed_in_time(path)
         if self._is_in_first_commit:  # An imported file must have changed. One added later has changed by arriving.
             return self.has_changed_since(path)
         return True  # It was made after the plan.
 
-    def _was_edited_soon(self, path: str) -> bool:
-        edited_at = self._time_of_first_lasting_edit(path)
-        return edited_at is not None and self._is_soon(edited_at)
+    def _was_worked_on_before_it_went(self, path: str) -> bool:
+        return not self.was_reverted(path) and self._first_edit(path) is _FirstEdit.SOON
 
-    def _was_edited_late(self, path: str) -> bool:
-        """Return whether the first edit came late. One that no commit shows, such as a staged one, is not late."""
-        edited_at = self._time_of_first_lasting_edit(path)
-        return edited_at is not None and not self._is_soon(edited_at)
+    def _was_changed_in_time(self, path: str) -> bool:
+        """Return whether a file that is older than the plan has changed: soon after it, or in no commit yet."""
+        return self.has_changed_since(path) and self._first_edit(path) in (_FirstEdit.SOON, _FirstEdit.NEVER)
 
-    def _is_soon(self, time: int) -> bool:
-        """Return whether the time is at most two weeks after the plan. Any time is, if the plan has no date."""
+    def _first_edit(self, path: str) -> _FirstEdit:
+        edited_at = self._time_of_first_lasting_edit(path)
+        if edited_at is None:
+            return _FirstEdit.NEVER
         planned_at = self.added_at or self.changed_at
-        return not planned_at or time - planned_at <= _TWO_WEEKS
+        if not planned_at:  # No edit is late for a plan without a date.
+            return _FirstEdit.SOON
+        if edited_at - planned_at <= _TWO_WEEKS:
+            return _FirstEdit.SOON
+        return _FirstEdit.LATE
 
     def _time_of_first_lasting_edit(self, path: str) -> int | None:
         """Return when a commit first edited the file after the plan, leaving out edits that were undone.
@@ -188,10 +196,10 @@ class PlanPast:
         return path in newest.deleted and _undoes(newest, maker)
 
     def arrivals(self, names: set[str], paths: Iterable[str]) -> list[bool]:
-        """Tell how many of the plan's new names have reached the code.
+        """Return, for each new name in no order, whether one of the files has it now.
 
-        A name is new if none of the files had it before the plan. The list has one item for each new name, in no
-        order, which is True if a file has that name now. So [True, False] means that one of two new names has arrived.
+        A name, such as `total_price`, is new if none of the files had it before the plan. So [True, False] means that
+        two of the names are new, and that one of those has reached the code.
         """
         if not names:
             return []

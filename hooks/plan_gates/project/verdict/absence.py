@@ -11,6 +11,14 @@ A *cue* is what the words around a claim say of the file. Its action is CREATE, 
 in a list of files, so perhaps new), USE, REMOVE or ALLOW_ABSENCE. It is *direct* if it is said of this very path, and
 a direct CREATE creates the file *outright*.
 
+An *excuse* is a declaration that explains the absence, and a *need* is one that makes it a fault. Order matters:
+
+    the plan says                          excuse    need
+    "Modify `a.py`"                        none      Modify
+    "Write `a.py`", then "Modify `a.py`"   Write     none
+    "Modify `a.py`", then "Write `a.py`"   none      Modify
+    "Modify `a.py`", then "Create `a.py`"  Create    none
+
 The *mark* is the explicit tag [to-be-created]. *Siblings* are the other documents of the plan's feature.
 
 Most methods are the question of one row of the table. One that returns a declaration or a text gives its evidence,
@@ -20,19 +28,20 @@ which -v prints, or None for no. The rows after `is_no_path` can count on at lea
 import posixpath
 import re
 from functools import cached_property
+from itertools import takewhile
 
 from plan_gates.core.locations import is_outside, is_test
 from plan_gates.plan.claim import PathClaim, Syntax
 from plan_gates.plan.conventions.names import is_feature_file, is_later_document, is_stock_path
-from plan_gates.plan.cue import MARK, NEW, Action, Kind
+from plan_gates.plan.cue import MARK, NEW, Action, Cue, Kind
 from plan_gates.plan.declarations import Declaration
 from plan_gates.plan.intent.instructions import (
     changes_the_file,
     is_a_split,
-    is_an_edit,
     is_an_instruction,
     only_draws_on,
 )
+from plan_gates.plan.intent.instructions import is_an_edit as edits_or_calls_existing
 from plan_gates.plan.wording import SHAPES
 from plan_gates.project.paths import NamedPath
 from plan_gates.project.places import Unreachable
@@ -69,14 +78,13 @@ class AbsentPath:
         return whole + pieces
 
     def _is_a_path(self, claim: PathClaim) -> bool:
-        return self._recognition.is_a_path(claim, self.place, is_known_to_be_one=self._must_reach_strict_rows)
+        return self._recognition.is_a_path(claim, self.place, is_lenient=self._is_of_concern_to_strict)
 
     @cached_property
-    def _must_reach_strict_rows(self) -> bool:
-        """Whether --strict is on, and this is a path that it exists to report.
+    def _is_of_concern_to_strict(self) -> bool:
+        """Whether --strict is on, and the path has an excuse or is out of git's reach, as an ignored one is.
 
-        Those are paths that the wording excuses, as in "Create `a.py`", and paths out of git's reach, such as ignored
-        ones. Less proof is asked that they are paths, or the row `is_no_path` would pass them first.
+        --strict exists to report those, so they are taken for paths on less proof.
         """
         if not self.strict:
             return False
@@ -114,21 +122,8 @@ class AbsentPath:
 
     @cached_property
     def _excuse(self) -> Declaration | None:
-        """The first declaration, vague or exact, that would explain the absence.
-
-        "Create `a.py`" and "Delete `a.py`" always do. "Write `a.py`" may mean an existing file, so it explains nothing
-        after a step that has relied on the file, such as "Modify `a.py`".
-        """
-        is_relied_on = False
-        for each in self.declarations:
-            action = each.cue.action
-            if action in (Action.CREATE, Action.REMOVE, Action.ALLOW_ABSENCE):
-                return each
-            if action in (Action.WRITE, Action.LIST) and not is_relied_on:
-                return each
-            if action is Action.USE and each.cue.is_direct:
-                is_relied_on = True
-        return None
+        """The first declaration, vague or exact, that would explain the absence."""
+        return _first_excuse(self.declarations)
 
     @cached_property
     def need(self) -> Declaration | None:
@@ -138,19 +133,15 @@ class AbsentPath:
         """
         if Action.CREATE in self._exact_actions or Action.ALLOW_ABSENCE in self._exact_actions:
             return None
-        for each in self.exact_declarations:
-            if each.cue.action is Action.WRITE:
-                return None
-            if self._needs_the_file(each):
-                return each
-        return None
+        until_written = takewhile(lambda each: each.cue.action is not Action.WRITE, self.exact_declarations)
+        return next(filter(self._needs_the_file, until_written), None)
 
     def _needs_the_file(self, declaration: Declaration) -> bool:
         """Whether this one step needs the file to be there already."""
         claim, cue = declaration.claim, declaration.cue
         if not is_an_instruction(claim, cue):  # The file is only mentioned.
             return False
-        if is_an_edit(cue):  # "Modify `a.py`", or "the existing `a.py`"
+        if edits_or_calls_existing(cue):  # "Modify `a.py`", or "the existing `a.py`"
             return True
         return not self._may_be_new_when_used(claim)  # a lesser use, such as "Run `bash a.sh`"
 
@@ -301,7 +292,7 @@ class AbsentPath:
 
     def removal_or_condition(self) -> Declaration | None:
         """Return where the plan deletes the file or, unless a step edits the file, says that it may be absent."""
-        is_edited = any(is_an_edit(each.cue) for each in self.exact_declarations)
+        is_edited = any(edits_or_calls_existing(each.cue) for each in self.exact_declarations)
         for each in self.exact_declarations:
             if each.cue.action is Action.REMOVE:
                 return each
@@ -390,7 +381,7 @@ class AbsentPath:
 
     def may_be_on_the_users_machine(self) -> bool:
         """Whether the path looks like one that a running program makes, and not like a slip for a tracked file."""
-        return self._looks_local() and not self.plan.facts.suggestions.near_miss(self.place.path)
+        return self._looks_local() and not self.plan.facts.suggestions.without_history(self.place.path)
 
     def _looks_local(self) -> bool:
         """Whether the path is absolute (`/tmp/out.log`), hidden (`.cache/a.json`) or a bare name (`out.json`).
@@ -401,7 +392,7 @@ class AbsentPath:
         if shape.written.startswith("/") and not self.place.anchored:
             return True
         is_bare = all(_is_a_bare_name(claim) for claim in self.sure_claims)
-        if self.need and is_an_edit(self.need.cue):
+        if self.need and edits_or_calls_existing(self.need.cue):
             extension = shape.path.rpartition(".")[2]
             return is_bare and extension in SHAPES["data_extensions"]
         is_hidden = self.place.path.startswith(".") and not self.place.path.startswith(".github/")
@@ -425,9 +416,8 @@ class AbsentPath:
         return not any(self.plan.is_work_to_do(each.claim) for each in self.exact_declarations)
 
     def _is_an_open_edit(self, declaration: Declaration) -> bool:
-        """Whether an unticked step orders an edit, as "Modify `a.py`" does and "the existing `a.py`" does not."""
-        orders_a_change = is_an_edit(declaration.cue) and changes_the_file(declaration.cue)
-        return orders_a_change and not self.plan.is_checked_off(declaration.claim)
+        """Whether an unticked step orders an edit."""
+        return _orders_an_edit(declaration.cue) and not self.plan.is_checked_off(declaration.claim)
 
     def is_left_from_past_work(self) -> bool:
         return is_left_from_past_work(self.plan, self.claims)
@@ -442,7 +432,7 @@ class AbsentPath:
                 return False
         return "." not in posixpath.basename(self.place.path)
 
-    def is_only_drawn_on(self) -> bool:
+    def is_only_a_sample_or_source(self) -> bool:
         """Whether each instruction only reads the file with a command such as `cat`, or makes something from it."""
         instructions = (each for each in self.exact_declarations if is_an_instruction(each.claim, each.cue))
         return all(only_draws_on(each.cue) for each in instructions)
@@ -462,6 +452,29 @@ class AbsentPath:
         if self.need is None or not self.need.cue.is_direct:
             return False
         return not self.folder_makers and not self._has_a_foreign_top_folder()
+
+
+def _first_excuse(declarations: list[Declaration]) -> Declaration | None:
+    """Return the first declaration that explains why the file is absent.
+
+    "Create `a.py`" and "Delete `a.py`" always do. "Write `a.py`" may mean an existing file, so it explains nothing
+    after a step that has relied on the file, such as "Modify `a.py`".
+    """
+    is_relied_on = False
+    for each in declarations:
+        action = each.cue.action
+        if action in (Action.CREATE, Action.REMOVE, Action.ALLOW_ABSENCE):
+            return each
+        if action in (Action.WRITE, Action.LIST) and not is_relied_on:
+            return each
+        if action is Action.USE and each.cue.is_direct:
+            is_relied_on = True
+    return None
+
+
+def _orders_an_edit(cue: Cue) -> bool:
+    """Whether the cue is like "Modify `a.py`", and not like "the existing `a.py`", which changes nothing."""
+    return edits_or_calls_existing(cue) and changes_the_file(cue)
 
 
 def _is_inside_a_tree(claim: PathClaim) -> bool:

@@ -60,38 +60,41 @@ class Recognition:
     def doubt(self, claim: PathClaim, place: Place) -> str:
         """Return why the claim's spelling makes its absence prove nothing, or "" if there is no such doubt.
 
-        The doubt comes from the spelling alone, and is dropped if the repository shows that a real path is meant.
+        Three kinds of doubt are dropped if the repository shows that the spelling is meant literally.
         """
-        if self._is_doubt_dispelled(claim, place):
-            return ""
-        return claim.shape.doubt
-
-    def _is_doubt_dispelled(self, claim: PathClaim, place: Place) -> bool:
-        """Whether the repository shows that a doubtful spelling is a real path. Only three doubts can be dropped."""
         doubt = claim.shape.doubt
-        if doubt == UNKNOWN_KIND:  # `src/cart.total` is a file if other files have that extension.
-            extension = posixpath.splitext(place.path)[1]
-            return place.anchored and extension in self._files.extensions
-        if doubt == ROUTE_FOLDER:  # `app/[id]/page.tsx` has no placeholder if the folder app/[id] exists.
-            route_folder = place.path[: place.path.rindex("]") + 1]
-            return self._files.holds(route_folder)
-        if doubt == BELOW_A_FILE:  # Something follows a file's name, as in `a.py/b.py`.
-            return self._takes_a_file_for_a_folder(claim, place)
-        return False
+        if doubt == UNKNOWN_KIND and self._has_an_extension_in_use(place):
+            return ""
+        if doubt == ROUTE_FOLDER and self._has_a_real_route_folder(place):
+            return ""
+        if doubt == BELOW_A_FILE and self._takes_a_file_for_a_folder(claim, place):
+            return ""
+        return doubt
+
+    def _has_an_extension_in_use(self, place: Place) -> bool:
+        """Whether a token such as `src/cart.total` is a file, since other files have that extension."""
+        extension = posixpath.splitext(place.path)[1]
+        return place.anchored and extension in self._files.extensions
+
+    def _has_a_real_route_folder(self, place: Place) -> bool:
+        """Whether the brackets in `app/[id]/page.tsx` are no placeholder, since the folder app/[id] exists."""
+        route_folder = place.path[: place.path.rindex("]") + 1]
+        return self._files.holds(route_folder)
 
     def _takes_a_file_for_a_folder(self, claim: PathClaim, place: Place) -> bool:
         """Whether the plan links to, or relies on, a path that leads through a tracked file as if it were a folder.
 
-        "Edit `a.py/util/b.py`" does. The author means a path and has it wrong, so its absence is worth reporting.
+        "Edit `a.py/util/b.py`" does: a path is meant, though a wrong one. "Edit `a.py/b.py`" means "a.py or b.py".
         """
-        parents = (place.path[: slash.start()] for slash in re.finditer("/", place.path))  # "a" and "a/b" for a/b/c
-        if not any(self._files.snapshot.has_file(parent) for parent in parents):
+        if not self._leads_through_a_file(place.path):
             return False
         if claim.syntax is Syntax.LINK:
             return True
-        if not self._is_relied_on(claim):
-            return False
-        return not _is_a_choice_of_names(place.path)  # "Edit `a.py/b.py`" only means "a.py or b.py".
+        return self._is_relied_on(claim) and not _is_a_choice_of_names(place.path)
+
+    def _leads_through_a_file(self, path: str) -> bool:
+        parents = (path[: slash.start()] for slash in re.finditer("/", path))  # "a" and "a/b" for a/b/c
+        return any(self._files.snapshot.has_file(parent) for parent in parents)
 
     def _is_relied_on(self, claim: PathClaim) -> bool:
         return self._plan.cue_of(claim).action is Action.USE
@@ -109,36 +112,36 @@ class Recognition:
         clause = before.rpartition(";")[2]
         return any(word in WORDS["imports"] for word in words_of(clause[-_IMPORT_REACH:]))
 
-    def is_a_path(self, claim: PathClaim, place: Place, is_known_to_be_one: bool) -> bool:
-        """Whether the claim surely names a path. Ask this only of a claim for which `doubt` has returned "".
+    def is_a_path(self, claim: PathClaim, place: Place, is_lenient: bool) -> bool:
+        """Whether the claim surely names a path.
 
-        `is_known_to_be_one` says that the caller has other evidence, such as a step that creates the file.
-        Less is then asked of the claim's own sentence.
+        With `is_lenient`, three weak forms pass with no verb to back them: a file's bare name in a code span, a file
+        whose top folder is absent, and an anchored entry of a tree.
         """
-        if self._plan.cue_of(claim).action is Action.ILLUSTRATE:
+        if self._plan.cue_of(claim).action is Action.ILLUSTRATE:  # The path is only an example.
             return False
-        if claim.shape.doubt:  # `doubt` found it dispelled: the repository shows that a real path is meant.
+        if claim.shape.doubt:  # An odd spelling is for the method `doubt` alone to judge.
             return True
         if claim.syntax is Syntax.LINK:
             return _is_a_link_to_a_path(claim, place)
         if _starts_with_dots(claim) and self._follows_an_import(claim):  # It counts from the file that imports it.
             return False
         if claim.is_drawn and claim.base:
-            return self._is_tree_entry_a_path(claim, place, is_known_to_be_one)
+            return self._is_tree_entry_a_path(claim, place, is_lenient)
         if "/" not in claim.shape.path:
-            return self._is_bare_name_a_path(claim, is_known_to_be_one)
+            return self._is_bare_name_a_path(claim, is_lenient)
         if not place.anchored:
-            return self._is_unanchored_token_a_path(claim, is_known_to_be_one)
+            return self._is_unanchored_token_a_path(claim, is_lenient)
         if claim.shape.is_file or claim.shape.is_folder:
             return True
         return self._is_token_without_extension_a_path(claim, place)
 
-    def _is_tree_entry_a_path(self, claim: PathClaim, place: Place, is_known_to_be_one: bool) -> bool:
+    def _is_tree_entry_a_path(self, claim: PathClaim, place: Place, is_lenient: bool) -> bool:
         """Whether an entry of a tree diagram is meant to exist. Most trees only sketch the layout to come."""
         if not place.anchored:
             return False
         is_used_directly = self._is_relied_on(claim) and self._plan.cue_of(claim).is_direct
-        return is_used_directly or is_known_to_be_one or self._is_the_only_stray_entry(claim, place)
+        return is_used_directly or is_lenient or self._is_the_only_stray_entry(claim, place)
 
     def _is_the_only_stray_entry(self, claim: PathClaim, place: Place) -> bool:
         """Whether the claim is the one absent file in a tree that is otherwise accurate."""
@@ -162,13 +165,13 @@ class Recognition:
                 counts.stray[claim.block.fence] += 1
         return counts
 
-    def _is_bare_name_a_path(self, claim: PathClaim, is_known_to_be_one: bool) -> bool:
+    def _is_bare_name_a_path(self, claim: PathClaim, is_lenient: bool) -> bool:
         """Whether a name without a folder is a file of this repository, and not of some other project.
 
         Any of three things shows that it is:
         - a command names it after a `cd` into an existing folder;
         - its sentence opens by editing it, as in "Modify: `a.py`";
-        - it stands in a code span, and the caller has other evidence.
+        - it stands in a code span, and the caller is lenient.
         """
         if not claim.shape.is_file:
             return False
@@ -179,16 +182,18 @@ class Recognition:
             return False
         if self._follows_only(self._plan.wording.editing, claim):
             return True
-        return claim.syntax is Syntax.CODE and is_known_to_be_one
+        return claim.syntax is Syntax.CODE and is_lenient
 
-    def _is_unanchored_token_a_path(self, claim: PathClaim, is_known_to_be_one: bool) -> bool:
+    def _is_unanchored_token_a_path(self, claim: PathClaim, is_lenient: bool) -> bool:
         """Whether a token whose top folder is absent is a path even so, since a step plainly needs the file."""
         if not claim.shape.is_file:
             return False
-        if is_known_to_be_one:
+        if is_lenient:
             return True
-        if not self._is_relied_on(claim) or not _counts_from_the_root(claim):
-            return False
+        return self._is_relied_on(claim) and _counts_from_the_root(claim) and self._is_the_object_of_a_step(claim)
+
+    def _is_the_object_of_a_step(self, claim: PathClaim) -> bool:
+        """Whether a step acts on this very token: by a direct cue, by running it, or by a lone verb before it."""
         cue = self._plan.cue_of(claim)
         if cue.is_direct or cue.kind is Kind.RUNS:  # "Edit `lib/a.py`", or `bash lib/a.sh`
             return True
@@ -255,7 +260,10 @@ def _is_a_link_to_a_path(claim: PathClaim, place: Place) -> bool:
 
 def _counts_from_the_root(claim: PathClaim) -> bool:
     """Whether the claim is a plain relative path: not absolute, after `../` or a `cd`, or under a host's name."""
-    if claim.shape.written.startswith(("/", "../")) or claim.base != "":
+    if claim.shape.written.startswith(("/", "../")):
+        return False
+    has_left_the_repository = claim.base is None  # as after `cd /tmp`
+    if has_left_the_repository or claim.base:
         return False
     top_folder = claim.shape.path.partition("/")[0]
     is_a_host = "." in top_folder[1:]  # example.com, but not .github

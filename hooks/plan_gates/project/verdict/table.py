@@ -127,7 +127,7 @@ DECISIONS = (
         "it depends on a plan that is not there yet", lambda path: path.neighbours.dependencies.is_one_absent
     ),
     _warn("it has no extension", AbsentPath.has_no_extension),
-    _warn("it is only a sample or a source", AbsentPath.is_only_drawn_on),
+    _warn("it is only a sample or a source", AbsentPath.is_only_a_sample_or_source),
     # This row takes every path that is left, since "no step plainly needs it" has taken those without a need.
     Decision("a step needs it", lambda path: path.need, Status.MISSING),
 )

@@ -2,6 +2,10 @@
 
 A closing sets a plan's status, moves the plan to an archive, or both. It does *harm* if it would bring a new finding,
 break a symbolic link, collide with another move, or leave its plan open. Such a closing is *held back*.
+A *draft* holds the edits and moves of some closings, before any is written.
+
+Say that closing a.md sets its status and archives it, and that the move would bring a finding in b.md. The first try
+shows that harm. The second sets the status alone and does none, so a.md is closed but stays where it is.
 """
 
 import os
@@ -33,6 +37,7 @@ from plan_gates.status.close.moves import ArchiveMoves, moved_files
 from plan_gates.status.close.obstacles import refuse_unless_writable
 
 Reasons = dict[str, str]  # the name of each closing that is held back, with the reason
+_PLACEHOLDER = b""  # the text under the old name of a moved file
 
 
 class Rehearsed(NamedTuple):
@@ -40,7 +45,7 @@ class Rehearsed(NamedTuple):
 
     closings: list[Closing]  # those that are safe
     draft: ClosingDraft  # of those, with the baseline's revision
-    held_back: Reasons  # these plans stay open, or only stay in place
+    held_back: Reasons  # Each of these was dropped, or is among `closings` without its move.
 
 
 def rehearse(project: Project, closings: Sequence[Closing], progress: Progress | None, processes: int) -> Rehearsed:
@@ -65,12 +70,15 @@ def _without_the_harm(closings: Sequence[Closing], harmful: Container[str]) -> l
     """
     remaining = []
     for closing in closings:
-        sets_a_status = bool(closing.closed)
         if closing.name not in harmful:
             remaining.append(closing)
-        elif sets_a_status and closing.moves:
+        elif _sets_a_status(closing) and closing.moves:
             remaining.append(closing.with_moves(ArchiveMoves()))
     return remaining
+
+
+def _sets_a_status(closing: Closing) -> bool:
+    return bool(closing.closed)
 
 
 def _shared_destinations(workspace: Workspace, closings: Sequence[Closing]) -> Reasons:
@@ -123,7 +131,7 @@ class _Rehearsal:
         finding is no closing's fault, or if the baseline cannot be written.
         """
         draft = draft_of(self._project, closings)
-        with closed_afterwards(self._as_drafted(draft)) as drafted:
+        with closed_afterwards(_as_drafted(self._workspace, draft)) as drafted:
             before = self._run_before
             after = self._check(drafted)
             comparison = compare(before, after, draft.moves)
@@ -143,38 +151,13 @@ class _Rehearsal:
     @cached_property
     def _run_before(self) -> Run:
         """The gates' run on the repository as it is."""
-        return self._check(self._with_changes({}, ArchiveMoves()))
-
-    def _as_drafted(self, draft: ClosingDraft) -> "_DraftedWorkspace":
-        """Return a workspace that shows the repository as the draft would leave it.
-
-        Texts in memory can be laid over the disk, but cannot hide a file. So a moved file is shown under its new name,
-        and an empty *placeholder* is left under its old one.
-        """
-        texts = {}
-        for old in moved_files(self._workspace, draft.moves):
-            texts[old] = b""
-            texts[draft.moves.new_name(old)] = self._workspace.disk.read(old, MAX_BYTES + 1) or b""
-        for revision in draft.revisions.values():
-            texts[revision.after.name] = revision.after.to_bytes()
-        return self._with_changes(texts, draft.moves)
-
-    def _with_changes(self, texts: dict[str, bytes], moves: ArchiveMoves) -> "_DraftedWorkspace":
-        drafted = _DraftedWorkspace(self._workspace, texts, moves)
-        drafted.repository = self._workspace.repository  # so that no second git is started
-        return drafted
+        return self._check(_DraftedWorkspace(self._workspace, texts={}, moves=ArchiveMoves(), shares_git=True))
 
     def _check(self, workspace: "_DraftedWorkspace") -> Run:
-        """Run the gates on every plan. Placeholders are left out, and so are moved files that are not text."""
-
-        def is_checked(name: str) -> bool:
-            is_a_placeholder = workspace.moves.affects(name)  # The moves are keyed by the old names.
-            drafted_content = workspace.texts.get(name, b"")  # A file that the draft leaves alone is not read here.
-            return not is_a_placeholder and is_text(name, drafted_content)
-
+        """Run the gates on every plan of the workspace."""
         gates = [gate for gate in FILE_GATES if gate.has_work(workspace)]
         chosen = select_files(workspace, gates, (), Scope.NAMED_OR_ALL)
-        files = {gate: list(filter(is_checked, names)) for gate, names in chosen.items()}
+        files = {gate: list(filter(workspace.is_to_be_checked, names)) for gate, names in chosen.items()}
         context = Context(workspace, Options())
         return run_gates(context, files, use_baseline=False, progress=self._progress, processes=self._processes)
 
@@ -194,21 +177,49 @@ def _left_open(drafted: Project, closings: Sequence[Closing]) -> Reasons:
     return reasons
 
 
-class _DraftedWorkspace(Workspace):
-    """A copy of a workspace, in which texts are laid over the files on the disk, and plans count as moved."""
+def _as_drafted(workspace: Workspace, draft: ClosingDraft) -> "_DraftedWorkspace":
+    """Return a workspace that shows the repository as the draft would leave it."""
+    texts = {}
+    for old in moved_files(workspace, draft.moves):
+        texts[old] = _PLACEHOLDER
+        texts[draft.moves.new_name(old)] = workspace.disk.read(old, MAX_BYTES + 1) or b""
+    for revision in draft.revisions.values():
+        texts[revision.after.name] = revision.after.to_bytes()
+    return _DraftedWorkspace(workspace, texts, draft.moves, shares_git=True)
 
-    def __init__(self, original: Workspace, texts: dict[str, bytes], moves: ArchiveMoves) -> None:
+
+class _DraftedWorkspace(Workspace):
+    """A copy of a workspace, with edits and moves that exist only in memory.
+
+    Any workspace reads a file from its `texts` in preference to the disk. That can add or change a file, but cannot
+    hide one. So a move from a.md to done/a.md is shown as {"a.md": _PLACEHOLDER, "done/a.md": the content}.
+    """
+
+    def __init__(self, original: Workspace, texts: dict[str, bytes], moves: ArchiveMoves, *, shares_git: bool) -> None:
+        """With `shares_git`, the copy uses the original's running git, and does not start its own."""
         super().__init__(original.root)
         self.config = original.config
         self.texts = texts
         self.moves = moves
+        if shares_git:
+            self.repository = original.repository
+
+    def is_to_be_checked(self, name: str) -> bool:
+        """Whether the gates should read the file: it is neither a placeholder nor a moved file that is not text."""
+        has_moved_away = self.moves.affects(name)
+        if has_moved_away:
+            return False
+        if name in self.texts:
+            return is_text(name, self.texts[name])
+        return True
 
     @cached_property
     def change(self) -> Change:
         return _ChangeWithMoves(self, self.moves)
 
     def unopened(self) -> Workspace:
-        return _DraftedWorkspace(self, self.texts, self.moves)
+        """Return a copy for a worker process, which must start its own git."""
+        return _DraftedWorkspace(self, self.texts, self.moves, shares_git=False)
 
 
 class _ChangeWithMoves(Change):

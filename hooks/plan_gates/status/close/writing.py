@@ -1,9 +1,17 @@
-"""Carries a draft out, whole or not at all."""
+"""Carries a draft out, whole or not at all.
+
+A *draft* holds what closing some plans takes: *revisions*, which are files with their text before and after, and moves
+to an archive. The steps are to write the revisions, to move the files on the disk, and to stage both. Each step puts
+its own reversal on a stack, `undo`, which is run backwards if a later step fails.
+
+`git add -N` gives a file a *mark*: an index entry without content, which says that the file is to be added later.
+"""
 
 import os
 import posixpath
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
+from typing import NamedTuple
 
 from plan_gates.core.errors import UsageError
 from plan_gates.core.locations import nfc
@@ -14,6 +22,20 @@ from plan_gates.status.close.moves import ArchiveMoves
 from plan_gates.status.close.obstacles import is_tracked
 
 _REMOVING_MODE = "0"  # `git update-index --index-info` takes an entry with this mode out
+
+
+class _IndexEntry(NamedTuple):
+    """A file in git's index. Its methods give rows for `git update-index --index-info`."""
+
+    details: str  # the mode, the content's id and the stage, as in "100644 5d0f1c 0"
+    name: str
+
+    def row_to_add(self, name: str) -> str:
+        return f"{self.details}\t{name}"
+
+    def row_to_remove(self, name: str) -> str:
+        _mode, blob_id, _stage = self.details.split()
+        return f"{_REMOVING_MODE} {blob_id}\t{name}"
 
 
 def carry_out(workspace: Workspace, draft: ClosingDraft) -> list[str]:
@@ -28,15 +50,16 @@ def carry_out(workspace: Workspace, draft: ClosingDraft) -> list[str]:
     if repository and moves_tracked_files:
         to_stage = _safe_to_stage(workspace, repository, draft)
     try:
-        with ExitStack() as undo:
-            undo_last = undo.enter_context(ExitStack())  # for what needs the files to be back in their places
+        # On a failure `undo` runs first, and then `restore_marks`, since git can mark only a file that is in place.
+        with ExitStack() as restore_marks, ExitStack() as undo:
             _write_revisions(workspace, draft, undo)
             _move_on_disk(workspace, draft.moves, undo)
             if repository and moves_tracked_files:
-                unmarked = _stage_moves(repository, draft.moves, undo)
-                undo_last.callback(_mark_as_to_be_added, repository, unmarked)
-                _stage_edits(repository, [draft.moves.new_name(name) for name in to_stage])
-            undo.pop_all()  # All went well, so nothing is undone.
+                _stage_moves(repository, draft.moves, undo, restore_marks)
+                _refresh_and_stage(repository, [draft.moves.new_name(name) for name in to_stage])
+            # All went well, so both stacks are emptied without being run.
+            undo.pop_all()
+            restore_marks.pop_all()
     except (UsageError, OSError) as error:
         raise UsageError(f"nothing was closed: {error}") from error
     for folder in draft.emptied:
@@ -80,30 +103,44 @@ def _rename(workspace: Workspace, old: str, new: str) -> None:
     os.rename(workspace.path(old), workspace.path(new))
 
 
-def _stage_moves(repository: Repository, moves: ArchiveMoves, undo: ExitStack) -> list[str]:
+def _stage_moves(repository: Repository, moves: ArchiveMoves, undo: ExitStack, restore_marks: ExitStack) -> None:
     """Rename the files in the index, all at once: `git mv` would rewrite the whole index for each destination.
 
-    `git add -N` marks a file as to be added later, by an index entry without content. Such a file loses its mark, since
-    writing the entry again would stage an empty file. The old names of those files are returned.
+    A file that has only a mark is just taken out, since writing its entry again would stage an empty file.
     """
-    forwards, backwards, unmarked = [], [], []
-    only_marked = set(repository.intended)
-    for entry in repository.git.fields("ls-files", "-z", "--stage"):
-        details, _, old = entry.partition("\t")
-        new = moves.new_name(old)
-        if new == old:
-            continue
-        _mode, blob_id, _stage = details.split()
-        removal = f"{_REMOVING_MODE} {blob_id}"
-        forwards.append(f"{removal}\t{old}")
-        if nfc(old) in only_marked:
-            unmarked.append(old)
-        else:
-            forwards.append(f"{details}\t{new}")
-            backwards += [f"{removal}\t{new}", entry]
-    _update_index(repository, forwards, "--index-info")
-    undo.callback(_update_index, repository, backwards, "--index-info")
-    return unmarked
+    marked = set(repository.intended)
+    entries = _entries_that_move(repository, moves)
+    _update_index(repository, _rows_to_move(entries, moves, marked), "--index-info")
+    undo.callback(_update_index, repository, _rows_to_move_back(entries, moves, marked), "--index-info")
+    lost_marks = [entry.name for entry in entries if nfc(entry.name) in marked]
+    restore_marks.callback(_mark_as_to_be_added, repository, lost_marks)
+
+
+def _entries_that_move(repository: Repository, moves: ArchiveMoves) -> list[_IndexEntry]:
+    entries = []
+    for row in repository.git.fields("ls-files", "-z", "--stage"):
+        details, _, name = row.partition("\t")
+        if moves.affects(name):
+            entries.append(_IndexEntry(details, name))
+    return entries
+
+
+def _rows_to_move(entries: Sequence[_IndexEntry], moves: ArchiveMoves, marked: set[str]) -> list[str]:
+    rows = []
+    for entry in entries:
+        rows.append(entry.row_to_remove(entry.name))
+        if nfc(entry.name) not in marked:
+            rows.append(entry.row_to_add(moves.new_name(entry.name)))
+    return rows
+
+
+def _rows_to_move_back(entries: Sequence[_IndexEntry], moves: ArchiveMoves, marked: set[str]) -> list[str]:
+    rows = []
+    for entry in entries:
+        if nfc(entry.name) not in marked:
+            rows.append(entry.row_to_remove(moves.new_name(entry.name)))
+            rows.append(entry.row_to_add(entry.name))
+    return rows
 
 
 def _mark_as_to_be_added(repository: Repository, names: Sequence[str]) -> None:
@@ -111,8 +148,8 @@ def _mark_as_to_be_added(repository: Repository, names: Sequence[str]) -> None:
         repository.git.run("add", "--intent-to-add", "--", f":(literal){name}")
 
 
-def _stage_edits(repository: Repository, names: Sequence[str]) -> None:
-    """Stage the files, and have git look afresh at the other moved files, which it would else take for edited."""
+def _refresh_and_stage(repository: Repository, names: Sequence[str]) -> None:
+    """Refresh the whole index, and stage the named files. Without a refresh, git takes each moved file for edited."""
     # `-q` and `--unmerged` let the refresh go on past edited and conflicted files, and must come before it.
     refresh = ("-q", "--unmerged", "--refresh")
     _update_index(repository, names, *refresh, "--stdin")

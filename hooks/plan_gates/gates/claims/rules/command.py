@@ -169,7 +169,7 @@ def _problem(plan: ProjectPlan, claim: ScriptClaim) -> Problem:
         fix = f"Run it in the folder whose {manifest} does, or add a step that defines it at the root."
         return Problem(COMMAND_MISSING, plan.source, claim.start, name, message, fix, identity=noun)
 
-    nearest = scripts.nearest(name) if plan.may_search_for(name) else None
+    nearest = scripts.nearest(name) if plan.spend_a_search_on(name) else None
     message = f"The plan runs the {noun} `{name}`, which no {manifest} defines."
     advice = f"Did you mean `{nearest}`?" if nearest else f"Use a {noun} that the {manifest} has."
     fix = f"{advice} If it is new, add a step that defines it."

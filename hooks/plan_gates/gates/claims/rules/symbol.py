@@ -72,7 +72,7 @@ class SymbolSearch:
 
     def is_in_another_file(self, name: str, own_documents: set[str]) -> bool:
         """Whether a file has the name, leaving out only one plan's own documents. So another plan counts here."""
-        return self.symbols.has(name, besides=own_documents)
+        return self.symbols.has_outside(name, own_documents)
 
 
 def _own_documents(plan: ProjectPlan) -> list[str]:
@@ -175,7 +175,7 @@ def symbol_missing(plan_name: str, search: SymbolSearch) -> Iterator[Problem | U
     first_claims = {claim.written: claim for claim in reversed(new_claims)}
     likely = _likely_files(plan)
     for name, claim in first_claims.items():
-        nearest = search.symbols.nearest(name, likely) if plan.may_search_for(name) else None
+        nearest = search.symbols.nearest(name, likely) if plan.spend_a_search_on(name) else None
         yield _problem(plan, claim, nearest)
 
 
