@@ -111,6 +111,9 @@ class GitProgram:
         """End the processes that were kept. A later question starts a new one."""
         while self._kept:
             _, process = self._kept.popitem()
-            process.communicate()
+            # Git is killed, since it sees no end of input while a forked worker holds a copy of the pipe.
+            # In that worker `kill` does nothing, as the process is not its child.
+            with suppress(OSError), process:
+                process.kill()
 
     __del__ = close
